@@ -3,9 +3,12 @@ module github.com/surefoot-go/surefoot
 go 1.26.0
 
 require (
+	github.com/chromedp/cdproto v0.160.1 // indirect
+	github.com/chromedp/chromedp v0.24.0 // indirect
 	github.com/coder/websocket v1.8.15 // indirect
 	github.com/dunglas/httpsfv v1.1.1 // indirect
 	github.com/go-gl/mathgl v1.2.0 // indirect
+	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
 	github.com/mlange-42/arche v0.15.3 // indirect
 	github.com/qmuntal/gltf v0.28.0 // indirect
 	github.com/quic-go/qpack v0.6.0 // indirect
