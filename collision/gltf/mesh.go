@@ -1,0 +1,175 @@
+package gltf
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl64"
+	schema "github.com/qmuntal/gltf"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/collision/internal/load"
+)
+
+// The modes of a primitive. Those below modeTriangles are points and lines.
+const (
+	modeTriangles = 4
+	modeStrip     = 5
+	modeFan       = 6
+)
+
+// mesh holds only the primitives that have triangles.
+type mesh struct {
+	primitives []primitive
+	triangles  int
+}
+
+type primitive struct {
+	mode               int
+	positions, indices *accessor
+	triangles          int
+	material           string
+}
+
+func (f *file) mesh(index int) (*mesh, error) {
+	if m := f.meshes[index]; m != nil {
+		return m, nil
+	}
+	source, err := item(f.Meshes, index, "mesh")
+	if err != nil {
+		return nil, err
+	}
+	m := new(mesh)
+	for i := range source.Primitives {
+		p, err := f.primitive(&source.Primitives[i])
+		if err != nil {
+			return nil, fmt.Errorf("mesh %d, primitive %d: %w", index, i, err)
+		}
+		if p.triangles > f.options.MaxTriangles-m.triangles {
+			return nil, load.TooManyTriangles(&f.options)
+		}
+		if p.triangles > 0 {
+			m.primitives, m.triangles = append(m.primitives, p), m.triangles+p.triangles
+		}
+	}
+	f.meshes[index] = m
+	return m, nil
+}
+
+func (f *file) primitive(source *primitiveJSON) (p primitive, err error) {
+	if p.mode = modeTriangles; source.Mode != nil {
+		p.mode = *source.Mode
+	}
+	if p.mode < 0 || p.mode > modeFan {
+		return p, fmt.Errorf("unknown mode %d", p.mode)
+	}
+	position, ok := source.Attributes[schema.POSITION]
+	if !ok || p.mode < modeTriangles {
+		return p, nil
+	}
+	if p.positions, err = f.accessor(position, schema.AccessorVec3); err != nil {
+		return p, fmt.Errorf("POSITION: %w", err)
+	}
+	order := p.positions
+	if source.Indices != nil {
+		if p.indices, err = f.accessor(*source.Indices, schema.AccessorScalar); err != nil {
+			return p, fmt.Errorf("indices: %w", err)
+		}
+		if order = p.indices; order.component == typeFloat32 {
+			return p, fmt.Errorf("indices: accessor %d holds floats", *source.Indices)
+		}
+	}
+	if _, ok := source.Extensions[draco]; ok && (p.positions.data == nil || order.data == nil) {
+		return p, compressed(draco) // and no plain copy to fall back on
+	}
+	if source.Material != nil {
+		material, err := item(f.Materials, *source.Material, "material")
+		if err != nil {
+			return p, err
+		}
+		p.material = material.Name
+	}
+	switch {
+	case p.mode != modeTriangles:
+		p.triangles = max(0, order.count-2)
+	case order.count%3 == 0:
+		p.triangles = order.count / 3
+	default:
+		return p, fmt.Errorf("%d corners do not make whole triangles", order.count)
+	}
+	return p, nil
+}
+
+// geometry counts before it allocates, since a few bytes of instancing can ask
+// for any number of triangles.
+func (f *file) geometry(placements []placement) (collision.Geometry, error) {
+	total := 0
+	for _, p := range placements {
+		if p.mesh.triangles > 0 && p.instances.count > (f.options.MaxTriangles-total)/p.mesh.triangles {
+			return nil, load.TooManyTriangles(&f.options)
+		}
+		total += p.instances.count * p.mesh.triangles
+	}
+	geometry := make(collision.Geometry, 0, total)
+	for _, p := range placements {
+		for i := 0; i < p.instances.count && p.mesh.triangles > 0; i++ {
+			local, err := p.instances.transform(i)
+			if err != nil {
+				return nil, f.nodeError(p.node, fmt.Errorf("instance %d: %w", i, err))
+			}
+			if geometry, err = f.appendMesh(geometry, p.mesh, p.world.times(local)); err != nil {
+				return nil, f.nodeError(p.node, err)
+			}
+		}
+	}
+	if len(geometry) == 0 {
+		return nil, errors.New("the scene has no triangles")
+	}
+	return geometry, nil
+}
+
+func (f *file) appendMesh(geometry collision.Geometry, m *mesh, world transform) (collision.Geometry, error) {
+	mirrored := world.mirrors()
+	for _, p := range m.primitives {
+		for i := range p.triangles {
+			var points [3]mgl64.Vec3
+			for k, corner := range p.corners(i) {
+				point, err := p.position(corner)
+				if err != nil {
+					return nil, err
+				}
+				if points[k], err = load.Place(&f.options, world.point(point)); err != nil {
+					return nil, err
+				}
+			}
+			if mirrored {
+				points[1], points[2] = points[2], points[1]
+			}
+			geometry = load.Append(geometry, points[0], points[1], points[2], p.material)
+		}
+	}
+	return geometry, nil
+}
+
+func (p *primitive) corners(triangle int) [3]int {
+	switch p.mode {
+	case modeStrip:
+		odd := triangle % 2
+		return [3]int{triangle, triangle + 1 + odd, triangle + 2 - odd}
+	case modeFan:
+		return [3]int{0, triangle + 1, triangle + 2}
+	default:
+		return [3]int{3 * triangle, 3*triangle + 1, 3*triangle + 2}
+	}
+}
+
+func (p *primitive) position(corner int) (mgl64.Vec3, error) {
+	if p.indices != nil {
+		index := p.indices.scalar(corner)
+		if index < 0 || index >= float64(p.positions.count) {
+			return mgl64.Vec3{}, fmt.Errorf("vertex index %.0f is out of range: the primitive has %d vertices", index, p.positions.count)
+		}
+		corner = int(index)
+	}
+	return p.positions.vector(corner).Vec3(), nil
+}
