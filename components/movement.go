@@ -34,12 +34,26 @@ type Movement struct {
 	ViewPitch float64 `net:"proxy,angle"`
 	// Capsule is the shape in use now, which an ability may have changed.
 	Capsule Capsule
+	// Floor is the unit normal of what the character stands on, or zero.
+	Floor mgl64.Vec3
+	// Grip is that floor's friction, from the level's Surfaces. Plain ground has 1.
+	Grip float64
+	// CoyoteLeft is for how many more seconds a fall still allows a ground jump.
+	CoyoteLeft float64
+	// JumpBufferLeft is for how many more seconds an early jump press is kept.
+	JumpBufferLeft float64
 	// Deck is the moving body that the character stands on: its index in the
 	// level's Bodies plus one, or zero.
 	Deck uint16 `net:"proxy"`
-	Mode Mode   `net:"proxy"`
+	// Crusher is the body that squeezes the character, numbered as Deck is.
+	Crusher uint16
+	Mode    Mode `net:"proxy"`
 	// Teleports counts cuts in the character's path, and wraps.
 	Teleports uint8 `net:"proxy"`
+	// AirJumpsUsed counts jumps made in the air since the last footing.
+	AirJumpsUsed uint8
+	// Latches are the motor's own bits, such as which events it has reported.
+	Latches uint8
 }
 
 // Grounded reports whether the character stands or walks on a floor.

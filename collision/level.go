@@ -1,0 +1,228 @@
+package collision
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/internal/geom"
+)
+
+// Level is the world that characters move in. Fill it in alike on server and
+// clients, and leave it unchanged during play. A nil Level is empty space.
+type Level struct {
+	// Solid is the static geometry, usually a *Mesh.
+	Solid Solid
+	// Bodies are platforms and doors.
+	Bodies []Body
+	// Water is where characters swim.
+	Water []Volume
+	// Surfaces give materials their friction.
+	Surfaces []Surface
+	// FallOutHeight is the height below which a character is reported as fallen
+	// out of the world. Nil means that there is none.
+	FallOutHeight *float64
+}
+
+// Volume is an axis-aligned box of space.
+type Volume struct{ Min, Max mgl64.Vec3 }
+
+// Contains reports whether p is in the volume or on its boundary.
+func (v Volume) Contains(p mgl64.Vec3) bool {
+	return p[1] <= v.Max[1] && p[1] >= v.Min[1] && p[0] >= v.Min[0] && p[0] <= v.Max[0] &&
+		p[2] >= v.Min[2] && p[2] <= v.Max[2]
+}
+
+// Surface gives a material its friction.
+type Surface struct {
+	// Material is matched with Triangle.Material in any letter case.
+	Material string
+	// Friction scales a walker's acceleration, braking and steering. Plain
+	// ground has 1, and ice about 0.1.
+	Friction float64
+}
+
+// Friction returns the friction of a material, which is 1 unless Surfaces has it.
+func (l *Level) Friction(material string) float64 {
+	if l != nil {
+		for i := range l.Surfaces {
+			if strings.EqualFold(l.Surfaces[i].Material, material) {
+				return l.Surfaces[i].Friction
+			}
+		}
+	}
+	return 1
+}
+
+// BodyIndex returns the index in Bodies of the body with this name.
+func (l *Level) BodyIndex(name string) (int, bool) {
+	if l != nil {
+		for i := range l.Bodies {
+			if l.Bodies[i].Name == name {
+				return i, true
+			}
+		}
+	}
+	return 0, false
+}
+
+// Pose returns the pose of Bodies[body] at a world time. A body with no path,
+// or one that the level lacks, has the zero Pose, which moves nothing.
+func (l *Level) Pose(body int, t time.Duration) Pose {
+	if l == nil || body < 0 || body >= len(l.Bodies) || l.Bodies[body].Path == nil {
+		return Pose{}
+	}
+	return l.Bodies[body].Path.At(t)
+}
+
+// Switches returns a new slice with each body's switch as play starts.
+func (l *Level) Switches() []Switch {
+	if l == nil {
+		return nil
+	}
+	switches := make([]Switch, len(l.Bodies))
+	for i := range switches {
+		switches[i].On = !l.Bodies[i].Off
+	}
+	return switches
+}
+
+// IsOn reports whether Bodies[body] blocks at a world time. A body that
+// switches does not reach is as it starts.
+func (l *Level) IsOn(body int, t time.Duration, switches []Switch) bool {
+	if l == nil || body < 0 || body >= len(l.Bodies) {
+		return false
+	}
+	if body < len(switches) {
+		return switches[body].IsOn(t)
+	}
+	return !l.Bodies[body].Off
+}
+
+// Validate reports the first thing wrong with the level.
+func (l *Level) Validate() error {
+	if l == nil {
+		return nil
+	}
+	if len(l.Bodies) >= math.MaxUint16 {
+		return fmt.Errorf("level: %d Bodies, the limit is %d", len(l.Bodies), math.MaxUint16-1)
+	}
+	named := make(map[string]int, len(l.Bodies))
+	for i, b := range l.Bodies {
+		if first, taken := named[b.Name]; taken {
+			return fmt.Errorf("level: Bodies[%d] and Bodies[%d] are both named %q", first, i, b.Name)
+		}
+		named[b.Name] = i
+		if err := b.validate(); err != nil {
+			return fmt.Errorf("level: Bodies[%d] %q: %w", i, b.Name, err)
+		}
+	}
+	for i, w := range l.Water {
+		if !(w.Min[0] < w.Max[0] && w.Min[1] < w.Max[1] && w.Min[2] < w.Max[2]) {
+			return fmt.Errorf("level: Water[%d] has Min %v and Max %v, want Min below Max on every axis", i, w.Min, w.Max)
+		}
+	}
+	for i, s := range l.Surfaces {
+		if !(s.Friction > 0 && s.Friction <= 100) {
+			return fmt.Errorf("level: Surfaces[%d] %q has Friction %g, want above 0 and at most 100", i, s.Material, s.Friction)
+		}
+		for j, earlier := range l.Surfaces[:i] {
+			if strings.EqualFold(earlier.Material, s.Material) {
+				return fmt.Errorf("level: Surfaces[%d] and Surfaces[%d] are both for %q", j, i, s.Material)
+			}
+		}
+	}
+	if h := l.FallOutHeight; h != nil && !(math.Abs(*h) <= maxReach) {
+		return fmt.Errorf("level: FallOutHeight is %g, want a number within %g m of the origin", *h, maxReach)
+	}
+	return nil
+}
+
+// pathSamples are the world times at which a game's own path is checked and hashed.
+var pathSamples = [...]time.Duration{
+	0, 137 * time.Millisecond, 1009 * time.Millisecond, 3301 * time.Millisecond, 7919 * time.Millisecond,
+	19997 * time.Millisecond, 61001 * time.Millisecond, 600011 * time.Millisecond, 3600007 * time.Millisecond,
+}
+
+func (b *Body) validate() error {
+	switch {
+	case b.Name == "":
+		return errors.New("it has no Name")
+	case b.Mesh == nil:
+		return errors.New("it has no Mesh")
+	case b.Path == nil:
+		return nil
+	case b.Path == Path((*Shuttle)(nil)):
+		return errors.New("its Path is a nil *Shuttle")
+	}
+	if s, ok := shuttleOf(b.Path); ok {
+		return s.validate()
+	}
+	for _, t := range pathSamples {
+		p := b.Path.At(t)
+		if !geom.From(p.Position).Within(maxReach) || !geom.From(p.Velocity).Within(maxReach) ||
+			!(geom.Vec{X: p.Yaw, Y: p.Spin}).Within(math.MaxFloat64) {
+			return fmt.Errorf("its Path gives %+v at %v, want finite numbers within %g m of the origin", p, t, maxReach)
+		}
+	}
+	return nil
+}
+
+// Hash identifies everything in a valid level that changes how a character
+// moves. A Path other than a Shuttle is known by its poses at a few fixed times.
+func (l *Level) Hash() uint64 {
+	if l == nil {
+		l = &Level{}
+	}
+	d := geom.NewDigest()
+	if l.Solid == nil {
+		d.Word(emptyTree.Hash())
+	} else {
+		d.Word(l.Solid.Hash())
+	}
+	d.Word(uint64(len(l.Bodies)))
+	for i := range l.Bodies {
+		l.Bodies[i].hash(&d)
+	}
+	d.Word(uint64(len(l.Water)))
+	for _, w := range l.Water {
+		d.Vec(geom.From(w.Min))
+		d.Vec(geom.From(w.Max))
+	}
+	d.Word(uint64(len(l.Surfaces)))
+	for _, s := range l.Surfaces {
+		d.String(strings.ToLower(s.Material))
+		d.Float(s.Friction)
+	}
+	if l.FallOutHeight != nil {
+		d.Float(*l.FallOutHeight)
+	}
+	return d.Sum()
+}
+
+func (b *Body) hash(d *geom.Digest) {
+	d.String(b.Name)
+	d.Word(b.Mesh.Hash())
+	if b.Off {
+		d.String("off")
+	}
+	if s, ok := shuttleOf(b.Path); ok {
+		d.Vec(geom.From(s.From))
+		d.Vec(geom.From(s.To))
+		d.Float(s.Spin)
+		d.Word(uint64(s.Period))
+		d.Word(uint64(s.Start))
+	} else if b.Path != nil {
+		for _, t := range pathSamples {
+			p := b.Path.At(t)
+			d.Vec(geom.From(p.Position))
+			d.Vec(geom.From(p.Velocity))
+			d.Float(p.Yaw)
+			d.Float(p.Spin)
+		}
+	}
+}

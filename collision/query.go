@@ -1,0 +1,190 @@
+package collision
+
+import (
+	"math"
+	"sync"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/geom"
+)
+
+// Capsule is an upright capsule in the world. One with a Height of at most
+// twice its Radius is a ball.
+type Capsule struct {
+	// Position is the lowest point.
+	Position       mgl64.Vec3
+	Radius, Height float64
+}
+
+// Hit is what a query met.
+type Hit struct {
+	// Point is on the surface, and Normal points from there to the ray or capsule.
+	Point, Normal mgl64.Vec3
+	// Fraction is how much of its way a ray or sweep made, from 0 to 1.
+	Fraction float64
+	// Depth is how far an overlapping capsule must move along Normal to be clear.
+	Depth    float64
+	Material string
+	// Body is the level's body that was met, or nil for static geometry.
+	Body *Body
+}
+
+// Moment is a level at one world time, for queries. They are safe from several
+// goroutines. One with an argument that is not finite meets nothing.
+type Moment struct {
+	level    *Level
+	solid    Solid
+	time     time.Duration
+	switches []Switch
+}
+
+// At returns the level at a world time. With nil switches, bodies are as they start.
+func (l *Level) At(t time.Duration, switches []Switch) Moment {
+	if l == nil {
+		return Moment{}
+	}
+	return Moment{l, l.Solid, t, switches}
+}
+
+// Ray returns the first surface on the way from origin to origin + delta.
+func (m *Mesh) Ray(origin, delta mgl64.Vec3) (Hit, bool) { return Moment{solid: m}.Ray(origin, delta) }
+
+// Sweep is Moment.Sweep for a mesh alone.
+func (m *Mesh) Sweep(c Capsule, delta mgl64.Vec3) (Hit, bool) {
+	return Moment{solid: m}.Sweep(c, delta)
+}
+
+// Overlap is Moment.Overlap for a mesh alone.
+func (m *Mesh) Overlap(c Capsule) (Hit, bool) { return Moment{solid: m}.Overlap(c) }
+
+// Ray returns the first surface on the way from origin to origin + delta.
+func (m Moment) Ray(origin, delta mgl64.Vec3) (Hit, bool) {
+	return m.cast(geom.Capsule{Low: geom.From(origin)}, geom.From(delta))
+}
+
+// Sweep returns the first surface that c hits as it moves by delta. A surface
+// that it already touches or overlaps counts only if the move goes into it.
+func (m Moment) Sweep(c Capsule, delta mgl64.Vec3) (Hit, bool) {
+	return m.cast(geom.Standing(geom.From(c.Position), c.Radius, c.Height), geom.From(delta))
+}
+
+// Overlap returns the surface that c sinks into deepest. Touching, to within
+// 0.01 mm, is no overlap; nor is lying wholly inside a closed shape.
+func (m Moment) Overlap(c Capsule) (Hit, bool) {
+	shape := geom.Standing(geom.From(c.Position), c.Radius, c.Height)
+	if !isSound(&shape) {
+		return Hit{}, false
+	}
+	q := newQuery()
+	defer q.release()
+	bounds := shape.Bounds()
+	m.gather(q, &bounds)
+	var deepest geom.Contact
+	depth := 0.0
+	for _, t := range q.scene.Tris {
+		if gap, overlaps := shape.Overlap(t); overlaps {
+			if normal, d := shape.WayOut(t, gap); d > depth {
+				depth, deepest = d, geom.Contact{Tri: t, Normal: normal, Point: shape.Low.Raised(gap.Along).Sub(gap.Way)}
+			}
+		}
+	}
+	if deepest.Tri == nil {
+		return Hit{}, false
+	}
+	hit := m.describe(q, &deepest)
+	hit.Depth = depth
+	return hit, true
+}
+
+func isSound(c *geom.Capsule) bool {
+	return c.Low.Within(math.MaxFloat32) && c.Radius >= 0 && c.Radius+c.Length <= maxReach
+}
+
+// cast sweeps a capsule, or a ray if it has no radius.
+func (m Moment) cast(c geom.Capsule, delta geom.Vec) (Hit, bool) {
+	if !isSound(&c) || !delta.Within(math.MaxFloat32) {
+		return Hit{}, false
+	}
+	q := newQuery()
+	defer q.release()
+	// The box around a long diagonal holds most of a level, so go in stretches,
+	// which lengthen while space is empty and shorten while it is crowded.
+	const shortest, few, many = 2, 8, 64
+	length := delta.Len()
+	for done, stretch := 0.0, 4.0; done < length; {
+		stretch = geom.Max(stretch, done/(1<<40))
+		end := geom.Min(done+stretch, length)
+		part := c
+		part.Low = c.Low.AddScaled(delta, done/length)
+		bounds := part.Bounds()
+		bounds.Stretch(delta.Scale((end - done) / length))
+		bounds.Grow(geom.Slack)
+		m.gather(q, &bounds)
+		var contact geom.Contact
+		if c.Radius > geom.Slack {
+			c.Sweep(q.scene.Tris, delta, &contact)
+		} else {
+			geom.Ray(q.scene.Tris, c.Low, delta, &contact)
+		}
+		if contact.Tri != nil && (end == length || contact.Share*length <= end) {
+			return m.describe(q, &contact), true
+		}
+		if found := len(q.scene.Tris); found <= few {
+			stretch += stretch
+		} else if found > many && stretch > shortest {
+			stretch = float64(stretch / 2)
+		} else {
+			stretch += shortest
+		}
+		done = end
+	}
+	return Hit{}, false
+}
+
+func (m Moment) describe(q *query, c *geom.Contact) Hit {
+	hit := Hit{Point: c.Point.Vec3(), Normal: c.Normal.Vec3(), Fraction: c.Share, Material: q.scene.Material(c.Tri)}
+	if c.Tri.Body != 0 {
+		hit.Body = &m.level.Bodies[c.Tri.Body-1]
+	}
+	return hit
+}
+
+func (m Moment) gather(q *query, b *geom.Box) {
+	if mesh, ok := m.solid.(*Mesh); ok || m.solid == nil {
+		q.scene.Reset(mesh.tree(), b)
+	} else {
+		q.scene.Reset(nil, b)
+		q.foreign = m.solid.AppendTriangles(q.foreign[:0], b.Lo.Vec3(), b.Hi.Vec3())
+		for _, t := range q.foreign {
+			q.scene.Add(geom.From(t.A), geom.From(t.B), geom.From(t.C), t.Material, 0)
+		}
+	}
+	if m.level == nil {
+		return
+	}
+	for i := range m.level.Bodies {
+		if !m.level.IsOn(i, m.time, m.switches) {
+			continue
+		}
+		tree, pose := m.level.Bodies[i].Mesh.tree(), m.level.Pose(i, m.time)
+		if place := (geom.Placement{Position: geom.From(pose.Position)}); tree.MayReach(place.Position, b) {
+			place.Sin, place.Cos = exact.SinCos(pose.Yaw)
+			q.scene.AddPlaced(tree, &place, b, uint16(i+1))
+		}
+	}
+}
+
+// query is the scratch space of one call.
+type query struct {
+	scene   geom.Scene
+	foreign Geometry
+}
+
+var queries = sync.Pool{New: func() any { return new(query) }}
+
+func newQuery() *query { return queries.Get().(*query) }
+
+func (q *query) release() { queries.Put(q) }

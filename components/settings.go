@@ -1,0 +1,154 @@
+package components
+
+import "fmt"
+
+// Facing says how the motor turns a character's body.
+type Facing uint8
+
+const (
+	// FollowView keeps the body on the view's yaw.
+	FollowView Facing = iota
+	// TurnToView turns the body towards the view at TurnRate.
+	TurnToView
+	// TurnToMovement turns the body towards the stick at TurnRate.
+	TurnToMovement
+)
+
+// Plane confines a character to two dimensions.
+type Plane uint8
+
+const (
+	// NoPlane is free movement in three dimensions.
+	NoPlane Plane = iota
+	// SideScrolling keeps Z as it is.
+	SideScrolling
+	// TopDown keeps Y as it is. The character needs no floor and cannot jump.
+	TopDown
+)
+
+// Settings are one character's movement figures, in metres, seconds and
+// degrees. They are predicted state, so the server may change them during play.
+// Start from DefaultSettings: here a zero means zero.
+type Settings struct {
+	// Gait applies on the ground and in the air, Fly and Swim in those modes.
+	Gait, Fly, Swim Gait
+	Capsule         Capsule
+	// TurnRate is in degrees a second.
+	TurnRate float64
+
+	// Friction is the rate, per second, at which velocity swings towards the stick.
+	Friction float64
+	// BrakingFriction is the share of its speed, per second, that a braking
+	// character loses on top of the gait's Braking.
+	BrakingFriction float64
+	// FluidFriction stands for both while flying or swimming.
+	FluidFriction float64
+
+	Gravity       float64
+	TerminalSpeed float64
+	// AirControl is the share of the gait's acceleration that works in the air.
+	AirControl float64
+	StepHeight float64
+	// SlopeLimit is the steepest floor, in degrees.
+	SlopeLimit float64
+
+	JumpSpeed float64
+	// WaterJumpSpeed is that of a leap from the water's surface.
+	WaterJumpSpeed float64
+	// CoyoteTime is how long after walking off an edge a jump still works.
+	CoyoteTime float64
+	// JumpBuffer is how long a jump pressed too early waits for a floor.
+	JumpBuffer float64
+	// JumpCut makes jump height variable: it is the share of upward speed lost
+	// when Input.JumpHeld ends during the rise.
+	JumpCut float64
+	// AirJumps is how many more jumps the character has before it must land.
+	AirJumps uint8
+
+	Facing Facing
+	Plane  Plane
+	// Blocks makes the character stop, and be stopped by, others that have it.
+	Blocks bool `net:"proxy"`
+}
+
+// DefaultSettings returns the figures of a running adult.
+func DefaultSettings() Settings {
+	return Settings{
+		Gait:            Gait{Speed: 5, Acceleration: 16, Braking: 16.8},
+		Fly:             Gait{Speed: 6, Acceleration: 16, Braking: 8},
+		Swim:            Gait{Speed: 3, Acceleration: 8, Braking: 4},
+		Capsule:         Capsule{Radius: 0.34, Height: 1.76},
+		TurnRate:        500,
+		Friction:        12,
+		BrakingFriction: 4,
+		FluidFriction:   3,
+		Gravity:         9.8,
+		TerminalSpeed:   60,
+		AirControl:      0.35,
+		StepHeight:      0.45,
+		SlopeLimit:      45,
+		JumpSpeed:       4.2,
+		WaterJumpSpeed:  5.5,
+	}
+}
+
+// Validate reports the first field that is out of range.
+func (s *Settings) Validate() error {
+	const speed, rate = 1e4, 1e6
+	if err := s.Capsule.Validate(); err != nil {
+		return fmt.Errorf("settings: %w", err)
+	}
+	err := checkRanges([]fieldRange{
+		{"Gait.Speed", s.Gait.Speed, 0, speed},
+		{"Gait.Acceleration", s.Gait.Acceleration, 0, rate},
+		{"Gait.Braking", s.Gait.Braking, 0, rate},
+		{"Fly.Speed", s.Fly.Speed, 0, speed},
+		{"Fly.Acceleration", s.Fly.Acceleration, 0, rate},
+		{"Fly.Braking", s.Fly.Braking, 0, rate},
+		{"Swim.Speed", s.Swim.Speed, 0, speed},
+		{"Swim.Acceleration", s.Swim.Acceleration, 0, rate},
+		{"Swim.Braking", s.Swim.Braking, 0, rate},
+		{"TurnRate", s.TurnRate, 0, rate},
+		{"Friction", s.Friction, 0, rate},
+		{"BrakingFriction", s.BrakingFriction, 0, rate},
+		{"FluidFriction", s.FluidFriction, 0, rate},
+		{"Gravity", s.Gravity, 0, rate},
+		{"TerminalSpeed", s.TerminalSpeed, 0, speed},
+		{"AirControl", s.AirControl, 0, rate},
+		{"StepHeight", s.StepHeight, 0, 100},
+		{"SlopeLimit", s.SlopeLimit, 0, 85},
+		{"JumpSpeed", s.JumpSpeed, 0, speed},
+		{"WaterJumpSpeed", s.WaterJumpSpeed, 0, speed},
+		{"CoyoteTime", s.CoyoteTime, 0, 10},
+		{"JumpBuffer", s.JumpBuffer, 0, 10},
+		{"JumpCut", s.JumpCut, 0, 1},
+		{"Facing", float64(s.Facing), 0, float64(TurnToMovement)},
+		{"Plane", float64(s.Plane), 0, float64(TopDown)},
+	})
+	if err != nil {
+		return fmt.Errorf("settings: %w", err)
+	}
+	return nil
+}
+
+// Validate reports a size that the motor cannot move.
+func (c Capsule) Validate() error {
+	return checkRanges([]fieldRange{
+		{"Capsule.Radius", c.Radius, 0.01, 100},
+		{"Capsule.Height", c.Height, 2 * c.Radius, 1000},
+	})
+}
+
+type fieldRange struct {
+	name             string
+	value, low, high float64
+}
+
+func checkRanges(fields []fieldRange) error {
+	for _, f := range fields {
+		if !(f.value >= f.low && f.value <= f.high) {
+			return fmt.Errorf("%s is %g, want %g to %g", f.name, f.value, f.low, f.high)
+		}
+	}
+	return nil
+}

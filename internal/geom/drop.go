@@ -1,0 +1,124 @@
+package geom
+
+import "math"
+
+// Drop lowers a ball from centre by at most reach. It returns the height of the
+// centre where it comes to rest, and fills in hit but for its Share. Walls that
+// the ball merely touches do not hold it, nor do triangles that it overlaps.
+func Drop(tris []*Tri, centre Vec, radius, reach float64, hit *Contact) (float64, bool) {
+	// A ball thinner by Slack picks the triangle; the true ball then rests on it.
+	thin := radius - Slack
+	best := centre.Y - reach - 2*Slack
+	var holder *Tri
+	// Faces come first: a face is cheap, and its height rules out most edges.
+	var edged [32]*Tri
+	var bounds [len(edged)]float64
+	pending := 0
+	for _, t := range tris {
+		if t.Top+thin <= best {
+			continue
+		}
+		y, onFace := t.restOnPlane(centre, thin)
+		if y <= best {
+			continue
+		}
+		if !onFace {
+			if pending < len(edged) {
+				edged[pending], bounds[pending] = t, y
+				pending++
+				continue
+			}
+			y, _ = t.restOnEdges(centre, thin)
+		}
+		if y > best && y <= centre.Y {
+			best, holder = y, t
+		}
+	}
+	for i, t := range edged[:pending] {
+		if bounds[i] <= best || t.fartherThan(Vec{centre.X, best, centre.Z}, thin) {
+			continue
+		}
+		if y, _ := t.restOnEdges(centre, thin); y > best && y <= centre.Y {
+			best, holder = y, t
+		}
+	}
+	if holder == nil {
+		return 0, false
+	}
+	y, onFace := holder.restOnPlane(centre, radius)
+	normal := holder.upward()
+	if !onFace {
+		y, normal = holder.restOnEdges(centre, radius)
+	}
+	hit.Tri, hit.Normal, hit.Point = holder, normal, Vec{centre.X, y, centre.Z}.AddScaled(normal, -radius)
+	return y, true
+}
+
+// fartherThan reports whether a ball at p is clear of the triangle and has it
+// wholly below, so that it would be clear anywhere higher too.
+func (t *Tri) fartherThan(p Vec, radius float64) bool {
+	way := t.GapToPoint(p)
+	return way.Y >= 0 && way.Len2() >= radius*radius
+}
+
+func (t *Tri) upward() Vec {
+	if t.Normal.Y < 0 {
+		return t.Normal.Neg()
+	}
+	return t.Normal
+}
+
+// restOnPlane returns the height at which a ball over p rests on the triangle's
+// plane, which no edge can exceed, and whether it then touches the face itself.
+func (t *Tri) restOnPlane(p Vec, radius float64) (float64, bool) {
+	const vertical = 1e-7
+	n := t.upward()
+	if n.Y < vertical {
+		return t.Top + radius, false
+	}
+	y := t.A.Y + (radius-n.FlatDot(p.Sub(t.A)))/n.Y
+	x, z := p.X-float64(n.X*radius), p.Z-float64(n.Z*radius)
+	ax, az, bx, bz, cx, cz := t.A.X-x, t.A.Z-z, t.B.X-x, t.B.Z-z, t.C.X-x, t.C.Z-z
+	u, v, w := float64(az*bx)-float64(ax*bz), float64(bz*cx)-float64(bx*cz), float64(cz*ax)-float64(cx*az)
+	if t.Normal.Y < 0 {
+		return y, u <= 0 && v <= 0 && w <= 0
+	}
+	return y, u >= 0 && v >= 0 && w >= 0
+}
+
+// restOnEdges returns the height at which a ball over p rests on the triangle's
+// rim, and the normal there. The height is -Inf if the ball falls past.
+func (t *Tri) restOnEdges(p Vec, radius float64) (float64, Vec) {
+	y, point := restOnEdge(p, radius, t.A, t.B)
+	if other, at := restOnEdge(p, radius, t.B, t.C); other > y {
+		y, point = other, at
+	}
+	if other, at := restOnEdge(p, radius, t.C, t.A); other > y {
+		y, point = other, at
+	}
+	return y, Vec{p.X, y, p.Z}.Sub(point).Scale(1 / radius)
+}
+
+func restOnEdge(p Vec, radius float64, a, b Vec) (float64, Vec) {
+	e, from := b.Sub(a), p.Sub(a)
+	radius2 := float64(radius * radius)
+	point := a
+	if run2 := e.FlatDot(e); run2 > thinnest*thinnest {
+		// The edge's vertical plane cuts the ball in a circle, which rests on a line.
+		aside := float64(from.X*e.Z) - float64(from.Z*e.X)
+		circle2 := float64(radius2*run2) - float64(aside*aside)
+		if circle2 <= 0 {
+			return math.Inf(-1), point
+		}
+		along := (from.FlatDot(e) + float64(e.Y*math.Sqrt(circle2/e.Len2()))) / run2
+		point = a.AddScaled(e, Clamp(along, 0, 1))
+	} else if b.Y > a.Y {
+		point = b
+	}
+	from = p.Sub(point)
+	rise2 := radius2 - from.FlatDot(from)
+	if rise2 <= 0 {
+		return math.Inf(-1), point
+	}
+	return point.Y + math.Sqrt(rise2), point
+}

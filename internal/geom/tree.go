@@ -1,0 +1,109 @@
+package geom
+
+import "slices"
+
+// Boxes in the tree lie on a grid, with the three coordinates of a corner in
+// one word. The bit above each coordinate catches a subtraction's borrow, so
+// one subtraction compares all three.
+const (
+	laneBits = 21
+	gridMax  = 1<<(laneBits-1) - 1
+	guards   = 1<<(laneBits-1) | 1<<(2*laneBits-1) | 1<<(3*laneBits-1)
+	fanOut   = 4
+)
+
+// node holds its children's boxes. A child is a node's index, or the
+// complement of a triangle's. An unused slot has a box that meets nothing.
+type node struct {
+	lo, hi [fanOut]uint64
+	child  [fanOut]int32
+}
+
+// Tree is an immutable bounding-volume tree of triangles.
+type Tree struct {
+	tris      []Tri
+	nodes     []node
+	materials []string
+	bounds    Box
+	scale     Vec // grid cells in a metre
+	hash      uint64
+}
+
+// Tris returns every triangle, which the caller must not change.
+func (t *Tree) Tris() []Tri { return t.tris }
+
+// Bounds returns the least box around the triangles.
+func (t *Tree) Bounds() *Box { return &t.bounds }
+
+// Material returns the name of one of the tree's triangles' material.
+func (t *Tree) Material(tri *Tri) string { return t.materials[tri.Material] }
+
+// Hash returns a digest of the triangles, their order and their materials.
+func (t *Tree) Hash() uint64 { return t.hash }
+
+// cell returns p's grid cell. Cells start at 1, which leaves 0 for unused slots.
+func (t *Tree) cell(p Vec) (x, y, z uint32) {
+	p = p.Sub(t.bounds.Lo)
+	return gridLine(p.X * t.scale.X), gridLine(p.Y * t.scale.Y), gridLine(p.Z * t.scale.Z)
+}
+
+func gridLine(x float64) uint32 {
+	if !(x > 0) {
+		return 1
+	}
+	return uint32(int32(Min(x, gridMax-1))) + 1
+}
+
+func pack(x, y, z uint32) uint64 { return uint64(x) | uint64(y)<<laneBits | uint64(z)<<(2*laneBits) }
+
+// Search is the scratch space of a tree query.
+type Search struct{ queue []int32 }
+
+// Gather appends the triangles whose boxes may meet b. Any two triangles come
+// in the same order whatever the box, so a wider box changes no tie.
+func (t *Tree) Gather(dst []*Tri, b *Box, s *Search) []*Tri {
+	if len(t.nodes) == 0 || !t.bounds.Meets(b) {
+		return dst
+	}
+	lo, hi := pack(t.cell(b.Lo)), pack(t.cell(b.Hi))|guards
+	// Breadth first, so that cache misses overlap; and without a branch on a box test.
+	queue, queued := s.room(0), 1
+	queue[0] = 0
+	for next := 0; next < queued; next++ {
+		index := queue[next]
+		if index < 0 {
+			dst = append(dst, &t.tris[^index])
+			continue
+		}
+		if queued+fanOut > len(queue) {
+			queue = s.room(queued)
+		}
+		n := &t.nodes[index]
+		queue[queued] = n.child[0]
+		queued += meets(n.lo[0], n.hi[0], lo, hi)
+		queue[queued] = n.child[1]
+		queued += meets(n.lo[1], n.hi[1], lo, hi)
+		queue[queued] = n.child[2]
+		queued += meets(n.lo[2], n.hi[2], lo, hi)
+		queue[queued] = n.child[3]
+		queued += meets(n.lo[3], n.hi[3], lo, hi)
+	}
+	return dst
+}
+
+// room returns the queue, long enough for a node's children after those used.
+func (s *Search) room(used int) []int32 {
+	if len(s.queue) < used+fanOut {
+		s.queue = slices.Grow(s.queue, used+256)
+		s.queue = s.queue[:cap(s.queue)]
+	}
+	return s.queue
+}
+
+// meets returns 1 if the boxes meet. Both upper corners carry the guard bits.
+func meets(aLo, aHi, bLo, bHi uint64) int {
+	if (aHi-bLo)&(bHi-aLo)&guards == guards {
+		return 1
+	}
+	return 0
+}
