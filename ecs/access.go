@@ -1,0 +1,83 @@
+package ecs
+
+import (
+	"reflect"
+
+	arche "github.com/mlange-42/arche/ecs"
+)
+
+// Get returns an entity's component, or nil if it has none or is gone. The
+// pointer goes stale once any entity or component is added or removed.
+func Get[T any](app *App, e Entity) *T {
+	id, known := componentID[T](app)
+	if !known || !Alive(app, e) {
+		return nil
+	}
+	return (*T)(app.world.GetUnchecked(e, id))
+}
+
+// Set gives an entity a component, or replaces the one that it has. It does
+// nothing to an entity that is gone.
+func Set[T any](app *App, e Entity, component T) {
+	if !Alive(app, e) {
+		return
+	}
+	if Get[T](app, e) == nil {
+		app.world.Add(e, arche.ComponentID[T](app.world))
+	}
+	*Get[T](app, e) = component
+}
+
+// Alive reports whether an entity exists. The zero Entity does not.
+func Alive(app *App, e Entity) bool { return !e.IsZero() && app.world.Alive(e) }
+
+// Each visits every entity that has a T. Until it returns, no entity or
+// component can be added or removed.
+func Each[T any](app *App, visit func(e Entity, component *T)) {
+	id, known := componentID[T](app)
+	if !known {
+		return
+	}
+	filter := &Resource[filterOf[T]](app).mask
+	filter.Set(id, true)
+	query := app.world.Query(filter)
+	for query.Next() {
+		visit(query.Entity(), (*T)(query.Get(id)))
+	}
+}
+
+// filterOf keeps a query's filter on the heap once, not once a call.
+type filterOf[T any] struct{ mask arche.Mask }
+
+// Resource returns the app's one value of type T, which starts as zero.
+func Resource[T any](app *App) *T {
+	t := reflect.TypeFor[T]()
+	if resource, ok := app.resources[t]; ok {
+		return resource.(*T)
+	}
+	resource := new(T)
+	app.resources[t] = resource
+	return resource
+}
+
+// componentID never registers a type during a query, where arche would panic.
+func componentID[T any](app *App) (arche.ID, bool) {
+	t := reflect.TypeFor[T]()
+	if id, ok := app.components[t]; ok {
+		return id, true
+	}
+	if app.world.IsLocked() && !registered(app.world, t) {
+		return arche.ID{}, false
+	}
+	app.components[t] = arche.TypeID(app.world, t)
+	return app.components[t], true
+}
+
+func registered(world *World, t reflect.Type) bool {
+	for _, id := range arche.ComponentIDs(world) {
+		if info, _ := arche.ComponentInfo(world, id); info.Type == t {
+			return true
+		}
+	}
+	return false
+}

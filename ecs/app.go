@@ -1,0 +1,129 @@
+package ecs
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+
+	arche "github.com/mlange-42/arche/ecs"
+)
+
+type (
+	// Entity is arche's entity. It means nothing outside its own world.
+	Entity = arche.Entity
+	// World is arche's world.
+	World = arche.World
+)
+
+// Phase is a stage of a frame.
+type Phase string
+
+// The phases of a frame, in order.
+const (
+	Receive  Phase = "receive"  // take in what has arrived
+	Input    Phase = "input"    // decide what characters try to do
+	Simulate Phase = "simulate" // move them
+	Logic    Phase = "logic"    // apply the game's rules
+	Send     Phase = "send"     // tell others
+)
+
+// System is one frame's work. An error ends the frame and is returned by Update.
+type System func(dt time.Duration) error
+
+// App is a world with its plugins, schedule and events. One goroutine at a
+// time may use it.
+type App struct {
+	world      *World
+	frame      *Schedule[Phase, System]
+	schedules  []sortable
+	plugins    pluginSet
+	events     eventQueue
+	resources  map[reflect.Type]any
+	components map[reflect.Type]arche.ID
+	started    bool
+	updating   bool
+}
+
+// New builds an app over a new world.
+func New(plugins ...Plugin) (*App, error) {
+	world := arche.NewWorld()
+	return NewIn(&world, plugins...)
+}
+
+// NewIn builds an app over the game's own world.
+func NewIn(world *World, plugins ...Plugin) (*App, error) {
+	if world == nil {
+		return nil, errors.New("ecs: the world is nil")
+	}
+	app := &App{
+		world:      world,
+		resources:  map[reflect.Type]any{},
+		components: map[reflect.Type]arche.ID{},
+	}
+	app.frame = NewSchedule[Phase, System](app, "frame", Receive, Input, Simulate, Logic, Send)
+	if err := app.start(plugins); err != nil {
+		return nil, err
+	}
+	return app, nil
+}
+
+func (a *App) start(plugins []Plugin) error {
+	if err := a.buildAll(plugins); err != nil {
+		return err
+	}
+	for _, schedule := range a.schedules {
+		if err := schedule.sort(); err != nil {
+			return err
+		}
+	}
+	a.started = true
+	return nil
+}
+
+// World returns the arche world.
+func (a *App) World() *World { return a.world }
+
+// AddSystem adds a system to the frame, from a plugin or later.
+func (a *App) AddSystem(phase Phase, name string, system System, order ...Order) error {
+	if system == nil {
+		return a.Fail(fmt.Errorf("system %q is nil", name))
+	}
+	return a.frame.Add(phase, name, system, order...)
+}
+
+// Update runs one frame of length dt. Events are delivered between systems.
+func (a *App) Update(dt time.Duration) error {
+	switch {
+	case dt < 0:
+		return fmt.Errorf("ecs: Update was given a negative time, %v", dt)
+	case a.updating || !a.started:
+		return errors.New("ecs: Update was called from a plugin, system or event handler")
+	}
+	a.updating = true
+	defer func() { a.updating = false }()
+
+	if err := a.events.deliver(); err != nil {
+		return err
+	}
+	entries := a.frame.entries
+	for i := range entries {
+		if err := entries[i].run(dt); err != nil {
+			return fmt.Errorf("system %s: %w", entries[i].name, err)
+		}
+		if err := a.events.deliver(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Schedule returns everything that runs, in order, as text.
+func (a *App) Schedule() string {
+	var text strings.Builder
+	for _, schedule := range a.schedules {
+		schedule.print(&text)
+	}
+	return text.String()
+}

@@ -1,0 +1,133 @@
+// Package schema reflects on a flat struct once, so that its values can then
+// be copied, hashed, compared, quantized and sent without reflection.
+package schema
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+)
+
+// MaxSize bounds a struct, and with it the size of a correction.
+const MaxSize = 16 << 10
+
+// Field is one number or bool, however deep in structs and arrays.
+type Field struct {
+	Tags
+	Path string
+	Type reflect.Type
+	Kind reflect.Kind
+	// Offset is the place in the struct, and Packed that in its packed form.
+	Offset, Packed, Size int
+}
+
+// IsFloat reports whether the field is a float32 or float64.
+func (f *Field) IsFloat() bool { return f.Kind == reflect.Float32 || f.Kind == reflect.Float64 }
+
+func (f *Field) isSigned() bool { return f.Kind >= reflect.Int && f.Kind <= reflect.Int64 }
+
+// Layout lists a struct's fields. The packed form is those fields end to end,
+// with no padding, so that equal values have equal bytes.
+type Layout struct {
+	Name   string
+	Type   reflect.Type
+	Fields []Field
+	Size   int // of the packed form
+	runs   []run
+}
+
+// run is a stretch of fields with no padding between them.
+type run struct{ offset, packed, size int }
+
+// Of describes a type, or names the field that keeps it from being flat.
+func Of(t reflect.Type) (*Layout, error) {
+	layout := &Layout{Name: t.String(), Type: t}
+	if t.Kind() != reflect.Struct {
+		return layout, fmt.Errorf("%s is not a struct", t)
+	}
+	if t.Size() > MaxSize {
+		return layout, fmt.Errorf("%s takes %d bytes, over the limit of %d", t, t.Size(), MaxSize)
+	}
+	return layout, layout.walk(t, "", 0, Tags{})
+}
+
+// First returns a layout of the first n fields alone.
+func (l *Layout) First(n int) *Layout {
+	short := &Layout{Name: l.Name, Type: l.Type}
+	for _, field := range l.Fields[:n] {
+		short.add(field)
+	}
+	return short
+}
+
+func (l *Layout) walk(t reflect.Type, path string, offset int, tags Tags) error {
+	switch kind := t.Kind(); {
+	case kind == reflect.Struct:
+		for member := range t.Fields() {
+			if err := l.walkMember(member, path, offset, tags); err != nil {
+				return err
+			}
+		}
+	case kind == reflect.Array:
+		for i := 0; i < t.Len() && t.Size() > 0; i++ {
+			if err := l.walk(t.Elem(), fmt.Sprintf("%s[%d]", path, i), offset+i*int(t.Elem().Size()), tags); err != nil {
+				return err
+			}
+		}
+	case kind >= reflect.Bool && kind <= reflect.Float64 && kind != reflect.Uintptr:
+		field := Field{Tags: tags, Path: path, Type: t, Kind: kind, Offset: offset, Size: int(t.Size())}
+		if err := field.checkTags(); err != nil {
+			return fmt.Errorf("%s.%s: %w", l.Name, path, err)
+		}
+		l.add(field)
+	default:
+		return fmt.Errorf("%s.%s is a %s: only numbers, bools, and arrays and structs of them can be saved and sent", l.Name, path, kind)
+	}
+	return nil
+}
+
+func (l *Layout) walkMember(member reflect.StructField, path string, offset int, inherited Tags) error {
+	if member.Name == "_" {
+		return nil
+	}
+	if path != "" {
+		path += "."
+	}
+	path += member.Name
+	if member.Type.Name() == "Entity" && member.Type.PkgPath() == "github.com/mlange-42/arche/ecs" {
+		return fmt.Errorf("%s.%s is an Entity, which differs between worlds: use components.NetID", l.Name, path)
+	}
+	tags, err := inherited.with(member.Tag.Get("net"))
+	if err != nil {
+		return fmt.Errorf("%s.%s: %w", l.Name, path, err)
+	}
+	return l.walk(member.Type, path, offset+int(member.Offset), tags)
+}
+
+func (l *Layout) add(field Field) {
+	field.Packed = l.Size
+	l.Fields = append(l.Fields, field)
+	l.Size += field.Size
+	if last := len(l.runs) - 1; last >= 0 && l.runs[last].offset+l.runs[last].size == field.Offset {
+		l.runs[last].size += field.Size
+	} else {
+		l.runs = append(l.runs, run{field.Offset, field.Packed, field.Size})
+	}
+}
+
+// Pack copies the value at p into packed.
+func (l *Layout) Pack(packed []byte, p unsafe.Pointer) {
+	for _, r := range l.runs {
+		copy(packed[r.packed:], unsafe.Slice((*byte)(unsafe.Add(p, r.offset)), r.size))
+	}
+}
+
+// Unpack copies packed into the value at p.
+func (l *Layout) Unpack(p unsafe.Pointer, packed []byte) {
+	for _, r := range l.runs {
+		copy(unsafe.Slice((*byte)(unsafe.Add(p, r.offset)), r.size), packed[r.packed:])
+	}
+}
+
+// New returns a zero value of the layout's type.
+func (l *Layout) New() unsafe.Pointer { return reflect.New(l.Type).UnsafePointer() }

@@ -1,0 +1,124 @@
+package schema
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"reflect"
+	"unsafe"
+
+	"github.com/surefoot-go/surefoot/net"
+)
+
+var errNotFinite = errors.New("a float is not finite")
+
+// In returns the field's bytes within a packed value.
+func (f *Field) In(packed []byte) []byte { return packed[f.Packed : f.Packed+f.Size] }
+
+// Differs reports whether two packed values differ in this field.
+func (f *Field) Differs(a, b []byte) bool { return !bytes.Equal(f.In(a), f.In(b)) }
+
+func (f *Field) raw(packed []byte) uint64 {
+	var word [8]byte
+	copy(word[:], f.In(packed))
+	return binary.LittleEndian.Uint64(word[:])
+}
+
+func (f *Field) finite(raw uint64) bool {
+	value := 0.0
+	switch f.Kind {
+	case reflect.Float32:
+		value = float64(math.Float32frombits(uint32(raw)))
+	case reflect.Float64:
+		value = math.Float64frombits(raw)
+	}
+	return value-value == 0
+}
+
+// Format prints the field's value in full.
+func (f *Field) Format(packed []byte) string {
+	raw := f.raw(packed)
+	return fmt.Sprint(reflect.NewAt(f.Type, unsafe.Pointer(&raw)).Elem())
+}
+
+// NotFinite returns the first float of a packed value that is NaN or infinite, or nil.
+func (l *Layout) NotFinite(packed []byte) *Field {
+	for i := range l.Fields {
+		if f := &l.Fields[i]; f.IsFloat() && !f.finite(f.raw(packed)) {
+			return f
+		}
+	}
+	return nil
+}
+
+// Write sends, to the bit, the fields in which a packed value differs from base.
+func (l *Layout) Write(w *net.BitWriter, packed, base []byte) {
+	next := 0
+	for i := range l.Fields {
+		f := &l.Fields[i]
+		if !f.Differs(packed, base) {
+			continue
+		}
+		w.Bool(true)
+		w.Uint(uint64(i - next))
+		next = i + 1
+		switch {
+		case f.Kind == reflect.Bool:
+		case f.IsFloat() || f.Size == 1:
+			w.Bits(f.raw(packed), 8*f.Size)
+		default:
+			w.Uint(f.raw(packed))
+		}
+	}
+	w.Bool(false)
+}
+
+// Read fills packed with what Write sent against the same base.
+func (l *Layout) Read(r *net.BitReader, packed, base []byte) {
+	copy(packed[:l.Size], base)
+	for next := 0; r.Bool(); next++ {
+		next += r.Count(len(l.Fields) - 1 - next)
+		if r.Err() != nil {
+			return
+		}
+		f := &l.Fields[next]
+		var raw uint64
+		switch {
+		case f.Kind == reflect.Bool:
+			raw = f.raw(base) ^ 1
+		case f.IsFloat() || f.Size == 1:
+			raw = r.Bits(8 * f.Size)
+		default:
+			raw = r.Uint()
+		}
+		if !f.finite(raw) {
+			r.Fail(errNotFinite)
+			return
+		}
+		var word [8]byte
+		binary.LittleEndian.PutUint64(word[:], raw)
+		copy(f.In(packed), word[:])
+	}
+}
+
+// Hash digests packed state. It finds accidents, not forgeries: a client that
+// forges a match only goes without its corrections.
+func Hash(packed []byte) uint32 {
+	const k0, k1, k2 = 0x9e3779b97f4a7c15, 0xbf58476d1ce4e5b9, 0x94d049bb133111eb
+	// Each step is a bijection of the word and of the running value, so one
+	// changed word always changes its lane. Two lanes keep the multiplier busy.
+	a, b := uint64(k0), uint64(len(packed))
+	for ; len(packed) >= 16; packed = packed[16:] {
+		a = bits.RotateLeft64((a^binary.LittleEndian.Uint64(packed))*k1, 29)
+		b = bits.RotateLeft64((b^binary.LittleEndian.Uint64(packed[8:]))*k2, 31)
+	}
+	var tail [16]byte
+	copy(tail[:], packed)
+	a = bits.RotateLeft64((a^binary.LittleEndian.Uint64(tail[:]))*k1, 29) * k2
+	b = bits.RotateLeft64((b^binary.LittleEndian.Uint64(tail[8:]))*k2, 31) * k1
+	a ^= bits.RotateLeft64(b, 32)
+	return uint32((a ^ a>>32) * k0 >> 32)
+}
