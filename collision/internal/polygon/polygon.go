@@ -18,6 +18,9 @@ const (
 	stepsPerCorner = 32
 )
 
+// gridBits leaves room in a float64 for the products in Side.
+const gridBits = 25
+
 // Cutter triangulates polygons and reuses its memory. The zero value is ready.
 type Cutter struct {
 	ring      []corner
@@ -79,7 +82,9 @@ func Side(a, b, c mgl64.Vec2) float64 {
 	return float64((b[0]-a[0])*(c[1]-a[1])) - float64((b[1]-a[1])*(c[0]-a[0]))
 }
 
-// flatten drops the normal's main axis, leaving a counter-clockwise ring.
+// flatten drops the normal's main axis, leaving a counter-clockwise ring. It
+// snaps the ring to whole numbers small enough for Side to be exact: otherwise
+// corners in a line could each seem to lie outside the other's triangle.
 func (c *Cutter) flatten(points []mgl64.Vec3, normal mgl64.Vec3) {
 	axis := 0
 	for i := range normal {
@@ -91,10 +96,17 @@ func (c *Cutter) flatten(points []mgl64.Vec3, normal mgl64.Vec3) {
 	if normal[axis] < 0 {
 		u, v = v, u
 	}
+	extent := 1e-100
+	for _, p := range points {
+		extent = max(extent, math.Abs(p[u]-points[0][u]), math.Abs(p[v]-points[0][v]))
+	}
+	_, exponent := math.Frexp(extent)
+	scale := math.Ldexp(1, gridBits-exponent)
 	n := len(points)
 	c.ring, c.remaining = c.ring[:0], n
 	for i, p := range points {
-		c.ring = append(c.ring, corner{at: mgl64.Vec2{p[u], p[v]}, prev: (i + n - 1) % n, next: (i + 1) % n})
+		at := mgl64.Vec2{math.Round(float64((p[u] - points[0][u]) * scale)), math.Round(float64((p[v] - points[0][v]) * scale))}
+		c.ring = append(c.ring, corner{at: at, prev: (i + n - 1) % n, next: (i + 1) % n})
 	}
 }
 
