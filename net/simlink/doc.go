@@ -7,5 +7,5 @@
 // the wall clock, or allocates in a steady state.
 //
 // Each direction of a link holds 4,096 datagrams, past which the oldest are
-// dropped, and 4 MiB of messages, past which the link closes.
+// dropped, and 1 MiB of messages, past which the link closes.
 package simlink

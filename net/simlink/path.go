@@ -8,11 +8,12 @@ import (
 
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/internal/queue"
+	"github.com/surefoot-go/surefoot/net/internal/rules"
 )
 
 const (
 	maxDatagrams    = 4096
-	maxMessageBytes = 4 << 20
+	maxMessageBytes = rules.DefaultQueuedBytes
 	// A sender notices a loss after a round trip and the peer's delay in
 	// acknowledging, which is 25 ms in QUIC.
 	ackDelay = 25 * time.Millisecond

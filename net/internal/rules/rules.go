@@ -14,6 +14,9 @@ const Backlog = "too many messages left unread"
 // Shutdown is the reason given when a listener closes.
 const Shutdown = "the server is shutting down"
 
+// DefaultQueuedBytes is the default of net.Limits.MaxQueuedBytes.
+const DefaultQueuedBytes = 1 << 20
+
 // Limit is the size of the largest packet of a kind.
 func Limit(reliable bool) int {
 	if reliable {

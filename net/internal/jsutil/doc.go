@@ -1,0 +1,2 @@
+// Package jsutil lets goroutines in a browser call its promise-based APIs.
+package jsutil

@@ -1,0 +1,8 @@
+//go:build !unix && !js
+
+package wt
+
+import "net"
+
+// receiveBuffer is only known on Unix.
+func receiveBuffer(*net.UDPConn) (size int, ok bool) { return 0, false }

@@ -1,0 +1,146 @@
+package wt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"syscall/js"
+
+	"github.com/surefoot-go/surefoot/net/internal/jsutil"
+	"github.com/surefoot-go/surefoot/net/internal/session"
+	"github.com/surefoot-go/surefoot/net/internal/trust"
+)
+
+// ErrHandshake is wrapped when the browser fails to connect. It keeps from the
+// page whether the network or the certificate was at fault.
+var ErrHandshake = errors.New("the server is unreachable over UDP, or its certificate or pin is not accepted")
+
+// Dial connects to an https URL. The browser verifies the server by pin or, if
+// that is nil, by its own roots.
+func Dial(ctx context.Context, rawURL string, pin *trust.Pin, _ *trust.CertPool) (*session.Conn, error) {
+	u, err := parseURL(rawURL)
+	if err != nil {
+		return nil, err
+	}
+	class := js.Global().Get("WebTransport")
+	if !class.Truthy() {
+		return nil, errors.New("this browser has no WebTransport, or hides it from a page that is neither https nor on localhost")
+	}
+	options := map[string]any{"requireUnreliable": true, "congestionControl": "low-latency"}
+	if pin != nil {
+		options["serverCertificateHashes"] = []any{map[string]any{"algorithm": "sha-256", "value": jsutil.Array(pin[:])}}
+		if strings.EqualFold(u.Hostname(), "localhost") {
+			u.Host = "127.0.0.1:" + u.Port() // Chromium tries only ::1
+		}
+	}
+	var transport js.Value
+	if err := jsutil.Try(func() { transport = class.New(u.String(), options) }); err != nil {
+		return nil, err
+	}
+	jsutil.Ignore(transport.Get("closed"))
+	alive, end := context.WithCancel(context.Background())
+	carrier := session.Carrier{RemoteAddr: u.Host, Abort: func() {
+		end()
+		_ = jsutil.Try(func() { transport.Call("close") })
+	}}
+
+	ctx, cancel := session.DialContext(ctx)
+	defer cancel()
+	if thrown := jsutil.Try(func() { err = open(ctx, alive, transport, &carrier) }); thrown != nil || err != nil {
+		carrier.Abort()
+		return nil, errors.Join(thrown, err)
+	}
+	return session.Join(ctx, carrier)
+}
+
+func open(ctx, alive context.Context, transport js.Value, carrier *session.Carrier) error {
+	if _, err := jsutil.Await(ctx, transport.Get("ready")); ctx.Err() != nil {
+		return fmt.Errorf("no answer over UDP: %w", ctx.Err())
+	} else if err != nil {
+		return fmt.Errorf("%w (%w)", ErrHandshake, err)
+	}
+	stream, err := read(ctx, transport.Get("incomingBidirectionalStreams").Call("getReader"))
+	if err != nil {
+		return err
+	}
+	carrier.Stream = newDuplex(alive, stream.Get("readable"), stream.Get("writable"))
+
+	datagrams := transport.Get("datagrams")
+	datagrams.Set("outgoingMaxAge", session.StaleAfter.Milliseconds())
+	// The browser's own queues are too short for the packets of a slow frame.
+	// Each limit has an older and a newer name.
+	for _, names := range [...][2]string{
+		{"incomingMaxBufferedDatagrams", "incomingHighWaterMark"},
+		{"outgoingMaxBufferedDatagrams", "outgoingHighWaterMark"},
+	} {
+		name := names[0]
+		if datagrams.Get(name).IsUndefined() {
+			name = names[1]
+		}
+		datagrams.Set(name, 64)
+	}
+	var writable js.Value
+	if datagrams.Get("createWritable").Truthy() {
+		writable = datagrams.Call("createWritable")
+	} else {
+		writable = datagrams.Get("writable")
+	}
+	carrier.Datagrams = newDuplex(alive, datagrams.Get("readable"), writable)
+	return nil
+}
+
+func read(ctx context.Context, reader js.Value) (js.Value, error) {
+	result, err := jsutil.Await(ctx, reader.Call("read"))
+	if err != nil {
+		return result, err
+	}
+	if result.Get("done").Truthy() {
+		return result, io.EOF
+	}
+	return result.Get("value"), nil
+}
+
+// duplex is a pair of the browser's streams, of bytes or of datagrams.
+type duplex struct {
+	alive          context.Context
+	reader, writer js.Value
+	chunk, unread  []byte
+}
+
+func newDuplex(alive context.Context, readable, writable js.Value) *duplex {
+	return &duplex{alive: alive, reader: readable.Call("getReader"), writer: writable.Call("getWriter")}
+}
+
+func (d *duplex) ReceiveDatagram(ctx context.Context) ([]byte, error) {
+	chunk, err := read(ctx, d.reader)
+	if err != nil {
+		return nil, err
+	}
+	d.chunk = jsutil.Bytes(d.chunk, chunk)
+	return d.chunk, nil
+}
+
+func (d *duplex) SendDatagram(data []byte) error {
+	_, err := jsutil.Await(d.alive, d.writer.Call("write", jsutil.Array(data)))
+	return err
+}
+
+func (d *duplex) Read(p []byte) (n int, err error) {
+	for len(d.unread) == 0 {
+		if d.unread, err = d.ReceiveDatagram(d.alive); err != nil {
+			return 0, err
+		}
+	}
+	n = copy(p, d.unread)
+	d.unread = d.unread[n:]
+	return n, nil
+}
+
+func (d *duplex) Write(p []byte) (int, error) {
+	if err := d.SendDatagram(p); err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}

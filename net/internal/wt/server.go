@@ -1,0 +1,138 @@
+//go:build !js
+
+package wt
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/quic-go/quic-go"
+	"github.com/quic-go/quic-go/http3"
+	"github.com/quic-go/webtransport-go"
+
+	"github.com/surefoot-go/surefoot/net/internal/hub"
+	"github.com/surefoot-go/surefoot/net/internal/session"
+)
+
+const (
+	// With so many handshakes under way, a client must first prove its address,
+	// so that forged packets cannot use up the limits.
+	retryAbove = 64
+	// wantedBuffer is what a server's socket needs to ride out a pause.
+	wantedBuffer = 2 << 20
+)
+
+// Server offers a hub the sessions that arrive on a socket.
+type Server struct {
+	hub        *hub.Hub
+	socket     *net.UDPConn
+	transport  *quic.Transport
+	listener   *quic.Listener
+	sessions   *webtransport.Server
+	handshakes atomic.Int64
+	running    sync.WaitGroup
+}
+
+// visitor is a QUIC connection's state, kept in its context.
+type visitor struct {
+	conn *quic.Conn
+	// deadline ends a handshake that takes too long.
+	since    time.Time
+	deadline *time.Timer
+	settle   func()
+}
+
+type visitorKey struct{}
+
+// Serve takes over the socket, and closes it on an error.
+func Serve(socket *net.UDPConn, tlsConfig *tls.Config, h *hub.Hub) (*Server, error) {
+	s := &Server{hub: h, socket: socket}
+	s.transport = &quic.Transport{
+		Conn:                socket,
+		ConnContext:         s.admit,
+		VerifySourceAddress: func(net.Addr) bool { return s.handshakes.Load() >= retryAbove },
+	}
+	s.sessions = &webtransport.Server{
+		H3:          &http3.Server{Handler: http.HandlerFunc(s.upgrade), MaxHeaderBytes: 16 << 10},
+		CheckOrigin: func(*http.Request) bool { return true }, // the hub does, and says why
+	}
+	config := quicConfig()
+	config.HandshakeIdleTimeout = h.Limits.HandshakeTimeout / 2 // quic-go allows twice this in all
+	config.MaxIdleTimeout = h.Limits.IdleTimeout
+	config.KeepAlivePeriod = session.KeepAlive(h.Limits.IdleTimeout)
+
+	silenceBufferWarning()
+	var err error
+	if s.listener, err = s.transport.Listen(http3.ConfigureTLSConfig(tlsConfig), config); err != nil {
+		return nil, errors.Join(err, s.transport.Close(), socket.Close())
+	}
+	if size, ok := receiveBuffer(socket); ok && size < wantedBuffer {
+		h.Log.Info("the UDP receive buffer is small, so a busy server may drop packets; on Linux raise net.core.rmem_max",
+			"bytes", size, "wanted", wantedBuffer)
+	}
+	s.running.Go(s.accept)
+	return s, nil
+}
+
+func (s *Server) admit(ctx context.Context, client *quic.ClientInfo) (context.Context, error) {
+	release, ok := s.hub.AdmitSocket(client.RemoteAddr.String())
+	if !ok {
+		return nil, errors.New("too many connections")
+	}
+	s.handshakes.Add(1)
+	v := &visitor{since: time.Now(), settle: sync.OnceFunc(func() { s.handshakes.Add(-1) })}
+	context.AfterFunc(ctx, func() {
+		v.settle()
+		release()
+	})
+	return context.WithValue(ctx, visitorKey{}, v), nil
+}
+
+func (s *Server) accept() {
+	for {
+		conn, err := s.listener.Accept(context.Background())
+		if err != nil {
+			return
+		}
+		v := conn.Context().Value(visitorKey{}).(*visitor)
+		v.settle()
+		v.conn = conn
+		v.deadline = time.AfterFunc(s.hub.Limits.HandshakeTimeout-time.Since(v.since), func() {
+			hangUp(conn, "the handshake took too long")
+		})
+		s.running.Go(func() {
+			_ = s.sessions.ServeQUICConn(conn) // returns when the connection is of no more use
+			v.deadline.Stop()
+			hangUp(conn, "")
+		})
+	}
+}
+
+func (s *Server) upgrade(w http.ResponseWriter, r *http.Request) {
+	v := r.Context().Value(visitorKey{}).(*visitor)
+	sess, err := s.sessions.Upgrade(w, r)
+	if err != nil {
+		http.Error(w, "this is a game's WebTransport endpoint", http.StatusBadRequest)
+		return
+	}
+	stream, err := sess.OpenStreamSync(v.conn.Context())
+	// Stop also fails for a second session on one connection.
+	if err != nil || !v.deadline.Stop() {
+		hangUp(v.conn, "")
+		return
+	}
+	s.hub.Offer(newCarrier(v.conn, sess, stream, func() { hangUp(v.conn, "") }), r.Header.Get("Origin"), r.Host)
+}
+
+// Close drops whatever is still connected, so the hub is closed first.
+func (s *Server) Close() error {
+	err := errors.Join(s.listener.Close(), s.sessions.Close(), s.transport.Close(), s.socket.Close())
+	s.running.Wait()
+	return err
+}
