@@ -2,44 +2,43 @@ package geom
 
 import "math"
 
+// Dropper is the scratch space of Drop.
+type Dropper struct{ rims []rim }
+
+// rim is a triangle whose edges may hold a ball, at no more than a known height.
+type rim struct {
+	tri   *Tri
+	bound float64
+}
+
 // Drop lowers a ball from centre by at most reach. It returns the height of the
 // centre where it comes to rest, and fills in hit but for its Share. Walls that
 // the ball merely touches do not hold it, nor do triangles that it overlaps.
-func Drop(tris []*Tri, centre Vec, radius, reach float64, hit *Contact) (float64, bool) {
+func (d *Dropper) Drop(tris []*Tri, centre Vec, radius, reach float64, hit *Contact) (float64, bool) {
 	// A ball thinner by Slack picks the triangle; the true ball then rests on it.
 	thin := radius - Slack
 	best := centre.Y - reach - 2*Slack
 	var holder *Tri
 	// Faces come first: a face is cheap, and its height rules out most edges.
-	var edged [32]*Tri
-	var bounds [len(edged)]float64
-	pending := 0
+	d.rims = d.rims[:0]
 	for _, t := range tris {
 		if t.Top+thin <= best {
 			continue
 		}
-		y, onFace := t.restOnPlane(centre, thin)
-		if y <= best {
-			continue
-		}
-		if !onFace {
-			if pending < len(edged) {
-				edged[pending], bounds[pending] = t, y
-				pending++
-				continue
-			}
-			y, _ = t.restOnEdges(centre, thin)
-		}
-		if y > best && y <= centre.Y {
+		switch y, onFace := t.restOnPlane(centre, thin); {
+		case y <= best:
+		case !onFace:
+			d.rims = append(d.rims, rim{t, y})
+		case y <= centre.Y:
 			best, holder = y, t
 		}
 	}
-	for i, t := range edged[:pending] {
-		if bounds[i] <= best || t.fartherThan(Vec{centre.X, best, centre.Z}, thin) {
+	for _, r := range d.rims {
+		if r.bound <= best || r.tri.fartherThan(Vec{centre.X, best, centre.Z}, thin) {
 			continue
 		}
-		if y, _ := t.restOnEdges(centre, thin); y > best && y <= centre.Y {
-			best, holder = y, t
+		if y, _ := r.tri.restOnEdges(centre, thin); y > best && y <= centre.Y {
+			best, holder = y, r.tri
 		}
 	}
 	if holder == nil {

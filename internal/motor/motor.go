@@ -1,5 +1,6 @@
 // Package motor moves one character through a level, one move at a time.
-// A move is Begin, then the abilities, then Step and Face.
+// A move is Begin, then the abilities, then Step and Face, with no other
+// character in between.
 package motor
 
 import (
@@ -9,7 +10,11 @@ import (
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/geom"
 )
+
+type vec = geom.Vec
 
 // Blocker is another character that stands in the way.
 type Blocker struct {
@@ -25,7 +30,8 @@ type Outcome struct {
 }
 
 // Motor is reusable scratch space for one goroutine. Set its fields, then call
-// its methods. Results depend on those fields alone.
+// its methods. Results depend on those fields alone. Only Step and Face read
+// Input and Proposal.
 type Motor struct {
 	Level    *collision.Level
 	Switches []collision.Switch
@@ -35,42 +41,183 @@ type Motor struct {
 	Input    *components.Input
 	Proposal *components.Proposal
 	// Seconds is the move's duration, and From and To are its world times.
+	// The level stands as at To throughout.
 	Seconds  float64
 	From, To time.Duration
 
 	Outcome Outcome
+
+	// These mirror State between load and store.
+	pos, vel       vec
+	radius, height float64
+	// axes has 1 for each axis that the character may move along, or else 0.
+	axes  vec
+	slope slopeLimit
+	// ahead is motion that Begin has already made for the whole move, as a
+	// velocity. It keeps a deck's motion from counting twice, or not at all, in
+	// a move that leaves or reaches the deck.
+	ahead vec
+
+	world  surroundings
+	planes planes
+	intent intent
+}
+
+// Bits of Movement.Latches.
+const (
+	latchRising uint8 = 1 << iota // in a jump that JumpCut may still shorten
+	latchSqueezed
+	latchFellOut
+)
+
+// Anything beyond these bounds is a fault upstream, and is not acted on.
+const (
+	maxSpeed = 1e5
+	maxReach = 1e8
+)
+
+// slopeLimit is Settings.SlopeLimit in the forms that tests of a normal need.
+type slopeLimit struct{ degrees, cos, tan float64 }
+
+func (s *slopeLimit) set(degrees float64) {
+	// A ramp modelled at the very limit must be walkable however its file rounded it.
+	const allowance = 0.05
+	sin, cos := exact.SinCos(degrees + allowance)
+	*s = slopeLimit{degrees, cos, sin / cos}
+}
+
+func (m *Motor) walkable(normal vec) bool { return normal.Y >= m.slope.cos }
+
+// load begins every public method.
+func (m *Motor) load() {
+	s := m.State
+	m.pos, m.vel = geom.From(s.Position), geom.From(s.Velocity)
+	if s.Capsule.Radius == 0 {
+		s.Capsule = m.Settings.Capsule
+	}
+	m.radius, m.height = s.Capsule.Radius, s.Capsule.Height
+	if m.slope.degrees != m.Settings.SlopeLimit || m.slope.cos == 0 {
+		m.slope.set(m.Settings.SlopeLimit)
+	}
+	m.axes = vec{X: 1, Y: 1, Z: 1}
+	switch m.Settings.Plane {
+	case components.SideScrolling:
+		m.axes.Z = 0
+	case components.TopDown:
+		m.axes.Y = 0
+	}
+	if !m.vel.Within(maxSpeed) {
+		m.vel = vec{}
+	}
+	m.world.enter(m.Level)
+}
+
+// store ends every public method that changes the state. Adding zero turns -0
+// into 0, so that equal states have equal bits.
+func (m *Motor) store() {
+	s := m.State
+	if m.pos.Within(maxReach) && m.vel.Within(maxSpeed) {
+		s.Position[0], s.Position[1], s.Position[2] = m.pos.X+0, m.pos.Y+0, m.pos.Z+0
+		s.Velocity[0], s.Velocity[1], s.Velocity[2] = m.vel.X+0, m.vel.Y+0, m.vel.Z+0
+	} else {
+		s.Velocity = mgl64.Vec3{}
+	}
+}
+
+// confine removes the part of v that the character's plane forbids.
+func (m *Motor) confine(v vec) vec {
+	return vec{X: float64(v.X * m.axes.X), Y: float64(v.Y * m.axes.Y), Z: float64(v.Z * m.axes.Z)}
+}
+
+func (m *Motor) topDown() bool { return m.axes.Y == 0 }
+
+// latch sets or clears a bit, and reports whether that newly set it.
+func (m *Motor) latch(bit uint8, on bool) bool {
+	was := m.State.Latches&bit != 0
+	m.State.Latches &^= bit
+	if on {
+		m.State.Latches |= bit
+	}
+	return on && !was
 }
 
 // Propose resets a proposal to what the settings ask.
 func (*Motor) Propose(s *components.Settings, p *components.Proposal) {
-	*p = components.Proposal{Gait: s.Gait, Capsule: s.Capsule, Scale: components.Scales{
-		Speed: 1, Acceleration: 1, Braking: 1, Friction: 1, BrakingFriction: 1, Gravity: 1, AirControl: 1, Forced: 1,
-	}}
+	*p = components.Proposal{}
+	p.Gait, p.Capsule = s.Gait, s.Capsule
+	c := &p.Scale
+	c.Speed, c.Acceleration, c.Braking, c.Friction, c.BrakingFriction = 1, 1, 1, 1, 1
+	c.Gravity, c.AirControl, c.Forced = 1, 1, 1
 }
 
-// Begin starts a move.
-func (m *Motor) Begin() { m.Outcome = Outcome{} }
+// Begin starts a move: it clears Outcome, lets the level's bodies carry and
+// push the character, and gets it out of any geometry.
+func (m *Motor) Begin() {
+	m.Outcome, m.ahead = Outcome{}, vec{}
+	m.load()
+	if m.State.Deck != 0 || m.Level != nil && len(m.Level.Bodies) > 0 {
+		m.meetBodies()
+	}
+	m.anticipate()
+	m.escape()
+	m.store()
+}
 
-// Step moves the character.
-func (m *Motor) Step() {}
+// Step moves the character as Proposal and Input ask. In a plugin's mode it
+// applies only the proposal's Capsule, Override and Push.
+func (m *Motor) Step() {
+	m.load()
+	p := m.Proposal
+	if p.Capsule != m.State.Capsule && m.makeRoom(p.Capsule) {
+		m.State.Capsule = p.Capsule
+	}
+	m.adoptChanges()
+	m.readIntent()
+	left := m.Seconds
+	if p.Override.Seconds > 0 {
+		left -= m.override(&p.Override)
+	}
+	if left > 0 && m.State.Mode < components.FirstCustomMode {
+		if p.Rooted {
+			m.vel.X, m.vel.Z = 0, 0
+		}
+		m.considerJump()
+		m.run(left)
+	}
+	if push := geom.From(p.Push); push != (vec{}) {
+		m.push(push)
+	}
+	if m.Level != nil && m.Level.FallOutHeight != nil {
+		m.Outcome.FellOut = m.latch(latchFellOut, m.pos.Y < *m.Level.FallOutHeight)
+	}
+	m.ahead = vec{}
+	m.store()
+}
 
-// Face turns the body.
-func (m *Motor) Face() {}
-
-// Shift moves the character by d and returns how far it really went.
-func (m *Motor) Shift(d mgl64.Vec3) mgl64.Vec3 { return mgl64.Vec3{} }
-
-// Slide moves the character at a velocity, and leaves what remains of it in State.Velocity.
-func (m *Motor) Slide(velocity mgl64.Vec3, seconds float64) {}
-
-// Floor looks for a floor at most reach below the character.
-func (m *Motor) Floor(reach float64) (collision.Hit, bool) { return collision.Hit{}, false }
-
-// Launch replaces the world velocity.
-func (m *Motor) Launch(v mgl64.Vec3) {}
-
-// Fits reports whether the character could take up this capsule here.
-func (m *Motor) Fits(c components.Capsule) bool { return true }
-
-// Place puts the character at a position.
-func (m *Motor) Place(position mgl64.Vec3) { m.State.Position = position }
+// Face turns the body as Settings.Facing asks.
+func (m *Motor) Face() {
+	s, p, in := m.State, m.Proposal, m.Input
+	if p.NoTurn || p.OwnFacing {
+		return
+	}
+	target := in.Yaw
+	switch m.Settings.Facing {
+	case components.FollowView:
+		s.Yaw = exact.WrapAngle(target)
+		return
+	case components.TurnToMovement:
+		way := mgl64.Vec3{in.Stick[0], 0, in.Stick[1]}
+		if m.Settings.Plane == components.SideScrolling {
+			way[2] = 0
+		}
+		if way == (mgl64.Vec3{}) {
+			return
+		}
+		target = exact.YawOf(way)
+	}
+	turn, most := exact.Turn(s.Yaw, target), float64(m.Settings.TurnRate*m.Seconds)
+	if turn > most || turn < -most {
+		target = s.Yaw + geom.Clamp(turn, -most, most)
+	}
+	s.Yaw = exact.WrapAngle(target)
+}

@@ -1,0 +1,170 @@
+package motor
+
+import (
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/geom"
+)
+
+// Bodies are numbered here as in Movement.Deck: their index plus one.
+
+// bodyVelocity returns the velocity of a body's point where the character is.
+func (m *Motor) bodyVelocity(body uint16) vec {
+	if body == 0 {
+		return vec{}
+	}
+	return m.confine(geom.From(m.Level.Pose(int(body)-1, m.To).VelocityAt(m.pos.Vec3())))
+}
+
+// meetBodies brings the level's bodies from where they were at From to where
+// they are at To, carrying and pushing the character.
+func (m *Motor) meetBodies() {
+	s, start := m.State, m.pos
+	if s.Deck != 0 && !m.Level.IsOn(int(s.Deck)-1, m.To, m.Switches) {
+		s.Deck = 0 // first, so that the rider inherits no velocity
+		m.leaveGround(components.Falling)
+	}
+	m.adoptChanges()
+	m.ahead = vec{} // nothing has been carried yet
+	deck := s.Deck
+	if deck != 0 {
+		m.carry()
+	}
+	if m.Level == nil {
+		return
+	}
+	for i := range m.Level.Bodies {
+		body := uint16(i + 1)
+		switch {
+		case body == deck || body == s.Crusher || m.Level.Bodies[i].Mesh == nil || !m.Level.IsOn(i, m.To, m.Switches):
+		case !m.Level.IsOn(i, m.From, m.Switches):
+			m.meetNewBody(body)
+		case m.Level.Bodies[i].Path != nil:
+			m.yieldTo(body, start)
+		}
+	}
+}
+
+func (m *Motor) carry() {
+	s := m.State
+	from, to := m.Level.Pose(int(s.Deck)-1, m.From), m.Level.Pose(int(s.Deck)-1, m.To)
+	d := geom.From(to.Position).Sub(geom.From(from.Position))
+	if turn := exact.Turn(from.Yaw, to.Yaw); turn != 0 {
+		sin, cos := exact.SinCos(turn)
+		arm := m.pos.Sub(geom.From(from.Position))
+		d = d.Add(arm.Turned(sin, cos).Sub(arm))
+		if m.Settings.Plane != components.SideScrolling {
+			m.vel, s.Yaw = m.vel.Turned(sin, cos), exact.WrapAngle(s.Yaw+turn)
+			s.Floor = geom.From(s.Floor).Turned(sin, cos).Vec3()
+		}
+	}
+	m.shove(d, s.Deck)
+}
+
+// shove moves the character by d on behalf of a body, through everything else.
+func (m *Motor) shove(d vec, body uint16) {
+	if d = m.confine(d); d != (vec{}) && d.Within(maxSpeed) {
+		m.world.without = body
+		m.slide(d)
+		m.world.without = 0
+	}
+}
+
+// yieldTo lets a moving body push the character, who began the move at start.
+// It sweeps the character's path as the body sees it, so that no speed tunnels.
+func (m *Motor) yieldTo(body uint16, start vec) {
+	from, to := m.Level.Pose(int(body)-1, m.From), m.Level.Pose(int(body)-1, m.To)
+	travel := geom.From(to.Position).Sub(geom.From(from.Position))
+	b := m.bounds()
+	b.Stretch(travel)
+	b.Stretch(start.Sub(m.pos))
+	if travel == (vec{}) && from.Yaw == to.Yaw ||
+		!(*geom.Tree)(m.Level.Bodies[body-1].Mesh).MayReach(geom.From(to.Position), &b) {
+		return
+	}
+	before, after := placement(&from), placement(&to)
+	here := m.pos
+	m.pos = here.Add(m.confine(after.ToWorld(before.ToLocal(start)).Sub(here)))
+	m.world.only = body
+	m.slide(here.Sub(m.pos))
+	m.world.only = 0
+	pushed := m.pos.Sub(here)
+	if m.pos = here; m.planes.count == 0 {
+		return
+	}
+	met := m.planes
+	m.shove(pushed, body)
+	if m.State.Mode == components.Walking || !(m.Seconds > 0) {
+		return
+	}
+	surface := m.bodyVelocity(body)
+	relative := m.vel.Sub(surface)
+	m.ahead = m.ahead.AddScaled(m.pos.Sub(here), 1/m.Seconds)
+	var f footing
+	if m.State.Mode == components.Falling && relative.Y <= 0 && pushed.Y > 0 && m.settle(stepAllowance, 0, &f) {
+		m.land(&f, -relative.Y)
+		return
+	}
+	m.vel = met.project(relative).Add(surface)
+}
+
+// meetNewBody handles a door that has closed on the character.
+func (m *Motor) meetNewBody(body uint16) {
+	if !m.isCaughtIn(body) {
+		return
+	}
+	start := m.pos
+	if !m.isInside(body) && m.pushOut(m.height) {
+		return
+	}
+	if m.pos = start; !m.searchOut(body) {
+		m.squeeze(body)
+	}
+}
+
+// isCaughtIn reports whether the character overlaps a body or is inside it.
+func (m *Motor) isCaughtIn(body uint16) bool {
+	m.world.only = body
+	overlaps := m.overlap(m.capsule()) != nil
+	m.world.only = 0
+	return overlaps || m.isInside(body)
+}
+
+func (m *Motor) isInside(body uint16) bool {
+	m.world.only = body
+	_, inside := m.enclosure()
+	m.world.only = 0
+	return inside
+}
+
+// squeeze gives up on getting out. A body at fault stops blocking the character
+// until they are apart, so that it pushes nobody through anything else.
+func (m *Motor) squeeze(body uint16) {
+	if m.State.Crusher == 0 {
+		m.State.Crusher = body
+	}
+	if m.latch(latchSqueezed, true) {
+		m.Outcome.Squeezed = true
+	}
+}
+
+// endure keeps a squeezed rider as near the top of its deck as there is room
+// for, and ends the squeeze once the body is clear.
+func (m *Motor) endure() {
+	s := m.State
+	if s.Crusher == s.Deck {
+		var hit geom.Contact
+		m.world.only = s.Deck
+		y, ok := m.drop(m.pos.Raised(m.height), m.radius, m.height+m.Settings.StepHeight, &hit)
+		m.world.only = 0
+		if ok {
+			m.shove(vec{Y: y - m.radius - m.pos.Y}, s.Deck)
+		} else {
+			s.Deck = 0
+			m.leaveGround(components.Falling)
+		}
+	}
+	if !m.isCaughtIn(s.Crusher) {
+		s.Crusher = 0
+	}
+}

@@ -1,0 +1,117 @@
+package motor
+
+import (
+	"math"
+
+	"github.com/surefoot-go/surefoot/internal/geom"
+)
+
+// flight is one piece of a fall, as it would go with nothing in the way.
+type flight struct {
+	end, moved vec
+	// steered and steeredBy are air control's share of end and moved.
+	steered, steeredBy vec
+	gravity            float64
+}
+
+func (m *Motor) planFlight(f *flight, seconds float64) {
+	p, set := m.Proposal, m.Settings
+	level := m.vel.Flat()
+	if m.intent.forced {
+		level = m.intent.velocity.Flat()
+	}
+	f.end, f.moved = level, level.Scale(seconds)
+	if way, amount := split(m.intent.stick.Flat()); amount > 0 && !m.intent.forced {
+		rate := float64(p.Gait.Acceleration * p.Scale.Acceleration * set.AirControl * p.Scale.AirControl)
+		limit := geom.Max(level.Len(), float64(p.Gait.Speed*p.Scale.Speed*amount))
+		end, moved := accelerate(level, way, rate, limit, seconds)
+		f.end, f.moved, f.steered, f.steeredBy = end, moved, end.Sub(level), moved.Sub(f.moved)
+	}
+	if m.intent.vertical {
+		m.vel.Y = m.intent.velocity.Y
+	} else {
+		f.gravity = float64(set.Gravity * p.Scale.Gravity)
+	}
+	f.end.Y, f.moved.Y = gravitate(m.vel.Y, f.gravity, set.TerminalSpeed, seconds)
+	f.moved = f.moved.AddScaled(m.ahead, -seconds)
+}
+
+// stopSteeringInto keeps air control from holding a character up on a steep face.
+func (f *flight) stopSteeringInto(normal vec) {
+	outward := normal.Flat().Unit()
+	if into := f.steered.Dot(outward); into < 0 {
+		f.end, f.steered = f.end.AddScaled(outward, -into), f.steered.AddScaled(outward, -into)
+	}
+	if into := f.steeredBy.Dot(outward); into < 0 {
+		f.moved, f.steeredBy = f.moved.AddScaled(outward, -into), f.steeredBy.AddScaled(outward, -into)
+	}
+}
+
+// fall spends time in the air, and returns what is left after a landing or a
+// bump of the head.
+func (m *Motor) fall(seconds float64) float64 {
+	var f flight
+	m.planFlight(&f, seconds)
+	if !f.moved.Within(maxSpeed) {
+		return 0
+	}
+	var hit geom.Contact
+	if !m.sweep(f.moved, &hit) {
+		m.vel = f.end
+		return 0
+	}
+	var walls planes // those of m.planes that take away velocity
+	var frame vec    // the velocity of the moving body hit last
+	m.planes.count = 0
+	left := 1.0
+	for {
+		left = float64(left * (1 - hit.Share))
+		n, surface := hit.Normal, m.bodyVelocity(hit.Tri.Body)
+		now := f.end.AddScaled(m.vel.Sub(f.end), left)
+		if surface != (vec{}) {
+			frame = surface
+		}
+		m.addPlane(&m.planes, n)
+		var floor footing
+		switch {
+		case now.Y <= surface.Y && m.findLanding(&hit, &floor):
+			m.vel = walls.projectWithoutLift(now.Sub(frame), m.slope.cos).Add(frame)
+			m.land(&floor, surface.Y-now.Y)
+			// Even with no time left, walking must get to square the character with its floor.
+			return geom.Max(float64(left*seconds), math.SmallestNonzeroFloat32)
+		case m.walkable(n):
+			// Still rising: skim up the slope, so that running uphill does not swallow a jump.
+			f.moved.Y = geom.Max(f.moved.Y, onFloor(f.moved, n).Y)
+		default:
+			m.addPlane(&walls, n)
+			if n.Y > 0 && f.end.Y < 0 {
+				f.stopSteeringInto(n)
+			}
+			if n.Y < -m.slope.cos && m.planes.count == 1 && hit.Share > 0.01 {
+				m.vel = walls.project(now.Sub(frame)).Add(frame)
+				return float64(left * seconds)
+			}
+		}
+		if m.planes.count == maxSlides || !m.sweep(m.planes.projectWithoutLift(f.moved, m.slope.cos).Scale(left), &hit) {
+			break
+		}
+	}
+	m.vel = walls.projectWithoutLift(f.end.Sub(frame), m.slope.cos).Add(frame)
+	return 0
+}
+
+// findLanding reports whether a contact, with those before it, can be stood on.
+func (m *Motor) findLanding(hit *geom.Contact, f *footing) bool {
+	if m.walkable(hit.Normal) {
+		m.describe(hit, f)
+		return true
+	}
+	// The same test as a walker's, or the character would land only to fall again.
+	const leastLean = 0.01
+	return hit.Normal.Y > leastLean && m.settle(stepAllowance, 0, f)
+}
+
+func (m *Motor) land(f *footing, impact float64) {
+	m.Outcome.Landed, m.Outcome.ImpactSpeed = true, geom.Max(m.Outcome.ImpactSpeed, impact)
+	m.stand(f)
+}

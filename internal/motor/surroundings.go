@@ -1,0 +1,172 @@
+package motor
+
+import (
+	"math"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/geom"
+)
+
+// surroundings keeps the triangles in a box around the character, so that a
+// move usually searches the tree once. Queries give the same bits for any box
+// that holds them, so what is kept never shows in a result.
+type surroundings struct {
+	scene   geom.Scene
+	dropper geom.Dropper
+	box     geom.Box
+	tree    *geom.Tree      // the static mesh, if that is what the solid is
+	foreign collision.Solid // or else the game's own
+	// valid says that the scene has the static triangles of box, and whole that it has the bodies' too.
+	valid, whole bool
+	// only, if not zero, hides all but one body. without hides one. Either hides other characters.
+	only, without uint16
+
+	picked   []*geom.Tri
+	received collision.Geometry
+}
+
+// enter forgets what may have changed since the last call. Only a mesh cannot.
+func (w *surroundings) enter(level *collision.Level) {
+	var solid collision.Solid
+	if level != nil {
+		solid = level.Solid
+	}
+	mesh, isMesh := solid.(*collision.Mesh)
+	if isMesh {
+		solid = nil
+	}
+	tree := (*geom.Tree)(mesh)
+	if tree != w.tree || solid != nil || w.foreign != nil {
+		w.tree, w.foreign, w.valid = tree, solid, false
+	}
+	w.whole = false
+}
+
+// near returns at least the triangles that meet b.
+func (m *Motor) near(b *geom.Box) []*geom.Tri {
+	w := &m.world
+	if !w.valid || !w.box.Contains(b) {
+		m.gather(b)
+	}
+	if !w.whole {
+		w.whole = true
+		if w.foreign == nil {
+			w.scene.DropCopies()
+		}
+		if m.Level != nil && len(m.Level.Bodies) > 0 {
+			m.gatherBodies()
+		}
+	}
+	if w.only|w.without|m.State.Crusher == 0 {
+		return w.scene.Tris
+	}
+	w.picked = w.picked[:0]
+	for _, t := range w.scene.Tris {
+		hidden := t.Body != 0 && (t.Body == w.without || t.Body == m.State.Crusher)
+		if w.only != 0 {
+			hidden = t.Body != w.only
+		}
+		if !hidden {
+			w.picked = append(w.picked, t)
+		}
+	}
+	return w.picked
+}
+
+func (m *Motor) gather(b *geom.Box) {
+	w := &m.world
+	w.box, w.valid, w.whole = *b, true, false
+	w.box.Grow(0.08 * m.radius) // room for the next query to differ a little
+	w.scene.Reset(w.tree, &w.box)
+	if w.foreign != nil {
+		w.received = w.foreign.AppendTriangles(w.received[:0], w.box.Lo.Vec3(), w.box.Hi.Vec3())
+		for i := range w.received {
+			t := &w.received[i]
+			w.scene.Add(geom.From(t.A), geom.From(t.B), geom.From(t.C), t.Material, 0)
+		}
+	}
+}
+
+func (m *Motor) gatherBodies() {
+	w := &m.world
+	for i := range m.Level.Bodies {
+		tree := (*geom.Tree)(m.Level.Bodies[i].Mesh)
+		if tree == nil || !m.Level.IsOn(i, m.To, m.Switches) {
+			continue
+		}
+		if pose := m.Level.Pose(i, m.To); tree.MayReach(geom.From(pose.Position), &w.box) {
+			place := placement(&pose)
+			w.scene.AddPlaced(tree, &place, &w.box, uint16(i+1))
+		}
+	}
+}
+
+func placement(pose *collision.Pose) geom.Placement {
+	sin, cos := exact.SinCos(pose.Yaw)
+	return geom.Placement{Position: geom.From(pose.Position), Sin: sin, Cos: cos}
+}
+
+func (m *Motor) capsule() geom.Capsule { return geom.Standing(m.pos, m.radius, m.height) }
+
+func (m *Motor) bounds() geom.Box {
+	p, r := m.pos, m.radius
+	return geom.Box{Lo: vec{X: p.X - r, Y: p.Y, Z: p.Z - r}, Hi: vec{X: p.X + r, Y: p.Y + m.height, Z: p.Z + r}}
+}
+
+// anticipate gathers for where the move will probably go.
+func (m *Motor) anticipate() {
+	b := m.bounds()
+	d := m.vel.Scale(geom.Min(m.Seconds, maxPiece))
+	b.Stretch(d)
+	if m.State.Mode == components.Walking {
+		run := math.Abs(d.X) + math.Abs(d.Z)
+		b.Lo.Y -= m.Settings.StepHeight + run
+		b.Hi.Y += run
+	}
+	m.near(&b)
+}
+
+// sweep moves the character along d until it hits something, and fills in hit.
+func (m *Motor) sweep(d vec, hit *geom.Contact) bool {
+	b := m.bounds()
+	b.Stretch(d)
+	c := m.capsule()
+	c.Sweep(m.near(&b), d, hit)
+	if len(m.Others) > 0 && m.world.only|m.world.without == 0 {
+		m.sweepOthers(d, hit)
+	}
+	m.pos = m.pos.AddScaled(d, hit.Share)
+	return hit.Tri != nil
+}
+
+// drop lowers a ball, and returns the height of its centre at rest.
+func (m *Motor) drop(centre vec, radius, reach float64, hit *geom.Contact) (float64, bool) {
+	ball := geom.Capsule{Low: centre, Radius: radius}
+	b := ball.Bounds()
+	b.Lo.Y -= reach + 2*geom.Slack
+	return m.world.dropper.Drop(m.near(&b), centre, radius, reach, hit)
+}
+
+// overlap returns a triangle that c sinks into, or nil.
+func (m *Motor) overlap(c geom.Capsule) *geom.Tri {
+	b := c.Bounds()
+	return c.FirstOverlap(m.near(&b))
+}
+
+// ray finds the first triangle on the way from p along d.
+func (m *Motor) ray(p, d vec, hit *geom.Contact) bool {
+	b := geom.Box{Lo: p, Hi: p}
+	b.Stretch(d)
+	b.Grow(geom.Slack)
+	return geom.Ray(m.near(&b), p, d, hit)
+}
+
+// addPlane notes a surface as the character's plane sees it.
+func (m *Motor) addPlane(p *planes, normal vec) {
+	if m.Settings.Plane != components.NoPlane {
+		normal = m.confine(normal).Unit()
+	}
+	p.add(normal)
+}

@@ -1,0 +1,200 @@
+package motor
+
+import (
+	"math"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/geom"
+)
+
+// strideRules say how a walker treats what it meets.
+type strideRules struct {
+	keepToLedge bool
+	// clip makes walls take away velocity as well as distance.
+	clip bool
+}
+
+// walk spends time on the ground, and returns what is left if the ground ends.
+func (m *Motor) walk(seconds float64) float64 {
+	var d vec
+	if m.intent.forced {
+		m.vel = m.intent.velocity.Flat()
+		d = m.vel.Scale(seconds)
+	} else {
+		grip := m.State.Grip
+		if grip == 0 {
+			grip = 1
+		}
+		g := m.drive(&m.Proposal.Gait, m.Settings.Friction, m.Settings.BrakingFriction, grip)
+		m.vel, d = g.pursue(m.vel, m.intent.stick.Flat(), seconds)
+	}
+	d = d.AddScaled(m.ahead.Flat(), -seconds)
+	return float64(seconds * m.walkBy(d, strideRules{m.intent.keepToLedge, true}))
+}
+
+func (m *Motor) drive(gait *components.Gait, friction, brakingFriction, grip float64) drive {
+	scale := &m.Proposal.Scale
+	return drive{
+		top:             float64(gait.Speed * scale.Speed),
+		acceleration:    float64(gait.Acceleration * scale.Acceleration * grip),
+		braking:         float64(gait.Braking * scale.Braking * grip),
+		friction:        float64(friction * scale.Friction * grip),
+		brakingFriction: float64(brakingFriction * scale.BrakingFriction * grip),
+	}
+}
+
+// walkBy walks the horizontal distance d. If the ground ends, the character
+// starts to fall, and the share of d that remains is returned.
+func (m *Motor) walkBy(d vec, rules strideRules) float64 {
+	// No stride is over half a radius, so none skips a stair or a pit.
+	const maxStrides = 512
+	length := d.Len()
+	if !(length <= maxSpeed) {
+		return 0
+	}
+	strides := 1.0
+	if length+length > m.radius {
+		strides = math.Ceil(geom.Min((length+length)/m.radius, maxStrides))
+		d, length = d.Scale(1/strides), length/strides
+	}
+	for done := 1.0; done <= strides; done++ {
+		if !m.stride(d, length, rules) {
+			m.leaveGround(components.Falling)
+			return (strides - done) / strides
+		}
+	}
+	return 0
+}
+
+// stride makes one short step and reports whether it ends on a floor.
+func (m *Motor) stride(d vec, length float64, rules strideRules) bool {
+	if m.topDown() || m.State.Deck != 0 && m.State.Deck == m.State.Crusher {
+		m.strideLevel(d, rules)
+		return true
+	}
+	start := m.pos
+	var f footing
+	m.planes.count = 0
+	slope, climbed := m.glide(d, true)
+	found := m.followFloor(start, length, &f)
+	if !found && climbed {
+		m.pos, m.planes.count = start, 0
+		slope, _ = m.glide(d, false)
+		found = m.followFloor(start, length, &f)
+	}
+	if rules.keepToLedge && length > 0 && (!found || m.overhangs(&f)) {
+		found = m.skirtLedge(start, d, length, &f)
+	}
+	if rules.clip && m.planes.count > 0 {
+		m.vel = m.planes.projectOnFloor(m.vel, slope)
+	}
+	if found {
+		m.stand(&f)
+	}
+	return found
+}
+
+// strideLevel is a stride at a fixed height, for a character that needs no floor.
+func (m *Motor) strideLevel(d vec, rules strideRules) {
+	axes := m.axes
+	m.axes.Y = 0
+	m.planes.count = 0
+	var hit geom.Contact
+	for left := 1.0; m.planes.count < maxSlides && m.sweep(m.planes.project(d).Scale(left), &hit); {
+		left = float64(left * (1 - hit.Share))
+		m.planes.add(m.confine(hit.Normal).Unit())
+	}
+	m.axes = axes
+	if rules.clip {
+		m.vel = m.planes.project(m.vel)
+	}
+	if m.topDown() {
+		f := footing{normal: geom.Up, grip: 1}
+		if _, ok := m.drop(m.pos.Raised(m.radius), m.radius, m.Settings.StepHeight, &hit); ok {
+			m.describe(&hit, &f)
+		}
+		m.stand(&f)
+	}
+}
+
+// glide moves by the horizontal d along the floor: up ramps and steps, and along
+// walls, which it adds to m.planes. It may end above the floor. It returns the
+// slope that it last followed, and whether it climbed something steep.
+func (m *Motor) glide(d vec, mayClimb bool) (slope vec, climbed bool) {
+	if slope = geom.From(m.State.Floor); !m.walkable(slope) {
+		slope = geom.Up
+	}
+	var hit geom.Contact
+	left := 1.0
+	for range maxSlides {
+		along := d
+		if m.planes.count > 0 {
+			along = m.planes.projectOnFloor(d, slope)
+		}
+		if along == (vec{}) || !m.sweep(onFloor(along.Scale(left), slope), &hit) {
+			break
+		}
+		left = float64(left * (1 - hit.Share))
+		if m.walkable(hit.Normal) {
+			slope = hit.Normal
+			continue
+		}
+		if mayClimb {
+			if top, ok := m.stepTop(&hit); ok && m.rise(top-m.pos.Y) {
+				slope, climbed = geom.Up, true
+				continue
+			}
+		}
+		m.addPlane(&m.planes, hit.Normal)
+		if mayClimb && m.planes.count > 1 {
+			if groove, _ := m.planes.support(); m.walkable(groove) {
+				slope, climbed = groove, true
+			}
+		}
+	}
+	return slope, climbed
+}
+
+// rise lifts the character by up to dy, and reports whether it moved at all.
+func (m *Motor) rise(dy float64) bool {
+	var hit geom.Contact
+	if dy <= geom.Slack {
+		return false
+	}
+	m.sweep(vec{Y: dy}, &hit)
+	return dy*hit.Share > geom.Slack
+}
+
+// overhangs reports whether the middle of the character is past the edge of
+// its footing, with no floor within a step below.
+func (m *Motor) overhangs(f *footing) bool {
+	var hit geom.Contact
+	radius := m.radius / 3
+	if _, ok := m.drop(m.pos.Raised(m.radius), radius, m.radius+m.Settings.StepHeight, &hit); !ok {
+		return true
+	}
+	if m.walkable(hit.Normal) {
+		return hit.Point.Y < f.height-m.Settings.StepHeight-float64(m.radius*m.slope.tan)
+	}
+	_, isStep := m.stepTop(&hit)
+	return !isStep
+}
+
+// skirtLedge redoes a stride that went over an edge, with that edge as a wall.
+func (m *Motor) skirtLedge(start, d vec, length float64, f *footing) bool {
+	var hit geom.Contact
+	outward := geom.From(m.State.Floor)
+	if _, ok := m.drop(m.pos.Raised(m.radius), m.radius, m.radius, &hit); ok {
+		outward = hit.Normal
+	}
+	m.pos, m.planes.count = start, 0
+	m.addPlane(&m.planes, outward.Flat().Unit().Neg())
+	m.glide(d, false)
+	// Along a straight edge, or back from it, the overhang does not grow.
+	if m.followFloor(start, length, f) && (f.normal.Y >= m.State.Floor[1]-1e-9 || !m.overhangs(f)) {
+		return true
+	}
+	m.pos = start
+	m.planes.add(d.Unit().Neg())
+	return m.followFloor(start, 0, f)
+}
