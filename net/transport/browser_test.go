@@ -82,7 +82,7 @@ func (s site) joinsItsOwnServer(t *testing.T) {
 		assert.Empty(t, page.Errors())
 		page.Close()
 		for _, pair := range pairs {
-			assert.Contains(t, pair.Closed(t, pair.Server).Reason, "the connection was lost")
+			assert.Regexp(t, "^the connection was lost: .", pair.Closed(t, pair.Server).Reason)
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/coder/websocket"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
@@ -115,6 +116,15 @@ func TestAnUnreachableServerNamesBothFailures(t *testing.T) {
 	assert.ErrorIs(t, err, context.DeadlineExceeded)
 	assert.ErrorContains(t, err, "webtransport: no answer over UDP")
 	assert.ErrorContains(t, err, "websocket: ")
+}
+
+func TestAPeerThatVanishesIsSaidToHaveHungUp(t *testing.T) {
+	listener := listen(t, transport.Config{})
+	socket, _, err := websocket.Dial(t.Context(), listener.URL()+"surefoot/connect", nil)
+	require.NoError(t, err)
+	server := conformance.Accept(t, listener)
+	_ = socket.Close(websocket.StatusGoingAway, "") // as a closed tab does
+	assert.Equal(t, net.ClosedError{Reason: "the connection was lost: the peer hung up"}, conformance.Pair{}.Closed(t, server))
 }
 
 func TestAWrongPinIsAnError(t *testing.T) {

@@ -55,6 +55,9 @@ func Join(ctx context.Context, carrier Carrier) (*Conn, error) {
 	}
 	if err != nil {
 		carrier.Abort()
+		if errors.Is(err, io.EOF) {
+			err = errors.New("the server hung up during the handshake")
+		}
 		return nil, err
 	}
 	c := newConn(carrier, terms)

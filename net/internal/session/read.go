@@ -21,6 +21,8 @@ func (c *Conn) readStream(frames *decoder) {
 	case ok:
 	case errors.Is(err, ErrIdle):
 		closed = &net.ClosedError{Reason: ErrIdle.Error()}
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		closed = &net.ClosedError{Reason: "the connection was lost: the peer hung up"}
 	default:
 		closed = &net.ClosedError{Reason: rules.Reason("the connection was lost: " + err.Error())}
 	}

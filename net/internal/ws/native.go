@@ -77,7 +77,9 @@ func (s *stream) Read(p []byte) (int, error) {
 	for {
 		if s.message == nil {
 			kind, message, err := s.socket.Reader(context.Background())
-			if err != nil {
+			if websocket.CloseStatus(err) != -1 {
+				return 0, io.EOF
+			} else if err != nil {
 				return 0, err
 			}
 			if s.message = message; kind != websocket.MessageBinary {

@@ -5,6 +5,7 @@ package wt
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"sync"
 
@@ -48,7 +49,7 @@ func newCarrier(conn *quic.Conn, sess *webtransport.Session, s *webtransport.Str
 	return session.Carrier{Stream: stream{s, conn}, Datagrams: sess, Abort: abort, RemoteAddr: conn.RemoteAddr().String()}
 }
 
-// stream tells an idle timeout from other failures.
+// stream tells an idle timeout and a hang-up from other failures.
 type stream struct {
 	*webtransport.Stream
 	conn *quic.Conn
@@ -56,11 +57,17 @@ type stream struct {
 
 func (s stream) Read(p []byte) (int, error) {
 	n, err := s.Stream.Read(p)
-	if err != nil {
-		// Which of the two hears of it first is a race.
-		if _, idle := errors.AsType[*quic.IdleTimeoutError](errors.Join(err, context.Cause(s.conn.Context()))); idle {
-			err = session.ErrIdle
-		}
+	if err == nil {
+		return n, nil
+	}
+	// Which of the stream, the session and the connection hears first is a race.
+	causes := errors.Join(err, context.Cause(s.conn.Context()))
+	switch {
+	case errors.As(causes, new(*quic.IdleTimeoutError)):
+		err = session.ErrIdle
+	case errors.As(causes, new(*webtransport.SessionError)), errors.As(causes, new(*webtransport.StreamError)),
+		errors.As(causes, new(*quic.ApplicationError)), errors.As(causes, new(*http3.Error)):
+		err = io.EOF
 	}
 	return n, err
 }
