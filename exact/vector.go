@@ -59,5 +59,8 @@ func AddScaled(a, b mgl64.Vec3, s float64) mgl64.Vec3 {
 
 // Lerp applies Mix to each coordinate: it returns a at t = 0 and b at t = 1.
 func Lerp(a, b mgl64.Vec3, t float64) mgl64.Vec3 {
-	return mgl64.Vec3{Mix(a[0], b[0], t), Mix(a[1], b[1], t), Mix(a[2], b[2], t)}
+	for i := range a {
+		a[i] = Mix(a[i], b[i], t)
+	}
+	return a
 }

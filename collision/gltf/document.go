@@ -109,6 +109,9 @@ func splitGLB(data []byte) (text, chunk []byte, err error) {
 }
 
 func (d *document) decode(text []byte) error {
+	if len(text) == 0 {
+		return errors.New("the file is empty")
+	}
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		return fmt.Errorf("not a glTF or GLB file: it starts with %.16q", text)
 	}

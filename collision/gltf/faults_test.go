@@ -73,6 +73,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 	for want, text := range map[string]string{
 		"line 3: bad JSON":       "{\n\"asset\": {},\n}",
 		"not a glTF or GLB file": "v 0 0 0",
+		"the file is empty":      "",
 		"GLB version 1":          "glTF\x01\x00\x00\x00\x0c\x00\x00\x00",
 		"no JSON chunk":          "glTF\x02\x00\x00\x00\x00\x00\x00\x00",
 		"declares 4294967295":    "glTF\x02\x00\x00\x00\x14\x00\x00\x00\xff\xff\xff\xffJSON",

@@ -67,6 +67,7 @@ var spellings = map[string]string{
 	"faces first":       "usemtl thin ice\nf 1 2 3 4\n" + vertices,
 	"weights, colours":  edit("0 0 0\n", "0 0 0 1.0\n", "1.5\n", "1.5 0.2 0.4 nan\n"),
 	"numbers":           edit("1.5", "+.15E+001", "0 0 0", "-0.000 0. 1e-999"),
+	"padded material":   edit("ice", "ice\x00\x00"),
 	"quoted material":   edit("thin ice", `"thin ice"`),
 	"repeated corners":  edit("1 2 3 4", "1 2 3\nf 1 1 2\nf 1 3 4"),
 	"other statements":  "mtllib no such.mtl\no a\ng b c\ns off\nvt 0,5 0\nvn nan 1 0\nvp 1\nc_interp on\ncurv2 1\n" + square + "l 1 2\np 1\n",

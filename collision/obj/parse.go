@@ -159,7 +159,7 @@ func vertexIndex(word []byte) (index int64, ok bool) {
 // materialName keeps a # that starts the name, touches it or precedes a digit,
 // since 3ds Max names materials like "Material #25".
 func materialName(line []byte) string {
-	line = bytes.Trim(line, " \t")
+	line = bytes.Trim(line, " \t\x00")
 	if bytes.HasPrefix(line, []byte("# ")) {
 		return ""
 	}
