@@ -25,7 +25,7 @@ func (m *Motor) sweepOthers(d vec, hit *geom.Contact) {
 		// Where only their caps are level with each other, they can come closer.
 		reach := m.radius + o.Capsule.Radius
 		clear := geom.Max(0, geom.Max(apart.Y-o.Capsule.Height, -apart.Y-m.height)+reach)
-		if clear >= reach {
+		if clear >= reach-geom.Slack {
 			continue
 		}
 		gap := distance2 - (float64(reach*reach) - float64(clear*clear))

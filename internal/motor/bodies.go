@@ -58,7 +58,11 @@ func (m *Motor) carry() {
 			s.Floor = geom.From(s.Floor).Turned(sin, cos).Vec3()
 		}
 	}
-	m.shove(d, s.Deck)
+	wanted := m.pos.Y + m.confine(d).Y
+	// A fast lift can pass so far through its rider that they no longer overlap.
+	if m.shove(d, s.Deck); wanted-m.pos.Y > m.radius {
+		m.squeeze(s.Deck)
+	}
 }
 
 // shove moves the character by d on behalf of a body, through everything else.
@@ -92,20 +96,33 @@ func (m *Motor) yieldTo(body uint16, start vec) {
 	if m.pos = here; m.planes.count == 0 {
 		return
 	}
-	met := m.planes
-	m.shove(pushed, body)
-	if m.State.Mode == components.Walking || !(m.Seconds > 0) {
+	way := pushed.Unit()
+	m.world.without = body
+	yielded := pushed == (vec{}) || m.pushAlong(way, pushed.Len())
+	m.world.without = 0
+	if !yielded {
+		m.squeeze(body)
+	} else if m.State.Mode != components.Walking && m.Seconds > 0 {
+		m.takeBlow(body, way, pushed.Len()/m.Seconds)
+	}
+}
+
+// takeBlow settles the velocity of a character off the ground that a body has
+// pushed along way, at rate.
+func (m *Motor) takeBlow(body uint16, way vec, rate float64) {
+	own := m.vel.Dot(way)
+	if own > rate {
+		// It was outrunning the body, and has only made part of its own move early.
+		m.ahead = m.ahead.AddScaled(way, rate)
 		return
 	}
 	surface := m.bodyVelocity(body)
-	relative := m.vel.Sub(surface)
-	m.ahead = m.ahead.AddScaled(m.pos.Sub(here), 1/m.Seconds)
+	speed, impact := geom.Max(own, surface.Dot(way)), surface.Y-m.vel.Y
+	m.vel, m.ahead = m.vel.AddScaled(way, speed-own), m.ahead.AddScaled(way, speed)
 	var f footing
-	if m.State.Mode == components.Falling && relative.Y <= 0 && pushed.Y > 0 && m.settle(stepAllowance, 0, &f) {
-		m.land(&f, -relative.Y)
-		return
+	if m.State.Mode == components.Falling && impact >= 0 && way.Y > 0 && m.settle(stepAllowance, 0, &f) {
+		m.land(&f, impact)
 	}
-	m.vel = met.project(relative).Add(surface)
 }
 
 // meetNewBody handles a door that has closed on the character.

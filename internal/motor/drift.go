@@ -45,7 +45,11 @@ func (m *Motor) drift(seconds float64) {
 func (m *Motor) slide(d vec) (mayLift bool) {
 	var hit geom.Contact
 	m.planes.count, mayLift = 0, true
-	for left := 1.0; m.planes.count < maxSlides && m.sweep(m.clip(d, mayLift).Scale(left), &hit); {
+	left := 1.0
+	for range maxSlides {
+		if !m.sweep(m.clip(d, mayLift).Scale(left), &hit) {
+			break
+		}
 		left = float64(left * (1 - hit.Share))
 		m.addPlane(&m.planes, hit.Normal)
 		if mayLift && hit.Normal.Y > geom.Slop && !m.walkable(hit.Normal) {

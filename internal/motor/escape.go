@@ -159,32 +159,35 @@ func (m *Motor) enclosure() (distances [5]float64, inside bool) {
 	return distances, true
 }
 
-// leaveEnclosure moves a character out of a closed shape, if there is a floor
-// close by outside it. Without one, the shape is taken to be a room.
+// leaveEnclosure moves a character out of a closed shape by the nearest way. A
+// shape with no floor close beside it is taken to be a room.
 func (m *Motor) leaveEnclosure() {
 	distances, inside := m.enclosure()
 	if !inside {
 		return
 	}
-	start, best, nearest := m.pos, m.pos, float64(2.5*m.height)
+	start, best, nearest, solid := m.pos, m.pos, float64(2.5*m.height), false
 	for i, way := range searchWays[:len(distances)] {
 		distance := distances[i] + m.radius
 		if way.Y > 0 {
 			distance = distances[i] + float64(0.5*m.height)
 		}
-		if distance >= nearest || !m.mayGo(way) || way.Y > 0 && m.topDown() {
-			continue
-		}
-		if m.pos = start.AddScaled(way, distance); !m.pushOut(m.height) {
+		if m.pos = start.AddScaled(way, distance); !m.mayGo(way) || way.Y > 0 && m.topDown() || !m.pushOut(m.height) {
 			continue
 		}
 		var hit geom.Contact
 		_, floored := m.drop(m.pos.Raised(m.radius), m.radius, m.height, &hit)
-		if _, inside := m.enclosure(); !inside && (floored || m.topDown()) {
+		if _, inside := m.enclosure(); inside || !floored {
+			continue
+		}
+		solid = solid || way.Y == 0
+		if distance < nearest {
 			best, nearest = m.pos, distance
 		}
 	}
-	m.pos = best
+	if m.pos = start; solid {
+		m.pos = best
+	}
 }
 
 // makeRoom changes the working capsule to c if it fits, nudging the character

@@ -36,15 +36,20 @@ func (m *Motor) planFlight(f *flight, seconds float64) {
 	f.moved = f.moved.AddScaled(m.ahead, -seconds)
 }
 
-// stopSteeringInto keeps air control from holding a character up on a steep face.
-func (f *flight) stopSteeringInto(normal vec) {
-	outward := normal.Flat().Unit()
-	if into := f.steered.Dot(outward); into < 0 {
-		f.end, f.steered = f.end.AddScaled(outward, -into), f.steered.AddScaled(outward, -into)
+// stopSteeringInto keeps air control from holding a character up on steep faces.
+// Steering into them may not brake the slide either, which in a gully is along neither face.
+func (f *flight) stopSteeringInto(met *planes, slide vec) {
+	if met.allow(f.steered, 0) {
+		return
 	}
-	if into := f.steeredBy.Dot(outward); into < 0 {
-		f.moved, f.steeredBy = f.moved.AddScaled(outward, -into), f.steeredBy.AddScaled(outward, -into)
+	var walls planes
+	for _, n := range met.all() {
+		walls.add(n.Flat().Unit())
 	}
+	walls.add(slide.Flat().Unit())
+	steered, steeredBy := walls.project(f.steered), walls.project(f.steeredBy)
+	f.end, f.moved = f.end.Add(steered.Sub(f.steered)), f.moved.Add(steeredBy.Sub(f.steeredBy))
+	f.steered, f.steeredBy = steered, steeredBy
 }
 
 // fall spends time in the air, and returns what is left after a landing or a
@@ -63,8 +68,8 @@ func (m *Motor) fall(seconds float64) float64 {
 	var walls planes // those of m.planes that take away velocity
 	var frame vec    // the velocity of the moving body hit last
 	m.planes.count = 0
-	left := 1.0
-	for {
+	left, sliding := 1.0, false
+	for slides := 1; ; slides++ {
 		left = float64(left * (1 - hit.Share))
 		n, surface := hit.Normal, m.bodyVelocity(hit.Tri.Body)
 		now := f.end.AddScaled(m.vel.Sub(f.end), left)
@@ -84,15 +89,15 @@ func (m *Motor) fall(seconds float64) float64 {
 			f.moved.Y = geom.Max(f.moved.Y, onFloor(f.moved, n).Y)
 		default:
 			m.addPlane(&walls, n)
-			if n.Y > 0 && f.end.Y < 0 {
-				f.stopSteeringInto(n)
+			if sliding = sliding || n.Y > geom.Slop && f.end.Y < 0; sliding {
+				f.stopSteeringInto(&walls, m.vel)
 			}
-			if n.Y < -m.slope.cos && m.planes.count == 1 && hit.Share > 0.01 {
+			if n.Y < -m.slope.cos && slides == 1 && hit.Share > 0.01 {
 				m.vel = walls.project(now.Sub(frame)).Add(frame)
 				return float64(left * seconds)
 			}
 		}
-		if m.planes.count == maxSlides || !m.sweep(m.planes.projectWithoutLift(f.moved, m.slope.cos).Scale(left), &hit) {
+		if slides == maxSlides || !m.sweep(m.planes.projectWithoutLift(f.moved, m.slope.cos).Scale(left), &hit) {
 			break
 		}
 	}

@@ -16,6 +16,10 @@ type footing struct {
 	height float64 // of the point of contact
 	grip   float64
 	body   uint16
+	// slipped is the steep contact that settle had to slip down from, if any,
+	// and slippedFrom the character's height there.
+	slipped     vec
+	slippedFrom float64
 }
 
 func (m *Motor) describe(hit *geom.Contact, f *footing) {
@@ -67,6 +71,7 @@ func (m *Motor) settle(reach, wander float64, f *footing) bool {
 	if _, isStep := m.stepTop(&hit); isStep {
 		return true
 	}
+	f.slipped, f.slippedFrom = hit.Normal, m.pos.Y
 	found := m.slipToRest(&hit, wander+float64(0.03*m.radius), f)
 	if !found || m.pos.Sub(start).Len2() < geom.Slack*geom.Slack {
 		m.pos = start

@@ -58,9 +58,10 @@ type Motor struct {
 	// a move that leaves or reaches the deck.
 	ahead vec
 
-	world  surroundings
-	planes planes
-	intent intent
+	world surroundings
+	// planes are what the last slide met. A walker's are horizontal, and faces are their true normals.
+	planes, faces planes
+	intent        intent
 }
 
 // Bits of Movement.Latches.

@@ -2,6 +2,7 @@ package motor
 
 import (
 	"math"
+	"slices"
 
 	"github.com/surefoot-go/surefoot/internal/geom"
 )
@@ -12,12 +13,12 @@ const maxSlides = 8
 
 // planes are the unit normals of the surfaces met during one slide.
 type planes struct {
-	normals [maxSlides + 1]vec
+	normals [maxSlides + 4]vec
 	count   int
 }
 
 func (p *planes) add(normal vec) {
-	if p.count < len(p.normals) {
+	if p.count < len(p.normals) && !slices.Contains(p.all(), normal) {
 		p.normals[p.count] = normal
 		p.count++
 	}
@@ -93,16 +94,6 @@ func (p *planes) projectWithoutLift(wish vec, walkable float64) vec {
 		return v.Scale(rise / v.Y)
 	}
 	return v
-}
-
-// projectOnFloor is project for a walker, whose height follows a floor: it
-// returns the horizontal motion that, with that rise or fall, goes into no plane.
-func (p *planes) projectOnFloor(wish, floor vec) vec {
-	var walls planes
-	for _, n := range p.all() {
-		walls.add(n.Flat().AddScaled(floor.Flat(), -n.Y/floor.Y).Unit())
-	}
-	return walls.project(wish)
 }
 
 // support returns the normal of the one floor that would carry a weight as the

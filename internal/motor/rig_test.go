@@ -124,12 +124,12 @@ func (s stage) enter(t require.TestingT, at v3, level *collision.Level) *actor {
 	a := &actor{stage: s, t: t, settings: components.DefaultSettings()}
 	a.Level, a.Switches = level, level.Switches()
 	a.State, a.Settings, a.Input, a.Proposal = &a.state, &a.settings, &a.input, &a.proposal
-	a.Place(s.world(at))
+	a.Place(s.toWorld(at))
 	a.forget()
 	return a
 }
 
-func (s stage) world(p v3) v3 { return exact.RotateY(p, s.yaw).Add(s.origin) }
+func (s stage) toWorld(p v3) v3 { return exact.RotateY(p, s.yaw).Add(s.origin) }
 
 func (a *actor) at() v3       { return exact.RotateY(a.state.Position.Sub(a.origin), -a.yaw) }
 func (a *actor) velocity() v3 { return exact.RotateY(a.state.Velocity, -a.yaw) }

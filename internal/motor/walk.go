@@ -75,18 +75,23 @@ func (m *Motor) stride(d vec, length float64, rules strideRules) bool {
 	start := m.pos
 	var f footing
 	m.planes.count = 0
-	slope, climbed := m.glide(d, true)
+	climbed := m.glide(d, true)
 	found := m.followFloor(start, length, &f)
 	if !found && climbed {
-		m.pos, m.planes.count = start, 0
-		slope, _ = m.glide(d, false)
+		m.pos, m.planes.count, f = start, 0, footing{}
+		m.glide(d, false)
 		found = m.followFloor(start, length, &f)
+	}
+	// Pushing into a steep face must not cost the footing or end further back:
+	// the character would climb and slip for as long as it pushed.
+	if d.FlatDot(f.slipped) < 0 && f.slippedFrom > start.Y-geom.Slack && (!found || d.FlatDot(m.pos.Sub(start)) <= 0) {
+		found = m.stayAt(start, d, &f)
 	}
 	if rules.keepToLedge && length > 0 && (!found || m.overhangs(&f)) {
 		found = m.skirtLedge(start, d, length, &f)
 	}
 	if rules.clip && m.planes.count > 0 {
-		m.vel = m.planes.projectOnFloor(m.vel, slope)
+		m.vel = m.planes.project(m.vel)
 	}
 	if found {
 		m.stand(&f)
@@ -100,7 +105,11 @@ func (m *Motor) strideLevel(d vec, rules strideRules) {
 	m.axes.Y = 0
 	m.planes.count = 0
 	var hit geom.Contact
-	for left := 1.0; m.planes.count < maxSlides && m.sweep(m.planes.project(d).Scale(left), &hit); {
+	left := 1.0
+	for range maxSlides {
+		if !m.sweep(m.planes.project(d).Scale(left), &hit) {
+			break
+		}
 		left = float64(left * (1 - hit.Share))
 		m.planes.add(m.confine(hit.Normal).Unit())
 	}
@@ -118,25 +127,26 @@ func (m *Motor) strideLevel(d vec, rules strideRules) {
 }
 
 // glide moves by the horizontal d along the floor: up ramps and steps, and along
-// walls, which it adds to m.planes. It may end above the floor. It returns the
-// slope that it last followed, and whether it climbed something steep.
-func (m *Motor) glide(d vec, mayClimb bool) (slope vec, climbed bool) {
-	if slope = geom.From(m.State.Floor); !m.walkable(slope) {
+// walls, whose horizontal normals it adds to m.planes. It may end above the
+// floor. It reports whether it climbed something steep.
+func (m *Motor) glide(d vec, mayClimb bool) (climbed bool) {
+	slope := geom.From(m.State.Floor)
+	if !m.walkable(slope) {
 		slope = geom.Up
 	}
 	var hit geom.Contact
+	m.faces.count = 0
 	left := 1.0
 	for range maxSlides {
-		along := d
-		if m.planes.count > 0 {
-			along = m.planes.projectOnFloor(d, slope)
-		}
+		along := m.planes.project(d)
 		if along == (vec{}) || !m.sweep(onFloor(along.Scale(left), slope), &hit) {
 			break
 		}
 		left = float64(left * (1 - hit.Share))
 		if m.walkable(hit.Normal) {
+			// A leaning wall turns where the floor does, which makes a corner.
 			slope = hit.Normal
+			m.addWalls(slope)
 			continue
 		}
 		if mayClimb {
@@ -145,14 +155,23 @@ func (m *Motor) glide(d vec, mayClimb bool) (slope vec, climbed bool) {
 				continue
 			}
 		}
-		m.addPlane(&m.planes, hit.Normal)
-		if mayClimb && m.planes.count > 1 {
-			if groove, _ := m.planes.support(); m.walkable(groove) {
-				slope, climbed = groove, true
+		m.addPlane(&m.faces, hit.Normal)
+		if mayClimb && m.faces.count > 1 {
+			if groove, _ := m.faces.support(); m.walkable(groove) {
+				slope, climbed, m.planes.count = groove, true, 0
 			}
 		}
+		m.addWalls(slope)
 	}
-	return slope, climbed
+	return climbed
+}
+
+// addWalls adds m.faces to m.planes as the horizontal normals that they have for
+// a walker whose height follows a floor.
+func (m *Motor) addWalls(floor vec) {
+	for _, n := range m.faces.all() {
+		m.addPlane(&m.planes, n.Flat().AddScaled(floor.Flat(), -n.Y/floor.Y).Unit())
+	}
 }
 
 // rise lifts the character by up to dy, and reports whether it moved at all.
@@ -194,6 +213,11 @@ func (m *Motor) skirtLedge(start, d vec, length float64, f *footing) bool {
 	if m.followFloor(start, length, f) && (f.normal.Y >= m.State.Floor[1]-1e-9 || !m.overhangs(f)) {
 		return true
 	}
+	return m.stayAt(start, d, f)
+}
+
+// stayAt takes back a stride along d, as if a wall stood square across it.
+func (m *Motor) stayAt(start, d vec, f *footing) bool {
 	m.pos = start
 	m.planes.add(d.Unit().Neg())
 	return m.followFloor(start, 0, f)
