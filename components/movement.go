@@ -47,7 +47,7 @@ type Movement struct {
 	Deck uint16 `net:"proxy"`
 	// Crusher is the body that squeezes the character, numbered as Deck is.
 	Crusher uint16
-	Mode    Mode `net:"proxy"`
+	Mode    Mode `net:"proxy,discrete"`
 	// Teleports counts cuts in the character's path, and wraps.
 	Teleports uint8 `net:"proxy"`
 	// AirJumpsUsed counts jumps made in the air since the last footing.

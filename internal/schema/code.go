@@ -32,7 +32,7 @@ func (c *Code) Difference(old, v uint32) int64 {
 func (c *Code) WriteChange(w *net.BitWriter, old, v uint32) {
 	switch {
 	case c.Bits == 1:
-	case c.Bits <= narrow || c.Opaque:
+	case !c.Smooth():
 		w.Bits(uint64(v), c.Bits)
 	default:
 		w.Int(c.Difference(old, v))
@@ -44,7 +44,7 @@ func (c *Code) ReadChange(r *net.BitReader, old uint32) uint32 {
 	switch {
 	case c.Bits == 1:
 		return old ^ 1
-	case c.Bits <= narrow || c.Opaque:
+	case !c.Smooth():
 		return c.Checked(r, old, int64(r.Bits(c.Bits))-int64(old))
 	}
 	return c.Checked(r, old, r.Int())
@@ -58,4 +58,17 @@ func (c *Code) Checked(r *net.BitReader, old uint32, difference int64) uint32 {
 		return old
 	}
 	return uint32(v)
+}
+
+// Smooth reports whether the lane travels as a difference.
+func (c *Code) Smooth() bool { return c.Bits > narrow && !c.Opaque }
+
+// WorstBits returns the most that a change can take.
+func (c *Code) WorstBits() int {
+	if !c.Smooth() {
+		return c.Bits
+	}
+	var w net.BitWriter
+	w.Uint(1<<c.Bits - 1)
+	return w.Len()
 }

@@ -60,8 +60,24 @@ func (l *Layout) First(n int) *Layout {
 	return short
 }
 
+// Join describes packed values laid end to end. Its fields' paths begin with
+// their types' names, and it cannot Pack or Unpack.
+func Join(layouts []*Layout) *Layout {
+	joined := &Layout{}
+	for _, layout := range layouts {
+		for _, field := range layout.Fields {
+			field.Path, field.Packed = layout.Name+"."+field.Path, joined.Size+field.Packed
+			joined.Fields = append(joined.Fields, field)
+		}
+		joined.Size += layout.Size
+	}
+	return joined
+}
+
 func (l *Layout) walk(t reflect.Type, path string, offset int, tags Tags) error {
 	switch kind := t.Kind(); {
+	case isEntity(t):
+		return errEntity(l.Name + "." + path)
 	case kind == reflect.Struct:
 		for member := range t.Fields() {
 			if err := l.walkMember(member, path, offset, tags); err != nil {
@@ -74,7 +90,7 @@ func (l *Layout) walk(t reflect.Type, path string, offset int, tags Tags) error 
 				return err
 			}
 		}
-	case kind >= reflect.Bool && kind <= reflect.Float64 && kind != reflect.Uintptr:
+	case isNumberOrBool(kind):
 		field := Field{Tags: tags, Path: path, Type: t, Kind: kind, Offset: offset, Size: int(t.Size())}
 		if err := field.checkTags(); err != nil {
 			return fmt.Errorf("%s.%s: %w", l.Name, path, err)
@@ -94,14 +110,23 @@ func (l *Layout) walkMember(member reflect.StructField, path string, offset int,
 		path += "."
 	}
 	path += member.Name
-	if member.Type.Name() == "Entity" && member.Type.PkgPath() == "github.com/mlange-42/arche/ecs" {
-		return fmt.Errorf("%s.%s is an Entity, which differs between worlds: use components.NetID", l.Name, path)
-	}
 	tags, err := inherited.with(member.Tag.Get("net"))
 	if err != nil {
 		return fmt.Errorf("%s.%s: %w", l.Name, path, err)
 	}
 	return l.walk(member.Type, path, offset+int(member.Offset), tags)
+}
+
+func isNumberOrBool(kind reflect.Kind) bool {
+	return kind >= reflect.Bool && kind <= reflect.Float64 && kind != reflect.Uintptr
+}
+
+func isEntity(t reflect.Type) bool {
+	return t.Name() == "Entity" && t.PkgPath() == "github.com/mlange-42/arche/ecs"
+}
+
+func errEntity(path string) error {
+	return fmt.Errorf("%s is an Entity, which differs between worlds: use components.NetID", path)
 }
 
 func (l *Layout) add(field Field) {

@@ -1,0 +1,61 @@
+package components
+
+import (
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Clock is the framework's own part of a character's predicted state.
+type Clock struct {
+	// World is the time at which the character meets platforms, doors and zones.
+	World time.Duration
+	// Random is the state of the character's random source.
+	Random uint64
+	// Effects counts the acknowledged effects that have run, and wraps.
+	Effects uint16
+}
+
+// EventCounts counts a character's events, one count to a type, so that an
+// event which only the server saw renumbers no others. The counts wrap.
+type EventCounts struct{ OfType [256]uint16 }
+
+// SavedMove is a move that the owner may have to send or run again.
+type SavedMove struct {
+	// Number counts moves from 1, each time a client is given a character.
+	Number int64
+	// Input is the move's duration, flags and containers, quantized.
+	Input []uint32
+	// After is all predicted state as the move left it, packed.
+	After []byte
+}
+
+// SavedMoves is on the character that a client controls.
+type SavedMoves struct {
+	// Moves has consecutive numbers, oldest first, and is never empty: it
+	// begins with a move 0 that holds the state which the server gave.
+	Moves []SavedMove
+	// Sent and Acknowledged are the newest moves to have been so.
+	Sent, Acknowledged int64
+}
+
+// ProxySample is an entity as one snapshot had it.
+type ProxySample struct {
+	Snapshot int64
+	// Time is the entity's own clock, mapped onto the server's.
+	Time time.Duration
+	// Values are its replicated fields, quantized.
+	Values []uint32
+}
+
+// ProxyHistory holds the samples that a proxy is drawn between, oldest first.
+type ProxyHistory struct{ Samples []ProxySample }
+
+// Shown is where to draw a character, in any role. It is outside the simulation.
+type Shown struct {
+	Position mgl64.Vec3
+	Yaw      float64
+	// Offset and YawOffset are what is left to hide of recent corrections.
+	Offset    mgl64.Vec3
+	YawOffset float64
+}

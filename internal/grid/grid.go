@@ -1,0 +1,121 @@
+// Package grid finds the points near a place, among points that are all
+// replaced at once.
+package grid
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Near is a point that a search found.
+type Near struct {
+	Index           int32
+	DistanceSquared float32
+}
+
+// Grid hashes points into square columns. Set Cell before use.
+type Grid struct {
+	// Cell is a column's width in metres.
+	Cell   float64
+	points []point // by bucket
+	starts []int32
+}
+
+type point struct {
+	x, y, z      float64
+	cellX, cellZ int32
+	index        int32
+}
+
+func (g *Grid) cell(v float64) int32 {
+	const limit = 1 << 30
+	if v /= g.Cell; v > -limit {
+		return int32(math.Floor(min(v, limit)))
+	}
+	return -limit
+}
+
+func (g *Grid) bucket(cellX, cellZ int32) int {
+	return int((uint32(cellX) + uint32(cellZ)*0x9e3779b1) & uint32(len(g.starts)-2))
+}
+
+// Fill replaces the points.
+func (g *Grid) Fill(positions []mgl64.Vec3) {
+	buckets := 1 << bits.Len(uint(len(positions)))
+	g.starts = slices.Grow(g.starts[:0], buckets+1)[:buckets+1]
+	g.points = slices.Grow(g.points[:0], len(positions))[:len(positions)]
+	clear(g.starts)
+	for _, p := range positions {
+		g.starts[g.bucket(g.cell(p[0]), g.cell(p[2]))]++
+	}
+	for i := range buckets {
+		g.starts[i+1] += g.starts[i]
+	}
+	for i, p := range slices.Backward(positions) {
+		cellX, cellZ := g.cell(p[0]), g.cell(p[2])
+		start := &g.starts[g.bucket(cellX, cellZ)]
+		*start--
+		g.points[*start] = point{p[0], p[1], p[2], cellX, cellZ, int32(i)}
+	}
+}
+
+// Within appends the points at most radius from centre, which may be infinite.
+func (g *Grid) Within(found []Near, centre mgl64.Vec3, radius float64) []Near {
+	x0, x1 := g.cell(centre[0]-radius), g.cell(centre[0]+radius)
+	z0, z1 := g.cell(centre[2]-radius), g.cell(centre[2]+radius)
+	cx, cy, cz, limit := centre[0], centre[1], centre[2], radius*radius
+	consider := func(p *point) {
+		x, y, z := p.x-cx, p.y-cy, p.z-cz
+		if squared := float64(x*x) + float64(y*y) + float64(z*z); squared <= limit {
+			found = append(found, Near{p.index, float32(squared)})
+		}
+	}
+	if (int64(x1)-int64(x0)+1)*(int64(z1)-int64(z0)+1) >= int64(len(g.points)) {
+		for i := range g.points {
+			consider(&g.points[i])
+		}
+		return found
+	}
+	for cellZ := z0; cellZ <= z1; cellZ++ {
+		for cellX := x0; cellX <= x1; cellX++ {
+			bucket := g.bucket(cellX, cellZ)
+			for i := g.starts[bucket]; i < g.starts[bucket+1]; i++ {
+				if p := &g.points[i]; p.cellX == cellX && p.cellZ == cellZ {
+					consider(p)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// Nearest reorders found and returns its n nearest, in no particular order.
+func Nearest(found []Near, n int) []Near {
+	if n >= len(found) {
+		return found
+	}
+	for low, high := 0, len(found)-1; low < high; {
+		pivot, i, j := found[(low+high)/2].DistanceSquared, low, high
+		for i <= j {
+			for found[i].DistanceSquared < pivot {
+				i++
+			}
+			for found[j].DistanceSquared > pivot {
+				j--
+			}
+			if i <= j {
+				found[i], found[j] = found[j], found[i]
+				i, j = i+1, j-1
+			}
+		}
+		if n <= j {
+			high = j
+		} else {
+			low = i
+		}
+	}
+	return found[:n]
+}

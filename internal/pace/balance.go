@@ -1,0 +1,99 @@
+// Package pace relates clocks that run apart: an owner's to the server's, and
+// the server's to a viewer's. It is given times and returns times.
+package pace
+
+import "time"
+
+const (
+	// IdleAbove is how far a character may fall behind before the server moves it.
+	IdleAbove = 250 * time.Millisecond
+	// skipBelow is how far a character may get ahead before moves are skipped.
+	skipBelow = -100 * time.Millisecond
+	// leakDivisor forgives a clock that drifts by up to 0.5%.
+	leakDivisor = 200
+
+	// Abuse is more than abuseDebt of skipped time that no pause explains,
+	// skipped over at least abuseSpan.
+	abuseDebt = 300 * time.Millisecond
+	abuseSpan = time.Second
+	// A pause explains the backlog that arrives within excuseLife of it.
+	excuseLife = 2 * time.Second
+	maxExcuse  = 30 * time.Second
+)
+
+// Balance is the server's elapsed time less a character's. Both of its edges
+// lead back to zero: left at a limit, it would turn jitter into corrections.
+type Balance struct {
+	value            time.Duration
+	idling, repaying bool
+
+	excuse, excuseAge time.Duration
+	debt, debtAge     time.Duration
+}
+
+// Start returns the balance for a character whose first moves last so long.
+func Start(first time.Duration) Balance { return Balance{value: first} }
+
+// Elapse adds a server tick.
+func (b *Balance) Elapse(dt time.Duration) {
+	leak := dt / leakDivisor
+	b.value += dt
+	b.value -= min(max(b.value-dt, -leak), leak)
+	if b.excuseAge += dt; b.excuseAge > excuseLife {
+		b.excuse = 0
+	}
+	b.debt, b.debtAge = max(0, b.debt-leak), b.debtAge+dt
+	if b.debt == 0 {
+		b.debtAge = 0
+	}
+}
+
+// Allow returns how much of a tick's new moves may run. The oldest are skipped.
+func (b *Balance) Allow(wanted time.Duration) time.Duration {
+	b.idling = false
+	b.repaying = b.repaying && b.value < 0
+	if !b.repaying && b.value-wanted >= skipBelow {
+		return wanted
+	}
+	// Below zero there is no move to skip that would restore it, so skipping
+	// goes on into later ticks. Forgiving it would pay a fast clock.
+	b.repaying = b.value < 0
+	return max(0, b.value)
+}
+
+// Spend charges for a move that ran.
+func (b *Balance) Spend(d time.Duration) { b.value -= d }
+
+// Skip notes moves that did not run, and reports whether the client's clock
+// keeps outrunning the server's.
+func (b *Balance) Skip(d time.Duration) (abuse bool) {
+	excused := min(d, b.excuse)
+	b.excuse, b.excuseAge = b.excuse-excused, 0
+	b.debt += d - excused
+	if d == excused || b.debt <= abuseDebt || b.debtAge < abuseSpan {
+		return false
+	}
+	b.debt, b.debtAge = 0, 0
+	return true
+}
+
+// Excuse notes time that passed for the client but not for its character.
+func (b *Balance) Excuse(d time.Duration) { b.excuse, b.excuseAge = min(b.excuse+d, maxExcuse), 0 }
+
+// Idle spends and returns the time, in whole grains, for which the server must
+// now move the character itself.
+func (b *Balance) Idle(grain time.Duration) time.Duration {
+	if b.idling = b.idling || b.value > IdleAbove; !b.idling {
+		return 0
+	}
+	d := max(0, b.value.Truncate(grain))
+	b.Spend(d)
+	b.Excuse(d)
+	return d
+}
+
+// Silence makes the server move the character until a move arrives.
+func (b *Balance) Silence() { b.idling = true }
+
+// Idling reports whether the server is moving the character for want of moves.
+func (b *Balance) Idling() bool { return b.idling }

@@ -1,0 +1,132 @@
+package replica
+
+import (
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/wire"
+)
+
+// maxSamples is more than any baseline or delay reaches back.
+const maxSamples = 2 * maxDepth
+
+// Replica is an entity's recent rows on a client.
+type Replica struct {
+	ID       uint32
+	Audience Audience
+	Samples  []components.ProxySample
+	// Gone says that the server took the entity away, at server time GoneAt.
+	Gone   bool
+	GoneAt time.Duration
+
+	interval   time.Duration
+	oldestUsed int64
+	shown      time.Duration
+	events     []timedEvent
+	seenEvents uint8
+}
+
+type timedEvent struct {
+	at time.Duration
+	wire.Payload
+}
+
+// Span is two rows and a place between them.
+type Span struct {
+	From, To []uint32
+	// Share runs from 0 at From to 1 at To. It is 0 where they are one row.
+	Share float64
+	// Length is the time from one to the other.
+	Length time.Duration
+}
+
+func between(from, to []uint32, start, end, t time.Duration) Span {
+	return Span{from, to, float64(t-start) / float64(end-start), end - start}
+}
+
+func (rp *Replica) sample(snapshot int64) *components.ProxySample {
+	if rp == nil {
+		return nil
+	}
+	for i := len(rp.Samples) - 1; i >= 0; i-- {
+		if rp.Samples[i].Snapshot == snapshot {
+			return &rp.Samples[i]
+		}
+	}
+	return nil
+}
+
+// add copies a sample in, reusing the memory of one that neither the server
+// nor the picture needs any more.
+func (rp *Replica) add(sample components.ProxySample, oldestUsed int64, events []wire.Payload) {
+	rp.oldestUsed = max(rp.oldestUsed, oldestUsed)
+	var spare []uint32
+	if s := rp.Samples; len(s) == maxSamples || len(s) > 2 && s[0].Snapshot < rp.oldestUsed && s[2].Time <= rp.shown {
+		spare, rp.Samples = s[0].Values[:0], s[:copy(s, s[1:])]
+	}
+	sample.Values = append(spare, sample.Values...)
+	rp.Samples = append(rp.Samples, sample)
+
+	count := uint8(sample.Values[laneEvents])
+	unseen := min(int(count-rp.seenEvents), len(events))
+	for _, event := range events[len(events)-unseen:] {
+		if len(rp.events) < maxSamples {
+			rp.events = append(rp.events, timedEvent{sample.Time, event})
+		}
+	}
+	rp.seenEvents = count
+}
+
+// Newest returns the last row to arrive.
+func (rp *Replica) Newest() []uint32 { return rp.Samples[len(rp.Samples)-1].Values }
+
+// At returns the rows around time t. Past the newest row of an entity that was
+// still moving, it returns the last two with a Share of 1, and how far past.
+func (rp *Replica) At(t time.Duration) (span Span, overdue time.Duration) {
+	rp.shown = t
+	samples := rp.Samples
+	to := len(samples)
+	for to > 0 && samples[to-1].Time > t {
+		to--
+	}
+	if to == len(samples) {
+		last := &samples[to-1]
+		if to > 1 && rp.awake(last) > 0 && rp.start(to-1) < last.Time {
+			return Span{samples[to-2].Values, last.Values, 1, last.Time - rp.start(to-1)}, t - last.Time
+		}
+		return Span{From: last.Values, To: last.Values}, 0
+	}
+	if to == 0 || t < rp.start(to) {
+		held := samples[max(0, to-1)].Values
+		return Span{From: held, To: held}, 0
+	}
+	return between(samples[to-1].Values, samples[to].Values, rp.start(to), samples[to].Time, t), 0
+}
+
+// start returns when the change that ends in a sample began. Nothing is sent
+// during a rest, so that can be long after the sample before it.
+func (rp *Replica) start(to int) time.Duration {
+	start, sample := rp.Samples[to-1].Time, &rp.Samples[to]
+	if awake := rp.awake(sample); awake > 0 && awake < maxAwake && rp.awake(&rp.Samples[to-1]) == 0 {
+		start = max(start, sample.Time-time.Duration(awake)*rp.interval)
+	}
+	// After an outage, sliding in over all of it would show a path never taken.
+	return max(start, sample.Time-maxAwake*rp.interval)
+}
+
+func (rp *Replica) awake(sample *components.ProxySample) uint32 {
+	if rp.Audience == Controller {
+		return 0
+	}
+	return sample.Values[rp.Audience]
+}
+
+// NextEvent takes the oldest event that is due by time t.
+func (rp *Replica) NextEvent(t time.Duration, event *wire.Payload) bool {
+	if len(rp.events) == 0 || rp.events[0].at > t {
+		return false
+	}
+	*event = rp.events[0].Payload
+	rp.events = rp.events[:copy(rp.events, rp.events[1:])]
+	return true
+}

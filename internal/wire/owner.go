@@ -1,0 +1,105 @@
+package wire
+
+import (
+	"github.com/surefoot-go/surefoot/internal/schema"
+	"github.com/surefoot-go/surefoot/net"
+)
+
+// The lists that the server keeps for an owner are bounded.
+const (
+	MaxEvents  = 64
+	MaxEffects = 32
+)
+
+// Types is what both ends know of the plugins, once the handshake has compared them.
+type Types struct {
+	// State describes all predicted components, packed end to end.
+	State *schema.Layout
+	// Spawn is the state that every other is coded against.
+	Spawn                      []byte
+	Events, Effects, Responses []*schema.Layout
+}
+
+// Control gives a client a character, or takes it away with an Entity of zero.
+type Control struct {
+	// Epoch tells the packets about this character from those about the last.
+	Epoch  uint8
+	Entity uint32
+	State  []byte
+	// Events are as in a Correction, where the client had the character already.
+	Events []Payload
+}
+
+// Write writes a whole packet.
+func (p *Control) Write(w *net.BitWriter, types *Types) {
+	Begin(w, KindControl)
+	w.Bits(uint64(p.Epoch), 8)
+	w.Bits(uint64(p.Entity), 32)
+	if p.Entity != 0 {
+		types.State.Write(w, p.State, types.Spawn)
+		WritePayloads(w, p.Events, types.Events)
+	}
+}
+
+// Read reads the rest of a packet. State must already have its length.
+func (p *Control) Read(r *net.BitReader, types *Types) error {
+	p.Epoch, p.Entity = uint8(r.Bits(8)), uint32(r.Bits(32))
+	if p.Entity != 0 {
+		types.State.Read(r, p.State, types.Spawn)
+		p.Events = ReadPayloads(r, p.Events[:0], MaxEvents, types.Events)
+	}
+	return r.End()
+}
+
+// Correction is the server's exact state after one of the owner's moves.
+type Correction struct {
+	Epoch  uint8
+	Number uint16
+	Move   int64 // low MoveBits
+	Cause  uint8
+	State  []byte
+	// Events are all that the server has seen since the two last agreed.
+	Events    []Payload
+	Responses []Payload
+}
+
+// Write writes a whole packet.
+func (p *Correction) Write(w *net.BitWriter, types *Types) {
+	Begin(w, KindCorrection)
+	w.Bits(uint64(p.Epoch), 8)
+	w.Bits(uint64(p.Number), 16)
+	w.Bits(uint64(p.Move), MoveBits)
+	w.Bits(uint64(p.Cause), 8)
+	types.State.Write(w, p.State, types.Spawn)
+	WritePayloads(w, p.Events, types.Events)
+	WritePayloads(w, p.Responses, types.Responses)
+}
+
+// Read reads the rest of a packet. State must already have its length.
+func (p *Correction) Read(r *net.BitReader, types *Types) error {
+	p.Epoch, p.Number, p.Move, p.Cause = uint8(r.Bits(8)), uint16(r.Bits(16)), int64(r.Bits(MoveBits)), uint8(r.Bits(8))
+	types.State.Read(r, p.State, types.Spawn)
+	p.Events = ReadPayloads(r, p.Events[:0], MaxEvents, types.Events)
+	p.Responses = ReadPayloads(r, p.Responses[:0], len(types.Responses), types.Responses)
+	return r.End()
+}
+
+// Announcement lists the acknowledged effects that an owner has yet to take up.
+type Announcement struct {
+	Epoch   uint8
+	Effects []Payload
+}
+
+// Write writes a whole packet.
+func (p *Announcement) Write(w *net.BitWriter, types *Types) {
+	Begin(w, KindAnnouncement)
+	w.Bits(uint64(p.Epoch), 8)
+	WritePayloads(w, p.Effects, types.Effects)
+}
+
+// Read reads the rest of a packet.
+func (p *Announcement) Read(r *net.BitReader, types *Types) error {
+	p.Epoch = uint8(r.Bits(8))
+	p.Effects = ReadPayloads(r, p.Effects[:0], MaxEffects, types.Effects)
+	return r.End()
+}

@@ -1,0 +1,134 @@
+package systems
+
+import (
+	"math"
+	"math/rand/v2"
+	"time"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/grid"
+	"github.com/surefoot-go/surefoot/internal/motor"
+	"github.com/surefoot-go/surefoot/internal/wire"
+)
+
+// Move is one character during one move. It is valid until the step returns.
+// Effects and hooks that run between moves get one with a Delta of zero.
+type Move struct {
+	// Proposal is what the motor will be asked to do. Multiply its scales
+	// rather than set them, so that plugins compose: m.Scale.Speed *= 0.5.
+	components.Proposal
+
+	Entity ecs.Entity
+	ID     components.NetID
+	// Delta is the move's length, and Seconds is the same.
+	Delta   time.Duration
+	Seconds float64
+	// Time is the world time at which the move begins.
+	Time time.Duration
+
+	// Input is quantized, exactly as the server gets it.
+	Input    *components.Input
+	State    *components.Movement
+	Settings *components.Settings
+
+	core   *core
+	clock  *components.Clock
+	counts *components.EventCounts
+	// states point into the world; inputs and responses are the move's own copies.
+	states, inputs, earlierInputs, responses []unsafe.Pointer
+
+	motor        motor.Motor
+	scratch      codecScratch
+	near         []grid.Near
+	random       *rand.Rand
+	emitted      []wire.Payload
+	gaitPriority int
+	// busy is set while plugins' code runs.
+	busy, sealed, blocked bool
+}
+
+// SetGait asks for a gait. Of those asked for in a move, the highest priority
+// wins, and of equals the slowest. Ours are 10 for gaits, 20 for sprint and 30
+// for stances.
+func (m *Move) SetGait(gait components.Gait, priority int) {
+	if priority > m.gaitPriority || priority == m.gaitPriority && gait.Speed < m.Gait.Speed {
+		m.Gait, m.gaitPriority = gait, priority
+	}
+}
+
+const noGait = math.MinInt
+
+// BlockAbilities makes every plugin's input read as zero for the rest of the
+// move. Steps still run, so that their timers do.
+func (m *Move) BlockAbilities() {
+	m.blocked = true
+	for i, input := range m.core.inputs {
+		if input != m.core.input.input {
+			input.zero(m.inputs[i])
+		}
+	}
+}
+
+// AbilitiesBlocked reports whether an earlier step called BlockAbilities.
+func (m *Move) AbilitiesBlocked() bool { return m.blocked }
+
+// Forced reports whether an earlier step proposed forced motion.
+func (m *Move) Forced() bool { return m.Override.Seconds > 0 || m.Push != mgl64.Vec3{} }
+
+// Seal keeps the owner from combining this move with the next or delaying it.
+// A press, an event or a change to a discrete field does so by itself.
+func (m *Move) Seal() { m.sealed = true }
+
+// Rand returns a random source that is part of the predicted state. The owner
+// can foresee it. Its integers and Float64 are the same on every machine.
+func (m *Move) Rand() *rand.Rand { return m.random }
+
+// Level returns the level as it is at the end of the move, for queries.
+func (m *Move) Level() collision.Moment { return m.core.level.At(m.motor.To, m.core.switches) }
+
+// Launch replaces the character's velocity, and takes it off the ground if that points up.
+func (m *Move) Launch(velocity mgl64.Vec3) { m.motor.Launch(velocity) }
+
+// Shift moves the character now, climbing steps and sliding along walls, and
+// returns how far it went. Its velocity stays as it is.
+func (m *Move) Shift(by mgl64.Vec3) mgl64.Vec3 { return m.motor.Shift(by) }
+
+// Slide moves the character at a velocity for the length of the move, and
+// leaves in State.Velocity what surfaces did not take. It is for custom modes.
+func (m *Move) Slide(velocity mgl64.Vec3) { m.motor.Slide(velocity, m.Seconds) }
+
+// Floor looks for a floor at most reach below the character.
+func (m *Move) Floor(reach float64) (collision.Hit, bool) { return m.motor.Floor(reach) }
+
+// Fits reports whether the character has room here for another capsule.
+func (m *Move) Fits(capsule components.Capsule) bool { return m.motor.Fits(capsule) }
+
+// Teleport puts the character somewhere else in one cut, which is neither
+// smoothed nor interpolated.
+func (m *Move) Teleport(position mgl64.Vec3) { m.teleport(position, Teleported{}) }
+
+func (m *Move) teleport(position mgl64.Vec3, event Teleported) {
+	cuts := m.State.Teleports
+	m.motor.Place(position)
+	m.State.Teleports = cuts + 1
+	m.core.teleported.Emit(m, event)
+}
+
+// moveSource is SplitMix64 over the bound character's clock.
+type moveSource struct{ move *Move }
+
+func (s moveSource) Uint64() uint64 {
+	s.move.clock.Random += 0x9e3779b97f4a7c15
+	return scramble(s.move.clock.Random)
+}
+
+func scramble(z uint64) uint64 {
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}

@@ -1,0 +1,81 @@
+package systems
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+)
+
+// Phase is a stage of a move.
+type Phase string
+
+// The phases of a move, in order.
+const (
+	// Prepare is for what limits abilities: timers, roots, stuns.
+	Prepare Phase = "prepare"
+	// Abilities turn input into state and proposals.
+	Abilities Phase = "abilities"
+	// Adjust is for what depends on the abilities' outcome.
+	Adjust Phase = "adjust"
+	// Motion holds the step "motor", which moves the character.
+	Motion Phase = "motion"
+	// Finish follows the motor. Its step "facing" turns the body.
+	Finish Phase = "finish"
+)
+
+// Step is a part of every move. It runs on the owner, perhaps several times,
+// and once on the server, and must give the same result each time.
+type Step func(m *Move)
+
+// OnMove adds a step.
+func OnMove(app *ecs.App, phase Phase, name string, step Step, order ...ecs.Order) error {
+	c := registering(app, "OnMove")
+	if step == nil {
+		return app.Fail(fmt.Errorf("step %q is nil", name))
+	}
+	if plugin, pluginName := app.Building(); !c.tunings[pluginName].IsValid() {
+		c.tunings[pluginName] = reflect.ValueOf(plugin)
+	}
+	c.stepNames = append(c.stepNames, name)
+	return c.steps.Add(phase, name, step, order...)
+}
+
+// Tuning says what the handshake compares for the plugin that is being built.
+// Without it, a plugin that has a step is compared by its exported fields, less
+// functions, interfaces and those tagged `net:"-"`. Pass a config with its
+// defaults filled in, so that saying a default equals leaving it out.
+func Tuning[T any](app *ecs.App, config T) {
+	_, name := app.Building()
+	registering(app, "Tuning").tunings[name] = reflect.ValueOf(&config)
+}
+
+// ModeHandle is a movement mode that a plugin has added.
+type ModeHandle struct{ id *components.Mode }
+
+// Mode adds a movement mode. While State.Mode is the handle's ID, step moves
+// the character in place of the motor, usually with Move.Slide. Setting
+// State.Mode to components.Falling hands it back.
+func Mode(app *ecs.App, name string, step Step) ModeHandle {
+	c, id := registering(app, "Mode"), new(components.Mode)
+	if c.modes = append(c.modes, name); len(c.modes) > math.MaxUint8-int(components.FirstCustomMode) {
+		_ = app.Fail(fmt.Errorf("mode %q is one too many", name))
+	}
+	if step == nil {
+		_ = app.Fail(fmt.Errorf("mode %q has no step", name))
+	}
+	// Modes are numbered by name, once all are known.
+	c.whenStarted(func() { *id = components.FirstCustomMode + components.Mode(slices.Index(c.modes, name)) })
+	_ = OnMove(app, Motion, "mode."+name, func(m *Move) {
+		if m.State.Mode == *id {
+			step(m)
+		}
+	}, ecs.Before("motor"))
+	return ModeHandle{id}
+}
+
+// ID returns the mode's value for components.Movement, once the app has started.
+func (h ModeHandle) ID() components.Mode { return *h.id }

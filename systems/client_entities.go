@@ -1,0 +1,154 @@
+package systems
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/replica"
+	"github.com/surefoot-go/surefoot/internal/wire"
+)
+
+// handOverWait is how long a character that the client has lost control of
+// stays, waiting to be sent as a proxy.
+const handOverWait = 250 * time.Millisecond
+
+// remoteEntity is one of the server's entities, as a client knows it. It lasts
+// while the client controls it or is sent it.
+type remoteEntity struct {
+	id components.NetID
+	// entity is zero until the moment of its first snapshot is shown.
+	entity              ecs.Entity
+	isCharacter, doomed bool
+	replica             *replica.Replica
+	// keepUntil is the proxy time up to which it stays with nothing to show.
+	keepUntil time.Duration
+
+	// last is how it was drawn in the previous frame, if drawn is set.
+	last         sighting
+	drawn, guess bool
+	lastSnapshot int64
+}
+
+// Possessed tells a client's game that it has been given a character, or has
+// had its character respawned. Its input has been reset, with the view set.
+type Possessed struct{}
+
+// Released tells a client's game that it no longer controls a character.
+type Released struct{}
+
+func (c *Client) remote(id components.NetID) *remoteEntity {
+	r := c.byID[id]
+	if r == nil {
+		r = &remoteEntity{id: id}
+		c.entities, c.byID[id] = append(c.entities, r), r
+	}
+	return r
+}
+
+func (r *remoteEntity) adopt(rp *replica.Replica) { r.replica, r.lastSnapshot = rp, 0 }
+
+// create puts the entity in the world, if it is not there.
+func (c *Client) create(r *remoteEntity, isCharacter bool) {
+	app := c.core.app
+	if !ecs.Alive(app, r.entity) {
+		r.entity, r.isCharacter = app.World().NewEntity(c.core.history), false
+		ecs.Set(app, r.entity, r.id)
+		ecs.Set(app, r.entity, components.Proxy)
+		ecs.Set(app, r.entity, components.Owner{})
+		ecs.Emit(app, r.entity, Spawned{})
+	}
+	if isCharacter && !r.isCharacter {
+		c.core.makeCharacter(r.entity)
+		r.isCharacter = true
+	}
+}
+
+func (c *Client) doom(r *remoteEntity) {
+	if r.doomed {
+		return
+	}
+	r.doomed = true
+	delete(c.byID, r.id)
+	if ecs.Alive(c.core.app, r.entity) {
+		ecs.Emit(c.core.app, r.entity, Despawned{})
+	}
+}
+
+// despawn ends the frame, after the game has heard of what is to go.
+func (c *Client) despawn(time.Duration) error {
+	c.entities = slices.DeleteFunc(c.entities, func(r *remoteEntity) bool {
+		if r.doomed && ecs.Alive(c.core.app, r.entity) {
+			c.core.app.World().RemoveEntity(r.entity)
+		}
+		return r.doomed
+	})
+	if c.ended == nil || c.reported {
+		return nil
+	}
+	c.reported = true
+	return fmt.Errorf("connection %w", c.ended)
+}
+
+// readControl takes a character from the server, or gives one up.
+func (c *Client) readControl() error {
+	control, core := &c.control, c.core
+	if err := control.Read(&c.reader, &core.types); err != nil {
+		return err
+	}
+	id := components.NetID(control.Entity)
+	again := c.controlling() && c.owner.id == id
+	if !again {
+		c.letGo()
+	}
+	if id == 0 {
+		return nil
+	}
+	r := c.remote(id)
+	c.create(r, true)
+	e, shown := r.entity, *core.shownOf(r.entity)
+	core.unpackInto(e, control.State)
+	state := *core.movementOf(e)
+	core.resetInput(e, state.ViewYaw, state.ViewPitch)
+	*core.shownOf(e) = components.Shown{Position: state.Position, Yaw: state.Yaw}
+	if r.drawn && r.last.cuts == uint32(state.Teleports) {
+		c.hideJump(core.shownOf(e), shown.Position.Sub(state.Position), 0)
+	}
+	r.drawn = false
+	c.takeControl(r, control, again)
+	ecs.Emit(core.app, e, Possessed{})
+	return nil
+}
+
+func (c *Client) takeControl(r *remoteEntity, control *wire.Control, again bool) {
+	app, previous := c.core.app, c.owner
+	c.owner = newOwner(c.core, r, control)
+	counts := ecs.Get[components.EventCounts](app, r.entity).OfType[:len(c.core.events)]
+	if again {
+		c.owner.ledger = previous.ledger
+		c.settleEvents(control.Events, counts)
+	} else {
+		c.owner.ledger.Open(counts)
+	}
+	ecs.Set(app, r.entity, components.SavedMoves{Moves: c.owner.buffer})
+	ecs.Set(app, r.entity, components.Predicted)
+	ecs.Set(app, r.entity, components.Owner{Client: c.stats.Client})
+}
+
+// letGo turns the client's character back into a proxy.
+func (c *Client) letGo() {
+	if c.controlling() {
+		app, r := c.core.app, c.owner.remoteEntity
+		app.World().Remove(r.entity, c.owner.savedID)
+		ecs.Set(app, r.entity, components.Proxy)
+		ecs.Set(app, r.entity, components.Owner{})
+		// Its first frame as a proxy is smoothed from here.
+		state := c.core.movementOf(r.entity)
+		r.last = sighting{Pose: Pose{Position: state.Position}, cuts: uint32(state.Teleports)}
+		r.drawn, r.guess, r.keepUntil = true, true, c.ProxyTime()+handOverWait
+		ecs.Emit(app, r.entity, Released{})
+	}
+	c.owner = nil
+}

@@ -1,0 +1,237 @@
+package systems
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unsafe"
+
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/facts"
+	"github.com/surefoot-go/surefoot/internal/schema"
+	"github.com/surefoot-go/surefoot/internal/wire"
+)
+
+// core is what plugins have registered with one app, and what both roles share.
+type core struct {
+	app *ecs.App
+	// One of these is set.
+	server *Server
+	client *Client
+
+	level     *collision.Level
+	levelHash uint64
+	switches  []collision.Switch
+	blockers  blockers
+
+	steps     *ecs.Schedule[Phase, Step]
+	stepNames []string
+	hooks     hooks
+	modes     []string
+	tunings   map[string]reflect.Value
+
+	// These lists are in the order of registration until start sorts them by
+	// name, which is their order on the wire.
+	states     []*stateType
+	inputs     []*inputType
+	events     []*eventType
+	effects    []*effectType
+	responses  []*responseType
+	replicated []*group
+	messages   []*messageType
+	attached   []arche.ID
+
+	input      InputHandle[components.Input]
+	movement   StateHandle[components.Movement]
+	settings   StateHandle[components.Settings]
+	clock      StateHandle[components.Clock]
+	counts     StateHandle[components.EventCounts]
+	teleported EventHandle[Teleported]
+
+	started bool
+	onStart []func()
+	types   wire.Types
+	// discrete are the fields of types.State whose change seals a move.
+	discrete []*schema.Field
+	moves    moveFormat
+	rows     rowFormat
+	facts    facts.List
+	move     *Move
+
+	shown, history arche.ID
+	lock           arche.Query
+	locks          int
+	everything     arche.Mask
+}
+
+// coreOf returns the app's core. Plugins are built in order of name, so any
+// of them may be the first to ask.
+func coreOf(app *ecs.App) *core {
+	c := ecs.Resource[core](app)
+	if c.app == nil {
+		*c = core{
+			app:     app,
+			steps:   ecs.NewSchedule[Phase, Step](app, "move", Prepare, Abilities, Adjust, Motion, Finish),
+			hooks:   newHooks(app),
+			tunings: map[string]reflect.Value{},
+		}
+		app.Include(Movement{})
+		// The inner hook follows every plugin's own, which may still register things.
+		app.AtStart(func() error {
+			app.AtStart(c.start)
+			return nil
+		})
+	}
+	return c
+}
+
+// registering returns the core for a plugin that adds something both ends must share.
+func registering(app *ecs.App, what string) *core {
+	c := coreOf(app)
+	if plugin, _ := app.Building(); plugin == nil || c.started {
+		panic("systems: " + what + " must be called from a plugin's Build")
+	}
+	return c
+}
+
+func (c *core) setLevel(level *collision.Level) {
+	c.level, c.levelHash, c.switches = level, level.Hash(), level.Switches()
+}
+
+func (c *core) start() error {
+	if (c.server == nil) == (c.client == nil) {
+		return errors.New("an app needs exactly one of *systems.Server and *systems.Client; a Server with no Listener plays offline")
+	}
+	c.started = true
+	sortByName(c.inputs, func(t *inputType) string { return t.layout.Name })
+	sortByName(c.replicated, func(g *group) string { return g.layout.Name })
+	sortByName(c.messages, func(t *messageType) string { return t.name })
+	for i, message := range c.messages {
+		message.index = i
+	}
+	c.types.Events = indexPayloads(c.events)
+	c.types.Effects = indexPayloads(c.effects)
+	c.types.Responses = indexPayloads(c.responses)
+	slices.Sort(c.modes)
+	if err := errors.Join(c.layOutState(), c.moves.layOut(c), c.rows.layOut(c), c.listFacts()); err != nil {
+		return err
+	}
+	world := c.app.World()
+	c.shown, c.history = arche.ComponentID[components.Shown](world), arche.ComponentID[components.ProxyHistory](world)
+	c.attach(c.shown)
+	c.move = newMove(c)
+	for _, run := range c.onStart {
+		run()
+	}
+	return nil
+}
+
+// whenStarted runs a function once everything has its number.
+func (c *core) whenStarted(run func()) { c.onStart = append(c.onStart, run) }
+
+// worldTime is the time at which this end draws the level's bodies.
+func (c *core) worldTime() time.Duration {
+	if c.server != nil {
+		return c.server.Time()
+	}
+	return c.client.Time()
+}
+
+func sortByName[T any](list []T, name func(T) string) {
+	slices.SortStableFunc(list, func(a, b T) int { return strings.Compare(name(a), name(b)) })
+}
+
+// layOutState packs the plugins' state ahead of the motor's. The first field
+// to differ is then more likely the cause of a desync than its result.
+func (c *core) layOutState() error {
+	counts := c.counts.state
+	if len(c.events) > len(counts.layout.Fields) {
+		return fmt.Errorf("there are %d types of event, over the limit of %d", len(c.events), len(counts.layout.Fields))
+	}
+	counts.layout = counts.layout.First(len(c.events))
+	for i, event := range c.events {
+		counts.layout.Fields[i].Path = event.layout.Name
+	}
+	last := []*stateType{c.settings.state, c.movement.state, counts, c.clock.state}
+	sortByName(c.states, func(t *stateType) string { return t.layout.Name })
+	c.states = append(slices.DeleteFunc(c.states, func(t *stateType) bool { return slices.Contains(last, t) }), last...)
+
+	var layouts []*schema.Layout
+	for i, state := range c.states {
+		state.index, state.offset = i, len(c.types.Spawn)
+		layouts = append(layouts, state.layout)
+		c.types.Spawn = append(c.types.Spawn, make([]byte, state.layout.Size)...)
+		state.layout.Pack(c.types.Spawn[state.offset:], state.initial)
+	}
+	c.types.State = schema.Join(layouts)
+	for i := range c.types.State.Fields {
+		if field := &c.types.State.Fields[i]; field.Discrete || field.Kind == reflect.Bool {
+			c.discrete = append(c.discrete, field)
+		}
+	}
+	if field := c.types.State.NotFinite(c.types.Spawn); field != nil {
+		return fmt.Errorf("the default of %s is not finite", field.Path)
+	}
+	if size := len(c.types.Spawn); size > schema.MaxSize {
+		return fmt.Errorf("predicted state takes %d bytes in all, over the limit of %d", size, schema.MaxSize)
+	}
+	return nil
+}
+
+// attach makes a component part of every character.
+func (c *core) attach(id arche.ID) {
+	if !slices.Contains(c.attached, id) {
+		c.attached = append(c.attached, id)
+	}
+}
+
+// makeCharacter gives an entity whichever of a character's components it lacks.
+func (c *core) makeCharacter(e ecs.Entity) {
+	world := c.app.World()
+	world.Add(e, slices.DeleteFunc(slices.Clone(c.attached), func(id arche.ID) bool { return world.Has(e, id) })...)
+	c.unpackInto(e, c.types.Spawn)
+}
+
+func (c *core) unpackInto(e ecs.Entity, packed []byte) {
+	for _, state := range c.states {
+		state.layout.Unpack(c.app.World().GetUnchecked(e, state.component), packed[state.offset:])
+	}
+}
+
+// lockWorld keeps steps and hooks from adding or removing anything, which would
+// leave the move's pointers stale. An open query is arche's way to lock.
+func (c *core) lockWorld() {
+	if c.locks++; c.locks == 1 {
+		c.lock = c.app.World().Query(&c.everything)
+	}
+}
+
+func (c *core) unlockWorld() {
+	if c.locks--; c.locks == 0 {
+		c.lock.Close()
+	}
+}
+
+func (c *core) shownOf(e ecs.Entity) *components.Shown {
+	return (*components.Shown)(c.app.World().GetUnchecked(e, c.shown))
+}
+
+func (c *core) movementOf(e ecs.Entity) *components.Movement {
+	return (*components.Movement)(c.app.World().GetUnchecked(e, c.movement.state.component))
+}
+
+func (c *core) movementIn(packed []byte) (movement components.Movement) {
+	c.movement.state.layout.Unpack(unsafe.Pointer(&movement), packed[c.movement.state.offset:])
+	return movement
+}
+
+func (c *core) clockOf(e ecs.Entity) *components.Clock {
+	return (*components.Clock)(c.app.World().GetUnchecked(e, c.clock.state.component))
+}

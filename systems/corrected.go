@@ -1,0 +1,73 @@
+package systems
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+const maxDifferences = 8
+
+// Corrected tells the owner's game that its character was rewound to the
+// server's state and replayed.
+type Corrected struct {
+	// Move is the number of the move after which the states were compared.
+	Move  int64
+	Cause Cause
+	// Differences are the first eight fields that differed, plugins' ahead of
+	// the motor's. There may be none, where an error check forced it.
+	Differences []Difference
+	// From and To are the character's position before and after.
+	From, To mgl64.Vec3
+}
+
+// Difference is one field of predicted state, with both values in full.
+type Difference struct{ Field, Owner, Server string }
+
+func (c Corrected) String() string {
+	text := fmt.Sprintf("%v at move %d", c.Cause, c.Move)
+	if len(c.Differences) > 0 {
+		first := c.Differences[0]
+		text += fmt.Sprintf(": %s was %s on the owner and %s on the server", first.Field, first.Owner, first.Server)
+	}
+	return text
+}
+
+// Cause is the set of things that happened since owner and server last agreed,
+// and that would explain a correction. Zero is none: a desync, which is a
+// plugin's mistake.
+type Cause uint8
+
+// The causes.
+const (
+	// CauseEffect is an immediate effect, or an acknowledged one past its deadline.
+	CauseEffect Cause = 1 << iota
+	// CauseTeleport is Server.Teleport.
+	CauseTeleport
+	// CauseClaim is an OnClaim hook that changed the character, as client authority does.
+	CauseClaim
+	// CauseServerWrite is the server's game writing to predicted state.
+	CauseServerWrite
+	// CauseOwnerWrite is the owner's game doing so.
+	CauseOwnerWrite
+	// CauseTiming is moves that were lost, skipped, or made up by the server.
+	CauseTiming
+	// CauseCheck is an OnCheck hook.
+	CauseCheck
+	// CauseWorld is a door that was just switched, or a blocking character nearby.
+	CauseWorld
+)
+
+func (c Cause) String() string {
+	if c == 0 {
+		return "desync"
+	}
+	var names []string
+	for bit, name := range []string{"effect", "teleport", "claim", "server write", "owner write", "timing", "check", "world"} {
+		if c>>bit&1 != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, "+")
+}

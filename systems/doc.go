@@ -1,0 +1,33 @@
+// Package systems moves characters: predicted by their owner, replayed and
+// corrected by the server, and interpolated for everyone else.
+//
+// # Games
+//
+// An app takes a [Movement] plugin with the level, any abilities, and one role:
+// a [Server] (dedicated, listen or offline) or a [Client]. The game writes
+// components.Input, calls Update, and draws components.Shown.
+//
+// # Plugins
+//
+// An ability declares its [Input] and its [Predicted] state, and writes a step
+// with [OnMove]. The framework saves, restores, sends, compares, corrects and
+// replicates them. A step may run many times for one moment of play, so it
+// reads and writes only what its [Move] gives it, and reaches the game through
+// an [Event]. The server changes a character from outside with an [Effect].
+//
+// # The life of a move
+//
+// The numbered files follow a move in order:
+//
+//	1_predict      the owner runs it at once
+//	2_combine      and may fold the next frame into it
+//	3_send         it travels with the moves not yet acknowledged
+//	4_replay       the server runs it, within the time balance
+//	5_check        and compares the result, correcting the owner if need be
+//	6_reconcile    the owner rewinds and runs its later moves again
+//	7_smooth       and hides the jump
+//	8_replicate    the server tells other players
+//	9_interpolate  who draw it a little in the past
+//
+// The api_ files are what a plugin calls.
+package systems

@@ -1,0 +1,102 @@
+package systems
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+)
+
+// Movement is the plugin that holds what server and clients share. An app that
+// does not list it gets the zero value.
+type Movement struct {
+	// Level is the world. The default is a floor at y = 0, 2 km across.
+	Level *collision.Level
+	// Settings are those that a character spawns with. The default is
+	// components.DefaultSettings().
+	Settings *components.Settings
+}
+
+// Events that the motor emits. They reach the owner, the server and proxies.
+type (
+	// Jumped is the start of a jump.
+	Jumped struct{}
+	// Landed is the end of a fall.
+	Landed struct {
+		// Speed is the downward speed at impact, m/s.
+		Speed float32
+	}
+	// Squeezed is the start of being caught between a moving body and something else.
+	Squeezed struct{}
+	// FellOut is a fall below the level's FallOutHeight.
+	FellOut struct{}
+	// Teleported is a cut in a character's path.
+	Teleported struct {
+		// Respawn says that its predicted state was reset too, with no other events.
+		Respawn bool
+	}
+)
+
+var defaultLevel = sync.OnceValues(func() (*collision.Level, error) {
+	floor, err := collision.NewMesh(collision.Box(mgl64.Vec3{-1000, 0, -1000}, mgl64.Vec3{1000, 0, 1000}))
+	return &collision.Level{Solid: floor}, err
+})
+
+// Build implements ecs.Plugin.
+func (p Movement) Build(app *ecs.App) (err error) {
+	if p.Level == nil {
+		if p.Level, err = defaultLevel(); err != nil {
+			return err
+		}
+	}
+	if err := p.Level.Validate(); err != nil {
+		return fmt.Errorf("Level: %w", err)
+	}
+	settings := components.DefaultSettings()
+	if p.Settings != nil {
+		settings = *p.Settings
+	}
+	if err := settings.Validate(); err != nil {
+		return err
+	}
+	c := coreOf(app)
+	c.setLevel(p.Level)
+	Tuning(app, settings)
+
+	c.input = Input[components.Input](app).CombineWhen(steadyStick)
+	c.movement = Predicted[components.Movement](app).Default(components.Movement{Capsule: settings.Capsule})
+	c.settings = Predicted[components.Settings](app).Default(settings)
+	c.clock = Predicted[components.Clock](app)
+	c.counts = Predicted[components.EventCounts](app)
+	c.teleported = Event[Teleported](app).ForProxies()
+	return addMotorSteps(app)
+}
+
+func addMotorSteps(app *ecs.App) error {
+	jumped, landed := Event[Jumped](app).ForProxies(), Event[Landed](app).ForProxies()
+	squeezed, fellOut := Event[Squeezed](app).ForProxies(), Event[FellOut](app).ForProxies()
+	err := OnMove(app, Motion, "motor", func(m *Move) {
+		m.motor.Step()
+		outcome := &m.motor.Outcome
+		if outcome.Jumped {
+			jumped.Emit(m, Jumped{})
+		}
+		if outcome.Landed {
+			landed.Emit(m, Landed{float32(outcome.ImpactSpeed)})
+		}
+		if outcome.Squeezed {
+			squeezed.Emit(m, Squeezed{})
+		}
+		if outcome.FellOut {
+			fellOut.Emit(m, FellOut{})
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return OnMove(app, Finish, "facing", func(m *Move) { m.motor.Face() })
+}
