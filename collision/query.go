@@ -80,7 +80,8 @@ func (m Moment) Overlap(c Capsule) (Hit, bool) {
 	}
 	q := newQuery()
 	defer q.release()
-	bounds := shape.Bounds()
+	var bounds geom.Box
+	shape.BoundWay(geom.Vec{}, &bounds)
 	m.gather(q, &bounds)
 	var deepest geom.Contact
 	depth := 0.0
@@ -119,8 +120,8 @@ func (m Moment) cast(c geom.Capsule, delta geom.Vec) (Hit, bool) {
 		end := geom.Min(done+stretch, length)
 		part := c
 		part.Low = c.Low.AddScaled(delta, done/length)
-		bounds := part.Bounds()
-		bounds.Stretch(delta.Scale((end - done) / length))
+		var bounds geom.Box
+		part.BoundWay(delta.Scale((end-done)/length), &bounds)
 		bounds.Grow(geom.Slack)
 		m.gather(q, &bounds)
 		var contact geom.Contact

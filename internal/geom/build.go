@@ -23,8 +23,7 @@ func NewTree(tris []Tri, materials []string) *Tree {
 		return t
 	}
 	size := t.bounds.Hi.Sub(t.bounds.Lo)
-	scale := gridMax / Max(Max(size.X, size.Y), Max(size.Z, 1))
-	t.scale = Vec{scale, scale, scale}
+	t.scale = gridMax / Max(Max(size.X, size.Y), Max(size.Z, 1))
 
 	items := make([]item, len(tris))
 	for i := range tris {
@@ -69,7 +68,6 @@ func newGroup(items []item) group {
 func (t *Tree) addNode(whole group) int32 {
 	parts, count := [fanOut]group{whole}, 1
 	for count < fanOut {
-		// Split the fullest part, unless that would only leave half-empty nodes.
 		fullest := 0
 		for i := range count {
 			if len(parts[i].items) > len(parts[fullest].items) {

@@ -1,6 +1,9 @@
 package geom
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 const (
 	// Slop is how deep a sweep may graze a triangle without hitting it. It lets
@@ -9,8 +12,10 @@ const (
 	// Slack is the depth up to which a capsule touches rather than overlaps.
 	// It exceeds Slop, so that no sweep ends in an overlap.
 	Slack = 1e-5
-	// headOn is the cosine under which a motion counts as parallel to a surface.
-	headOn = 1e-9
+	// parallel is the cosine under which a motion counts as parallel to a surface.
+	parallel = 1e-9
+	// inwards is a cosine that no seam can show to a capsule that grazes it by Slop.
+	inwards = 0.02
 )
 
 // Capsule is an upright capsule. With no Length it is a ball.
@@ -21,14 +26,21 @@ type Capsule struct {
 }
 
 // Standing returns the capsule whose lowest point is foot.
-func Standing(foot Vec, radius, height float64) Capsule {
-	return Capsule{foot.Raised(radius), Max(0, height-radius-radius), radius}
+func Standing(foot Vec, radius, height float64) (c Capsule) {
+	c.Stand(foot, radius, height)
+	return c
 }
 
-// Bounds returns the least box around the capsule.
-func (c *Capsule) Bounds() Box {
-	r := c.Radius
-	return Box{Vec{c.Low.X - r, c.Low.Y - r, c.Low.Z - r}, Vec{c.Low.X + r, c.Low.Y + c.Length + r, c.Low.Z + r}}
+// Stand is Standing in place. Copying a struct just written field by field stalls the processor.
+func (c *Capsule) Stand(foot Vec, radius, height float64) {
+	c.Low, c.Length, c.Radius = foot.Raised(radius), Max(0, height-radius-radius), radius
+}
+
+// BoundWay sets b to the least box around the capsule on its way along d.
+func (c *Capsule) BoundWay(d Vec, b *Box) {
+	x, y, z, r := float64(0.5*d.X), float64(0.5*d.Y), float64(0.5*d.Z), c.Radius
+	middle, half := c.Low.Add(Vec{x, y, z}), Vec{math.Abs(x) + r, math.Abs(y) + r, math.Abs(z) + r}
+	b.Lo, b.Hi = middle.Sub(half), middle.Add(half).Raised(c.Length)
 }
 
 // Contact is where a capsule meets a triangle.
@@ -50,39 +62,51 @@ func (c *Capsule) planeSpan(t *Tri) (least, greatest float64) {
 // Overlap reports whether the capsule sinks into t by more than Slack, and the gap to it.
 func (c *Capsule) Overlap(t *Tri) (Gap, bool) {
 	r := c.Radius - Slack
-	if least, greatest := c.planeSpan(t); least >= r || greatest <= -r {
-		return Gap{}, false
-	}
 	g := t.GapToAxis(c.Low, c.Length)
 	return g, g.Way.Len2() < r*r
 }
 
-// FirstOverlap returns the first triangle that the capsule overlaps, or nil.
-func (c *Capsule) FirstOverlap(tris []*Tri) *Tri {
-	r := c.Radius - Slack
-	for _, t := range tris {
-		if least, greatest := c.planeSpan(t); least >= r || greatest <= -r {
-			continue
+// batch is how many triangles one mask covers.
+const batch = 64
+
+// nearPlanes returns a bit for each of the first triangles whose plane comes
+// within r of the axis on its way along d. Without branches, the loop costs no
+// mispredictions and its cache misses overlap.
+func (c *Capsule) nearPlanes(tris []*Tri, d Vec, r float64) (mask uint64) {
+	half, halfway := float64(0.5*c.Length), d.Scale(0.5)
+	middle := c.Low.Raised(half).Add(halfway)
+	for i, t := range tris[:min(len(tris), batch)] {
+		n := t.Normal
+		var near uint64
+		if math.Abs(n.Dot(middle.Sub(t.A)))-math.Abs(n.Dot(halfway))-math.Abs(float64(n.Y*half)) < r {
+			near = 1
 		}
-		if t.GapToAxis(c.Low, c.Length).Way.Len2() < r*r {
-			return t
+		mask |= near << (i % batch)
+	}
+	return mask
+}
+
+// Overlaps reports whether the capsule overlaps any of the triangles.
+func (c *Capsule) Overlaps(tris []*Tri) bool {
+	r := c.Radius - Slack
+	for first := 0; first < len(tris); first += batch {
+		for mask := c.nearPlanes(tris[first:], Vec{}, r); mask != 0; mask &= mask - 1 {
+			if t := tris[first+bits.TrailingZeros64(mask)]; t.GapToAxis(c.Low, c.Length).Way.Len2() < r*r {
+				return true
+			}
 		}
 	}
-	return nil
+	return false
 }
 
 // Sweep moves the capsule along d until it hits a triangle, and fills in hit.
 // One that it overlaps at the start stops it only from going deeper.
 func (c *Capsule) Sweep(tris []*Tri, d Vec, hit *Contact) bool {
 	hit.Tri, hit.Share = nil, 1
-	r := c.Radius - Slop
-	for _, t := range tris {
-		least, greatest := c.planeSpan(t)
-		change := t.Normal.Dot(d)
-		if least >= r && least+change >= r || greatest <= -r && greatest+change <= -r {
-			continue
+	for first := 0; first < len(tris); first += batch {
+		for mask := c.nearPlanes(tris[first:], d, c.Radius-Slop); mask != 0 && hit.Share > 0; mask &= mask - 1 {
+			c.advance(tris[first+bits.TrailingZeros64(mask)], d, hit)
 		}
-		c.advance(t, d, hit)
 	}
 	return hit.Tri != nil
 }
@@ -103,19 +127,22 @@ func (c *Capsule) advance(t *Tri, d Vec, hit *Contact) {
 		// Clearance and closing are both scaled by the distance, which saves dividing.
 		distance := g.Way.Len()
 		clearance := float64((distance - c.Radius + Slop) * distance)
-		if clearance >= closing*(1-share) {
+		if clearance >= closing*(hit.Share-share) {
 			return
 		}
-		if distance > c.Radius-Slop/2 && step < maxSteps {
+		// Touching is a hit if the way leads clearly inwards. A graze must go deeper to prove itself.
+		cos2 := closing * closing / (distance * distance * d.Len2())
+		if distance > c.Radius-Slop/2 && (distance > c.Radius+thinnest || cos2 < inwards*inwards) && step < maxSteps {
 			before, share = share, share+clearance/closing
 			continue
 		}
-		if closing*closing <= headOn*headOn*distance*distance*d.Len2() {
+		if cos2 <= parallel*parallel {
 			return
 		}
 		touch := Clamp(share-float64((c.Radius-distance)*distance)/closing, before, share)
 		if touch < hit.Share {
-			*hit = Contact{t, g.Way.Scale(1 / distance), low.Raised(g.Along).Sub(g.Way), touch}
+			hit.Tri, hit.Share = t, touch
+			hit.Normal, hit.Point = g.Way.Scale(1/distance), low.Raised(g.Along).Sub(g.Way)
 		}
 		return
 	}

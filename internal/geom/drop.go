@@ -70,19 +70,21 @@ func (t *Tri) upward() Vec {
 // restOnPlane returns the height at which a ball over p rests on the triangle's
 // plane, which no edge can exceed, and whether it then touches the face itself.
 func (t *Tri) restOnPlane(p Vec, radius float64) (float64, bool) {
-	const vertical = 1e-7
+	const vertical = 1e-9
 	n := t.upward()
 	if n.Y < vertical {
+		if math.Abs(n.Dot(p.Sub(t.A))) > radius+Slack/2 {
+			return math.Inf(-1), false
+		}
 		return t.Top + radius, false
 	}
 	y := t.A.Y + (radius-n.FlatDot(p.Sub(t.A)))/n.Y
 	x, z := p.X-float64(n.X*radius), p.Z-float64(n.Z*radius)
 	ax, az, bx, bz, cx, cz := t.A.X-x, t.A.Z-z, t.B.X-x, t.B.Z-z, t.C.X-x, t.C.Z-z
 	u, v, w := float64(az*bx)-float64(ax*bz), float64(bz*cx)-float64(bx*cz), float64(cz*ax)-float64(cx*az)
-	if t.Normal.Y < 0 {
-		return y, u <= 0 && v <= 0 && w <= 0
-	}
-	return y, u >= 0 && v >= 0 && w >= 0
+	// It is inside if all three areas have the sign of the normal.
+	side := math.Float64bits(t.Normal.Y)
+	return y, int64((math.Float64bits(u)^side)|(math.Float64bits(v)^side)|(math.Float64bits(w)^side)) >= 0
 }
 
 // restOnEdges returns the height at which a ball over p rests on the triangle's

@@ -25,7 +25,7 @@ type Tree struct {
 	nodes     []node
 	materials []string
 	bounds    Box
-	scale     Vec // grid cells in a metre
+	scale     float64 // grid cells in a metre
 	hash      uint64
 }
 
@@ -44,7 +44,7 @@ func (t *Tree) Hash() uint64 { return t.hash }
 // cell returns p's grid cell. Cells start at 1, which leaves 0 for unused slots.
 func (t *Tree) cell(p Vec) (x, y, z uint32) {
 	p = p.Sub(t.bounds.Lo)
-	return gridLine(p.X * t.scale.X), gridLine(p.Y * t.scale.Y), gridLine(p.Z * t.scale.Z)
+	return gridLine(p.X * t.scale), gridLine(p.Y * t.scale), gridLine(p.Z * t.scale)
 }
 
 func gridLine(x float64) uint32 {

@@ -40,8 +40,8 @@ func (t *Tri) Bounds() Box {
 // covers reports whether p lies straight over or under the face, along its normal.
 func (t *Tri) covers(p Vec) bool {
 	a, b, c := t.A.Sub(p), t.B.Sub(p), t.C.Sub(p)
-	return t.B.Sub(t.A).Cross(t.Normal).Dot(a) >= 0 && t.C.Sub(t.B).Cross(t.Normal).Dot(b) >= 0 &&
-		t.A.Sub(t.C).Cross(t.Normal).Dot(c) >= 0
+	acrossA, acrossB := t.Normal.Cross(a), t.Normal.Cross(b)
+	return acrossA.Dot(b) >= 0 && acrossA.Dot(c) <= 0 && acrossB.Dot(c) >= 0
 }
 
 // Gap is the shortest way from a triangle to a point or to a capsule's axis.

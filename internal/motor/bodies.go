@@ -142,7 +142,7 @@ func (m *Motor) meetNewBody(body uint16) {
 // isCaughtIn reports whether the character overlaps a body or is inside it.
 func (m *Motor) isCaughtIn(body uint16) bool {
 	m.world.only = body
-	overlaps := m.overlap(m.capsule()) != nil
+	overlaps := m.overlaps()
 	m.world.only = 0
 	return overlaps || m.isInside(body)
 }

@@ -26,7 +26,8 @@ func (m *Motor) drift(seconds float64) {
 		if swimming {
 			gait = &m.Settings.Swim
 		}
-		g := m.drive(gait, m.Settings.FluidFriction, m.Settings.FluidFriction, 1)
+		var g drive
+		g.set(gait, &m.Proposal.Scale, m.Settings.FluidFriction, m.Settings.FluidFriction, 1)
 		m.vel, d = g.pursue(m.vel, m.intent.stick, seconds)
 	}
 	if swimming && d.Y > 0 && !m.intent.forced {

@@ -13,7 +13,7 @@ func (m *Motor) escape() {
 	if s.Crusher != 0 {
 		m.endure()
 	}
-	if m.overlap(m.capsule()) == nil || m.pushOut(m.height) {
+	if !m.overlaps() || m.pushOut(m.height) {
 		if s.Crusher == 0 {
 			s.Latches &^= latchSqueezed
 		}
@@ -132,9 +132,7 @@ func (m *Motor) searchOut(body uint16) bool {
 
 func (m *Motor) mayCross(stuck *geom.Capsule, d vec, body uint16) bool {
 	middle := stuck.Low.Raised(float64(0.5 * stuck.Length))
-	b := stuck.Bounds()
-	b.Stretch(d)
-	for _, t := range m.near(&b) {
+	for _, t := range m.nearWay(stuck, d) {
 		if _, crosses := t.Ray(middle, d); crosses && (body == 0 || t.Body != body) {
 			if _, overlaps := stuck.Overlap(t); !overlaps || body != 0 {
 				return false

@@ -1,6 +1,8 @@
 package motor
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -115,9 +117,8 @@ func (m *Motor) stepTop(contact *geom.Contact) (float64, bool) {
 	ball := geom.Capsule{Radius: float64(0.12 * m.radius)}
 	outward := n.Flat().Unit()
 	runPerRise := n.Y / n.FlatDot(outward)
-	if tall := step + ball.Radius; contact.Tri.Top > p.Y+tall &&
-		contact.Tri.GapToPoint(p.AddScaled(outward, -tall*runPerRise).Raised(tall)).Len2() < geom.Slack*geom.Slack {
-		return 0, false
+	if tall := step + ball.Radius; m.hasFace(p.AddScaled(outward, -tall*runPerRise).Raised(tall), n) {
+		return 0, false // the face goes on past any step
 	}
 	foot, ok := m.stepFoot(p, outward, ball.Radius)
 	if !ok {
@@ -131,7 +132,7 @@ func (m *Motor) stepTop(contact *geom.Contact) (float64, bool) {
 	for i := 0.0; i < maxSamples && i*spacing <= depth; i++ {
 		ball.Low = p.AddScaled(outward, -i*spacing)
 		ball.Low.Y = limit + float64(1.5*ball.Radius)
-		if m.overlap(ball) != nil {
+		if ball.Overlaps(m.nearWay(&ball, vec{})) {
 			break
 		}
 		if _, ok := m.drop(ball.Low, ball.Radius, ball.Low.Y-p.Y, &hit); ok && m.walkable(hit.Normal) {
@@ -139,6 +140,18 @@ func (m *Motor) stepTop(contact *geom.Contact) (float64, bool) {
 		}
 	}
 	return 0, false
+}
+
+// hasFace reports whether a face with this normal, or its opposite, passes through p.
+func (m *Motor) hasFace(p, normal vec) bool {
+	b := geom.Box{Lo: p, Hi: p}
+	b.Grow(stepAllowance)
+	for _, t := range m.near(&b) {
+		if math.Abs(t.Normal.Dot(normal)) > 0.999 && t.GapToPoint(p).Len2() < 0.25*stepAllowance*stepAllowance {
+			return true
+		}
+	}
+	return false
 }
 
 // stepFoot returns the height of the nearest walkable ground below and outward of p.

@@ -3,6 +3,7 @@ package motor
 import (
 	"math"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/geom"
 )
@@ -14,6 +15,14 @@ import (
 type drive struct {
 	top, acceleration, braking float64
 	friction, brakingFriction  float64
+}
+
+func (g *drive) set(gait *components.Gait, scale *components.Scales, friction, brakingFriction, grip float64) {
+	g.top = float64(gait.Speed * scale.Speed)
+	g.acceleration = float64(gait.Acceleration * scale.Acceleration * grip)
+	g.braking = float64(gait.Braking * scale.Braking * grip)
+	g.friction = float64(friction * scale.Friction * grip)
+	g.brakingFriction = float64(brakingFriction * scale.BrakingFriction * grip)
 }
 
 // stopSpeed is where braking by friction alone, which never ends, is cut off.
@@ -84,11 +93,12 @@ func (g *drive) brake(v vec, target, t float64) (end, moved vec) {
 		// Newton's method finds when the target is reached; from below it cannot overshoot.
 		need := (speed - target) / rate
 		left, braking = target, need
-		for range 4 {
-			once, _ = decayIntegrals(k, braking)
+		for range 8 {
+			if once, twice = decayIntegrals(k, braking); need-once < 1e-8 {
+				break
+			}
 			braking = geom.Min(t, braking+(need-once)/geom.Max(1e-9, 1-float64(k*once)))
 		}
-		_, twice = decayIntegrals(k, braking)
 	} else if left < stopSpeed && rate > 0 {
 		left = target
 	}
@@ -100,7 +110,7 @@ func (g *drive) brake(v vec, target, t float64) (end, moved vec) {
 func decayIntegrals(k, t float64) (once, twice float64) {
 	x := float64(k * t)
 	if x < 1e-3 { // the closed form would cancel to noise
-		series := 0.5 - float64(x*(1.0/6-x/24))
+		series := 0.5 - float64(x*(1.0/6-float64(x*(1.0/24))))
 		return float64(t * (1 - float64(x*series))), float64(t * t * series)
 	}
 	once = (1 - exact.Exp(-x)) / k

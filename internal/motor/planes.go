@@ -33,7 +33,7 @@ func (p *planes) project(wish vec) vec {
 	if p.count == 0 {
 		return wish
 	}
-	rounding := -1e-12 * wish.Len()
+	rounding := -1e-12 * (math.Abs(wish.X) + math.Abs(wish.Y) + math.Abs(wish.Z))
 	if p.allow(wish, rounding) {
 		return wish
 	}

@@ -77,8 +77,9 @@ func (m *Motor) near(b *geom.Box) []*geom.Tri {
 
 func (m *Motor) gather(b *geom.Box) {
 	w := &m.world
-	w.box, w.valid, w.whole = *b, true, false
-	w.box.Grow(0.08 * m.radius) // room for the next query to differ a little
+	margin := vec{X: 0.08, Y: 0.08, Z: 0.08}.Scale(m.radius) // room for the next query to differ a little
+	w.box.Lo, w.box.Hi = b.Lo.Sub(margin), b.Hi.Add(margin)
+	w.valid, w.whole = true, false
 	w.scene.Reset(w.tree, &w.box)
 	if w.foreign != nil {
 		w.received = w.foreign.AppendTriangles(w.received[:0], w.box.Lo.Vec3(), w.box.Hi.Vec3())
@@ -115,25 +116,30 @@ func (m *Motor) bounds() geom.Box {
 	return geom.Box{Lo: vec{X: p.X - r, Y: p.Y, Z: p.Z - r}, Hi: vec{X: p.X + r, Y: p.Y + m.height, Z: p.Z + r}}
 }
 
+// nearWay returns the triangles near a capsule's way along d.
+func (m *Motor) nearWay(c *geom.Capsule, d vec) []*geom.Tri {
+	var b geom.Box
+	c.BoundWay(d, &b)
+	return m.near(&b)
+}
+
 // anticipate gathers for where the move will probably go.
 func (m *Motor) anticipate() {
-	b := m.bounds()
+	var c geom.Capsule
+	c.Stand(m.pos, m.radius, m.height)
 	d := m.vel.Scale(geom.Min(m.Seconds, maxPiece))
-	b.Stretch(d)
 	if m.State.Mode == components.Walking {
 		run := math.Abs(d.X) + math.Abs(d.Z)
-		b.Lo.Y -= m.Settings.StepHeight + run
-		b.Hi.Y += run
+		c.Length, d.Y = c.Length+run, -m.Settings.StepHeight-run
 	}
-	m.near(&b)
+	m.nearWay(&c, d)
 }
 
 // sweep moves the character along d until it hits something, and fills in hit.
 func (m *Motor) sweep(d vec, hit *geom.Contact) bool {
-	b := m.bounds()
-	b.Stretch(d)
-	c := m.capsule()
-	c.Sweep(m.near(&b), d, hit)
+	var c geom.Capsule
+	c.Stand(m.pos, m.radius, m.height)
+	c.Sweep(m.nearWay(&c, d), d, hit)
 	if len(m.Others) > 0 && m.world.only|m.world.without == 0 {
 		m.sweepOthers(d, hit)
 	}
@@ -143,16 +149,17 @@ func (m *Motor) sweep(d vec, hit *geom.Contact) bool {
 
 // drop lowers a ball, and returns the height of its centre at rest.
 func (m *Motor) drop(centre vec, radius, reach float64, hit *geom.Contact) (float64, bool) {
-	ball := geom.Capsule{Low: centre, Radius: radius}
-	b := ball.Bounds()
-	b.Lo.Y -= reach + 2*geom.Slack
+	var b geom.Box
+	b.Lo = vec{X: centre.X - radius, Y: centre.Y - radius - reach - 2*geom.Slack, Z: centre.Z - radius}
+	b.Hi = vec{X: centre.X + radius, Y: centre.Y + radius, Z: centre.Z + radius}
 	return m.world.dropper.Drop(m.near(&b), centre, radius, reach, hit)
 }
 
-// overlap returns a triangle that c sinks into, or nil.
-func (m *Motor) overlap(c geom.Capsule) *geom.Tri {
-	b := c.Bounds()
-	return c.FirstOverlap(m.near(&b))
+// overlaps reports whether the character sinks into a triangle.
+func (m *Motor) overlaps() bool {
+	var c geom.Capsule
+	c.Stand(m.pos, m.radius, m.height)
+	return c.Overlaps(m.nearWay(&c, vec{}))
 }
 
 // ray finds the first triangle on the way from p along d.

@@ -25,22 +25,12 @@ func (m *Motor) walk(seconds float64) float64 {
 		if grip == 0 {
 			grip = 1
 		}
-		g := m.drive(&m.Proposal.Gait, m.Settings.Friction, m.Settings.BrakingFriction, grip)
+		var g drive
+		g.set(&m.Proposal.Gait, &m.Proposal.Scale, m.Settings.Friction, m.Settings.BrakingFriction, grip)
 		m.vel, d = g.pursue(m.vel, m.intent.stick.Flat(), seconds)
 	}
 	d = d.AddScaled(m.ahead.Flat(), -seconds)
 	return float64(seconds * m.walkBy(d, strideRules{m.intent.keepToLedge, true}))
-}
-
-func (m *Motor) drive(gait *components.Gait, friction, brakingFriction, grip float64) drive {
-	scale := &m.Proposal.Scale
-	return drive{
-		top:             float64(gait.Speed * scale.Speed),
-		acceleration:    float64(gait.Acceleration * scale.Acceleration * grip),
-		braking:         float64(gait.Braking * scale.Braking * grip),
-		friction:        float64(friction * scale.Friction * grip),
-		brakingFriction: float64(brakingFriction * scale.BrakingFriction * grip),
-	}
 }
 
 // walkBy walks the horizontal distance d. If the ground ends, the character
