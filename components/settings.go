@@ -139,6 +139,15 @@ func (c Capsule) Validate() error {
 	})
 }
 
+// Validate reports a gait that could not move a character.
+func (g Gait) Validate() error {
+	return checkRanges([]fieldRange{
+		{"Speed", g.Speed, 0.001, 1e4},
+		{"Acceleration", g.Acceleration, 0.001, 1e6},
+		{"Braking", g.Braking, 0, 1e6},
+	})
+}
+
 type fieldRange struct {
 	name             string
 	value, low, high float64
