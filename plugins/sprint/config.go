@@ -1,0 +1,52 @@
+package sprint
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Plugin adds sprinting. Its functions run inside the move, so like any step
+// they read and write only what the Move gives them.
+type Plugin struct {
+	// Levels are the gaits of level 1, level 2 and so on.
+	Levels []components.Gait
+	// MaxAngle is how far the stick may point from the view. Default 50°; 180 allows any way.
+	MaxAngle float64
+	// Veto is the game's own rule: see [Veto].
+	Veto func(m *systems.Move, level uint8) bool
+	// OnStart and OnStop run as a sprint starts and ends, before the motor. They may change velocity.
+	OnStart, OnStop func(m *systems.Move, level uint8)
+}
+
+// complete fills in the defaults, and reports a bad value.
+func (p *Plugin) complete() error {
+	if p.Levels = slices.Clone(p.Levels); len(p.Levels) == 0 {
+		p.Levels = []components.Gait{
+			{Speed: 8.6, Acceleration: 24, Braking: 20.48},
+			{Speed: 11, Acceleration: 24, Braking: 20.48},
+		}
+	}
+	if p.OnStart == nil {
+		p.OnStart = func(*systems.Move, uint8) {}
+	}
+	if p.OnStop == nil {
+		p.OnStop = func(*systems.Move, uint8) {}
+	}
+	if p.MaxAngle = cmp.Or(p.MaxAngle, 50); !(p.MaxAngle > 0 && p.MaxAngle <= 180) {
+		return fmt.Errorf("MaxAngle is %g, want above 0 and up to 180", p.MaxAngle)
+	}
+	if len(p.Levels) > math.MaxUint8 {
+		return fmt.Errorf("Levels has %d gaits, want at most %d", len(p.Levels), math.MaxUint8)
+	}
+	for i, gait := range p.Levels {
+		if err := gait.Validate(); err != nil {
+			return fmt.Errorf("Levels[%d].%w", i, err)
+		}
+	}
+	return nil
+}
