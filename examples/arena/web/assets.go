@@ -1,0 +1,142 @@
+package web
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+//go:embed static
+var embedded embed.FS
+
+var static, _ = fs.Sub(embedded, "static")
+
+const (
+	wasmName   = "arena.wasm"
+	loaderName = "wasm_exec.js"
+)
+
+// clientFiles are what a build makes, as they are named on disk.
+var clientFiles = []string{wasmName + ".gz", loaderName}
+
+// Package mime would ask the system, and some systems call JavaScript plain text.
+var contentTypes = map[string]string{
+	".html": "text/html; charset=utf-8",
+	".css":  "text/css; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".svg":  "image/svg+xml",
+	".wasm": "application/wasm",
+}
+
+// asset is one file of the page, in memory.
+type asset struct {
+	name    string
+	data    []byte
+	gzipped bool
+	size    int // once unzipped
+	hash    string
+}
+
+// assets are keyed by their path in a URL.
+type assets map[string]*asset
+
+func pageFiles() (names []string) {
+	_ = fs.WalkDir(static, ".", func(name string, entry fs.DirEntry, _ error) error { // embedded, so it cannot fail
+		if !entry.IsDir() {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
+func readAssets(from fs.FS, files []string) (assets, error) {
+	all := assets{}
+	for _, file := range files {
+		data, err := fs.ReadFile(from, file)
+		if err == nil {
+			err = all.add(file, data)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (all assets) add(file string, data []byte) error {
+	hash := sha256.Sum256(data)
+	a := &asset{data: data, size: len(data), hash: fmt.Sprintf("%x", hash[:12])}
+	if a.name, a.gzipped = strings.CutSuffix(file, ".gz"); a.gzipped {
+		size, err := a.unzipTo(io.Discard)
+		if err != nil {
+			return fmt.Errorf("%s is damaged: %w", file, err)
+		}
+		a.size = int(size)
+	}
+	all[a.name] = a
+	return nil
+}
+
+func (a *asset) unzipTo(w io.Writer) (int64, error) {
+	zipped, err := gzip.NewReader(bytes.NewReader(a.data))
+	if err != nil {
+		return 0, err
+	}
+	return io.Copy(w, zipped)
+}
+
+func (all assets) write(dir string) error {
+	for name, a := range all {
+		file := filepath.Join(dir, filepath.FromSlash(name))
+		if a.gzipped {
+			file += ".gz"
+		}
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(file, a.data, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Content-Type", contentTypes[path.Ext(a.name)])
+	header.Set("Cache-Control", "no-cache")
+	if a.gzipped {
+		header.Set("Vary", "Accept-Encoding")
+		if !acceptsGzip(r) {
+			header.Set("Content-Length", strconv.Itoa(a.size))
+			_, _ = a.unzipTo(w) // checked in add, so only the client can fail
+			return
+		}
+		header.Set("Content-Encoding", "gzip")
+	}
+	header.Set("ETag", `"`+a.hash+`"`)
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(a.data))
+}
+
+func acceptsGzip(r *http.Request) bool {
+	for coding := range strings.SplitSeq(strings.ToLower(r.Header.Get("Accept-Encoding")), ",") {
+		name, weight, weighted := strings.Cut(strings.ReplaceAll(coding, " ", ""), ";q=")
+		if name == "gzip" {
+			q, _ := strconv.ParseFloat(weight, 64)
+			return !weighted || q > 0
+		}
+	}
+	return false
+}

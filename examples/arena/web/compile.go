@@ -1,0 +1,147 @@
+package web
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+var buildFlags = []string{"-trimpath", "-buildvcs=false", "-race=false", "-ldflags=-s -w"}
+
+// buildClient returns the wasm and its loader, from the cache if the source is unchanged.
+func buildClient(report func(progress)) (assets, error) {
+	tools, err := findToolchain()
+	if err != nil {
+		return nil, err
+	}
+	return tools.build(clientPackage, userCache(), report)
+}
+
+func (t toolchain) build(pkg string, kept cache, report func(progress)) (assets, error) {
+	p, err := t.survey(pkg)
+	if err != nil {
+		return nil, err
+	}
+	if client, ok := kept.load(p.key); ok {
+		return client, nil
+	}
+	wasm, err := t.compile(p, report)
+	if err != nil {
+		return nil, err
+	}
+	report(progress{"compressing", p.steps() - 1, p.steps()})
+	var zipped bytes.Buffer
+	zipper := gzip.NewWriter(&zipped)
+	_, _ = zipper.Write(wasm) // a buffer cannot fail
+	_ = zipper.Close()
+
+	client, err := readAssets(os.DirFS(filepath.Join(p.goroot, "lib", "wasm")), []string{loaderName})
+	if err != nil {
+		return nil, fmt.Errorf("the Go toolchain in %s lacks its browser loader: %w", p.goroot, err)
+	}
+	if err := client.add(wasmName+".gz", zipped.Bytes()); err != nil {
+		return nil, err
+	}
+	// A file saved during the build would leave the wrong client under this key.
+	if after, err := t.survey(pkg); err == nil && after.key == p.key {
+		kept.store(p.key, client)
+	}
+	return client, nil
+}
+
+// plan is what a build will take.
+type plan struct {
+	pkg, goroot string
+	// key changes with the toolchain, its settings, and any file that is compiled or embedded.
+	key      string
+	packages map[string]bool
+	stale    int
+}
+
+// steps counts the packages to compile, then linking and compressing.
+func (p plan) steps() int { return p.stale + 2 }
+
+func (t toolchain) survey(pkg string) (plan, error) {
+	settings, err := t.output("env", "GOROOT", "GOVERSION", "GOFLAGS", "GOWASM", "GOEXPERIMENT")
+	if err != nil {
+		return plan{}, err
+	}
+	const fields = "-json=ImportPath,Dir,Standard,Stale,Module,GoFiles,SFiles,EmbedFiles"
+	listing, err := t.output(slices.Concat([]string{"list", "-deps", fields}, buildFlags, []string{pkg})...)
+	if err != nil {
+		return plan{}, err
+	}
+	goroot, _, _ := strings.Cut(string(settings), "\n")
+	p := plan{pkg: pkg, goroot: strings.TrimSpace(goroot), packages: map[string]bool{}}
+	hash := sha256.New()
+	fmt.Fprintln(hash, string(settings), buildFlags)
+	for list := json.NewDecoder(bytes.NewReader(listing)); list.More(); {
+		var listed struct {
+			ImportPath, Dir             string
+			Standard, Stale             bool
+			Module                      struct{ GoVersion string }
+			GoFiles, SFiles, EmbedFiles []string
+		}
+		if err := list.Decode(&listed); err != nil {
+			return plan{}, fmt.Errorf("reading go list: %w", err)
+		}
+		p.packages[listed.ImportPath] = true
+		if listed.Stale {
+			p.stale++
+		}
+		if listed.Standard {
+			continue
+		}
+		for _, name := range slices.Concat(listed.GoFiles, listed.SFiles, listed.EmbedFiles) {
+			data, err := os.ReadFile(filepath.Join(listed.Dir, name))
+			if err != nil {
+				return plan{}, err
+			}
+			fmt.Fprintln(hash, listed.ImportPath, listed.Module.GoVersion, name, sha256.Sum256(data))
+		}
+	}
+	p.key = fmt.Sprintf("%x", hash.Sum(nil)[:12])
+	return p, nil
+}
+
+func (t toolchain) compile(p plan, report func(progress)) ([]byte, error) {
+	dir, err := os.MkdirTemp("", "arena-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	wasm := filepath.Join(dir, wasmName)
+	cmd := t.command(slices.Concat([]string{"build", "-v", "-o", wasm}, buildFlags, []string{p.pkg})...)
+	output, err := cmd.StderrPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	report(progress{"compiling", 0, p.steps()})
+	var complaint strings.Builder
+	begun := 0
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		switch line := lines.Text(); {
+		case line == p.pkg: // -v names each package as it begins, and this is the last
+			report(progress{"linking", p.stale, p.steps()})
+		case p.packages[line]:
+			report(progress{"compiling " + line, min(begun, p.stale), p.steps()})
+			begun++
+		default:
+			complaint.WriteString("\n" + line)
+		}
+	}
+	if err := cmd.Wait(); err != nil {
+		return nil, fmt.Errorf("go build: %w%s", err, &complaint)
+	}
+	return os.ReadFile(wasm)
+}

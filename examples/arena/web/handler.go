@@ -1,0 +1,120 @@
+package web
+
+import (
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"os"
+	"regexp"
+	"strings"
+)
+
+// Config sets up the page. The zero value builds the client from source.
+type Config struct {
+	// Prebuilt is a folder that "arena page" wrote. With it no toolchain is needed.
+	Prebuilt string
+	// Logger hears of builds. By default nobody does.
+	Logger *slog.Logger
+}
+
+type handler struct {
+	page    assets
+	builder *builder
+}
+
+// Handler serves the page at "/". It builds nothing until a browser asks.
+func Handler(config Config) (http.Handler, error) {
+	if config.Logger == nil {
+		config.Logger = slog.New(slog.DiscardHandler)
+	}
+	if config.Prebuilt == "" {
+		page, err := readAssets(static, pageFiles())
+		return &handler{page, &builder{logger: config.Logger, build: buildClient}}, err
+	}
+	all, err := readAssets(os.DirFS(config.Prebuilt), append(pageFiles(), clientFiles...))
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a prebuilt page (write one with \"arena page DIR\"): %w", config.Prebuilt, err)
+	}
+	return &handler{all, builtAlready(all)}, nil
+}
+
+func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		w.Header().Set("Allow", "GET, HEAD")
+		http.Error(w, "the page can only be read", http.StatusMethodNotAllowed)
+		return
+	}
+	w.Header().Set("Content-Security-Policy", securityPolicy(r.Host))
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Referrer-Policy", "no-referrer")
+
+	switch name := strings.TrimPrefix(r.URL.Path, "/"); name {
+	case "":
+		h.page["index.html"].ServeHTTP(w, r)
+	case "build":
+		h.serveProgress(w, r)
+	case wasmName, loaderName:
+		client, err := h.builder.start().wait(r.Context())
+		if err != nil {
+			http.Error(w, explain(err, r), http.StatusServiceUnavailable)
+			return
+		}
+		client[name].ServeHTTP(w, r)
+	default:
+		if file, ok := h.page[name]; ok {
+			file.ServeHTTP(w, r)
+		} else {
+			http.NotFound(w, r)
+		}
+	}
+}
+
+// serveProgress starts the build, and reports on it in lines of JSON until it ends.
+func (h *handler) serveProgress(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	w.Header().Set("Cache-Control", "no-store")
+	lines := json.NewEncoder(w)
+	job := h.builder.start()
+	for step := range job.watch(r.Context()) {
+		if lines.Encode(step) != nil {
+			return
+		}
+		_ = http.NewResponseController(w).Flush() // without it, progress only comes late
+	}
+	var end struct {
+		Bytes int    `json:"bytes,omitempty"`
+		Error string `json:"error,omitempty"`
+	}
+	if client, err := job.wait(r.Context()); err != nil {
+		end.Error = explain(err, r)
+	} else {
+		end.Bytes = client[wasmName].size
+	}
+	_ = lines.Encode(end) // the browser may have gone
+}
+
+// explain keeps the compiler's words, which name local files, for the server's own machine.
+func explain(err error, r *http.Request) string {
+	if from, _ := netip.ParseAddrPort(r.RemoteAddr); from.Addr().IsLoopback() && r.Header.Get("X-Forwarded-For") == "" {
+		return err.Error()
+	}
+	return "the server's log says why"
+}
+
+var plainHost = regexp.MustCompile(`^[A-Za-z0-9.-]+(:[0-9]+)?$`)
+
+// securityPolicy allows the page its own files and its own server, and nothing else.
+func securityPolicy(host string) string {
+	connect := "'self'"
+	if plainHost.MatchString(host) {
+		// Not every browser counts other schemes on the same port as 'self'.
+		connect += " https://" + host + " ws://" + host + " wss://" + host
+		if port, ok := strings.CutPrefix(host, "localhost:"); ok {
+			connect += " https://127.0.0.1:" + port // where WebTransport is dialled
+		}
+	}
+	return "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; " +
+		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; connect-src " + connect
+}

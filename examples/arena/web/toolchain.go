@@ -1,0 +1,97 @@
+package web
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"runtime/debug"
+	"strings"
+)
+
+const usePrebuilt = "or serve a prebuilt page, which \"arena page DIR\" writes"
+
+// clientPackage follows this package, so that a copy of the example builds its own client.
+var clientPackage = reflect.TypeFor[Config]().PkgPath() + "/wasm"
+
+// toolchain runs the go command for the browser, inside the module that holds the client.
+type toolchain struct {
+	program, dir string
+	env          []string
+}
+
+func (t toolchain) command(args ...string) *exec.Cmd {
+	cmd := exec.Command(t.program, args...)
+	cmd.Dir = t.dir
+	cmd.Env = append(cmd.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0")
+	cmd.Env = append(cmd.Env, t.env...)
+	return cmd
+}
+
+func (t toolchain) output(args ...string) ([]byte, error) {
+	var complaint bytes.Buffer
+	cmd := t.command(args...)
+	cmd.Stderr = &complaint
+	out, err := cmd.Output()
+	if err != nil {
+		return out, fmt.Errorf("go %s: %w\n%s", args[0], err, bytes.TrimSpace(complaint.Bytes()))
+	}
+	return out, nil
+}
+
+// findToolchain looks for the source that this program was built from: in the
+// module cache, where the compiler saw it, and from the working folder.
+func findToolchain() (toolchain, error) {
+	program, err := exec.LookPath("go")
+	if err != nil {
+		return toolchain{}, errors.New("the go command is not on the server's PATH: install Go, " + usePrebuilt)
+	}
+	var places []toolchain
+	if module, ok := downloadedModule(); ok {
+		var found struct{ Dir string }
+		download := toolchain{program: program, dir: os.TempDir(), env: []string{"GOWORK=off"}}
+		out, _ := download.output("mod", "download", "-json", module) // on failure, the other places remain
+		if json.Unmarshal(out, &found) == nil && found.Dir != "" {
+			download.dir = found.Dir
+			places = append(places, download)
+		}
+	}
+	if _, file, _, _ := runtime.Caller(0); filepath.IsAbs(file) { // -trimpath leaves no such path
+		places = append(places, toolchain{program: program, dir: filepath.Dir(file)})
+	}
+	places = append(places, toolchain{program: program})
+	if self, err := os.Executable(); err == nil {
+		places = append(places, toolchain{program: program, dir: filepath.Dir(self)})
+	}
+
+	var first error
+	for _, place := range places {
+		_, err := place.output("list", "-buildvcs=false", "-find", clientPackage)
+		if err == nil {
+			return place, nil
+		}
+		if first == nil {
+			first = err
+		}
+	}
+	return toolchain{}, fmt.Errorf("the client's source was not found: start the arena inside its checkout, %s\n%w", usePrebuilt, first)
+}
+
+// downloadedModule returns path@version of this package's module, unless it was built from a checkout.
+func downloadedModule() (string, bool) {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "", false
+	}
+	for _, module := range append([]*debug.Module{&info.Main}, info.Deps...) {
+		if strings.HasPrefix(clientPackage, module.Path+"/") {
+			return module.Path + "@" + module.Version, module.Sum != "" && module.Replace == nil
+		}
+	}
+	return "", false
+}
