@@ -71,9 +71,12 @@ func (m *Motor) Launch(velocity mgl64.Vec3) {
 	if !v.Within(maxSpeed) {
 		return
 	}
-	if s.Mode == components.Walking && v.Y > 0 {
+	switch {
+	case s.Mode != components.Walking:
+		m.leaveGround(s.Mode)
+	case v.Y > 0:
 		m.leaveGround(components.Falling)
-	} else if s.Mode == components.Walking {
+	default:
 		v = v.Sub(m.bodyVelocity(s.Deck)).Flat()
 	}
 	m.vel, s.CoyoteLeft = v, 0

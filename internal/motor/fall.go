@@ -6,6 +6,9 @@ import (
 	"github.com/surefoot-go/surefoot/internal/geom"
 )
 
+// leastLean is the upward part that a normal needs to be more than a wall.
+const leastLean = 0.01
+
 // flight is one piece of a fall, as it would go with nothing in the way.
 type flight struct {
 	end, moved vec
@@ -84,9 +87,7 @@ func (m *Motor) fall(seconds float64) float64 {
 			m.land(&floor, surface.Y-now.Y)
 			// Even with no time left, walking must get to square the character with its floor.
 			return geom.Max(float64(left*seconds), math.SmallestNonzeroFloat32)
-		case m.walkable(n):
-			// Still rising: skim up the slope, so that running uphill does not swallow a jump.
-			f.moved.Y = geom.Max(f.moved.Y, onFloor(f.moved, n).Y)
+		case now.Y > surface.Y && m.skim(&f, &hit, left):
 		default:
 			m.addPlane(&walls, n)
 			if sliding = sliding || n.Y > geom.Slop && f.end.Y < 0; sliding {
@@ -105,6 +106,24 @@ func (m *Motor) fall(seconds float64) float64 {
 	return 0
 }
 
+// skim lifts a rising character along a slope or over a stair's edge, as walking
+// would, so that running uphill does not swallow a jump or its speed.
+func (m *Motor) skim(f *flight, hit *geom.Contact, left float64) bool {
+	if hit.Normal.Y <= leastLean {
+		return false
+	}
+	rise := onFloor(f.moved, hit.Normal).Y
+	if !m.walkable(hit.Normal) {
+		top, isStep := m.stepTop(hit)
+		if !isStep {
+			return false
+		}
+		rise = geom.Min(rise, (top-m.pos.Y)/left)
+	}
+	f.moved.Y = geom.Max(f.moved.Y, rise)
+	return true
+}
+
 // findLanding reports whether a contact, with those before it, can be stood on.
 func (m *Motor) findLanding(hit *geom.Contact, f *footing) bool {
 	if m.walkable(hit.Normal) {
@@ -112,7 +131,6 @@ func (m *Motor) findLanding(hit *geom.Contact, f *footing) bool {
 		return true
 	}
 	// The same test as a walker's, or the character would land only to fall again.
-	const leastLean = 0.01
 	return hit.Normal.Y > leastLean && m.settle(stepAllowance, 0, f)
 }
 

@@ -92,6 +92,19 @@ func TestRunningUphillDoesNotSwallowAJump(t *testing.T) {
 	})
 }
 
+func TestAJumpOnStairsKeepsItsSpeed(t *testing.T) {
+	onEveryStage(t, func(t *testing.T, s stage) {
+		for x := 1.0; x < 1.3; x += 0.04 {
+			a := s.spawn(t, v3{}, ground(), stairs(x, 40, 0.18, 0.28)).head(0, 1).run(0.75).jump()
+			for range int(s.fps / 2) {
+				a.tick()
+				assert.InDelta(t, 5, a.speed(), 1e-6)
+			}
+			assert.Equal(t, 1, a.run(0.5).landings)
+		}
+	})
+}
+
 func TestLedgeReachIsTheJumpHeight(t *testing.T) {
 	onEveryStage(t, func(t *testing.T, s stage) {
 		for ledge, reached := range map[float64]bool{0.6: true, 0.85: true, 1.05: false} {

@@ -178,7 +178,9 @@ func (m *Motor) Step() {
 	if p.Override.Seconds > 0 {
 		left -= m.override(&p.Override)
 	}
-	if left > 0 && m.State.Mode < components.FirstCustomMode {
+	if s := m.State; s.Mode >= components.FirstCustomMode {
+		s.CoyoteLeft, s.JumpBufferLeft, s.AirJumpsUsed = 0, 0, 0
+	} else if left > 0 {
 		if p.Rooted {
 			m.vel.X, m.vel.Z = 0, 0
 		}

@@ -2,6 +2,7 @@ package motor
 
 import (
 	"flag"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -229,6 +230,19 @@ func TestWhatTheMotorKeepsNeverShows(t *testing.T) {
 		foreign.Solid = engine{level.Solid.(*collision.Mesh)}
 		require.True(t, slices.Equal(want, record(&foreign, func(*actor) {})), "through the Solid interface")
 	})
+}
+
+// The digest is the same on every target. It changes only when behaviour does.
+func TestAGameGivesPinnedBits(t *testing.T) {
+	digest := geom.NewDigest()
+	for seed := range uint64(10) {
+		a := plain.enter(t, v3{0, 6, 0}, newDice(seed).funfair(t))
+		visit(a, seed, 2000, func() {
+			digest.Vec(geom.From(a.state.Position))
+			digest.Vec(geom.From(a.state.Velocity))
+		})
+	}
+	assert.Equal(t, "2eba73a925adec6b", fmt.Sprintf("%016x", digest.Sum()))
 }
 
 func TestAMoveDoesNotAllocate(t *testing.T) {

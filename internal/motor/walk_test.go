@@ -209,7 +209,7 @@ func TestTightPlaces(t *testing.T) {
 			return join(ground(), box(2, 0, width/2, 3, 3, 5), box(2, 0, -5, 3, 3, -width/2), box(2, headroom, -5, 3, 4, 5))
 		}
 		for _, offset := range []float64{0, 0.1} {
-			assert.Greater(t, s.spawn(t, v3{0, 0, offset}, door(2*radius+1e-4, height)).head(0, 1).run(2).at()[0], 5.0)
+			assert.Greater(t, s.spawn(t, v3{0, 0, offset}, door(2*radius, height)).head(0, 1).run(2).at()[0], 5.0)
 			for _, tight := range []collision.Geometry{door(2*radius-0.01, 3), door(2, height-0.01)} {
 				a := s.spawn(t, v3{0, 0, offset}, tight).head(0, 1).run(2)
 				assert.Less(t, a.at()[0], 2.0)
