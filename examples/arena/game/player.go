@@ -1,0 +1,46 @@
+package game
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// MaxHealth is what a character spawns with.
+const MaxHealth = 100
+
+// Player is replicated on every character. A client's own character gets it a
+// moment after it spawns.
+type Player struct {
+	Name Name
+	// Score counts the characters that it has knocked out.
+	Score  uint16
+	Health uint8
+	Bot    bool
+	// Peaceful says that bots leave it alone.
+	Peaceful bool
+}
+
+// Pickup is replicated on an entity of its own for each of Map.Pickups.
+type Pickup struct {
+	Position mgl64.Vec3 `net:"discrete"`
+	// Ready is false for a while after someone has taken the boost.
+	Ready bool
+}
+
+// Knockout is a message to all: a character lost its health or fell out, and has respawned.
+type Knockout struct {
+	Victim components.NetID
+	// Victor is zero for a fall that nobody caused.
+	Victor                 components.NetID
+	VictimName, VictorName string
+	Fell                   bool
+}
+
+func buildPlayers(app *ecs.App) error {
+	systems.Replicated[Player](app)
+	systems.Replicated[Pickup](app)
+	return systems.Message[Knockout](app, systems.Reliable)
+}
