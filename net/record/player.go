@@ -1,0 +1,157 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/surefoot-go/surefoot/net"
+)
+
+// keptAddrs is how many connections' addresses are kept for a MismatchError.
+const keptAddrs = 1 << 16
+
+// Player is a net.Listener that gives a fresh server a recorded match, and
+// checks what it sends. It reads one block of the file at a time.
+//
+// It and its connections are for the goroutine that runs the ticks.
+type Player struct {
+	file   blockReader
+	header []byte
+	// block is what is left of the current one.
+	block []byte
+	// script is the tick that is running, or else the next. It is empty once err is set.
+	script  script
+	err     error
+	digests digests
+
+	ticks, conns int64
+	time         time.Duration
+	addrs        map[int64]string
+}
+
+// NewPlayer opens a recording. A file that it cannot play at all gives
+// ErrNotRecording, a *VersionError, a *FaultError or the reader's own error.
+// The file stays the caller's to close.
+func NewPlayer(file io.Reader) (*Player, error) {
+	if file == nil {
+		return nil, errors.New("record: the file is nil")
+	}
+	p := &Player{
+		file:   blockReader{from: file},
+		script: script{sent: map[int64]uint32{}, queues: map[question]queue{}},
+		addrs:  map[int64]string{},
+	}
+	if err := p.file.open(); err != nil {
+		return nil, err
+	}
+	kind, header, err := p.file.read()
+	if err != nil {
+		return nil, err
+	}
+	if kind != headerBlock || len(header) > maxHeader {
+		return nil, p.file.damaged(fmt.Sprintf("the first block is not a header of up to %d bytes", maxHeader))
+	}
+	p.header = header
+	p.advance()
+	return p, nil
+}
+
+// Header returns Config.Header as it was recorded.
+func (p *Player) Header() []byte { return p.header }
+
+// Notes returns, in order, those of the tick that is running, or else the next.
+func (p *Player) Notes() [][]byte { return p.script.notes }
+
+// State is the counterpart of Recorder.State.
+func (p *Player) State(digest uint64) { p.digests.addState(digest) }
+
+// Tick calls update, which is usually the app's Update, with the next tick's
+// time, and checks what the server did.
+//
+// It returns io.EOF after a whole recording, a *FaultError on reaching a cut or
+// damage, and a *MismatchError from the first tick that differs; from then on it
+// returns the same and calls nothing. An error of update's is returned wrapped,
+// and the replay can go on, as the match may have.
+func (p *Player) Tick(update func(dt time.Duration) error) error {
+	if p.err != nil {
+		return p.err
+	}
+	p.ticks, p.time = p.ticks+1, p.time+p.script.dt
+	err := update(p.script.dt)
+	if err != nil {
+		err = fmt.Errorf("record: tick %d: %w", p.ticks, err)
+	}
+	conn, detail := p.script.compare(&p.digests, p.conns+1)
+	p.digests.reset()
+	p.script.reset()
+	if detail != "" {
+		p.err = &MismatchError{Tick: p.ticks, Time: p.time, Conn: conn, Addr: p.addrs[conn], Detail: detail}
+		return errors.Join(err, p.err)
+	}
+	p.advance()
+	return err
+}
+
+// Play calls Tick until it fails. It returns nil only if the recording was
+// whole, and every tick matched.
+func (p *Player) Play(update func(dt time.Duration) error) error {
+	for p.err == nil {
+		if err := p.Tick(update); err != nil {
+			return err
+		}
+	}
+	if errors.Is(p.err, io.EOF) {
+		return nil
+	}
+	return p.err
+}
+
+// Accept implements net.Listener.
+func (p *Player) Accept() (net.Conn, bool) {
+	e, ok := p.script.ask(0, acceptCall)
+	if !ok {
+		return nil, false
+	}
+	p.conns++
+	c := &playedConn{player: p, addr: string(e.data), sender: sender{id: p.conns}}
+	p.addrs[c.id] = c.addr
+	delete(p.addrs, c.id-keptAddrs)
+	return c, true
+}
+
+// Close implements net.Listener. It does nothing: the recording says when each
+// connection ended.
+func (p *Player) Close() error { return nil }
+
+// advance loads the next tick, or sets err.
+func (p *Player) advance() {
+	if p.err = p.load(); p.err != nil {
+		p.script.reset()
+	}
+	if fault, ok := errors.AsType[*FaultError](p.err); ok {
+		fault.Ticks, fault.Time = p.ticks, p.time
+	}
+}
+
+func (p *Player) load() (err error) {
+	if len(p.block) == 0 {
+		kind, data, err := p.file.read()
+		switch {
+		case err != nil:
+			return err
+		case kind == endBlock && len(data) > 0:
+			return p.file.cut(fmt.Sprintf("the recorder stopped: %.200q", data))
+		case kind == endBlock:
+			return p.file.finish()
+		case kind != ticksBlock:
+			return p.file.damaged(fmt.Sprintf("a block of kind %d is out of place", kind))
+		}
+		p.block = data
+	}
+	if p.block, err = p.script.read(p.block); err != nil {
+		return p.file.damaged(err.Error())
+	}
+	return nil
+}
