@@ -1,0 +1,177 @@
+package turninplace
+
+import (
+	"errors"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// viewSlack is one step of the 16-bit view, which may fall that short of the angle meant.
+const viewSlack = 360.0 / (1 << 16)
+
+type turner struct {
+	Plugin
+	state   systems.StateHandle[State]
+	started systems.EventHandle[Started]
+	ended   systems.EventHandle[Ended]
+}
+
+// Build implements ecs.Plugin.
+func (p Plugin) Build(app *ecs.App) error {
+	if err := p.complete(); err != nil {
+		return err
+	}
+	systems.Tuning(app, p)
+	t := &turner{p, systems.Predicted[State](app), systems.Event[Started](app).ForProxies(), systems.Event[Ended](app).ForProxies()}
+	return errors.Join(
+		systems.OnMove(app, systems.Finish, "turninplace", t.step, ecs.Before("facing")),
+		p.animateProxies(app),
+	)
+}
+
+func (t *turner) step(m *systems.Move) {
+	s, rule, stick := t.state.Of(m), t.rule(m), stickOf(m)
+	m.OwnFacing = true
+	last := exact.WrapAngle(s.Offset)
+	if math.IsNaN(last) {
+		last = 0
+	}
+	s.Offset = offsetOf(m, stick, last)
+
+	switch {
+	case rule == Locked:
+		t.interrupt(m, s)
+	case rule == Paused || !t.standsStill(m, stick):
+		t.interrupt(m, s)
+		t.follow(m, s, last, rule == Paused || stick != mgl64.Vec3{})
+	default:
+		t.stand(m, s, last)
+	}
+	s.Rate = t.rateOf(s)
+}
+
+func (t *turner) rule(m *systems.Move) Rule {
+	if m.NoTurn || m.OwnFacing {
+		return Locked
+	}
+	rule := Free
+	if m.Forced() {
+		rule = Paused
+	}
+	if t.Decide != nil {
+		return t.Decide(m, rule)
+	}
+	return rule
+}
+
+func (t *turner) standsStill(m *systems.Move, stick mgl64.Vec3) bool {
+	return m.State.Grounded() && (m.Rooted || stick == mgl64.Vec3{}) && exact.Len(m.State.Velocity) <= *t.StillSpeed
+}
+
+func stickOf(m *systems.Move) mgl64.Vec3 {
+	if m.Settings.Plane == components.SideScrolling {
+		return mgl64.Vec3{m.Input.Stick[0], 0, 0}
+	}
+	return mgl64.Vec3{m.Input.Stick[0], 0, m.Input.Stick[1]}
+}
+
+// offsetOf returns the target less the body, before the body turns in this move.
+func offsetOf(m *systems.Move, stick mgl64.Vec3, last float64) float64 {
+	switch {
+	case m.Settings.Facing != components.TurnToMovement:
+		return exact.Turn(m.State.Yaw, m.Input.Yaw)
+	case stick != mgl64.Vec3{}:
+		return exact.Turn(m.State.Yaw, exact.YawOf(stick))
+	}
+	return last // the offset is the memory of the last stick
+}
+
+// follow turns the body of a character that takes no steps. One that faces its
+// movement and only coasts keeps its offset, for a turn once it has stopped.
+func (t *turner) follow(m *systems.Move, s *State, last float64, driven bool) {
+	switch facing := m.Settings.Facing; {
+	case facing == components.FollowView:
+		s.Offset = last - limit(last, 180*float64(m.Delta)/float64(t.BlendTime))
+		m.State.Yaw = exact.Turn(s.Offset, m.Input.Yaw)
+	case facing == components.TurnToView || driven:
+		rotate(m, s, limit(s.Offset, exact.Mul(m.Settings.TurnRate, m.Seconds)))
+	}
+}
+
+func (t *turner) stand(m *systems.Move, s *State, last float64) {
+	if s.Phase > Recovering || int(s.Step) >= len(t.Steps) || s.Time < 0 || s.Time > longest {
+		s.enter(Idle)
+		s.Step = 0
+	}
+	clamped := t.clamp(m, s, last)
+	if s.Phase != Turning && math.Abs(s.Offset)+viewSlack >= t.StartAngle {
+		s.enter(Turning)
+		s.Step, s.Left, s.Count = t.choose(s.Offset), s.Offset > 0, (s.Count+1)%counts
+		t.started.Emit(m, Started{s.Step, s.Left})
+	}
+	switch s.Phase {
+	case Turning:
+		s.Clamped = s.Clamped || clamped
+		t.play(m, s)
+	case Recovering:
+		if s.Time += m.Delta; s.Time >= t.Steps[s.Step].Recovery {
+			s.enter(Idle)
+		}
+	}
+}
+
+// play runs the turn's curve for the length of the move.
+func (t *turner) play(m *systems.Move, s *State) {
+	step, from := &t.Steps[s.Step], s.Time
+	s.Reversed = s.Offset*s.side() < -*t.Tolerance-viewSlack
+	rate := t.rateOf(s)
+	s.Time += scale(m.Delta, rate)
+
+	before := s.Offset
+	rotate(m, s, exact.Mul(s.side(), step.remaining(from)-step.remaining(s.Time)))
+	// Turning away from the view can reach the clamp too.
+	if s.Reversed && t.clamp(m, s, before) {
+		s.Clamped = true
+	}
+	if over := s.Time - step.duration(); over >= 0 {
+		s.enter(Recovering)
+		if s.Time = scale(over, 1/rate); s.Time >= step.Recovery {
+			s.enter(Idle)
+		}
+		t.ended.Emit(m, Ended{})
+	}
+}
+
+// clamp drags the body after the view, and reports whether the offset has reached the limit.
+func (t *turner) clamp(m *systems.Move, s *State, last float64) bool {
+	if m.Settings.Facing == components.TurnToMovement || t.Clamp == 180 || math.Abs(s.Offset)+viewSlack < t.Clamp {
+		return false
+	}
+	// A view that swings past the character's back drags it on the way it was going.
+	offset := last + exact.Turn(last, s.Offset)
+	excess := offset - limit(offset, t.Clamp)
+	if m.Settings.Facing == components.TurnToView {
+		excess = limit(excess, exact.Mul(m.Settings.TurnRate, m.Seconds))
+	}
+	rotate(m, s, excess)
+	return true
+}
+
+func (t *turner) interrupt(m *systems.Move, s *State) {
+	if s.Phase == Turning {
+		t.ended.Emit(m, Ended{Interrupted: true})
+	}
+	s.enter(Idle)
+}
+
+func rotate(m *systems.Move, s *State, by float64) {
+	m.State.Yaw, s.Offset = exact.WrapAngle(m.State.Yaw+by), exact.WrapAngle(s.Offset-by)
+}
+
+func limit(angle, most float64) float64 { return min(max(angle, -most), most) }
