@@ -1,0 +1,145 @@
+package clientauth
+
+import (
+	"errors"
+	"math"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+const (
+	millimetre = 0.001
+	// gapMemory is how long a measured gap stands. An owner that still differed would have claimed again.
+	gapMemory = 250 * time.Millisecond
+)
+
+// Rejected tells the server's game that an owner with a grant claimed to be at
+// the reject distance or beyond. That may be a cheat, or a very bad link.
+type Rejected struct {
+	// Position is the server's, and Claim the owner's.
+	Position, Claim mgl64.Vec3
+	Distance        float64
+}
+
+// allowance goes with each correction. It says what share of its own position the
+// owner may keep, and within what budget.
+type allowance struct{ Share, Budget, AirBudget float32 }
+
+type authority struct {
+	Plugin
+	app       *ecs.App
+	now       time.Duration
+	allowance systems.ResponseHandle[allowance]
+}
+
+// Build implements ecs.Plugin.
+func (p Plugin) Build(app *ecs.App) error {
+	if err := p.complete(); err != nil {
+		return err
+	}
+	systems.Tuning(app, struct{ MinGap float64 }{p.MinGap})
+	systems.Attach[stack](app)
+	a := ecs.Resource[authority](app)
+	*a = authority{Plugin: p, app: app, allowance: systems.Response(app, a.allow)}
+	return errors.Join(
+		app.AddSystem(ecs.Receive, "clientauth.clock", a.tick),
+		systems.OnClaim(app, "clientauth", a.hear),
+		systems.AfterReplay(app, "clientauth", a.keep),
+	)
+}
+
+func (a *authority) tick(dt time.Duration) error {
+	a.now += dt
+	return nil
+}
+
+// hear moves the server's character towards its owner's claim.
+func (a *authority) hear(m *systems.Move, claim systems.Claim) {
+	s := ecs.Get[stack](a.app, m.Entity)
+	accept, reject, live := s.inForce(a.now)
+	if live == 0 {
+		return
+	}
+	if s.heard != a.now {
+		s.heard, s.taken, s.refused = a.now, 0, 0
+	}
+	gap := claim.Position.Sub(m.State.Position)
+	distance := exact.Len(gap)
+	switch {
+	case distance >= reject:
+		if s.refused = 1; a.now >= s.quietUntil {
+			s.quietUntil = a.now + a.RejectedEvery
+			ecs.Emit(a.app, m.Entity, Rejected{m.State.Position, claim.Position, distance})
+		}
+	case distance >= a.MinGap:
+		take := min(distance, max(0, accept-s.taken))
+		s.refused = (distance - take) / (distance + s.taken)
+		cost := shift(m, exact.Scale(gap, take/distance), s.left(a.now, &a.Plugin))
+		s.taken += cost.total
+		s.spent = distances{s.spent.total + cost.total, s.spent.air + cost.air}
+	}
+}
+
+// allow fills a correction's allowance. An effect's correction leaves before any
+// claim has shown a gap, and the owner acts on the first copy: no gap means all of it.
+func (a *authority) allow(m *systems.Move) allowance {
+	s := ecs.Get[stack](a.app, m.Entity)
+	if _, _, live := s.inForce(a.now); live == 0 {
+		return allowance{}
+	}
+	share, left := 1.0, s.left(a.now, &a.Plugin)
+	if a.now-s.heard < gapMemory {
+		share -= s.refused
+	}
+	return allowance{float32(share), float32(left.total), float32(left.air)}
+}
+
+// keep moves the owner back towards where it was before a correction.
+func (a *authority) keep(m *systems.Move, before mgl64.Vec3) {
+	allowed := a.allowance.Of(m)
+	// Rounded as a claim is, a gap counts here only if it will count on the server.
+	// Below that the owner gives way, and the two agree to the bit.
+	for axis, v := range before {
+		before[axis] = math.Round(v*1000) / 1000
+	}
+	if gap := before.Sub(m.State.Position); allowed.Share > 0 && exact.Len(gap) >= a.MinGap {
+		shift(m, exact.Scale(gap, min(float64(allowed.Share), 1)), distances{float64(allowed.Budget), float64(allowed.AirBudget)})
+	}
+}
+
+// shift moves a character by as much as a budget allows, and returns the cost.
+func shift(m *systems.Move, by mgl64.Vec3, budget distances) distances {
+	start := *m.State
+	if start.Grounded() {
+		by[1] = 0 // a walker's height comes from the floor
+		moved := shiftUpTo(m, by, budget.total)
+		if m.State.Grounded() || moved <= budget.air {
+			return costOf(moved, m.State.Grounded())
+		}
+		// Only trying shows that a shift leaves a ledge, and this one cannot afford to.
+		*m.State = start
+	}
+	moved := shiftUpTo(m, by, budget.air)
+	return costOf(moved, start.Grounded() && m.State.Grounded())
+}
+
+func shiftUpTo(m *systems.Move, by mgl64.Vec3, most float64) float64 {
+	length := exact.Len(by)
+	// Less than this is what rounding leaves of a spent budget.
+	if !(min(length, most) > 1e-6) {
+		return 0
+	}
+	return exact.Len(m.Shift(exact.Scale(by, min(1, most/length))))
+}
+
+func costOf(moved float64, grounded bool) distances {
+	if grounded {
+		return distances{total: moved}
+	}
+	return distances{moved, moved}
+}

@@ -1,0 +1,36 @@
+// Package clientauth lets the server trust an owner's position a little, for a
+// little while, so that an effect which the owner could not foresee does not pull
+// it back.
+//
+// List [Plugin] on server and clients. Then, on the server, apply an effect with
+// [Delivery], or call [Grant] for movement that cannot be predicted at all. Where
+// an effect can wait a round trip, systems.Acknowledged needs no trust.
+//
+// # Grants
+//
+// A grant names a [Source], which has these [Terms] unless the game sets others:
+//
+//	Source   Duration  Accept  Reject  Priority
+//	Default  1.2 s     0.35 m  5 m     99
+//	Snare    1.2 s     0.35 m  5 m     5
+//
+// A character holds 8 grants, and a ninth drops the oldest. When a checked move
+// ends otherwise than the owner's did, the live grants of the lowest priority
+// number are averaged. Within the accept distance the server takes the owner's
+// position. Beyond it, the server moves that far towards it. At the reject
+// distance it takes nothing, and emits [Rejected].
+//
+// Only position is trusted. Corrections still flow, so the owner learns of the
+// effect. They carry the share that the server accepts, and the owner keeps that
+// share of its own position through the replay.
+//
+// # What a cheat can gain
+//
+//   - Both shifts, the server's and the owner's, climb stairs and never cross a wall.
+//   - The accept distance is for a server tick, however many packets arrive in it.
+//   - All of a character's grants draw on one budget of 5 m. Shifts that start or end
+//     off the ground may take 1 m of it. It refills at 2 m/s while no grant is live.
+//     The height of a stair is charged once climbed, so the last can overdraw it.
+//   - Grants expire by the server's clock.
+//   - Gaps under 2 mm, and claims from before a teleport, count for nothing.
+package clientauth

@@ -1,0 +1,88 @@
+package clientauth
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Grant has the server trust a character's owner, on a source's terms. Call it
+// from a system or an event handler, not from a step.
+func Grant(app *ecs.App, e ecs.Entity, source Source) error { return GrantFor(app, e, source, 0) }
+
+// GrantFor is Grant with a duration of its own. Zero is the source's.
+func GrantFor(app *ecs.App, e ecs.Entity, source Source, duration time.Duration) error {
+	if err := ecs.Resource[authority](app).grant(e, source, duration); err != nil {
+		return fmt.Errorf("granting client authority: %w", err)
+	}
+	return nil
+}
+
+// Delivery runs an effect at once, with a grant: pass it to systems.Apply.
+func Delivery(source Source) systems.Delivery { return DeliveryFor(source, 0) }
+
+// DeliveryFor is Delivery with a duration of its own. Zero is the source's.
+func DeliveryFor(source Source, duration time.Duration) systems.Delivery {
+	return systems.Immediate().After(func(app *ecs.App, e ecs.Entity) error { return GrantFor(app, e, source, duration) })
+}
+
+// Status is how far the server trusts a character's owner now.
+type Status struct {
+	// Grants counts the live ones.
+	Grants int
+	// Accept and Reject are the distances in force, or zero with no live grant.
+	Accept, Reject float64
+	// Budget and AirBudget are the metres left.
+	Budget, AirBudget float64
+}
+
+// StatusOf returns a character's status. It is for the server.
+func StatusOf(app *ecs.App, e ecs.Entity) (Status, error) {
+	a := ecs.Resource[authority](app)
+	s, err := a.stackOf(e)
+	if err != nil {
+		return Status{}, fmt.Errorf("reading client authority: %w", err)
+	}
+	accept, reject, live := s.inForce(a.now)
+	left := s.left(a.now, &a.Plugin)
+	return Status{live, accept, reject, left.total, left.air}, nil
+}
+
+func (a *authority) grant(e ecs.Entity, source Source, duration time.Duration) error {
+	s, err := a.stackOf(e)
+	if err != nil {
+		return err
+	}
+	terms, known := a.Sources[source]
+	if !known {
+		return fmt.Errorf("source %q is not one of %q", source, slices.Sorted(maps.Keys(a.Sources)))
+	}
+	if err := within("the duration", duration, 0, longest); err != nil {
+		return err
+	}
+	if duration == 0 {
+		duration = terms.Duration
+	}
+	s.push(grant{a.now + duration, terms.Accept, terms.Reject, *terms.Priority}, a.now, &a.Plugin)
+	return nil
+}
+
+func (a *authority) stackOf(e ecs.Entity) (*stack, error) {
+	if a.app == nil {
+		return nil, errors.New("the app has no clientauth.Plugin")
+	}
+	s, role := ecs.Get[stack](a.app, e), ecs.Get[components.Role](a.app, e)
+	switch {
+	case role != nil && *role != components.Authority:
+		return nil, errors.New("only the server can do that")
+	case s == nil:
+		return nil, fmt.Errorf("entity %d is not a character", e.ID())
+	}
+	return s, nil
+}
