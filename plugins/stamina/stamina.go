@@ -1,0 +1,109 @@
+package stamina
+
+import (
+	"errors"
+
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/plugins/sprint"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// State is a character's stamina. Proxies see only whether it is drained.
+type State struct {
+	Value   float64
+	Drained bool `net:"proxy"`
+}
+
+// Events for the owner, the server and proxies.
+type (
+	// Drained is stamina reaching zero.
+	Drained struct{}
+	// Recovered is the end of being drained.
+	Recovered struct{}
+)
+
+// Effects for systems.Apply. The result stops at zero and at Plugin.Max.
+type (
+	// Set replaces a character's stamina.
+	Set struct{ Value float64 }
+	// Add adds to it, or takes from it if negative.
+	Add struct{ Amount float64 }
+)
+
+type keeper struct {
+	Plugin
+	installed bool
+	state     systems.StateHandle[State]
+	sprint    systems.OptionalHandle[sprint.State]
+	drained   systems.EventHandle[Drained]
+	recovered systems.EventHandle[Recovered]
+}
+
+// Build implements ecs.Plugin.
+func (p Plugin) Build(app *ecs.App) error {
+	if err := p.complete(); err != nil {
+		return err
+	}
+	systems.Tuning(app, p)
+	k := ecs.Resource[keeper](app)
+	*k = keeper{
+		Plugin: p, installed: true,
+		state:     systems.Predicted[State](app).Default(State{Value: p.Max}),
+		sprint:    systems.Optional[sprint.State](app),
+		drained:   systems.Event[Drained](app).ForProxies(),
+		recovered: systems.Event[Recovered](app).ForProxies(),
+	}
+	sprint.Veto(app, k.tooTired)
+	return errors.Join(
+		systems.Effect(app, func(m *systems.Move, set Set) { k.set(m, set.Value) }),
+		systems.Effect(app, func(m *systems.Move, add Add) { k.set(m, k.state.Of(m).Value+add.Amount) }),
+		systems.OnMove(app, systems.Adjust, "stamina", k.step),
+	)
+}
+
+func (k *keeper) tooTired(m *systems.Move, _ uint8) bool {
+	s, starting := k.state.Of(m), k.sprint.Of(m).Level == 0
+	return s.Drained || s.Value <= 0 || starting && s.Value < *k.SprintShare*k.Max
+}
+
+func (k *keeper) step(m *systems.Move) {
+	s := k.state.Of(m)
+	k.set(m, s.Value) // the server's game may have written it
+	if s.Drained {
+		m.Scale.Speed *= *k.DrainedSpeed
+	}
+	if sprinting := k.sprint.Of(m); sprinting != nil && sprinting.Level > 0 {
+		drain := k.Drain[min(int(sprinting.Level), len(k.Drain))-1]
+		k.set(m, s.Value-exact.Mul(drain, m.Seconds))
+	} else if s.Value < k.Max {
+		k.set(m, k.rested(s, m.Seconds))
+	}
+}
+
+// rested returns the value after a rest, whose rate changes at the instant of recovery.
+func (k *keeper) rested(s *State, seconds float64) float64 {
+	if !s.Drained {
+		return s.Value + exact.Mul(*k.Regain, seconds)
+	}
+	value, enough := s.Value+exact.Mul(*k.DrainedRegain, seconds), exact.Mul(*k.RecoverShare, k.Max)
+	if value <= enough {
+		return value
+	}
+	return enough + exact.Mul(*k.Regain, (value-enough) / *k.DrainedRegain)
+}
+
+func (k *keeper) set(m *systems.Move, value float64) {
+	s := k.state.Of(m)
+	if s.Value = 0; value > 0 {
+		s.Value = min(value, k.Max)
+	}
+	switch {
+	case !s.Drained && s.Value == 0:
+		s.Drained = true
+		k.drained.Emit(m, Drained{})
+	case s.Drained && s.Value > 0 && s.Value >= *k.RecoverShare*k.Max:
+		s.Drained = false
+		k.recovered.Emit(m, Recovered{})
+	}
+}

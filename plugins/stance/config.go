@@ -1,0 +1,79 @@
+package stance
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+)
+
+// Plugin adds stances.
+type Plugin struct {
+	Crouch, Prone Posture
+	// ProneLock is how long going prone locks the stance. Default 1 s.
+	ProneLock *time.Duration
+}
+
+// Posture is how a character moves in a stance. A field left zero has its default.
+type Posture struct {
+	Gait components.Gait
+	// Height and Radius are the capsule's, in metres. A crouch's default radius is
+	// the character's own. No radius is more than half the height.
+	Height, Radius float64
+	// CanJump defaults to true for a crouch, and false for prone.
+	CanJump *bool
+	// KeepToLedge forbids walking off an edge. It defaults to false for a crouch, and true for prone.
+	KeepToLedge *bool
+}
+
+// complete fills in the defaults, and reports a bad value.
+func (p *Plugin) complete() error {
+	crouch := Posture{components.Gait{Speed: 3, Acceleration: 10, Braking: 5.12}, 1.2, 0, new(true), new(false)}
+	prone := Posture{components.Gait{Speed: 1.68, Acceleration: 2.56, Braking: 5.12}, 0.8, 0.4, new(false), new(true)}
+	if err := p.Crouch.complete(crouch); err != nil {
+		return fmt.Errorf("Crouch.%w", err)
+	}
+	if err := p.Prone.complete(prone); err != nil {
+		return fmt.Errorf("Prone.%w", err)
+	}
+	if p.ProneLock = new(*cmp.Or(p.ProneLock, new(time.Second))); *p.ProneLock < 0 {
+		return fmt.Errorf("ProneLock is %v, want 0 or more", *p.ProneLock)
+	}
+	return nil
+}
+
+func (p *Posture) complete(usual Posture) error {
+	p.Gait, p.Height = cmp.Or(p.Gait, usual.Gait), cmp.Or(p.Height, usual.Height)
+	p.Radius = cmp.Or(p.Radius, min(usual.Radius, p.Height/2))
+	p.CanJump, p.KeepToLedge = new(*cmp.Or(p.CanJump, usual.CanJump)), new(*cmp.Or(p.KeepToLedge, usual.KeepToLedge))
+	if err := p.Gait.Validate(); err != nil {
+		return fmt.Errorf("Gait.%w", err)
+	}
+	switch {
+	case !(p.Height >= 0.02 && p.Height <= 200):
+		return fmt.Errorf("Height is %g, want 0.02 to 200", p.Height)
+	case p.Radius != 0 && !(p.Radius >= 0.01 && p.Radius <= p.Height/2):
+		return fmt.Errorf("Radius is %g, want 0.01 to %g, half the height", p.Radius, p.Height/2)
+	}
+	return nil
+}
+
+// capsule returns the shape of a character that stands in its own. A nil posture is standing.
+func (p *Posture) capsule(own components.Capsule) components.Capsule {
+	if p == nil {
+		return own
+	}
+	height := min(p.Height, own.Height)
+	return components.Capsule{Radius: min(cmp.Or(p.Radius, own.Radius), height/2), Height: height}
+}
+
+func (p *Plugin) posture(stance Stance) *Posture {
+	switch stance {
+	case Crouch:
+		return &p.Crouch
+	case Prone:
+		return &p.Prone
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package stance
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/plugins/sprint"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Stance is how a character holds itself.
+type Stance uint8
+
+// The stances.
+const (
+	Stand Stance = iota
+	Crouch
+	Prone
+)
+
+func (s Stance) String() string {
+	if s > Prone {
+		return fmt.Sprintf("stance %d", uint8(s))
+	}
+	return [...]string{"stand", "crouch", "prone"}[s]
+}
+
+// Input is the stance that the player wants.
+type Input struct {
+	Stance Stance `net:"max=2"`
+}
+
+// State is the stance in force.
+type State struct {
+	// Lock is how much longer the stance cannot change. Proxies do not see it.
+	Lock   time.Duration
+	Stance Stance `net:"proxy,discrete,max=2"`
+}
+
+// Changed tells the owner, the server and proxies of a new stance.
+type Changed struct{ From, To Stance }
+
+const gaitPriority = 30
+
+// Build implements ecs.Plugin.
+func (p Plugin) Build(app *ecs.App) error {
+	if err := p.complete(); err != nil {
+		return err
+	}
+	systems.Tuning(app, p)
+	input, state, changed := systems.Input[Input](app), systems.Predicted[State](app), systems.Event[Changed](app).ForProxies()
+	sprint.Veto(app, func(m *systems.Move, _ uint8) bool { return state.Of(m).Stance != Stand })
+
+	return systems.OnMove(app, systems.Abilities, "stance", func(m *systems.Move) {
+		s, wanted := state.Of(m), input.Of(m).Stance
+		s.Lock = max(s.Lock, m.Delta) - m.Delta
+		// Blocked input reads as Stand, which is not what the player wants.
+		if wanted != s.Stance && s.Lock == 0 && !m.AbilitiesBlocked() && m.Fits(p.posture(wanted).capsule(m.Settings.Capsule)) {
+			changed.Emit(m, Changed{s.Stance, wanted})
+			if s.Stance = wanted; wanted == Prone {
+				s.Lock = *p.ProneLock
+			}
+		}
+		if posture := p.posture(s.Stance); posture != nil {
+			posture.propose(m)
+		}
+	}, ecs.After("gait").IfPresent(), ecs.Before("sprint").IfPresent())
+}
+
+func (p *Posture) propose(m *systems.Move) {
+	m.Capsule = p.capsule(m.Settings.Capsule)
+	m.NoJump = m.NoJump || !*p.CanJump
+	m.KeepToLedge = m.KeepToLedge || *p.KeepToLedge
+	if choseSlower := m.Gait != m.Settings.Gait && m.Gait.Speed < p.Gait.Speed; !choseSlower {
+		m.SetGait(p.Gait, gaitPriority)
+	}
+}
