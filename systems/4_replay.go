@@ -58,7 +58,7 @@ func (s *Server) readReport(p *peer, length int) error {
 
 func (p *pilot) enqueue(move queuedMove, lanes []uint32) {
 	if len(p.queue.moves) == maxQueuedMoves {
-		p.balance.Skip(p.queue.duration(0, maxQueuedMoves/2))
+		p.balance.Skip(p.queue.duration(maxQueuedMoves / 2))
 		p.queue.drop(maxQueuedMoves / 2)
 	}
 	p.queue.push(move, lanes)
@@ -142,7 +142,7 @@ func (s *Server) await(p *pilot) bool {
 		return false
 	}
 	if p.held += s.tick; len(p.queue.moves) > 0 {
-		p.started, p.balance = true, pace.Start(min(p.queue.duration(0, len(p.queue.moves)), p.held+maxFrame)-s.tick)
+		p.started, p.balance = true, pace.Start(min(p.queue.duration(len(p.queue.moves)), p.held+maxFrame)-s.tick)
 	} else if p.held > min(p.peer.stats.RTT, maxHold)+maxHold {
 		p.started = true
 		p.balance.Silence()
@@ -154,11 +154,11 @@ func (s *Server) await(p *pilot) bool {
 // skipExcess returns how many of the oldest queued moves there is no time for.
 func (s *Server) skipExcess(n *netEntity) (skip int) {
 	p := n.pilot
-	wanted := p.queue.duration(0, len(p.queue.moves))
+	wanted := p.queue.duration(len(p.queue.moves))
 	for allowed := p.balance.Allow(wanted); wanted > allowed; skip++ {
 		wanted -= wire.Duration(p.queue.input(skip))
 	}
-	if skip > 0 && p.balance.Skip(p.queue.duration(0, skip)) {
+	if skip > 0 && p.balance.Skip(p.queue.duration(skip)) {
 		ecs.Emit(s.core.app, n.entity, ClockAbuse{p.peer.stats.Client})
 	}
 	return skip

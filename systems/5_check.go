@@ -114,6 +114,7 @@ func (s *Server) mendState(n *netEntity) (err error) {
 	for field := types.State.NotFinite(s.packed); field != nil; field = types.State.NotFinite(s.packed) {
 		err = errors.Join(err, fmt.Errorf("character %d: %s became %s, and was reset", n.id, field.Path, field.Format(s.packed)))
 		copy(field.In(s.packed), field.In(types.Spawn))
+		n.pilot.hashKnown = false
 	}
 	m.restore(s.packed)
 	return err

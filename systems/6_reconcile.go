@@ -40,7 +40,7 @@ func (c *Client) reconcile(time.Duration) error {
 	c.core.lockWorld()
 	defer c.core.unlockWorld()
 	m.bind(o.entity, o.id)
-	saved, before := c.saved(), *m.State
+	saved, before, worldBefore := c.saved(), *m.State, m.clock.World
 	moves := saved.Moves[correction.Move-saved.Moves[0].Number:]
 	report := c.describe(correction, &moves[0])
 
@@ -62,6 +62,8 @@ func (c *Client) reconcile(time.Duration) error {
 		m.run(move.Input, &o.effects)
 		m.save(move.After)
 	}
+	// If world time has jumped, so has a rider's deck, and there is nothing to hide.
+	before.Position = c.core.carried(&before, worldBefore, m.clock.World)
 	c.finishReplay(m, &before)
 	m.save(newest(saved).After)
 

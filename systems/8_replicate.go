@@ -45,7 +45,7 @@ func (s *Server) replicate(time.Duration) error {
 	s.discover()
 	s.core.lockWorld()
 	defer s.core.unlockWorld()
-	s.roster.begin()
+	s.beginRoster()
 	s.core.blockers.clear()
 	ownerID := arche.ComponentID[components.Owner](s.core.app.World())
 	for _, n := range s.entities {
@@ -114,7 +114,7 @@ func (s *Server) record(n *netEntity, ownerID arche.ID) {
 	if p := world.GetUnchecked(n.entity, ownerID); p != nil {
 		owner = *(*components.Owner)(p)
 	}
-	s.roster.list(n, owner.Client)
+	s.addToRoster(n, owner.Client)
 }
 
 func (s *Server) recordCharacter(n *netEntity, row []uint32) {

@@ -87,8 +87,7 @@ func apply[T any](app *ecs.App, e ecs.Entity, effect *T, delivery Delivery) erro
 		return err
 	}
 	var payload wire.Payload
-	packPayload(&kind.payloadType, effect, &payload)
-	if field := kind.layout.NotFinite(payload.Data[:]); field != nil {
+	if field := packPayload(&kind.payloadType, effect, &payload); field != nil {
 		return fmt.Errorf("%s is not finite", field.Path)
 	}
 	if delivery.first != nil {

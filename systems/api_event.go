@@ -54,17 +54,12 @@ func (h EventHandle[T]) ForProxies() EventHandle[T] {
 	return h
 }
 
-// Emit records that the event happened in this move.
+// Emit records that the event happened in this move. A float that is not finite becomes zero.
 func (h EventHandle[T]) Emit(m *Move, event T) {
 	count := &m.counts.OfType[h.event.index]
 	*count++
 	m.emitted = append(m.emitted, wire.Payload{Number: *count})
-	payload := &m.emitted[len(m.emitted)-1]
-	packPayload(&h.event.payloadType, &event, payload)
-	// Peers refuse a packet that holds a NaN, and would go on refusing it.
-	for layout := h.event.layout; layout.NotFinite(payload.Data[:]) != nil; {
-		clear(layout.NotFinite(payload.Data[:]).In(payload.Data[:]))
-	}
+	packPayload(&h.event.payloadType, &event, &m.emitted[len(m.emitted)-1])
 }
 
 func (c *core) deliver(who ecs.Entity, event *wire.Payload) { c.events[event.Type].deliver(who, event) }

@@ -30,6 +30,9 @@ type Move struct {
 	Seconds float64
 	// Time is the world time at which the move begins.
 	Time time.Duration
+	// Start is where the character was at Time. State.Position has already been
+	// carried by a deck for the whole move when the first step runs.
+	Start mgl64.Vec3
 
 	// Input is quantized, exactly as the server gets it.
 	Input    *components.Input

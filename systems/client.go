@@ -215,4 +215,9 @@ func (c *Client) Time() time.Duration {
 func (c *Client) ProxyTime() time.Duration { return c.playout.Time() }
 
 // Level returns the level as it is at Time, for queries.
-func (c *Client) Level() collision.Moment { return c.core.level.At(c.Time(), c.core.switches) }
+func (c *Client) Level() collision.Moment { return c.LevelAt(c.Time()) }
+
+// LevelAt returns the level as it is at a world time.
+func (c *Client) LevelAt(t time.Duration) collision.Moment {
+	return c.core.level.At(t, c.core.switches)
+}

@@ -32,6 +32,20 @@ type Stats struct {
 	ProxyDelay time.Duration
 }
 
+func (s *Stats) add(other *Stats) {
+	s.PacketsIn += other.PacketsIn
+	s.PacketsOut += other.PacketsOut
+	s.BytesIn += other.BytesIn
+	s.BytesOut += other.BytesOut
+	s.Malformed += other.Malformed
+	s.OverRate += other.OverRate
+	s.Moves += other.Moves
+	s.SkippedMoves += other.SkippedMoves
+	s.IdleMoves += other.IdleMoves
+	s.Corrections += other.Corrections
+	s.ProxyUpdates += other.ProxyUpdates
+}
+
 // link is a connection that keeps its statistics.
 type link struct {
 	conn  net.Conn

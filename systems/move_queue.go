@@ -31,9 +31,9 @@ func (q *moveQueue) input(i int) []uint32 {
 	return q.lanes[i*width:][:width]
 }
 
-// duration is that of the moves from index first up to end.
-func (q *moveQueue) duration(first, end int) (total time.Duration) {
-	for i := first; i < end; i++ {
+// duration is that of the oldest n moves.
+func (q *moveQueue) duration(n int) (total time.Duration) {
+	for i := range n {
 		total += wire.Duration(q.input(i))
 	}
 	return total

@@ -5,6 +5,8 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
@@ -120,6 +122,7 @@ func (m *Move) between(run func(m *Move)) {
 func (m *Move) open(delta, worldDelta time.Duration) {
 	m.Delta, m.Seconds, m.Time = delta, float64(delta)/float64(time.Second), m.clock.World
 	m.motor.Seconds, m.motor.From, m.motor.To = m.Seconds, m.Time, m.Time+worldDelta
+	m.Start = m.State.Position
 	m.motor.Propose(m.Settings, &m.Proposal)
 	m.gaitPriority, m.busy, m.sealed, m.blocked = noGait, true, false, false
 	m.findBlockers()
@@ -130,11 +133,16 @@ func (m *Move) skipWorldTo(t time.Duration) {
 	if t <= m.clock.World {
 		return
 	}
-	if deck := int(m.State.Deck) - 1; deck >= 0 {
-		level := m.core.level
-		m.State.Position = level.Pose(deck, t).ToWorld(level.Pose(deck, m.clock.World).ToLocal(m.State.Position))
+	m.State.Position, m.clock.World = m.core.carried(m.State, m.clock.World, t), t
+}
+
+// carried returns where its deck takes a character from one world time to another.
+func (c *core) carried(state *components.Movement, from, to time.Duration) mgl64.Vec3 {
+	if state.Deck == 0 || from == to {
+		return state.Position
 	}
-	m.clock.World = t
+	deck := int(state.Deck) - 1
+	return c.level.Pose(deck, to).ToWorld(c.level.Pose(deck, from).ToLocal(state.Position))
 }
 
 // skewFor returns the skew lane that brings a world time back to the server's,

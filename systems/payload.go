@@ -49,9 +49,17 @@ func indexPayloads[K payloadKind](list []K) (layouts []*schema.Layout) {
 	return layouts
 }
 
-func packPayload[T any](t *payloadType, value *T, payload *wire.Payload) {
+// packPayload zeroes floats that are not finite, and returns one of them. A peer
+// would refuse every packet that repeated it.
+func packPayload[T any](t *payloadType, value *T, payload *wire.Payload) (zeroed *schema.Field) {
+	data := payload.Data[:]
 	payload.Type = t.index
-	t.layout.Pack(payload.Data[:], unsafe.Pointer(value))
+	t.layout.Pack(data, unsafe.Pointer(value))
+	for field := t.layout.NotFinite(data); field != nil; field = t.layout.NotFinite(data) {
+		clear(field.In(data))
+		zeroed = field
+	}
+	return zeroed
 }
 
 func unpackPayload[T any](t *payloadType, payload *wire.Payload) (value T) {

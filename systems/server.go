@@ -50,6 +50,8 @@ type Server struct {
 	peers      []*peer
 	byClient   map[components.ClientID]*peer
 	lastClient components.ClientID
+	// ended sums the counts of connections that are gone.
+	ended Stats
 
 	entities []*netEntity
 	byID     map[components.NetID]*netEntity

@@ -87,7 +87,7 @@ func (s *Server) SetViewpoint(client components.ClientID, position mgl64.Vec3) e
 	return nil
 }
 
-func (r *roster) begin() {
+func (r *roster) beginRoster() {
 	if r.owned == nil {
 		r.owned, r.grid.Cell = map[components.ClientID][]*netEntity{}, interestCell
 	}
@@ -95,7 +95,7 @@ func (r *roster) begin() {
 	r.placed, r.positions, r.unplaced, r.arrivals = r.placed[:0], r.positions[:0], r.unplaced[:0], r.arrivals[:0]
 }
 
-func (r *roster) list(n *netEntity, owner components.ClientID) {
+func (r *roster) addToRoster(n *netEntity, owner components.ClientID) {
 	if !n.listed || n.owner != owner {
 		r.arrivals = append(r.arrivals, n)
 	}

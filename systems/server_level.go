@@ -80,7 +80,13 @@ func (s *Server) Switch(body string, on bool, delay time.Duration) error {
 }
 
 // Level returns the level as it is now, for queries.
-func (s *Server) Level() collision.Moment { return s.core.level.At(s.Time(), s.core.switches) }
+func (s *Server) Level() collision.Moment { return s.LevelAt(s.Time()) }
+
+// LevelAt returns the level as it is at a world time. Only each body's last
+// switch is remembered.
+func (s *Server) LevelAt(t time.Duration) collision.Moment {
+	return s.core.level.At(t, s.core.switches)
+}
 
 func (s *Server) sendLevel(p *peer) {
 	(&wire.Level{Name: s.levelName, Hash: s.core.levelHash}).Write(&s.writer)

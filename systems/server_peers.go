@@ -87,6 +87,16 @@ func (s *Server) Clients(list []Stats) []Stats {
 	return list
 }
 
+// Totals sums the counts of every connection that the server has taken on,
+// joined or not, open or ended. Its other fields are zero.
+func (s *Server) Totals() Stats {
+	totals := s.ended
+	for _, p := range s.peers {
+		totals.add(&p.stats)
+	}
+	return totals
+}
+
 // Disconnect ends a client's connection, and tells it why.
 func (s *Server) Disconnect(client components.ClientID, reason string) error {
 	p, err := s.peer(client)
@@ -186,23 +196,27 @@ func (s *Server) greet(p *peer) error {
 		p.close("refused: the hello is malformed: " + err.Error())
 		return err
 	}
-	if mismatch := s.mismatch(&hello); mismatch != "" {
+	s.admit(p, &hello)
+	return nil
+}
+
+func (s *Server) admit(p *peer, hello *wire.Hello) {
+	if mismatch := s.mismatch(hello); mismatch != "" {
 		p.close("refused: " + mismatch)
-		return nil
+		return
 	}
 	p.applicant = Applicant{Client: p.stats.Client, Token: hello.Token, Addr: p.stats.Addr}
 	if s.Admit != nil {
 		var err error
 		if p.admission, err = s.Admit(p.applicant); err != nil {
 			p.close("refused: " + err.Error())
-			return nil
+			return
 		}
 	}
 	p.stage, p.viewpoint, p.stale, p.acked = welcomed, p.admission.Position, true, s.snapshot
 	(&wire.Welcome{Client: uint32(p.stats.Client), Snapshot: s.snapshot, Time: s.now, Interval: s.interval}).Write(&s.writer)
 	p.send(&s.writer, Reliable)
 	s.sendLevel(p)
-	return nil
 }
 
 func (s *Server) join(p *peer) {
@@ -234,6 +248,7 @@ func (s *Server) dropIfClosed(p *peer) bool {
 			reason = closed.Reason
 		}
 	}
+	s.ended.add(&p.stats)
 	if p.stage != joined {
 		s.log.Info("client refused", "addr", p.stats.Addr, "reason", reason)
 		return true

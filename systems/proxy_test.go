@@ -1,0 +1,169 @@
+package systems_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/net/simlink"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// ripple returns the 95th percentile of how far steps are from their right length, as a share.
+func ripple(steps []float64, right float64) float64 {
+	var off []float64
+	for _, step := range steps {
+		off = append(off, math.Abs(step/right-1))
+	}
+	slices.Sort(off)
+	return off[len(off)*95/100]
+}
+
+func TestAProxyGlides(t *testing.T) {
+	for _, fps := range []float64{25, 50, 144} {
+		t.Run(fmt.Sprint(fps), func(t *testing.T) {
+			g := newGame(t, nil)
+			p, viewer := g.join(rough, fps), g.watch(rough, 90)
+			proxy := func() mgl64.Vec3 { return seen[components.Shown](viewer, p.OnServer()).Position }
+			p.input().Stick = forward
+			g.run(2 * second)
+			steps := hops(viewer, proxy)
+			g.run(20 * second)
+			assert.Less(t, ripple(*steps, 5.0/90), 0.05)
+			assert.Less(t, exact.Distance(proxy(), p.state().Position)/5, 0.45, "seconds behind")
+			assert.InDelta(t, -5, seen[components.Movement](viewer, p.OnServer()).Velocity[2], 0.25)
+
+			furthest := 0.0
+			viewer.AfterFrame = func(time.Duration) { furthest = min(furthest, proxy()[2]) }
+			p.restsInAgreement(1)
+			assert.InDelta(t, p.state().Position[2], furthest, 0.02, "it stops where the player did")
+			assert.Less(t, exact.Distance(proxy(), p.state().Position), 0.002)
+			assert.Equal(t, components.Proxy, *seen[components.Role](viewer, p.OnServer()))
+		})
+	}
+}
+
+func TestAProxyHasTheViewAndProxyFieldsOnly(t *testing.T) {
+	g := newGame(t, nil, gears)
+	p, viewer := g.join(rough, 144), g.watch(rough, 50)
+	p.input().Yaw, p.input().Pitch, *own[gearInput](p) = 170, -30, gearInput{Boost: true, Shift: true, Lean: 1}
+	g.run(second)
+	viewer.AfterFrame = func(time.Duration) {
+		assert.GreaterOrEqual(t, math.Abs(seen[components.Movement](viewer, p.OnServer()).ViewYaw), 169.99, "the short way round")
+	}
+	p.input().Yaw = -170
+	g.run(second)
+	state := seen[components.Movement](viewer, p.OnServer())
+	assert.Equal(t, [2]float64{p.state().ViewYaw, p.state().ViewPitch}, [2]float64{state.ViewYaw, state.ViewPitch})
+	assert.Equal(t, gearState{Gear: 1, Boost: true}, *seen[gearState](viewer, p.OnServer()))
+	assert.NotEmpty(t, seen[components.ProxyHistory](viewer, p.OnServer()).Samples)
+}
+
+func TestRestCostsAlmostNothingAndEndsOnTime(t *testing.T) {
+	g := newGame(t, nil)
+	p, viewer := g.join(lagged, 144), g.watch(lagged, 100)
+	g.run(second)
+	before, updates := viewer.Client.Stats().BytesIn, viewer.serverStats().ProxyUpdates
+	g.run(10 * second)
+	assert.LessOrEqual(t, (viewer.Client.Stats().BytesIn-before)/10, uint64(170))
+	assert.Equal(t, updates, viewer.serverStats().ProxyUpdates)
+
+	steps := hops(viewer, func() mgl64.Vec3 { return seen[components.Shown](viewer, p.OnServer()).Position })
+	p.input().Stick = forward
+	g.run(second)
+	started := slices.IndexFunc(*steps, func(step float64) bool { return step > 0 })
+	assert.InDelta(t, 27, started, 5, "frames until it starts")
+	assert.Less(t, largest(*steps), 0.053)
+}
+
+func TestAProxyGoesOnBrieflyButNotThroughWalls(t *testing.T) {
+	wall := collision.Box(mgl64.Vec3{-5, 0, -31}, mgl64.Vec3{5, 3, -30})
+	g := newGame(t, nil, systems.Movement{Level: &collision.Level{Solid: mesh(t, floor(), wall)}})
+	p, viewer := g.join(lagged, 144), g.watch(lagged, 100)
+	proxy := func() mgl64.Vec3 { return seen[components.Shown](viewer, p.OnServer()).Position }
+	p.input().Stick = forward
+	g.run(2 * second)
+	start, steps := proxy(), hops(viewer, proxy)
+	viewer.Link.Outage(600 * ms)
+	g.run(590 * ms)
+	assert.InDelta(t, 5*0.2, exact.Distance(start, proxy()), 0.25, "the delay, and then 100 ms")
+	g.run(second)
+	assert.Less(t, largest(*steps), 0.4, "it catches up 2 m over many frames")
+
+	g.until(func() bool { return proxy()[2] < -28.9 })
+	viewer.Link.Outage(second)
+	g.run(900 * ms)
+	assert.GreaterOrEqual(t, proxy()[2], -30+0.34-0.002)
+}
+
+func TestAHostSeesClientsSmoothly(t *testing.T) {
+	g := newGame(t, &systems.Server{Hosted: true})
+	host, p := g.spawn(mgl64.Vec3{}), g.join(rough, 45)
+	p.input().Stick, ecs.Get[components.Input](g.App, host).Stick = forward, east
+	g.run(2 * second)
+	var steps []float64
+	last := onServer[components.Shown](p).Position
+	require.NoError(t, g.App.AddSystem(ecs.Logic, "watch", func(time.Duration) error {
+		steps, last = append(steps, exact.Distance(last, onServer[components.Shown](p).Position)), onServer[components.Shown](p).Position
+		return nil
+	}))
+	g.run(10 * second)
+	assert.Less(t, ripple(steps, 5.0/60), 0.05)
+	assert.Equal(t, ecs.Get[components.Movement](g.App, host).Position, ecs.Get[components.Shown](g.App, host).Position)
+}
+
+func TestRewindGivesWhatAViewerSaw(t *testing.T) {
+	g := newGame(t, nil)
+	p, viewer := g.join(rough, 144), g.watch(lagged, 100)
+	p.brawl(4)
+	viewer.AfterFrame = func(time.Duration) {
+		pose, ok := g.Server.Rewind(p.OnServer(), viewer.Client.ProxyTime(), viewer.Client.Time())
+		require.True(t, ok)
+		require.Less(t, exact.Distance(pose.Position, seen[components.Shown](viewer, p.OnServer()).Position), 0.03)
+	}
+	g.run(10 * second)
+	_, ok := g.Server.Rewind(g.spawn(mgl64.Vec3{}), 0, 0)
+	assert.False(t, ok)
+}
+
+func TestATeleportIsOneCut(t *testing.T) {
+	for name, cut := range map[string]func(*systems.Server, ecs.Entity) error{
+		"teleport": func(s *systems.Server, e ecs.Entity) error { return s.Teleport(e, mgl64.Vec3{3, 0, 0}) },
+		"respawn":  func(s *systems.Server, e ecs.Entity) error { return s.Respawn(e, mgl64.Vec3{3, 0, 0}, 90) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := newGame(t, nil, gears)
+			link := simlink.Conditions{RTT: 200 * ms, Loss: 0.1}
+			p, viewer := g.join(link, 144), g.watch(link, 100)
+			e := p.OnServer()
+			p.input().Stick, own[gearInput](p).Shift = forward, true
+			g.run(second)
+			p.AfterFrame = func(time.Duration) { require.Contains(t, []float64{0, 3}, own[components.Shown](p).Position[0]) }
+			viewer.AfterFrame = func(time.Duration) {
+				require.Contains(t, []float64{0, 3}, seen[components.Shown](viewer, e).Position[0])
+			}
+			events := []*[]systems.Teleported{heard[systems.Teleported](p.App), heard[systems.Teleported](g.App), heard[systems.Teleported](viewer.App)}
+			require.NoError(t, cut(g.Server, e))
+			p.restsInAgreement(1)
+			assert.Equal(t, 3.0, seen[components.Shown](viewer, e).Position[0])
+			for _, list := range events {
+				assert.Equal(t, []systems.Teleported{{Respawn: name == "respawn"}}, *list)
+			}
+			if name == "respawn" {
+				assert.Empty(t, p.Corrections)
+				assert.Equal(t, 90.0, p.state().Yaw)
+				assert.Zero(t, own[gearState](p).Gear)
+			}
+		})
+	}
+}
