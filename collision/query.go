@@ -171,7 +171,7 @@ func (m Moment) gather(q *query, b *geom.Box) {
 			continue
 		}
 		tree, pose := m.level.Bodies[i].Mesh.tree(), m.level.Pose(i, m.time)
-		if place := (geom.Placement{Position: geom.From(pose.Position)}); tree.MayReach(place.Position, b) {
+		if place := (geom.Placement{Position: geom.From(pose.Position)}); tree.MayReach(place.Position, place.Position, b) {
 			place.Sin, place.Cos = exact.SinCos(pose.Yaw)
 			q.scene.AddPlaced(tree, &place, b, uint16(i+1))
 		}

@@ -22,7 +22,9 @@ func NewTree(tris []Tri, materials []string) *Tree {
 	if len(tris) == 0 {
 		return t
 	}
-	size := t.bounds.Hi.Sub(t.bounds.Lo)
+	lo, hi := t.bounds.Lo, t.bounds.Hi
+	t.arm = Vec{X: Max(-lo.X, hi.X), Z: Max(-lo.Z, hi.Z)}.Len() + Slack
+	size := hi.Sub(lo)
 	t.scale = gridMax / Max(Max(size.X, size.Y), Max(size.Z, 1))
 
 	items := make([]item, len(tris))

@@ -14,13 +14,13 @@ func (p *Placement) ToWorld(v Vec) Vec { return v.Turned(p.Sin, p.Cos).Add(p.Pos
 // ToLocal undoes it.
 func (p *Placement) ToLocal(v Vec) Vec { return v.Sub(p.Position).Turned(-p.Sin, p.Cos) }
 
-// MayReach reports whether the tree, at position and at any yaw, could meet b.
-func (t *Tree) MayReach(position Vec, b *Box) bool {
-	lo, hi := t.bounds.Lo, t.bounds.Hi
-	arm := Max(-lo.X, hi.X) + Max(-lo.Z, hi.Z)
-	reach := Box{position.Add(Vec{-arm, lo.Y, -arm}), position.Add(Vec{arm, hi.Y, arm})}
-	return reach.Meets(b)
+// MayReach reports whether the tree, anywhere between two positions and at any yaw, could meet b.
+func (t *Tree) MayReach(from, to Vec, b *Box) bool {
+	return spans(from.X, to.X, b.Lo.X-t.arm, b.Hi.X+t.arm) && spans(from.Z, to.Z, b.Lo.Z-t.arm, b.Hi.Z+t.arm) &&
+		spans(from.Y, to.Y, b.Lo.Y-t.bounds.Hi.Y, b.Hi.Y-t.bounds.Lo.Y)
 }
+
+func spans(from, to, low, high float64) bool { return Max(from, to) >= low && Min(from, to) <= high }
 
 // Scene is reusable space for the triangles around one spot, in world space,
 // from any mix of sources.

@@ -26,6 +26,7 @@ type Tree struct {
 	materials []string
 	bounds    Box
 	scale     float64 // grid cells in a metre
+	arm       float64 // no less than any corner's distance from the Y axis
 	hash      uint64
 }
 

@@ -33,10 +33,13 @@ func (m *Motor) meetBodies() {
 	if m.Level == nil {
 		return
 	}
+	b := m.bounds()
+	b.Stretch(start.Sub(m.pos))
+	b.Grow(m.radius) // for where an earlier body may push it
 	for i := range m.Level.Bodies {
 		body := uint16(i + 1)
 		switch {
-		case body == deck || body == s.Crusher || m.Level.Bodies[i].Mesh == nil || !m.Level.IsOn(i, m.To, m.Switches):
+		case body == deck || body == s.Crusher || !mayEverMeet(&m.Level.Bodies[i], &b) || !m.Level.IsOn(i, m.To, m.Switches):
 		case !m.Level.IsOn(i, m.From, m.Switches):
 			m.meetNewBody(body)
 		case m.Level.Bodies[i].Path != nil:
@@ -78,12 +81,10 @@ func (m *Motor) shove(d vec, body uint16) {
 // It sweeps the character's path as the body sees it, so that no speed tunnels.
 func (m *Motor) yieldTo(body uint16, start vec) {
 	from, to := m.Level.Pose(int(body)-1, m.From), m.Level.Pose(int(body)-1, m.To)
-	travel := geom.From(to.Position).Sub(geom.From(from.Position))
 	b := m.bounds()
-	b.Stretch(travel)
 	b.Stretch(start.Sub(m.pos))
-	if travel == (vec{}) && from.Yaw == to.Yaw ||
-		!(*geom.Tree)(m.Level.Bodies[body-1].Mesh).MayReach(geom.From(to.Position), &b) {
+	if from.Position == to.Position && from.Yaw == to.Yaw ||
+		!(*geom.Tree)(m.Level.Bodies[body-1].Mesh).MayReach(geom.From(from.Position), geom.From(to.Position), &b) {
 		return
 	}
 	before, after := placement(&from), placement(&to)

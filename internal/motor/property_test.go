@@ -159,6 +159,48 @@ func TestPushingNeverShakes(t *testing.T) {
 	})
 }
 
+// Ground with no slope past the limit costs no speed and no footing, however rough.
+func TestRoughGroundNeverSnags(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := newDice(rapid.Uint64().Draw(t, "seed"))
+		s := rapid.SampledFrom(stages).Draw(t, "stage")
+		spacing := rapid.SampledFrom([]float64{0.15, 0.4, 1.5}).Draw(t, "spacing")
+		heights := make([][]float64, int(10/spacing))
+		for z := range heights {
+			for range heights {
+				heights[z] = append(heights[z], d.between(0, 0.7*spacing))
+			}
+		}
+		g := collision.Must(collision.Heightfield(heights, spacing))
+		lo, hi := meshOf(t, g).Bounds()
+		a := s.spawn(t, lo.Add(hi).Mul(0.5).Add(v3{0, 1, 0}), g).run(0.75)
+		start := a.at()
+		a.forget()
+		a.head(d.between(0, 360), 1).run(0.75)
+		seconds := math.Round(0.75*s.fps) / s.fps
+		require.InDelta(t, 5*seconds-25.0/32, math.Hypot(a.at()[0]-start[0], a.at()[2]-start[2]), 1e-3)
+		require.Zero(t, a.airborne)
+	})
+}
+
+// A whole level that travels is as solid as one that stands still.
+func TestAShipHoldsItsPassenger(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := newDice(rapid.Uint64().Draw(t, "seed"))
+		path := collision.Shuttle{To: d.point(300, 100), Period: time.Minute, Spin: float64(d.IntN(2) * 20)}
+		a := plain.enter(t, v3{0, 5, 0}, &collision.Level{Bodies: []collision.Body{{Name: "ship", Mesh: meshOf(t, d.junkyard(20)), Path: path}}})
+		for seconds := 1.0 / 60; a.To < 10*time.Second; {
+			seconds = max(d.play(a, seconds), 0.004)
+			before := a.state
+			a.move(seconds)
+			p := a.Level.Pose(0, a.To).ToLocal(a.state.Position)
+			if a.Outcome.Squeezed || !(max(math.Abs(p[0]), math.Abs(p[2])) < 6 && p[1] > -1e-4 && p[1] < 9) {
+				t.Fatalf("at %v in %v s: %+v, %+v, %+v", p, seconds, a.Outcome, before, a.state)
+			}
+		}
+	})
+}
+
 func (d dice) funfair(t require.TestingT) *collision.Level {
 	level := &collision.Level{
 		Solid:    meshOf(t, d.junkyard(15), box(-6, 0, -6, -3, 0.1, 6).WithMaterial("ice")),
@@ -242,7 +284,7 @@ func TestAGameGivesPinnedBits(t *testing.T) {
 			digest.Vec(geom.From(a.state.Velocity))
 		})
 	}
-	assert.Equal(t, "2eba73a925adec6b", fmt.Sprintf("%016x", digest.Sum()))
+	assert.Equal(t, "a7a6d21eb841872a", fmt.Sprintf("%016x", digest.Sum()))
 }
 
 func TestAMoveDoesNotAllocate(t *testing.T) {

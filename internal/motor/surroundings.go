@@ -93,15 +93,31 @@ func (m *Motor) gather(b *geom.Box) {
 func (m *Motor) gatherBodies() {
 	w := &m.world
 	for i := range m.Level.Bodies {
-		tree := (*geom.Tree)(m.Level.Bodies[i].Mesh)
-		if tree == nil || !m.Level.IsOn(i, m.To, m.Switches) {
+		if !mayEverMeet(&m.Level.Bodies[i], &w.box) || !m.Level.IsOn(i, m.To, m.Switches) {
 			continue
 		}
-		if pose := m.Level.Pose(i, m.To); tree.MayReach(geom.From(pose.Position), &w.box) {
+		tree := (*geom.Tree)(m.Level.Bodies[i].Mesh)
+		pose := m.Level.Pose(i, m.To)
+		if at := geom.From(pose.Position); tree.MayReach(at, at, &w.box) {
 			place := placement(&pose)
 			w.scene.AddPlaced(tree, &place, &w.box, uint16(i+1))
 		}
 	}
+}
+
+// mayEverMeet rules out most bodies without working out their poses.
+func mayEverMeet(body *collision.Body, b *geom.Box) bool {
+	tree := (*geom.Tree)(body.Mesh)
+	if tree == nil {
+		return false
+	}
+	switch path := body.Path.(type) {
+	case nil:
+		return tree.Bounds().Meets(b)
+	case collision.Shuttle:
+		return tree.MayReach(vec{X: path.From[0], Y: path.From[1], Z: path.From[2]}, vec{X: path.To[0], Y: path.To[1], Z: path.To[2]}, b)
+	}
+	return true
 }
 
 func placement(pose *collision.Pose) geom.Placement {

@@ -74,7 +74,8 @@ func (m *Motor) stride(d vec, length float64, rules strideRules) bool {
 	}
 	// Pushing into a steep face must not cost the footing or end further back:
 	// the character would climb and slip for as long as it pushed.
-	if d.FlatDot(f.slipped) < 0 && f.slippedFrom > start.Y-geom.Slack && (!found || d.FlatDot(m.pos.Sub(start)) <= 0) {
+	fell, setBack := !found && f.slippedFrom > start.Y-geom.Slack, found && d.FlatDot(m.pos.Sub(start)) <= 0
+	if d.FlatDot(f.slipped) < 0 && (fell || setBack) {
 		found = m.stayAt(start, d, &f)
 	}
 	if rules.keepToLedge && length > 0 && (!found || m.overhangs(&f)) {
