@@ -1,0 +1,99 @@
+package modifier
+
+import (
+	"errors"
+	"fmt"
+	"hash/fnv"
+
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+const maxLevels = 31
+
+// Kind describes a modifier. It is a plugin, and is known by its name alone, so
+// one value serves any number of apps.
+type Kind struct {
+	Name string
+	// Levels are level 1, level 2 and so on, up to 31.
+	Levels []Level
+	// Resolve makes one level of several instances. The default is Max.
+	Resolve Resolve
+	// OnlySprinting makes the scales count only while the character sprints.
+	OnlySprinting bool
+	// Step, if set, runs in every move that the kind is on for, after the scales.
+	Step func(m *systems.Move, level int)
+	// Allow returns the highest level that a character's owner may Ask for. The
+	// default is none. It runs on the server alone, so it may read anything, but
+	// it runs during a move and must change nothing.
+	Allow func(app *ecs.App, e ecs.Entity) int
+}
+
+// Resolve is how the instances of a kind become one level. The result is capped
+// at the kind's top level.
+type Resolve uint8
+
+// The ways to resolve. An average is rounded to the nearest level, halves up.
+const (
+	Max Resolve = iota
+	Min
+	Sum
+	Average
+)
+
+// The built-in kinds.
+var (
+	Boost    = Kind{Name: "boost", Levels: []Level{{Speed: new(1.5)}}}
+	Haste    = Kind{Name: "haste", Levels: []Level{{Speed: new(1.5)}}, OnlySprinting: true}
+	Slow     = Kind{Name: "slow", Levels: []Level{{Speed: new(0.5)}}}
+	Snare    = Kind{Name: "snare", Levels: []Level{{Speed: new(0.5)}}}
+	SlowFall = Kind{Name: "slowfall", Levels: []Level{{Gravity: new(0.1)}}}
+	Root     = Kind{Name: "root", Levels: []Level{{Root: true}}}
+	Stun     = Kind{Name: "stun", Levels: []Level{{Root: true, NoTurn: true, NoAbilities: true}}}
+)
+
+func builtIn() []Kind { return []Kind{Boost, Haste, Slow, Snare, SlowFall, Root, Stun} }
+
+// ID names a kind in events. It is the same in every app.
+type ID uint32
+
+// ID returns the kind's id, which follows from its name.
+func (k Kind) ID() ID {
+	digest := fnv.New32a()
+	digest.Write([]byte(k.Name))
+	return ID(digest.Sum32())
+}
+
+// Name returns the name of one of the app's kinds, or "".
+func (id ID) Name(app *ecs.App) string {
+	if k := ecs.Resource[registry](app).withID(id); k != nil {
+		return k.Name
+	}
+	return ""
+}
+
+// PluginName lets an app list many kinds.
+func (k Kind) PluginName() string { return fmt.Sprintf("modifier.Kind(%s)", k.Name) }
+
+// Build implements ecs.Plugin. It brings Plugin with it.
+func (k Kind) Build(app *ecs.App) error {
+	app.Include(Plugin{})
+	return ecs.Resource[registry](app).define(k, listed)
+}
+
+func (k Kind) validate() error {
+	switch {
+	case k.Name == "":
+		return errors.New("a kind of modifier has no Name")
+	case len(k.Levels) == 0 || len(k.Levels) > maxLevels:
+		return fmt.Errorf("modifier %q has %d Levels, want 1 to %d", k.Name, len(k.Levels), maxLevels)
+	case k.Resolve > Average:
+		return fmt.Errorf("modifier %q has the unknown Resolve %d", k.Name, k.Resolve)
+	}
+	for i := range k.Levels {
+		if err := k.Levels[i].validate(); err != nil {
+			return fmt.Errorf("modifier %q: Levels[%d].%w", k.Name, i, err)
+		}
+	}
+	return nil
+}

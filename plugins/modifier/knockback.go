@@ -1,0 +1,54 @@
+package modifier
+
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+const maxKnockback = 1e4
+
+// KnockedBack is the event of a knockback. It reaches the owner, the server and proxies.
+type KnockedBack struct{ Velocity mgl64.Vec3 }
+
+type knockback struct{ Velocity mgl64.Vec3 }
+
+// Knockback has the server replace a character's velocity, which takes it off
+// the ground if that points up.
+//
+// A rooted or stunned character is thrown the whole way, with no control, so one
+// hit can do both in either order. A root that comes in a later move stops the
+// flight's horizontal part, as it does any other motion.
+func Knockback(app *ecs.App, e ecs.Entity, velocity mgl64.Vec3, delivery systems.Delivery) error {
+	if speed := exact.Len(velocity); !(speed <= maxKnockback) {
+		return fmt.Errorf("a knockback's velocity is %v, want at most %g m/s", velocity, maxKnockback)
+	}
+	return systems.Apply(app, e, knockback{velocity}, delivery)
+}
+
+func (r *registry) addKnockback() error {
+	event := systems.Event[KnockedBack](r.app).ForProxies()
+	return systems.Effect(r.app, func(m *systems.Move, k knockback) {
+		state := r.state.Of(m)
+		state.Knockbacks++
+		state.carried = true
+		m.Launch(k.Velocity)
+		event.Emit(m, KnockedBack(k))
+	})
+}
+
+// carry trades a root for a loss of control, and reports whether there is still
+// a knockback to do that for.
+func carry(m *systems.Move) bool {
+	s := m.State
+	if !m.Rooted || s.Mode != components.Falling && s.Velocity[0] == 0 && s.Velocity[2] == 0 {
+		return false
+	}
+	m.Rooted, m.NoJump, m.Scale.Speed, m.Scale.AirControl = false, true, 0, 0
+	return true
+}
