@@ -1,0 +1,87 @@
+package forced
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/exact"
+)
+
+const maxCurves = 1 << 16
+
+// Curve is a path baked from an animation, straight between its keys. Unless it
+// has a key at time 0, it begins at the origin.
+type Curve []Key
+
+// Key is where a character that faces -Z has got to at a time, in metres.
+type Key struct {
+	At     time.Duration
+	Offset mgl64.Vec3
+}
+
+type namedCurve struct {
+	name string
+	// keys begins at time 0.
+	keys  Curve
+	rises bool
+}
+
+// curves is in order of name.
+type curves []namedCurve
+
+func newCurves(config map[string]Curve) (curves, error) {
+	if len(config) > maxCurves {
+		return nil, fmt.Errorf("there are %d Curves, over the limit of %d", len(config), maxCurves)
+	}
+	var all curves
+	for _, name := range slices.Sorted(maps.Keys(config)) {
+		keys := slices.Clone(config[name])
+		if err := keys.validate(); err != nil {
+			return nil, fmt.Errorf("Curves[%q]: %w", name, err)
+		}
+		if keys[0].At > 0 {
+			keys = slices.Insert(keys, 0, Key{})
+		}
+		rises := slices.ContainsFunc(keys, func(k Key) bool { return k.Offset[1] != keys[0].Offset[1] })
+		all = append(all, namedCurve{name, keys, rises})
+	}
+	return all, nil
+}
+
+func (c Curve) validate() error {
+	for i, key := range c {
+		switch {
+		case key.At < 0 || key.At > maxDuration:
+			return fmt.Errorf("key %d is at %v, want 0 to %v", i, key.At, maxDuration)
+		case i > 0 && key.At <= c[i-1].At:
+			return fmt.Errorf("key %d is at %v, want later than the key before it", i, key.At)
+		case !inReach(key.Offset[:]...):
+			return fmt.Errorf("key %d has the Offset %v, want numbers within %g", i, key.Offset, maxDistance)
+		}
+	}
+	if len(c) == 0 || c[len(c)-1].At == 0 {
+		return errors.New("it has no key after time 0")
+	}
+	return nil
+}
+
+func (c curves) find(name string) (int, bool) {
+	i := sort.Search(len(c), func(i int) bool { return c[i].name >= name })
+	return i, i < len(c) && c[i].name == name
+}
+
+func (c Curve) at(ticks uint32) mgl64.Vec3 {
+	t := time.Duration(ticks) * tick
+	next := sort.Search(len(c), func(i int) bool { return c[i].At > t })
+	if next == len(c) {
+		return c[next-1].Offset
+	}
+	from, to := &c[next-1], &c[next]
+	return exact.Lerp(from.Offset, to.Offset, float64(t-from.At)/float64(to.At-from.At))
+}

@@ -1,0 +1,20 @@
+// Package forced moves a character along a path that it does not steer: a dash,
+// a leap, a hook's pull, a blast, or root motion baked from an animation.
+//
+// A forced move is a chain of up to 4 legs: [Constant], [MoveTo], [Arc], [ArcTo],
+// [Radial] and [Along]. Each begins at the instant that the last one ends, so
+// distances are the same at any frame rate. It is swept like all other motion:
+// it climbs steps, slides along walls, and does not make up what they take.
+//
+// A step starts one with [Mover.Start], which is predicted, and the server with
+// [Apply], by any systems.Delivery. By default a move overrides the character's
+// own motion and leaves it at rest; see [Options]. A modifier whose level has
+// ScalesForced scales its distance, and not its time.
+//
+// A teleport ends every forced move. A knockback ends those that override. A
+// root refuses and ends those that a step started, and not the server's.
+//
+// A character has up to 4 moves, with 8 legs among them. To make room for another,
+// the oldest of the lowest priority ends. The step is "forced", in phase Motion
+// before "motor".
+package forced
