@@ -1,0 +1,87 @@
+// Starts the page, and runs its loop: gather input, advance the Go client, draw.
+
+import { loadClient } from './client.js';
+import { Renderer } from './draw/renderer.js';
+import { Scene } from './draw/scene.js';
+import { Input } from './input.js';
+import { $, remembered } from './ui/dom.js';
+import { Hud } from './ui/hud.js';
+import { Lab } from './ui/lab.js';
+import { Labels } from './ui/labels.js';
+import { notify } from './ui/notice.js';
+
+const LATE_FRAME_MS = 60;
+const query = new URLSearchParams(location.search);
+let stopped = false;
+
+function stop(title, detail) {
+  stopped = true;
+  document.exitPointerLock?.();
+  notify({ title, detail, reload: true });
+}
+
+function offerName(client) {
+  const join = () => client.join($('name').value, query.get('transport') ?? '');
+  $('name').value = query.get('name') ?? remembered.get('name') ?? '';
+  $('rename').addEventListener('submit', (event) => {
+    event.preventDefault();
+    remembered.set('name', $('name').value);
+    $('name').blur();
+    join();
+  });
+  addEventListener('pagehide', () => stopped || client.leave());
+  addEventListener('pageshow', ({ persisted }) => persisted && join());
+  join();
+}
+
+function play(client, renderer) {
+  renderer.setLevel(client.level);
+  const scene = new Scene(renderer, new Labels($('labels')));
+  const hud = new Hud(client.weapons), lab = new Lab(client, scene);
+  const input = new Input($('view'), client.buttons, {
+    snareMe: () => lab.snareMe(),
+    nextDelivery: () => lab.nextDelivery(),
+    toggleLab: () => lab.toggle(),
+  });
+  offerName(client);
+
+  let last = performance.now(), undrawn = null;
+  function advance(now) {
+    const dt = Math.max(0, now - last) / 1000;
+    last = Math.max(last, now);
+    const frame = client.advance(dt, input.take(dt));
+    if (!frame) return;
+    undrawn = globalThis.arenaFrame = frame; // for the console, and for tests
+    if (frame.news.status) notify(frame.news.status);
+    for (const part of [scene, hud, lab]) part.hear(frame.news);
+    scene.age(frame.view.seconds);
+    lab.count(frame.view);
+  }
+  function animate(now) {
+    if (stopped) return;
+    advance(now);
+    if (undrawn) {
+      scene.draw(undrawn);
+      hud.draw(undrawn);
+      lab.draw(undrawn.view);
+      undrawn = null;
+    }
+    requestAnimationFrame(animate);
+  }
+  requestAnimationFrame(animate);
+  new Worker('ticker.js').onmessage = () => {
+    if (!stopped && performance.now() - last > LATE_FRAME_MS) advance(performance.now());
+  };
+}
+
+async function start() {
+  const renderer = Renderer.create($('view'), query.get('quality'));
+  if (!renderer) {
+    return stop('This browser has no WebGL2', 'The arena needs it to draw. Turn on hardware acceleration in the browser\'s settings, or try another browser.');
+  }
+  if (!globalThis.WebAssembly) return stop('This browser has no WebAssembly', 'The arena needs it to run its Go client.');
+  play(await loadClient(notify, () => stop('The Go client stopped', 'The browser\'s console says why.')), renderer);
+}
+
+addEventListener('error', ({ message }) => stopped || stop('The page stopped', message));
+start().catch((error) => stop('The arena could not start', error.message));

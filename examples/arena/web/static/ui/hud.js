@@ -1,0 +1,58 @@
+// Health, stamina, weapons, scores and the knockout feed.
+
+import { COLOURS } from '../draw/effects.js';
+import { colourOf } from '../draw/scene.js';
+import { $, css, element, setText } from './dom.js';
+
+const EFFECTS = { snared: 'snare', rooted: 'root', stunned: 'stun', boosted: 'boost' };
+const BOARD_ROWS = 6;
+const FEED_ROWS = 4;
+
+const tinted = (target, colour) => {
+  target.style.setProperty('--tint', css(colour));
+  return target;
+};
+
+export class Hud {
+  constructor(weapons) {
+    this.weapons = weapons.map((name, i) => tinted(element('li', '', element('kbd', '', i + 1), name), COLOURS[name]));
+    $('weapons').append(...this.weapons);
+    this.effects = Object.entries(EFFECTS).map(([name, colour]) => [name, tinted(element('li', '', name), COLOURS[colour])]);
+    $('effects').append(...this.effects.map(([, chip]) => chip));
+  }
+
+  hear({ roster, knockouts = [], confirmed }) {
+    if (roster) this.showScores(roster);
+    for (const { victor, victim, fell } of knockouts) {
+      const name = (text) => element('bdi', '', text);
+      const row = victor ? [name(victor), fell ? ' pushed off ' : ' knocked out ', name(victim)] : [name(victim), fell ? ' fell' : ' is out'];
+      const line = $('feed').appendChild(element('li', '', ...row));
+      setTimeout(() => line.remove(), 5000);
+      if ($('feed').children.length > FEED_ROWS) $('feed').firstChild.remove();
+    }
+    if (confirmed) $('hit').animate([{ opacity: 1, scale: 0.8 }, { opacity: 0, scale: 1.3 }], 350);
+  }
+
+  showScores(roster) {
+    const ranked = roster.toSorted((a, b) => b.score - a.score || b.own - a.own || a.bot - b.bot || a.id - b.id);
+    $('scores').replaceChildren(...ranked.filter((player, rank) => rank < BOARD_ROWS || player.own).map((player) => tinted(
+      element('li', player.own ? 'own' : '', element('bdi', '', player.name), element('small', '', player.bot ? 'bot' : ''), element('b', '', player.score)),
+      colourOf(player),
+    )));
+    $('name').placeholder = roster.find((player) => player.own)?.name ?? '';
+  }
+
+  draw({ view, figures }) {
+    const own = figures.find((figure) => figure.own);
+    $('hud').hidden = !own;
+    if (!own) return;
+    $('health').style.setProperty('--fill', own.health);
+    $('stamina').style.setProperty('--fill', view.stamina.toFixed(2));
+    $('stamina').classList.toggle('drained', !!view.drained);
+    $('crosshair').classList.toggle('on-target', !!view.onTarget);
+    $('weapons').style.setProperty('--fill', (1 - view.cooldown).toFixed(2));
+    setText($('speed'), `${Math.hypot(own.velocity[0], own.velocity[2]).toFixed(1)} m/s`);
+    this.weapons.forEach((weapon, i) => weapon.classList.toggle('chosen', i === view.weapon));
+    for (const [name, chip] of this.effects) chip.hidden = !own[name];
+  }
+}

@@ -1,0 +1,113 @@
+// The net lab's panel. It hands its settings to the Go client, and charts what that reports.
+
+import { distanceText } from '../draw/scene.js';
+import { $, element, setText } from './dom.js';
+import { BIN_SECONDS, Graph } from './graph.js';
+
+const FRAME_RATES = [10, 15, 20, 30, 0, 90, 120, 240]; // 0 is the display's own
+const LOG_ROWS = 3;
+const RED = '#ff5c77', ORANGE = '#ffa24d', BLUE = '#52ccff', GREY = '#9aa6bf';
+
+const emptyBin = () => ({ seconds: 0, pulledBack: 0, moves: 0, frames: 0, bytesIn: 0, bytesOut: 0, travel: 0 });
+
+export class Lab {
+  constructor(client, scene) {
+    this.client = client;
+    this.scene = scene;
+    this.form = $('lab-form');
+    this.bin = emptyBin();
+    this.corrections = 0;
+    const graph = (...args) => new Graph($('graphs'), ...args);
+    this.graphs = {
+      corrections: graph('Corrections', 0.5, [{ colour: RED, bars: true }]),
+      speed: graph('Speed as drawn', 6, [{ colour: ORANGE }]),
+      moves: graph('Moves', 70, [{ colour: GREY }, { colour: ORANGE }]),
+      bytes: graph('Bytes', 4000, [{ colour: ORANGE }, { colour: BLUE }]),
+    };
+    this.form.addEventListener('input', () => this.apply());
+    this.form.addEventListener('submit', (event) => event.preventDefault());
+    $('snare-me').addEventListener('click', () => this.snareMe());
+    $('lab-toggle').addEventListener('click', () => this.toggle());
+    $('experiment').addEventListener('click', () => {
+      const { latency, delivery, peaceful } = this.form.elements;
+      [latency.value, delivery.value, peaceful.checked] = [200, 'immediate', true];
+      this.apply();
+    });
+    if (innerWidth < 760) this.toggle();
+    this.apply();
+  }
+
+  apply() {
+    const { latency, jitter, loss, rate, delivery, ...rest } = Object.fromEntries(new FormData(this.form));
+    const frameRate = FRAME_RATES[rate];
+    setText($('latency-out'), `${latency} ms`);
+    setText($('jitter-out'), `${jitter} ms`);
+    setText($('loss-out'), `${loss}%`);
+    setText($('rate-out'), frameRate ? `${frameRate} fps` : 'display');
+    this.scene.show = { ghost: 'ghost' in rest, markers: 'markers' in rest };
+    this.client.setLab({
+      latency: +latency, jitter: +jitter, loss: loss / 100, frameRate, delivery, peaceful: 'peaceful' in rest,
+      noPrediction: !('prediction' in rest), noCombining: !('combining' in rest), noSmoothing: !('smoothing' in rest),
+    });
+  }
+
+  toggle() {
+    $('lab-toggle').ariaExpanded = !document.body.classList.toggle('lab-closed');
+  }
+
+  snareMe() {
+    this.client.snareMe();
+  }
+
+  nextDelivery() {
+    const choices = [...this.form.elements.delivery];
+    choices[(choices.findIndex((choice) => choice.checked) + 1) % choices.length].checked = true;
+    this.apply();
+  }
+
+  hear({ status, corrections = [], trial }) {
+    if (status) {
+      document.body.classList.toggle('lab-off', status.lab === 'off');
+      this.form.hidden = status.lab === 'off';
+      this.transport = status.transport;
+    }
+    for (const { metres, field, cause, values } of corrections) {
+      this.corrections++;
+      this.bin.pulledBack += Math.max(metres, 1e-6);
+      const row = element('li', '', element('b', '', distanceText(metres)), element('code', '', field), element('small', '', cause));
+      row.title = values;
+      $('correction-log').prepend(row);
+      $('correction-log').children[LOG_ROWS]?.remove();
+    }
+    if (trial) {
+      const result = $(`trial-${trial.delivery}`);
+      const count = `${trial.corrections} correction${trial.corrections === 1 ? '' : 's'}`;
+      result.textContent = trial.moving ? `${trial.metres.toFixed(2)} m back, ${count}` : 'run as you snare';
+      result.className = !trial.moving ? '' : trial.metres > 0.1 ? 'bad' : 'good';
+    }
+  }
+
+  count(view) {
+    const { bin, graphs } = this;
+    for (const name of ['seconds', 'moves', 'frames', 'bytesIn', 'bytesOut', 'travel']) bin[name] += view[name];
+    if (bin.seconds < BIN_SECONDS * 0.95) return;
+    graphs.corrections.push(bin.pulledBack);
+    graphs.speed.push(bin.travel / bin.seconds);
+    graphs.moves.push(bin.frames / bin.seconds, bin.moves / bin.seconds);
+    graphs.bytes.push(bin.bytesOut / bin.seconds, bin.bytesIn / bin.seconds);
+    this.bin = emptyBin();
+    this.stale = true;
+  }
+
+  draw(view) {
+    if (!this.stale) return;
+    this.stale = false;
+    setText($('link'), this.transport ? `${this.transport} · ${Math.round(view.roundTrip)} ms` : 'offline');
+    if (document.body.classList.contains('lab-closed')) return;
+    const { corrections, speed, moves, bytes } = this.graphs;
+    corrections.draw(`${this.corrections} so far`);
+    speed.draw(`${Math.abs(speed.series[0].values.at(-1)).toFixed(1)} m/s`);
+    moves.draw(`${Math.round(moves.recent(0))} frames/s`, `${Math.round(moves.recent(1))} sent/s`);
+    bytes.draw(`↑ ${(bytes.recent(0) / 1000).toFixed(1)} kB/s`, `↓ ${(bytes.recent(1) / 1000).toFixed(1)} kB/s`);
+  }
+}
