@@ -1,0 +1,19 @@
+//go:build linux || darwin
+
+package bench
+
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// threadTime is the CPU time of the calling thread, so that other programs on a
+// busy machine do not count.
+func threadTime() time.Duration {
+	var now unix.Timespec
+	if err := unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now); err != nil {
+		panic(err) // only for a clock that the system lacks
+	}
+	return time.Duration(now.Nano())
+}

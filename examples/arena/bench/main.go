@@ -1,0 +1,124 @@
+// Package bench is the arena's "bench" command. It measures what a move and a
+// whole server tick cost, through the same public API that a game uses.
+package bench
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/pprof"
+)
+
+const usage = `usage: arena bench move|server [flags] [LEVEL SPAWNS]
+
+  move     600 moves of each character, offline
+  server   300 server ticks, with a real client for each character
+
+LEVEL is an OBJ or glTF file. SPAWNS has a line "x y z heading turn_rate" for each
+character, in metres and radians. With no files, both are generated.
+The figures are one line of JSON.
+
+`
+
+type options struct {
+	workload string
+	files    []string
+	layout   layout
+	save     string
+	profile  string
+}
+
+// Main runs "arena bench" with the arguments that follow those words.
+func Main(args []string, stdout, stderr io.Writer) error {
+	o, err := parseOptions(args, stderr)
+	if errors.Is(err, flag.ErrHelp) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var c *course
+	if len(o.files) > 0 {
+		c, err = loadCourse(o.files[0], o.files[1])
+	} else {
+		c, err = o.layout.generate(o.save)
+	}
+	if err != nil {
+		return err
+	}
+
+	// The meter reads this thread's clock.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	stop, err := startProfile(o.profile)
+	if err != nil {
+		return err
+	}
+	var figures any
+	if o.workload == "move" {
+		figures, err = measureMoves(c)
+	} else {
+		figures, err = measureServer(c)
+	}
+	if err := errors.Join(err, stop()); err != nil {
+		return err
+	}
+	return json.NewEncoder(stdout).Encode(figures)
+}
+
+func parseOptions(args []string, stderr io.Writer) (o options, err error) {
+	flags := flag.NewFlagSet("arena bench", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.IntVar(&o.layout.players, "players", 1000, "characters on the generated level, which grows to hold them")
+	flags.Float64Var(&o.layout.area, "area", 64, "square metres of the generated level for each character")
+	flags.IntVar(&o.layout.triangles, "triangles", 0, "triangles in the generated level, roughly (default 2 a square metre)")
+	flags.StringVar(&o.save, "save", "", "write the generated level to `NAME`.obj and NAME.spawns")
+	flags.StringVar(&o.profile, "cpuprofile", "", "write a CPU profile to `FILE`; pprof's -tagfocus=timed keeps only what was timed")
+
+	var words []string
+	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
+		words = append(words, flags.Arg(0))
+	}
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Fprint(stderr, usage)
+		flags.SetOutput(stderr)
+		flags.PrintDefaults()
+	}
+	switch {
+	case err != nil:
+		return o, err
+	case len(words) == 0:
+		return o, errors.New("name a workload: move or server")
+	case words[0] != "move" && words[0] != "server":
+		return o, fmt.Errorf("unknown workload %q, want move or server", words[0])
+	case len(words) != 1 && len(words) != 3:
+		return o, fmt.Errorf("want a level and its spawns, or no files; got %q", words[1:])
+	}
+	o.workload, o.files = words[0], words[1:]
+	flags.Visit(func(f *flag.Flag) {
+		if len(o.files) > 0 && f.Name != "cpuprofile" {
+			err = fmt.Errorf("-%s is for the generated level, and cannot go with files", f.Name)
+		}
+	})
+	return o, err
+}
+
+func startProfile(path string) (stop func() error, err error) {
+	if path == "" {
+		return func() error { return nil }, nil
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, fmt.Errorf("-cpuprofile: %w", err)
+	}
+	if err := pprof.StartCPUProfile(file); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return func() error {
+		pprof.StopCPUProfile()
+		return file.Close()
+	}, nil
+}
