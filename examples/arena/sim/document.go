@@ -1,0 +1,104 @@
+package sim
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxFileBytes = 4 << 20
+
+// document is a JSON file under a strict reading. The first fault sticks, so
+// that a reader can go on without checking each value.
+type document struct {
+	text []byte
+	err  error
+}
+
+func readDocument(r io.Reader) (value, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxFileBytes+1))
+	if err != nil {
+		return value{}, err
+	}
+	if len(data) > maxFileBytes {
+		return value{}, fmt.Errorf("the file is over the limit of %d MiB", maxFileBytes>>20)
+	}
+	d := &document{}
+	if d.text, err = toUTF8(data); err != nil {
+		return value{}, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(d.text))
+	root, err := nextValue(decoder, value{doc: d})
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		d.failSyntax(syntax)
+	} else if errors.Is(err, io.EOF) {
+		return value{}, errors.New("the file is empty")
+	} else if err != nil {
+		d.fail(len(d.text), "the file ends in the middle of the scenario")
+	} else if rest := bytes.TrimSpace(d.text[decoder.InputOffset():]); len(rest) > 0 {
+		d.fail(root.end()+bytes.Index(d.text[root.end():], rest), "more follows the scenario: "+excerpt(rest))
+	}
+	root.name = "the scenario"
+	return root, d.err
+}
+
+// toUTF8 drops a byte order mark, and knows UTF-16 without one by its zero bytes.
+func toUTF8(data []byte) ([]byte, error) {
+	var unmarked transform.Transformer = transform.Nop
+	if len(data) >= 2 && (data[0] == 0) != (data[1] == 0) {
+		unmarked = unicode.UTF16(unicode.Endianness(data[1] == 0), unicode.IgnoreBOM).NewDecoder()
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unmarked), data)
+	return bytes.TrimRight(text, "\x00\x1a"), err
+}
+
+func (d *document) fail(offset int, message string) {
+	if d.err != nil {
+		return
+	}
+	before := d.text[:offset]
+	line := bytes.Count(before, []byte("\n")) + 1
+	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+	d.err = fmt.Errorf("line %d, column %d: %s", line, column, message)
+}
+
+func (d *document) failSyntax(err *json.SyntaxError) {
+	offset, message := max(int(err.Offset)-1, 0), err.Error()
+	found, _ := utf8.DecodeRune(d.text[offset:])
+	switch {
+	case found >= utf8.RuneSelf: // the decoder would name its first byte
+		message = fmt.Sprintf("invalid character %q (%U)", found, found)
+	case found == '/' || found == '#':
+		message += ": JSON has no comments"
+	case strings.ContainsRune("]}", found) && bytes.HasSuffix(bytes.TrimSpace(d.text[:offset]), []byte(",")):
+		message += ": JSON allows no comma after the last item"
+	case strings.Contains(message, "escape"):
+		message += `: write a path with / or \\`
+	}
+	d.fail(offset, message)
+}
+
+// nextValue decodes the next value from a decoder that reads parent.
+func nextValue(decoder *json.Decoder, parent value) (value, error) {
+	v := value{doc: parent.doc}
+	err := decoder.Decode(&v.raw)
+	v.offset = parent.offset + int(decoder.InputOffset()) - len(v.raw)
+	return v, err
+}
+
+// excerpt gives the start of some JSON on one line, with nothing that a terminal would act on.
+func excerpt(raw []byte) string {
+	const limit = 60
+	text := []rune(strings.Join(strings.Fields(string(raw[:min(len(raw), 16*limit)])), " "))
+	if len(text) > limit {
+		text = append(text[:limit], []rune("...")...)
+	}
+	return printable(string(text))
+}

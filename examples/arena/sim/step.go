@@ -1,0 +1,96 @@
+package sim
+
+import (
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+const (
+	// moveSlack lets [0.71, 0.71] pass for a diagonal.
+	moveSlack  = 0.01
+	maxClock   = 100
+	maxStamina = 100
+)
+
+// step is what happens at one time. A nil or zero field does nothing.
+type step struct {
+	// number is its place in the file, from 1.
+	number int
+	at     float64
+
+	move           *mgl64.Vec2
+	look, lookRate *float64
+	sprint         *uint8
+	stance         string
+	jump, dash     bool
+
+	effect, delivery string
+	lasts            time.Duration
+	velocity         mgl64.Vec3
+	grant            bool
+	teleport         *mgl64.Vec3
+	setStamina       *float64
+
+	hitch, outage, stall time.Duration
+
+	clock        *float64
+	shove, drift *mgl64.Vec3
+}
+
+var stepKeys = keys[step]{
+	"at":        func(s *step, v value) { s.at = v.number(0, maxSeconds) },
+	"move":      func(s *step, v value) { s.move = new(readMove(v)) },
+	"look":      func(s *step, v value) { s.look = new(v.number(-maxDegrees, maxDegrees)) },
+	"look_rate": func(s *step, v value) { s.lookRate = new(v.number(-maxDegrees, maxDegrees)) },
+	"sprint":    func(s *step, v value) { s.sprint = new(uint8(v.whole(2))) },
+	"stance":    func(s *step, v value) { s.stance = v.oneOf("stand", "crouch", "prone") },
+	"jump":      func(s *step, v value) { s.jump = v.boolean() },
+	"dash":      func(s *step, v value) { s.dash = v.boolean() },
+
+	"effect":      func(s *step, v value) { s.effect = v.oneOf("snare", "root", "stun", "boost", "slowfall", "knockback") },
+	"for":         func(s *step, v value) { s.lasts = v.span(0.001, maxSeconds, time.Second) },
+	"velocity":    func(s *step, v value) { s.velocity = v.vector(maxSpeed) },
+	"delivery":    func(s *step, v value) { s.delivery = v.oneOf("immediate", "authority", "acknowledged") },
+	"grant":       func(s *step, v value) { s.grant = v.boolean() },
+	"teleport":    func(s *step, v value) { s.teleport = new(v.vector(maxMetres)) },
+	"set_stamina": func(s *step, v value) { s.setStamina = new(v.number(0, maxStamina)) },
+
+	"hitch":  func(s *step, v value) { s.hitch = v.span(0, maxSeconds, time.Second) },
+	"outage": func(s *step, v value) { s.outage = v.span(0, maxSeconds, time.Second) },
+	"stall":  func(s *step, v value) { s.stall = v.span(0, maxSeconds, time.Second) },
+
+	"clock": func(s *step, v value) { s.clock = new(v.number(0, maxClock)) },
+	"shove": func(s *step, v value) { s.shove = new(v.vector(maxMetres)) },
+	"drift": func(s *step, v value) { s.drift = new(v.vector(maxSpeed)) },
+}
+
+func readStep(object value, in *scenario) (s step) {
+	given := stepKeys.read(object, object.name+": ", &s)
+	if _, ok := given["at"]; !ok {
+		object.fail(`needs "at"`)
+	}
+	needs := func(key string, met bool, what string) {
+		if v, ok := given[key]; ok && !met {
+			v.fail("is %s, which needs %s", excerpt(v.raw), what)
+		}
+	}
+	_, hasVelocity := given["velocity"]
+	knockback := s.effect == "knockback"
+	needs("for", s.effect != "", `an "effect"`)
+	needs("for", !knockback, "an effect that lasts, and a knockback does not")
+	needs("velocity", knockback, `"effect": "knockback"`)
+	needs("delivery", s.effect != "", `an "effect"`)
+	needs("effect", knockback || s.lasts > 0, `"for"`)
+	needs("effect", !knockback || hasVelocity, `"velocity"`)
+	needs("set_stamina", in.stamina, `"stamina": true in the scenario`)
+	return s
+}
+
+func readMove(v value) (move mgl64.Vec2) {
+	v.numbers(move[:], "[x, z]", -1-moveSlack, 1+moveSlack)
+	if length := move.Len(); length > 1+moveSlack {
+		v.fail("is %s, of length %.4g, want at most 1", excerpt(v.raw), length)
+	}
+	return move
+}
