@@ -45,12 +45,13 @@ type Move struct {
 	// states point into the world; inputs and responses are the move's own copies.
 	states, inputs, earlierInputs, responses []unsafe.Pointer
 
-	motor        motor.Motor
-	scratch      codecScratch
-	near         []grid.Near
-	random       *rand.Rand
-	emitted      []wire.Payload
-	gaitPriority int
+	motor   motor.Motor
+	scratch codecScratch
+	near    []grid.Near
+	random  *rand.Rand
+	emitted []wire.Payload
+	// kept is how many of emitted the server has kept for owner and proxies.
+	kept, gaitPriority int
 	// busy is set while plugins' code runs.
 	busy, sealed, blocked bool
 }
