@@ -1,0 +1,165 @@
+package ladder
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+const (
+	// gap is between a climber and the wall, and reach is the most at a grab.
+	gap, reach = 0.05, 0.2
+	// clearance is how far above the top a climber steps in, and how near the ground it steps off.
+	clearance = 0.03
+	// firm is the least push that grabs, so that a resting stick never does.
+	firm = 0.2
+)
+
+// frame is a ladder with its axes.
+type frame struct {
+	Ladder
+	in, right mgl64.Vec3
+}
+
+// place is a position against a ladder: before its face, right of its middle, above its foot.
+type place struct{ out, side, up float64 }
+
+func (f *frame) locate(position mgl64.Vec3) place {
+	d := position.Sub(f.Foot)
+	return place{-exact.Dot(d, f.in), exact.Dot(d, f.right), d[1]}
+}
+
+// holds reports whether the character can be on the ladder there. Its hands
+// reach half its height above its feet.
+func (f *frame) holds(m *systems.Move, at place) bool {
+	return at.out > 0 && at.out <= m.State.Capsule.Radius+reach && math.Abs(at.side) <= f.Width/2 &&
+		at.up >= -m.State.Capsule.Height/2 && at.up <= f.Height+m.Settings.StepHeight
+}
+
+// push splits the stick into its parts towards the ladder and along its rungs, and
+// keeps the greater: a stick that is a little askew must not slide anyone off.
+func (f *frame) push(m *systems.Move) (in, right float64) {
+	stick := mgl64.Vec3{m.Input.Stick[0], 0, m.Input.Stick[1]}
+	in, right = exact.Dot(stick, f.in), exact.Dot(stick, f.right)
+	if math.Abs(right) > 1.5*math.Abs(in) {
+		return 0, right
+	}
+	return math.Copysign(min(exact.Len(stick), 1), in), 0
+}
+
+type climber struct {
+	Plugin
+	frames []frame
+	mode   systems.ModeHandle
+	state  systems.StateHandle[State]
+	jumped systems.EventHandle[systems.Jumped]
+}
+
+// rise returns the wish to go up, from -1 to 1.
+func (c *climber) rise(m *systems.Move, in float64) float64 {
+	if m.Input.Pitch < -c.LookDown {
+		in = -math.Abs(in)
+	}
+	return min(max(in+m.Input.Rise, -1), 1)
+}
+
+func (c *climber) grab(m *systems.Move) {
+	s := c.state.Of(m)
+	if m.State.Mode == c.mode.ID() {
+		return
+	}
+	s.Ladder, s.velocity, s.regrab = 0, mgl64.Vec3{}, max(0, s.regrab-m.Delta)
+	idle := m.Input.Stick == mgl64.Vec2{} && m.Input.Rise == 0
+	ownFeet := m.State.Mode == components.Walking || m.State.Mode == components.Falling || m.State.Mode == components.Swimming
+	if idle || !ownFeet || s.regrab > 0 || m.Rooted || m.AbilitiesBlocked() || m.Forced() || bool(m.Input.Jump) {
+		return
+	}
+	for i := range c.frames {
+		f := &c.frames[i]
+		if at := f.locate(m.State.Position); f.holds(m, at) && c.wants(m, f, at) {
+			s.Ladder, s.velocity = uint16(i+1), m.State.Velocity
+			m.State.Mode, m.State.AirJumpsUsed, m.State.CoyoteLeft, m.State.JumpBufferLeft = c.mode.ID(), 0, 0, 0
+			return
+		}
+	}
+}
+
+// wants reports whether a character within reach of a ladder means to get on it.
+func (c *climber) wants(m *systems.Move, f *frame, at place) bool {
+	in, _ := f.push(m)
+	rise, falling := c.rise(m, in), m.State.Mode == components.Falling
+	if atTop := at.up > f.Height-min(m.Settings.StepHeight, f.Height/2); atTop && in <= 0 {
+		return rise < -firm && m.State.Velocity[1] <= 0
+	} else if atTop && !falling {
+		return false
+	}
+	return rise > firm || falling && (in > firm || m.Input.Rise < -firm)
+}
+
+// climb is the mode's step. Where it lets go, the motor makes the move.
+func (c *climber) climb(m *systems.Move) {
+	s := c.state.Of(m)
+	if s.Ladder == 0 || int(s.Ladder) > len(c.frames) {
+		letGo(m, s, components.Falling)
+		return
+	}
+	f := &c.frames[s.Ladder-1]
+	at, held := f.locate(m.State.Position), m.Rooted || m.AbilitiesBlocked()
+	in, right := f.push(m)
+	rise := c.rise(m, in)
+	if held {
+		rise, right = 0, 0
+	}
+	switch {
+	case m.Forced() || m.State.Velocity != s.velocity:
+		letGo(m, s, components.Falling)
+		s.regrab = *c.Regrab
+	case bool(m.Input.Jump) && !held && !m.NoJump:
+		letGo(m, s, components.Falling)
+		m.Launch(exact.AddScaled(mgl64.Vec3{0, m.Settings.JumpSpeed, 0}, f.in, -*c.JumpOff))
+		s.regrab, m.NoJump = *c.Regrab, true // or the motor would spend an air jump on the same press
+		c.jumped.Emit(m, systems.Jumped{})
+	case !f.holds(m, at) || rise < 0 && at.up < f.Height/2 && onFloor(m):
+		mode := components.Falling
+		if onFloor(m) {
+			mode, m.State.Velocity[1] = components.Walking, 0
+		}
+		letGo(m, s, mode)
+	default:
+		m.Slide(c.velocity(m, f, at, rise, right))
+		s.velocity = m.State.Velocity
+		face(m, f.Yaw)
+	}
+}
+
+// velocity takes a climber up the face, and at the top in over the edge.
+func (c *climber) velocity(m *systems.Move, f *frame, at place, rise, right float64) mgl64.Vec3 {
+	speed, top := float64(c.Speed*m.Scale.Speed), f.Height+clearance
+	up, in := float64(rise*speed), 0.0
+	if room := max(0, top-at.up) / m.Seconds; up > room {
+		up, in = room, up-room
+	} else if rise < 0 || rise > 0 && at.out > m.State.Capsule.Radius {
+		in = min(max((at.out-m.State.Capsule.Radius-gap)/m.Seconds, -c.Speed), c.Speed)
+	}
+	return exact.AddScaled(exact.AddScaled(mgl64.Vec3{0, up, 0}, f.in, in), f.right, float64(right*speed)/2)
+}
+
+func onFloor(m *systems.Move) bool {
+	_, found := m.Floor(2 * clearance)
+	return found
+}
+
+func letGo(m *systems.Move, s *State, mode components.Mode) {
+	*s, m.State.Mode = State{}, mode
+}
+
+func face(m *systems.Move, yaw float64) {
+	if m.OwnFacing = true; !m.NoTurn {
+		most := float64(m.Settings.TurnRate * m.Seconds)
+		m.State.Yaw = exact.WrapAngle(m.State.Yaw + min(max(exact.Turn(m.State.Yaw, yaw), -most), most))
+	}
+}

@@ -1,0 +1,19 @@
+// Package ladder lets characters climb. It is a movement mode, written with
+// systems.Mode, and needs no input of its own.
+//
+// A character grabs a [Ladder] by walking, jumping or swimming into it, or by
+// walking off the floor at its top. Then:
+//
+//   - The stick towards the ladder climbs at 2.5 m/s, and away from it descends.
+//     With the view more than 45° down, both descend. Input.Rise works too.
+//   - The stick to one side moves along the rungs, and off their end.
+//   - At the top it steps onto the floor, and at the bottom onto the ground.
+//   - A jump leaves at 3 m/s backwards, and with the character's own jump speed.
+//   - Scale.Speed scales the climb. A root or a stun holds it where it is.
+//   - A knockback, a forced move or a teleport takes it off. After the first two,
+//     or a jump, it grabs nothing for 0.4 s.
+//
+// The body faces the ladder. Other players see [State], and the mode in
+// components.Movement. Ladders do not move, and block nothing: the wall behind
+// one is the level's.
+package ladder

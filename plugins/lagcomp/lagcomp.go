@@ -1,0 +1,69 @@
+package lagcomp
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// longestRewind is within what the server remembers at any snapshot rate.
+const longestRewind = time.Second
+
+// Plugin configures lag compensation. Aim adds it with its defaults, so list it
+// only to change them. Both figures matter on the server alone.
+type Plugin struct {
+	// MaxRewind is the furthest into the past that any shot reaches, up to 1 s.
+	// Default 500 ms.
+	MaxRewind time.Duration
+	// Slack is how much further than its round trip a client's shot may reach, for
+	// its interpolation delay and its frame. Default three snapshots and 100 ms.
+	Slack time.Duration
+}
+
+// referee is an app's lag compensation. One of server and client is set.
+type referee struct {
+	Plugin
+	server  *systems.Server
+	client  *systems.Client
+	clients []systems.Stats
+}
+
+// life is a character's time since it last respawned, on the server.
+type life struct {
+	began     time.Duration
+	respawned bool
+}
+
+// Build implements ecs.Plugin.
+func (p Plugin) Build(app *ecs.App) error {
+	if p.MaxRewind < 0 || p.MaxRewind > longestRewind {
+		return fmt.Errorf("MaxRewind is %v, want 0 to %v", p.MaxRewind, longestRewind)
+	}
+	if p.Slack < 0 || p.Slack > longestRewind {
+		return fmt.Errorf("Slack is %v, want 0 to %v", p.Slack, longestRewind)
+	}
+	r := ecs.Resource[referee](app)
+	r.MaxRewind, r.Slack = cmp.Or(p.MaxRewind, 500*time.Millisecond), p.Slack
+
+	systems.Input[picture](app).CombineWhen(func(_, _ *picture) bool { return true })
+	systems.Attach[life](app)
+	app.AtStart(func() error {
+		if r.server, r.client = systems.ServerOf(app), systems.ClientOf(app); r.client != nil {
+			return notePictures(app, r.client)
+		}
+		ecs.On(app, func(who ecs.Entity, event systems.Teleported) {
+			if event.Respawn {
+				ecs.Set(app, who, life{r.server.Time(), true})
+			}
+		})
+		return nil
+	})
+	return nil
+}
+
+func (r *referee) snapshotInterval() time.Duration {
+	return time.Second / time.Duration(cmp.Or(r.server.SnapshotRate, 20))
+}

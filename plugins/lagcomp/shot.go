@@ -1,0 +1,68 @@
+package lagcomp
+
+import (
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Shot is a line of fire, and the moment that its shooter was looking at. It is
+// flat and takes 68 bytes, so an event can hold it.
+type Shot struct {
+	// Origin and Direction, a unit vector, are the game's to change: for a
+	// muzzle, or for spread from Move.Rand.
+	Origin, Direction mgl64.Vec3
+	// WorldTime is when the shooter saw platforms, and ProxyTime when it saw others.
+	WorldTime, ProxyTime time.Duration
+	Shooter              components.NetID
+}
+
+// Aimer makes shots in a step.
+type Aimer struct{ picture systems.InputHandle[picture] }
+
+// Aim gives a plugin lag compensation. Call it from Build.
+func Aim(app *ecs.App) Aimer {
+	app.Include(Plugin{})
+	return Aimer{systems.Input[picture](app)}
+}
+
+// Shot returns a shot along the view, from eyeHeight above the character's feet,
+// as they were in the picture that the player aimed at. Call it before the motor.
+func (a Aimer) Shot(m *systems.Move, eyeHeight float64) Shot {
+	seen := a.picture.Of(m)
+	sin, cos := exact.SinCos(m.Input.Pitch)
+	shot := Shot{
+		Origin:    m.Start.Add(mgl64.Vec3{0, eyeHeight, 0}),
+		Direction: exact.AddScaled(mgl64.Vec3{0, sin, 0}, exact.Forward(m.Input.Yaw), cos),
+		WorldTime: m.Time,
+		Shooter:   m.ID,
+	}
+	// A combined move began some frames before its newest picture.
+	if since := m.Delta - time.Duration(seen.Frame)*grain; seen.Frame > 0 && since > 0 {
+		shot.Origin, shot.WorldTime = shot.Origin.Add(travelled(m, shot.Origin, since)), m.Time+since
+	}
+	shot.ProxyTime = shot.WorldTime - time.Duration(seen.Lag)*grain
+	return shot
+}
+
+// travelled returns how far the eye goes in the first part of a move. The client
+// chooses that part, so it must not take the eye through a wall.
+func travelled(m *systems.Move, eye mgl64.Vec3, part time.Duration) mgl64.Vec3 {
+	const eyeRadius = 0.05
+	carried := exact.Scale(m.State.Position.Sub(m.Start), float64(part)/float64(m.Delta))
+	way := exact.AddScaled(carried, m.State.Velocity, float64(part)/float64(time.Second))
+	if hit, blocked := m.Level().Sweep(ball(eye, eyeRadius), way); blocked {
+		return exact.Scale(way, hit.Fraction)
+	}
+	return way
+}
+
+func ball(centre mgl64.Vec3, radius float64) collision.Capsule {
+	return collision.Capsule{Position: centre.Sub(mgl64.Vec3{0, radius, 0}), Radius: radius}
+}

@@ -1,0 +1,179 @@
+package lagcomp
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Ray says how far a shot goes, and what it can hit.
+type Ray struct {
+	// Length is in metres, and may be infinite.
+	Length float64
+	// Radius makes it a sphere that is swept along the line.
+	Radius float64
+	// Skip, if set, lets the shot pass through a character, such as a teammate.
+	// It must not change the world. The shooter is always skipped.
+	Skip func(character ecs.Entity) bool
+}
+
+// Hit is a character or a wall that a shot met.
+type Hit struct {
+	// Character is the zero Entity for a wall.
+	Character ecs.Entity
+	// Pose is the character as the shooter saw it. Point less its Position tells
+	// a head from a leg.
+	Pose systems.Pose
+	// Point is on the surface, and Normal points out of it.
+	Point, Normal mgl64.Vec3
+	// Distance is how far the shot went.
+	Distance float64
+	// Material is a wall's.
+	Material string
+}
+
+// farthest stands for an endless ray. No two characters are further apart.
+const farthest = 1e7
+
+// Trace returns the first thing on a shot's way, in the world as its shooter saw
+// it. Call it from the handler of the shot's event. The server's answer is the
+// verdict; the owner's foretells it, for a tracer or a hit marker.
+func Trace(app *ecs.App, shot Shot, ray Ray) (Hit, bool) {
+	way, length := exact.Normalize(shot.Direction), min(ray.Length, farthest)
+	if !(length >= 0 && ray.Radius >= 0 && exact.Len(way) > 0) {
+		return Hit{}, false
+	}
+	v := viewOf(app, &shot)
+	first, found := v.wall(shot.Origin, way, length, ray.Radius)
+	v.eachCharacter(func(e ecs.Entity, pose systems.Pose) {
+		distance, met := meet(&pose, shot.Origin, way, ray.Radius)
+		if met && distance < first.Distance && (ray.Skip == nil || !ray.Skip(e)) {
+			first, found = touch(e, &pose, exact.AddScaled(shot.Origin, way, distance)), true
+			first.Distance = distance
+		}
+	})
+	if !found {
+		return Hit{}, false
+	}
+	return first, true
+}
+
+// Overlap appends the characters within radius of the shot's Origin, as its
+// shooter saw them, nearest first. It leaves out the shooter, and any whom a
+// wall hides from the Origin. It is for a blow or a blast.
+func Overlap(app *ecs.App, shot Shot, radius float64, hits []Hit) []Hit {
+	v, start := viewOf(app, &shot), len(hits)
+	v.eachCharacter(func(e ecs.Entity, pose systems.Pose) {
+		spine := nearestOnSpine(&pose, shot.Origin)
+		distance := max(0, exact.Distance(spine, shot.Origin)-pose.Capsule.Radius)
+		if distance <= radius && v.exposed(&pose, shot.Origin) {
+			hit := touch(e, &pose, shot.Origin)
+			hit.Distance = distance
+			hits = append(hits, hit)
+		}
+	})
+	slices.SortStableFunc(hits[start:], func(a, b Hit) int { return cmp.Compare(a.Distance, b.Distance) })
+	return hits
+}
+
+// view is the world as one shooter saw it.
+type view struct {
+	*referee
+	app     *ecs.App
+	level   collision.Moment
+	shooter components.NetID
+	// rewound is false where the shooter's picture is this app's own last one.
+	rewound              bool
+	proxyTime, worldTime time.Duration
+}
+
+func viewOf(app *ecs.App, shot *Shot) view {
+	v := view{referee: ecs.Resource[referee](app), app: app, shooter: shot.Shooter, worldTime: shot.WorldTime}
+	switch {
+	case v.client != nil:
+		v.level = v.client.LevelAt(shot.WorldTime)
+	case v.server != nil:
+		v.level = v.server.LevelAt(shot.WorldTime)
+		shooter, _ := systems.Find(app, shot.Shooter)
+		if owner := ecs.Get[components.Owner](app, shooter); owner != nil && owner.Client != 0 {
+			now := v.server.Time()
+			v.rewound, v.proxyTime = true, min(max(shot.ProxyTime, now-v.allowance(owner.Client)), now)
+		}
+	default:
+		panic("lagcomp: no plugin of this app has called lagcomp.Aim")
+	}
+	return v
+}
+
+// allowance returns the longest rewind that a client's link explains.
+func (r *referee) allowance(client components.ClientID) time.Duration {
+	allowed := cmp.Or(r.Slack, 3*r.snapshotInterval()+100*time.Millisecond)
+	r.clients = r.server.Clients(r.clients[:0])
+	for i := range r.clients {
+		if r.clients[i].Client == client {
+			allowed += r.clients[i].RTT
+		}
+	}
+	return min(allowed, r.MaxRewind)
+}
+
+func (v *view) eachCharacter(visit func(ecs.Entity, systems.Pose)) {
+	ecs.Each(v.app, func(e ecs.Entity, life *life) {
+		if systems.IDOf(v.app, e) == v.shooter || life.respawned && v.predates(e, life) {
+			return
+		}
+		if !v.rewound {
+			shown := ecs.Get[components.Shown](v.app, e)
+			visit(e, systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: ecs.Get[components.Movement](v.app, e).Capsule})
+		} else if pose, existed := v.server.Rewind(e, v.proxyTime, v.worldTime); existed {
+			visit(e, pose)
+		}
+	})
+}
+
+// predates reports whether the picture may show a character's earlier life,
+// whose wounds are not this one's. A snapshot shows it until the next.
+func (v *view) predates(e ecs.Entity, life *life) bool {
+	switch {
+	case v.rewound:
+		return v.proxyTime < life.began+v.snapshotInterval()
+	case v.server.Hosted && ecs.Get[components.Owner](v.app, e).Client != 0:
+		return v.server.ProxyTime() < life.began+v.snapshotInterval()
+	}
+	return ecs.Get[components.Shown](v.app, e).Position != ecs.Get[components.Movement](v.app, e).Position && v.worldTime <= life.began
+}
+
+// wall returns the first surface on a line. With none, Distance is just past its end.
+func (v *view) wall(origin, way mgl64.Vec3, length, radius float64) (Hit, bool) {
+	var hit collision.Hit
+	var found bool
+	if radius > 0 {
+		hit, found = v.level.Sweep(ball(origin, radius), exact.Scale(way, length))
+	} else {
+		hit, found = v.level.Ray(origin, exact.Scale(way, length))
+	}
+	if !found {
+		return Hit{Distance: math.Nextafter(length, math.Inf(1))}, false
+	}
+	return Hit{Point: hit.Point, Normal: hit.Normal, Distance: float64(hit.Fraction * length), Material: hit.Material}, true
+}
+
+// exposed reports whether a point has a clear line to a character's nearest part, head or feet.
+func (v *view) exposed(pose *systems.Pose, from mgl64.Vec3) bool {
+	low, high := spineOf(pose)
+	for _, part := range [...]mgl64.Vec3{nearestOnSpine(pose, from), high, low} {
+		if _, blocked := v.level.Ray(from, part.Sub(from)); !blocked {
+			return true
+		}
+	}
+	return false
+}
