@@ -1,10 +1,12 @@
 package systems
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -16,76 +18,81 @@ import (
 // steers it, whatever its owner asks.
 const maxWorldLead = 500 * time.Millisecond
 
-var errMoveNumber = errors.New("a report holds moves from before the first")
-
-// readReport queues a client's new moves. Nothing is kept unless all of it is sound.
-func (s *Server) readReport(p *peer, length int) error {
-	var report wire.Report
-	report.Read(&s.reader, length)
-	var newest int64
-	fresh := 0
-	if p.character != nil && report.Moves > 0 && report.Epoch == p.epoch && !p.controlDue {
-		received := p.character.pilot.received
-		newest = wire.Unwrap(report.Newest, wire.MoveBits, received)
-		fresh = int(min(max(newest-received, 0), int64(report.Moves)))
-		if newest < int64(report.Moves) {
-			s.reader.Fail(errMoveNumber)
-		}
-	}
-	width := len(s.core.moves.zero)
-	s.lanes = slices.Grow(s.lanes[:0], (fresh+1)*width)[:(fresh+1)*width]
-	s.coder.Restart()
-	for i := 0; i < fresh && s.reader.Err() == nil; i++ {
-		move := s.lanes[i*width:][:width]
-		s.coder.Read(&s.reader, move)
-		s.reader.Fail(s.core.move.checkCodecs(move))
-	}
-	if fresh == report.Moves {
-		_ = s.reader.End()
-	}
-	if err := s.reader.Err(); err != nil {
-		return err
-	}
-
-	for i := fresh - 1; i >= 0; i-- {
-		p.character.pilot.enqueue(queuedMove{newest - int64(i), i == 0, report.Check}, s.lanes[i*width:][:width])
-	}
-	if report.HasAck {
-		s.acknowledge(p, wire.Unwrap(report.Ack, wire.SnapshotBits, s.snapshot))
-	}
-	return nil
-}
-
-func (p *pilot) enqueue(move queuedMove, lanes []uint32) {
-	if len(p.queue.moves) == maxQueuedMoves {
-		p.balance.Skip(p.queue.duration(maxQueuedMoves / 2))
-		p.queue.drop(maxQueuedMoves / 2)
-	}
-	p.queue.push(move, lanes)
-	p.received = move.number
+// followUp is what a character's moves left for the caller's goroutine.
+type followUp struct {
+	entity *netEntity
+	// eventsEnd is where its events end in the batch's.
+	eventsEnd    int
+	abuse, hooks bool
+	fault        error
 }
 
 // move is the server's tick: every character runs its moves.
-func (s *Server) move(time.Duration) error {
+func (s *Server) move(time.Duration) (failures error) {
 	s.core.lockWorld()
 	defer s.core.unlockWorld()
-	var failures error
-	m := s.core.move
-	for _, n := range s.entities {
-		if !n.isCharacter || !s.alive(n) {
-			continue
-		}
-		m.bind(n.entity, n.id)
-		if *m.Settings != n.settings {
-			failures = errors.Join(failures, n.adoptSettings(m.Settings))
-		}
-		if n.pilot == nil {
-			s.drive(n, m)
-		} else {
-			s.replay(n, m)
+	s.stepping = true
+	defer func() { s.stepping = false }()
+	for _, b := range s.share(len(s.entities), s.moveJob, nil) {
+		events := 0
+		for i := range b.followUps {
+			f := &b.followUps[i]
+			for ; events < f.eventsEnd; events++ {
+				s.core.deliver(f.entity.entity, &b.events[events])
+			}
+			if failures = errors.Join(failures, f.fault); f.entity.pilot != nil {
+				s.finishTick(f)
+			}
 		}
 	}
 	return failures
+}
+
+func (s *Server) moveBatch(worker, batch int) {
+	w, b := s.crew[worker], s.batches[batch]
+	b.followUps, b.events = b.followUps[:0], b.events[:0]
+	for _, n := range batchOf(s.entities, batch) {
+		if !n.isCharacter || !s.alive(n) {
+			continue
+		}
+		f, m := followUp{entity: n}, w.move
+		if m.bind(n.entity, n.id); !sameBits(m.Settings, &n.settings) {
+			f.fault = n.adoptSettings(m.Settings)
+		}
+		if n.pilot == nil {
+			s.drive(w)
+		} else {
+			s.replay(w, &f)
+		}
+		p := n.pilot
+		if len(m.emitted) > 0 || f.fault != nil || f.abuse || f.hooks || p != nil && (len(p.effects.list) > 0 || p.balance.Behind()) {
+			s.keepEvents(n, m)
+			b.events = append(b.events, m.emitted...)
+			f.eventsEnd = len(b.events)
+			b.followUps = append(b.followUps, f)
+		}
+	}
+}
+
+// finishTick does the rare things that call the game's hooks or emit its events.
+func (s *Server) finishTick(f *followUp) {
+	n, m := f.entity, s.core.move
+	if f.abuse {
+		ecs.Emit(s.core.app, n.entity, ClockAbuse{n.pilot.peer.stats.Client})
+	}
+	if f.hooks {
+		m.bind(n.entity, n.id)
+		s.checkWithHooks(n, m)
+	}
+	s.enforceDeadlines(n)
+	if len(n.pilot.queue.moves) == 0 {
+		m.bind(n.entity, n.id)
+		s.idle(n, m)
+	}
+}
+
+func sameBits[T any](a, b *T) bool {
+	return bytes.Equal(unsafe.Slice((*byte)(unsafe.Pointer(a)), unsafe.Sizeof(*a)), unsafe.Slice((*byte)(unsafe.Pointer(b)), unsafe.Sizeof(*b)))
 }
 
 func (n *netEntity) adoptSettings(settings *components.Settings) error {
@@ -98,41 +105,40 @@ func (n *netEntity) adoptSettings(settings *components.Settings) error {
 }
 
 // drive moves a character that the server controls, by the length of the tick.
-func (s *Server) drive(n *netEntity, m *Move) {
-	move := s.lanes[:len(s.core.moves.zero)]
+func (s *Server) drive(w *worker) {
+	m, move := w.move, w.lanes
 	copy(move, s.core.moves.zero)
 	for left := s.Time() - (s.now - s.tick).Truncate(wire.Unit); left > 0; left -= wire.MaxMove {
 		m.takeInput(move)
-		s.runOwnMove(n, m, move, left)
+		s.runOwnMove(m, move, left)
 	}
 }
 
 // runOwnMove runs the first move of those that the server makes to fill the time left.
-func (s *Server) runOwnMove(n *netEntity, m *Move, move []uint32, left time.Duration) {
+func (s *Server) runOwnMove(m *Move, move []uint32, left time.Duration) {
 	wire.SetDuration(move, min(left, wire.MaxMove))
 	m.skipWorldTo(s.Time() - left - 2*maxWorldLead)
 	move[wire.LaneSkew] = skewFor(m.clock.World + left - s.Time())
 	m.run(move, nil)
-	s.publish(n, m)
 }
 
 // replay runs what a client has sent, as far as the time balance lets it.
-func (s *Server) replay(n *netEntity, m *Move) {
-	p := n.pilot
+func (s *Server) replay(w *worker, f *followUp) {
+	n, p := f.entity, f.entity.pilot
 	if !p.started && !s.await(p) {
-		s.enforceDeadlines(n)
 		return
 	}
-	p.balance.Elapse(s.tick)
-	if len(p.queue.moves) > 0 {
-		s.noticeWrites(p, m)
-		s.runQueue(n, m, s.skipExcess(n))
+	if p.balance.Elapse(s.tick); len(p.queue.moves) == 0 {
+		return
 	}
-	if len(p.effects.list) > 0 {
-		s.enforceDeadlines(n)
-	}
-	if len(p.queue.moves) == 0 {
-		s.idle(n, m)
+	w.noticeWrites(p)
+	var skip int
+	skip, f.abuse = p.skipExcess()
+	last := s.runQueue(n, w.move, skip)
+	// Only the tick's last check matters: it covers all that went before.
+	if last.checked {
+		s.keepEvents(n, w.move)
+		f.hooks = s.check(w, p, &last.check)
 	}
 }
 
@@ -152,46 +158,38 @@ func (s *Server) await(p *pilot) bool {
 }
 
 // skipExcess returns how many of the oldest queued moves there is no time for.
-func (s *Server) skipExcess(n *netEntity) (skip int) {
-	p := n.pilot
+func (p *pilot) skipExcess() (skip int, abuse bool) {
 	wanted := p.queue.duration(len(p.queue.moves))
 	for allowed := p.balance.Allow(wanted); wanted > allowed; skip++ {
 		wanted -= wire.Duration(p.queue.input(skip))
 	}
-	if skip > 0 && p.balance.Skip(p.queue.duration(skip)) {
-		ecs.Emit(s.core.app, n.entity, ClockAbuse{p.peer.stats.Client})
-	}
-	return skip
+	return skip, skip > 0 && p.balance.Skip(p.queue.duration(skip))
 }
 
-func (s *Server) runQueue(n *netEntity, m *Move, skip int) {
+// runQueue returns the last move that it has run or skipped.
+func (s *Server) runQueue(n *netEntity, m *Move, skip int) queuedMove {
 	p := n.pilot
 	end := min(len(p.queue.moves), skip+s.limits.MovesPerTick)
 	for i := skip; i < end; i++ {
-		queued, move := &p.queue.moves[i], p.queue.input(i)
-		p.passOver(queued.number - 1)
+		number, move := p.queue.moves[i].number, p.queue.input(i)
+		p.passOver(number - 1)
 		s.boundWorldTime(p, m, move)
 		m.run(move, &p.effects)
-		s.publish(n, m)
 		p.balance.Spend(m.Delta)
 		n.stamper.Ran(m.Delta)
-		p.done, p.hashKnown = queued.number, false
+		p.done, p.hashKnown = number, false
 		p.peer.stats.Moves++
 		if len(m.motor.Others) > 0 {
 			p.cause |= CauseWorld
 		}
-		if queued.checked {
-			s.check(n, m, &queued.check)
-		}
 	}
-	if last := &p.queue.moves[end-1]; skip == end {
-		p.passOver(last.number)
-		s.check(n, m, &last.check)
-	}
+	last := p.queue.moves[end-1]
+	p.passOver(last.number)
 	copy(p.last, p.queue.input(end-1))
 	p.queue.drop(end)
 	p.lead = m.clock.World - s.now
 	m.showInput(p.last)
+	return last
 }
 
 // passOver gives up on the moves up to this one that have not run. A gap is
@@ -229,18 +227,27 @@ func (s *Server) idle(n *netEntity, m *Move) {
 	}
 	n.stamper.Ran(left)
 	for ; left > 0; left -= wire.MaxMove {
-		s.runOwnMove(n, m, p.last, left)
+		s.runOwnMove(m, p.last, left)
 		p.peer.stats.IdleMoves++
 	}
+	s.publish(n, m)
 	p.cause, p.hashKnown, p.lead = p.cause|CauseTiming, false, m.clock.World-s.now
 	m.showInput(p.last)
 }
 
 // publish hands the events of what has just run to the game, the owner and proxies.
 func (s *Server) publish(n *netEntity, m *Move) {
+	s.keepEvents(n, m)
 	for i := range m.emitted {
-		event := &m.emitted[i]
-		s.core.deliver(n.entity, event)
+		s.core.deliver(n.entity, &m.emitted[i])
+	}
+	m.emitted, m.kept = m.emitted[:0], 0
+}
+
+// keepEvents holds on to a move's new events for the owner and for proxies.
+func (s *Server) keepEvents(n *netEntity, m *Move) {
+	for ; m.kept < len(m.emitted); m.kept++ {
+		event := &m.emitted[m.kept]
 		if s.core.events[event.Type].forProxies {
 			n.source.Emit(event)
 		}
@@ -251,5 +258,4 @@ func (s *Server) publish(n *netEntity, m *Move) {
 			p.events = append(p.events, *event)
 		}
 	}
-	m.emitted = m.emitted[:0]
 }

@@ -17,60 +17,67 @@ const (
 	switchShadow = time.Second
 )
 
-func (s *Server) hashOf(m *Move) uint32 {
-	m.save(s.packed)
-	return schema.Hash(s.packed)
+// hash digests the state of the character that the worker's move is bound to.
+func (w *worker) hash() uint32 {
+	w.move.save(w.packed)
+	return schema.Hash(w.packed)
 }
 
 // noticeWrites finds out whether the game has written to the character since
 // its last move. That is allowed, and should not pass for a desync.
-func (s *Server) noticeWrites(p *pilot, m *Move) {
-	if p.hashKnown && s.hashOf(m) != p.hash {
+func (w *worker) noticeWrites(p *pilot) {
+	if p.hashKnown && w.hash() != p.hash {
 		p.cause, p.disturbed = p.cause|CauseServerWrite, true
 	}
 }
 
-// check compares the move that has just run with the owner's result.
-func (s *Server) check(n *netEntity, m *Move, check *wire.Check) {
-	p, hooks := n.pilot, &s.core.hooks
-	claim := Claim{Now: s.now}
-	for axis, v := range check.Claim {
+// check compares the move that has just run with the owner's result. It returns
+// true, with nothing decided, where the game's hooks must run first.
+func (s *Server) check(w *worker, p *pilot, check *wire.Check) (hooks bool) {
+	p.hash, p.hashKnown, p.echoed = w.hash(), true, check.Echo
+	if len(s.core.hooks.check.Ordered()) > 0 || p.hash != check.Hash && len(s.core.hooks.claim.Ordered()) > 0 {
+		p.check = *check
+		return true
+	}
+	s.judge(p, check.Hash, false)
+	return false
+}
+
+func (s *Server) checkWithHooks(n *netEntity, m *Move) {
+	p, claim := n.pilot, Claim{Now: s.now}
+	for axis, v := range p.check.Claim {
 		claim.Position[axis] = float64(v) / wire.ClaimsPerMetre
 	}
-	p.hash, p.hashKnown = s.hashOf(m), true
-	if p.hash != check.Hash && check.Teleports == m.State.Teleports && len(hooks.claim.Ordered()) > 0 {
-		s.hearClaim(n, m, claim)
-	}
-
-	// Moves that left before the owner had the last correction raise no other.
-	if p.echoed = check.Echo; p.echoed != p.correction {
-		return
+	if p.hash != p.check.Hash && p.check.Teleports == m.State.Teleports {
+		for _, hook := range s.core.hooks.claim.Ordered() {
+			m.between(func(m *Move) { hook(m, claim) })
+		}
+		if hash := s.crew[0].hash(); hash != p.hash {
+			p.hash, p.cause = hash, p.cause|CauseClaim
+		}
 	}
 	forced := false
-	for _, wrong := range hooks.check.Ordered() {
-		m.between(func(m *Move) { forced = wrong(m, claim) || forced })
-		s.publish(n, m)
+	for _, wrong := range s.core.hooks.check.Ordered() {
+		if p.echoed == p.correction {
+			m.between(func(m *Move) { forced = wrong(m, claim) || forced })
+		}
 	}
+	s.publish(n, m)
+	s.judge(p, p.check.Hash, forced)
+}
+
+func (s *Server) judge(p *pilot, ownerHash uint32, forced bool) {
 	switch {
+	case p.echoed != p.correction:
+		// Moves that left before the owner had the last correction raise no other.
 	case forced:
 		p.cause, p.disturbed = p.cause|CauseCheck, true
-	case p.hash == check.Hash:
+	case p.hash == ownerHash:
 		p.cause, p.disturbed, p.events = 0, false, p.events[:0]
 	default:
 		if p.disturbed = true; s.switchedAt > 0 && s.now-s.switchedAt < switchShadow {
 			p.cause |= CauseWorld
 		}
-	}
-}
-
-func (s *Server) hearClaim(n *netEntity, m *Move, claim Claim) {
-	p := n.pilot
-	for _, hook := range s.core.hooks.claim.Ordered() {
-		m.between(func(m *Move) { hook(m, claim) })
-	}
-	s.publish(n, m)
-	if hash := s.hashOf(m); hash != p.hash {
-		p.hash, p.cause = hash, p.cause|CauseClaim
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
@@ -31,6 +32,7 @@ type snapshots struct {
 	// unlisted finds entities that have a replicated component and no id.
 	unlisted []*arche.MaskFilter
 	found    []ecs.Entity
+	ownerID  arche.ID
 }
 
 func (s *Server) replicate(time.Duration) error {
@@ -45,30 +47,26 @@ func (s *Server) replicate(time.Duration) error {
 	s.discover()
 	s.core.lockWorld()
 	defer s.core.unlockWorld()
-	s.beginRoster()
-	s.core.blockers.clear()
-	ownerID := arche.ComponentID[components.Owner](s.core.app.World())
-	for _, n := range s.entities {
-		s.record(n, ownerID)
+	s.share(len(s.entities), s.recordJob, nil)
+	s.sortListings()
+	for _, w := range s.crew {
+		w.encoder.Begin(&s.roster.table, s.snapshot)
 	}
-	s.core.blockers.index()
-	if len(s.peers) > 0 {
-		s.grid.Fill(s.positions)
-	}
-	for _, p := range s.peers {
-		if p.stage != greeting {
-			s.updateInterest(p)
-			s.sendSnapshot(p)
+	if s.Interest.Priority != nil {
+		// The game's own function is called from one goroutine only.
+		for batch := 0; batch*batchSize < len(s.peers); batch++ {
+			s.reviewBatch(0, batch)
 		}
 	}
-	s.departures = false
+	s.share(len(s.peers), s.encodeJob, s.sendJob)
+	s.roster.freeDeparted()
 	return nil
 }
 
 func (s *Server) discover() {
 	world := s.core.app.World()
 	if s.unlisted == nil {
-		arche.ComponentID[components.Owner](world) // it cannot be registered under the lock
+		s.ownerID = arche.ComponentID[components.Owner](world)
 		s.unlisted = []*arche.MaskFilter{}
 		for _, g := range s.core.replicated {
 			filter := arche.All(g.component).Without(arche.ComponentID[components.NetID](world))
@@ -86,35 +84,42 @@ func (s *Server) discover() {
 	}
 }
 
+func (s *Server) recordBatch(_, batch int) {
+	for _, n := range batchOf(s.entities, batch) {
+		s.record(n, &s.roster.listings[n.source.Index])
+	}
+}
+
 // record quantizes an entity into this snapshot's row.
-func (s *Server) record(n *netEntity, ownerID arche.ID) {
+func (s *Server) record(n *netEntity, l *listing) {
 	c, world := s.core, s.core.app.World()
 	row := n.source.Next(s.snapshot)
 	copy(row, c.rows.Zero)
-	n.placed = false
+	l.placed = false
 	for _, g := range c.replicated {
 		if p := world.GetUnchecked(n.entity, g.component); p != nil {
 			row[g.present] = 1
 			g.read(row, p)
 			for axis, lane := range g.position {
-				n.position[axis], n.placed = g.lanes[lane].Float(row[g.first+lane]), true
+				l.position[axis], l.placed = g.lanes[lane].Float(row[g.first+lane]), true
 			}
 		}
 	}
 	if n.isCharacter {
 		s.recordCharacter(n, row)
+		l.position, l.placed, l.isCharacter, l.blocks = c.movementOf(n.entity).Position, true, true, row[c.rows.isBlocker.at] != 0
 	}
+	l.placed = l.placed && exact.Len(l.position) <= 2*worldRadius // a search would never find NaN
 	if n.pilot != nil && n.pilot.started {
 		n.source.Record(s.snapshot, n.stamper.Stamp(s.now))
 	} else {
 		n.source.Record(s.snapshot, n.stamper.Follow(s.now))
 	}
-	c.blockers.add(c, n.id, row)
 	var owner components.Owner
-	if p := world.GetUnchecked(n.entity, ownerID); p != nil {
+	if p := world.GetUnchecked(n.entity, s.ownerID); p != nil {
 		owner = *(*components.Owner)(p)
 	}
-	s.addToRoster(n, owner.Client)
+	l.owner, l.arrived = owner.Client, l.arrived || l.owner != owner.Client
 }
 
 func (s *Server) recordCharacter(n *netEntity, row []uint32) {
@@ -124,7 +129,6 @@ func (s *Server) recordCharacter(n *netEntity, row []uint32) {
 		state.read(row, c.app.World().GetUnchecked(n.entity, state.component))
 	}
 	state := c.movementOf(n.entity)
-	n.position, n.placed = state.Position, true
 	if state.Deck != 0 {
 		n.deck, n.deckUntil = state.Deck, s.now+deckMemory
 	} else if state.Mode != components.Falling || s.now > n.deckUntil {
@@ -140,20 +144,44 @@ func (s *Server) recordCharacter(n *netEntity, row []uint32) {
 	}
 }
 
-func (s *Server) sendSnapshot(p *peer) {
+func (s *Server) encodeBatch(worker, batch int) {
+	if s.Interest.Priority == nil {
+		s.reviewBatch(worker, batch)
+	}
+	w, b := s.crew[worker], s.batches[batch]
+	b.packets, b.ends = b.packets[:0], b.ends[:0]
+	for _, p := range batchOf(s.peers, batch) {
+		if p.stage != greeting {
+			s.writeSnapshot(w, p)
+			b.packets = append(b.packets, w.writer.Data()...)
+		}
+		b.ends = append(b.ends, len(b.packets))
+	}
+}
+
+func (s *Server) sendBatch(batch int) {
+	b, start := s.batches[batch], 0
+	for i, p := range batchOf(s.peers, batch) {
+		if end := b.ends[i]; end > start {
+			p.sendBytes(b.packets[start:end], Unreliable)
+			start = end
+		}
+	}
+}
+
+func (s *Server) writeSnapshot(w *worker, p *peer) {
 	head := wire.Snapshot{Number: s.snapshot, Time: int64(s.now / wire.Unit), RTT: p.stats.RTT}
 	if p.character != nil && p.character.pilot.started {
 		pilot := p.character.pilot
 		head.Owner, head.Epoch, head.Move = true, p.epoch, pilot.received
 		head.Idling, head.WorldLead = pilot.balance.Idling(), pilot.lead
 	}
-	head.Write(&s.writer)
+	head.Write(&w.writer)
 	budget := s.limits.SnapshotBytes
 	if unanswered := time.Duration(s.snapshot-p.acked-1) * s.interval; unanswered > min(p.stats.RTT, 2*lagBeyond)+lagBeyond {
 		budget = min(budget, lagBytes)
 	}
-	p.stats.ProxyUpdates += uint64(p.viewer.Write(&s.writer, s.snapshot, 8*budget-s.writer.Len(), &s.scratch))
-	p.send(&s.writer, Unreliable)
+	p.stats.ProxyUpdates += uint64(p.viewer.Write(&w.writer, &w.encoder, 8*budget-w.writer.Len()))
 }
 
 // acknowledge notes that a client has read a snapshot, which measures the round trip.
@@ -171,41 +199,4 @@ func (s *Server) acknowledge(p *peer, snapshot int64) {
 		p.stats.RTT += (min(sample, 2*p.stats.RTT+50*time.Millisecond) - p.stats.RTT) / 8
 	}
 	s.join(p)
-}
-
-// Rewind returns a character as a client saw it when its Client.ProxyTime and
-// Client.Time were these. The server remembers 32 snapshots at the default rate,
-// and gives the oldest for any time before. It reports false for an entity that
-// was no character then.
-func (s *Server) Rewind(e ecs.Entity, proxyTime, worldTime time.Duration) (Pose, bool) {
-	n := s.byEntity[e]
-	if n == nil || !n.isCharacter {
-		return Pose{}, false
-	}
-	span, ok := n.source.At(proxyTime)
-	if !ok {
-		return Pose{}, false
-	}
-	return s.core.sight(s.core.rows.uncut(span), proxyTime, worldTime).Pose, true
-}
-
-// ProxyTime returns the time at which a Hosted server shows clients' characters.
-func (s *Server) ProxyTime() time.Duration { return s.now - 2*s.interval }
-
-// show says where the server's own player sees each character.
-func (s *Server) show(time.Duration) error {
-	c := s.core
-	for _, n := range s.entities {
-		if !n.isCharacter || !s.alive(n) {
-			continue
-		}
-		state, shown := c.movementOf(n.entity), c.shownOf(n.entity)
-		*shown = components.Shown{Position: state.Position, Yaw: state.Yaw}
-		if s.Hosted && n.pilot != nil {
-			if pose, ok := s.Rewind(n.entity, s.ProxyTime(), s.Time()); ok {
-				shown.Position, shown.Yaw = pose.Position, pose.Yaw
-			}
-		}
-	}
-	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/inspect"
 	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
@@ -95,6 +96,7 @@ func apply[T any](app *ecs.App, e ecs.Entity, effect *T, delivery Delivery) erro
 			return err
 		}
 	}
+	ecs.Resource[inspect.Window[Move]](app).Applied++
 	if delivery.acknowledged && character.pilot != nil {
 		c.server.announce(character, &payload)
 	} else {

@@ -44,6 +44,7 @@ func EventStream[T any](app *ecs.App, name string) EventHandle[T] {
 		ecs.Emit(app, who, Retracted[T]{unpackPayload[T](&event.payloadType, payload)})
 	}
 	c.events = append(c.events, event)
+	watchEvent[T](c)
 	return EventHandle[T]{event}
 }
 

@@ -56,8 +56,8 @@ func OnClaim(app *ecs.App, name string, hook func(m *Move, claim Claim), order .
 	return addHook(app, registering(app, "OnClaim").hooks.claim, onServer, name, hook, order)
 }
 
-// OnCheck adds an extra error check. It runs on the server after each checked
-// move, unless a correction is already on its way, and forces one by returning
+// OnCheck adds an extra error check. It runs on the server after the last move
+// of each tick that brought any, unless a correction is already on its way, and forces one by returning
 // true. Predicted state is compared without it.
 func OnCheck(app *ecs.App, name string, wrong func(m *Move, claim Claim) bool, order ...ecs.Order) error {
 	return addHook(app, registering(app, "OnCheck").hooks.check, onServer, name, wrong, order)

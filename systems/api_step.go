@@ -41,7 +41,7 @@ func OnMove(app *ecs.App, phase Phase, name string, step Step, order ...ecs.Orde
 		c.tunings[pluginName] = reflect.ValueOf(plugin)
 	}
 	c.stepNames = append(c.stepNames, name)
-	return c.steps.Add(phase, name, step, order...)
+	return c.steps.Add(phase, name, c.watched(name, step), order...)
 }
 
 // Tuning says what the handshake compares for the plugin that is being built.
@@ -67,6 +67,7 @@ func Mode(app *ecs.App, name string, step Step) ModeHandle {
 	if step == nil {
 		_ = app.Fail(fmt.Errorf("mode %q has no step", name))
 	}
+	step = c.watched("mode."+name, step)
 	// Modes are numbered by name, once all are known.
 	c.whenStarted(func() { *id = components.FirstCustomMode + components.Mode(slices.Index(c.modes, name)) })
 	_ = OnMove(app, Motion, "mode."+name, func(m *Move) {

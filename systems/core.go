@@ -127,6 +127,7 @@ func (c *core) start() error {
 	c.shown, c.history = arche.ComponentID[components.Shown](world), arche.ComponentID[components.ProxyHistory](world)
 	c.attach(c.shown)
 	c.move = newMove(c)
+	c.fillWindow()
 	for _, run := range c.onStart {
 		run()
 	}

@@ -40,7 +40,7 @@ func (m *Move) bind(e ecs.Entity, id components.NetID) {
 	m.Entity, m.ID = e, id
 	m.State, m.Settings, m.clock, m.counts = c.movement.Of(m), c.settings.Of(m), c.clock.Of(m), c.counts.Of(m)
 	m.motor.State, m.motor.Settings, m.motor.Level, m.motor.Switches = m.State, m.Settings, c.level, c.switches
-	m.emitted = m.emitted[:0]
+	m.emitted, m.kept = m.emitted[:0], 0
 }
 
 // save packs all of the character's predicted state.

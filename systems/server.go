@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
+	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/replica"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
@@ -32,6 +32,10 @@ type Server struct {
 	// Hosted is for a server whose own player watches: components.Shown of
 	// clients' characters is then interpolated, as it is on a client.
 	Hosted bool
+	// Workers is how many goroutines share replay and encoding. The results are
+	// the same for any number. With more than one, steps run on several
+	// characters at once, and Close ends the goroutines. Default 1.
+	Workers int
 	// Seed starts each character's random source.
 	Seed uint64
 	// Logger hears of joins, refusals and departures. By default nobody does.
@@ -53,13 +57,17 @@ type Server struct {
 	// ended sums the counts of connections that are gone.
 	ended Stats
 
-	entities []*netEntity
-	byID     map[components.NetID]*netEntity
-	byEntity map[ecs.Entity]*netEntity
-	lastID   components.NetID
+	entities   []*netEntity
+	byID       map[components.NetID]*netEntity
+	byEntity   map[ecs.Entity]*netEntity
+	lastID     components.NetID
+	characters arche.Mask
 
 	snapshots
-	roster
+	workers
+	roster roster
+	// stepping is set while workers run steps.
+	stepping bool
 
 	reader     net.BitReader
 	writer     net.BitWriter
@@ -67,7 +75,6 @@ type Server struct {
 	lanes      []uint32
 	packed     []byte
 	correction wire.Correction
-	scratch    replica.Scratch
 }
 
 // Limits bound what clients can cost a server. The transport has its own.
@@ -131,8 +138,11 @@ func (s *Server) Build(app *ecs.App) error {
 	s.core.server = s
 	s.byClient, s.byID, s.byEntity = map[components.ClientID]*peer{}, map[components.NetID]*netEntity{}, map[ecs.Entity]*netEntity{}
 	s.core.whenStarted(func() {
-		s.coder, s.lanes = s.core.moves.coder(), make([]uint32, len(s.core.moves.zero))
-		s.packed = make([]byte, len(s.core.types.Spawn))
+		s.coder, s.packed = s.core.moves.coder(), make([]byte, len(s.core.types.Spawn))
+		s.roster.table.Format, s.roster.table.Interval = s.core.rows.Format, s.interval
+		s.roster.owned = map[components.ClientID][]int32{}
+		s.characters = arche.All(s.core.movement.state.component, s.core.shown)
+		s.startWorkers(cmp.Or(s.Workers, 1))
 	})
 	return errors.Join(
 		app.AddSystem(ecs.Receive, "server.receive", s.receive),
@@ -157,6 +167,7 @@ func (s *Server) configure() error {
 	rate := cmp.Or(s.SnapshotRate, 20)
 	err := errors.Join(
 		within("SnapshotRate", rate, 1, 60),
+		within("Workers", s.Workers, 0, 256),
 		within("Limits.Clients", s.limits.Clients, 1, 1<<20),
 		within("Limits.Handshake", s.limits.Handshake, time.Millisecond, time.Hour),
 		within("Limits.Silence", s.limits.Silence, time.Millisecond, maxSilence),

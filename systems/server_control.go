@@ -38,6 +38,8 @@ type pilot struct {
 	// hash is that of the state as the framework last left it.
 	hash      uint32
 	hashKnown bool
+	// check is one that awaits the hooks.
+	check wire.Check
 	// nextLarge is when a correction too large for a datagram may be sent again.
 	nextLarge time.Duration
 

@@ -25,8 +25,8 @@ type netEntity struct {
 	id     components.NetID
 	source *replica.Source
 	// abandoned is a character whose client has left. doomed is one whose
-	// Despawned has been emitted, and removed one that is out of the world.
-	isCharacter, abandoned, doomed, removed bool
+	// Despawned has been emitted.
+	isCharacter, abandoned, doomed bool
 
 	// pilot is nil unless a client controls it.
 	pilot *pilot
@@ -36,8 +36,6 @@ type netEntity struct {
 	// deck is the body in whose space it is replicated, until deckUntil.
 	deck      uint16
 	deckUntil time.Duration
-
-	listing
 }
 
 var (
@@ -51,7 +49,7 @@ func (s *Server) ready(changesEntities bool) error {
 	switch {
 	case s.core == nil || s.core.move == nil:
 		return errNoApp
-	case s.core.move.busy:
+	case s.stepping || s.core.move.busy:
 		return errInAMove
 	case changesEntities && s.core.app.World().IsLocked():
 		return errLocked
@@ -140,7 +138,8 @@ func (s *Server) enlist(e ecs.Entity) *netEntity {
 	for s.lastID++; s.lastID == 0 || s.byID[s.lastID] != nil; {
 		s.lastID++
 	}
-	n := &netEntity{entity: e, id: s.lastID, source: replica.NewSource(uint32(s.lastID), s.core.rows.Format, s.interval)}
+	n := &netEntity{entity: e, id: s.lastID}
+	s.roster.enrol(n)
 	ecs.Set(s.core.app, e, n.id)
 	ecs.Set(s.core.app, e, components.Authority)
 	s.entities, s.byID[n.id], s.byEntity[e] = append(s.entities, n), n, n
@@ -185,7 +184,7 @@ func (s *Server) removeDead() {
 		}
 		delete(s.byID, n.id)
 		delete(s.byEntity, n.entity)
-		n.removed, s.departures = true, true
+		s.roster.strike(n)
 		return true
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -16,7 +15,7 @@ import (
 )
 
 // Interest chooses the entities that each client is sent, up to 4,096. The
-// choice is made again every fifth snapshot, and at once for a new entity. A
+// choice is made again every eighth snapshot, and at once for a new entity. A
 // client always has its own entities. Radius and Nearest pass over entities
 // that have no position.
 type Interest struct {
@@ -32,49 +31,18 @@ type Interest struct {
 }
 
 const (
-	reviewEvery = 5
+	reviewEvery = 8
 	// keepShown shrinks the distance of what is in sight, so that nothing flickers at the edge.
 	keepShown = 1 / 1.1
 	// halfWeightAt is the distance at which an entity is sent half as often as one at hand.
 	halfWeightAt = 30
+	// ownWeight puts a client's own entities ahead of all others.
+	ownWeight    = 1e3
 	interestCell = 16
 )
 
 func (i *Interest) validate() error {
 	return errors.Join(within("Interest.Radius", i.Radius, 0, 2*worldRadius), within("Interest.Nearest", i.Nearest, 0, replica.MaxSlots))
-}
-
-// listing is an entity as the last snapshot found it.
-type listing struct {
-	position       mgl64.Vec3
-	placed, listed bool
-	owner          components.ClientID
-	// The rest is scratch for one client's review: whether the client has the
-	// entity, and the weight with which it should.
-	shownIn, wantedIn uint64
-	weight            float32
-}
-
-// roster is all entities as the last snapshot found them.
-type roster struct {
-	placed    []*netEntity
-	positions []mgl64.Vec3
-	unplaced  []*netEntity
-	owned     map[components.ClientID][]*netEntity
-	grid      grid.Grid
-	// arrivals are new or have a new owner, and departures says that some were removed.
-	arrivals   []*netEntity
-	departures bool
-
-	review uint64
-	near   []grid.Near
-	wanted []*netEntity
-}
-
-type view struct {
-	entity   *netEntity
-	slot     int32
-	audience replica.Audience
 }
 
 // SetViewpoint says where a client with no character watches from.
@@ -87,180 +55,198 @@ func (s *Server) SetViewpoint(client components.ClientID, position mgl64.Vec3) e
 	return nil
 }
 
-func (r *roster) beginRoster() {
-	if r.owned == nil {
-		r.owned, r.grid.Cell = map[components.ClientID][]*netEntity{}, interestCell
-	}
-	clear(r.owned)
-	r.placed, r.positions, r.unplaced, r.arrivals = r.placed[:0], r.positions[:0], r.unplaced[:0], r.arrivals[:0]
+// review is the choosing of what one client is sent.
+type review struct {
+	*roster
+	interest *Interest
+	peer     *peer
+	// character is the index of the client's own, or -1.
+	character int32
+
+	// marks are by index, and count only where they hold this serial.
+	serial uint32
+	marks  []mark
+	near   []grid.Near
+	wanted []int32
 }
 
-func (r *roster) addToRoster(n *netEntity, owner components.ClientID) {
-	if !n.listed || n.owner != owner {
-		r.arrivals = append(r.arrivals, n)
+type mark struct {
+	shown, wanted uint32
+	weight        float32
+}
+
+func (s *Server) reviewBatch(worker, batch int) {
+	for _, p := range batchOf(s.peers, batch) {
+		if p.stage != greeting {
+			s.crew[worker].review.run(s, p)
+		}
 	}
-	n.listed, n.owner = true, owner
-	if n.placed {
-		r.placed, r.positions = append(r.placed, n), append(r.positions, n.position)
+}
+
+// run brings what a client is sent up to date with the roster.
+func (r *review) run(s *Server, p *peer) {
+	r.roster, r.interest, r.peer, r.character = &s.roster, &s.Interest, p, -1
+	if p.character != nil {
+		r.character = p.character.source.Index
+		position := r.listings[r.character].position
+		p.stale = p.stale || exact.Distance(position, p.viewpoint) > interestCell
+		p.viewpoint = position
+	}
+	full := p.stale || (s.snapshot+int64(p.stats.Client))%reviewEvery == 0
+	if !full && len(r.departed) == 0 && len(r.arrivals) == 0 {
+		return
+	}
+	if r.serial++; r.serial == 0 {
+		r.serial, r.marks = 1, nil
+	}
+	r.marks = append(r.marks, make([]mark, len(r.listings)-len(r.marks))...)
+	r.wanted, p.stale = r.wanted[:0], false
+	for slot := range p.viewer.Slots() {
+		if index, _, ok := p.viewer.In(slot); ok {
+			r.marks[index].shown = r.serial
+		}
+	}
+	if full {
+		r.wantAll()
 	} else {
-		r.unplaced = append(r.unplaced, n)
+		r.wantArrivals()
 	}
-	if owner != 0 && !n.isCharacter {
-		r.owned[owner] = append(r.owned[owner], n)
+	r.apply(full)
+}
+
+func (r *review) apply(full bool) {
+	viewer := &r.peer.viewer
+	for slot := range viewer.Slots() {
+		index, audience, ok := viewer.In(slot)
+		if !ok {
+			continue
+		}
+		m := &r.marks[index]
+		if wanted := m.wanted == r.serial; r.listings[index].entity == nil || audience != r.audienceOf(index) || full && !wanted {
+			viewer.Hide(slot)
+			m.shown = 0
+		} else if wanted {
+			viewer.Weigh(slot, m.weight)
+		}
+	}
+	for _, index := range r.wanted {
+		if m := &r.marks[index]; m.shown != r.serial {
+			viewer.Show(r.listings[index].entity.source, r.audienceOf(index), m.weight)
+		}
 	}
 }
 
-func (p *peer) audienceOf(n *netEntity) replica.Audience {
-	switch {
-	case n == p.character:
-		return replica.Controller
-	case n.owner == p.stats.Client && !n.isCharacter:
+func (r *review) audienceOf(index int32) replica.Audience {
+	if l := &r.listings[index]; l.owner == r.peer.stats.Client && !l.isCharacter {
 		return replica.Owner
+	} else if index == r.character {
+		return replica.Controller
 	}
 	return replica.Public
 }
 
-// updateInterest brings what a client is sent up to date with the roster.
-func (s *Server) updateInterest(p *peer) {
-	if n := p.character; n != nil {
-		p.stale = p.stale || exact.Distance(n.position, p.viewpoint) > interestCell
-		p.viewpoint = n.position
-	}
-	full := p.stale || (s.snapshot+int64(p.stats.Client))%reviewEvery == 0
-	if !full && !s.departures && len(s.arrivals) == 0 {
-		return
-	}
-	s.review++
-	s.wanted, p.stale = s.wanted[:0], false
-	for _, v := range p.views {
-		v.entity.shownIn = s.review
-	}
-	if full {
-		s.wantAll(p)
-	} else {
-		s.wantArrivals(p)
-	}
-	p.views = slices.DeleteFunc(p.views, func(v view) bool {
-		n := v.entity
-		if wanted := n.wantedIn == s.review; n.removed || v.audience != p.audienceOf(n) || full && !wanted {
-			p.viewer.Hide(int(v.slot))
-			n.shownIn = 0
-			return true
-		} else if wanted {
-			p.viewer.Weigh(int(v.slot), n.weight)
-		}
-		return false
-	})
-	for _, n := range s.wanted {
-		if n.shownIn == s.review {
-			continue
-		}
-		if slot, ok := p.viewer.Show(n.source, p.audienceOf(n)); ok {
-			p.viewer.Weigh(slot, n.weight)
-			p.views = append(p.views, view{n, int32(slot), p.audienceOf(n)})
-		}
+func (r *review) want(index int32, weight float32) {
+	if m := &r.marks[index]; weight > 0 && m.wanted != r.serial {
+		m.wanted, m.weight, r.wanted = r.serial, weight, append(r.wanted, index)
 	}
 }
 
-func (s *Server) want(n *netEntity, weight float32) {
-	if weight > 0 && n.wantedIn != s.review {
-		n.wantedIn, n.weight = s.review, weight
-		s.wanted = append(s.wanted, n)
-	}
-}
-
-// ownWeight puts a client's own entities ahead of all others.
-const ownWeight = 1e3
-
-func (s *Server) priority(p *peer, n *netEntity) float32 {
-	if s.Interest.Priority == nil {
+func (r *review) priority(index int32) float32 {
+	if r.interest.Priority == nil {
 		return 1
 	}
-	if priority := s.Interest.Priority(p.stats.Client, n.entity); priority > 0 {
+	if priority := r.interest.Priority(r.peer.stats.Client, r.listings[index].entity.entity); priority > 0 {
 		return float32(min(max(priority, 1/ownWeight), ownWeight))
 	}
 	return 0
 }
 
 func nearness(distanceSquared float32) float32 {
-	return halfWeightAt / (halfWeightAt + float32(math.Sqrt(float64(min(distanceSquared, 1e8)))))
+	const far = 1e8
+	if distanceSquared > far {
+		distanceSquared = far
+	}
+	return halfWeightAt / (halfWeightAt + float32(math.Sqrt(float64(distanceSquared))))
 }
 
-func (s *Server) wantArrivals(p *peer) {
-	for _, n := range s.arrivals {
-		if p.audienceOf(n) != replica.Public {
-			s.want(n, ownWeight)
-		} else if distance := exact.Distance(n.position, p.viewpoint); !n.placed {
-			s.want(n, s.priority(p, n))
-		} else if distance <= p.reach {
-			s.want(n, s.priority(p, n)*nearness(float32(distance*distance)))
+func (r *review) wantArrivals() {
+	for _, index := range r.arrivals {
+		l := &r.listings[index]
+		switch distance := exact.Distance(l.position, r.peer.viewpoint); {
+		case r.audienceOf(index) != replica.Public:
+			r.want(index, ownWeight)
+		case !l.placed:
+			r.want(index, r.priority(index))
+		case distance <= r.peer.reach:
+			r.want(index, r.priority(index)*nearness(float32(distance*distance)))
 		}
 	}
 }
 
-func (s *Server) wantAll(p *peer) {
-	if p.character != nil {
-		s.want(p.character, ownWeight)
+func (r *review) wantAll() {
+	if r.character >= 0 {
+		r.want(r.character, ownWeight)
 	}
-	for _, n := range s.owned[p.stats.Client] {
-		s.want(n, ownWeight)
+	for _, index := range r.owned[r.peer.stats.Client] {
+		r.want(index, ownWeight)
 	}
-	for _, n := range s.unplaced {
-		s.want(n, s.priority(p, n))
+	for _, index := range r.unplaced {
+		r.want(index, r.priority(index))
 	}
-	for _, near := range s.nearest(p) {
-		n := s.placed[near.Index]
-		s.want(n, n.weight*nearness(near.DistanceSquared))
+	for _, near := range r.nearest() {
+		r.want(near.Index, r.marks[near.Index].weight*nearness(near.DistanceSquared))
 	}
 }
 
-// nearest returns the placed entities that a client should see, with the game's
-// priority in their weights. The search starts from its last reach and widens.
-func (s *Server) nearest(p *peer) []grid.Near {
-	limit, count := s.Interest.Radius, s.Interest.Nearest
+// nearest returns the placed entities that the client should see, with the
+// game's priority in their marks. The search starts from its last reach and widens.
+func (r *review) nearest() []grid.Near {
+	p, limit, count := r.peer, r.interest.Radius, r.interest.Nearest
 	if limit == 0 {
 		limit = math.Inf(1)
 	}
 	radius := limit
-	if count > 0 && p.reach > 0 {
-		radius = min(limit, float64(p.reach*1.1))
+	if count > 0 {
+		radius = min(limit, max(float64(p.reach*1.08), interestCell/4))
 	}
-	for ; ; radius = min(limit, 2*radius+1) {
-		s.near = s.grid.Within(s.near[:0], p.viewpoint, radius/keepShown)
-		everything := len(s.near) == len(s.placed)
-		if everything {
+	for ; ; radius = min(limit, float64(radius*1.4)) {
+		r.near = r.grid.Within(r.near[:0], p.viewpoint, radius/keepShown)
+		if len(r.near) == len(r.placed) {
 			radius = limit
 		}
-		s.keepCandidates(p, float32(radius*radius))
-		if count > 0 && len(s.near) >= count {
-			found := grid.Nearest(s.near, count)
-			furthest := float32(0)
+		r.keepCandidates(float32(radius * radius))
+		if count > 0 && len(r.near) >= count {
+			found, furthest := grid.Nearest(r.near, count), float32(0)
 			for _, near := range found {
-				furthest = max(furthest, near.DistanceSquared)
+				if near.DistanceSquared > furthest {
+					furthest = near.DistanceSquared
+				}
 			}
 			p.reach = math.Sqrt(float64(furthest))
 			return found
 		}
 		if radius == limit {
 			p.reach = limit
-			return s.near
+			return r.near
 		}
 	}
 }
 
-func (s *Server) keepCandidates(p *peer, radiusSquared float32) {
-	kept := s.near[:0]
-	for _, near := range s.near {
-		n := s.placed[near.Index]
-		if n.shownIn == s.review {
+// keepCandidates also turns the grid's indexes into the roster's.
+func (r *review) keepCandidates(radiusSquared float32) {
+	kept := r.near[:0]
+	for _, near := range r.near {
+		near.Index = r.placed[near.Index]
+		m := &r.marks[near.Index]
+		if m.shown == r.serial {
 			near.DistanceSquared *= keepShown * keepShown
 		}
-		if near.DistanceSquared > radiusSquared || n.wantedIn == s.review {
+		if near.DistanceSquared > radiusSquared || m.wanted == r.serial {
 			continue
 		}
-		if n.weight = s.priority(p, n); n.weight > 0 {
+		if m.weight = r.priority(near.Index); m.weight > 0 {
 			kept = append(kept, near)
 		}
 	}
-	s.near = kept
+	r.near = kept
 }

@@ -48,7 +48,6 @@ type peer struct {
 	controlDue bool
 
 	viewer    replica.Viewer
-	views     []view
 	viewpoint mgl64.Vec3
 	// reach is how far its interest went when last chosen, and stale asks for a new choice.
 	reach float64
@@ -111,6 +110,9 @@ func (s *Server) Disconnect(client components.ClientID, reason string) error {
 func (s *Server) Close(reason string) {
 	for _, p := range s.peers {
 		p.close("server closed: " + reason)
+	}
+	if s.pool != nil {
+		s.pool.Close()
 	}
 }
 
@@ -214,6 +216,7 @@ func (s *Server) admit(p *peer, hello *wire.Hello) {
 		}
 	}
 	p.stage, p.viewpoint, p.stale, p.acked = welcomed, p.admission.Position, true, s.snapshot
+	p.viewer.Reserve(s.Interest.Nearest * 3 / 2) // some wait to be forgotten as others come
 	(&wire.Welcome{Client: uint32(p.stats.Client), Snapshot: s.snapshot, Time: s.now, Interval: s.interval}).Write(&s.writer)
 	p.send(&s.writer, Reliable)
 	s.sendLevel(p)

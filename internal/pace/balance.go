@@ -80,10 +80,13 @@ func (b *Balance) Skip(d time.Duration) (abuse bool) {
 // Excuse notes time that passed for the client but not for its character.
 func (b *Balance) Excuse(d time.Duration) { b.excuse, b.excuseAge = min(b.excuse+d, maxExcuse), 0 }
 
+// Behind reports whether the server must move the character itself.
+func (b *Balance) Behind() bool { return b.idling || b.value > IdleAbove }
+
 // Idle spends and returns the time, in whole grains, for which the server must
 // now move the character itself.
 func (b *Balance) Idle(grain time.Duration) time.Duration {
-	if b.idling = b.idling || b.value > IdleAbove; !b.idling {
+	if b.idling = b.Behind(); !b.idling {
 		return 0
 	}
 	d := max(0, b.value.Truncate(grain))

@@ -96,8 +96,8 @@ func (f *Format) WorstBits() int {
 	return total
 }
 
-// Depth returns how many snapshots a source keeps: 1.6 s of them where it can.
-func Depth(interval time.Duration) int {
+// depthFor returns how many snapshots a source keeps: 1.6 s of them where it can.
+func depthFor(interval time.Duration) int {
 	depth := 8
 	for depth < maxDepth && time.Duration(depth)*interval < 1600*time.Millisecond {
 		depth *= 2

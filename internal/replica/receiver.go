@@ -74,7 +74,7 @@ func (rc *Receiver) readEntry(r *net.BitReader, entry *staged, held, gap, age in
 		return
 	case entryNew:
 		entry.id, entry.audience = uint32(r.Bits(32)), Audience(r.Bits(2))
-		entry.stamp = wire.Unwrap(int64(r.Bits(stampBits)), stampBits, int64(now/stampUnit))
+		entry.stamp = wire.Unwrap(int64(r.Bits(stampBits)), stampBits, int64(now/stampUnit)) - int64(r.Uint())
 		if entry.audience >= audiences || entry.id == 0 || entry.slot >= MaxSlots {
 			r.Fail(errEntry)
 			return

@@ -49,11 +49,12 @@ func TestAViewerAlwaysDecodesTheTruth(t *testing.T) {
 		random, f := rand.New(rand.NewPCG(seed, 0)), testFormat(t)
 		loss, delay, budget := random.Float64()/2, int64(random.IntN(45)), []int{300, 8000}[seed%2]
 		var viewer Viewer
-		var scratch Scratch
+		var encoder Encoder
+		table := Table{Format: f, Interval: interval}
 		receiver, replicas := Receiver{Format: f, Interval: interval}, map[uint32]*Replica{}
 		models := make([]*model, 12)
 		for i := range models {
-			models[i] = &model{source: NewSource(uint32(i+1), f, interval), slot: -1, history: map[int64][4]uint32{}}
+			models[i] = &model{source: table.Add(uint32(i + 1)), slot: -1, history: map[int64][4]uint32{}}
 		}
 		acks, lastEvent := map[int64]int64{}, map[*Replica]uint8{}
 		for snapshot := int64(1); snapshot <= 700; snapshot++ {
@@ -66,7 +67,8 @@ func TestAViewerAlwaysDecodesTheTruth(t *testing.T) {
 			}
 			viewer.Ack(acks[snapshot])
 			var w net.BitWriter
-			if written := viewer.Write(&w, snapshot, budget, &scratch); snapshot == 700 {
+			encoder.Begin(&table, snapshot)
+			if written := viewer.Write(&w, &encoder, budget); snapshot == 700 {
 				require.Zero(t, written, "seed %d", seed)
 			}
 			if outage := snapshot/100 == 2 && seed%3 == 0; outage || random.Float64() < loss {
@@ -124,7 +126,12 @@ func (m *model) step(random *rand.Rand, viewer *Viewer, snapshot int64, busy boo
 	case !busy:
 	case m.slot < 0 && random.IntN(10) == 0:
 		m.audience = Audience(random.IntN(int(audiences)))
-		m.slot, _ = viewer.Show(m.source, m.audience)
+		viewer.Show(m.source, m.audience, 1)
+		for slot := range viewer.Slots() {
+			if index, _, ok := viewer.In(slot); ok && index == m.source.Index {
+				m.slot = slot
+			}
+		}
 	case m.slot >= 0 && random.IntN(100) == 0:
 		viewer.Hide(m.slot)
 		m.slot = -1
@@ -148,12 +155,15 @@ func FuzzReceiver(f *testing.F) {
 	format := testFormat(f)
 	var viewer Viewer
 	var packets [][]byte
-	m, random := &model{source: NewSource(1, format, interval), slot: -1, history: map[int64][4]uint32{}, speed: 900}, rand.New(rand.NewPCG(1, 1))
+	var encoder Encoder
+	table := Table{Format: format, Interval: interval}
+	m, random := &model{source: table.Add(1), slot: -1, history: map[int64][4]uint32{}, speed: 900}, rand.New(rand.NewPCG(1, 1))
 	for snapshot := int64(1); snapshot <= 40; snapshot++ {
 		m.step(random, &viewer, snapshot, true)
 		var w net.BitWriter
 		viewer.Ack(snapshot - 2)
-		viewer.Write(&w, snapshot, 8000, new(Scratch))
+		encoder.Begin(&table, snapshot)
+		viewer.Write(&w, &encoder, 8000)
 		packets = append(packets, w.Data())
 		f.Add(w.Data(), uint8(snapshot-1))
 	}

@@ -15,59 +15,90 @@ const (
 )
 
 // entryOverhead is a generous guess at the bits that come before an entry.
-const entryOverhead = 16
+const entryOverhead = 12
 
 // Viewer is what one client has been sent. Entities sit in small numbered
 // slots, so that an entry need not carry a network id.
 type Viewer struct {
 	slots   []slot
+	needs   []need // by slot
 	free    []int32
 	acked   int64
 	written int64
 }
 
+type slotState uint8
+
+const (
+	vacant slotState = iota
+	// unsent is shown, but not in any snapshot yet.
+	unsent
+	shown
+	// owed is hidden, but the client may still have it.
+	owed
+)
+
 type slot struct {
-	source *Source // nil once hidden
 	// sent has bit n set if the entity was in the snapshot n before the last.
 	sent uint64
-	// held and heldOlder are the acknowledged snapshots that make the baseline.
-	held, heldOlder int64
 	reference
-	weight, waited float32
-	// owed marks a hidden entity that the client may still have.
-	everSent, owed bool
+	source int32
+	// gap is how many snapshots lay between the two that made the baseline.
+	gap   uint32
+	state slotState
+	// newer alone cannot tell a row of this snapshot from none.
+	hasBaseline bool
 }
 
-// Show starts sending an entity that has a recorded row, and returns its slot.
-// It reports false when the viewer is full.
-func (v *Viewer) Show(source *Source, audience Audience) (int, bool) {
+type need struct{ weight, waited float32 }
+
+// Show starts sending an entity that has a recorded row. It does nothing when
+// the viewer is full.
+func (v *Viewer) Show(source *Source, audience Audience, weight float32) {
 	index := len(v.slots)
 	if last := len(v.free) - 1; last >= 0 {
 		index, v.free = int(v.free[last]), v.free[:last]
 	} else if index == MaxSlots {
-		return 0, false
+		return
 	} else {
-		v.slots = append(v.slots, slot{})
+		v.slots, v.needs = append(v.slots, slot{}), append(v.needs, need{})
 	}
 	// Events from before this are old news, unless the entity itself is new.
-	firstEvents := uint8(source.Newest()[laneEvents])
+	firstEvents := source.eventCount
 	if source.first == source.newest && v.written > 0 {
 		firstEvents = 0
 	}
-	v.slots[index] = slot{source: source, weight: 1, reference: reference{audience: audience, firstEvents: firstEvents}}
-	return index, true
+	v.slots[index] = slot{source: source.Index, state: unsent, reference: reference{audience: audience, firstEvents: firstEvents}}
+	v.needs[index] = need{weight: weight}
 }
 
-// Hide takes an entity away from the client.
+// Reserve makes room for so many slots.
+func (v *Viewer) Reserve(slots int) {
+	v.slots, v.needs, v.free = slices.Grow(v.slots, slots), slices.Grow(v.needs, slots), slices.Grow(v.free, slots/2)
+}
+
+// Slots returns a number above every slot.
+func (v *Viewer) Slots() int { return len(v.slots) }
+
+// In returns the index of the source that a slot shows, if any.
+func (v *Viewer) In(slot int) (source int32, audience Audience, ok bool) {
+	s := &v.slots[slot]
+	return s.source, s.audience, s.state == shown || s.state == unsent
+}
+
+// Hide takes a slot's entity away from the client.
 func (v *Viewer) Hide(index int) {
-	owed := v.slots[index].everSent
-	if v.slots[index] = (slot{owed: owed}); !owed {
-		v.free = append(v.free, int32(index))
+	if v.slots[index].state == unsent {
+		v.vacate(index)
+	} else {
+		v.slots[index] = slot{state: owed}
 	}
 }
 
+func (v *Viewer) vacate(index int) { v.slots[index], v.free = slot{}, append(v.free, int32(index)) }
+
 // Weigh sets an entity's share of a budget that is too small for all.
-func (v *Viewer) Weigh(index int, weight float32) { v.slots[index].weight = weight }
+func (v *Viewer) Weigh(slot int, weight float32) { v.needs[slot].weight = weight }
 
 // Ack notes that the client has read a snapshot, and reports whether that is news.
 func (v *Viewer) Ack(snapshot int64) bool {
@@ -78,135 +109,157 @@ func (v *Viewer) Ack(snapshot int64) bool {
 	return true
 }
 
-// Scratch is working memory for Write, which any number of viewers can share in turn.
-type Scratch struct{ picks []pick }
-
-type pick struct{ slot, start, end int32 }
+type pick struct {
+	head                uint64
+	slot, start, length int32
+}
 
 // Write writes the entities that the client lacks, in about budget bits, and
-// returns how many. Every shown source must have recorded this snapshot.
-func (v *Viewer) Write(w *net.BitWriter, snapshot int64, budget int, scratch *Scratch) int {
-	picks, total := scratch.picks[:0], 0
-	elapsed, ackAge := uint64(snapshot-v.written), uint64(snapshot-v.acked)
-	v.written = snapshot
+// returns how many. It must be called for every snapshot after its first.
+func (v *Viewer) Write(w *net.BitWriter, e *Encoder, budget int) int {
+	picks, total := e.picks[:0], 0
+	depth, ackAge := uint8(depthFor(e.table.Interval)), uint64(e.snapshot-v.acked)
+	v.written = e.snapshot
 	for i := range v.slots {
 		s := &v.slots[i]
-		s.sent <<= elapsed
+		s.sent <<= 1
 		acked := s.sent>>ackAge&1 != 0
 		switch {
-		case s.source != nil:
-			if acked && v.acked > s.held {
-				s.acknowledge(v.acked)
-			}
-			if s.due(snapshot) {
-				start, end := s.source.encode(&s.reference)
-				picks, total = append(picks, pick{int32(i), start, end}), total+int(end-start)+entryOverhead
-			}
-		case s.owed && acked:
-			s.owed, v.free = false, append(v.free, int32(i))
-		case s.owed:
+		case s.state == vacant:
+		case s.state == owed && acked:
+			v.vacate(i)
+		case s.state == owed:
 			picks, total = append(picks, pick{slot: int32(i)}), total+entryOverhead
+		default:
+			if s.hasBaseline {
+				s.grow(e, depth)
+			}
+			if acked && ackAge < uint64(depth) && (!s.hasBaseline || ackAge < uint64(s.age)) {
+				s.acknowledge(uint8(ackAge))
+			}
+			source := e.load(s.source)
+			if s.hasBaseline && s.newer <= source.quiet[s.audience] {
+				// This snapshot's row stands in for the equal one that the client
+				// holds, so a baseline outlives any rest.
+				s.newer, s.older, s.gap = 0, 0, 0
+				continue
+			}
+			found := &source.first
+			if found.key != s.reference || found.length == 0 {
+				found = e.find(s.source, s.reference)
+			}
+			picks, total = append(picks, pick{found.head, int32(i), found.start, found.length}), total+int(found.length)+1
 		}
 	}
-	scratch.picks = picks
-	if total > budget {
-		picks = v.neediest(picks, budget)
-	}
-	return v.writeEntries(w, snapshot, picks)
-}
-
-func (s *slot) acknowledge(snapshot int64) {
-	if s.source.newest-snapshot >= int64(len(s.source.stamps)) {
-		return
-	}
-	s.heldOlder, s.older, s.olderStamp = s.held, s.newer, s.newerStamp
-	s.held, s.newer, s.newerStamp = snapshot, snapshot, s.source.stamps[s.source.index(snapshot)]
-}
-
-// due brings the slot's reference up to date, and reports whether the client
-// lacks anything.
-func (s *slot) due(snapshot int64) bool {
-	if s.newer >= s.source.changed[s.audience] {
-		// This snapshot's row stands in for the equal one that the client holds,
-		// so a baseline outlives any rest.
-		s.newer, s.older, s.olderStamp = snapshot, 0, 0
-		return false
-	}
-	oldest := snapshot - int64(len(s.source.stamps)) + 1
-	if s.older < oldest {
-		s.older, s.olderStamp = 0, 0
-	}
-	if s.age = snapshot - s.held; s.newer < oldest || s.newer == 0 {
-		if s.newer != 0 {
-			s.firstEvents = uint8(s.source.row(oldest)[laneEvents])
+	e.picks = picks
+	if total <= budget {
+		start := w.Len()
+		if v.writeEntries(w, e, picks, start+budget) == len(picks) {
+			return v.noteSent(picks)
 		}
-		s.reference = reference{audience: s.audience, firstEvents: s.firstEvents}
-	} else {
-		s.firstEvents = 0 // unused now, and viewers that differ in it would share nothing
+		w.Truncate(start)
 	}
-	return true
+	picks = v.neediest(picks, budget)
+	return v.noteSent(picks[:v.writeEntries(w, e, picks, 8*net.MaxDatagram)])
+}
+
+// grow ages a baseline by one snapshot, and drops what the source no longer has.
+func (s *slot) grow(e *Encoder, depth uint8) {
+	s.age++
+	if s.older != 0 {
+		if s.older++; s.older == depth {
+			s.older, s.gap = 0, 0
+		}
+	}
+	if s.newer++; s.newer == depth {
+		s.forget(e.table.sources[s.source], depth)
+	}
+}
+
+func (s *slot) forget(source *Source, depth uint8) {
+	events := uint8(source.row(source.newest - int64(depth) + 1)[laneEvents])
+	s.reference, s.hasBaseline = reference{audience: s.audience, firstEvents: events}, false
+}
+
+func (s *slot) acknowledge(age uint8) {
+	if s.older, s.gap = 0, 0; s.hasBaseline && s.newer > age {
+		s.older, s.gap = s.newer, s.age-uint32(age)
+	}
+	s.age, s.newer, s.firstEvents, s.hasBaseline = uint32(age), age, 0, true
 }
 
 // neediest keeps the picks that fit, longest waiting first, so none starves.
 func (v *Viewer) neediest(picks []pick, budget int) []pick {
 	for _, p := range picks {
-		s := &v.slots[p.slot]
-		if s.waited += s.weight; s.source == nil {
-			s.waited = 1 << 30 // a removal costs next to nothing
+		n := &v.needs[p.slot]
+		if n.waited += n.weight; p.length == 0 {
+			n.waited = 1 << 30 // a removal costs next to nothing
 		}
 	}
 	slices.SortFunc(picks, func(a, b pick) int {
-		return cmp.Or(cmp.Compare(v.slots[b.slot].waited, v.slots[a.slot].waited), cmp.Compare(a.slot, b.slot))
+		return cmp.Or(cmp.Compare(v.needs[b.slot].waited, v.needs[a.slot].waited), cmp.Compare(a.slot, b.slot))
 	})
 	kept := 0
 	for ; kept < len(picks); kept++ {
-		if budget -= int(picks[kept].end-picks[kept].start) + entryOverhead; budget < 0 && kept > 0 {
+		if budget -= int(picks[kept].length) + entryOverhead; budget < 0 && kept > 0 {
 			break
 		}
+		v.needs[picks[kept].slot].waited = 0
 	}
 	slices.SortFunc(picks[:kept], func(a, b pick) int { return cmp.Compare(a.slot, b.slot) })
 	return picks[:kept]
 }
 
-// writeEntries stops early where the guess at the overhead proves too low for a datagram.
-func (v *Viewer) writeEntries(w *net.BitWriter, snapshot int64, picks []pick) int {
-	next, lastAge, lastGap := int32(0), int64(0), int64(0)
+// writeEntries writes picks up to the position limit, and returns how many.
+func (v *Viewer) writeEntries(w *net.BitWriter, e *Encoder, picks []pick, limit int) int {
+	var next int32
+	var lastAge, lastGap uint32
 	for written, p := range picks {
 		s, start := &v.slots[p.slot], w.Len()
-		age, gap := snapshot-s.held, int64(0)
-		if s.older != 0 {
-			gap = s.held - s.heldOlder
-		}
-		usual := s.source != nil && s.newer != 0 && age == lastAge && gap == lastGap
+		usual := s.hasBaseline && s.age == lastAge && s.gap == lastGap
 		if usual && p.slot == next {
-			w.Bits(1, 1)
+			w.Bits(p.head<<1|1, 1+min(int(p.length), headBits))
 		} else {
 			w.Bits(0b10, 2)
 			w.Uint(uint64(p.slot - next))
-			w.Bool(usual)
-			switch {
-			case usual:
-			case s.source == nil:
-				w.Bits(entryGone, 2)
-			case s.newer == 0:
-				w.Bits(entryNew, 2)
-			default:
-				w.Bits(entryDelta, 2)
-				w.Uint(uint64(age))
-				w.Uint(uint64(gap))
-				lastAge, lastGap = age, gap
+			if w.Bool(usual); !usual {
+				s.writeKind(w)
 			}
+			if s.hasBaseline {
+				lastAge, lastGap = s.age, s.gap
+			}
+			w.Bits(p.head, min(int(p.length), headBits))
 		}
-		if s.source != nil {
-			w.Append(&s.source.bits, int(p.start), int(p.end))
+		if p.length > headBits {
+			w.Append(&e.bits, int(p.start)+headBits, int(p.start+p.length))
 		}
-		if w.Len()+2 > 8*net.MaxDatagram {
+		if next = p.slot + 1; w.Len()+2 > limit {
 			w.Truncate(start)
 			picks = picks[:written]
 			break
 		}
-		s.sent, s.waited, s.everSent, next = s.sent|1, 0, true, p.slot+1
 	}
 	w.Bits(0, 2)
+	return len(picks)
+}
+
+func (s *slot) writeKind(w *net.BitWriter) {
+	switch {
+	case s.state == owed:
+		w.Bits(entryGone, 2)
+	case !s.hasBaseline:
+		w.Bits(entryNew, 2)
+	default:
+		w.Bits(entryDelta, 2)
+		w.Uint(uint64(s.age))
+		w.Uint(uint64(s.gap))
+	}
+}
+
+func (v *Viewer) noteSent(picks []pick) int {
+	for _, p := range picks {
+		s := &v.slots[p.slot]
+		s.sent, s.state = s.sent|1, max(s.state, shown)
+	}
 	return len(picks)
 }

@@ -1,0 +1,42 @@
+package pool
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func TestEveryPieceIsWorkedOnceAndFinishedInOrder(t *testing.T) {
+	p := New(4)
+	for pieces := range 200 {
+		if pieces == 150 {
+			p.Close()
+		}
+		worked, finished := make([]int, pieces), 0
+		p.Run(pieces, func(_, piece int) { worked[piece]++ }, func(piece int) {
+			require.Equal(t, finished, piece)
+			require.Equal(t, 1, worked[piece])
+			finished++
+		})
+		require.Equal(t, pieces, finished)
+	}
+}
+
+func TestAWorkersPanicBecomesTheCallers(t *testing.T) {
+	p := New(2)
+	defer p.Close()
+	entered := make(chan struct{})
+	defer func() { assert.Contains(t, recover(), "broken step") }()
+	p.Run(2, func(worker, _ int) {
+		if worker == 0 {
+			<-entered
+			return
+		}
+		close(entered)
+		panic("broken step")
+	}, nil)
+}
