@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/plugins/lagcomp"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -70,6 +71,12 @@ type Shot struct {
 	Weapon   Weapon
 }
 
+// Fired is the same shot as the server's rules judge it.
+type Fired struct {
+	Shot   lagcomp.Shot
+	Weapon Weapon
+}
+
 // Hit is an event about a character that a shot has hit. Its owner, the server
 // and proxies each hear it as the weapon takes effect there.
 type Hit struct {
@@ -88,8 +95,10 @@ type HitConfirmed struct {
 
 // Eye returns where a character's shots start.
 func Eye(position mgl64.Vec3, capsule components.Capsule) mgl64.Vec3 {
-	return exact.AddScaled(position, mgl64.Vec3{0, 1, 0}, exact.Mul(0.85, capsule.Height))
+	return position.Add(mgl64.Vec3{0, eyeHeight(capsule), 0})
 }
+
+func eyeHeight(capsule components.Capsule) float64 { return exact.Mul(0.85, capsule.Height) }
 
 // Aim returns the unit vector along a view.
 func Aim(yaw, pitch float64) mgl64.Vec3 {
@@ -99,6 +108,7 @@ func Aim(yaw, pitch float64) mgl64.Vec3 {
 
 func buildAttack(app *ecs.App) error {
 	input, state := systems.Input[AttackInput](app), systems.Predicted[AttackState](app)
+	aim, fired := lagcomp.Aim(app), systems.Event[Fired](app)
 	shot, hit := systems.Event[Shot](app).ForProxies(), systems.Event[Hit](app).ForProxies()
 	fire := func(m *systems.Move) {
 		in, s := input.Of(m), state.Of(m)
@@ -107,7 +117,10 @@ func buildAttack(app *ecs.App) error {
 			return
 		}
 		s.Cooldown = in.Weapon.Cooldown()
-		from, reach := Eye(m.State.Position, m.State.Capsule), exact.Scale(Aim(m.Input.Yaw, m.Input.Pitch), AttackRange)
+		line := aim.Shot(m, eyeHeight(m.State.Capsule))
+		fired.Emit(m, Fired{line, in.Weapon})
+
+		from, reach := line.Origin, exact.Scale(line.Direction, AttackRange)
 		to := from.Add(reach)
 		if wall, ok := m.Level().Ray(from, reach); ok {
 			to = wall.Point

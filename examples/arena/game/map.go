@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/plugins/ladder"
 )
 
 // The materials of the map's triangles.
@@ -41,22 +42,13 @@ type Map struct {
 	// Bodies are the moving bodies' triangles, each in its own space.
 	Bodies []collision.Geometry
 	// Ladders have no triangles.
-	Ladders []Ladder
+	Ladders []ladder.Ladder
 	// Mud is the space above the floor of that material.
 	Mud []collision.Volume
 	// Spawns each have at least 10 m of plain floor ahead.
 	Spawns []Spawn
 	// Pickups are the points of floor over which a boost appears.
 	Pickups []mgl64.Vec3
-}
-
-// Ladder is fixed to a wall.
-type Ladder struct {
-	// Foot is the middle of its lower end, on the wall.
-	Foot          mgl64.Vec3
-	Width, Height float64
-	// Yaw is the way that a climber faces.
-	Yaw float64
 }
 
 // Spawn is a place to start, and the way to face.
@@ -72,7 +64,7 @@ var arena = sync.OnceValue(func() *Map {
 	m := &Map{
 		Geometry: slices.Concat(ground(), walls(), deck(), tower(), tunnel(), cover()),
 		Bodies:   []collision.Geometry{Lift: lift(), Turntable: turntable()},
-		Ladders:  []Ladder{{Foot: vec{-19.5, 0, -17}, Width: 1, Height: towerHeight}},
+		Ladders:  []ladder.Ladder{{Foot: vec{-19.5, 0, -17}, Width: 1, Height: towerHeight}},
 		Mud:      []collision.Volume{mudPatch.volume(-0.1, 0.3)},
 		Spawns: []Spawn{
 			{vec{-8, 0, 20}, 0}, {vec{7, 0, 20}, 0},

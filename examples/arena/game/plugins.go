@@ -3,6 +3,16 @@ package game
 import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/examples/dash"
+	"github.com/surefoot-go/surefoot/examples/mud"
+	"github.com/surefoot-go/surefoot/plugins/clientauth"
+	"github.com/surefoot-go/surefoot/plugins/gait"
+	"github.com/surefoot-go/surefoot/plugins/ladder"
+	"github.com/surefoot-go/surefoot/plugins/modifier"
+	"github.com/surefoot-go/surefoot/plugins/sprint"
+	"github.com/surefoot-go/surefoot/plugins/stamina"
+	"github.com/surefoot-go/surefoot/plugins/stance"
+	"github.com/surefoot-go/surefoot/plugins/turninplace"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -11,8 +21,24 @@ import (
 func Plugins() []ecs.Plugin {
 	settings := components.DefaultSettings()
 	settings.CoyoteTime, settings.JumpBuffer = 0.1, 0.1
+
+	// The second level is the lab's: a stop so sudden that a pull-back is plain to see.
+	snare := modifier.Snare
+	snare.Levels = []modifier.Level{{Speed: new(0.5)}, {Speed: new(0.15), Braking: new(5.0)}}
+
 	return []ecs.Plugin{
 		systems.Movement{Level: Arena().Level, Settings: &settings},
+		sprint.Plugin{},
+		stamina.Plugin{},
+		stance.Plugin{},
+		gait.Plugin{},
+		turninplace.Plugin{},
+		ladder.Plugin{Ladders: Arena().Ladders},
+		clientauth.Plugin{},
+		modifier.Plugin{},
+		snare,
+		mud.Plugin{Zones: Arena().Mud},
+		dash.Plugin{},
 		ecs.Func("arena.attack", buildAttack),
 		ecs.Func("arena.players", buildPlayers),
 		ecs.Func("arena.lab", buildLab),

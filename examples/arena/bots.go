@@ -1,0 +1,153 @@
+package main
+
+import (
+	"context"
+	"crypto/x509"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/surefoot-go/surefoot/examples/arena/bots"
+	"github.com/surefoot-go/surefoot/examples/arena/game"
+	"github.com/surefoot-go/surefoot/examples/arena/table"
+	"github.com/surefoot-go/surefoot/net/transport"
+)
+
+const botsUsage = `Usage: arena bots -connect ADDRESS [flags]
+
+Plays bots against a server. It fails if any of them is disconnected.
+`
+
+func runBots(stop stops, args []string, stdout, _ io.Writer) (err error) {
+	var options botFlags
+	var dial transport.DialConfig
+	f := newFlags("arena bots", botsUsage, stdout)
+	options.declare(f, 1)
+	address := f.String("connect", "", "the `address` that \"arena serve\" prints; on this machine its host:port is enough")
+	f.StringVar((*string)(&dial.Transport), "transport", "auto", "the `kind` of connection: auto, webtransport or websocket")
+	roots := f.String("ca", "", "trust the certificates in this PEM `file`, in place of the system's")
+	f.BoolVar(&dial.Insecure, "insecure", false, "allow an http address with no pin on another machine")
+	if err := f.parse(args, 0); err != nil {
+		return err
+	}
+	if *address == "" {
+		return usagef("-connect is missing: give the address that \"arena serve\" prints")
+	}
+	if *roots != "" {
+		if dial.RootCAs, err = readRoots(*roots); err != nil {
+			return fmt.Errorf("-ca: %w", err)
+		}
+	}
+
+	swarm, err := options.join(stop.soon, *address, dial)
+	if swarm == nil {
+		return err
+	}
+	defer swarm.Close()
+	options.watch(stop.soon, stdout, swarm.Done(), func() []table.Row { return botRows(swarm.Reports()) })
+	reports := swarm.Reports()
+	if err := summarize(reports).print(stdout, options.json); err != nil {
+		return err
+	}
+	return disconnections(reports)
+}
+
+func readRoots(path string) (*x509.CertPool, error) {
+	pem, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("%s holds no PEM certificate", path)
+	}
+	return roots, nil
+}
+
+// join returns neither a swarm nor an error if it was stopped on the way.
+func (b *botFlags) join(ctx context.Context, address string, dial transport.DialConfig) (*bots.Swarm, error) {
+	swarm, err := bots.Join(ctx, bots.Config{Address: address, Dial: dial, Count: b.count, Link: b.link, FPS: b.fps, Seed: b.seed})
+	if errors.Is(err, context.Canceled) {
+		err = nil
+	}
+	return swarm, err
+}
+
+// watch shows the table until the run's time is up, or it is stopped or over.
+func (b *botFlags) watch(ctx context.Context, out io.Writer, over <-chan struct{}, rows func() []table.Row) {
+	var timeUp <-chan time.Time
+	if b.seconds > 0 {
+		timeUp = time.After(time.Duration(b.seconds * float64(time.Second)))
+	}
+	view, start := table.New(out, rows()), time.Now()
+	for redraw := time.Tick(view.Interval()); ; {
+		select {
+		case <-redraw:
+			view.Show(time.Since(start), rows())
+		case <-timeUp:
+			return
+		case <-over:
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func botRows(reports []bots.Report) (rows []table.Row) {
+	for _, r := range reports {
+		if r.Connected {
+			rows = append(rows, table.Row{
+				Client: r.Stats.Client, Name: r.Name, Delivery: "-", Score: r.Score, RTT: r.Stats.RTT, Moves: r.Stats.Moves,
+				Corrections: total(r.Causes), Causes: r.Causes, Up: r.Stats.BytesOut, Down: r.Stats.BytesIn,
+			})
+		}
+	}
+	return rows
+}
+
+func disconnections(reports []bots.Report) error {
+	lost := slices.DeleteFunc(slices.Clone(reports), func(r bots.Report) bool { return r.Err == nil })
+	if len(lost) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%d of %d bots were disconnected; %s: %s", len(lost), len(reports), lost[0].Name, game.Printable(lost[0].Err.Error()))
+}
+
+// summary is a run's last line.
+type summary struct {
+	// Bots are those still connected.
+	Bots int `json:"bots"`
+	// Moves and Effects are those that the server ran and applied. Bots on their
+	// own count the moves that they sent, and the hits that they took.
+	Moves       uint64 `json:"moves"`
+	Effects     uint64 `json:"effects"`
+	Corrections uint64 `json:"corrections"`
+	Unexplained int    `json:"unexplained_corrections"`
+}
+
+func summarize(reports []bots.Report) (s summary) {
+	for _, r := range reports {
+		if r.Connected {
+			s.Bots++
+		}
+		s.Moves += r.Stats.Moves
+		s.Effects += uint64(r.Hits)
+		s.Corrections += total(r.Causes)
+		s.Unexplained += r.Unexplained()
+	}
+	return s
+}
+
+func (s summary) print(out io.Writer, asJSON bool) error {
+	if asJSON {
+		return json.NewEncoder(out).Encode(s)
+	}
+	_, err := fmt.Fprintf(out, "\n%d bots, %d moves, %d effects, %d corrections (%d unexplained)\n",
+		s.Bots, s.Moves, s.Effects, s.Corrections, s.Unexplained)
+	return err
+}

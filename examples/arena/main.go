@@ -1,0 +1,108 @@
+// Arena is a small multiplayer game built on Surefoot, to play and to copy.
+//
+//	arena              a server, bots and the page; it prints the URL to open
+//	arena serve        the server alone, as it would be deployed
+//	arena bots         bots alone, against a server
+//	arena replay FILE  replay a match that "arena serve -record" wrote
+//	arena page DIR     write a prebuilt page, for "-page DIR"
+//	arena sim FILE     run a scenario on a simulated clock
+//	arena bench        measure the framework
+//
+// Each part has its own package:
+//
+//	game    what server and clients share: map, plugins, attack, messages
+//	rules   what the server decides: hits, pickups, score, respawns
+//	lab     the server's side of the page's net lab
+//	server  the listener and the tick, health, metrics, drain and recording
+//	bots    a brain that plays the game, and a swarm of real clients
+//	table   the terminal's live table
+//	web     the page and its WebAssembly client
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/surefoot-go/surefoot/examples/arena/bench"
+	"github.com/surefoot-go/surefoot/examples/arena/sim"
+	"github.com/surefoot-go/surefoot/examples/arena/web"
+)
+
+func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+
+// run returns the exit code: 2 for a mistake in how it was called, and 1 for any other failure.
+func run(args []string, stdout, stderr io.Writer) int {
+	err := dispatch(args, stdout, stderr)
+	if err == nil || errors.Is(err, flag.ErrHelp) {
+		return 0
+	}
+	fmt.Fprintln(stderr, "arena:", err)
+	if _, ok := errors.AsType[usageError](err); ok {
+		return 2
+	}
+	return 1
+}
+
+func dispatch(args []string, stdout, stderr io.Writer) error {
+	command := ""
+	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		command, args = args[0], args[1:]
+	}
+	switch command {
+	case "":
+		return withSignals(play, args, stdout, stderr)
+	case "serve":
+		return withSignals(serve, args, stdout, stderr)
+	case "bots":
+		return withSignals(runBots, args, stdout, stderr)
+	case "replay":
+		return replay(args, stdout)
+	case "page":
+		return web.Main(args, stdout, stderr)
+	case "sim":
+		return sim.Main(args, stdout, stderr)
+	case "bench":
+		return bench.Main(args, stdout, stderr)
+	case "help":
+		return dispatch(append(args, "-h"), stdout, stderr)
+	}
+	return usagef("there is no command %q: want serve, bots, replay, page, sim or bench", command)
+}
+
+// stops say when a command that runs until it is told should end.
+type stops struct {
+	// now is done at Ctrl-C or a second SIGTERM, and soon at the first SIGTERM too.
+	now, soon context.Context
+}
+
+func withSignals(command func(stops, []string, io.Writer, io.Writer) error, args []string, stdout, stderr io.Writer) error {
+	now, stopNow := context.WithCancel(context.Background())
+	soon, stopSoon := context.WithCancel(now)
+	defer stopSoon()
+	defer stopNow()
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		// From here on a signal kills the process, should stopping hang.
+		defer signal.Stop(signals)
+		for {
+			select {
+			case <-now.Done():
+				return
+			case got := <-signals:
+				if got == os.Interrupt || soon.Err() != nil {
+					stopNow()
+				}
+				stopSoon()
+			}
+		}
+	}()
+	return command(stops{now, soon}, args, stdout, stderr)
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/surefoot-go/surefoot/examples/arena/server"
+	"github.com/surefoot-go/surefoot/examples/arena/web"
+)
+
+const serveUsage = `Usage: arena serve [flags]
+
+Hosts one match, with the page, /healthz and /metrics. SIGTERM drains it; Ctrl-C stops it at once.
+A flag that is left out is read from the environment: -max-clients from ARENA_MAX_CLIENTS.
+`
+
+type serveFlags struct {
+	server.Config
+	cert, key, prebuilt string
+	drain               time.Duration
+	logLevel            slog.Level
+	logJSON             bool
+}
+
+func (o *serveFlags) declare(f flags) {
+	f.StringVar(&o.Listen, "listen", defaultListen, "the `host:port` to serve on, over UDP and TCP; \":4433\" is every interface")
+	f.StringVar(&o.PublicHost, "public-host", "", "the `host`, or host:port, by which clients reach this server")
+	f.StringVar(&o.Admin, "admin", "", "serve /healthz and /metrics on this `host:port`, in plain HTTP, and not on the game's")
+	f.StringVar(&o.cert, "cert", "", "a real certificate's PEM `file`, with its chain; by default the server makes its own")
+	f.StringVar(&o.key, "key", "", "the PEM `file` with that certificate's private key")
+	f.StringVar(&o.prebuilt, "page", "", "serve the page from a `folder` that \"arena page\" wrote")
+	f.StringVar(&o.Record, "record", "", "record the match to this new `file`, for \"arena replay\"")
+	f.duration(&o.drain, "drain", 25*time.Second, 0, 24*time.Hour, "the `time` for which the match may go on after SIGTERM")
+
+	f.BoolVar(&o.Settings.Lab, "lab", false, "let visitors use the page's net lab on their own characters")
+	f.Uint64Var(&o.Settings.Seed, "seed", 1, "the `number` that starts the characters' random sources")
+	f.count(&o.TickRate, "tick-rate", 60, 10, 240, "the server's `ticks` a second")
+	f.count(&o.Settings.SnapshotRate, "snapshot-rate", 20, 1, 60, "the `snapshots` a second that each client is sent")
+	f.count(&o.Settings.Nearest, "nearest", defaultNearest, 1, 4096, "the most `entities` that each client is sent")
+
+	f.count(&o.Limits.MaxConns, "max-clients", 256, 1, 1<<20, "the most `clients` at once")
+	f.count(&o.Limits.MaxConnsPerAddr, "max-per-addr", 0, 0, 1<<20, "the most `clients` from one address; 0 is 32, and no limit on loopback")
+	f.count(&o.Settings.Limits.PacketRate, "packet-rate", 1000, 128, 1<<20, "the most `packets` a second from one client")
+	f.duration(&o.Limits.HandshakeTimeout, "handshake-timeout", 10*time.Second, 100*time.Millisecond, 10*time.Minute, "the `time` that a client has to connect, and again to join")
+	f.duration(&o.Limits.IdleTimeout, "idle-timeout", 30*time.Second, time.Second, 2*time.Minute, "the `time` after which a silent client is dropped")
+	f.Func("origins", "other `sites` whose pages may connect, with commas between: https://game.example", func(list string) error {
+		o.Limits.Origins = append(o.Limits.Origins, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
+		return nil
+	})
+
+	f.TextVar(&o.logLevel, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")
+	f.BoolVar(&o.logJSON, "log-json", false, "log lines of JSON, not text")
+}
+
+// complete fills in the parts of the config that flags only name.
+func (o *serveFlags) complete(log io.Writer) (err error) {
+	o.Settings.Limits.Clients = o.Limits.MaxConns
+	o.Settings.Limits.Handshake, o.Settings.Limits.Silence = o.Limits.HandshakeTimeout, o.Limits.IdleTimeout
+
+	options := &slog.HandlerOptions{Level: o.logLevel}
+	if o.Logger = slog.New(slog.NewTextHandler(log, options)); o.logJSON {
+		o.Logger = slog.New(slog.NewJSONHandler(log, options))
+	}
+	if (o.cert == "") != (o.key == "") {
+		return usagef("-cert and -key go together, and only one was given")
+	}
+	if o.cert != "" {
+		certificate, err := tls.LoadX509KeyPair(o.cert, o.key)
+		if err != nil {
+			return fmt.Errorf("loading -cert %s and -key %s: %w", o.cert, o.key, err)
+		}
+		o.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}}
+	}
+	o.Page, err = web.Handler(web.Config{Prebuilt: o.prebuilt, Logger: o.Logger})
+	return err
+}
+
+func serve(stop stops, args []string, stdout, stderr io.Writer) error {
+	var options serveFlags
+	f := newFlags("arena serve", serveUsage, stdout)
+	options.declare(f)
+	if err := f.parse(args, 0); err != nil {
+		return err
+	}
+	if err := f.fillFromEnvironment(); err != nil {
+		return err
+	}
+	if err := options.complete(stderr); err != nil {
+		return err
+	}
+	host, err := server.Start(options.Config)
+	if err != nil {
+		return err
+	}
+	// Scripts read this line, whatever the log's level and format.
+	_, err = fmt.Fprintln(stdout, host.Address())
+
+	if <-stop.soon.Done(); stop.now.Err() == nil {
+		deadline, cancel := context.WithTimeout(stop.now, options.drain)
+		defer cancel()
+		host.Drain(deadline)
+	}
+	return errors.Join(err, host.Close("the server is shutting down"))
+}
