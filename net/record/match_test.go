@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -241,14 +240,4 @@ func BenchmarkReplay(b *testing.B) {
 	}
 	b.ReportMetric(float64(m.file.Len())/clients/seconds, "file-B/client/s")
 	b.ReportMetric(float64(m.server.Totals().BytesIn)/clients/seconds, "received-B/client/s")
-}
-
-// BenchmarkRecordTick is what recording adds to a tick in which each of 200
-// connections receives and sends a datagram.
-func BenchmarkRecordTick(b *testing.B) {
-	tick := busyRecorder(b, io.Discard, 200, record.Config{MaxBuffered: 1 << 30})
-	b.ReportAllocs()
-	for b.Loop() {
-		tick()
-	}
 }

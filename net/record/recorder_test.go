@@ -222,9 +222,9 @@ func TestABadConfigIsNamed(t *testing.T) {
 }
 
 // busyRecorder returns a tick in which every connection receives and sends.
-func busyRecorder(t testing.TB, file io.Writer, count int, config record.Config) func() {
+func busyRecorder(t *testing.T, count int) func() {
 	listener, stubs, conns := &door{}, make([]stub, count), make([]net.Conn, count)
-	recorder := newRecorder(t, listener, file, config)
+	recorder := newRecorder(t, listener, io.Discard, record.Config{})
 	t.Cleanup(func() { assert.NoError(t, recorder.Finish(context.Background())) })
 	for i := range stubs {
 		listener.waiting = []net.Conn{&stubs[i]}
@@ -246,7 +246,7 @@ func busyRecorder(t testing.TB, file io.Writer, count int, config record.Config)
 
 func TestASteadyRecordingAllocatesNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		tick := busyRecorder(t, io.Discard, 20, record.Config{})
+		tick := busyRecorder(t, 20)
 		block := func() {
 			for range 63 {
 				tick()
