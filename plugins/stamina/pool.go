@@ -2,6 +2,7 @@ package stamina
 
 import (
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -15,24 +16,29 @@ func Use(app *ecs.App) Pool { return Pool{ecs.Resource[keeper](app)} }
 // Spend takes an amount if the character has that much, and reports whether it
 // had. It is for a price, such as a dodge's. A negative amount is refused.
 func (p Pool) Spend(m *systems.Move, amount float64) bool {
-	if !(amount >= 0) || p.keeper.installed && p.keeper.state.Of(m).Value < amount {
-		return false
+	k := p.keeper
+	if !(amount >= 0) || !k.installed {
+		return amount >= 0
 	}
-	p.Drain(m, amount)
-	return true
+	left := k.state.Of(m).Value - float64(amount)
+	if left >= 0 {
+		k.set(m, left)
+	}
+	return left >= 0
 }
 
-// Drain takes an amount or all that is left, and reports whether the character
-// can go on, which a drained one cannot. It is for a running cost, such as
-// climbing's. Stamina is regained meanwhile, so the cost must outweigh that.
-func (p Pool) Drain(m *systems.Move, amount float64) bool {
+// Drain takes so much a second for the length of the move, in which none is
+// regained. It is for a running cost, such as climbing's. It reports whether the
+// character can go on: a drained one cannot, and pays nothing.
+func (p Pool) Drain(m *systems.Move, rate float64) bool {
 	k := p.keeper
 	if !k.installed {
 		return true
 	}
 	s := k.state.Of(m)
-	if amount > 0 {
-		k.set(m, s.Value-float64(amount))
+	if rate >= 0 && !s.Drained {
+		k.effort.Of(m).Draining = true
+		k.set(m, s.Value-exact.Mul(rate, m.Seconds))
 	}
 	return !s.Drained
 }

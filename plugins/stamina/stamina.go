@@ -31,10 +31,14 @@ type (
 	Add struct{ Amount float64 }
 )
 
+// effort carries a Pool.Drain to the next run of the step, which may be in the next move.
+type effort struct{ Draining bool }
+
 type keeper struct {
 	Plugin
 	installed bool
 	state     systems.StateHandle[State]
+	effort    systems.StateHandle[effort]
 	sprint    systems.OptionalHandle[sprint.State]
 	drained   systems.EventHandle[Drained]
 	recovered systems.EventHandle[Recovered]
@@ -50,6 +54,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	*k = keeper{
 		Plugin: p, installed: true,
 		state:     systems.Predicted[State](app).Default(State{Value: p.Max}),
+		effort:    systems.Predicted[effort](app),
 		sprint:    systems.Optional[sprint.State](app),
 		drained:   systems.Event[Drained](app).ForProxies(),
 		recovered: systems.Event[Recovered](app).ForProxies(),
@@ -74,8 +79,10 @@ func (k *keeper) step(m *systems.Move) {
 		m.Scale.Speed *= *k.DrainedSpeed
 	}
 	if sprinting := k.sprint.Of(m); sprinting != nil && sprinting.Level > 0 {
-		drain := k.Drain[min(int(sprinting.Level), len(k.Drain))-1]
-		k.set(m, s.Value-exact.Mul(drain, m.Seconds))
+		Pool{k}.Drain(m, k.Drain[min(int(sprinting.Level), len(k.Drain))-1])
+	}
+	if effort := k.effort.Of(m); effort.Draining {
+		effort.Draining = false
 	} else if s.Value < k.Max {
 		k.set(m, k.rested(s, m.Seconds))
 	}

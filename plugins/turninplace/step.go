@@ -66,7 +66,9 @@ func (s *Step) timeWith(yaw float64) time.Duration {
 	return s.duration()
 }
 
-func scale(d time.Duration, by float64) time.Duration { return time.Duration(float64(d) * by) }
+func scale(d time.Duration, by float64) time.Duration {
+	return time.Duration(exact.Mul(float64(d), by))
+}
 
 func (s *Step) validate() error {
 	switch {

@@ -1,0 +1,13 @@
+package sprint_test
+
+import (
+	"testing"
+
+	"github.com/surefoot-go/surefoot/plugins/internal/duel"
+	"github.com/surefoot-go/surefoot/plugins/plugintest"
+	"github.com/surefoot-go/surefoot/plugins/sprint"
+)
+
+func TestItPassesTheKit(t *testing.T) {
+	plugintest.Check(t, sprint.Plugin{}, plugintest.With(duel.Hazards), plugintest.OnServer(duel.Harass))
+}
