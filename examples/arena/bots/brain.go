@@ -54,13 +54,19 @@ type intent struct {
 
 // Build implements ecs.Plugin.
 func (b Brain) Build(app *ecs.App) error {
-	m := &mind{app: app, client: b.Client, random: rand.New(rand.NewPCG(b.Seed, 0xb075))}
-	m.pickErrand()
+	m := newMind(b.Client, b.Seed)
+	m.app = app
 	ecs.On(app, func(ecs.Entity, systems.Possessed) {
 		m.pickErrand()
 		m.holdFire()
 	})
 	return app.AddSystem(ecs.Input, "arena.bot", m.think)
+}
+
+func newMind(client *systems.Client, seed uint64) *mind {
+	m := &mind{client: client, random: rand.New(rand.NewPCG(seed, 0))}
+	m.pickErrand()
+	return m
 }
 
 func (m *mind) think(dt time.Duration) error {

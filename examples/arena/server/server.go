@@ -156,8 +156,8 @@ func (s *Server) Status() Status {
 // Drain refuses newcomers, and returns once the last player has left or ctx is
 // done. The match goes on until Close.
 func (s *Server) Drain(ctx context.Context) {
-	s.draining.Store(true)
 	s.listener.Drain()
+	s.draining.Store(true)
 	s.log.Info("draining", "players", len(s.Status().Players))
 	for check := time.Tick(100 * time.Millisecond); len(s.Status().Players) > 0; {
 		select {
