@@ -21,17 +21,19 @@ function stop(title, detail) {
 }
 
 function offerName(client) {
-  const join = () => client.join($('name').value, query.get('transport') ?? '');
+  const joinAs = (name) => client.join(name, query.get('transport') ?? '');
+  const join = () => ($('name-refusal').textContent = joinAs($('name').value));
+  const joinSomehow = () => join() && joinAs('');
   $('name').value = query.get('name') ?? remembered.get('name') ?? '';
   $('rename').addEventListener('submit', (event) => {
     event.preventDefault();
+    if (join()) return;
     remembered.set('name', $('name').value);
-    $('name').blur();
-    join();
+    document.activeElement.blur();
   });
   addEventListener('pagehide', () => stopped || client.leave());
-  addEventListener('pageshow', ({ persisted }) => persisted && join());
-  join();
+  addEventListener('pageshow', ({ persisted }) => persisted && joinSomehow());
+  joinSomehow();
 }
 
 function play(client, renderer) {

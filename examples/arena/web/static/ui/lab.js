@@ -67,8 +67,8 @@ export class Lab {
 
   hear({ status, corrections = [], trial }) {
     if (status) {
-      document.body.classList.toggle('lab-off', status.lab === 'off');
-      this.form.hidden = status.lab === 'off';
+      document.body.classList.toggle('lab-off', !!status.labOff);
+      this.form.hidden = !!status.labOff;
       this.transport = status.transport;
     }
     for (const { metres, field, cause, values } of corrections) {
