@@ -94,7 +94,7 @@ func (c *Client) predict(dt time.Duration) error {
 
 	c.core.lockWorld()
 	defer c.core.unlockWorld()
-	m.bind(o.entity, o.id)
+	m.bind(o.entity, o.id, nil)
 	for ; left > 0; left -= wire.MaxMove {
 		c.makeMove(m, min(left, wire.MaxMove))
 	}

@@ -56,7 +56,7 @@ func (s *Server) moveBatch(worker, batch int) {
 			continue
 		}
 		f, m := followUp{entity: n}, w.move
-		if m.bind(n.entity, n.id); !sameBits(m.Settings, &n.settings) {
+		if m.bind(n.entity, n.id, n.cache); !sameBits(m.Settings, &n.settings) {
 			f.fault = n.adoptSettings(m.Settings)
 		}
 		if n.pilot == nil {
@@ -81,12 +81,12 @@ func (s *Server) finishTick(f *followUp) {
 		ecs.Emit(s.core.app, n.entity, ClockAbuse{n.pilot.peer.stats.Client})
 	}
 	if f.hooks {
-		m.bind(n.entity, n.id)
+		m.bind(n.entity, n.id, n.cache)
 		s.checkWithHooks(n, m)
 	}
 	s.enforceDeadlines(n)
 	if len(n.pilot.queue.moves) == 0 {
-		m.bind(n.entity, n.id)
+		m.bind(n.entity, n.id, n.cache)
 		s.idle(n, m)
 	}
 }

@@ -116,7 +116,7 @@ func (p *pilot) owesCorrection() bool {
 // would refuse for ever.
 func (s *Server) mendState(n *netEntity) (err error) {
 	m, types := s.core.move, &s.core.types
-	m.bind(n.entity, n.id)
+	m.bind(n.entity, n.id, n.cache)
 	m.save(s.packed)
 	for field := types.State.NotFinite(s.packed); field != nil; field = types.State.NotFinite(s.packed) {
 		err = errors.Join(err, fmt.Errorf("character %d: %s became %s, and was reset", n.id, field.Path, field.Format(s.packed)))
@@ -135,7 +135,7 @@ func (s *Server) sendCorrection(n *netEntity) {
 		p.peer.stats.Corrections++
 		p.disturbed = false
 	}
-	m.bind(n.entity, n.id)
+	m.bind(n.entity, n.id, n.cache)
 	responses := s.correction.Responses[:0]
 	for _, response := range c.responses {
 		responses = append(responses, wire.Payload{})

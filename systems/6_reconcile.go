@@ -39,7 +39,7 @@ func (c *Client) reconcile(time.Duration) error {
 	o, m, correction := c.owner, c.core.move, &c.owner.correction
 	c.core.lockWorld()
 	defer c.core.unlockWorld()
-	m.bind(o.entity, o.id)
+	m.bind(o.entity, o.id, nil)
 	saved, before, worldBefore := c.saved(), *m.State, m.clock.World
 	moves := saved.Moves[correction.Move-saved.Moves[0].Number:]
 	report := c.describe(correction, &moves[0])

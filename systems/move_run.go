@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/motor"
 	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
@@ -32,12 +33,12 @@ func newMove(c *core) *Move {
 }
 
 // bind points the move at a character. The world must stay locked while it is in use.
-func (m *Move) bind(e ecs.Entity, id components.NetID) {
+func (m *Move) bind(e ecs.Entity, id components.NetID, cache *motor.Cache) {
 	c, world := m.core, m.core.app.World()
 	for i, state := range c.states {
 		m.states[i] = world.GetUnchecked(e, state.component)
 	}
-	m.Entity, m.ID = e, id
+	m.Entity, m.ID, m.motor.Cache = e, id, cache
 	m.State, m.Settings, m.clock, m.counts = c.movement.Of(m), c.settings.Of(m), c.clock.Of(m), c.counts.Of(m)
 	m.motor.State, m.motor.Settings, m.motor.Level, m.motor.Switches = m.State, m.Settings, c.level, c.switches
 	m.emitted, m.kept = m.emitted[:0], 0

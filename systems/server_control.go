@@ -134,7 +134,7 @@ func (s *Server) sendControl(p *peer) {
 	control := wire.Control{Epoch: p.epoch}
 	if n := p.character; n != nil {
 		m := s.core.move
-		m.bind(n.entity, n.id)
+		m.bind(n.entity, n.id, n.cache)
 		// Its first move will arrive a round trip from now.
 		m.skipWorldTo(s.Time() + min(p.stats.RTT, maxHold).Truncate(wire.Unit))
 		m.save(s.packed)

@@ -12,6 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/motor"
 	"github.com/surefoot-go/surefoot/internal/pace"
 	"github.com/surefoot-go/surefoot/internal/replica"
 )
@@ -32,7 +33,9 @@ type netEntity struct {
 	pilot *pilot
 	// settings are the last that were found valid.
 	settings components.Settings
-	stamper  pace.Stamper
+	// cache is nil unless it is a character.
+	cache   *motor.Cache
+	stamper pace.Stamper
 	// deck is the body in whose space it is replicated, until deckUntil.
 	deck      uint16
 	deckUntil time.Duration
@@ -91,7 +94,7 @@ func (s *Server) Spawn(position mgl64.Vec3, yaw float64) (ecs.Entity, error) {
 	c.makeCharacter(n.entity)
 	ecs.Set(c.app, n.entity, components.Owner{})
 	ecs.Emit(c.app, n.entity, Spawned{})
-	n.isCharacter, n.settings = true, *ecs.Get[components.Settings](c.app, n.entity)
+	n.isCharacter, n.settings, n.cache = true, *ecs.Get[components.Settings](c.app, n.entity), new(motor.Cache)
 	s.intervene(n, 0, func(m *Move) {
 		*m.clock = components.Clock{World: s.Time(), Random: scramble(s.Seed) ^ scramble(uint64(n.id))}
 		m.open(0, 0)
@@ -225,7 +228,7 @@ func (s *Server) intervene(n *netEntity, cause Cause, change func(m *Move)) {
 	m := s.core.move
 	s.core.lockWorld()
 	defer s.core.unlockWorld()
-	m.bind(n.entity, n.id)
+	m.bind(n.entity, n.id, n.cache)
 	m.between(change)
 	s.publish(n, m)
 	if p := n.pilot; p != nil {

@@ -49,6 +49,13 @@ func (s *Scene) Reset(tree *Tree, b *Box) {
 	s.DropCopies()
 }
 
+// ResetFrom is Reset for a box within that of a patch of the tree.
+func (s *Scene) ResetFrom(p *Patch, tree *Tree, b *Box) {
+	s.tree, s.Tris = tree, p.Gather(s.Tris[:0], tree, b)
+	s.fixed = len(s.Tris)
+	s.DropCopies()
+}
+
 // DropCopies removes all that was added since Reset.
 func (s *Scene) DropCopies() {
 	s.Tris, s.copies, s.names = s.Tris[:s.fixed], s.copies[:0], s.names[:0]

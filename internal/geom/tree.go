@@ -1,7 +1,5 @@
 package geom
 
-import "slices"
-
 // Boxes in the tree lie on a grid, with the three coordinates of a corner in
 // one word. The bit above each coordinate catches a subtraction's borrow, so
 // one subtraction compares all three.
@@ -57,48 +55,52 @@ func gridLine(x float64) uint32 {
 
 func pack(x, y, z uint32) uint64 { return uint64(x) | uint64(y)<<laneBits | uint64(z)<<(2*laneBits) }
 
+// corners returns a box on the grid, as meets takes it.
+func (t *Tree) corners(b *Box) (lo, hi uint64) {
+	return pack(t.cell(b.Lo)), pack(t.cell(b.Hi)) | guards
+}
+
 // Search is the scratch space of a tree query.
-type Search struct{ queue []int32 }
+type Search struct{ queue, leaves []uint32 }
 
 // Gather appends the triangles whose boxes may meet b. Any two triangles come
 // in the same order whatever the box, so a wider box changes no tie.
 func (t *Tree) Gather(dst []*Tri, b *Box, s *Search) []*Tri {
-	if len(t.nodes) == 0 || !t.bounds.Meets(b) {
-		return dst
-	}
-	lo, hi := pack(t.cell(b.Lo)), pack(t.cell(b.Hi))|guards
-	// Breadth first, so that cache misses overlap; and without a branch on a box test.
-	queue, queued := s.room(0), 1
-	queue[0] = 0
-	for next := 0; next < queued; next++ {
-		index := queue[next]
-		if index < 0 {
-			dst = append(dst, &t.tris[^index])
-			continue
-		}
-		if queued+fanOut > len(queue) {
-			queue = s.room(queued)
-		}
-		n := &t.nodes[index]
-		queue[queued] = n.child[0]
-		queued += meets(n.lo[0], n.hi[0], lo, hi)
-		queue[queued] = n.child[1]
-		queued += meets(n.lo[1], n.hi[1], lo, hi)
-		queue[queued] = n.child[2]
-		queued += meets(n.lo[2], n.hi[2], lo, hi)
-		queue[queued] = n.child[3]
-		queued += meets(n.lo[3], n.hi[3], lo, hi)
+	for _, leaf := range t.search(b, s) {
+		dst = append(dst, &t.tris[^t.nodes[leaf/fanOut].child[leaf%fanOut]])
 	}
 	return dst
 }
 
-// room returns the queue, long enough for a node's children after those used.
-func (s *Search) room(used int) []int32 {
-	if len(s.queue) < used+fanOut {
-		s.queue = slices.Grow(s.queue, used+256)
-		s.queue = s.queue[:cap(s.queue)]
+// search returns the leaves that meet b, each as its node's index times fanOut plus its slot.
+func (t *Tree) search(b *Box, s *Search) []uint32 {
+	if len(t.nodes) == 0 || !t.bounds.Meets(b) {
+		return nil
 	}
-	return s.queue
+	lo, hi := t.corners(b)
+	// Breadth first, so that cache misses overlap; and without a branch on a box test.
+	queue, leaves, queued, found := withRoom(s.queue, 0), s.leaves, 1, 0
+	queue[0] = 0
+	for next := 0; next < queued; next++ {
+		queue, leaves = withRoom(queue, queued), withRoom(leaves, found)
+		index := queue[next]
+		n := &t.nodes[index]
+		for k := range uint32(fanOut) {
+			met, isLeaf := meets(n.lo[k], n.hi[k], lo, hi), int(uint32(n.child[k])>>31)
+			queue[queued], leaves[found] = uint32(n.child[k]), index*fanOut+k
+			queued, found = queued+met&^isLeaf, found+met&isLeaf
+		}
+	}
+	s.queue, s.leaves = queue, leaves
+	return leaves[:found]
+}
+
+// withRoom returns the list, long enough for a node's children after those used.
+func withRoom(list []uint32, used int) []uint32 {
+	if len(list) < used+fanOut {
+		return append(list, make([]uint32, 256)...)
+	}
+	return list
 }
 
 // meets returns 1 if the boxes meet. Both upper corners carry the guard bits.

@@ -36,10 +36,11 @@ func (m *Motor) meetBodies() {
 	b := m.bounds()
 	b.Stretch(start.Sub(m.pos))
 	b.Grow(m.radius) // for where an earlier body may push it
-	for i := range m.Level.Bodies {
+	near := m.cacheFor(&b).bodies
+	for i := 0; near != 0 && i < len(m.Level.Bodies); i++ {
 		body := uint16(i + 1)
 		switch {
-		case body == deck || body == s.Crusher || !mayEverMeet(&m.Level.Bodies[i], &b) || !m.Level.IsOn(i, m.To, m.Switches):
+		case !near.has(i) || body == deck || body == s.Crusher || !mayEverMeet(&m.Level.Bodies[i], &b) || !m.Level.IsOn(i, m.To, m.Switches):
 		case !m.Level.IsOn(i, m.From, m.Switches):
 			m.meetNewBody(body)
 		case m.Level.Bodies[i].Path != nil:

@@ -44,6 +44,8 @@ type Motor struct {
 	// The level stands as at To throughout.
 	Seconds  float64
 	From, To time.Duration
+	// Cache is the character's own, or nil. It only saves time.
+	Cache *Cache
 
 	Outcome Outcome
 

@@ -25,6 +25,9 @@ type surroundings struct {
 
 	picked   []*geom.Tri
 	received collision.Geometry
+	search   geom.Search
+	// spare serves characters that bring no Cache.
+	spare Cache
 }
 
 // enter forgets what may have changed since the last call. Only a mesh cannot.
@@ -80,7 +83,11 @@ func (m *Motor) gather(b *geom.Box) {
 	margin := vec{X: 0.08, Y: 0.08, Z: 0.08}.Scale(m.radius) // room for the next query to differ a little
 	w.box.Lo, w.box.Hi = b.Lo.Sub(margin), b.Hi.Add(margin)
 	w.valid, w.whole = true, false
-	w.scene.Reset(w.tree, &w.box)
+	if c := m.cacheFor(&w.box); c.holdsAll {
+		w.scene.ResetFrom(&c.patch, w.tree, &w.box)
+	} else {
+		w.scene.Reset(w.tree, &w.box)
+	}
 	if w.foreign != nil {
 		w.received = w.foreign.AppendTriangles(w.received[:0], w.box.Lo.Vec3(), w.box.Hi.Vec3())
 		for i := range w.received {
@@ -92,8 +99,9 @@ func (m *Motor) gather(b *geom.Box) {
 
 func (m *Motor) gatherBodies() {
 	w := &m.world
-	for i := range m.Level.Bodies {
-		if !mayEverMeet(&m.Level.Bodies[i], &w.box) || !m.Level.IsOn(i, m.To, m.Switches) {
+	near := m.cacheFor(&w.box).bodies
+	for i := 0; near != 0 && i < len(m.Level.Bodies); i++ {
+		if !near.has(i) || !mayEverMeet(&m.Level.Bodies[i], &w.box) || !m.Level.IsOn(i, m.To, m.Switches) {
 			continue
 		}
 		tree := (*geom.Tree)(m.Level.Bodies[i].Mesh)
