@@ -210,13 +210,20 @@ func TestMisuseIsNamed(t *testing.T) {
 	require.ErrorContains(t, err, "already belongs")
 }
 
-func TestATickAllocatesNothing(t *testing.T) {
-	r := newRig(t, true)
-	r.join(rough)
-	r.join(rough)
-	r.run(10 * time.Second)
-	assert.Zero(t, testing.AllocsPerRun(5, func() {
-		r.run(time.Second)
-		r.collector.ObserveTick(time.Millisecond)
-	}))
+// It compares two matches because, under the race detector, a match itself allocates.
+func TestTheCollectorAddsNoAllocationToATick(t *testing.T) {
+	allocations := func(r rig) float64 {
+		r.join(rough)
+		r.join(rough)
+		r.run(5 * time.Second)
+		return testing.AllocsPerRun(3, func() {
+			r.run(time.Second)
+			if r.collector != nil {
+				r.collector.ObserveTick(time.Millisecond)
+			}
+		})
+	}
+	bare, err := harness.New(harness.Config{Seed: 1})
+	require.NoError(t, err)
+	assert.Equal(t, allocations(rig{Match: bare, t: t}), allocations(newRig(t, true)))
 }

@@ -106,7 +106,7 @@ func TestManyTinyBlocksAreBoundedToo(t *testing.T) {
 		require.NoError(t, recorder.Tick(time.Second, idle))
 	}
 	close(file.held)
-	require.ErrorIs(t, recorder.Close(), record.ErrSlowWriter)
+	require.ErrorIs(t, recorder.Finish(t.Context()), record.ErrSlowWriter)
 	assert.EqualValues(t, 256, cutOff(t, file.data).Ticks)
 }
 
@@ -145,7 +145,7 @@ func TestPastALimitTheRecordingStopsAfterItsLastWholeTick(t *testing.T) {
 		require.NoError(t, recorder.Tick(ms, idle))
 		overstep(recorder)
 		require.NoError(t, recorder.Tick(ms, idle))
-		require.ErrorContains(t, recorder.Close(), want)
+		require.ErrorContains(t, recorder.Finish(t.Context()), want)
 		fault := cutOff(t, file.Bytes())
 		assert.EqualValues(t, 1, fault.Ticks)
 		assert.ErrorContains(t, fault, want)
@@ -162,7 +162,7 @@ func TestTheLargestTicksPlay(t *testing.T) {
 		}
 		require.NoError(t, recorder.Tick(ms, idle))
 	}
-	require.NoError(t, recorder.Close())
+	require.NoError(t, recorder.Finish(t.Context()))
 	player := open(t, file.Bytes())
 	assert.True(t, bytes.Equal(header, player.Header()))
 	var counts []int
