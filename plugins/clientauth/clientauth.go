@@ -28,12 +28,18 @@ type Rejected struct {
 
 // allowance goes with each correction. It says what share of its own position the
 // owner may keep, and within what budget.
-type allowance struct{ Share, Budget, AirBudget float32 }
+type allowance struct {
+	Share, Budget, AirBudget float32
+	// Deliveries counts the effects that came with a grant, and wraps.
+	Deliveries uint8
+}
+
+// informed is the owner's count of the deliveries that it has heard of.
+type informed struct{ deliveries uint8 }
 
 type authority struct {
 	Plugin
 	app       *ecs.App
-	now       time.Duration
 	allowance systems.ResponseHandle[allowance]
 }
 
@@ -44,42 +50,39 @@ func (p Plugin) Build(app *ecs.App) error {
 	}
 	systems.Tuning(app, struct{ MinGap float64 }{p.MinGap})
 	systems.Attach[stack](app)
+	systems.Attach[informed](app)
 	a := ecs.Resource[authority](app)
 	*a = authority{Plugin: p, app: app, allowance: systems.Response(app, a.allow)}
 	return errors.Join(
-		app.AddSystem(ecs.Receive, "clientauth.clock", a.tick),
 		systems.OnClaim(app, "clientauth", a.hear),
 		systems.AfterReplay(app, "clientauth", a.keep),
 	)
 }
 
-func (a *authority) tick(dt time.Duration) error {
-	a.now += dt
-	return nil
-}
+func (a *authority) now() time.Duration { return systems.ServerOf(a.app).Time() }
 
 // hear moves the server's character towards its owner's claim.
 func (a *authority) hear(m *systems.Move, claim systems.Claim) {
-	s := ecs.Get[stack](a.app, m.Entity)
-	accept, reject, live := s.inForce(a.now)
+	s, now := ecs.Get[stack](a.app, m.Entity), a.now()
+	accept, reject, live := s.inForce(now)
 	if live == 0 {
 		return
 	}
-	if s.heard != a.now {
-		s.heard, s.taken, s.refused = a.now, 0, 0
+	if s.heard != now {
+		s.heard, s.taken, s.refused = now, 0, 0
 	}
 	gap := claim.Position.Sub(m.State.Position)
 	distance := exact.Len(gap)
 	switch {
 	case distance >= reject:
-		if s.refused = 1; a.now >= s.quietUntil {
-			s.quietUntil = a.now + a.RejectedEvery
+		if s.refused = 1; now >= s.quietUntil {
+			s.quietUntil = now + a.RejectedEvery
 			ecs.Emit(a.app, m.Entity, Rejected{m.State.Position, claim.Position, distance})
 		}
 	case distance >= a.MinGap:
 		take := min(distance, max(0, accept-s.taken))
 		s.refused = (distance - take) / (distance + s.taken)
-		cost := shift(m, exact.Scale(gap, take/distance), s.left(a.now, &a.Plugin))
+		cost := shift(m, exact.Scale(gap, take/distance), s.left(now, &a.Plugin))
 		s.taken += cost.total
 		s.spent = distances{s.spent.total + cost.total, s.spent.air + cost.air}
 	}
@@ -88,20 +91,26 @@ func (a *authority) hear(m *systems.Move, claim systems.Claim) {
 // allow fills a correction's allowance. An effect's correction leaves before any
 // claim has shown a gap, and the owner acts on the first copy: no gap means all of it.
 func (a *authority) allow(m *systems.Move) allowance {
-	s := ecs.Get[stack](a.app, m.Entity)
-	if _, _, live := s.inForce(a.now); live == 0 {
-		return allowance{}
+	s, now := ecs.Get[stack](a.app, m.Entity), a.now()
+	if _, _, live := s.inForce(now); live == 0 {
+		return allowance{Deliveries: s.deliveries}
 	}
-	share, left := 1.0, s.left(a.now, &a.Plugin)
-	if a.now-s.heard < gapMemory {
+	share, left := 1.0, s.left(now, &a.Plugin)
+	if now-s.heard < gapMemory {
 		share -= s.refused
 	}
-	return allowance{float32(share), float32(left.total), float32(left.air)}
+	return allowance{float32(share), float32(left.total), float32(left.air), s.deliveries}
 }
 
 // keep moves the owner back towards where it was before a correction.
 func (a *authority) keep(m *systems.Move, before mgl64.Vec3) {
-	allowed := a.allowance.Of(m)
+	allowed, known := a.allowance.Of(m), ecs.Get[informed](a.app, m.Entity)
+	// Which copy of an effect's correction arrives is chance, and a late one may have
+	// measured a burst of packets. The server makes up that gap in the next ticks.
+	if allowed.Deliveries != known.deliveries && allowed.Share > 0 {
+		allowed.Share = 1
+	}
+	known.deliveries = allowed.Deliveries
 	// Rounded as a claim is, a gap counts here only if it will count on the server.
 	// Below that the owner gives way, and the two agree to the bit.
 	for axis, v := range before {

@@ -11,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/plugins/clientauth"
 	"github.com/surefoot-go/surefoot/plugins/internal/duel"
+	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -164,5 +165,22 @@ func TestATeleportIsOneCleanCut(t *testing.T) {
 			require.Equal(t, x, d.ServerBody().Position[0])
 			rejected.AllWere(t)
 		}
+	})
+}
+
+func TestAnEffectsCorrectionPullsBackNoSprinter(t *testing.T) {
+	duel.Everywhere(t, func(t *testing.T, link duel.Link) {
+		d := duel.New(t, link, clientauth.Plugin{}, duel.Hazards, sprint.Plugin{})
+		duel.Own[sprint.Input](d).Level = 2
+		d.Input().Stick = duel.Forward
+		for range 3 {
+			d.Play(3.01)
+			earlier := len(d.Owner.Corrections)
+			duel.Apply(d, root, clientauth.Delivery(clientauth.Default))
+			d.Play(1)
+			first := d.Owner.Corrections[earlier]
+			require.Less(t, first.To.Sub(first.From).Len(), 0.001)
+		}
+		d.Agrees(12)
 	})
 }

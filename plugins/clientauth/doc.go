@@ -22,7 +22,12 @@
 //
 // Only position is trusted. Corrections still flow, so the owner learns of the
 // effect. They carry the share that the server accepts, and the owner keeps that
-// share of its own position through the replay.
+// share of its own position through the replay. In the correction that brings a
+// [Delivery] it keeps all that the budget allows, unless it has been rejected.
+//
+// An owner that covers more than the accept distance between two packets outruns
+// the server, and is still pulled back a little: at 11 m/s, that is below about
+// 32 frames a second. A game that fast should raise Accept.
 //
 // # What a cheat can gain
 //

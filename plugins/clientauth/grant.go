@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -29,7 +28,13 @@ func Delivery(source Source) systems.Delivery { return DeliveryFor(source, 0) }
 
 // DeliveryFor is Delivery with a duration of its own. Zero is the source's.
 func DeliveryFor(source Source, duration time.Duration) systems.Delivery {
-	return systems.Immediate().After(func(app *ecs.App, e ecs.Entity) error { return GrantFor(app, e, source, duration) })
+	return systems.Immediate().After(func(app *ecs.App, e ecs.Entity) error {
+		err := GrantFor(app, e, source, duration)
+		if err == nil {
+			ecs.Get[stack](app, e).deliveries++
+		}
+		return err
+	})
 }
 
 // Status is how far the server trusts a character's owner now.
@@ -49,8 +54,8 @@ func StatusOf(app *ecs.App, e ecs.Entity) (Status, error) {
 	if err != nil {
 		return Status{}, fmt.Errorf("reading client authority: %w", err)
 	}
-	accept, reject, live := s.inForce(a.now)
-	left := s.left(a.now, &a.Plugin)
+	accept, reject, live := s.inForce(a.now())
+	left := s.left(a.now(), &a.Plugin)
 	return Status{live, accept, reject, left.total, left.air}, nil
 }
 
@@ -69,7 +74,7 @@ func (a *authority) grant(e ecs.Entity, source Source, duration time.Duration) e
 	if duration == 0 {
 		duration = terms.Duration
 	}
-	s.push(grant{a.now + duration, terms.Accept, terms.Reject, *terms.Priority}, a.now, &a.Plugin)
+	s.push(grant{a.now() + duration, terms.Accept, terms.Reject, *terms.Priority}, a.now(), &a.Plugin)
 	return nil
 }
 
@@ -77,9 +82,9 @@ func (a *authority) stackOf(e ecs.Entity) (*stack, error) {
 	if a.app == nil {
 		return nil, errors.New("the app has no clientauth.Plugin")
 	}
-	s, role := ecs.Get[stack](a.app, e), ecs.Get[components.Role](a.app, e)
+	s := ecs.Get[stack](a.app, e)
 	switch {
-	case role != nil && *role != components.Authority:
+	case systems.ServerOf(a.app) == nil:
 		return nil, errors.New("only the server can do that")
 	case s == nil:
 		return nil, fmt.Errorf("entity %d is not a character", e.ID())

@@ -29,6 +29,7 @@ type stack struct {
 	refused float64
 	// quietUntil is when the game may next be told of a rejection.
 	quietUntil time.Duration
+	deliveries uint8
 }
 
 // distances are metres of shifting: all of it, and the part off the ground.

@@ -41,7 +41,7 @@ func (p *Plugin) complete() error {
 		return fmt.Errorf("MaxAngle is %g, want above 0 and up to 180", p.MaxAngle)
 	}
 	if len(p.Levels) > math.MaxUint8 {
-		return fmt.Errorf("Levels has %d gaits, want at most %d", len(p.Levels), math.MaxUint8)
+		return fmt.Errorf("there are %d Levels, want at most %d", len(p.Levels), math.MaxUint8)
 	}
 	for i, gait := range p.Levels {
 		if err := gait.Validate(); err != nil {

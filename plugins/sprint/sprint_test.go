@@ -169,5 +169,5 @@ func TestABadValueIsNamed(t *testing.T) {
 	duel.Refuses(t, sprint.Plugin{MaxAngle: 181}, "MaxAngle is 181")
 	duel.Refuses(t, sprint.Plugin{MaxAngle: math.NaN()}, "MaxAngle is NaN")
 	duel.Refuses(t, sprint.Plugin{Levels: []components.Gait{{Speed: 9}}}, "Levels[0].Acceleration is 0")
-	duel.Refuses(t, sprint.Plugin{Levels: make([]components.Gait, 256)}, "Levels has 256")
+	duel.Refuses(t, sprint.Plugin{Levels: make([]components.Gait, 256)}, "256 Levels")
 }

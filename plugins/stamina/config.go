@@ -26,18 +26,17 @@ type Plugin struct {
 // complete fills in the defaults, and reports a bad value.
 func (p *Plugin) complete() error {
 	const most = 1e9
-	if p.Max = cmp.Or(p.Max, 100); !(p.Max > 0 && p.Max <= most) {
-		return fmt.Errorf("Max is %g, want above 0 and up to %g", p.Max, most)
-	}
+	p.Max = cmp.Or(p.Max, 100)
 	if p.Drain = slices.Clone(p.Drain); len(p.Drain) == 0 {
 		p.Drain = []float64{34}
 	}
 	for i, drain := range p.Drain {
-		if !(drain >= 0 && drain <= most) {
-			return fmt.Errorf("Drain[%d] is %g, want 0 to %g", i, drain, most)
+		if err := upTo(most, fmt.Sprintf("Drain[%d]", i), drain); err != nil {
+			return err
 		}
 	}
 	return cmp.Or(
+		upTo(most, "Max", p.Max),
 		fill("Regain", &p.Regain, 20, most),
 		fill("DrainedRegain", &p.DrainedRegain, 10, most),
 		fill("SprintShare", &p.SprintShare, 0.05, 1),
@@ -47,8 +46,12 @@ func (p *Plugin) complete() error {
 }
 
 func fill(name string, field **float64, usual, most float64) error {
-	value := *cmp.Or(*field, &usual)
-	if *field = &value; !(value >= 0 && value <= most) {
+	*field = new(*cmp.Or(*field, &usual))
+	return upTo(most, name, **field)
+}
+
+func upTo(most float64, name string, value float64) error {
+	if !(value >= 0 && value <= most) {
 		return fmt.Errorf("%s is %g, want 0 to %g", name, value, most)
 	}
 	return nil

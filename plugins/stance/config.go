@@ -31,30 +31,24 @@ type Posture struct {
 func (p *Plugin) complete() error {
 	crouch := Posture{components.Gait{Speed: 3, Acceleration: 10, Braking: 5.12}, 1.2, 0, new(true), new(false)}
 	prone := Posture{components.Gait{Speed: 1.68, Acceleration: 2.56, Braking: 5.12}, 0.8, 0.4, new(false), new(true)}
-	if err := p.Crouch.complete(crouch); err != nil {
-		return fmt.Errorf("Crouch.%w", err)
-	}
-	if err := p.Prone.complete(prone); err != nil {
-		return fmt.Errorf("Prone.%w", err)
-	}
 	if p.ProneLock = new(*cmp.Or(p.ProneLock, new(time.Second))); *p.ProneLock < 0 {
 		return fmt.Errorf("ProneLock is %v, want 0 or more", *p.ProneLock)
 	}
-	return nil
+	return cmp.Or(p.Crouch.complete("Crouch", crouch), p.Prone.complete("Prone", prone))
 }
 
-func (p *Posture) complete(usual Posture) error {
+func (p *Posture) complete(name string, usual Posture) error {
 	p.Gait, p.Height = cmp.Or(p.Gait, usual.Gait), cmp.Or(p.Height, usual.Height)
 	p.Radius = cmp.Or(p.Radius, min(usual.Radius, p.Height/2))
 	p.CanJump, p.KeepToLedge = new(*cmp.Or(p.CanJump, usual.CanJump)), new(*cmp.Or(p.KeepToLedge, usual.KeepToLedge))
 	if err := p.Gait.Validate(); err != nil {
-		return fmt.Errorf("Gait.%w", err)
+		return fmt.Errorf("%s.Gait.%w", name, err)
 	}
 	switch {
 	case !(p.Height >= 0.02 && p.Height <= 200):
-		return fmt.Errorf("Height is %g, want 0.02 to 200", p.Height)
+		return fmt.Errorf("%s.Height is %g, want 0.02 to 200", name, p.Height)
 	case p.Radius != 0 && !(p.Radius >= 0.01 && p.Radius <= p.Height/2):
-		return fmt.Errorf("Radius is %g, want 0.01 to %g, half the height", p.Radius, p.Height/2)
+		return fmt.Errorf("%s.Radius is %g, want 0.01 to %g, half the height", name, p.Radius, p.Height/2)
 	}
 	return nil
 }

@@ -76,8 +76,8 @@ func (p *Plugin) complete() error {
 	}
 	for i := range p.Steps {
 		step := &p.Steps[i]
-		if err := step.validate(); err != nil {
-			return fmt.Errorf("Steps[%d].%w", i, err)
+		if err := step.validate(fmt.Sprintf("Steps[%d]", i)); err != nil {
+			return err
 		}
 		if i > 0 && step.Angle <= p.Steps[i-1].Angle {
 			return fmt.Errorf("Steps[%d].Angle is %g, want above the %g before it", i, step.Angle, p.Steps[i-1].Angle)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -48,7 +49,7 @@ func (p *Plugin) advance(s *State, head *playhead, dt time.Duration) {
 	switch {
 	case s.Phase == Turning && !was.known:
 		// First seen in mid-turn: the offset is the best guess at how much is left.
-		s.Time = step.timeWith(s.Offset * s.side())
+		s.Time = step.timeWith(exact.Mul(s.Offset, s.side()))
 	case s.Phase == Idle || *head != was:
 		s.Time = 0
 	case s.Phase == Turning:

@@ -1,7 +1,6 @@
 package turninplace
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"sort"
@@ -70,23 +69,23 @@ func scale(d time.Duration, by float64) time.Duration {
 	return time.Duration(exact.Mul(float64(d), by))
 }
 
-func (s *Step) validate() error {
+func (s *Step) validate(name string) error {
 	switch {
 	case !(s.Angle > 0 && s.Angle <= 360):
-		return fmt.Errorf("Angle is %g, want above 0 and up to 360", s.Angle)
+		return fmt.Errorf("%s.Angle is %g, want above 0 and up to 360", name, s.Angle)
 	case s.Recovery < 0 || s.Recovery > longest:
-		return fmt.Errorf("Recovery is %v, want 0 to %v", s.Recovery, longest)
+		return fmt.Errorf("%s.Recovery is %v, want 0 to %v", name, s.Recovery, longest)
 	case len(s.Curve) < 2 || s.Curve[0].Time != 0 || s.Curve[len(s.Curve)-1].Remaining != 0:
-		return errors.New("Curve must run from a key at Time 0 to a later one with Remaining 0")
+		return fmt.Errorf("%s.Curve must run from a key at Time 0 to a later one with Remaining 0", name)
 	case !(s.Curve[0].Remaining > 0):
-		return fmt.Errorf("Curve[0].Remaining is %g, want above 0 whichever way the animation turns", s.Curve[0].Remaining)
+		return fmt.Errorf("%s.Curve[0].Remaining is %g, want above 0 whichever way the animation turns", name, s.Curve[0].Remaining)
 	}
 	for i, key := range s.Curve {
 		if i > 0 && (key.Time <= s.Curve[i-1].Time || key.Time > longest) {
-			return fmt.Errorf("Curve[%d].Time is %v, want after %v and up to %v", i, key.Time, s.Curve[i-1].Time, longest)
+			return fmt.Errorf("%s.Curve[%d].Time is %v, want after %v and up to %v", name, i, key.Time, s.Curve[i-1].Time, longest)
 		}
 		if !(math.Abs(key.Remaining) <= 360) {
-			return fmt.Errorf("Curve[%d].Remaining is %g, want -360 to 360", i, key.Remaining)
+			return fmt.Errorf("%s.Curve[%d].Remaining is %g, want -360 to 360", name, i, key.Remaining)
 		}
 	}
 	return nil
