@@ -1,11 +1,8 @@
 package modifier
 
 import (
-	"errors"
 	"fmt"
-	"math/bits"
 
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -23,10 +20,6 @@ type Refused struct {
 // requests is the input. Each has a kind's index in its high byte and a level in
 // its low byte, or is zero.
 type requests struct{ Asked [maxRequests]uint16 }
-
-// ruling is an effect that does nothing but give the correction that follows a
-// ruling its cause, so that it is not taken for a desync.
-type ruling struct{}
 
 // Ask is input: the owner holds a level of the kind until it asks for another,
 // or for 0. It is predicted at once, and corrected to what the server's Allow
@@ -60,36 +53,23 @@ func (k Kind) Ask(app *ecs.App, e ecs.Entity, level int) error {
 	return nil
 }
 
-func (r *registry) addRequests() error {
-	refused := systems.Event[Refused](r.app)
-	ecs.On(r.app, func(e ecs.Entity, ruled ruling) {
-		_ = systems.Apply(r.app, e, ruled, systems.Immediate()) // fails only if the character has just gone
-	})
-	return errors.Join(
-		systems.Effect(r.app, func(*systems.Move, ruling) {}),
-		systems.OnMove(r.app, systems.Abilities, "modifier.ask", func(m *systems.Move) {
-			if *r.input.Of(m) != (requests{}) || r.state.Of(m).barred&r.ruled != 0 {
-				r.ask(m, refused)
-			}
-		}),
-	)
+func (r *registry) readRequests(m *systems.Move) {
+	if *r.input.Of(m) != (requests{}) {
+		r.ask(m)
+	}
 }
 
-func (r *registry) ask(m *systems.Move, refused systems.EventHandle[Refused]) {
-	var levels [maxKinds]uint8
-	// The server keeps an eye on what it has barred, to lift that before it is asked again.
-	kinds := r.state.Of(m).barred & r.ruled
+func (r *registry) ask(m *systems.Move) {
+	var seen uint64
 	for _, request := range r.input.Of(m).Asked {
-		if i, level := int(request>>8), uint8(request); i < len(r.kinds) && level > 0 {
-			levels[i], kinds = level, kinds|1<<i
+		i, level := int(request>>8), int(uint8(request))
+		if i >= len(r.kinds) || level == 0 || seen&(1<<i) != 0 {
+			continue
 		}
-	}
-	role := ecs.Get[components.Role](r.app, m.Entity)
-	for ; kinds != 0; kinds &= kinds - 1 {
-		i := bits.TrailingZeros64(kinds)
-		k, s, level := r.kinds[i], &r.inMove(m)[i], int(levels[i])
-		if role != nil && *role == components.Authority {
-			r.rule(m, k, level, refused)
+		k, s := r.kinds[i], &r.inMove(m)[i]
+		seen |= k.bit()
+		if r.onServer {
+			r.enforce(m, k, s, level)
 		}
 		Stack{r, k}.Hold(m, s.permit(level))
 	}
@@ -101,23 +81,4 @@ func (s *stack) permit(level int) int {
 		return level
 	}
 	return min(level, int(s.Barred)-1)
-}
-
-// rule changes what is barred only where the owner would otherwise predict wrongly.
-func (r *registry) rule(m *systems.Move, k *kind, asked int, refused systems.EventHandle[Refused]) {
-	state, s, allowed := r.state.Of(m), &r.inMove(m)[k.index], 0
-	if k.Allow != nil {
-		allowed = min(max(k.Allow(r.app, m.Entity), 0), k.top())
-	}
-	switch {
-	case s.permit(asked) > allowed:
-		refused.Emit(m, Refused{k.id, uint8(asked), uint8(allowed)})
-	case s.permit(allowed) == allowed:
-		return
-	}
-	s.Barred, state.barred = uint16(allowed+1), state.barred|k.bit()
-	if allowed == k.top() {
-		state.barred &^= k.bit()
-	}
-	ecs.Emit(r.app, m.Entity, ruling{})
 }

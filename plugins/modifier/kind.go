@@ -24,8 +24,8 @@ type Kind struct {
 	// Step, if set, runs in every move that the kind is on for, after the scales.
 	Step func(m *systems.Move, level int)
 	// Allow returns the highest level that a character's owner may Ask for. The
-	// default is none. It runs on the server alone, so it may read anything, but
-	// it runs during a move and must change nothing.
+	// default is none. The server alone calls it, for every character before each
+	// tick's moves. It may read anything, and must add or remove nothing.
 	Allow func(app *ecs.App, e ecs.Entity) int
 }
 
@@ -78,7 +78,7 @@ func (k Kind) PluginName() string { return fmt.Sprintf("modifier.Kind(%s)", k.Na
 // Build implements ecs.Plugin. It brings Plugin with it.
 func (k Kind) Build(app *ecs.App) error {
 	app.Include(Plugin{})
-	return ecs.Resource[registry](app).define(k, listed)
+	return ecs.Resource[registry](app).define(app, k, listed)
 }
 
 func (k Kind) validate() error {

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 
+	arche "github.com/mlange-42/arche/ecs"
+
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/systems"
@@ -40,13 +42,18 @@ type registry struct {
 	byName map[string]*kind
 	// kinds is in order of name, and empty until every plugin has been built.
 	kinds []*kind
-	// known has a bit for each kind, and ruled for each that has an Allow.
-	known, ruled uint64
+	// known has a bit for each kind.
+	known uint64
+	// ruled are the kinds that have an Allow, on the server.
+	ruled    []*kind
+	onServer bool
+	permits  arche.ID
 
 	store
-	state  systems.StateHandle[State]
-	input  systems.InputHandle[requests]
-	sprint systems.OptionalHandle[sprint.State]
+	state   systems.StateHandle[State]
+	input   systems.InputHandle[requests]
+	refused systems.EventHandle[Refused]
+	sprint  systems.OptionalHandle[sprint.State]
 }
 
 // kind is a Kind in one app.
@@ -81,19 +88,20 @@ func (Plugin) Build(app *ecs.App) error {
 	r.app, r.state, r.input = app, systems.Predicted[State](app), systems.Input[requests](app)
 	r.sprint = systems.Optional[sprint.State](app)
 	for _, k := range builtIn() {
-		if err := r.define(k, provided); err != nil {
+		if err := r.define(app, k, provided); err != nil {
 			return err
 		}
 	}
 	app.AtStart(r.start)
 	return errors.Join(
-		r.addEffects(), r.addKnockback(), r.addRequests(),
+		r.addEffects(), r.addKnockback(), r.addRule(),
 		systems.OnMove(app, systems.Prepare, "modifier.restrict", r.restrictAll),
+		systems.OnMove(app, systems.Abilities, "modifier.ask", r.readRequests),
 		systems.OnMove(app, systems.Adjust, "modifier", r.adjust),
 	)
 }
 
-func (r *registry) define(definition Kind, from origin) error {
+func (r *registry) define(app *ecs.App, definition Kind, from origin) error {
 	if err := definition.validate(); err != nil {
 		return err
 	}
@@ -101,6 +109,9 @@ func (r *registry) define(definition Kind, from origin) error {
 	for i := range k.Levels {
 		k.levels = append(k.levels, k.Levels[i].figures())
 	}
+	k.added = systems.EventStream[Added](app, k.Name).ForProxies()
+	k.changed = systems.EventStream[Changed](app, k.Name).ForProxies()
+	k.removed = systems.EventStream[Removed](app, k.Name).ForProxies()
 	switch known := r.byName[k.Name]; {
 	case known == nil:
 		if r.byName == nil {
@@ -138,16 +149,11 @@ func (r *registry) start() error {
 			return fmt.Errorf("modifiers %q and %q have the same ID: rename one", twin.Name, name)
 		}
 		k.index, r.kinds, tunings[name] = uint8(i), append(r.kinds, k), fmt.Sprintf("%+v", k.tuning())
-		if r.known |= k.bit(); k.Allow != nil {
-			r.ruled |= k.bit()
-		}
-		k.added = systems.EventStream[Added](r.app, name).ForProxies()
-		k.changed = systems.EventStream[Changed](r.app, name).ForProxies()
-		k.removed = systems.EventStream[Removed](r.app, name).ForProxies()
+		r.known |= k.bit()
 	}
 	r.store = newStore(r.app, len(r.kinds))
 	systems.Tuning(r.app, tunings)
-	return nil
+	return r.startRule()
 }
 
 func (r *registry) withID(id ID) *kind {

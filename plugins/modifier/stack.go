@@ -40,7 +40,7 @@ func Use(app *ecs.App, k Kind) Stack {
 		from = provided
 	}
 	app.Include(Plugin{})
-	_ = app.Fail(r.define(k, from))
+	_ = app.Fail(r.define(app, k, from))
 	return Stack{r, r.byName[k.Name]}
 }
 

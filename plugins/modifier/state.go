@@ -23,9 +23,9 @@ const (
 // State is the part of a character's modifiers that no kind has to itself. Read
 // a kind with Kind.Level.
 type State struct {
-	// active and barred have a bit for each kind: those with anything in their
-	// stack, and those with a refusal. An idle move reads nothing else.
-	active, barred uint64
+	// active has a bit for each kind with anything in its stack, so that an idle
+	// move reads no stack.
+	active uint64
 	// predicted and applied count the instances that steps and the server have added.
 	predicted, applied uint16
 	// Knockbacks counts the character's knockbacks, and wraps.

@@ -1,0 +1,59 @@
+package docs_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var (
+	goBlock = regexp.MustCompile("(?s)```go\n(.*?)```")
+	indent  = regexp.MustCompile(`(?m)^[ \t]+`)
+	// notCode is comments, imports and blank lines.
+	notCode = regexp.MustCompile(`(?m)^\s*//.*\n|^import (?:\([^)]*\)|".*")\n|^\n`)
+)
+
+func readAll(t *testing.T, patterns ...string) (text string) {
+	for _, pattern := range patterns {
+		paths, err := filepath.Glob(pattern)
+		require.NoError(t, err)
+		require.NotEmpty(t, paths, pattern)
+		for _, path := range paths {
+			data, err := os.ReadFile(path)
+			require.NoError(t, err)
+			text += strings.ReplaceAll(string(data), "\r\n", "\n")
+		}
+	}
+	return text
+}
+
+func TestTutorialCodeIsCompiledSource(t *testing.T) {
+	for page, sources := range map[string][]string{
+		"tutorial-modifier.md": {"../examples/mud/*.go"},
+		"tutorial-ability.md":  {"../examples/dash/*.go"},
+		"effects.md":           {"../plugins/modifier/example_test.go", "../plugins/forced/example_test.go"},
+	} {
+		source := indent.ReplaceAllString(readAll(t, sources...), "")
+		blocks := goBlock.FindAllStringSubmatch(readAll(t, page), -1)
+		require.NotEmpty(t, blocks, page)
+		for _, block := range blocks {
+			assert.True(t, strings.Contains(source, indent.ReplaceAllString(block[1], "")), "%s has code that %v lacks:\n%s", page, sources, block[1])
+		}
+	}
+}
+
+func TestTheExamplesStayShort(t *testing.T) {
+	lines := func(paths ...string) int {
+		return strings.Count(notCode.ReplaceAllString(readAll(t, paths...), ""), "\n")
+	}
+	kind, mud, dash := lines("../examples/mud/kind.go"), lines("../examples/mud/kind.go", "../examples/mud/zone.go"), lines("../examples/dash/dash.go")
+	t.Logf("the mud modifier takes %d lines, and %d with its zone; the dash %d", kind, mud, dash)
+	assert.LessOrEqual(t, kind, 10)
+	assert.LessOrEqual(t, mud, 40)
+	assert.LessOrEqual(t, dash, 50)
+}

@@ -1,0 +1,46 @@
+package modifier_test
+
+import (
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/plugins/modifier"
+	"github.com/surefoot-go/surefoot/plugins/plugintest"
+	"github.com/surefoot-go/surefoot/plugins/sprint"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+func TestCheck(t *testing.T) {
+	glide := allowing(new(2))
+	glide.Resolve = modifier.Sum
+	glide.Levels[1] = modifier.Level{StopVertical: modifier.IfFalling, GravityCurve: []modifier.GravityPoint{{Scale: 1}, {FallSpeed: 3}}}
+	kinds := []modifier.Kind{
+		modifier.Boost, modifier.Haste, modifier.Slow, modifier.Snare, modifier.SlowFall, modifier.Root, modifier.Stun, glide,
+	}
+	delivery := func(random *rand.Rand) systems.Delivery {
+		return []systems.Delivery{immediate, acknowledged}[random.IntN(2)]
+	}
+	apply := func(app *ecs.App, e ecs.Entity, random *rand.Rand) error {
+		lasts := ms + time.Duration(random.Int64N(int64(second)))
+		handle, err := kinds[random.IntN(len(kinds))].Apply(app, e, 1, lasts, delivery(random))
+		if err == nil && random.IntN(5) == 0 {
+			return modifier.Remove(app, handle, delivery(random))
+		}
+		return err
+	}
+	knock := func(app *ecs.App, e ecs.Entity, random *rand.Rand) error {
+		return modifier.Knockback(app, e, mgl64.Vec3{3, 4 * random.Float64(), 0}, delivery(random))
+	}
+	ask := func(app *ecs.App, e ecs.Entity, random *rand.Rand) error {
+		if random.IntN(50) == 0 {
+			_ = glide.Ask(app, e, random.IntN(4)) // generated input may have filled every slot
+		}
+		return nil
+	}
+	plugintest.Check(t, modifier.Plugin{}, plugintest.With(glide, sprint.Plugin{}),
+		plugintest.OnServer(apply, apply, apply, knock), plugintest.OnOwner(ask))
+}
