@@ -1,0 +1,75 @@
+package project
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+func pages(t *testing.T) []string {
+	paths, err := filepath.Glob(root + "/docs/*.md")
+	require.NoError(t, err)
+	return append(paths, root+"/README.md")
+}
+
+// A block that follows <!-- from PATH --> must be a part of that compiled file.
+var quotation = regexp.MustCompile("(?s)<!-- from (\\S+) -->\n```go\n(.*?)```")
+
+func TestQuotedCodeIsTheRealCode(t *testing.T) {
+	unindent := func(code string) string { return strings.ReplaceAll(code, "\t", "") }
+	for _, page := range pages(t) {
+		for _, match := range quotation.FindAllStringSubmatch(read(t, page), -1) {
+			assert.Contains(t, unindent(read(t, filepath.Join(root, match[1]))), unindent(match[2]), "in %s", page)
+		}
+	}
+}
+
+func TestTheReadmeHasTheWholeSmallestGame(t *testing.T) {
+	game := read(t, root+"/examples/hello/main.go")
+	assert.Contains(t, read(t, root+"/README.md"), game)
+	assert.LessOrEqual(t, strings.Count(game, "\n"), 40)
+}
+
+var link = regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]*)?\)`)
+
+func TestLinksLeadSomewhereAndTheReadmeListsEveryPage(t *testing.T) {
+	readme := read(t, root+"/README.md")
+	for _, page := range pages(t) {
+		for _, match := range link.FindAllStringSubmatch(read(t, page), -1) {
+			_, err := os.Stat(filepath.Join(filepath.Dir(page), match[1]))
+			assert.NoError(t, err, "in %s", page)
+		}
+		if name := filepath.Base(page); name != "README.md" {
+			assert.Contains(t, readme, "(docs/"+name+")")
+		}
+	}
+}
+
+func TestEveryPublicPackageHasADocAndAnExample(t *testing.T) {
+	for _, line := range goList(t, "", "-f", `{{.ImportPath}}|{{.Dir}}`, "./...") {
+		path, dir, _ := strings.Cut(line, "|")
+		if strings.Contains(path, "/internal/") || strings.Contains(path, "/examples/") {
+			continue
+		}
+		assert.FileExists(t, filepath.Join(dir, "doc.go"))
+		tests, err := filepath.Glob(filepath.Join(dir, "*_test.go"))
+		require.NoError(t, err)
+		found := false
+		for _, test := range tests {
+			found = found || strings.Contains(read(t, test), "// Output:")
+		}
+		assert.True(t, found, "%s has no runnable Example", path)
+	}
+}

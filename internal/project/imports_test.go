@@ -1,0 +1,78 @@
+package project
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	module = "github.com/surefoot-go/surefoot/"
+	root   = "../.."
+)
+
+// mayImport says which other folders each may import. The first prefix that fits counts.
+var mayImport = []struct {
+	folder string
+	others string
+}{
+	{"examples", "plugins systems components ecs collision net exact metrics"},
+	{"plugins/plugintest", "plugins systems components ecs collision net exact internal"},
+	{"plugins", "systems components ecs collision net exact"},
+	{"metrics", "systems components ecs"},
+	{"systems", "components ecs collision net exact internal"},
+	{"internal/motor", "components collision exact internal/geom"},
+	{"internal/geom", "exact"},
+	{"internal", "components net exact"},
+	{"components", ""},
+	{"collision", "exact internal/geom"},
+	{"net", ""},
+	{"ecs", ""},
+	{"exact", ""},
+}
+
+func goList(t *testing.T, goos string, args ...string) []string {
+	t.Helper()
+	command := exec.Command("go", append([]string{"list"}, args...)...)
+	command.Dir, command.Env = root, command.Environ()
+	if goos == "js" {
+		command.Env = append(command.Env, "GOOS=js", "GOARCH=wasm")
+	}
+	out, err := command.Output()
+	require.NoError(t, err)
+	return strings.Split(strings.TrimSpace(string(out)), "\n")
+}
+
+func within(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
+
+func TestImportsPointOneWay(t *testing.T) {
+	format := []string{"-e", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./..."}
+	for _, line := range append(goList(t, "", format...), goList(t, "js", format...)...) {
+		paths := strings.Fields(line)
+		from := strings.TrimPrefix(paths[0], module)
+		rule := slices.IndexFunc(mayImport, func(r struct{ folder, others string }) bool { return within(from, r.folder) })
+		require.GreaterOrEqual(t, rule, 0, "%s has no rule", from)
+		allowed := append(strings.Fields(mayImport[rule].others), mayImport[rule].folder)
+		for _, path := range paths[1:] {
+			if to, ours := strings.CutPrefix(path, module); ours {
+				assert.True(t, slices.ContainsFunc(allowed, func(folder string) bool { return within(to, folder) }), "%s imports %s", from, to)
+			}
+		}
+	}
+}
+
+func TestTheCoreCompilesNoHeavyDependency(t *testing.T) {
+	modules := goList(t, "", "-deps", "-f", "{{with .Module}}{{.Path}}/{{end}}",
+		"./systems", "./net/simlink", "./collision/obj", "./plugins/plugintest", "./plugins/clientauth", "./plugins/forced",
+		"./plugins/stamina", "./plugins/stance", "./plugins/gait", "./plugins/turninplace", "./plugins/ladder", "./plugins/lagcomp")
+	slices.Sort(modules)
+	assert.Equal(t, []string{"github.com/go-gl/mathgl/", "github.com/mlange-42/arche/", module}, slices.Compact(modules))
+}
+
+func TestNothingNeedsCgo(t *testing.T) {
+	assert.Equal(t, []string{""}, goList(t, "", "-deps", "-f", "{{if and .CgoFiles (not .Standard)}}{{.ImportPath}}{{end}}", "./..."))
+}
