@@ -15,4 +15,8 @@
 //
 // A character that the server controls, an NPC or a host's own, hits others
 // where their components.Shown was at the end of the last frame.
+//
+// [Projectiles] is for shots that take time. The owner sees one leave at once,
+// the server flies it against characters as the owner sees them, and the two are
+// matched or the owner's is withdrawn.
 package lagcomp

@@ -12,6 +12,8 @@ const (
 	grain    = time.Millisecond
 	maxLag   = 2047 * grain
 	maxFrame = 127 * grain
+	// usualSpare is by how much picture.Frame overstates a steady frame, on average.
+	usualSpare = 3 * grain / 2
 )
 
 // picture says what a move's player was looking at, in grains. Both fields are

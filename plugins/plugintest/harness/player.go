@@ -135,3 +135,13 @@ func (p *Player) ServerStats() (systems.Stats, bool) {
 	}
 	return systems.Stats{}, false
 }
+
+// NextFrame plays until the player has run one more frame.
+func (p *Player) NextFrame() error {
+	for last := p.frames.last; p.frames.last == last; {
+		if err := p.match.Run(p.frames.next() - p.match.Now()); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package lagcomp
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Projectile is the component to draw. Each projectile has it on exactly one
+// entity in each world: the server's, its owner's and everyone else's.
+type Projectile[T any] struct {
+	Position mgl64.Vec3 `net:"position,step=0.002"`
+	Velocity mgl64.Vec3 `net:"step=0.01"`
+	// Age is the seconds that it has flown.
+	Age     float64 `net:"step=0.0001"`
+	Shooter components.NetID
+	// Data is the game's own. It is replicated, by its tags.
+	Data T
+}
+
+// Flight is a projectile during one frame of its flight.
+type Flight[T any] struct {
+	Projectile[T]
+	Entity ecs.Entity
+	// Seconds is the frame's length.
+	Seconds float64
+
+	app  *ecs.App
+	shot Shot
+}
+
+// Shot returns the projectile's place and way, in the world as its shooter sees
+// it at this point of the flight. It is for Overlap.
+func (f *Flight[T]) Shot() Shot {
+	age := time.Duration(f.Age * float64(time.Second))
+	return Shot{f.Position, exact.Normalize(f.Velocity), f.shot.WorldTime + age, f.shot.ProxyTime + age, f.Shooter}
+}
+
+// Advance moves the projectile by its velocity, up to the first thing in its
+// way. It sets the ray's Length itself.
+func (f *Flight[T]) Advance(ray Ray) (Hit, bool) {
+	shot := f.Shot()
+	ray.Length = exact.Len(f.Velocity) * f.Seconds
+	hit, found := Trace(f.app, shot, ray)
+	if found {
+		ray.Length = hit.Distance
+	}
+	f.Position = exact.AddScaled(f.Position, shot.Direction, ray.Length)
+	return hit, found
+}
+
+// Withdrawn tells the owner's game that a projectile which it was shown in
+// flight is gone: the server ended it first, or never made it.
+type Withdrawn[T any] struct{ Projectile[T] }
+
+// Launcher launches projectiles from a step.
+type Launcher[T any] struct {
+	launched systems.EventHandle[launch[T]]
+}
+
+type launch[T any] struct {
+	Shot  Shot
+	Speed float32
+	Data  T
+}
+
+// Launch starts a projectile along a shot, at a speed in m/s.
+func (l Launcher[T]) Launch(m *systems.Move, shot Shot, speed float64, data T) {
+	l.launched.Emit(m, launch[T]{shot, float32(speed), data})
+}
+
+func (l *launch[T]) projectile() Projectile[T] {
+	velocity := exact.Scale(exact.Normalize(l.Shot.Direction), float64(l.Speed))
+	return Projectile[T]{Position: l.Shot.Origin, Velocity: velocity, Shooter: l.Shot.Shooter, Data: l.Data}
+}
+
+// key names a launch by its time and its way, hashed apart: a correction may
+// change one, but seldom both.
+type key struct{ Time, Way uint16 }
+
+func (l *launch[T]) key() key {
+	const odd = 0x9e3779b97f4a7c15
+	var way uint64
+	for _, v := range l.Shot.Direction {
+		way = (way ^ way>>32 ^ math.Float64bits(v)) * odd
+	}
+	return key{uint16(l.Shot.WorldTime / (grain / 4)), uint16(way >> 48)}
+}
+
+// replica is what travels. It is not the Projectile itself, so that the owner's
+// game never sees the server's copy beside its own.
+type replica[T any] struct {
+	Projectile[T]
+	Key key `net:"owner"`
+}
+
+// Projectiles declares a kind of projectile whose own data is a T: a struct of
+// numbers and bools, of up to 56 bytes. Call it from Build.
+//
+// fly moves one for a frame and reports whether it flies on. It may change the
+// world. It runs on the server, where it should do the damage, and on the owner,
+// who thus sees its projectile leave at once and stop where it will.
+func Projectiles[T any](app *ecs.App, fly func(f *Flight[T]) (flying bool)) Launcher[T] {
+	name := fmt.Sprintf("lagcomp.fly(%s)", reflect.TypeFor[T]())
+	if fly == nil {
+		_ = app.Fail(errors.New(name + " has no function"))
+	}
+	app.Include(Plugin{})
+	systems.Replicated[replica[T]](app)
+	app.AtStart(func() error {
+		flyer := flyer[T]{app: app, fly: fly}
+		if client := systems.ClientOf(app); client != nil {
+			return app.AddSystem(ecs.Simulate, name, newForecast(flyer, client).frame, ecs.After("client.interpolate"))
+		}
+		return app.AddSystem(ecs.Simulate, name, newSalvo(flyer).tick, ecs.After("server.move"))
+	})
+	return Launcher[T]{systems.Event[launch[T]](app)}
+}
+
+// flyer runs the game's fly.
+type flyer[T any] struct {
+	app    *ecs.App
+	fly    func(*Flight[T]) bool
+	flight Flight[T]
+}
+
+// step works on a copy, since fly may move components about.
+func (f *flyer[T]) step(e ecs.Entity, p Projectile[T], shot Shot, dt time.Duration) (Projectile[T], bool) {
+	f.flight = Flight[T]{Projectile: p, Entity: e, Seconds: dt.Seconds(), app: f.app, shot: shot}
+	flying := f.fly(&f.flight)
+	f.flight.Age += dt.Seconds()
+	return f.flight.Projectile, flying && ecs.Alive(f.app, e)
+}

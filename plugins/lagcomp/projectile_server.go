@@ -1,0 +1,61 @@
+package lagcomp
+
+import (
+	"slices"
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// salvo is the server's projectiles of one kind.
+type salvo[T any] struct {
+	flyer[T]
+	server *systems.Server
+	flying []round
+	// now is the server's time at the last tick.
+	now time.Duration
+}
+
+type round struct {
+	entity ecs.Entity
+	shot   Shot
+}
+
+func newSalvo[T any](f flyer[T]) *salvo[T] {
+	s := &salvo[T]{flyer: f, server: systems.ServerOf(f.app)}
+	ecs.On(s.app, func(shooter ecs.Entity, l launch[T]) {
+		e := s.app.World().NewEntity()
+		ecs.Set(s.app, e, l.projectile())
+		ecs.Set(s.app, e, replica[T]{l.projectile(), l.key()})
+		if owner := ecs.Get[components.Owner](s.app, shooter); owner != nil {
+			ecs.Set(s.app, e, *owner)
+		}
+		_, _ = s.server.Replicate(e) // a handler may always do so
+		s.flying = append(s.flying, round{e, l.Shot})
+	})
+	return s
+}
+
+func (s *salvo[T]) tick(time.Duration) error {
+	// The server's clock leaves out most of a hitch.
+	dt := s.server.Time() - s.now
+	s.now += dt
+	s.flying = slices.DeleteFunc(s.flying, func(r round) bool {
+		before := ecs.Get[Projectile[T]](s.app, r.entity)
+		if before == nil {
+			return true
+		}
+		after, flying := s.step(r.entity, *before, r.shot, dt)
+		if sent := ecs.Get[replica[T]](s.app, r.entity); sent != nil {
+			sent.Projectile = after
+			ecs.Set(s.app, r.entity, after)
+		}
+		if !flying {
+			_ = s.server.Despawn(r.entity) // fails only if it is gone already
+		}
+		return !flying
+	})
+	return nil
+}
