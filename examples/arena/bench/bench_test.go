@@ -57,6 +57,13 @@ func TestServerCountsOnlyTheTimedTicks(t *testing.T) {
 	assert.FileExists(t, profile)
 }
 
+func TestWorkersDoTheSameWork(t *testing.T) {
+	one, two := figures(t, "server", "-players", "4"), figures(t, "server", "-players", "4", "-workers", "2")
+	assert.Equal(t, one["bytes_per_proxy_update"], two["bytes_per_proxy_update"])
+	assert.Equal(t, two["tick_wall_ms"], two["tick_ms"])
+	assert.Greater(t, two["server_bytes_per_player"], one["server_bytes_per_player"]/2)
+}
+
 func TestASavedLevelGivesTheSameWork(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "hills")
 	made := figures(t, "-players", "20", "move", "-save", name)

@@ -28,6 +28,7 @@ type options struct {
 	workload string
 	files    []string
 	layout   layout
+	workers  int
 	save     string
 	profile  string
 }
@@ -59,9 +60,9 @@ func Main(args []string, stdout, stderr io.Writer) error {
 	}
 	var figures any
 	if o.workload == "move" {
-		figures, err = measureMoves(c)
+		figures, err = measureMoves(c, o.workers)
 	} else {
-		figures, err = measureServer(c)
+		figures, err = measureServer(c, o.workers)
 	}
 	if err := errors.Join(err, stop()); err != nil {
 		return err
@@ -75,8 +76,9 @@ func parseOptions(args []string, stderr io.Writer) (o options, err error) {
 	flags.IntVar(&o.layout.players, "players", 1000, "characters on the generated level, which grows to hold them")
 	flags.Float64Var(&o.layout.area, "area", 64, "square metres of the generated level for each character")
 	flags.IntVar(&o.layout.triangles, "triangles", 0, "triangles in the generated level, roughly (default 2 a square metre)")
+	flags.IntVar(&o.workers, "workers", 1, "goroutines that share the server's tick; with more than one, times are by the wall clock")
 	flags.StringVar(&o.save, "save", "", "write the generated level to `NAME`.obj and NAME.spawns")
-	flags.StringVar(&o.profile, "cpuprofile", "", "write a CPU profile to `FILE`; pprof's -tagfocus=timed keeps only what was timed")
+	flags.StringVar(&o.profile, "cpuprofile", "", "write a CPU profile to `FILE`; with one worker, pprof's -tagfocus=timed keeps what was timed")
 
 	var words []string
 	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
@@ -90,6 +92,8 @@ func parseOptions(args []string, stderr io.Writer) (o options, err error) {
 	switch {
 	case err != nil:
 		return o, err
+	case o.workers < 1:
+		return o, fmt.Errorf("-workers is %d, want at least 1", o.workers)
 	case len(words) == 0:
 		return o, errors.New("name a workload: move or server")
 	case words[0] != "move" && words[0] != "server":
@@ -99,7 +103,7 @@ func parseOptions(args []string, stderr io.Writer) (o options, err error) {
 	}
 	o.workload, o.files = words[0], words[1:]
 	flags.Visit(func(f *flag.Flag) {
-		if len(o.files) > 0 && f.Name != "cpuprofile" {
+		if len(o.files) > 0 && f.Name != "cpuprofile" && f.Name != "workers" {
 			err = fmt.Errorf("-%s is for the generated level, and cannot go with files", f.Name)
 		}
 	})

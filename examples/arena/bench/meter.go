@@ -15,26 +15,30 @@ var timedLabel = pprof.WithLabels(context.Background(), pprof.Labels("part", "ti
 
 // meter adds up the cost of an app's frames, and of nothing between them.
 type meter struct {
-	frames    []time.Duration
-	cpu, wall time.Duration
-	allocs    uint64
-	memory    runtime.MemStats
+	// shared says that other threads take part, which this one's clock would miss.
+	shared      bool
+	frames      []time.Duration
+	total, wall time.Duration
+	allocs      uint64
+	memory      runtime.MemStats
 }
 
 func (m *meter) update(app *ecs.App, dt time.Duration) error {
 	runtime.ReadMemStats(&m.memory)
 	allocs := m.memory.Mallocs
 	pprof.SetGoroutineLabels(timedLabel)
-	wall, cpu := time.Now(), threadTime()
+	wall, thread := time.Now(), threadTime()
 
 	err := app.Update(dt)
 
-	cpu = threadTime() - cpu
-	m.wall += time.Since(wall)
+	cost, elapsed := threadTime()-thread, time.Since(wall)
 	pprof.SetGoroutineLabels(context.Background())
+	if m.shared {
+		cost = elapsed
+	}
 	runtime.ReadMemStats(&m.memory)
 	m.allocs += m.memory.Mallocs - allocs
-	m.cpu, m.frames = m.cpu+cpu, append(m.frames, cpu)
+	m.total, m.wall, m.frames = m.total+cost, m.wall+elapsed, append(m.frames, cost)
 	return err
 }
 

@@ -24,12 +24,13 @@ type moveFigures struct {
 }
 
 // measureMoves times whole frames of an offline game, from its first.
-func measureMoves(c *course) (moveFigures, error) {
-	server := &systems.Server{}
+func measureMoves(c *course, workers int) (moveFigures, error) {
+	server := &systems.Server{Workers: workers}
 	app, err := ecs.New(c.movement(), server)
 	if err != nil {
 		return moveFigures{}, err
 	}
+	defer server.Close("done")
 	characters, last := make([]ecs.Entity, len(c.walkers)), make([]mgl64.Vec3, len(c.walkers))
 	for i, w := range c.walkers {
 		if characters[i], err = server.Spawn(w.position, 0); err != nil {
@@ -38,7 +39,7 @@ func measureMoves(c *course) (moveFigures, error) {
 		last[i] = w.position
 	}
 
-	var m meter
+	m := meter{shared: workers > 1}
 	var distance, grounded float64
 	for frame := range movesEach {
 		for i, e := range characters {
@@ -58,7 +59,7 @@ func measureMoves(c *course) (moveFigures, error) {
 	}
 	moves := float64(movesEach * len(characters))
 	return moveFigures{
-		NSPerMove:     rounded(float64(m.cpu) / moves),
+		NSPerMove:     rounded(float64(m.total) / moves),
 		AllocsPerMove: rounded(float64(m.allocs) / moves),
 		Distance:      rounded(distance / float64(len(characters))),
 		Grounded:      rounded(grounded / moves),

@@ -1,9 +1,11 @@
 package bench
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
@@ -60,10 +62,11 @@ func (c *course) plugins(role ecs.Plugin) []ecs.Plugin {
 	return []ecs.Plugin{c.movement(), sprint.Plugin{}, modifier.Plugin{}, turninplace.Plugin{}, clientauth.Plugin{}, role}
 }
 
-func newCrowd(c *course) (cr *crowd, err error) {
+func newCrowd(c *course, workers int) (cr *crowd, err error) {
 	cr = &crowd{course: c, network: simlink.New(1)}
 	cr.server = &systems.Server{
 		Listener: cr.network,
+		Workers:  workers,
 		Interest: systems.Interest{Nearest: nearest},
 		Limits:   systems.Limits{Clients: len(c.walkers)},
 		Admit: func(a systems.Applicant) (systems.Admission, error) {
@@ -89,30 +92,52 @@ func newCrowd(c *course) (cr *crowd, err error) {
 	return cr, nil
 }
 
-// step runs a server tick with update, then a frame of every client. It returns how many have a character.
-func (cr *crowd) step(update func(*ecs.App, time.Duration) error) (playing int, err error) {
+// step runs a server tick with update, and then a frame of every client.
+func (cr *crowd) step(update func(*ecs.App, time.Duration) error) error {
 	dt := frameLength(cr.frame)
 	cr.network.Advance(dt)
 	if err := update(cr.app, dt); err != nil {
-		return 0, fmt.Errorf("server: %w", err)
+		return fmt.Errorf("server: %w", err)
 	}
-	for i, p := range cr.players {
-		if e, ok := p.client.Character(); ok {
-			cr.course.steer(p.app, e, i, cr.frame)
-			playing++
-		}
-		if err := p.app.Update(dt); err != nil {
-			return 0, fmt.Errorf("client %d: %w", i+1, err)
-		}
+	// The clients are most of the run, so they get every core. None runs during a tick.
+	var group sync.WaitGroup
+	errs := make([]error, runtime.GOMAXPROCS(0))
+	for share := range errs {
+		group.Go(func() {
+			for i := share; i < len(cr.players) && errs[share] == nil; i += len(errs) {
+				errs[share] = cr.playFrame(i, dt)
+			}
+		})
 	}
+	group.Wait()
 	cr.frame++
-	return playing, nil
+	return errors.Join(errs...)
+}
+
+func (cr *crowd) playFrame(i int, dt time.Duration) error {
+	p := cr.players[i]
+	if e, ok := p.client.Character(); ok {
+		cr.course.steer(p.app, e, i, cr.frame)
+	}
+	if err := p.app.Update(dt); err != nil {
+		return fmt.Errorf("client %d: %w", i+1, err)
+	}
+	return nil
+}
+
+func (cr *crowd) playing() (count int) {
+	for _, p := range cr.players {
+		if _, ok := p.client.Character(); ok {
+			count++
+		}
+	}
+	return count
 }
 
 func (cr *crowd) warmUp() error {
 	for warm := 0; warm < warmUp; {
-		playing, err := cr.step((*ecs.App).Update)
-		switch {
+		err := cr.step((*ecs.App).Update)
+		switch playing := cr.playing(); {
 		case err != nil:
 			return err
 		case playing == len(cr.players):
@@ -138,6 +163,7 @@ func (cr *crowd) totals() (sum systems.Stats) {
 func (cr *crowd) dropServer() float64 {
 	cr.players = nil
 	with := liveHeap()
+	cr.server.Close("done") // its workers would keep it alive
 	runtime.KeepAlive(cr.app)
 	cr.server, cr.app = nil, nil
 	without := liveHeap()
@@ -145,8 +171,8 @@ func (cr *crowd) dropServer() float64 {
 	return with - without
 }
 
-func measureServer(c *course) (serverFigures, error) {
-	cr, err := newCrowd(c)
+func measureServer(c *course, workers int) (serverFigures, error) {
+	cr, err := newCrowd(c, workers)
 	if err != nil {
 		return serverFigures{}, err
 	}
@@ -155,17 +181,17 @@ func measureServer(c *course) (serverFigures, error) {
 	}
 	runtime.GC() // the garbage of building the clients is no cost of the server's
 
-	var m meter
+	m := meter{shared: workers > 1}
 	before := cr.totals()
 	for range timedTicks {
-		if _, err := cr.step(m.update); err != nil {
+		if err := cr.step(m.update); err != nil {
 			return serverFigures{}, err
 		}
 	}
 	after, players := cr.totals(), float64(len(c.walkers))
 	updates, clientSeconds := float64(after.ProxyUpdates-before.ProxyUpdates), players*timedTicks/frameRate
 	figures := serverFigures{
-		TickMS:           rounded(milliseconds(m.cpu) / timedTicks),
+		TickMS:           rounded(milliseconds(m.total) / timedTicks),
 		TickMSP99:        rounded(milliseconds(m.percentile(0.99))),
 		TickWallMS:       rounded(milliseconds(m.wall) / timedTicks),
 		AllocsPerTick:    rounded(float64(m.allocs) / timedTicks),
