@@ -43,7 +43,7 @@ func newCurves(config map[string]Curve) (curves, error) {
 	for _, name := range slices.Sorted(maps.Keys(config)) {
 		keys := slices.Clone(config[name])
 		if err := keys.validate(); err != nil {
-			return nil, fmt.Errorf("Curves[%q]: %w", name, err)
+			return nil, fmt.Errorf("curve %q: %w", name, err)
 		}
 		if keys[0].At > 0 {
 			keys = slices.Insert(keys, 0, Key{})

@@ -126,11 +126,11 @@ func TestABadMoveIsNamedAndChangesNothing(t *testing.T) {
 
 func TestABadCurveIsNamed(t *testing.T) {
 	for want, curve := range map[string]forced.Curve{
-		`Curves["x"]: it has no key`: nil,
-		"no key after time 0":        {{}},
-		"key 0 is at -1s":            {{At: -second}},
-		"key 1 is at 1s":             {{At: second}, {At: second}},
-		"key 0 has the Offset":       {{At: second, Offset: vec{math.NaN()}}},
+		`curve "x": it has no key`: nil,
+		"no key after time 0":      {{}},
+		"key 0 is at -1s":          {{At: -second}},
+		"key 1 is at 1s":           {{At: second}, {At: second}},
+		"key 0 has the Offset":     {{At: second, Offset: vec{math.NaN()}}},
 	} {
 		_, err := ecs.New(&systems.Server{}, forced.Plugin{Curves: map[string]forced.Curve{"x": curve}})
 		assert.ErrorContains(t, err, want)

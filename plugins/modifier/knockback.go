@@ -22,8 +22,8 @@ type knockback struct{ Velocity mgl64.Vec3 }
 // the ground if that points up.
 //
 // A rooted or stunned character is thrown the whole way, with no control, so one
-// hit can do both in either order. A root that comes in a later move stops the
-// flight's horizontal part, as it does any other motion.
+// hit can do both, in either order, if it uses one delivery. A root that comes in
+// a later move stops the flight's horizontal part, as it does any other motion.
 func Knockback(app *ecs.App, e ecs.Entity, velocity mgl64.Vec3, delivery systems.Delivery) error {
 	if speed := exact.Len(velocity); !(speed <= maxKnockback) {
 		return fmt.Errorf("a knockback's velocity is %v, want at most %g m/s", velocity, maxKnockback)

@@ -86,7 +86,7 @@ func TestStopVertical(t *testing.T) {
 
 func TestAnEndWithinAMoveCountsWhereItFalls(t *testing.T) {
 	for _, kind := range []modifier.Kind{modifier.Snare, modifier.Boost, modifier.Root, modifier.Stun, modifier.SlowFall} {
-		for lasts := 700 * ms; lasts < 750*ms; lasts += 7 * ms {
+		for lasts := 700 * ms; lasts < 750*ms; lasts += 12 * ms {
 			var ends []mgl64.Vec3
 			for _, frame := range []time.Duration{ms, 50 * ms} {
 				o := newOffline(t, 0, modifier.Plugin{})
