@@ -50,10 +50,7 @@ func runBots(stop stops, args []string, stdout, _ io.Writer) (err error) {
 	defer swarm.Close()
 	options.watch(stop.soon, stdout, swarm.Done(), func() []table.Row { return botRows(swarm.Reports()) })
 	reports := swarm.Reports()
-	if err := summarize(reports).print(stdout, options.json); err != nil {
-		return err
-	}
-	return disconnections(reports)
+	return errors.Join(summarize(reports).print(stdout, options.json), disconnections(reports))
 }
 
 func readRoots(path string) (*x509.CertPool, error) {

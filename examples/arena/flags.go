@@ -85,11 +85,11 @@ func (r ranged[T]) String() string {
 
 func (r ranged[T]) Set(text string) error {
 	value, err := r.read(text)
-	if err != nil || !(value >= r.low && value <= r.high) {
-		return fmt.Errorf("want %s from %v to %v", r.kind, r.low, r.high)
+	if err == nil && value >= r.low && value <= r.high {
+		*r.value = value
+		return nil
 	}
-	*r.value = value
-	return nil
+	return fmt.Errorf("want %s from %v to %v", r.kind, r.low, r.high)
 }
 
 func (f flags) count(value *int, name string, initial, low, high int, usage string) {

@@ -70,12 +70,10 @@ func play(stop stops, args []string, stdout, stderr io.Writer) (err error) {
 	defer swarm.Close()
 	options.watch(stop.soon, stdout, nil, func() []table.Row { return playerRows(host.Status(), swarm.Reports()) })
 
-	status, result := host.Status(), summarize(swarm.Reports())
-	result.Moves, result.Effects = 0, status.Effects
-	for _, player := range status.Players {
-		result.Moves += player.Stats.Moves
-	}
-	return result.print(stdout, options.json)
+	status, reports := host.Status(), swarm.Reports()
+	result := summarize(reports)
+	result.Moves, result.Effects = status.Moves, status.Effects
+	return errors.Join(result.print(stdout, options.json), disconnections(reports))
 }
 
 func printURLs(out io.Writer, host *server.Server) {

@@ -103,7 +103,6 @@ func TestNames(t *testing.T) {
 }
 
 func TestANameFromAServerIsSafeToPrint(t *testing.T) {
-	var name game.Name
-	copy(name[:], "a\x1b[2J\u202e\xff")
-	assert.Equal(t, "a\ufffd[2J\ufffd\ufffd", name.String())
+	name := game.Name{'a' | 0x1b<<8 | 0xff<<16 | 'b'<<24}
+	assert.Equal(t, "a\ufffd\ufffdb", name.String())
 }

@@ -2,6 +2,7 @@ package game
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
@@ -12,9 +13,12 @@ import (
 // MaxNameLength is the most characters in a name.
 const MaxNameLength = 16
 
+const maxNameBytes = 48
+
 // Name is a player's name as UTF-8, padded with zeros, since a replicated
-// component holds no strings.
-type Name [48]byte
+// component holds no strings. Each number costs a client time in every frame,
+// so it has four bytes to one.
+type Name [maxNameBytes / 4]uint32
 
 // ParseName checks a name, and trims the spaces around it. It refuses anything
 // that could steer a terminal or reorder the text beside it.
@@ -26,15 +30,17 @@ func ParseName(text string) (name Name, err error) {
 	if n := utf8.RuneCountInString(text); n > MaxNameLength {
 		return name, fmt.Errorf("the name has %d characters, and the most is %d", n, MaxNameLength)
 	}
-	if len(text) > len(name) {
-		return name, fmt.Errorf("the name takes %d bytes, and the most is %d", len(text), len(name))
+	if len(text) > maxNameBytes {
+		return name, fmt.Errorf("the name takes %d bytes, and the most is %d", len(text), maxNameBytes)
 	}
 	for _, r := range text {
 		if !showable(r) {
 			return name, fmt.Errorf("the name has %U, a control or formatting character", r)
 		}
 	}
-	copy(name[:], text)
+	for i := range len(text) {
+		name[i/4] |= uint32(text[i]) << (i % 4 * 8)
+	}
 	return name, nil
 }
 
@@ -42,7 +48,13 @@ func ParseName(text string) (name Name, err error) {
 func showable(r rune) bool { return unicode.IsGraphic(r) || r == '\u200c' || r == '\u200d' }
 
 // String returns the name. It is safe to print, whatever a server has sent.
-func (n Name) String() string { return Printable(string(bytes.TrimRight(n[:], "\x00"))) }
+func (n Name) String() string {
+	text := make([]byte, 0, maxNameBytes)
+	for _, word := range n {
+		text = binary.LittleEndian.AppendUint32(text, word)
+	}
+	return Printable(string(bytes.TrimRight(text, "\x00")))
+}
 
 // Printable replaces every control or formatting character in a peer's text with U+FFFD.
 func Printable(text string) string {

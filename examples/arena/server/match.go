@@ -55,8 +55,8 @@ func newMatch(settings Settings, logger *slog.Logger) (m *match, err error) {
 // Status is a match as it stands.
 type Status struct {
 	Players []Player
-	// Effects counts the hits and boosts that have been applied.
-	Effects uint64
+	// Moves counts those run, and Effects the hits and boosts applied, for all who have played.
+	Moves, Effects uint64
 	// Ticks counts those run, and TickTime is the real time that they took in all.
 	Ticks                 uint64
 	TickTime, LongestTick time.Duration

@@ -48,7 +48,7 @@ type Server struct {
 	lastTick atomic.Pointer[time.Time]
 	draining atomic.Bool
 
-	// mu guards the match, and status but for its Players and Effects.
+	// mu guards the match, and status, which holds only the figures of its ticks.
 	mu     sync.Mutex
 	match  *match
 	status Status
@@ -149,7 +149,7 @@ func (s *Server) Status() Status {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	status := s.status
-	status.Players, status.Effects = s.match.players(), s.match.rules.Effects()
+	status.Players, status.Moves, status.Effects = s.match.players(), s.match.server.Totals().Moves, s.match.rules.Effects()
 	return status
 }
 

@@ -73,7 +73,7 @@ type line struct {
 // Show draws the rows as they are at a time, with rates since the last call.
 func (t *Table) Show(now time.Duration, rows []Row) {
 	if lines := t.rates(now, rows); t.size == nil {
-		fmt.Fprintln(t.out, summary(now, lines))
+		fmt.Fprintln(t.out, strings.Join(summary(now, lines), ", "))
 	} else {
 		t.redraw(now, lines)
 	}
@@ -96,7 +96,8 @@ func (t *Table) rates(now time.Duration, rows []Row) []line {
 	return lines
 }
 
-func summary(now time.Duration, lines []line) string {
+// summary is in two parts, each of which fits a narrow terminal.
+func summary(now time.Duration, lines []line) []string {
 	total := line{Row: Row{Causes: map[systems.Cause]int{}}}
 	for _, l := range lines {
 		total.RTT += l.RTT / time.Duration(len(lines))
@@ -106,12 +107,13 @@ func summary(now time.Duration, lines []line) string {
 			total.Causes[cause] += n
 		}
 	}
-	text := fmt.Sprintf("%.0fs: %d players, rtt %d ms, %.0f moves/s, %.1f kB/s up, %.1f kB/s down, %d corrections",
-		now.Seconds(), len(lines), total.RTT.Round(time.Millisecond).Milliseconds(), total.moves, total.up/1000, total.down/1000, total.Corrections)
+	traffic := fmt.Sprintf("%.0fs: %d players, rtt %d ms, %.0f moves/s, %.1f kB/s up, %.1f kB/s down",
+		now.Seconds(), len(lines), total.RTT.Round(time.Millisecond).Milliseconds(), total.moves, total.up/1000, total.down/1000)
+	corrections := fmt.Sprint(total.Corrections, " corrections")
 	if len(total.Causes) > 0 {
-		text += " (" + causes(total.Causes) + ")"
+		corrections += " (" + causes(total.Causes) + ")"
 	}
-	return text
+	return []string{traffic, corrections}
 }
 
 // causes lists the commonest first.

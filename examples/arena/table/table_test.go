@@ -33,7 +33,7 @@ func TestATerminalIsRedrawnInPlaceAndNeverOverflows(t *testing.T) {
 	lines := strings.Split(strings.TrimSuffix(out.String(), "\x1b[K\n\x1b[J"), "\x1b[K\n")
 	assert.Len(t, lines, 6)
 	assert.True(t, strings.HasPrefix(lines[1], strings.Repeat("山", 8)+" immediate"), lines[1])
-	assert.Equal(t, "and 7 more", lines[4])
+	assert.Equal(t, "and 8 more", lines[3])
 	for _, line := range lines {
 		assert.True(t, strings.HasPrefix(fit(line, 59), line), line)
 	}

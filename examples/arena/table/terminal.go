@@ -18,7 +18,7 @@ const (
 func (t *Table) redraw(now time.Duration, lines []line) {
 	columns, height := t.size()
 	text := []string{fit("player", nameColumns) + " delivery     score rtt ms moves/s B/s up   down corrections"}
-	shown := min(len(lines), max(0, height-headroom-3))
+	shown := min(len(lines), max(0, height-headroom-4))
 	for _, l := range lines[:shown] {
 		text = append(text, fmt.Sprintf("%s %-12s %5d %6d %7.0f %6.0f %6.0f %3d %s", fit(l.Name, nameColumns), l.Delivery,
 			l.Score, l.RTT.Round(time.Millisecond).Milliseconds(), l.moves, l.up, l.down, l.Corrections, causes(l.Causes)))
@@ -26,7 +26,7 @@ func (t *Table) redraw(now time.Duration, lines []line) {
 	if shown < len(lines) {
 		text = append(text, fmt.Sprintf("and %d more", len(lines)-shown))
 	}
-	text = append(text, summary(now, lines))
+	text = append(text, summary(now, lines)...)
 
 	var screen strings.Builder
 	if t.drawn > 0 {
