@@ -13,8 +13,11 @@ const cachedBuilds = 4
 // reports no errors, and the empty cache keeps nothing.
 type cache string
 
+// userCacheDir is replaced by tests.
+var userCacheDir = os.UserCacheDir
+
 func userCache() cache {
-	dir, err := os.UserCacheDir()
+	dir, err := userCacheDir()
 	if err != nil {
 		return ""
 	}

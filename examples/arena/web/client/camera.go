@@ -17,7 +17,7 @@ import (
 
 // The camera's place from the character's eye, as (right, up, back).
 var (
-	following    = mgl64.Vec3{0.85, 0.55, 4.4}
+	following    = mgl64.Vec3{0.95, 0.5, 5.2}
 	overShoulder = mgl64.Vec3{0.7, 0.25, 1.9}
 )
 

@@ -12,6 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/examples/arena/game"
+	"github.com/surefoot-go/surefoot/examples/dash"
 	"github.com/surefoot-go/surefoot/examples/mud"
 	"github.com/surefoot-go/surefoot/plugins/ladder"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
@@ -23,7 +24,8 @@ import (
 )
 
 const (
-	fullStamina = 100
+	fullStamina  = 100
+	dashCooldown = time.Second
 	// longestStride is the most that anything walks between frames. More is a respawn.
 	longestStride = 4
 )
@@ -87,6 +89,7 @@ func (s *Session) aimCamera(own ecs.Entity, playing bool, dt time.Duration) (len
 		view.Impact, view.OnTarget, view.Blocked = narrow(aim.impact), flag[float32](aim.onTarget), flag[float32](aim.blocked)
 		view.Stamina, view.Drained = float32(energy.Value/fullStamina), flag[float32](energy.Drained)
 		view.Cooldown = float32(min(1, ecs.Get[game.AttackState](s.app, own).Cooldown.Seconds()/s.controls.fired.Cooldown().Seconds()))
+		view.DashCooldown = float32(min(1, ecs.Get[dash.State](s.app, own).Cooldown.Seconds()/dashCooldown.Seconds()))
 		view.Weapon = float32(s.controls.weapon)
 	}
 	_, submerged := waterAt(lens)

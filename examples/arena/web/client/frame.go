@@ -25,8 +25,8 @@ type View struct {
 	// Impact is where a shot would end. It is under the crosshair unless Blocked.
 	Impact            mgl32.Vec3
 	OnTarget, Blocked float32
-	// Stamina and Cooldown are the shares left.
-	Stamina, Drained, Cooldown, Weapon float32
+	// Stamina and the cooldowns are the shares left.
+	Stamina, Drained, Cooldown, DashCooldown, Weapon float32
 
 	// RoundTrip is in milliseconds.
 	RoundTrip float32

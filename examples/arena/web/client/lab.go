@@ -155,7 +155,7 @@ func (s *Session) listenForLab(app *ecs.App) {
 func markerFor(c systems.Corrected) Correction {
 	marker := Correction{From: c.From, To: c.To, Metres: exact.Distance(c.From, c.To), Field: "an error check", Cause: c.Cause.String()}
 	if len(c.Differences) > 0 {
-		marker.Field = c.Differences[0].Field
+		marker.Field = strings.TrimPrefix(c.Differences[0].Field, "components.")
 	}
 	var values strings.Builder
 	for _, d := range c.Differences {

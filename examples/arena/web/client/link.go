@@ -7,7 +7,6 @@ import (
 	"github.com/surefoot-go/surefoot/examples/arena/game"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/simlink"
-	"github.com/surefoot-go/surefoot/systems"
 )
 
 const (
@@ -105,8 +104,10 @@ func (s *Session) connect(got dialed) error {
 	if err != nil {
 		return err
 	}
-	s.link.conn, s.link.transport, s.counted = conn, got.transport, systems.Stats{}
-	return s.client.Connect(conn)
+	s.link.conn, s.link.transport = conn, got.transport
+	err = s.client.Connect(conn)
+	s.counted = s.client.Stats() // the handshake would dwarf the rest of the lab's graph
+	return err
 }
 
 func (s *Session) lost(cause error) {

@@ -4,6 +4,7 @@ import { loadClient } from './client.js';
 import { Renderer } from './draw/renderer.js';
 import { Scene } from './draw/scene.js';
 import { Input } from './input.js';
+import { DrawPace } from './pace.js';
 import { $, remembered } from './ui/dom.js';
 import { Hud } from './ui/hud.js';
 import { Lab } from './ui/lab.js';
@@ -45,9 +46,9 @@ function play(client, renderer) {
     nextDelivery: () => lab.nextDelivery(),
     toggleLab: () => lab.toggle(),
   });
-  offerName(client);
 
-  let last = performance.now(), undrawn = null;
+  const pace = new DrawPace();
+  let last = performance.now(), undrawn = null, drawn = 0;
   function advance(now) {
     const dt = Math.max(0, now - last) / 1000;
     last = Math.max(last, now);
@@ -62,11 +63,16 @@ function play(client, renderer) {
   function animate(now) {
     if (stopped) return;
     advance(now);
-    if (undrawn) {
+    const began = performance.now();
+    if (pace.mayDraw(began) && undrawn) {
+      pace.drew(began);
+      renderer.detail = pace.detail;
       scene.draw(undrawn);
       hud.draw(undrawn);
       lab.draw(undrawn.view);
       undrawn = null;
+      // The first frames stall while shaders are made ready, which would cost a correction.
+      if (++drawn === 3) offerName(client);
     }
     requestAnimationFrame(animate);
   }

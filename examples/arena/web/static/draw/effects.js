@@ -9,11 +9,13 @@ export const COLOURS = {
   knockback: [1, 0.45, 0.2],
   boost: [0.15, 0.88, 1],
   correction: [1, 0.22, 0.36],
+  unfelt: [0.3, 0.36, 0.5],
   ghost: [0.2, 0.8, 1],
 };
 const WHITE = [1, 1, 1];
 const TAU = 2 * Math.PI;
 const MOST = 400;
+const DASHING = 9.5; // m/s
 
 const scatter = () => Math.random() * 2 - 1;
 const around = (centre, radius, angle, height = 0) => add(centre, turn([radius, height, 0], angle));
@@ -64,10 +66,10 @@ export class Effects {
   }
 
   /** Marks where the owner thought it was, and the band that pulled it back. */
-  correction(from, to, seconds) {
+  correction(from, to, colour, seconds) {
     const [was, is] = [from, to].map((p) => add(p, UP, 0.04));
     this.add(seconds, (shapes, t) => {
-      const paint = [...COLOURS.correction, Math.min(1, 4 * (1 - t))];
+      const paint = [...colour, Math.min(1, 4 * (1 - t))];
       shapes.ring(was, 0.3, paint);
       shapes.tube(was, add(was, UP, 1), 0.012, paint);
       shapes.tube(was, is, 0.045, paint);
@@ -83,10 +85,10 @@ export class Effects {
     else if (state.sprinting && !state.airborne) {
       this.add(0.45, (shapes, t) => shapes.ball(add(position, UP, 0.08 + 0.25 * t), 0.08 + 0.16 * t, [...WHITE, 0.3 * (1 - t)]));
     }
-    if (state.boosted && figure.speed > 1) {
+    if (figure.speed > (state.boosted ? 1 : DASHING)) {
       for (let i = 0; i < 3; i++) {
         const from = add(position, [scatter() * 0.35, state.height * (0.5 + scatter() * 0.35), scatter() * 0.35]);
-        const to = add(from, state.velocity, -0.12);
+        const to = add(from, state.velocity, -0.1);
         this.add(0.3, (shapes, t) => shapes.tube(from, to, 0.016, [...COLOURS.boost, 1 - t]));
       }
     }

@@ -7,9 +7,9 @@ import { RADIAN, axes, cross, dot, length, place, sub, unit } from './vec.js';
 const { tiles, panels, ice, mud, stripes } = PATTERNS;
 const PLAIN = [0.7, 0.72, 0.76, panels];
 const MATERIALS = {
-  floor: [0.76, 0.75, 0.72, tiles],
+  floor: [0.66, 0.665, 0.67, tiles],
   wall: [0.5, 0.57, 0.7, panels],
-  deck: [0.6, 0.68, 0.8, panels],
+  deck: [0.5, 0.62, 0.8, panels],
   stairs: [0.88, 0.86, 0.82, panels],
   ramp: [0.93, 0.66, 0.4, panels],
   steep: [0.88, 0.42, 0.36, panels],
@@ -17,7 +17,7 @@ const MATERIALS = {
   crate: [0.92, 0.6, 0.28, panels],
   pool: [0.6, 0.86, 0.9, tiles],
   ice: [0.56, 0.8, 0.96, ice],
-  mud: [0.42, 0.29, 0.19, mud],
+  mud: [0.44, 0.33, 0.24, mud],
   lift: [0.98, 0.78, 0.24, stripes],
   turntable: [0.98, 0.78, 0.24, stripes],
 };

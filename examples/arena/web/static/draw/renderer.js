@@ -11,8 +11,8 @@ const SHADOW_RADIUS = 34;
 const HALF_VIEW = Math.tan(31 * RADIAN);
 
 const QUALITIES = {
-  high: { pixels: 2.6e6, shadows: 2048, antialias: true },
-  low: { pixels: 1e5, shadows: 512, antialias: false },
+  high: { pixels: 2.6e6, shadows: 2048, antialias: true, defines: '' },
+  low: { pixels: 1e5, shadows: 512, antialias: false, defines: '#define PLAIN\n' },
 };
 
 export class Renderer {
@@ -26,6 +26,7 @@ export class Renderer {
   constructor(gl, quality) {
     this.gl = gl;
     this.quality = quality;
+    this.detail = 1;
     this.prepare();
     gl.canvas.addEventListener('webglcontextlost', (event) => event.preventDefault()); // asks for it back
     gl.canvas.addEventListener('webglcontextrestored', () => this.prepare());
@@ -33,14 +34,15 @@ export class Renderer {
 
   prepare() {
     const { gl } = this;
+    const lit = (vertex, fragment) => program(gl, vertex, this.quality.defines + fragment);
     this.use = {
       levelDepth: program(gl, glsl.LEVEL_VERTEX, glsl.NOTHING),
       shapeDepth: program(gl, glsl.SHAPE_VERTEX, glsl.NOTHING),
-      level: program(gl, glsl.LEVEL_VERTEX, glsl.LEVEL),
-      water: program(gl, glsl.LEVEL_VERTEX, glsl.WATER),
-      solid: program(gl, glsl.SHAPE_VERTEX, glsl.SOLID),
-      glow: program(gl, glsl.SHAPE_VERTEX, glsl.GLOW),
-      sky: program(gl, glsl.SKY_VERTEX, glsl.SKY),
+      level: lit(glsl.LEVEL_VERTEX, glsl.LEVEL),
+      water: lit(glsl.LEVEL_VERTEX, glsl.WATER),
+      solid: lit(glsl.SHAPE_VERTEX, glsl.SOLID),
+      glow: lit(glsl.SHAPE_VERTEX, glsl.GLOW),
+      sky: lit(glsl.SKY_VERTEX, glsl.SKY),
     };
     this.shadowMap = shadowTarget(gl, this.quality.shadows);
     this.solids = new Shapes(gl);
@@ -58,7 +60,7 @@ export class Renderer {
   look({ eye, yaw, pitch }) {
     const { canvas } = this.gl;
     const width = canvas.clientWidth || 1, height = canvas.clientHeight || 1;
-    const scale = Math.min(devicePixelRatio, Math.sqrt(this.quality.pixels / (width * height)));
+    const scale = Math.min(devicePixelRatio, Math.sqrt(this.quality.pixels / (width * height))) * Math.sqrt(this.detail);
     const size = [Math.ceil(width * scale), Math.ceil(height * scale)];
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
     const halfHeight = HALF_VIEW * Math.max(1, Math.min(1.6, (1.1 * height) / width));

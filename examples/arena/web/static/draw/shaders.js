@@ -1,11 +1,11 @@
-// GLSL. Colours arrive as sRGB and are lit in linear light.
+// GLSL. Colours arrive as sRGB and are lit in linear light. PLAIN leaves out what costs most.
 
 const ATMOSPHERE = `
 uniform vec3 eye, sun;
 uniform float time, submerged;
 out vec4 pixel;
 const vec3 SUNLIGHT = vec3(1.0, 0.88, 0.70) * 1.35;
-const vec3 HAZE = vec3(0.86, 0.92, 1.02);
+const vec3 HAZE = vec3(0.74, 0.86, 1.04);
 const vec3 DEEP = vec3(0.02, 0.26, 0.40);
 
 float hash(vec2 p) {
@@ -14,17 +14,24 @@ float hash(vec2 p) {
   return fract((q.x + q.y) * q.z);
 }
 float noise(vec2 p) {
+#ifdef PLAIN
+  return 0.42;
+#else
   vec2 cell = floor(p), f = smoothstep(0.0, 1.0, fract(p));
   return mix(mix(hash(cell), hash(cell + vec2(1, 0)), f.x), mix(hash(cell + vec2(0, 1)), hash(cell + 1.0), f.x), f.y);
+#endif
 }
 vec3 sky(vec3 ray) {
   vec3 colour = mix(vec3(0.10, 0.32, 0.95), HAZE, exp(-4.5 * max(ray.y, 0.0)));
   return colour + SUNLIGHT * 0.3 * pow(max(dot(ray, sun), 0.0), 12.0);
 }
-vec3 display(vec3 light) { return sqrt(light * (1.0 + 0.22 * light) / (1.0 + 0.62 * light)); }
+vec3 display(vec3 light) {
+  vec3 shown = min(sqrt(light * (1.0 + 0.22 * light) / (1.0 + 0.62 * light)), 1.0);
+  return mix(shown, smoothstep(0.0, 1.0, shown), 0.35);
+}
 vec3 fogged(vec3 light, vec3 at) {
   float far = distance(at, eye);
-  light = mix(HAZE, light, exp(-far * far * 0.00005));
+  light = mix(HAZE, light, exp(-far * far * 0.00004));
   return display(mix(light, DEEP, submerged * (1.0 - 0.8 * exp(-far * 0.2))));
 }`;
 
@@ -37,15 +44,19 @@ float sunlit(vec3 at, vec3 normal) {
   vec3 p = (toShadow * vec4(at + normal * shadowTexel * 130.0, 1.0)).xyz;
   float beyond = smoothstep(0.9, 1.0, max(abs(p.x), abs(p.y)));
   p = p * 0.5 + vec3(0.5, 0.5, 0.4998);
+#ifdef PLAIN
+  float lit = texture(shadows, p);
+#else
   vec2 d = vec2(0.9, 0.35) * shadowTexel;
-  float lit = texture(shadows, p + vec3(d.x, d.y, 0)) + texture(shadows, p + vec3(-d.y, d.x, 0))
-    + texture(shadows, p - vec3(d.x, d.y, 0)) + texture(shadows, p - vec3(-d.y, d.x, 0));
-  return mix(lit * 0.25, 1.0, beyond);
+  float lit = 0.25 * (texture(shadows, p + vec3(d.x, d.y, 0)) + texture(shadows, p + vec3(-d.y, d.x, 0))
+    + texture(shadows, p - vec3(d.x, d.y, 0)) + texture(shadows, p - vec3(-d.y, d.x, 0)));
+#endif
+  return mix(lit, 1.0, beyond);
 }
 vec3 shade(vec3 colour, vec3 at, vec3 normal, float gloss) {
   vec3 toEye = normalize(eye - at);
   float lit = sunlit(at, normal) * max(dot(normal, sun), 0.0);
-  vec3 ambient = mix(vec3(0.36, 0.32, 0.30), vec3(0.34, 0.43, 0.62), normal.y * 0.5 + 0.5) * (1.0 + 0.15 * normal.x);
+  vec3 ambient = mix(vec3(0.46, 0.41, 0.38), vec3(0.34, 0.43, 0.62), normal.y * 0.5 + 0.5) * (1.0 + 0.15 * normal.x);
   float glint = pow(max(dot(normal, normalize(toEye + sun)), 0.0), 60.0);
   float grazing = pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 4.0);
   return colour * colour * (ambient + SUNLIGHT * lit) + gloss * (SUNLIGHT * glint * lit + HAZE * 0.4 * grazing);
@@ -66,6 +77,7 @@ export const SKY = `${ATMOSPHERE}
 in vec3 ray;
 void main() {
   vec3 r = normalize(ray), colour = sky(r);
+#ifndef PLAIN
   vec2 p = r.xz / (abs(r.y) + 0.12) * 1.3 + time * 0.012;
   float cloud = noise(p) * 0.6 + noise(p * 2.3) * 0.28 + noise(p * 5.9) * 0.12;
   colour = mix(colour, vec3(0.3, 0.5, 0.9), smoothstep(0.05, 0.7, -r.y));
@@ -79,6 +91,7 @@ void main() {
       colour = mix(colour, rock, (1.0 - smoothstep(-0.001, 0.001, r.y - ridge)) * smoothstep(-0.15, -0.05, r.y));
     }
   }
+#endif
   colour += SUNLIGHT * 3.0 * smoothstep(0.9990, 0.9995, dot(r, sun));
   pixel = vec4(display(mix(colour, DEEP, submerged * 0.7)), 1.0);
 }`;
@@ -103,6 +116,7 @@ void main() {
   material = colourAndPattern;
   margins = edgesAndHeight;
   gl_Position = toClip * vec4(at, 1.0);
+  gl_Position.z += 0.0008 * (1.0 - abs(facing.y)); // or buried sides would glint through a floor's seams
 }`;
 
 export const PATTERNS = { tiles: 0, panels: 1, ice: 2, mud: 3, stripes: 4 };
@@ -134,7 +148,7 @@ void main() {
     colour *= 1.0 - 0.14 * grid(blur, vec2(n.y > 0.5 ? 1.0 : 2.0, 1.0), 0.012);
   } else if (pattern == ${PATTERNS.ice}) {
     float crack = abs(noise(uv * 0.8 + 0.25 * noise(uv * 3.0)) - 0.5);
-    colour = mix(colour * (0.9 + 0.15 * noise(uv * vec2(0.4, 2.0))), vec3(1.0), 0.7 - 0.7 * smoothstep(0.0, 0.012 + blur.x, crack));
+    colour = mix(colour * (0.9 + 0.15 * noise(uv * vec2(0.4, 2.0))), vec3(1.0), 0.7 - 0.7 * smoothstep(0.0, 0.012 + 0.3 * blur.x, crack));
     gloss = 0.9;
   } else if (pattern == ${PATTERNS.mud}) {
     float lumps = noise(uv * 1.4) * 0.65 + noise(uv * 4.5) * 0.35;
@@ -147,7 +161,7 @@ void main() {
     colour = mix(colour, vec3(0.2, 0.22, 0.28), stripe * (1.0 - smoothstep(0.25, 0.26 + blur.x, edge)));
   }
   colour *= 1.0 + 0.13 * rim;
-  colour *= 1.0 - 0.22 * exp(-1.6 * margins.w) * (1.0 - abs(n.y)); // walls darken towards their foot
+  colour *= 1.0 - 0.22 * exp(-1.6 * max(margins.w, 0.0)) * (1.0 - abs(n.y)); // walls darken towards their foot
   pixel = vec4(fogged(shade(colour, at, n, gloss), at), 1.0);
 }`;
 

@@ -51,6 +51,7 @@ export class Hud {
     $('stamina').classList.toggle('drained', !!view.drained);
     $('crosshair').classList.toggle('on-target', !!view.onTarget);
     $('weapons').style.setProperty('--fill', (1 - view.cooldown).toFixed(2));
+    $('dash').style.setProperty('--fill', (1 - view.dashCooldown).toFixed(2));
     setText($('speed'), `${Math.hypot(own.velocity[0], own.velocity[2]).toFixed(1)} m/s`);
     this.weapons.forEach((weapon, i) => weapon.classList.toggle('chosen', i === view.weapon));
     for (const [name, chip] of this.effects) chip.hidden = !own[name];

@@ -1,0 +1,144 @@
+package web
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	copyModule = "module example.test/Game\n\ngo 1.26\n"
+	copyClient = "package main\n\nfunc main() { println(%q) }\n"
+	copyMain   = `package main
+
+import ("os"; "example.test/Game/web")
+
+func main() {
+	if err := web.Main(os.Args[1:], os.Stdout, os.Stderr); err != nil {
+		println(err.Error())
+		os.Exit(1)
+	}
+}`
+)
+
+// copyOfThisPackage is a game's own module, with a client that builds in a moment.
+func copyOfThisPackage(t *testing.T) fstest.MapFS {
+	module := fstest.MapFS{
+		"go.mod":                {Data: []byte(copyModule)},
+		"arena/main.go":         {Data: []byte(copyMain)},
+		"web/wasm/main.go":      {Data: fmt.Appendf(nil, copyClient, "first")},
+		"web/static/index.html": {Data: []byte("<!doctype html>")},
+	}
+	names, err := filepath.Glob("*.go")
+	require.NoError(t, err)
+	for _, name := range names {
+		data, err := os.ReadFile(name)
+		require.NoError(t, err)
+		module["web/"+name] = &fstest.MapFile{Data: data}
+	}
+	return module
+}
+
+func TestTheCacheFollowsTheSource(t *testing.T) {
+	tools, kept := toolchain{program: "go", dir: t.TempDir()}, cache(t.TempDir())
+	require.NoError(t, os.CopyFS(tools.dir, copyOfThisPackage(t)))
+	build := func(source string) (client assets, compiled bool, err error) {
+		require.NoError(t, os.WriteFile(filepath.Join(tools.dir, "web", "wasm", "main.go"), []byte(source), 0o600))
+		client, err = tools.build("example.test/Game/web/wasm", kept, func(p progress) {
+			compiled = true
+			assert.Less(t, p.Done, p.Total)
+		})
+		return client, compiled, err
+	}
+	hashes := map[string]bool{}
+	for _, step := range []struct {
+		says     string
+		compiles bool
+	}{{"first", true}, {"other", true}, {"first", false}} {
+		client, compiled, err := build(fmt.Sprintf(copyClient, step.says))
+		require.NoError(t, err)
+		assert.Equal(t, step.compiles, compiled, step.says)
+		hashes[client[wasmName].hash] = true
+	}
+	assert.Len(t, hashes, 2)
+	_, _, err := build("package main\n\nfunc main() { missing() }\n")
+	assert.ErrorContains(t, err, "undefined: missing")
+}
+
+func TestTheCacheStaysSmallAndDropsDamage(t *testing.T) {
+	kept := cache(t.TempDir())
+	for i := range cachedBuilds + 2 {
+		kept.store(fmt.Sprint(i), tinyClient(t))
+	}
+	builds, err := os.ReadDir(string(kept))
+	require.NoError(t, err)
+	require.Len(t, builds, cachedBuilds)
+	key := builds[0].Name()
+	require.NoError(t, os.Truncate(filepath.Join(string(kept), key, "arena.wasm.gz"), 12))
+	_, ok := kept.load(key)
+	assert.False(t, ok)
+	kept.store(key, tinyClient(t))
+	_, ok = kept.load(key)
+	assert.True(t, ok)
+}
+
+func TestAnInstalledArenaFindsItsSource(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it installs three programs")
+	}
+	module, checkout, proxy, bin := copyOfThisPackage(t), t.TempDir(), t.TempDir(), t.TempDir()
+	require.NoError(t, os.CopyFS(checkout, module))
+	var archive bytes.Buffer
+	zipper := zip.NewWriter(&archive)
+	for name, file := range module {
+		entry, err := zipper.Create("example.test/Game@v1.0.0/" + name)
+		require.NoError(t, err)
+		_, err = entry.Write(file.Data)
+		require.NoError(t, err)
+	}
+	require.NoError(t, zipper.Close())
+	require.NoError(t, os.CopyFS(filepath.Join(proxy, "example.test", "!game", "@v"), fstest.MapFS{
+		"list": {Data: []byte("v1.0.0\n")}, "v1.0.0.info": {Data: []byte(`{"Version":"v1.0.0"}`)},
+		"v1.0.0.mod": {Data: []byte(copyModule)}, "v1.0.0.zip": {Data: archive.Bytes()},
+	}))
+
+	buildCache, err := exec.Command("go", "env", "GOCACHE").Output()
+	require.NoError(t, err)
+	env := []string{
+		"GOBIN=" + bin, "GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw", "GOSUMDB=off", "GOPROXY=off",
+		"GOCACHE=" + strings.TrimSpace(string(buildCache)), "XDG_CACHE_HOME=" + t.TempDir(),
+	}
+	run := func(dir string, extra []string, command ...string) (string, error) {
+		cmd := exec.Command(command[0], command[1:]...)
+		cmd.Dir = dir
+		cmd.Env = append(append(cmd.Environ(), env...), extra...)
+		output, err := cmd.CombinedOutput()
+		return string(output), err
+	}
+	install := func(dir string, args ...string) {
+		fromFolder := "GOPROXY=file:///" + strings.TrimPrefix(filepath.ToSlash(proxy), "/")
+		output, err := run(dir, []string{fromFolder}, append([]string{"go", "install"}, args...)...)
+		require.NoError(t, err, output)
+	}
+	pageFrom := func(dir string) string {
+		output, _ := run(dir, nil, filepath.Join(bin, "arena"), t.TempDir())
+		return output
+	}
+
+	install(checkout, "./arena")
+	assert.Contains(t, pageFrom(t.TempDir()), "Wrote the page")
+	install(t.TempDir(), "-trimpath", "example.test/Game/arena@v1.0.0")
+	assert.Contains(t, pageFrom(t.TempDir()), "Wrote the page")
+	install(checkout, "-trimpath", "./arena")
+	assert.Contains(t, pageFrom(filepath.Join(checkout, "web")), "Wrote the page")
+	assert.Contains(t, pageFrom(t.TempDir()), "start the arena inside its checkout")
+}
