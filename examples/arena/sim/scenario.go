@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/net/simlink"
 )
 
@@ -50,7 +51,7 @@ type platform struct {
 }
 
 // lines counts the frames from t = 0 to t = seconds, whichever way their product rounds.
-func (s *scenario) lines() int { return int(s.seconds*s.fps+1e-6) + 1 }
+func (s *scenario) lines() int { return int(exact.Mul(s.seconds, s.fps)+1e-6) + 1 }
 
 // timeOf returns the t of a line.
 func (s *scenario) timeOf(line int) float64 { return float64(line) / s.fps }
@@ -147,7 +148,7 @@ func readPlatform(object value) (p platform) {
 	}
 	if p.to != p.from && p.period == 0 {
 		object.fail(`moves, so it needs a "period" above 0`)
-	} else if speed := 2 * p.to.Sub(p.from).Len() / p.period.Seconds(); speed > maxSpeed {
+	} else if speed := 2 * exact.Distance(p.from, p.to) / p.period.Seconds(); speed > maxSpeed {
 		given["period"].fail("is %s, which makes %.0f m/s, over the limit of %d", plain(p.period.Seconds()), speed, maxSpeed)
 	}
 	return p

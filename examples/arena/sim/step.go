@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/exact"
 )
 
 const (
@@ -89,7 +91,7 @@ func readStep(object value, in *scenario) (s step) {
 
 func readMove(v value) (move mgl64.Vec2) {
 	v.numbers(move[:], "[x, z]", -1-moveSlack, 1+moveSlack)
-	if length := move.Len(); length > 1+moveSlack {
+	if length := exact.Len(move.Vec3(0)); length > 1+moveSlack {
 		v.fail("is %s, of length %.4g, want at most 1", excerpt(v.raw), length)
 	}
 	return move
