@@ -135,17 +135,24 @@ func TestNPCsAndHostsHitWhatIsShown(t *testing.T) {
 }
 
 func TestTheTimeCostsFewBitsAndNoCombining(t *testing.T) {
+	var carried int64
 	send := func(plugins ...ecs.Plugin) systems.Stats {
 		g := newGame(t, nil, nil, plugins...)
-		p := g.join(vec{}, rough, 240)
-		p.BeforeFrame = func(dt time.Duration) { harness.Own[components.Input](p).Yaw += 90 * dt.Seconds() }
+		p, sent := g.join(vec{}, rough, 240), int64(0)
+		carried = 0
+		p.BeforeFrame = func(dt time.Duration) {
+			harness.Own[components.Input](p).Yaw += 90 * dt.Seconds()
+			if saved := harness.Own[components.SavedMoves](p); saved.Sent > sent {
+				sent, carried = saved.Sent, carried+saved.Sent-saved.Acknowledged
+			}
+		}
 		g.run(30 * second)
 		return p.Client.Stats()
 	}
 	without, with := send(), send(lagcomp.Plugin{})
-	bits := 8 * (float64(with.BytesOut) - float64(without.BytesOut)) / float64(with.PacketsOut)
-	t.Logf("%.0f bits more in a packet of %d bytes", bits, without.BytesOut/without.PacketsOut)
+	bits := 8 * (float64(with.BytesOut) - float64(without.BytesOut))
+	t.Logf("%.0f bits more in a packet of %d bytes, or %.1f for each move in it",
+		bits/float64(with.PacketsOut), without.BytesOut/without.PacketsOut, bits/float64(carried))
 	assert.Equal(t, without.Moves, with.Moves)
-	// At this round trip a packet repeats a dozen moves and more.
-	assert.Less(t, bits/12, 5.0)
+	assert.Less(t, bits/float64(carried), 4.0)
 }

@@ -2,6 +2,7 @@ package lagcomp
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -39,11 +40,8 @@ type life struct {
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	if p.MaxRewind < 0 || p.MaxRewind > longestRewind {
-		return fmt.Errorf("MaxRewind is %v, want 0 to %v", p.MaxRewind, longestRewind)
-	}
-	if p.Slack < 0 || p.Slack > longestRewind {
-		return fmt.Errorf("Slack is %v, want 0 to %v", p.Slack, longestRewind)
+	if err := errors.Join(checkRewind("MaxRewind", p.MaxRewind), checkRewind("Slack", p.Slack)); err != nil {
+		return err
 	}
 	r := ecs.Resource[referee](app)
 	r.MaxRewind, r.Slack = cmp.Or(p.MaxRewind, 500*time.Millisecond), p.Slack
@@ -61,6 +59,13 @@ func (p Plugin) Build(app *ecs.App) error {
 		})
 		return nil
 	})
+	return nil
+}
+
+func checkRewind(name string, value time.Duration) error {
+	if value < 0 || value > longestRewind {
+		return fmt.Errorf("%s is %v, want 0 to %v", name, value, longestRewind)
+	}
 	return nil
 }
 

@@ -98,13 +98,12 @@ func (g game) pace(p *harness.Player) {
 
 func paceAt(now time.Duration) mgl64.Vec2 { return mgl64.Vec2{float64(now/(1500*ms)%2*2 - 1), 0} }
 
-// aimAt points a character's view at the middle of another, as both are drawn, and returns that point.
-func aimAt(app *ecs.App, shooter, target ecs.Entity) vec {
+// aimAt points a character's view at the middle of another, as both are drawn.
+func aimAt(app *ecs.App, shooter, target ecs.Entity) {
 	point := ecs.Get[components.Shown](app, target).Position.Add(vec{0, eye, 0})
 	way := point.Sub(ecs.Get[components.Shown](app, shooter).Position.Add(vec{0, eye, 0}))
 	input := ecs.Get[components.Input](app, shooter)
 	input.Yaw, input.Pitch = exact.YawOf(way), exact.Atan2(way[1], math.Hypot(way[0], way[2]))
-	return point
 }
 
 func mesh(t testing.TB, pieces ...collision.Geometry) *collision.Mesh {

@@ -90,21 +90,21 @@ type view struct {
 	*referee
 	app     *ecs.App
 	level   collision.Moment
-	shooter components.NetID
+	shooter ecs.Entity
 	// rewound is false where the shooter's picture is this app's own last one.
 	rewound              bool
 	proxyTime, worldTime time.Duration
 }
 
 func viewOf(app *ecs.App, shot *Shot) view {
-	v := view{referee: ecs.Resource[referee](app), app: app, shooter: shot.Shooter, worldTime: shot.WorldTime}
+	v := view{referee: ecs.Resource[referee](app), app: app, worldTime: shot.WorldTime}
+	v.shooter, _ = systems.Find(app, shot.Shooter)
 	switch {
 	case v.client != nil:
 		v.level = v.client.LevelAt(shot.WorldTime)
 	case v.server != nil:
 		v.level = v.server.LevelAt(shot.WorldTime)
-		shooter, _ := systems.Find(app, shot.Shooter)
-		if owner := ecs.Get[components.Owner](app, shooter); owner != nil && owner.Client != 0 {
+		if owner := ecs.Get[components.Owner](app, v.shooter); owner != nil && owner.Client != 0 {
 			now := v.server.Time()
 			v.rewound, v.proxyTime = true, min(max(shot.ProxyTime, now-v.allowance(owner.Client)), now)
 		}
@@ -128,7 +128,7 @@ func (r *referee) allowance(client components.ClientID) time.Duration {
 
 func (v *view) eachCharacter(visit func(ecs.Entity, systems.Pose)) {
 	ecs.Each(v.app, func(e ecs.Entity, life *life) {
-		if systems.IDOf(v.app, e) == v.shooter || life.respawned && v.predates(e, life) {
+		if e == v.shooter || life.respawned && v.predates(e, life) {
 			return
 		}
 		if !v.rewound {

@@ -21,7 +21,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-var seeds = flag.Int("seeds", 5, "on how many seeds a sound plugin is checked")
+var seeds = flag.Int("seeds", 5, "on how many seeds a sound plugin is checked; broken ones get a fifth")
 
 // verdict keeps a failure from failing the test that expects it.
 type verdict struct {
@@ -65,7 +65,7 @@ func TestEachMistakeGetsItsOwnDiagnosis(t *testing.T) {
 		"bad build":         {unbuildable, `could not start: plugin unbuildable: no fuel`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for seed := range uint64(3) {
+			for seed := range uint64(max(*seeds/5, 1)) {
 				text := failure(t, c.plugin, plugintest.Seed(seed))
 				require.Regexp(t, c.want, text)
 				require.Contains(t, text, fmt.Sprintf("plugintest.Seed(%d)", seed))

@@ -29,7 +29,8 @@ func diagnose(t *trial) {
 		return
 	}
 	f.cause = causeHiddenState
-	suspects := []string{causeHiddenState, causeRole, causePlainRead, causeClock}
+	// A match can repeat by chance, where few of its moves are at fault.
+	suspects := []string{causeHiddenState, causeRole, causePlainRead, causeClock, causeRandom, causeMapOrder}
 	if play(t.config, t.index).digest != t.digest {
 		f.cause, suspects = causeUnsteady, []string{causeClock, causeRandom, causeMapOrder, causeHiddenState}
 	}

@@ -71,8 +71,9 @@ type source struct {
 // read returns what is suspect in a step's source, or nothing if that is not at hand.
 func (l library) read(s *step) []clue {
 	file := s.file
-	if _, err := os.Stat(file); err != nil {
-		file = filepath.Base(file) // built with -trimpath: a test runs in its package's directory
+	// With -trimpath, only the package under test is at hand, as the working directory.
+	if dir, err := os.Getwd(); err == nil && !filepath.IsAbs(file) && filepath.Base(dir) == path.Base(path.Dir(file)) {
+		file = path.Base(file)
 	}
 	head, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.PackageClauseOnly)
 	if err != nil {
