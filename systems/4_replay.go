@@ -51,6 +51,7 @@ func (s *Server) move(time.Duration) (failures error) {
 func (s *Server) moveBatch(worker, batch int) {
 	w, b := s.crew[worker], s.batches[batch]
 	b.followUps, b.events = b.followUps[:0], b.events[:0]
+	w.warm(batchOf(s.entities, batch))
 	for _, n := range batchOf(s.entities, batch) {
 		if !n.isCharacter || !s.alive(n) {
 			continue

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"github.com/surefoot-go/surefoot/internal/motor"
 	"github.com/surefoot-go/surefoot/internal/pool"
 	"github.com/surefoot-go/surefoot/internal/replica"
 	"github.com/surefoot-go/surefoot/internal/wire"
@@ -31,6 +32,17 @@ type worker struct {
 	encoder replica.Encoder
 	writer  net.BitWriter
 	review  review
+}
+
+// warm fetches what the motor keeps for a batch of characters.
+func (w *worker) warm(entities []*netEntity) {
+	caches := make([]*motor.Cache, 0, batchSize)
+	for _, n := range entities {
+		if n.cache != nil {
+			caches = append(caches, n.cache)
+		}
+	}
+	w.move.motor.Warm(caches)
 }
 
 // batch is what one run of characters or clients left to be done in order.

@@ -112,3 +112,29 @@ func TestGatherMissesNothingAndKeepsItsOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestAPatchFindsWhatItsTreeDoes(t *testing.T) {
+	d := dice{rand.New(rand.NewPCG(4, 1))}
+	tris := make([]Tri, 1000)
+	for i := range tris {
+		tris[i] = d.tri(d.point(20), []float64{1, 1, 1, 3}[d.IntN(4)])
+	}
+	tree, search := NewTree(tris, []string{""}), &Search{}
+	var patch Patch
+	require.False(t, patch.Fill(tree, tree.Bounds(), search))
+	for range 500 {
+		p, size := d.point(25), d.point(4)
+		outer := Box{p, p}
+		outer.Stretch(size)
+		require.True(t, patch.Fill(tree, &outer, search))
+		for _, shares := range [][2]float64{{0, 1}, {0, 0}, {1, 1}, {d.Float64(), d.Float64()}} {
+			b := Box{p.AddScaled(size, shares[0]), p.AddScaled(size, shares[0])}
+			b.Include(p.AddScaled(size, shares[1]))
+			got, want := patch.Gather(nil, tree, &b), tree.Gather(nil, &b, search)
+			if b.Grow(0.05); tree.Bounds().Contains(&b) {
+				require.LessOrEqual(t, len(got), len(tree.Gather(nil, &b, search)))
+			}
+			require.True(t, slices.Equal(want, slices.DeleteFunc(got, func(tri *Tri) bool { return !slices.Contains(want, tri) })))
+		}
+	}
+}

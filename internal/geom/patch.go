@@ -1,47 +1,95 @@
 package geom
 
+import "math/bits"
+
 // PatchSize is the most triangles that a Patch holds.
 const PatchSize = 128
 
+// A patch has a coarser grid than its tree, so that a whole box fits in a word:
+// each of the tree's lanes holds two coordinates, each under a guard bit.
+const (
+	patchBits   = 9
+	eachLane    = guards >> (laneBits - 1)
+	patchGuards = eachLane<<patchBits | eachLane<<(2*patchBits+1)
+)
+
 // Patch is the leaves of a tree within one box, side by side in memory. For a
-// box inside that one it finds just what the tree would, in the same order.
+// box inside that one it finds all that the tree would, in the same order.
 type Patch struct {
-	count int
-	tris  [PatchSize]int32
-	boxes [PatchSize]struct{ lo, hi uint64 }
+	lo, hi uint64 // on the tree's grid
+	// shift takes the tree's grid to the patch's.
+	shift, count uint8
+	// picked[:found] is what the last Gather found.
+	found  uint8
+	picked [PatchSize]uint8
+	boxes  [PatchSize]uint64
+	tris   [PatchSize]int32
 }
 
 // Len returns the number of triangles.
-func (p *Patch) Len() int { return p.count }
+func (p *Patch) Len() int { return int(p.count) }
 
 // Fill takes the leaves of t that meet b, and reports whether it has room for all.
 func (p *Patch) Fill(t *Tree, b *Box, s *Search) bool {
+	p.count, p.found = 0, 0
 	leaves := t.search(b, s)
 	if len(leaves) > PatchSize {
 		return false
 	}
+	p.lo, p.hi = t.corners(b)
+	size := excess(p.hi, p.lo)
+	longest := (size | size>>laneBits | size>>(2*laneBits)) & gridMax
+	p.shift, p.count = uint8(bits.Len64(longest>>patchBits)), uint8(len(leaves))
 	for i, leaf := range leaves {
 		n, k := &t.nodes[leaf/fanOut], leaf%fanOut
-		p.tris[i], p.boxes[i].lo, p.boxes[i].hi = ^n.child[k], n.lo[k], n.hi[k]
+		p.tris[i], p.boxes[i] = ^n.child[k], p.insets(n.lo[k], n.hi[k])
 	}
-	p.count = len(leaves)
 	return true
+}
+
+// insets returns how far a is above the patch's lower corner and b below its upper one.
+func (p *Patch) insets(a, b uint64) uint64 {
+	const coordinates = eachLane * (1<<patchBits - 1)
+	return excess(a, p.lo)>>p.shift&coordinates | excess(p.hi, b)>>p.shift&coordinates<<(patchBits+1)
+}
+
+// excess returns a - b in each lane, or zero where that is negative.
+func excess(a, b uint64) uint64 {
+	difference := (a | guards) - b&^guards
+	kept := difference & guards
+	return difference & (kept - kept>>(laneBits-1))
 }
 
 // Gather is t.Gather, for the tree that the patch was filled from.
 func (p *Patch) Gather(dst []*Tri, t *Tree, b *Box) []*Tri {
-	if p.count == 0 || !t.bounds.Meets(b) {
-		return dst
-	}
 	lo, hi := t.corners(b)
-	var picked [PatchSize]uint8
-	found := 0
+	// A box meets b if it begins before b ends, seen from either corner.
+	most, found := p.insets(hi, lo)|patchGuards, uint(0)
 	for i, box := range p.boxes[:p.count] {
-		picked[found%PatchSize] = uint8(i)
-		found += meets(box.lo, box.hi, lo, hi)
+		p.picked[found%PatchSize] = uint8(i)
+		var met uint
+		if (most-box)&patchGuards == patchGuards {
+			met = 1
+		}
+		found += met
 	}
-	for _, i := range picked[:found] {
-		dst = append(dst, &t.tris[p.tris[i]])
+	p.found = uint8(found)
+	for _, i := range p.picked[:found] {
+		dst = append(dst, &t.tris[p.tris[i%PatchSize]])
 	}
 	return dst
+}
+
+// Touch reads a word from each cache line of the patch. Its result means nothing.
+func (p *Patch) Touch() uint64 {
+	return uint64(p.count) + p.boxes[0] + p.boxes[8] + p.boxes[16] + p.boxes[24] + p.boxes[32] + uint64(p.tris[0]+p.tris[16]+p.tris[32])
+}
+
+// TouchFound is Touch for the triangles that the last Gather found.
+func (p *Patch) TouchFound(t *Tree) (sum float64) {
+	for _, i := range p.picked[:p.found] {
+		tri := &t.tris[p.tris[i%PatchSize]]
+		sum += tri.A.X + tri.C.Y + tri.Top
+	}
+	return sum
 }

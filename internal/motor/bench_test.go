@@ -56,7 +56,7 @@ func BenchmarkMove(b *testing.B) {
 				path := collision.Shuttle{From: v3{at[0], 0, at[2]}, To: at, Period: 9 * time.Second}
 				level.Bodies = append(level.Bodies, collision.Body{Name: string(rune('a' + i)), Mesh: meshOf(b, box(-2, -0.5, -2, 2, 0, 2)), Path: path})
 			}
-			crowd := make([]*actor, 1000)
+			crowd, caches := make([]*actor, 1000), make([]Cache, 1000)
 			for i := range crowd {
 				from := spot()
 				hit, _ := mesh.Ray(from, v3{0, -20, 0})
@@ -73,7 +73,7 @@ func BenchmarkMove(b *testing.B) {
 				tick, i := n/len(crowd), n%len(crowd)
 				a := crowd[i]
 				a.input.Stick, a.input.Jump = sticks[(tick+7*i)%len(sticks)], (tick+i)%120 == 0
-				m.State, m.Settings, m.Input = &a.state, &a.settings, &a.input
+				m.State, m.Settings, m.Input, m.Cache = &a.state, &a.settings, &a.input, &caches[i]
 				m.From, m.To = time.Duration(tick)*time.Second/60, time.Duration(tick+1)*time.Second/60
 				m.Propose(m.Settings, m.Proposal)
 				m.Begin()

@@ -1,6 +1,8 @@
 package motor
 
 import (
+	"math"
+
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/internal/geom"
 )
@@ -56,10 +58,23 @@ func (m *Motor) refill(c *Cache, b *geom.Box) {
 			c.bodies |= 1 << (i % 64)
 		}
 	}
-	switch c.holdsAll = c.tree != nil && c.patch.Fill(c.tree, &c.box, &m.world.search); {
+	switch c.holdsAll = c.patch.Fill(c.tree, &c.box, &m.world.search); {
 	case c.holdsAll && c.halvings > 0 && c.patch.Len() < geom.PatchSize/3:
 		c.halvings--
-	case !c.holdsAll && c.tree != nil:
+	case !c.holdsAll:
 		c.box, c.halvings = geom.Box{}, min(c.halvings+1, maxHalvings)
 	}
+}
+
+// Warm brings the caches of characters that are about to move, and their
+// triangles, to the processor. One move alone would wait for each read in turn.
+func (m *Motor) Warm(caches []*Cache) {
+	var sum uint64
+	for _, c := range caches {
+		sum += uint64(c.halvings) + c.patch.Touch()
+	}
+	for _, c := range caches {
+		sum += math.Float64bits(c.patch.TouchFound(c.tree))
+	}
+	m.world.touched = sum
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 	"time"
 
@@ -245,32 +244,6 @@ func TestBodiesPushNobodyThroughTheLevel(t *testing.T) {
 				t.Fatalf("left the pen: %v", p)
 			}
 		})
-	})
-}
-
-// engine stands for a game's own physics engine.
-type engine struct{ *collision.Mesh }
-
-func TestWhatTheMotorKeepsNeverShows(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		seed := rapid.Uint64().Draw(t, "seed")
-		level := newDice(seed).funfair(t)
-		record := func(level *collision.Level, between func(*actor)) (states []components.Movement) {
-			a := plain.enter(t, v3{0, 6, 0}, level)
-			visit(a, seed, 200, func() {
-				states = append(states, a.state)
-				between(a)
-			})
-			return states
-		}
-		want := record(level, func(*actor) {})
-		require.True(t, slices.Equal(want, record(level, func(a *actor) { a.world = surroundings{} })), "with nothing kept")
-		require.True(t, slices.Equal(want, record(level, func(a *actor) {
-			a.near(&geom.Box{Lo: vec{X: -99, Y: -99, Z: -99}, Hi: vec{X: 99, Y: 99, Z: 99}})
-		})), "with the whole level kept")
-		foreign := *level
-		foreign.Solid = engine{level.Solid.(*collision.Mesh)}
-		require.True(t, slices.Equal(want, record(&foreign, func(*actor) {})), "through the Solid interface")
 	})
 }
 

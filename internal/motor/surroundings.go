@@ -28,7 +28,12 @@ type surroundings struct {
 	search   geom.Search
 	// spare serves characters that bring no Cache.
 	spare Cache
+	// touched keeps the compiler from dropping the reads of Warm.
+	touched uint64
 }
+
+// noTree stands in for the mesh of a level without one. It is never written.
+var noTree geom.Tree
 
 // enter forgets what may have changed since the last call. Only a mesh cannot.
 func (w *surroundings) enter(level *collision.Level) {
@@ -41,6 +46,9 @@ func (w *surroundings) enter(level *collision.Level) {
 		solid = nil
 	}
 	tree := (*geom.Tree)(mesh)
+	if tree == nil {
+		tree = &noTree
+	}
 	if tree != w.tree || solid != nil || w.foreign != nil {
 		w.tree, w.foreign, w.valid = tree, solid, false
 	}
