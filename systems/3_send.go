@@ -2,9 +2,11 @@ package systems
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/pace"
 	"github.com/surefoot-go/surefoot/internal/schema"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
@@ -15,6 +17,8 @@ const (
 	// New ones may fill the datagram, less its head.
 	repeatBits = 8 * 260
 	newBits    = 8 * (net.MaxDatagram - 64)
+	// A move that has not arrived after repeatFor is too late: the server has filled its time.
+	repeatFor = pace.IdleAbove
 )
 
 // sendReport sends the owner's moves when one is sealed or the rate allows, and
@@ -49,12 +53,16 @@ func (c *Client) addMoves(report *wire.Report) {
 	report.Epoch, report.Newest, report.Check = o.epoch, last.Number, c.checkOf(last)
 	c.body.Reset()
 	c.coder.Restart()
-	for i := len(saved.Moves) - 1; i >= 0 && saved.Moves[i].Number > saved.Acknowledged && report.Moves < wire.MaxMovesPerReport; i-- {
-		start, limit := c.body.Len(), newBits
-		if saved.Moves[i].Number <= saved.Sent {
-			limit = repeatBits
+	var repeated time.Duration
+	for _, move := range slices.Backward(saved.Moves) {
+		if move.Number <= saved.Acknowledged || report.Moves == wire.MaxMovesPerReport || repeated >= repeatFor {
+			break
 		}
-		if c.coder.Write(&c.body, saved.Moves[i].Input); c.body.Len() > limit {
+		start, limit := c.body.Len(), newBits
+		if move.Number <= saved.Sent {
+			limit, repeated = repeatBits, repeated+wire.Duration(move.Input)
+		}
+		if c.coder.Write(&c.body, move.Input); c.body.Len() > limit {
 			c.body.Truncate(start)
 			break
 		}

@@ -93,7 +93,7 @@ func (c *Client) placeProxy(r *remoteEntity, span replica.Span, overdue, dt time
 	state, shown := c.core.movementOf(r.entity), c.core.shownOf(r.entity)
 	seen := c.core.sight(span, c.ProxyTime(), c.Time())
 	if overdue > 0 {
-		c.extrapolate(&seen, state.Grounded(), overdue)
+		c.extrapolate(&seen, state.Grounded(), overdue, c.timeToStop(r.replica))
 	}
 	news := r.replica.Samples[len(r.replica.Samples)-1].Snapshot != r.lastSnapshot
 	switch {
@@ -111,9 +111,29 @@ func (c *Client) placeProxy(r *remoteEntity, span replica.Span, overdue, dt time
 	c.draw(shown, state.Position, state.Yaw, dt)
 }
 
+// timeToStop returns how long a character may go on at its last speed. For one
+// that was braking, that covers only the way it had left, or it would overshoot.
+func (c *Client) timeToStop(rp *replica.Replica) time.Duration {
+	samples := rp.Samples[max(0, len(rp.Samples)-3):]
+	if len(samples) < 3 {
+		return maxExtrapolation
+	}
+	var speeds, seconds [2]float64
+	for i := range speeds {
+		seconds[i] = (samples[i+1].Time - samples[i].Time).Seconds()
+		speeds[i] = exact.Distance(c.core.rows.positionIn(samples[i].Values), c.core.rows.positionIn(samples[i+1].Values)) / seconds[i]
+	}
+	braking := 2 * (speeds[0] - speeds[1]) / (seconds[0] + seconds[1])
+	if !(braking > 0 && speeds[1] > 0) {
+		return maxExtrapolation
+	}
+	speed := max(0, speeds[1]-float64(braking*seconds[1]/2))
+	return time.Duration(min(speed*speed/(2*braking)/speeds[1], maxExtrapolation.Seconds()) * float64(time.Second))
+}
+
 // extrapolate carries a character on in a straight line, up to the first thing in its way.
-func (c *Client) extrapolate(seen *sighting, grounded bool, overdue time.Duration) {
-	travel := exact.Scale(seen.velocity, min(overdue, maxExtrapolation).Seconds())
+func (c *Client) extrapolate(seen *sighting, grounded bool, overdue, limit time.Duration) {
+	travel := exact.Scale(seen.velocity, min(overdue, limit).Seconds())
 	// A ball at the capsule's middle clears the floor and steps that a walker follows.
 	probe := collision.Capsule{Position: seen.Position, Radius: seen.Capsule.Radius, Height: seen.Capsule.Height}
 	if grounded {
@@ -123,7 +143,7 @@ func (c *Client) extrapolate(seen *sighting, grounded bool, overdue time.Duratio
 	if hit, blocked := c.Level().Sweep(probe, travel); blocked {
 		travel, seen.velocity = exact.Scale(travel, hit.Fraction), mgl64.Vec3{}
 	}
-	if seen.Position = seen.Position.Add(travel); overdue > maxExtrapolation {
+	if seen.Position = seen.Position.Add(travel); overdue > limit {
 		seen.velocity = mgl64.Vec3{}
 	}
 }

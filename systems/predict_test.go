@@ -199,12 +199,14 @@ func TestACustomCodecCarriesInput(t *testing.T) {
 }
 
 func TestTheUplinkIsSmall(t *testing.T) {
-	p := newGame(t, nil, gears).join(simlink.Conditions{RTT: 100 * ms}, 240)
-	before := p.Client.Stats()
-	p.brawl(2)
-	p.game.run(20 * second)
-	assert.LessOrEqual(t, (p.Client.Stats().PacketsOut-before.PacketsOut)/20, uint64(65))
-	assert.LessOrEqual(t, (p.Client.Stats().BytesOut-before.BytesOut)/20, uint64(3500))
+	for rtt, bytes := range map[time.Duration]uint64{100 * ms: 3500, 500 * ms: 5000} {
+		p := newGame(t, nil, gears).join(simlink.Conditions{RTT: rtt}, 144)
+		before := p.Client.Stats()
+		p.brawl(2)
+		p.game.run(20 * second)
+		assert.LessOrEqual(t, (p.Client.Stats().PacketsOut-before.PacketsOut)/20, uint64(65))
+		assert.LessOrEqual(t, (p.Client.Stats().BytesOut-before.BytesOut)/20, bytes)
+	}
 }
 
 func TestTheRandomSourceIsPredicted(t *testing.T) {

@@ -106,6 +106,24 @@ func TestAProxyGoesOnBrieflyButNotThroughWalls(t *testing.T) {
 	assert.GreaterOrEqual(t, proxy()[2], -30+0.34-0.002)
 }
 
+func TestABrakingProxyDoesNotOvershoot(t *testing.T) {
+	for lost := 280 * ms; lost < 480*ms; lost += 13 * ms {
+		g := newGame(t, nil)
+		p, viewer := g.join(lagged, 144), g.watch(lagged, 100)
+		p.input().Stick = forward
+		g.run(second)
+		furthest := 0.0
+		viewer.AfterFrame = func(time.Duration) {
+			furthest = min(furthest, seen[components.Shown](viewer, p.OnServer()).Position[2])
+		}
+		p.input().Stick = still
+		g.run(lost)
+		viewer.Link.Outage(400 * ms)
+		p.restsInAgreement(0)
+		assert.Less(t, p.state().Position[2]-furthest, 0.03, "snapshots lost after %v", lost)
+	}
+}
+
 func TestAHostSeesClientsSmoothly(t *testing.T) {
 	g := newGame(t, &systems.Server{Hosted: true})
 	host, p := g.spawn(mgl64.Vec3{}), g.join(rough, 45)
