@@ -95,6 +95,10 @@ func (m *Move) Rand() *rand.Rand { return m.random }
 // Level returns the level as it is at the end of the move, for queries.
 func (m *Move) Level() collision.Moment { return m.core.level.At(m.motor.To, m.core.switches) }
 
+// LevelName returns the name that Server.ChangeLevel gave the level in play, or
+// "" for Movement.Level. It is for a plugin that places things in levels.
+func (m *Move) LevelName() string { return m.core.levelName }
+
 // Launch replaces the character's velocity, and takes it off the ground if that points up.
 func (m *Move) Launch(velocity mgl64.Vec3) { m.motor.Launch(velocity) }
 

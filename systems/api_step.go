@@ -28,7 +28,8 @@ const (
 )
 
 // Step is a part of every move. It runs on the owner, perhaps several times,
-// and once on the server, and must give the same result each time.
+// and once on the server, and must give the same result each time. It touches
+// nothing but its Move: with Server.Workers, it runs on several goroutines.
 type Step func(m *Move)
 
 // OnMove adds a step.

@@ -87,7 +87,7 @@ type session struct {
 	owner *owner
 }
 
-// LevelChanged tells a client's game that it has loaded another level.
+// LevelChanged tells a client's game that another level is in play. Movement.Level has no Name.
 type LevelChanged struct{ Name string }
 
 // Build implements ecs.Plugin.
@@ -150,7 +150,7 @@ func (c *Client) Connect(conn net.Conn) error {
 
 func (c *Client) greet(conn net.Conn) {
 	c.session = session{link: link{conn: conn, stats: Stats{Addr: conn.RemoteAddr()}}}
-	hello := wire.Hello{Version: wire.Version, Token: c.Token, LevelHash: c.core.levelHash, LoadsLevels: c.LoadLevel != nil, Facts: c.core.facts}
+	hello := wire.Hello{Version: wire.Version, Token: c.Token, LevelHash: c.core.firstLevel.Hash(), LoadsLevels: c.LoadLevel != nil, Facts: c.core.facts}
 	hello.Write(&c.writer)
 	c.send(&c.writer, Reliable)
 }

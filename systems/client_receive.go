@@ -81,22 +81,25 @@ func (c *Client) readLevel() error {
 	if err := wanted.Read(&c.reader); err != nil {
 		return err
 	}
-	if wanted.Hash == c.core.levelHash {
-		c.core.switches = c.core.level.Switches()
-		return nil
-	}
 	level, err := c.loadLevel(&wanted)
 	if err != nil {
 		c.hangUp(fmt.Sprintf("cannot load level %q: %v", wanted.Name, err))
 		return nil
 	}
-	c.core.setLevel(level)
-	ecs.Emit(c.core.app, ecs.Entity{}, LevelChanged{wanted.Name})
+	if level != c.core.level || wanted.Name != c.core.levelName {
+		ecs.Emit(c.core.app, ecs.Entity{}, LevelChanged{wanted.Name})
+	}
+	c.core.setLevel(wanted.Name, level)
 	return nil
 }
 
 func (c *Client) loadLevel(wanted *wire.Level) (*collision.Level, error) {
-	if c.LoadLevel == nil {
+	switch {
+	case wanted.Hash == c.core.levelHash:
+		return c.core.level, nil
+	case wanted.Hash == c.core.firstLevel.Hash():
+		return c.core.firstLevel, nil
+	case c.LoadLevel == nil:
 		return nil, fmt.Errorf("%s, and Client.LoadLevel is not set", levelMismatch(wanted.Hash, c.core.levelHash))
 	}
 	level, err := c.LoadLevel(wanted.Name)

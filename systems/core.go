@@ -27,9 +27,12 @@ type core struct {
 	client *Client
 
 	level     *collision.Level
+	levelName string
 	levelHash uint64
-	switches  []collision.Switch
-	blockers  blockers
+	// firstLevel is Movement.Level, which has no name.
+	firstLevel *collision.Level
+	switches   []collision.Switch
+	blockers   blockers
 
 	steps     *ecs.Schedule[Phase, Step]
 	stepNames []string
@@ -101,8 +104,8 @@ func registering(app *ecs.App, what string) *core {
 	return c
 }
 
-func (c *core) setLevel(level *collision.Level) {
-	c.level, c.levelHash, c.switches = level, level.Hash(), level.Switches()
+func (c *core) setLevel(name string, level *collision.Level) {
+	c.levelName, c.level, c.levelHash, c.switches = name, level, level.Hash(), level.Switches()
 }
 
 func (c *core) start() error {

@@ -63,7 +63,7 @@ func (s *Server) mismatch(hello *wire.Hello) string {
 	if differences := facts.Differences(s.core.facts, hello.Facts); differences != "" {
 		return differences
 	}
-	if hello.LevelHash != s.core.levelHash && (!hello.LoadsLevels || s.levelName == "") {
+	if hello.LevelHash != s.core.levelHash && (!hello.LoadsLevels || s.core.levelName == "") {
 		return levelMismatch(s.core.levelHash, hello.LevelHash)
 	}
 	return ""

@@ -193,8 +193,18 @@ func TestTheLevelChangesWithoutAReconnect(t *testing.T) {
 	late := g.joinAs(harness.PlayerConfig{Link: rough, Client: loader()})
 	require.NoError(t, g.Server.Respawn(late.OnServer(), mgl64.Vec3{0, 11, 0}, 0))
 	late.restsInAgreement(0)
+	other := newGame(t, nil) // which is still on the first level
+	link, err := other.Network.Dial(lagged)
+	require.NoError(t, err)
+	require.NoError(t, late.Client.Connect(link))
+	for range 100 {
+		g.run(10 * ms)
+		other.run(10 * ms)
+	}
+	assert.True(t, late.state().Grounded())
+	assert.Zero(t, late.state().Position)
 	late.Client.Close("")
-	_, err := g.Join(harness.PlayerConfig{})
+	_, err = g.Join(harness.PlayerConfig{})
 	require.ErrorContains(t, err, "the level's hash")
 
 	require.NoError(t, g.Server.ChangeLevel("lost", &collision.Level{}))

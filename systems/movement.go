@@ -64,7 +64,8 @@ func (p Movement) Build(app *ecs.App) (err error) {
 		return err
 	}
 	c := coreOf(app)
-	c.setLevel(p.Level)
+	c.firstLevel = p.Level
+	c.setLevel("", p.Level)
 	Tuning(app, settings)
 
 	c.input = Input[components.Input](app).CombineWhen(steadyStick)

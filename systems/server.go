@@ -41,11 +41,10 @@ type Server struct {
 	// Logger hears of joins, refusals and departures. By default nobody does.
 	Logger *slog.Logger
 
-	core      *core
-	log       *slog.Logger
-	limits    Limits
-	interval  time.Duration
-	levelName string
+	core     *core
+	log      *slog.Logger
+	limits   Limits
+	interval time.Duration
 	// now is the sum of frames, each at most maxFrame, and tick the last of them.
 	now, tick time.Duration
 	// switchedAt is when the last door took effect.

@@ -16,8 +16,7 @@ func (s *Server) ChangeLevel(name string, level *collision.Level) error {
 	if err := s.checkLevel(name, level); err != nil {
 		return fmt.Errorf("changing the level: %w", err)
 	}
-	s.levelName = name
-	s.core.setLevel(level)
+	s.core.setLevel(name, level)
 	for _, p := range s.peers {
 		if p.stage != greeting {
 			s.sendLevel(p)
@@ -89,7 +88,7 @@ func (s *Server) LevelAt(t time.Duration) collision.Moment {
 }
 
 func (s *Server) sendLevel(p *peer) {
-	(&wire.Level{Name: s.levelName, Hash: s.core.levelHash}).Write(&s.writer)
+	(&wire.Level{Name: s.core.levelName, Hash: s.core.levelHash}).Write(&s.writer)
 	p.send(&s.writer, Reliable)
 	for body, initial := range s.core.level.Switches() {
 		if s.core.switches[body] != initial {

@@ -37,7 +37,7 @@ func (f *frame) locate(position mgl64.Vec3) place {
 // reach half its height above its feet.
 func (f *frame) holds(m *systems.Move, at place) bool {
 	return at.out > 0 && at.out <= m.State.Capsule.Radius+reach && math.Abs(at.side) <= f.Width/2 &&
-		at.up >= -m.State.Capsule.Height/2 && at.up <= f.Height+m.Settings.StepHeight
+		at.up >= -m.State.Capsule.Height/2 && at.up <= f.Height+m.Settings.StepHeight && f.Level == m.LevelName()
 }
 
 // push splits the stick into its parts towards the ladder and along its rungs, and

@@ -25,6 +25,9 @@ type Ladder struct {
 	Yaw float64
 	// Width is in metres. Default 1.
 	Width float64
+	// Level is the name that Server.ChangeLevel gives the level that it stands in.
+	// The default is the level that the app starts with.
+	Level string
 }
 
 // Plugin adds ladders.

@@ -350,3 +350,16 @@ func BenchmarkClimb(b *testing.B) {
 		_ = app.Update(16 * ms)
 	}
 }
+
+func TestALadderBelongsToOneLevel(t *testing.T) {
+	level := tower(t, 0)
+	c := start(t, below, 144, ladder.Plugin{Ladders: []ladder.Ladder{{Height: 4, Level: "keep"}}}, systems.Movement{Level: level})
+	assert.Zero(t, c.hold(towards, 2*second)[1])
+	for _, name := range []string{"keep", "cellar"} {
+		require.NoError(t, c.match.Server.ChangeLevel(name, level))
+		c.hold(mgl64.Vec2{}, second)
+		c.hold(towards, 500*ms)
+		assert.Equal(t, name == "keep", c.climbing(), name)
+	}
+	assert.Empty(t, c.Corrections)
+}

@@ -62,7 +62,11 @@ func (p *probe) Build(app *ecs.App) error {
 	)
 	systems.Tuning(app, struct{}{})
 	p.window.Wrap, p.window.Listeners = p.wrap, map[reflect.Type]inspect.Listener{}
-	app.AtStart(p.listen)
+	// The inner hook follows every plugin's own, which may still declare events.
+	app.AtStart(func() error {
+		app.AtStart(p.listen)
+		return nil
+	})
 	return err
 }
 
