@@ -213,3 +213,19 @@ func TestTwoWhoMeetHeadOnWithLagNeverStick(t *testing.T) {
 	play(90)
 	assert.Greater(t, pair[1].at()[0]-pair[0].at()[0], 10.0)
 }
+
+// The server meets each character where its last snapshot had it.
+func TestTwoWhoMeetHeadOnBetweenSnapshotsDoNotPass(t *testing.T) {
+	const movesPerSnapshot = 3
+	for gap := 6.0; gap < 7; gap += 0.05 {
+		pair := [2]*actor{plain.spawn(t, v3{}, ground()).head(0, 1), plain.spawn(t, v3{gap, 0, 0}, ground()).head(180, 1)}
+		for range 40 {
+			seen := [2]v3{pair[0].at(), pair[1].at()}
+			for i, a := range pair {
+				a.Others, a.settings.Gait.Speed = []Blocker{{seen[1-i], a.state.Capsule}}, 11
+				a.run(movesPerSnapshot / a.fps)
+			}
+			assert.Less(t, pair[0].at()[0], pair[1].at()[0])
+		}
+	}
+}

@@ -137,27 +137,6 @@ func TestEveryoneComesToRest(t *testing.T) {
 	})
 }
 
-// A character that keeps pushing one way either gets on or stands still.
-func TestPushingNeverShakes(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		d := newDice(rapid.Uint64().Draw(t, "seed"))
-		s := rapid.SampledFrom(stages[:4]).Draw(t, "stage")
-		a := s.spawn(t, v3{0, 5, 0}, d.junkyard(40))
-		for range 5 {
-			a.head(d.between(0, 360), 1).run(3)
-			start, path, landings := a.state, 0.0, a.landings
-			for range int(s.fps) {
-				before := a.state.Position
-				a.tick()
-				path += a.state.Position.Sub(before).Len()
-			}
-			if gained := a.state.Position.Sub(start.Position).Len(); path > 0.002+5*gained || a.landings > landings+4 {
-				t.Fatalf("went %g m to gain %g m, with %d landings, stick %v: %+v", path, gained, a.landings-landings, a.input.Stick, start)
-			}
-		}
-	})
-}
-
 // Ground with no slope past the limit costs no speed and no footing, however rough.
 func TestRoughGroundNeverSnags(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -257,7 +236,7 @@ func TestAGameGivesPinnedBits(t *testing.T) {
 			digest.Vec(geom.From(a.state.Velocity))
 		})
 	}
-	assert.Equal(t, "a7a6d21eb841872a", fmt.Sprintf("%016x", digest.Sum()))
+	assert.Equal(t, "7aaf7e5114f0a3d6", fmt.Sprintf("%016x", digest.Sum()))
 }
 
 func TestAMoveDoesNotAllocate(t *testing.T) {

@@ -12,11 +12,16 @@ type strideRules struct {
 	keepToLedge bool
 	// clip makes walls take away velocity as well as distance.
 	clip bool
+	// stick is the wish of a walker slow enough to be caught in a pocket, or else zero.
+	stick vec
+	// creeping says that it has less speed than one piece's push can give.
+	creeping bool
 }
 
 // walk spends time on the ground, and returns what is left if the ground ends.
 func (m *Motor) walk(seconds float64) float64 {
 	var d vec
+	rules := strideRules{keepToLedge: m.intent.keepToLedge, clip: true}
 	if m.intent.forced {
 		m.vel = m.intent.velocity.Flat()
 		d = m.vel.Scale(seconds)
@@ -27,10 +32,12 @@ func (m *Motor) walk(seconds float64) float64 {
 		}
 		var g drive
 		g.set(&m.Proposal.Gait, &m.Proposal.Scale, m.Settings.Friction, m.Settings.BrakingFriction, grip)
+		if speed2, push := m.vel.Len2(), g.acceleration*maxPiece; speed2 < g.acceleration*m.radius {
+			rules.stick, rules.creeping = m.intent.stick.Flat(), speed2 < push*push
+		}
 		m.vel, d = g.pursue(m.vel, m.intent.stick.Flat(), seconds)
 	}
-	d = d.AddScaled(m.ahead.Flat(), -seconds)
-	return float64(seconds * m.walkBy(d, strideRules{m.intent.keepToLedge, true}))
+	return float64(seconds * m.walkBy(d.AddScaled(m.ahead.Flat(), -seconds), rules))
 }
 
 // walkBy walks the horizontal distance d. If the ground ends, the character
@@ -72,10 +79,11 @@ func (m *Motor) stride(d vec, length float64, rules strideRules) bool {
 		m.glide(d, false)
 		found = m.followFloor(start, length, &f)
 	}
-	// Pushing into a steep face must not cost the footing or end further back:
-	// the character would climb and slip for as long as it pushed.
-	fell, setBack := !found && f.slippedFrom > start.Y-geom.Slack, found && d.FlatDot(m.pos.Sub(start)) <= 0
-	if d.FlatDot(f.slipped) < 0 && (fell || setBack) {
+	switch {
+	case found && rules.creeping && (m.planes.count > 0 || f.slipped != vec{}) && rules.stick.FlatDot(m.pos.Sub(start)) < 0:
+		// In a blunt corner, the walls would pass it to and fro for as long as it pushed.
+		found, m.vel = m.stayAt(start, d, &f), vec{}
+	case found && m.isSetBack(start, d, &f), !found && m.wouldSlipBack(start, d, rules.stick, &f):
 		found = m.stayAt(start, d, &f)
 	}
 	if rules.keepToLedge && length > 0 && (!found || m.overhangs(&f)) {
@@ -88,6 +96,27 @@ func (m *Motor) stride(d vec, length float64, rules strideRules) bool {
 		m.stand(&f)
 	}
 	return found
+}
+
+// isSetBack reports whether a stride along d has ended behind its start, or
+// gained nothing against a steep face.
+func (m *Motor) isSetBack(start, d vec, f *footing) bool {
+	gain := d.FlatDot(m.pos.Sub(start))
+	return gain < 0 || gain == 0 && d.FlatDot(f.slipped) < 0
+}
+
+// wouldSlipBack reports whether a stride has lost its footing only to go up a
+// steep face, or to slide down one to a footing further from where the stick
+// points. The walker would climb and slip for as long as it pushed.
+func (m *Motor) wouldSlipBack(start, d, stick vec, lost *footing) bool {
+	if d.FlatDot(lost.slipped) < 0 && lost.slippedFrom > start.Y-geom.Slack {
+		return true
+	}
+	here, reach := m.pos, m.Settings.StepHeight+m.radius
+	var f footing
+	behind := stick.FlatDot(d) > 0 && m.settle(reach, reach, &f) && stick.FlatDot(m.pos.Sub(start)) < 0 && stick.FlatDot(m.pos.Sub(here)) < 0
+	m.pos = here
+	return behind
 }
 
 // strideLevel is a stride at a fixed height, for a character that needs no floor.
