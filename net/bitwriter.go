@@ -29,10 +29,12 @@ const wordBits = 56
 type BitWriter struct {
 	buf []byte
 	pos int
+	// tail is the last byte, if it is not full. Reading it back from buf would stall.
+	tail uint64
 }
 
 // Reset empties the writer and keeps its memory.
-func (w *BitWriter) Reset() { w.pos = 0 }
+func (w *BitWriter) Reset() { w.pos, w.tail = 0, 0 }
 
 // Len returns the number of bits written.
 func (w *BitWriter) Len() int { return w.pos }
@@ -42,6 +44,7 @@ func (w *BitWriter) Truncate(length int) {
 	if length >= 0 && length < w.pos {
 		w.pos = length
 		w.buf[length>>3] &= 1<<(length&7) - 1
+		w.tail = uint64(w.buf[length>>3])
 	}
 }
 
@@ -59,9 +62,9 @@ func (w *BitWriter) Bits(v uint64, n int) {
 	if at+8 > len(w.buf) {
 		w.buf = append(w.buf, make([]byte, len(w.buf)+64)...)
 	}
-	kept := uint64(w.buf[at]) & (1<<shift - 1)
-	binary.LittleEndian.PutUint64(w.buf[at:], kept|v&(1<<(uint(n)&63)-1)<<shift)
-	w.pos += n
+	word := w.tail | v&(1<<(uint(n)&63)-1)<<shift
+	binary.LittleEndian.PutUint64(w.buf[at:], word)
+	w.pos, w.tail = w.pos+n, word>>((shift+uint(n))&56)
 }
 
 // Bool writes one bit.

@@ -38,6 +38,8 @@ type peer struct {
 	// age is the time since it connected, and allowance the packets that it may still send.
 	age       time.Duration
 	allowance float64
+	// heard says that a packet came in this tick.
+	heard bool
 	// refusal is why this end closed the connection.
 	refusal string
 
@@ -155,13 +157,13 @@ func (s *Server) accept() {
 func (s *Server) drain(p *peer, dt time.Duration) {
 	burst := 2 * float64(s.limits.PacketRate)
 	p.allowance = min(burst, p.allowance+float64(dt.Seconds()*float64(s.limits.PacketRate)))
-	p.age, p.silence = p.age+s.tick, p.silence+s.tick
+	p.age, p.silence, p.heard = p.age+s.tick, p.silence+s.tick, false
 	for p.refusal == "" {
 		packet, ok := p.receive()
 		if !ok {
 			break
 		}
-		p.allowance -= float64(1 + len(packet.Data)/packetCost)
+		p.allowance, p.heard = p.allowance-float64(1+len(packet.Data)/packetCost), true
 		switch {
 		case p.allowance >= 0:
 			p.account(s.handle(p, packet))
@@ -242,6 +244,9 @@ func (s *Server) join(p *peer) {
 func (s *Server) dropIfClosed(p *peer) bool {
 	reason := p.refusal
 	if reason == "" {
+		if p.heard {
+			return false // if it has closed since, the next tick will show it
+		}
 		err := p.conn.Err()
 		if err == nil {
 			return false

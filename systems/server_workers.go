@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"unsafe"
+
 	"github.com/surefoot-go/surefoot/internal/motor"
 	"github.com/surefoot-go/surefoot/internal/pool"
 	"github.com/surefoot-go/surefoot/internal/replica"
@@ -32,17 +34,49 @@ type worker struct {
 	encoder replica.Encoder
 	writer  net.BitWriter
 	review  review
+	// touched keeps the compiler from dropping warm's reads.
+	touched byte
 }
 
-// warm fetches what the motor keeps for a batch of characters.
+// warm reads a little of all that a batch of characters is about to need. Between
+// ticks it has left the cache, and in tight loops the misses overlap.
 func (w *worker) warm(entities []*netEntity) {
-	caches := make([]*motor.Cache, 0, batchSize)
+	caches, pilots := make([]*motor.Cache, 0, batchSize), make([]*pilot, 0, batchSize)
 	for _, n := range entities {
 		if n.cache != nil {
 			caches = append(caches, n.cache)
 		}
+		if n.pilot != nil {
+			pilots = append(pilots, n.pilot)
+		}
 	}
 	w.move.motor.Warm(caches)
+	if len(pilots) == 0 {
+		return
+	}
+	for _, p := range pilots {
+		w.touched += touch(unsafe.Pointer(p), unsafe.Sizeof(*p))
+	}
+	for _, p := range pilots {
+		w.touched += touch(unsafe.Pointer(unsafe.SliceData(p.last)), 4*uintptr(len(p.last)))
+	}
+	core := w.move.core
+	for _, n := range entities {
+		if n.pilot != nil && core.server.alive(n) {
+			w.touched += touch(unsafe.Pointer(&n.settings), unsafe.Sizeof(n.settings))
+			for _, state := range core.states {
+				w.touched += touch(core.app.World().GetUnchecked(n.entity, state.component), uintptr(state.layout.Size))
+			}
+		}
+	}
+}
+
+func touch(p unsafe.Pointer, size uintptr) (sum byte) {
+	const cacheLine = 64
+	for at := uintptr(0); at < size; at += cacheLine {
+		sum += *(*byte)(unsafe.Add(p, at))
+	}
+	return sum
 }
 
 // batch is what one run of characters or clients left to be done in order.

@@ -120,9 +120,12 @@ func (v *Viewer) Write(w *net.BitWriter, e *Encoder, budget int) int {
 	picks, total := e.picks[:0], 0
 	depth, ackAge := uint8(depthFor(e.table.Interval)), uint64(e.snapshot-v.acked)
 	v.written = e.snapshot
+	// The slots are out of the cache by now, and a loop this tight fetches many at once.
+	for i := range v.slots {
+		v.slots[i].sent <<= 1
+	}
 	for i := range v.slots {
 		s := &v.slots[i]
-		s.sent <<= 1
 		acked := s.sent>>ackAge&1 != 0
 		switch {
 		case s.state == vacant:
