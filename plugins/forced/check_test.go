@@ -22,7 +22,7 @@ func TestCheck(t *testing.T) {
 		options := forced.Options{Priority: int8(random.IntN(3) - 1), End: forced.End(random.IntN(3)), Gravity: forced.Gravity(random.IntN(3))}
 		switch random.IntN(8) {
 		case 0:
-			return forced.Stop(app, e, delivery, comboTag)
+			return forced.Stop(app, e, comboTag, delivery)
 		case 1:
 			return modifier.Knockback(app, e, vec{2, 3, 0}, delivery)
 		case 2:

@@ -21,7 +21,7 @@ type Curve []Key
 
 // Key is where a character that faces -Z has got to at a time, in metres.
 type Key struct {
-	At     time.Duration
+	Time   time.Duration
 	Offset mgl64.Vec3
 }
 
@@ -45,7 +45,7 @@ func newCurves(config map[string]Curve) (curves, error) {
 		if err := keys.validate(); err != nil {
 			return nil, fmt.Errorf("curve %q: %w", name, err)
 		}
-		if keys[0].At > 0 {
+		if keys[0].Time > 0 {
 			keys = slices.Insert(keys, 0, Key{})
 		}
 		rises := slices.ContainsFunc(keys, func(k Key) bool { return k.Offset[1] != keys[0].Offset[1] })
@@ -57,15 +57,15 @@ func newCurves(config map[string]Curve) (curves, error) {
 func (c Curve) validate() error {
 	for i, key := range c {
 		switch {
-		case key.At < 0 || key.At > maxDuration:
-			return fmt.Errorf("key %d is at %v, want 0 to %v", i, key.At, maxDuration)
-		case i > 0 && key.At <= c[i-1].At:
-			return fmt.Errorf("key %d is at %v, want later than the key before it", i, key.At)
+		case key.Time < 0 || key.Time > maxDuration:
+			return fmt.Errorf("key %d is at %v, want 0 to %v", i, key.Time, maxDuration)
+		case i > 0 && key.Time <= c[i-1].Time:
+			return fmt.Errorf("key %d is at %v, want later than the key before it", i, key.Time)
 		case !inReach(key.Offset[:]...):
 			return fmt.Errorf("key %d has the Offset %v, want numbers within %g", i, key.Offset, maxDistance)
 		}
 	}
-	if len(c) == 0 || c[len(c)-1].At == 0 {
+	if len(c) == 0 || c[len(c)-1].Time == 0 {
 		return errors.New("it has no key after time 0")
 	}
 	return nil
@@ -78,10 +78,10 @@ func (c curves) find(name string) (int, bool) {
 
 func (c Curve) at(ticks uint32) mgl64.Vec3 {
 	t := time.Duration(ticks) * tick
-	next := sort.Search(len(c), func(i int) bool { return c[i].At > t })
+	next := sort.Search(len(c), func(i int) bool { return c[i].Time > t })
 	if next == len(c) {
 		return c[next-1].Offset
 	}
 	from, to := &c[next-1], &c[next]
-	return exact.Lerp(from.Offset, to.Offset, float64(t-from.At)/float64(to.At-from.At))
+	return exact.Lerp(from.Offset, to.Offset, float64(t-from.Time)/float64(to.Time-from.Time))
 }

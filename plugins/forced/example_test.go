@@ -17,7 +17,7 @@ import (
 func Example() {
 	server := &systems.Server{}
 	app, err := ecs.New(server, forced.Plugin{Curves: map[string]forced.Curve{
-		"stagger": {{At: 100 * time.Millisecond, Offset: mgl64.Vec3{0, 0, 0.4}}, {At: 400 * time.Millisecond, Offset: mgl64.Vec3{0, 0, 0.5}}},
+		"stagger": {{Time: 100 * time.Millisecond, Offset: mgl64.Vec3{0, 0, 0.4}}, {Time: 400 * time.Millisecond, Offset: mgl64.Vec3{0, 0, 0.5}}},
 	}})
 	if err != nil {
 		log.Fatal(err)

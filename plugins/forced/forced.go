@@ -130,7 +130,7 @@ func Apply(app *ecs.App, e ecs.Entity, delivery systems.Delivery, options Option
 
 // Stop has the server end a character's moves that have a tag. To stop one that
 // may still be on its way to the owner, use the delivery that started it.
-func Stop(app *ecs.App, e ecs.Entity, delivery systems.Delivery, tag Tag) error {
+func Stop(app *ecs.App, e ecs.Entity, tag Tag, delivery systems.Delivery) error {
 	return systems.Apply(app, e, halt{Tag: tag}, delivery)
 }
 

@@ -128,9 +128,9 @@ func TestABadCurveIsNamed(t *testing.T) {
 	for want, curve := range map[string]forced.Curve{
 		`curve "x": it has no key`: nil,
 		"no key after time 0":      {{}},
-		"key 0 is at -1s":          {{At: -second}},
-		"key 1 is at 1s":           {{At: second}, {At: second}},
-		"key 0 has the Offset":     {{At: second, Offset: vec{math.NaN()}}},
+		"key 0 is at -1s":          {{Time: -second}},
+		"key 1 is at 1s":           {{Time: second}, {Time: second}},
+		"key 0 has the Offset":     {{Time: second, Offset: vec{math.NaN()}}},
 	} {
 		_, err := ecs.New(&systems.Server{}, forced.Plugin{Curves: map[string]forced.Curve{"x": curve}})
 		assert.ErrorContains(t, err, want)

@@ -108,7 +108,7 @@ func (l *Leg) pack(curves curves) (leg, error) {
 			return leg{}, fmt.Errorf("forced.Plugin has no curve named %q", l.curve)
 		}
 		curve := &curves[index]
-		packed.Curve, packed.Rises, duration = uint16(index), curve.rises, curve.keys[len(curve.keys)-1].At
+		packed.Curve, packed.Rises, duration = uint16(index), curve.rises, curve.keys[len(curve.keys)-1].Time
 	}
 	switch {
 	case duration <= 0 || duration > maxDuration:

@@ -77,7 +77,7 @@ func TestAChainIsExactAndHeardOnceEverywhere(t *testing.T) {
 func TestTheHandshakeComparesCurves(t *testing.T) {
 	match, err := harness.New(harness.Config{ServerPlugins: []ecs.Plugin{curves}})
 	require.NoError(t, err)
-	longer := forced.Plugin{Curves: map[string]forced.Curve{"roll": {{At: second}}, "vault": curves.Curves["vault"]}}
+	longer := forced.Plugin{Curves: map[string]forced.Curve{"roll": {{Time: second}}, "vault": curves.Curves["vault"]}}
 	_, err = match.Join(harness.PlayerConfig{Plugins: []ecs.Plugin{longer}})
 	assert.ErrorContains(t, err, "roll")
 }

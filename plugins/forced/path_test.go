@@ -109,7 +109,7 @@ func TestEnds(t *testing.T) {
 			newPuppet(t, frame, vec{}).run().force(options, east(3, 100*ms), east(8, 150*ms)).play(250*ms).hasVelocity(want, hair)
 
 			stopped := newPuppet(t, frame, vec{}).run().force(options, east(8, second)).play(250 * ms)
-			require.NoError(t, forced.Stop(stopped.app, stopped.e, systems.Immediate(), 0))
+			require.NoError(t, forced.Stop(stopped.app, stopped.e, 0, systems.Immediate()))
 			stopped.hasVelocity(want, hair)
 		}
 	}

@@ -28,8 +28,8 @@ const (
 var frames = []time.Duration{ms, 7 * ms, 16750 * time.Microsecond, 53 * ms, 123 * ms}
 
 var curves = forced.Plugin{Curves: map[string]forced.Curve{
-	"roll":  {{At: 110 * ms, Offset: vec{0, 0, -1}}, {At: 310 * ms, Offset: vec{1, 0, -3}}},
-	"vault": {{Offset: vec{5, 5, 5}}, {At: 200 * ms, Offset: vec{5, 6.5, 5}}, {At: 400 * ms, Offset: vec{5, 6.5, 3}}},
+	"roll":  {{Time: 110 * ms, Offset: vec{0, 0, -1}}, {Time: 310 * ms, Offset: vec{1, 0, -3}}},
+	"vault": {{Offset: vec{5, 5, 5}}, {Time: 200 * ms, Offset: vec{5, 6.5, 5}}, {Time: 400 * ms, Offset: vec{5, 6.5, 3}}},
 }}
 
 // puppet is an offline character whose moves are as long as the test says.

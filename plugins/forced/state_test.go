@@ -17,7 +17,7 @@ import (
 // eachMove runs a function in each of so many moves, just before the step "forced".
 func eachMove(t testing.TB, moves int, run func(f *Mover, m *systems.Move)) {
 	server := &systems.Server{}
-	app, err := ecs.New(server, Plugin{Curves: map[string]Curve{"roll": {{At: time.Minute}}}}, ecs.Func("probe", func(app *ecs.App) error {
+	app, err := ecs.New(server, Plugin{Curves: map[string]Curve{"roll": {{Time: time.Minute}}}}, ecs.Func("probe", func(app *ecs.App) error {
 		f := Use(app)
 		return systems.OnMove(app, systems.Adjust, "probe", func(m *systems.Move) { run(f, m) })
 	}))
