@@ -17,8 +17,6 @@ type Plugin struct {
 	Levels []components.Gait
 	// MaxAngle is how far the stick may point from the view. Default 50°; 180 allows any way.
 	MaxAngle float64
-	// Veto is the game's own rule: see [Veto].
-	Veto func(m *systems.Move, level uint8) bool
 	// OnStart and OnStop run as a sprint starts and ends, before the motor. They may change velocity.
 	OnStart, OnStop func(m *systems.Move, level uint8)
 }

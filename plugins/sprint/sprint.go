@@ -33,7 +33,6 @@ func (p Plugin) Build(app *ecs.App) error {
 		return err
 	}
 	systems.Tuning(app, p)
-	Veto(app, p.Veto)
 	vetoes := ecs.Resource[vetoes](app)
 
 	input, state := systems.Input[Input](app), systems.Predicted[State](app)

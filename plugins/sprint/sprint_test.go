@@ -148,14 +148,14 @@ func TestOnlyAFreeCharacterOnFootSprints(t *testing.T) {
 }
 
 func TestAVetoedLevelFallsToTheNextDown(t *testing.T) {
-	// Level 2 ends at z = -20 by the game's rule, and all sprinting at -40 by a plugin's.
-	game := sprint.Plugin{Veto: func(m *systems.Move, level uint8) bool { return level == 2 && m.State.Position[2] < -20 }}
+	// Level 2 ends at z = -20 by one rule, and all sprinting at -40 by another.
 	for _, name := range []string{"built before sprint", "was built after it"} {
 		other := ecs.Func(name, func(app *ecs.App) error {
+			sprint.Veto(app, func(m *systems.Move, level uint8) bool { return level == 2 && m.State.Position[2] < -20 })
 			sprint.Veto(app, func(m *systems.Move, _ uint8) bool { return m.State.Position[2] < -40 })
 			return nil
 		})
-		d := sprinting(t, game, other)
+		d := sprinting(t, sprint.Plugin{}, other)
 		want(d, 2)
 		for i, z := range []float64{-15, -30, -45} {
 			d.Until(func() bool { return d.Body().Position[2] < z })

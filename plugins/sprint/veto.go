@@ -9,7 +9,7 @@ import (
 // level down is tried. It is asked in each move that would otherwise sprint,
 // while State still has the last move's level, and must change nothing.
 //
-// Call it from a plugin's Build. In an app without sprint it has no effect.
+// Call it from a plugin's Build, or an ecs.Func. In an app without sprint it has no effect.
 func Veto(app *ecs.App, forbids func(m *systems.Move, level uint8) bool) {
 	if list := ecs.Resource[vetoes](app); forbids != nil {
 		*list = append(*list, forbids)
