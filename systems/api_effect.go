@@ -81,7 +81,7 @@ func apply[T any](app *ecs.App, e ecs.Entity, effect *T, delivery Delivery) erro
 	case c.server == nil:
 		return errNotServer
 	case kind == nil:
-		return errors.New("no plugin of this app has declared that effect")
+		return errors.New("no plugin of this app has declared that effect: list its plugin on the server and on every client")
 	}
 	character, err := c.server.character(e)
 	if err != nil {

@@ -72,6 +72,14 @@ func TestABadCallIsNamedAndChangesNothing(t *testing.T) {
 	assert.Zero(t, p.level(modifier.Root))
 }
 
+func TestAMissingPluginIsNamed(t *testing.T) {
+	app, err := ecs.New(&systems.Server{})
+	require.NoError(t, err)
+	assert.ErrorContains(t, modifier.Root.Clear(app, ecs.Entity{}, immediate), "list modifier.Plugin{} on the server")
+	assert.ErrorContains(t, graded("x", 1).Clear(app, ecs.Entity{}, immediate), "list the Kind on the server")
+	assert.ErrorContains(t, modifier.Knockback(app, ecs.Entity{}, mgl64.Vec3{}, immediate), "list its plugin on the server")
+}
+
 func TestTheGamesOwnFiguresWin(t *testing.T) {
 	mine := graded("snare", 2)
 	for _, plugins := range [][]ecs.Plugin{

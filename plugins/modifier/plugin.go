@@ -171,5 +171,9 @@ func (k Kind) in(app *ecs.App) (*registry, *kind, error) {
 	if found := r.byName[k.Name]; found != nil && len(r.kinds) > 0 {
 		return r, found, nil
 	}
-	return nil, nil, fmt.Errorf("modifier %q is not among the app's plugins", k.Name)
+	missing := "the Kind"
+	if slices.ContainsFunc(builtIn(), func(b Kind) bool { return b.Name == k.Name }) {
+		missing = "modifier.Plugin{}"
+	}
+	return nil, nil, fmt.Errorf("modifier %q is not among the app's plugins: list %s on the server and on every client", k.Name, missing)
 }
