@@ -11,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/grid"
 	"github.com/surefoot-go/surefoot/internal/motor"
 	"github.com/surefoot-go/surefoot/internal/wire"
@@ -91,6 +92,12 @@ func (m *Move) Seal() { m.sealed = true }
 // Rand returns a random source that is part of the predicted state. The owner
 // can foresee it. Its integers and Float64 are the same on every machine.
 func (m *Move) Rand() *rand.Rand { return m.random }
+
+// View returns the unit vector along which the player looks, from Input's Yaw and Pitch.
+func (m *Move) View() mgl64.Vec3 {
+	sin, cos := exact.SinCos(m.Input.Pitch)
+	return exact.AddScaled(mgl64.Vec3{0, sin, 0}, exact.Forward(m.Input.Yaw), cos)
+}
 
 // Level returns the level as it is at the end of the move, for queries.
 func (m *Move) Level() collision.Moment { return m.core.level.At(m.motor.To, m.core.switches) }
