@@ -109,9 +109,10 @@ func (h *host) sees(id components.NetID) (s sighting) {
 
 // noteFrames does in a page what host.note does on the server.
 const noteFrames = `(() => {
-	globalThis.seen = { figures: {}, frames: 0, notices: [] };
-	Object.defineProperty(globalThis, 'arenaFrame', { set({ figures, news }) {
-		seen.frames++;
+	globalThis.seen = { figures: {}, shots: 0, notices: [] };
+	Object.defineProperty(globalThis, 'arenaFrame', { set({ view, figures, news }) {
+		seen.view = view;
+		seen.shots += news.shots?.length ?? 0;
 		if (news.status?.title) seen.notices.push(news.status.title);
 		for (const f of figures.filter((f) => !f.ghost)) {
 			const speed = Math.hypot(...f.velocity), ever = seen.figures[f.id]?.ever ?? {};

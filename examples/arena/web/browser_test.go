@@ -39,6 +39,18 @@ func TestInChromium(t *testing.T) {
 	assert.Empty(t, second.Errors())
 	second.Close()
 
+	t.Run("a click takes the mouse, which then looks and fires", func(t *testing.T) {
+		require.NoError(t, chromedp.Do(first.Context, chromedp.MouseClickXY(200, 110)))
+		first.await(t, "document.pointerLockElement && (seen.before = seen.view)")
+		require.NoError(t, chromedp.Do(first.Context, chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 260, 110), chromedp.MouseClickXY(260, 110)))
+		first.await(t, "seen.view.yaw !== seen.before.yaw && seen.shots === 1")
+	})
+	t.Run("a gamepad plays", func(t *testing.T) {
+		const plugIn = "!(navigator.getGamepads = () => [null, { mapping: 'standard', axes: [0, 0, 0, -1], buttons: { 7: { pressed: true } } }])"
+		browsertest.Eval[bool](t, first.Page, plugIn)
+		first.await(t, "seen.view.pitch > 10 && seen.shots > 1")
+		browsertest.Eval[bool](t, first.Page, "delete navigator.getGamepads")
+	})
 	t.Run("losing focus releases keys", func(t *testing.T) {
 		first.key(t, down, "KeyS")
 		first.await(t, "seen.figures[seen.own].moving && document.querySelector('kbd.down')")

@@ -68,7 +68,7 @@ func (s *Session) compose(dt time.Duration, frames int) {
 	ecs.Each(s.app, func(_ ecs.Entity, pickup *game.Pickup) {
 		f.Pickups = append(f.Pickups, Pickup{narrow(pickup.Position), flag[float32](pickup.Ready)})
 	})
-	s.noteChanges(own)
+	s.noteChanges()
 }
 
 func (s *Session) count(dt time.Duration, frames int) {

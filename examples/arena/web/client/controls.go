@@ -92,6 +92,17 @@ func (c *controls) choose(pressed Buttons, swimming bool) {
 	}
 }
 
+// rise lets a swimmer drift up unless it dives.
+func (c *controls) rise() float64 {
+	switch {
+	case c.held.has(Jump):
+		return 1
+	case c.held.has(Crouch):
+		return -1
+	}
+	return 0.3
+}
+
 // steer writes the player's wishes to each plugin's input.
 func (s *Session) steer(time.Duration) error {
 	c, app := &s.controls, s.app
@@ -109,7 +120,7 @@ func (s *Session) steer(time.Duration) error {
 	input.Stick, input.Yaw, input.Pitch, input.Rise = mgl64.Vec2{way[0], way[2]}, c.yaw, c.pitch, 0
 	input.Jump, input.JumpHeld = input.Jump || components.Press(pressed.has(Jump)), c.held.has(Jump)
 	if swimming {
-		input.Rise = flag[float64](c.held.has(Jump)) - flag[float64](c.held.has(Crouch))
+		input.Rise = c.rise()
 	}
 	ecs.Get[stance.Input](app, own).Stance = c.stance
 	ecs.Get[sprint.Input](app, own).Level = flag[uint8](c.held.has(Sprint))

@@ -134,9 +134,9 @@ func (s *Session) listenForLab(app *ecs.App) {
 		l.on, l.refused = got.Message.On, !got.Message.On
 	})
 	ecs.On(app, func(victim ecs.Entity, hit game.Hit) {
-		if own, _ := s.client.Character(); victim == own && hit.Shooter == 0 && l.trial != nil && !l.trial.landed {
+		if s.isOwn(victim) && hit.Shooter == 0 && l.trial != nil && !l.trial.landed {
 			l.trial.landed, l.trial.endsAt = true, s.now+trialLength
-			l.trial.Moving = ecs.Get[components.Movement](app, own).Velocity.Len() > leastTrialSpeed
+			l.trial.Moving = ecs.Get[components.Movement](app, victim).Velocity.Len() > leastTrialSpeed
 		}
 	})
 	ecs.On(app, func(_ ecs.Entity, corrected systems.Corrected) {

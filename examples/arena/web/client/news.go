@@ -47,10 +47,11 @@ type Shot struct {
 	Weapon  string           `json:"weapon"`
 }
 
-// Hit is a weapon taking effect on someone.
+// Hit is a weapon taking effect on someone. Own, here and in Knockout, says that the victim is the player.
 type Hit struct {
 	Point  mgl64.Vec3 `json:"point"`
 	Weapon string     `json:"weapon"`
+	Own    bool       `json:"own"`
 }
 
 // Knockout is a line of the feed. A fall that nobody caused has no Victor.
@@ -58,6 +59,7 @@ type Knockout struct {
 	Victor string `json:"victor"`
 	Victim string `json:"victim"`
 	Fell   bool   `json:"fell"`
+	Own    bool   `json:"own"`
 }
 
 // TakeNews returns what has happened since the last call, and whether anything has.
@@ -66,6 +68,11 @@ func (s *Session) TakeNews() (News, bool) {
 	s.news = News{}
 	events := len(n.Shots) + len(n.Hits) + len(n.Knockouts) + len(n.Corrections)
 	return n, events > 0 || n.Status != nil || n.Roster != nil || n.Confirmed || n.Trial != nil
+}
+
+func (s *Session) isOwn(e ecs.Entity) bool {
+	own, ok := s.client.Character()
+	return ok && e == own
 }
 
 func (s *Session) listen(app *ecs.App) {
@@ -79,18 +86,19 @@ func (s *Session) listen(app *ecs.App) {
 		// The victim has moved on from where the shooter saw it.
 		if shown := ecs.Get[components.Shown](app, victim); shown != nil {
 			chest := shown.Position.Add(mgl64.Vec3{0, 0.6 * ecs.Get[components.Movement](app, victim).Capsule.Height, 0})
-			s.news.Hits = append(s.news.Hits, Hit{chest, hit.Weapon.String()})
+			s.news.Hits = append(s.news.Hits, Hit{chest, hit.Weapon.String(), s.isOwn(victim)})
 		}
 	})
 	ecs.On(app, func(ecs.Entity, systems.Received[game.HitConfirmed]) { s.news.Confirmed = true })
 	ecs.On(app, func(_ ecs.Entity, got systems.Received[game.Knockout]) {
 		out := got.Message
-		s.news.Knockouts = append(s.news.Knockouts, Knockout{game.Printable(out.VictorName), game.Printable(out.VictimName), out.Fell})
+		victim, _ := systems.Find(app, out.Victim)
+		s.news.Knockouts = append(s.news.Knockouts, Knockout{game.Printable(out.VictorName), game.Printable(out.VictimName), out.Fell, s.isOwn(victim)})
 	})
 }
 
 // noteChanges puts the status and the roster in the news, if they differ from those last sent.
-func (s *Session) noteChanges(own ecs.Entity) {
+func (s *Session) noteChanges() {
 	if status := (Status{s.link.trouble, s.link.transport, s.lab.refused}); status != s.status {
 		s.status, s.news.Status = status, new(status)
 	}
@@ -100,7 +108,7 @@ func (s *Session) noteChanges(own ecs.Entity) {
 			s.roster = append(s.roster, Standing{})
 		}
 		if row, id := &s.roster[rows], systems.IDOf(s.app, e); row.ID != id || row.player != *player {
-			*row, changed = Standing{id, player.Name.String(), player.Score, player.Bot, e == own, *player}, true
+			*row, changed = Standing{id, player.Name.String(), player.Score, player.Bot, s.isOwn(e), *player}, true
 		}
 		rows++
 	})

@@ -68,6 +68,28 @@ func TestPlacesShowInTheFrame(t *testing.T) {
 	assert.EqualValues(t, 1, r.own().Climbing)
 }
 
+func TestARiderDoesNotWalk(t *testing.T) {
+	r := joined(t, rigConfig{})
+	r.spawn("Rider", game.Arena().Level.Pose(game.Turntable, 0).Position.Add(mgl64.Vec3{0, 0.1, 3.5}))
+	r.run(2*time.Second, Input{})
+	isRider := func(f Figure) bool { return f.Own+f.Ghost == 0 }
+	before := r.find(isRider).Position
+	r.run(time.Second, Input{})
+	assert.Greater(t, r.find(isRider).Position.Sub(before).Len(), float32(1))
+	assert.Less(t, r.find(isRider).Velocity.Len(), float32(0.1))
+}
+
+func TestTheVictimHearsOfItsKnockout(t *testing.T) {
+	r := joined(t, rigConfig{})
+	require.NoError(t, r.server.Teleport(r.onServer(), mgl64.Vec3{40, 0, 0}))
+	r.run(3*time.Second, Input{})
+	var knockouts []Knockout
+	for _, news := range r.heard {
+		knockouts = append(knockouts, news.Knockouts...)
+	}
+	assert.Equal(t, []Knockout{{Victim: "Ada", Fell: true, Own: true}}, knockouts)
+}
+
 func TestTheCameraStaysOutOfWalls(t *testing.T) {
 	r := joined(t, rigConfig{})
 	for _, place := range []mgl64.Vec3{{-24.6, 0, 24.6}, {-19.5, 0, -16.5}, {-4, 0, 18.5}} {

@@ -12,6 +12,7 @@ export const COLOURS = {
   unfelt: [0.3, 0.36, 0.5],
   ghost: [0.2, 0.8, 1],
 };
+export const PIN_HEIGHT = 1.85;
 const WHITE = [1, 1, 1];
 const TAU = 2 * Math.PI;
 const MOST = 400;
@@ -45,8 +46,8 @@ export class Effects {
     });
   }
 
-  ripple(at, colour, radius, frame) {
-    this.add(0.55, (shapes, t) => shapes.ring(at, radius * (0.25 + 0.75 * Math.sqrt(t)), [...colour, 0.8 * (1 - t)], frame));
+  ripple(at, colour, radius, opacity, frame) {
+    this.add(0.55, (shapes, t) => shapes.ring(at, radius * (0.25 + 0.75 * Math.sqrt(t)), [...colour, opacity * (1 - t)], frame));
   }
 
   shot(from, to, colour) {
@@ -56,13 +57,13 @@ export class Effects {
       shapes.tube(tail, to, 0.05 + 0.04 * t, [...colour, 0.75 * (1 - t)]);
       if (t < 0.3) shapes.ball(from, 0.16 - t * 0.3, [...colour, 0.9]);
     });
-    this.ripple(to, colour, 0.5, axesAlong(unit(sub(to, from))));
+    this.ripple(to, colour, 0.5, 0.8, axesAlong(unit(sub(to, from))));
     this.sparks(to, colour, 6, 0.6);
   }
 
   burst(at, colour) {
-    this.add(0.3, (shapes, t) => shapes.ball(at, 0.25 + 0.6 * t, [...colour, 0.6 * (1 - t)]));
-    this.sparks(at, colour, 14, 1.2, 0.07);
+    this.add(0.3, (shapes, t) => shapes.ball(at, 0.2 + 0.4 * t, [...colour, 0.6 * (1 - t)]));
+    this.sparks(at, colour, 14, 1, 0.05);
   }
 
   /** Marks where the owner thought it was, and the band that pulled it back. */
@@ -71,7 +72,7 @@ export class Effects {
     this.add(seconds, (shapes, t) => {
       const paint = [...colour, Math.min(1, 4 * (1 - t))];
       shapes.ring(was, 0.3, paint);
-      shapes.tube(was, add(was, UP, 1), 0.012, paint);
+      shapes.tube(was, add(was, UP, PIN_HEIGHT), 0.012, paint);
       shapes.tube(was, is, 0.045, paint);
       shapes.ball(is, 0.09, paint);
     });
@@ -80,7 +81,7 @@ export class Effects {
   /** Leaves dust, splashes and streaks behind a figure, a few times a stride. */
   trail(state, figure) {
     const { position } = state;
-    if (state.swimming) this.ripple([position[0], state.waterLine, position[2]], WHITE, 1.1);
+    if (state.swimming) this.ripple([position[0], state.waterLine, position[2]], WHITE, 1, 0.22);
     else if (state.muddy && figure.speed > 0.5) this.sparks(position, [0.34, 0.22, 0.13], 4, 0.5, 0.07);
     else if (state.sprinting && !state.airborne) {
       this.add(0.45, (shapes, t) => shapes.ball(add(position, UP, 0.08 + 0.25 * t), 0.08 + 0.16 * t, [...WHITE, 0.3 * (1 - t)]));

@@ -21,6 +21,7 @@ const MATERIALS = {
   lift: [0.98, 0.78, 0.24, stripes],
   turntable: [0.98, 0.78, 0.24, stripes],
 };
+const RAIL = [0.98, 0.76, 0.2];
 const FAR = 1e3;
 const STILL = [0, 0, 0, 0];
 
@@ -84,6 +85,9 @@ export class LevelMesh {
 
 export function drawLadder(shapes, { foot, yaw, width, height }) {
   const at = (x, y) => place(foot, axes(yaw * RADIAN), [(x * width) / 2, y, 0.07]);
-  for (const side of [-0.8, 0.8]) shapes.limb(at(side, 0), at(side, height + 0.5), 0.045, [0.98, 0.76, 0.2]);
+  for (const side of [-0.8, 0.8]) {
+    shapes.tube(at(side, 0), at(side, height + 0.5), 0.04, RAIL);
+    shapes.ball(at(side, height + 0.5), 0.06, RAIL);
+  }
   for (let y = 0.3; y < height; y += 0.33) shapes.tube(at(-0.8, y), at(0.8, y), 0.028, [0.95, 0.95, 0.95]);
 }

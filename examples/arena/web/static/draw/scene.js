@@ -1,6 +1,6 @@
 // Turns the client's frames and news into shapes and labels.
 
-import { COLOURS, Effects, drawPickup, drawStatus, drawTether } from './effects.js';
+import { COLOURS, Effects, PIN_HEIGHT, drawPickup, drawStatus, drawTether } from './effects.js';
 import { Figure } from './figure.js';
 import { drawLadder } from './level.js';
 import { UP, add, clamp, length, sub } from './vec.js';
@@ -73,7 +73,7 @@ export class Scene {
     for (const ladder of renderer.level.ladders) drawLadder(renderer.solids, ladder);
     for (const pickup of frame.pickups) drawPickup(renderer, pickup, time);
     for (const mark of this.marks) {
-      this.labels.put(mark, mark.felt ? 'mark felt' : 'mark', renderer.project(add(mark.from, UP, 1)), `${distanceText(mark.metres)} · ${mark.field}`);
+      this.labels.put(mark, mark.felt ? 'mark felt' : 'mark', renderer.project(add(mark.from, UP, PIN_HEIGHT)), `${distanceText(mark.metres)} · ${mark.field}`);
     }
     this.effects.draw(renderer.glows);
     if (frame.view.blocked) this.labels.put('impact', 'impact', renderer.project(frame.view.impact), '×');

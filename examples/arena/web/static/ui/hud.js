@@ -21,10 +21,17 @@ export class Hud {
     $('effects').append(...this.effects.map(([, chip]) => chip));
   }
 
-  hear({ roster, knockouts = [], confirmed }) {
+  hear({ roster, hits = [], knockouts = [], confirmed }) {
     if (roster) this.showScores(roster);
-    for (const { victor, victim, fell } of knockouts) {
+    for (const { own, weapon } of hits) {
+      if (own) tinted($('hurt'), COLOURS[weapon]).animate({ opacity: [0.7, 0] }, 450);
+    }
+    for (const { victor, victim, fell, own } of knockouts) {
       const name = (text) => element('bdi', '', text);
+      if (own) {
+        $('respawn').replaceChildren(...(victor ? [name(victor), fell ? ' pushed you off' : ' knocked you out'] : ['You fell']));
+        $('respawn').animate({ opacity: [1, 1, 1, 0] }, 2200);
+      }
       const row = victor ? [name(victor), fell ? ' pushed off ' : ' knocked out ', name(victim)] : [name(victim), fell ? ' fell' : ' is out'];
       const line = $('feed').appendChild(element('li', '', ...row));
       setTimeout(() => line.remove(), 5000);

@@ -81,8 +81,8 @@ export class Lab {
     }
     if (trial) {
       const result = $(`trial-${trial.delivery}`);
-      const count = `${trial.corrections} correction${trial.corrections === 1 ? '' : 's'}`;
-      result.textContent = trial.moving ? `${trial.metres.toFixed(2)} m back, ${count}` : 'run as you snare';
+      const count = `${trial.corrections || 'no'} correction${trial.corrections === 1 ? '' : 's'}`;
+      result.textContent = trial.moving ? `${distanceText(Number(trial.metres.toFixed(2)))} · ${count}` : 'run as you snare';
       result.className = !trial.moving ? '' : trial.metres > 0.1 ? 'bad' : 'good';
     }
   }
@@ -106,7 +106,7 @@ export class Lab {
     if (document.body.classList.contains('lab-closed')) return;
     const { corrections, speed, moves, bytes } = this.graphs;
     corrections.draw(`${this.corrections} so far`);
-    speed.draw(`${Math.abs(speed.series[0].values.at(-1)).toFixed(1)} m/s`);
+    speed.draw(`${(Math.round(speed.series[0].values.at(-1) * 10) / 10 + 0).toFixed(1)} m/s`);
     moves.draw(`${Math.round(moves.recent(0))} frames/s`, `${Math.round(moves.recent(1))} sent/s`);
     bytes.draw(`↑ ${(bytes.recent(0) / 1000).toFixed(1)} kB/s`, `↓ ${(bytes.recent(1) / 1000).toFixed(1)} kB/s`);
   }
