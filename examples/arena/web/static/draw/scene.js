@@ -100,6 +100,6 @@ export class Scene {
     figure.draw(renderer.ghosts, COLOURS.ghost, [...COLOURS.ghost, 0.3 * clamp(apart * 3, 0, 1) * clear]);
     renderer.glows.ring(add(figure.position, UP, 0.03), 0.34, [...COLOURS.ghost, 0.9]);
     drawTether(renderer.glows, figure.position, own.position);
-    if (apart > 0.5 && clear) this.labels.put('ghost', 'ghost', renderer.project(add(figure.head, UP, 0.2)), 'server');
+    if (apart > 0.6 && clear) this.labels.put('ghost', 'ghost', renderer.project(figure.joints.waist), 'server');
   }
 }

@@ -6,6 +6,7 @@ import { BIN_SECONDS, Graph } from './graph.js';
 
 const FRAME_RATES = [10, 15, 20, 30, 0, 90, 120, 240]; // 0 is the display's own
 const LOG_ROWS = 3;
+const NOTICED = 0.2; // metres of pull-back
 const RED = '#ff5c77', ORANGE = '#ffa24d', BLUE = '#52ccff', GREY = '#9aa6bf';
 
 const emptyBin = () => ({ seconds: 0, pulledBack: 0, moves: 0, frames: 0, bytesIn: 0, bytesOut: 0, travel: 0 });
@@ -83,7 +84,7 @@ export class Lab {
       const result = $(`trial-${trial.delivery}`);
       const count = `${trial.corrections || 'no'} correction${trial.corrections === 1 ? '' : 's'}`;
       result.textContent = trial.moving ? `${distanceText(Number(trial.metres.toFixed(2)))} · ${count}` : 'run as you snare';
-      result.className = !trial.moving ? '' : trial.metres > 0.1 ? 'bad' : 'good';
+      result.className = !trial.moving ? '' : trial.metres > NOTICED ? 'bad' : 'good';
     }
   }
 
