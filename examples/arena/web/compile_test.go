@@ -124,13 +124,13 @@ func TestAnInstalledArenaFindsItsSource(t *testing.T) {
 		output, err := cmd.CombinedOutput()
 		return string(output), err
 	}
+	fromFolder := "GOPROXY=file:///" + strings.TrimPrefix(filepath.ToSlash(proxy), "/")
 	install := func(dir string, args ...string) {
-		fromFolder := "GOPROXY=file:///" + strings.TrimPrefix(filepath.ToSlash(proxy), "/")
 		output, err := run(dir, []string{fromFolder}, append([]string{"go", "install"}, args...)...)
 		require.NoError(t, err, output)
 	}
-	pageFrom := func(dir string) string {
-		output, _ := run(dir, nil, filepath.Join(bin, "arena"), t.TempDir())
+	pageFrom := func(dir string, extra ...string) string {
+		output, _ := run(dir, extra, filepath.Join(bin, "arena"), t.TempDir())
 		return output
 	}
 
@@ -138,6 +138,7 @@ func TestAnInstalledArenaFindsItsSource(t *testing.T) {
 	assert.Contains(t, pageFrom(t.TempDir()), "Wrote the page")
 	install(t.TempDir(), "-trimpath", "example.test/Game/arena@v1.0.0")
 	assert.Contains(t, pageFrom(t.TempDir()), "Wrote the page")
+	assert.Contains(t, pageFrom(t.TempDir(), fromFolder, "GOMODCACHE="+t.TempDir()), "Wrote the page", "after the cache was cleaned")
 	install(checkout, "-trimpath", "./arena")
 	assert.Contains(t, pageFrom(filepath.Join(checkout, "web")), "Wrote the page")
 	assert.Contains(t, pageFrom(t.TempDir()), "start the arena inside its checkout")

@@ -2,13 +2,13 @@ package web
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -53,13 +53,7 @@ func findToolchain() (toolchain, error) {
 	}
 	var places []toolchain
 	if module, ok := downloadedModule(); ok {
-		var found struct{ Dir string }
-		download := toolchain{program: program, dir: os.TempDir(), env: []string{"GOWORK=off"}}
-		out, _ := download.output("mod", "download", "-json", module) // on failure, the other places remain
-		if json.Unmarshal(out, &found) == nil && found.Dir != "" {
-			download.dir = found.Dir
-			places = append(places, download)
-		}
+		places = append(places, inModuleCache(program, module))
 	}
 	if _, file, _, _ := runtime.Caller(0); filepath.IsAbs(file) { // -trimpath leaves no such path
 		places = append(places, toolchain{program: program, dir: filepath.Dir(file)})
@@ -81,6 +75,21 @@ func findToolchain() (toolchain, error) {
 	}
 	return toolchain{}, fmt.Errorf("the client's source was not found: start the arena inside its checkout, %s\n%w", usePrebuilt, first)
 }
+
+// inModuleCache fetches the module only if the cache has lost it, since its proxy may be out of reach by now.
+func inModuleCache(program, module string) toolchain {
+	t := toolchain{program: program, dir: os.TempDir(), env: []string{"GOWORK=off"}}
+	root, _ := t.output("env", "GOMODCACHE") // a failure here or below shows when the folder is tried
+	escaped := capitals.ReplaceAllStringFunc(module, func(letter string) string { return "!" + strings.ToLower(letter) })
+	dir := filepath.Join(strings.TrimSpace(string(root)), escaped)
+	if _, err := os.Stat(dir); err != nil {
+		_, _ = t.output("mod", "download", module)
+	}
+	t.dir = dir
+	return t
+}
+
+var capitals = regexp.MustCompile("[A-Z]")
 
 // downloadedModule returns path@version of this package's module, unless it was built from a checkout.
 func downloadedModule() (string, bool) {
