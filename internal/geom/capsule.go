@@ -16,6 +16,8 @@ const (
 	parallel = 1e-9
 	// inwards is a cosine that no seam can show to a capsule that grazes it by Slop.
 	inwards = 0.02
+	// rounding is more than the error in a unit vector.
+	rounding = 1e-12
 )
 
 // Capsule is an upright capsule. With no Length it is a ball.
@@ -23,6 +25,8 @@ type Capsule struct {
 	// Low is the centre of the lower cap, and Length the way up to the upper one's.
 	Low            Vec
 	Length, Radius float64
+	// touched is zero, or a unit normal that does not point down.
+	touched Vec
 }
 
 // Standing returns the capsule whose lowest point is foot.
@@ -34,6 +38,14 @@ func Standing(foot Vec, radius, height float64) (c Capsule) {
 // Stand is Standing in place. Copying a struct just written field by field stalls the processor.
 func (c *Capsule) Stand(foot Vec, radius, height float64) {
 	c.Low, c.Length, c.Radius = foot.Raised(radius), Max(0, height-radius-radius), radius
+}
+
+// Touch names the normal of a floor or wall that the capsule may be touching.
+// Queries then pass quickly over the triangles behind it. A wrong one does no harm.
+func (c *Capsule) Touch(normal Vec) {
+	if normal.Y >= -rounding && normal.Len2() < 1+rounding {
+		c.touched = normal
+	}
 }
 
 // BoundWay sets b to the least box around the capsule on its way along d.
@@ -86,12 +98,15 @@ func (c *Capsule) nearPlanes(tris []*Tri, d Vec, r float64) (mask uint64) {
 	return mask
 }
 
+// isPastTouched reports whether t lies wholly behind the plane that the capsule touches.
+func (c *Capsule) isPastTouched(t *Tri) bool { return t.isBehind(c.Low, c.touched, c.Radius-Slop/100) }
+
 // Overlaps reports whether the capsule overlaps any of the triangles.
 func (c *Capsule) Overlaps(tris []*Tri) bool {
 	r := c.Radius - Slack
 	for first := 0; first < len(tris); first += batch {
 		for mask := c.nearPlanes(tris[first:], Vec{}, r); mask != 0; mask &= mask - 1 {
-			if t := tris[first+bits.TrailingZeros64(mask)]; t.GapToAxis(c.Low, c.Length).Way.Len2() < r*r {
+			if t := tris[first+bits.TrailingZeros64(mask)]; !c.isPastTouched(t) && t.GapToAxis(c.Low, c.Length).Way.Len2() < r*r {
 				return true
 			}
 		}
@@ -103,9 +118,12 @@ func (c *Capsule) Overlaps(tris []*Tri) bool {
 // One that it overlaps at the start stops it only from going deeper.
 func (c *Capsule) Sweep(tris []*Tri, d Vec, hit *Contact) bool {
 	hit.Tri, hit.Share = nil, 1
+	keepsOff := c.touched != Vec{} && d.Dot(c.touched) >= -1e-15
 	for first := 0; first < len(tris); first += batch {
 		for mask := c.nearPlanes(tris[first:], d, c.Radius-Slop); mask != 0 && hit.Share > 0; mask &= mask - 1 {
-			c.advance(tris[first+bits.TrailingZeros64(mask)], d, hit)
+			if t := tris[first+bits.TrailingZeros64(mask)]; !keepsOff || !c.isPastTouched(t) {
+				c.advance(t, d, hit)
+			}
 		}
 	}
 	return hit.Tri != nil

@@ -33,8 +33,11 @@ func (d *Dropper) Drop(tris []*Tri, centre Vec, radius, reach float64, hit *Cont
 			best, holder = y, t
 		}
 	}
+	face := holder
 	for _, r := range d.rims {
-		if r.bound <= best || r.tri.fartherThan(Vec{centre.X, best, centre.Z}, thin) {
+		// What lies under the plane of the best face cannot hold the ball higher.
+		if r.bound <= best || face != nil && r.tri.isBehind(face.A, face.upward(), -rounding) ||
+			r.tri.fartherThan(Vec{centre.X, best, centre.Z}, thin) {
 			continue
 		}
 		if y, _ := r.tri.restOnEdges(centre, thin); y > best && y <= centre.Y {

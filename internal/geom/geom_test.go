@@ -62,7 +62,7 @@ func TestSweepsAndDropsStopAtFirstTouch(t *testing.T) {
 	hits, drops := 0, 0
 	for range 5000 {
 		tri, way := d.tri(Vec{}, 2), d.point(4)
-		tris, c := []*Tri{&tri}, Capsule{d.point(2), d.Float64(), 0.1 + d.Float64()}
+		tris, c := []*Tri{&tri}, Capsule{Low: d.point(2), Length: d.Float64(), Radius: 0.1 + d.Float64()}
 		if c.Overlaps(tris) {
 			continue
 		}
@@ -137,4 +137,26 @@ func TestAPatchFindsWhatItsTreeDoes(t *testing.T) {
 			require.True(t, slices.Equal(want, slices.DeleteFunc(got, func(tri *Tri) bool { return !slices.Contains(want, tri) })))
 		}
 	}
+}
+
+func TestATouchedPlaneChangesNoResult(t *testing.T) {
+	d := dice{rand.New(rand.NewPCG(5, 1))}
+	passedOver := 0
+	for range 20000 {
+		tri, normal := d.tri(Vec{}, 2), d.point(2).Unit()
+		plain := Capsule{Length: d.Float64(), Radius: 0.1 + d.Float64()}
+		plain.Low = tri.A.AddScaled(normal, plain.Radius*[]float64{1, 1, 0.9, 1.1}[d.IntN(4)])
+		told := plain
+		told.Touch(normal.Scale([]float64{1, 1, 1, 3, math.NaN()}[d.IntN(5)]))
+		way := []Vec{d.point(2), d.point(2).Cross(normal)}[d.IntN(2)]
+		var want, got Contact
+		plain.Sweep([]*Tri{&tri}, way, &want)
+		told.Sweep([]*Tri{&tri}, way, &got)
+		require.Equal(t, want, got)
+		require.Equal(t, plain.Overlaps([]*Tri{&tri}), told.Overlaps([]*Tri{&tri}))
+		if told.isPastTouched(&tri) {
+			passedOver++
+		}
+	}
+	assert.Greater(t, passedOver, 1000)
 }

@@ -19,11 +19,10 @@ type Patch struct {
 	lo, hi uint64 // on the tree's grid
 	// shift takes the tree's grid to the patch's.
 	shift, count uint8
-	// picked[:found] is what the last Gather found.
-	found  uint8
-	picked [PatchSize]uint8
-	boxes  [PatchSize]uint64
-	tris   [PatchSize]int32
+	// found has a bit for each triangle that the last Gather found.
+	found [PatchSize / batch]uint64
+	boxes [PatchSize]uint64
+	tris  [PatchSize]int32
 }
 
 // Len returns the number of triangles.
@@ -31,7 +30,8 @@ func (p *Patch) Len() int { return int(p.count) }
 
 // Fill takes the leaves of t that meet b, and reports whether it has room for all.
 func (p *Patch) Fill(t *Tree, b *Box, s *Search) bool {
-	p.count, p.found = 0, 0
+	p.count = 0
+	clear(p.found[:])
 	leaves := t.search(b, s)
 	if len(leaves) > PatchSize {
 		return false
@@ -64,32 +64,38 @@ func excess(a, b uint64) uint64 {
 func (p *Patch) Gather(dst []*Tri, t *Tree, b *Box) []*Tri {
 	lo, hi := t.corners(b)
 	// A box meets b if it begins before b ends, seen from either corner.
-	most, found := p.insets(hi, lo)|patchGuards, uint(0)
-	for i, box := range p.boxes[:p.count] {
-		p.picked[found%PatchSize] = uint8(i)
-		var met uint
-		if (most-box)&patchGuards == patchGuards {
-			met = 1
+	most := p.insets(hi, lo) | patchGuards
+	for first := 0; first < int(p.count); first += batch {
+		found := atMost(p.boxes[first:min(first+batch, int(p.count))], most)
+		p.found[first/batch] = found
+		for ; found != 0; found &= found - 1 {
+			dst = append(dst, &t.tris[p.tris[first+bits.TrailingZeros64(found)]])
 		}
-		found += met
-	}
-	p.found = uint8(found)
-	for _, i := range p.picked[:found] {
-		dst = append(dst, &t.tris[p.tris[i%PatchSize]])
 	}
 	return dst
 }
 
-// Touch reads a word from each cache line of the patch. Its result means nothing.
-func (p *Patch) Touch() uint64 {
-	return uint64(p.count) + p.boxes[0] + p.boxes[8] + p.boxes[16] + p.boxes[24] + p.boxes[32] + uint64(p.tris[0]+p.tris[16]+p.tris[32])
+// atMost returns a bit for each box that has no inset above those of most.
+func atMost(boxes []uint64, most uint64) (mask uint64) {
+	for i := len(boxes) - 1; i >= 0; i-- {
+		borrowed := patchGuards &^ (most - boxes[i])
+		mask += mask + (borrowed-1)>>63
+	}
+	return mask
 }
 
-// TouchFound is Touch for the triangles that the last Gather found.
-func (p *Patch) TouchFound(t *Tree) (sum float64) {
-	for _, i := range p.picked[:p.found] {
-		tri := &t.tris[p.tris[i%PatchSize]]
-		sum += tri.A.X + tri.C.Y + tri.Top
+// Fetch reads a word from each cache line that a usual patch fills. Its result means nothing.
+func (p *Patch) Fetch() uint64 {
+	return uint64(p.count) + p.boxes[0] + p.boxes[8] + p.boxes[16] + p.boxes[24] + uint64(p.tris[0]+p.tris[16])
+}
+
+// FetchFound is Fetch for the triangles that the last Gather found.
+func (p *Patch) FetchFound(t *Tree) (sum float64) {
+	for i, found := range p.found {
+		for ; found != 0; found &= found - 1 {
+			tri := &t.tris[p.tris[i*batch+bits.TrailingZeros64(found)]]
+			sum += tri.A.X + tri.C.Y + tri.Top
+		}
 	}
 	return sum
 }

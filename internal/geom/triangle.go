@@ -44,6 +44,12 @@ func (t *Tri) covers(p Vec) bool {
 	return acrossA.Dot(b) >= 0 && acrossA.Dot(c) <= 0 && acrossB.Dot(c) >= 0
 }
 
+// isBehind reports whether every corner is at least depth behind p along a unit normal.
+func (t *Tri) isBehind(p, normal Vec, depth float64) bool {
+	a, b, c := p.Sub(t.A).Dot(normal)-depth, p.Sub(t.B).Dot(normal)-depth, p.Sub(t.C).Dot(normal)-depth
+	return int64(math.Float64bits(a)|math.Float64bits(b)|math.Float64bits(c)) >= 0
+}
+
 // Gap is the shortest way from a triangle to a point or to a capsule's axis.
 type Gap struct {
 	// Way leads from the triangle's nearest point. It is zero if the axis pierces the face.

@@ -81,7 +81,7 @@ func (a Vec) Turned(sin, cos float64) Vec {
 
 // Within reports whether every coordinate is a number no further than limit from zero.
 func (a Vec) Within(limit float64) bool {
-	return math.Abs(a.X) <= limit && math.Abs(a.Y) <= limit && math.Abs(a.Z) <= limit
+	return -limit <= a.X && a.X <= limit && -limit <= a.Y && a.Y <= limit && -limit <= a.Z && a.Z <= limit
 }
 
 // Box is an axis-aligned box.

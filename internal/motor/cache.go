@@ -71,10 +71,10 @@ func (m *Motor) refill(c *Cache, b *geom.Box) {
 func (m *Motor) Warm(caches []*Cache) {
 	var sum uint64
 	for _, c := range caches {
-		sum += uint64(c.halvings) + c.patch.Touch()
+		sum += uint64(c.halvings) + c.patch.Fetch()
 	}
 	for _, c := range caches {
-		sum += math.Float64bits(c.patch.TouchFound(c.tree))
+		sum += math.Float64bits(c.patch.FetchFound(c.tree))
 	}
-	m.world.touched = sum
+	m.world.fetched = sum
 }

@@ -158,6 +158,9 @@ func (m *Motor) hasFace(p, normal vec) bool {
 func (m *Motor) stepFoot(p, outward vec, radius float64) (float64, bool) {
 	const samples = 7 // they reach one and a half times the character's radius
 	step := m.Settings.StepHeight + stepAllowance
+	// Gather once for all of them.
+	first := geom.Capsule{Low: p.Raised(-step), Length: step + radius, Radius: radius + stepAllowance}
+	m.nearWay(&first, outward.Scale(2*samples*radius))
 	var hit geom.Contact
 	for i := 0.0; i < samples; i++ {
 		centre := p.AddScaled(outward, (1.05+i+i)*radius).Raised(radius)

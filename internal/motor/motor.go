@@ -94,7 +94,8 @@ func (m *Motor) walkable(normal vec) bool { return normal.Y >= m.slope.cos }
 // load begins every public method.
 func (m *Motor) load() {
 	s := m.State
-	m.pos, m.vel = geom.From(s.Position), geom.From(s.Velocity)
+	m.pos = vec{X: s.Position[0], Y: s.Position[1], Z: s.Position[2]}
+	m.vel = vec{X: s.Velocity[0], Y: s.Velocity[1], Z: s.Velocity[2]}
 	if s.Capsule.Radius == 0 {
 		s.Capsule = m.Settings.Capsule
 	}

@@ -28,8 +28,8 @@ type surroundings struct {
 	search   geom.Search
 	// spare serves characters that bring no Cache.
 	spare Cache
-	// touched keeps the compiler from dropping the reads of Warm.
-	touched uint64
+	// fetched keeps the compiler from dropping the reads of Warm.
+	fetched uint64
 }
 
 // noTree stands in for the mesh of a level without one. It is never written.
@@ -143,6 +143,11 @@ func placement(pose *collision.Pose) geom.Placement {
 
 func (m *Motor) capsule() geom.Capsule { return geom.Standing(m.pos, m.radius, m.height) }
 
+func (m *Motor) floor() vec {
+	f := &m.State.Floor
+	return vec{X: f[0], Y: f[1], Z: f[2]}
+}
+
 func (m *Motor) bounds() geom.Box {
 	p, r := m.pos, m.radius
 	return geom.Box{Lo: vec{X: p.X - r, Y: p.Y, Z: p.Z - r}, Hi: vec{X: p.X + r, Y: p.Y + m.height, Z: p.Z + r}}
@@ -159,7 +164,12 @@ func (m *Motor) nearWay(c *geom.Capsule, d vec) []*geom.Tri {
 func (m *Motor) anticipate() {
 	var c geom.Capsule
 	c.Stand(m.pos, m.radius, m.height)
-	d := m.vel.Scale(geom.Min(m.Seconds, maxPiece))
+	seconds, gait := geom.Min(m.Seconds, maxPiece), &m.Settings.Gait
+	d := m.vel.Scale(seconds)
+	if m.vel.FlatDot(m.vel) < 0.99*gait.Speed*gait.Speed {
+		// It may be held up by a wall, and about to push into that.
+		c.Radius += float64(geom.Min(0.5*gait.Acceleration*seconds, gait.Speed) * seconds)
+	}
 	if m.State.Mode == components.Walking {
 		run := math.Abs(d.X) + math.Abs(d.Z)
 		c.Length, d.Y = c.Length+run, -m.Settings.StepHeight-run
@@ -171,6 +181,11 @@ func (m *Motor) anticipate() {
 func (m *Motor) sweep(d vec, hit *geom.Contact) bool {
 	var c geom.Capsule
 	c.Stand(m.pos, m.radius, m.height)
+	if hit.Tri != nil {
+		c.Touch(hit.Normal) // from the last sweep of the same slide
+	} else {
+		c.Touch(m.floor())
+	}
 	c.Sweep(m.nearWay(&c, d), d, hit)
 	if len(m.Others) > 0 && m.world.only|m.world.without == 0 {
 		m.sweepOthers(d, hit)
@@ -191,6 +206,7 @@ func (m *Motor) drop(centre vec, radius, reach float64, hit *geom.Contact) (floa
 func (m *Motor) overlaps() bool {
 	var c geom.Capsule
 	c.Stand(m.pos, m.radius, m.height)
+	c.Touch(m.floor())
 	return c.Overlaps(m.nearWay(&c, vec{}))
 }
 

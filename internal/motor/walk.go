@@ -150,7 +150,7 @@ func (m *Motor) strideLevel(d vec, rules strideRules) {
 // walls, whose horizontal normals it adds to m.planes. It may end above the
 // floor. It reports whether it climbed something steep.
 func (m *Motor) glide(d vec, mayClimb bool) (climbed bool) {
-	slope := geom.From(m.State.Floor)
+	slope := m.floor()
 	if !m.walkable(slope) {
 		slope = geom.Up
 	}
@@ -222,7 +222,7 @@ func (m *Motor) overhangs(f *footing) bool {
 // skirtLedge redoes a stride that went over an edge, with that edge as a wall.
 func (m *Motor) skirtLedge(start, d vec, length float64, f *footing) bool {
 	var hit geom.Contact
-	outward := geom.From(m.State.Floor)
+	outward := m.floor()
 	if _, ok := m.drop(m.pos.Raised(m.radius), m.radius, m.radius, &hit); ok {
 		outward = hit.Normal
 	}
