@@ -86,10 +86,9 @@ func (s *Server) finishTick(f *followUp) {
 		s.checkWithHooks(n, m)
 	}
 	s.enforceDeadlines(n)
-	if len(n.pilot.queue.moves) == 0 {
-		m.bind(n.entity, n.id, n.cache)
-		s.idle(n, m)
-	}
+	// Even with moves waiting, or a backlog of tiny ones would save up time without end.
+	m.bind(n.entity, n.id, n.cache)
+	s.idle(n, m)
 }
 
 func sameBits[T any](a, b *T) bool {

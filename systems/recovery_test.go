@@ -13,6 +13,7 @@ import (
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/simlink"
+	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -163,4 +164,16 @@ func TestSilenceEndsInATimeoutOnBothEnds(t *testing.T) {
 	r.game.run(second)
 	require.Len(t, *left, 1)
 	assert.Equal(t, "timed out: the client sent nothing for 30s", (*left)[0].Reason)
+}
+
+func TestABacklogOfTinyMovesSavesUpNoTime(t *testing.T) {
+	g := newGame(t, &systems.Server{Limits: systems.Limits{MovesPerTick: 4}})
+	p := g.joinAs(harness.PlayerConfig{Link: lagged, FPS: 1000, Client: &systems.Client{NoCombining: true}})
+	p.input().Stick = east
+	g.run(5 * second)
+	from := p.serverState().Position[0]
+	require.NoError(t, p.SetFPS(60))
+	p.ClockRate = 6
+	g.run(2 * second)
+	assert.Less(t, p.serverState().Position[0]-from, 5*(2+0.25+0.1+0.01))
 }
