@@ -271,3 +271,26 @@ func TestAnySnapshotRateWorks(t *testing.T) {
 		assert.InEpsilon(t, rate, float64(viewer.serverStats().PacketsOut-3)/g.Now().Seconds(), 0.2)
 	}
 }
+
+func TestACrowdKeepsToTheBudgetAndStarvesNobody(t *testing.T) {
+	for budget, count := range map[int]int{300: 150, 1100: 800} {
+		g := newGame(t, &systems.Server{Limits: systems.Limits{SnapshotBytes: budget}}, gameData)
+		viewer := g.watch(rough, 30)
+		var rockets []ecs.Entity
+		for i := range count {
+			rockets = append(rockets, newEntity(g.App, rocket{At: mgl64.Vec3{float64(i * 37 % 100), 0, 0}}))
+		}
+		for step := range 100 {
+			for _, e := range rockets {
+				ecs.Get[rocket](g.App, e).At[1] = float64(step)
+			}
+			before := viewer.serverStats().BytesOut
+			g.run(50 * ms)
+			require.LessOrEqual(t, viewer.serverStats().BytesOut-before, uint64(budget))
+		}
+		for _, e := range rockets {
+			require.NotZero(t, viewer.Sees(e))
+			require.Greater(t, seen[rocket](viewer, e).At[1], 50.0)
+		}
+	}
+}

@@ -46,6 +46,7 @@ type Encoder struct {
 	overflow []encoding
 	bits     net.BitWriter
 	picks    []pick
+	bySlot   []pick
 }
 
 // cached is all that most viewers need of a source.

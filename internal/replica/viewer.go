@@ -14,7 +14,7 @@ const (
 	entryGone
 )
 
-// entryOverhead is a generous guess at the bits that come before an entry.
+// entryOverhead is a guess at the bits that come before an entry.
 const entryOverhead = 12
 
 // Viewer is what one client has been sent. Entities sit in small numbered
@@ -162,8 +162,29 @@ func (v *Viewer) Write(w *net.BitWriter, e *Encoder, budget int) int {
 		}
 		w.Truncate(start)
 	}
-	picks = v.neediest(picks, budget)
-	return v.noteSent(picks[:v.writeEntries(w, e, picks, 8*net.MaxDatagram)])
+	return v.writeNeediest(w, e, v.neediest(picks, budget), budget)
+}
+
+// writeNeediest writes the first picks that fit, and at least one. Entries go in
+// slot order, so cutting the packet short would always drop the same entities.
+func (v *Viewer) writeNeediest(w *net.BitWriter, e *Encoder, picks []pick, budget int) int {
+	for start := w.Len(); ; w.Truncate(start) {
+		e.bySlot = append(e.bySlot[:0], picks...)
+		slices.SortFunc(e.bySlot, func(a, b pick) int { return cmp.Compare(a.slot, b.slot) })
+		if len(picks) == 1 {
+			picks = picks[:v.writeEntries(w, e, picks, 8*net.MaxDatagram)]
+			break
+		}
+		written := v.writeEntries(w, e, e.bySlot, start+budget)
+		if written == len(picks) {
+			break
+		}
+		picks = picks[:max(written, 1)]
+	}
+	for _, p := range picks {
+		v.needs[p.slot].waited = 0
+	}
+	return v.noteSent(picks)
 }
 
 // grow ages a baseline by one snapshot, and drops what the source no longer has.
@@ -191,7 +212,7 @@ func (s *slot) acknowledge(age uint8) {
 	s.age, s.newer, s.firstEvents, s.hasBaseline = uint32(age), age, 0, true
 }
 
-// neediest keeps the picks that fit, longest waiting first, so none starves.
+// neediest keeps the picks that may fit, longest waiting first, so none starves.
 func (v *Viewer) neediest(picks []pick, budget int) []pick {
 	for _, p := range picks {
 		n := &v.needs[p.slot]
@@ -207,9 +228,7 @@ func (v *Viewer) neediest(picks []pick, budget int) []pick {
 		if budget -= int(picks[kept].length) + entryOverhead; budget < 0 && kept > 0 {
 			break
 		}
-		v.needs[picks[kept].slot].waited = 0
 	}
-	slices.SortFunc(picks[:kept], func(a, b pick) int { return cmp.Compare(a.slot, b.slot) })
 	return picks[:kept]
 }
 
