@@ -131,9 +131,10 @@ func (s *Server) recordCharacter(n *netEntity, row []uint32) {
 	state := c.movementOf(n.entity)
 	if state.Deck != 0 {
 		n.deck, n.deckUntil = state.Deck, s.now+deckMemory
-	} else if state.Mode != components.Falling || s.now > n.deckUntil {
+	} else if state.Mode != components.Falling || s.now > n.deckUntil || state.Teleports != n.cuts {
 		n.deck = 0
 	}
+	n.cuts = state.Teleports
 	if n.deck != 0 {
 		// A viewer draws decks at another time than the rider met them.
 		local := c.level.Pose(int(n.deck)-1, c.clockOf(n.entity).World).ToLocal(state.Position)

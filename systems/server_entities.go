@@ -36,8 +36,10 @@ type netEntity struct {
 	// cache is nil unless it is a character.
 	cache   *motor.Cache
 	stamper pace.Stamper
-	// deck is the body in whose space it is replicated, until deckUntil.
+	// deck is the body in whose space it is replicated, until deckUntil or
+	// until it has had more teleports than cuts.
 	deck      uint16
+	cuts      uint8
 	deckUntil time.Duration
 }
 

@@ -181,3 +181,13 @@ func TestMotorEventsReachEveryone(t *testing.T) {
 	}
 	assert.Empty(t, p.Corrections)
 }
+
+func TestATeleportLeavesTheDecksSpace(t *testing.T) {
+	g := newGame(t, onDeck(), systems.Movement{Level: ferryLevel(t, 30)})
+	rider, viewer := g.join(lagged, 144), g.join(lagged, 100)
+	g.run(4 * second)
+	require.NoError(t, g.Server.Teleport(rider.OnServer(), mgl64.Vec3{0, 20, 200}))
+	g.run(600 * ms)
+	shown := seen[components.Shown](viewer, rider.OnServer()).Position
+	assert.Less(t, exact.Distance(mgl64.Vec3{0, shown[1], 200}, shown), 0.01)
+}
