@@ -28,7 +28,7 @@ type followUp struct {
 }
 
 // move is the server's tick: every character runs its moves.
-func (s *Server) move(time.Duration) (failures error) {
+func (s *Server) move(time.Duration) error {
 	s.core.lockWorld()
 	defer s.core.unlockWorld()
 	s.stepping = true
@@ -40,12 +40,12 @@ func (s *Server) move(time.Duration) (failures error) {
 			for ; events < f.eventsEnd; events++ {
 				s.core.deliver(f.entity.entity, &b.events[events])
 			}
-			if failures = errors.Join(failures, f.fault); f.entity.pilot != nil {
+			if s.faults = errors.Join(s.faults, f.fault); f.entity.pilot != nil {
 				s.finishTick(f)
 			}
 		}
 	}
-	return failures
+	return nil
 }
 
 func (s *Server) moveBatch(worker, batch int) {

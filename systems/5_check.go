@@ -86,10 +86,9 @@ func (s *Server) correct(time.Duration) error {
 	s.removeDead()
 	s.core.lockWorld()
 	defer s.core.unlockWorld()
-	var failures error
 	for _, peer := range s.peers {
 		if n := peer.character; n != nil && (peer.controlDue || n.pilot.owesCorrection()) {
-			failures = errors.Join(failures, s.mendState(n))
+			s.faults = errors.Join(s.faults, s.mendState(n))
 		}
 		if peer.controlDue {
 			s.sendControl(peer)
@@ -103,7 +102,7 @@ func (s *Server) correct(time.Duration) error {
 		}
 		s.sendAnnouncement(p)
 	}
-	return failures
+	return nil
 }
 
 // owesCorrection is false while the owner is silent. The idle moves cover time

@@ -284,3 +284,17 @@ func TestShufflingPluginsChangesNothing(t *testing.T) {
 		assert.Equal(t, state, otherState)
 	}
 }
+
+func TestOneCharactersFaultStopsNobodysSnapshots(t *testing.T) {
+	g := newGame(t, nil)
+	broken, runner, viewer := g.spawn(mgl64.Vec3{}), g.spawn(mgl64.Vec3{}), g.watch(lagged, 60)
+	ecs.Get[components.Input](g.App, runner).Stick = east
+	require.NoError(t, g.App.AddSystem(ecs.Input, "break", func(time.Duration) error {
+		ecs.Get[components.Settings](g.App, broken).Gravity = math.NaN()
+		return nil
+	}))
+	for range 120 {
+		require.ErrorContains(t, g.Run(second), "Gravity is NaN")
+	}
+	assert.Greater(t, seen[components.Shown](viewer, runner).Position[0], 5.0)
+}

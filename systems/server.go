@@ -67,6 +67,8 @@ type Server struct {
 	roster roster
 	// stepping is set while workers run steps.
 	stepping bool
+	// faults wait for the end of the frame, so that one character's stops nothing for others.
+	faults error
 
 	reader     net.BitReader
 	writer     net.BitWriter
@@ -150,7 +152,13 @@ func (s *Server) Build(app *ecs.App) error {
 		app.AddSystem(ecs.Send, "server.correct", s.correct, ecs.After("server.despawn")),
 		app.AddSystem(ecs.Send, "server.replicate", s.replicate, ecs.After("server.correct")),
 		app.AddSystem(ecs.Send, "server.show", s.show, ecs.After("server.replicate")),
+		app.AddSystem(ecs.Send, "server.faults", s.reportFaults, ecs.After("server.show")),
 	)
+}
+
+func (s *Server) reportFaults(time.Duration) (faults error) {
+	faults, s.faults = s.faults, nil
+	return faults
 }
 
 func (s *Server) configure() error {
