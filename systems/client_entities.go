@@ -131,6 +131,10 @@ func (c *Client) takeControl(r *remoteEntity, control *wire.Control, again bool)
 		c.settleEvents(control.Events, counts)
 	} else {
 		c.owner.ledger.Open(counts)
+		// These have happened since the server handed it over.
+		for i := range control.Events {
+			c.core.deliver(r.entity, &control.Events[i])
+		}
 	}
 	ecs.Set(app, r.entity, components.SavedMoves{Moves: c.owner.buffer})
 	ecs.Set(app, r.entity, components.Predicted)

@@ -237,3 +237,15 @@ func TestOfflinePlayInTheGamesOwnWorld(t *testing.T) {
 	ecs.Each(app, func(ecs.Entity, *score) { _, err = server.Spawn(mgl64.Vec3{}, 0) })
 	require.ErrorContains(t, err, "locked")
 }
+
+func TestANewOwnerHearsTheEventsOfItsFirstFrame(t *testing.T) {
+	g := newGame(t, nil, gears)
+	ecs.On(g.App, func(e ecs.Entity, _ systems.Joined) {
+		require.NoError(t, systems.Apply(g.App, e, setGear{3}, systems.Immediate()))
+	})
+	p, err := g.Dial(harness.PlayerConfig{Link: rough})
+	require.NoError(t, err)
+	shifts := heard[shifted](p.App)
+	g.run(2 * second)
+	assert.Equal(t, []shifted{{3}}, *shifts)
+}

@@ -26,7 +26,7 @@ type Control struct {
 	Epoch  uint8
 	Entity uint32
 	State  []byte
-	// Events are as in a Correction, where the client had the character already.
+	// Events are as in a Correction, or those since the character was handed over.
 	Events []Payload
 }
 
