@@ -185,3 +185,18 @@ func TestATeleportIsOneCut(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEventOutlastsALongOutage(t *testing.T) {
+	g := newGame(t, nil, gears)
+	npc := g.spawn(mgl64.Vec3{})
+	viewer := g.watch(lagged, 60)
+	g.run(second)
+	shifts := heard[shifted](viewer.App)
+	viewer.Link.Outage(3 * second)
+	for gear := range uint8(2) {
+		g.run(200 * ms)
+		require.NoError(t, systems.Apply(g.App, npc, setGear{gear}, systems.Immediate()))
+	}
+	g.run(4 * second)
+	assert.Equal(t, []shifted{{0}, {1}}, *shifts)
+}

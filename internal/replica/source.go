@@ -15,6 +15,8 @@ type Source struct {
 	// quiet counts the snapshots since each audience's lanes changed, up to maxDepth.
 	quiet      [audiences]uint8
 	eventCount uint8
+	// droppedEvents is the event count of the row that the newest replaced.
+	droppedEvents uint8
 
 	format        *Format
 	interval      int64 // in stamp units
@@ -66,7 +68,11 @@ func (s *Source) Emit(event *wire.Payload) {
 
 // Next returns the row for the caller to fill, from FirstLane on, before Record.
 // Snapshots are numbered one after another, from 1.
-func (s *Source) Next(snapshot int64) []uint32 { return s.row(snapshot) }
+func (s *Source) Next(snapshot int64) []uint32 {
+	row := s.row(snapshot)
+	s.droppedEvents = uint8(row[laneEvents])
+	return row
+}
 
 // Record ends a snapshot's row, which holds the entity's state at time t.
 func (s *Source) Record(snapshot int64, t time.Duration) {

@@ -196,13 +196,8 @@ func (s *slot) grow(e *Encoder, depth uint8) {
 		}
 	}
 	if s.newer++; s.newer == depth {
-		s.forget(e.table.sources[s.source], depth)
+		s.reference, s.hasBaseline = reference{audience: s.audience, firstEvents: e.table.sources[s.source].droppedEvents}, false
 	}
-}
-
-func (s *slot) forget(source *Source, depth uint8) {
-	events := uint8(source.row(source.newest - int64(depth) + 1)[laneEvents])
-	s.reference, s.hasBaseline = reference{audience: s.audience, firstEvents: events}, false
 }
 
 func (s *slot) acknowledge(age uint8) {
