@@ -54,7 +54,7 @@ func (r *remoteEntity) adopt(rp *replica.Replica) { r.replica, r.lastSnapshot = 
 func (c *Client) create(r *remoteEntity, isCharacter bool) {
 	app := c.core.app
 	if !ecs.Alive(app, r.entity) {
-		r.entity, r.isCharacter = app.World().NewEntity(c.core.history), false
+		r.entity, r.isCharacter, r.lastSnapshot = app.World().NewEntity(c.core.history), false, 0
 		ecs.Set(app, r.entity, r.id)
 		ecs.Set(app, r.entity, components.Proxy)
 		ecs.Set(app, r.entity, components.Owner{})

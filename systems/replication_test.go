@@ -294,3 +294,13 @@ func TestACrowdKeepsToTheBudgetAndStarvesNobody(t *testing.T) {
 		}
 	}
 }
+
+func TestACopyThatTheGameRemovesComesBackWithItsOwner(t *testing.T) {
+	g := newGame(t, nil, gameData)
+	p, crate := g.join(lagged, 60), newEntity(g.App, health{})
+	ecs.Set(g.App, crate, components.Owner{Client: p.ID()})
+	g.run(second)
+	p.App.World().RemoveEntity(p.Sees(crate))
+	g.run(second)
+	assert.Equal(t, p.ID(), seen[components.Owner](p, crate).Client)
+}
