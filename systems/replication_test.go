@@ -304,3 +304,14 @@ func TestACopyThatTheGameRemovesComesBackWithItsOwner(t *testing.T) {
 	g.run(second)
 	assert.Equal(t, p.ID(), seen[components.Owner](p, crate).Client)
 }
+
+func TestAFullViewerMakesRoomForItsOwnAndTheNearest(t *testing.T) {
+	g := newGame(t, &systems.Server{SnapshotRate: 60}, gameData)
+	for i := range 4200 {
+		newEntity(g.App, rocket{At: mgl64.Vec3{float64(10 + i), 0, 0}})
+	}
+	p := g.join(simlink.Conditions{}, 10)
+	ecs.Set(g.App, p.OnServer(), health{})
+	near := newEntity(g.App, rocket{})
+	g.until(func() bool { return own[health](p) != nil && !p.Sees(near).IsZero() })
+}

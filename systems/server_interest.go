@@ -146,7 +146,7 @@ func (r *review) audienceOf(index int32) replica.Audience {
 }
 
 func (r *review) want(index int32, weight float32) {
-	if m := &r.marks[index]; weight > 0 && m.wanted != r.serial {
+	if m := &r.marks[index]; weight > 0 && m.wanted != r.serial && len(r.wanted) < replica.MaxSlots {
 		m.wanted, m.weight, r.wanted = r.serial, weight, append(r.wanted, index)
 	}
 }
@@ -204,6 +204,9 @@ func (r *review) nearest() []grid.Near {
 	p, limit, count := r.peer, r.interest.Radius, r.interest.Nearest
 	if limit == 0 {
 		limit = math.Inf(1)
+	}
+	if room := replica.MaxSlots - len(r.wanted); count > room || count == 0 && len(r.placed) > room {
+		count = room
 	}
 	radius := limit
 	if count > 0 {
