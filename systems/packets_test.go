@@ -14,6 +14,7 @@ import (
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/simlink"
+	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -196,3 +197,14 @@ func fuzzEnd(f *testing.F, end func(tapped) *tap) {
 
 func FuzzServer(f *testing.F) { fuzzEnd(f, func(m tapped) *tap { return m.up }) }
 func FuzzClient(f *testing.F) { fuzzEnd(f, func(m tapped) *tap { return m.down }) }
+
+func TestWhatAStallHeldUpIsNoFlood(t *testing.T) {
+	g := newGame(t, nil, gameData)
+	p := g.joinAs(harness.PlayerConfig{Link: lagged, Client: &systems.Client{SendRate: 144}})
+	p.brawl(1)
+	p.Link.Stall(20 * second)
+	g.run(19 * second)
+	require.NoError(t, systems.SendToServer(p.Client, chat{Text: "anyone there?"}))
+	g.run(2 * second)
+	assert.Zero(t, p.serverStats().OverRate)
+}

@@ -86,8 +86,8 @@ type Limits struct {
 	Handshake time.Duration
 	// Silence is how long a client may send nothing. Default 30 s.
 	Silence time.Duration
-	// PacketRate is a client's packets a second, with a burst of twice that.
-	// One of over 256 bytes counts for more. Default 1,000.
+	// PacketRate is a client's packets a second, with a burst of twice that, or of
+	// what a silence has held up. One of over 256 bytes counts for more. Default 1,000.
 	PacketRate int
 	// MovesPerTick is how many of one client's moves a tick runs. Default 64.
 	MovesPerTick int

@@ -156,7 +156,9 @@ func (s *Server) accept() {
 
 func (s *Server) drain(p *peer, dt time.Duration) {
 	burst := 2 * float64(s.limits.PacketRate)
-	p.allowance = min(burst, p.allowance+float64(dt.Seconds()*float64(s.limits.PacketRate)))
+	// What a stall held up arrives all at once.
+	heldUp := float64((p.silence + dt).Seconds() * float64(s.limits.PacketRate))
+	p.allowance = min(max(burst, heldUp), p.allowance+float64(dt.Seconds()*float64(s.limits.PacketRate)))
 	p.age, p.silence, p.heard = p.age+s.tick, p.silence+s.tick, false
 	for p.refusal == "" {
 		packet, ok := p.receive()
