@@ -79,7 +79,11 @@ func (s *Server) discover() {
 			s.found = append(s.found, query.Entity())
 		}
 		for _, e := range s.found {
-			s.enlist(e)
+			if n := s.byEntity[e]; n != nil {
+				ecs.Set(s.core.app, e, n.id) // the game has removed it
+			} else {
+				s.enlist(e)
+			}
 		}
 	}
 }

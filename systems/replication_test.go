@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
+	arche "github.com/mlange-42/arche/ecs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -314,4 +315,14 @@ func TestAFullViewerMakesRoomForItsOwnAndTheNearest(t *testing.T) {
 	ecs.Set(g.App, p.OnServer(), health{})
 	near := newEntity(g.App, rocket{})
 	g.until(func() bool { return own[health](p) != nil && !p.Sees(near).IsZero() })
+}
+
+func TestAnEntityStrippedOfItsIDIsNotSentTwice(t *testing.T) {
+	g := newGame(t, nil, gameData)
+	viewer, crate := g.watch(lagged, 60), newEntity(g.App, health{})
+	spawned := heard[systems.Spawned](viewer.App)
+	g.run(second)
+	g.App.World().Remove(crate, arche.ComponentID[components.NetID](g.App.World()))
+	g.run(second)
+	assert.Len(t, *spawned, 1)
 }
