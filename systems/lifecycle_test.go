@@ -249,3 +249,14 @@ func TestANewOwnerHearsTheEventsOfItsFirstFrame(t *testing.T) {
 	g.run(2 * second)
 	assert.Equal(t, []shifted{{3}}, *shifts)
 }
+
+func TestAStepCannotDespawn(t *testing.T) {
+	var err error
+	server := &systems.Server{}
+	g := newGame(t, server, ecs.Func("lava", func(app *ecs.App) error {
+		return systems.OnMove(app, systems.Finish, "lava", func(m *systems.Move) { err = server.Despawn(m.Entity) })
+	}))
+	g.spawn(mgl64.Vec3{})
+	g.run(100 * ms)
+	require.ErrorContains(t, err, "a step or hook cannot do that")
+}

@@ -154,6 +154,9 @@ func (s *Server) enlist(e ecs.Entity) *netEntity {
 // Despawn removes a character or other networked entity in this frame's Send
 // phase, after a Despawned event. Its client, if any, becomes a spectator.
 func (s *Server) Despawn(e ecs.Entity) error {
+	if err := s.ready(false); err != nil {
+		return fmt.Errorf("despawning: %w", err)
+	}
 	n := s.byEntity[e]
 	if n == nil {
 		return fmt.Errorf("despawning: entity %d is not networked", e.ID())
