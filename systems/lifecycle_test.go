@@ -16,6 +16,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/net"
+	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -259,4 +260,21 @@ func TestAStepCannotDespawn(t *testing.T) {
 	g.spawn(mgl64.Vec3{})
 	g.run(100 * ms)
 	require.ErrorContains(t, err, "a step or hook cannot do that")
+}
+
+func TestABriefOwnerHearsAnEventOnce(t *testing.T) {
+	for _, age := range []time.Duration{0, second} {
+		g := newGame(t, &systems.Server{SnapshotRate: 2}, gears)
+		p := g.watch(simlink.Conditions{}, 60)
+		g.run(100 * ms)
+		npc, shifts := g.spawn(mgl64.Vec3{}), heard[shifted](p.App)
+		g.run(age)
+		require.NoError(t, g.Server.Possess(p.ID(), npc))
+		g.run(50 * ms)
+		own[gearInput](p).Shift = true
+		g.run(50 * ms)
+		require.NoError(t, g.Server.Release(npc))
+		g.run(3 * second)
+		assert.Len(t, *shifts, 1, age)
+	}
 }

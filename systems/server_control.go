@@ -140,6 +140,7 @@ func (s *Server) sendControl(p *peer) {
 		m.save(s.packed)
 		control.Entity, control.State, control.Events = uint32(n.id), s.packed, n.pilot.events
 
+		p.controlled = append(p.controlled, n)
 		pilot := n.pilot
 		pilot.last = append(pilot.last[:0], s.core.moves.zero...)
 		*m.Input = components.Input{Yaw: m.State.ViewYaw, Pitch: m.State.ViewPitch}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -122,7 +123,9 @@ func (r *review) apply(full bool) {
 			continue
 		}
 		m := &r.marks[index]
-		if wanted := m.wanted == r.serial; r.listings[index].entity == nil || audience != r.audienceOf(index) || full && !wanted {
+		// A character that it has had only between two snapshots would repeat its events.
+		outdated := audience != r.audienceOf(index) || audience == replica.Public && r.controlled(index)
+		if wanted := m.wanted == r.serial; r.listings[index].entity == nil || outdated || full && !wanted {
 			viewer.Hide(slot)
 			m.shown = 0
 		} else if wanted {
@@ -131,9 +134,14 @@ func (r *review) apply(full bool) {
 	}
 	for _, index := range r.wanted {
 		if m := &r.marks[index]; m.shown != r.serial {
-			viewer.Show(r.listings[index].entity.source, r.audienceOf(index), m.weight)
+			viewer.Show(r.listings[index].entity.source, r.audienceOf(index), m.weight, r.controlled(index))
 		}
 	}
+	r.peer.controlled = nil
+}
+
+func (r *review) controlled(index int32) bool {
+	return slices.Contains(r.peer.controlled, r.listings[index].entity)
 }
 
 func (r *review) audienceOf(index int32) replica.Audience {

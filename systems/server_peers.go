@@ -49,6 +49,9 @@ type peer struct {
 	epoch      uint8
 	controlDue bool
 
+	// controlled are the characters that it has been given since its interest was last chosen.
+	controlled []*netEntity
+
 	viewer    replica.Viewer
 	viewpoint mgl64.Vec3
 	// reach is how far its interest went when last chosen, and stale asks for a new choice.

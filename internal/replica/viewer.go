@@ -53,8 +53,8 @@ type slot struct {
 type need struct{ weight, waited float32 }
 
 // Show starts sending an entity that has a recorded row. It does nothing when
-// the viewer is full.
-func (v *Viewer) Show(source *Source, audience Audience, weight float32) {
+// the viewer is full. heard says that the client has had its events another way.
+func (v *Viewer) Show(source *Source, audience Audience, weight float32, heard bool) {
 	index := len(v.slots)
 	if last := len(v.free) - 1; last >= 0 {
 		index, v.free = int(v.free[last]), v.free[:last]
@@ -65,7 +65,7 @@ func (v *Viewer) Show(source *Source, audience Audience, weight float32) {
 	}
 	// Events from before this are old news, unless the entity itself is new.
 	firstEvents := source.eventCount
-	if source.first == source.newest && v.written > 0 {
+	if source.first == source.newest && v.written > 0 && !heard {
 		firstEvents = 0
 	}
 	v.slots[index] = slot{source: source.Index, state: unsent, reference: reference{audience: audience, firstEvents: firstEvents}}
