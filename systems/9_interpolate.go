@@ -49,7 +49,8 @@ func (c *Client) showProxy(r *remoteEntity, now, dt time.Duration) {
 	if history := world.GetUnchecked(r.entity, c.core.history); history != nil {
 		(*components.ProxyHistory)(history).Samples = rp.Samples
 	}
-	if r.lastSnapshot == 0 {
+	if !r.ownerShown && now >= rp.Since {
+		r.ownerShown = true
 		var owner components.Owner
 		if rp.Audience == replica.Owner {
 			owner.Client = c.stats.Client

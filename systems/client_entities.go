@@ -23,6 +23,8 @@ type remoteEntity struct {
 	entity              ecs.Entity
 	isCharacter, doomed bool
 	replica             *replica.Replica
+	// ownerShown says that components.Owner matches the replica.
+	ownerShown bool
 	// keepUntil is the proxy time up to which it stays with nothing to show.
 	keepUntil time.Duration
 
@@ -48,13 +50,18 @@ func (c *Client) remote(id components.NetID) *remoteEntity {
 	return r
 }
 
-func (r *remoteEntity) adopt(rp *replica.Replica) { r.replica, r.lastSnapshot = rp, 0 }
+func (r *remoteEntity) adopt(rp *replica.Replica) {
+	if r.replica != nil {
+		rp.Follow(r.replica)
+	}
+	r.replica, r.ownerShown = rp, false
+}
 
 // create puts the entity in the world, if it is not there.
 func (c *Client) create(r *remoteEntity, isCharacter bool) {
 	app := c.core.app
 	if !ecs.Alive(app, r.entity) {
-		r.entity, r.isCharacter, r.lastSnapshot = app.World().NewEntity(c.core.history), false, 0
+		r.entity, r.isCharacter, r.ownerShown = app.World().NewEntity(c.core.history), false, false
 		ecs.Set(app, r.entity, r.id)
 		ecs.Set(app, r.entity, components.Proxy)
 		ecs.Set(app, r.entity, components.Owner{})

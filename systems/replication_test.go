@@ -326,3 +326,20 @@ func TestAnEntityStrippedOfItsIDIsNotSentTwice(t *testing.T) {
 	g.run(second)
 	assert.Len(t, *spawned, 1)
 }
+
+func TestAnEntityChangesHandsWithNoPop(t *testing.T) {
+	g := newGame(t, nil, gameData)
+	p, ball := g.join(lagged, 100), newEntity(g.App, rocket{})
+	require.NoError(t, g.App.AddSystem(ecs.Logic, "fly", func(dt time.Duration) error {
+		ecs.Get[rocket](g.App, ball).At[0] += 10 * dt.Seconds()
+		return nil
+	}))
+	g.run(2 * second)
+	steps := hops(p, func() mgl64.Vec3 { return seen[rocket](p, ball).At })
+	for _, client := range []components.ClientID{p.ID(), 0} {
+		ecs.Set(g.App, ball, components.Owner{Client: client})
+		g.run(second)
+		assert.Equal(t, client, seen[components.Owner](p, ball).Client)
+	}
+	assert.Less(t, largest(*steps), 0.12)
+}

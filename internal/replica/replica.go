@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"slices"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -15,6 +16,8 @@ type Replica struct {
 	ID       uint32
 	Audience Audience
 	Samples  []components.ProxySample
+	// Since is the time of its first sample.
+	Since time.Duration
 	// Gone says that the server took the entity away, at server time GoneAt.
 	Gone   bool
 	GoneAt time.Duration
@@ -75,6 +78,16 @@ func (rp *Replica) add(sample components.ProxySample, oldestUsed int64, events [
 		}
 	}
 	rp.seenEvents = count
+}
+
+// Follow lets a new replica go on from where an earlier one of its entity is shown.
+func (rp *Replica) Follow(old *Replica) {
+	if rp.Audience == Controller || old.Audience == Controller {
+		return
+	}
+	earlier := slices.Clone(old.Samples[max(0, len(old.Samples)-maxDepth):])
+	earlier = slices.DeleteFunc(earlier, func(s components.ProxySample) bool { return s.Time >= rp.Since })
+	rp.Samples, rp.events = append(earlier, rp.Samples...), append(old.events, rp.events...)
 }
 
 // Newest returns the last row to arrive.
