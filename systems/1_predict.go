@@ -72,7 +72,7 @@ func newOwner(c *core, r *remoteEntity, control *wire.Control) *owner {
 }
 
 func (c *Client) saved() *components.SavedMoves {
-	return (*components.SavedMoves)(c.core.app.World().GetUnchecked(c.owner.entity, c.owner.savedID))
+	return (*components.SavedMoves)(c.core.partOf(c.owner.entity, c.owner.savedID))
 }
 
 func newest(saved *components.SavedMoves) *components.SavedMove {

@@ -130,7 +130,7 @@ func (s *Server) recordCharacter(n *netEntity, row []uint32) {
 	c, f := s.core, &s.core.rows
 	row[f.character] = 1
 	for _, state := range f.proxied {
-		state.read(row, c.app.World().GetUnchecked(n.entity, state.component))
+		state.read(row, c.partOf(n.entity, state.component))
 	}
 	state := c.movementOf(n.entity)
 	if state.Deck != 0 {

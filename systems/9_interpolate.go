@@ -65,7 +65,7 @@ func (c *Client) showProxy(r *remoteEntity, now, dt time.Duration) {
 	if r.isCharacter {
 		fields = c.core.rows.uncut(fields)
 		for _, state := range c.core.rows.proxied {
-			state.show(world.GetUnchecked(r.entity, state.component), fields)
+			state.show(c.core.partOf(r.entity, state.component), fields)
 		}
 		c.placeProxy(r, c.core.rows.uncut(span), overdue, dt)
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unsafe"
 
 	arche "github.com/mlange-42/arche/ecs"
 
@@ -187,55 +186,4 @@ func (c *core) layOutState() error {
 		return fmt.Errorf("predicted state takes %d bytes in all, over the limit of %d", size, schema.MaxSize)
 	}
 	return nil
-}
-
-// attach makes a component part of every character.
-func (c *core) attach(id arche.ID) {
-	if !slices.Contains(c.attached, id) {
-		c.attached = append(c.attached, id)
-	}
-}
-
-// makeCharacter gives an entity whichever of a character's components it lacks.
-func (c *core) makeCharacter(e ecs.Entity) {
-	world := c.app.World()
-	world.Add(e, slices.DeleteFunc(slices.Clone(c.attached), func(id arche.ID) bool { return world.Has(e, id) })...)
-	c.unpackInto(e, c.types.Spawn)
-}
-
-func (c *core) unpackInto(e ecs.Entity, packed []byte) {
-	for _, state := range c.states {
-		state.layout.Unpack(c.app.World().GetUnchecked(e, state.component), packed[state.offset:])
-	}
-}
-
-// lockWorld keeps steps and hooks from adding or removing anything, which would
-// leave the move's pointers stale. An open query is arche's way to lock.
-func (c *core) lockWorld() {
-	if c.locks++; c.locks == 1 {
-		c.lock = c.app.World().Query(&c.everything)
-	}
-}
-
-func (c *core) unlockWorld() {
-	if c.locks--; c.locks == 0 {
-		c.lock.Close()
-	}
-}
-
-func (c *core) shownOf(e ecs.Entity) *components.Shown {
-	return (*components.Shown)(c.app.World().GetUnchecked(e, c.shown))
-}
-
-func (c *core) movementOf(e ecs.Entity) *components.Movement {
-	return (*components.Movement)(c.app.World().GetUnchecked(e, c.movement.state.component))
-}
-
-func (c *core) movementIn(packed []byte) (movement components.Movement) {
-	c.movement.state.layout.Unpack(unsafe.Pointer(&movement), packed[c.movement.state.offset:])
-	return movement
-}
-
-func (c *core) clockOf(e ecs.Entity) *components.Clock {
-	return (*components.Clock)(c.app.World().GetUnchecked(e, c.clock.state.component))
 }

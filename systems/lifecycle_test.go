@@ -278,3 +278,9 @@ func TestABriefOwnerHearsAnEventOnce(t *testing.T) {
 		assert.Len(t, *shifts, 1, age)
 	}
 }
+
+func TestRemovingACharactersComponentIsNamed(t *testing.T) {
+	g := newGame(t, nil, gears)
+	g.App.World().Remove(g.spawn(mgl64.Vec3{}), arche.ComponentID[gearState](g.App.World()))
+	assert.PanicsWithValue(t, "systems: systems_test.gearState was removed from a character, whose components are fixed at spawn", func() { g.run(second) })
+}

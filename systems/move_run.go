@@ -34,9 +34,9 @@ func newMove(c *core) *Move {
 
 // bind points the move at a character. The world must stay locked while it is in use.
 func (m *Move) bind(e ecs.Entity, id components.NetID, cache *motor.Cache) {
-	c, world := m.core, m.core.app.World()
+	c := m.core
 	for i, state := range c.states {
-		m.states[i] = world.GetUnchecked(e, state.component)
+		m.states[i] = c.partOf(e, state.component)
 	}
 	m.Entity, m.ID, m.motor.Cache = e, id, cache
 	m.State, m.Settings, m.clock, m.counts = c.movement.Of(m), c.settings.Of(m), c.clock.Of(m), c.counts.Of(m)
@@ -61,9 +61,9 @@ func (m *Move) restore(packed []byte) {
 // takeInput quantizes what the game has written into a move's lanes, and uses
 // up the presses. It reports whether there were any.
 func (m *Move) takeInput(move []uint32) (pressed bool) {
-	c, world := m.core, m.core.app.World()
+	c := m.core
 	for _, input := range c.inputs {
-		p := world.GetUnchecked(m.Entity, input.component)
+		p := c.partOf(m.Entity, input.component)
 		if input == c.input.input {
 			p = m.tameInput((*components.Input)(p), &pressed)
 		}
@@ -160,7 +160,7 @@ func (m *Move) encodeInput(move []uint32, input *inputType) {
 // showInput writes a client's held input where the server's game can read it.
 func (m *Move) showInput(move []uint32) {
 	for _, input := range m.core.inputs {
-		p := m.core.app.World().GetUnchecked(m.Entity, input.component)
+		p := m.core.partOf(m.Entity, input.component)
 		_ = input.decode(p, move, &m.scratch)
 		input.release(p)
 	}

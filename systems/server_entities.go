@@ -119,7 +119,7 @@ func (m *Move) face(yaw float64) {
 
 func (c *core) resetInput(e ecs.Entity, yaw, pitch float64) {
 	for _, input := range c.inputs {
-		input.zero(c.app.World().GetUnchecked(e, input.component))
+		input.zero(c.partOf(e, input.component))
 	}
 	*ecs.Get[components.Input](c.app, e) = components.Input{Yaw: yaw, Pitch: pitch}
 }

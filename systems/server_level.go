@@ -10,8 +10,8 @@ import (
 )
 
 // ChangeLevel replaces the level without a reconnect. Clients that lack it load
-// it by name with Client.LoadLevel, and their characters wait for them for up
-// to a second. Respawn the characters in the same frame.
+// it by name with Client.LoadLevel, and their characters wait for them for the
+// round trip and 0.75 s. Respawn the characters in the same frame.
 func (s *Server) ChangeLevel(name string, level *collision.Level) error {
 	if err := s.checkLevel(name, level); err != nil {
 		return fmt.Errorf("changing the level: %w", err)

@@ -65,7 +65,7 @@ func (w *worker) warm(entities []*netEntity) {
 		if n.pilot != nil && core.server.alive(n) {
 			w.touched += touch(unsafe.Pointer(&n.settings), unsafe.Sizeof(n.settings))
 			for _, state := range core.states {
-				w.touched += touch(core.app.World().GetUnchecked(n.entity, state.component), uintptr(state.layout.Size))
+				w.touched += touch(core.partOf(n.entity, state.component), uintptr(state.layout.Size))
 			}
 		}
 	}
