@@ -42,6 +42,7 @@ type rig struct {
 	heard     []News
 }
 
+// rigConfig sets up the server.
 type rigConfig struct {
 	labOff  bool
 	limits  systems.Limits

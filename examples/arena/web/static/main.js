@@ -17,7 +17,7 @@ let stopped = false;
 
 function stop(title, detail) {
   stopped = true;
-  document.exitPointerLock?.();
+  $('lab').inert = true;
   notify({ title, detail, reload: true });
 }
 
@@ -41,6 +41,7 @@ function play(client, renderer) {
   renderer.setLevel(client.level);
   const scene = new Scene(renderer, new Labels($('labels')));
   const hud = new Hud(client.weapons), lab = new Lab(client, scene);
+  $('lab').inert = false;
   const input = new Input($('view'), client.buttons, {
     snareMe: () => lab.snareMe(),
     nextDelivery: () => lab.nextDelivery(),
@@ -91,5 +92,7 @@ async function start() {
   play(await loadClient(notify, () => stop('The Go client stopped', 'The browser\'s console says why.')), renderer);
 }
 
-addEventListener('error', ({ message }) => stopped || stop('The page stopped', message));
+addEventListener('error', ({ message, filename }) => {
+  if (!stopped && filename.startsWith(location.origin)) stop('The page stopped', message); // not for an extension's
+});
 start().catch((error) => stop('The arena could not start', error.message));

@@ -12,7 +12,7 @@ export const COLOURS = {
   unfelt: [0.3, 0.36, 0.5],
   ghost: [0.2, 0.8, 1],
 };
-export const PIN_HEIGHT = 1.85;
+export const PIN_HEIGHT = 2.3; // its label clears the head and the crosshair
 const WHITE = [1, 1, 1];
 const TAU = 2 * Math.PI;
 const MOST = 400;

@@ -10,6 +10,7 @@ export function notify({ title, detail = '', progress, reload = false } = {}) {
   $('notice-progress').hidden = progress === undefined;
   $('notice-progress').value = progress ?? 0;
   $('notice-reload').hidden = !reload;
+  if (reload) document.exitPointerLock?.();
 }
 
 $('notice-reload').addEventListener('click', () => location.reload());
