@@ -75,7 +75,7 @@ type (
 )
 
 var gun = ecs.Func("gun", func(app *ecs.App) error {
-	input, aim, event := systems.Input[trigger](app), lagcomp.Aim(app), systems.Event[fired](app)
+	input, aim, event := systems.Input[trigger](app), lagcomp.Use(app), systems.Event[fired](app)
 	return systems.OnMove(app, systems.Abilities, "gun", func(m *systems.Move) {
 		if input.Of(m).Fire {
 			event.Emit(m, fired{aim.Shot(m, 1)})

@@ -3,7 +3,7 @@
 // A shot belongs to a move. The game's step makes a [Shot] and emits it in an
 // event of its own, and the server's handler gives it to [Trace] or [Overlap]:
 //
-//	aim, fired := lagcomp.Aim(app), systems.Event[Fired](app)
+//	aim, fired := lagcomp.Use(app), systems.Event[Fired](app)
 //	// in a step:
 //	fired.Emit(m, Fired{aim.Shot(m, 1.6)})
 //	// in the handler:

@@ -22,7 +22,7 @@ type (
 )
 
 func rifle(app *ecs.App) error {
-	trigger, aim, fired := systems.Input[Trigger](app), lagcomp.Aim(app), systems.Event[Fired](app)
+	trigger, aim, fired := systems.Input[Trigger](app), lagcomp.Use(app), systems.Event[Fired](app)
 	return systems.OnMove(app, systems.Abilities, "rifle", func(m *systems.Move) {
 		if trigger.Of(m).Pull {
 			fired.Emit(m, Fired{aim.Shot(m, 1.4)})
@@ -51,7 +51,7 @@ func Example() {
 }
 
 func grenades(app *ecs.App) error {
-	trigger, aim := systems.Input[Trigger](app), lagcomp.Aim(app)
+	trigger, aim := systems.Input[Trigger](app), lagcomp.Use(app)
 	launcher := lagcomp.Projectiles(app, func(f *lagcomp.Flight[Grenade]) bool {
 		f.Velocity[1] -= 9.8 * f.Seconds
 		_, landed := f.Advance(lagcomp.Ray{Radius: 0.1})

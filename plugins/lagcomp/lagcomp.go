@@ -13,7 +13,7 @@ import (
 // longestRewind is within what the server remembers at any snapshot rate.
 const longestRewind = time.Second
 
-// Plugin configures lag compensation. Aim adds it with its defaults, so list it
+// Plugin configures lag compensation. Use adds it with its defaults, so list it
 // only to change them. Both figures matter on the server alone.
 type Plugin struct {
 	// MaxRewind is the furthest into the past that any shot reaches, up to 1 s.

@@ -28,7 +28,7 @@ type (
 // rockets fly for two seconds. On the server, interfere may end one sooner.
 func rockets(interfere func(*lagcomp.Flight[rocket]) bool) ecs.Plugin {
 	return ecs.Func("rockets", func(app *ecs.App) error {
-		input, state, aim := systems.Input[rocketInput](app), systems.Predicted[rocketState](app), lagcomp.Aim(app)
+		input, state, aim := systems.Input[rocketInput](app), systems.Predicted[rocketState](app), lagcomp.Use(app)
 		launcher := lagcomp.Projectiles(app, func(f *lagcomp.Flight[rocket]) bool {
 			if interfere != nil && systems.ServerOf(app) != nil {
 				return interfere(f)

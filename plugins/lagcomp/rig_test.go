@@ -44,7 +44,7 @@ type (
 
 var gun = ecs.Func("gun", func(app *ecs.App) error {
 	input, state := systems.Input[trigger](app), systems.Predicted[gunState](app)
-	aim, event := lagcomp.Aim(app), systems.Event[fired](app)
+	aim, event := lagcomp.Use(app), systems.Event[fired](app)
 	return systems.OnMove(app, systems.Abilities, "gun", func(m *systems.Move) {
 		in, s := input.Of(m), state.Of(m)
 		if s.Cooldown = max(0, s.Cooldown-m.Delta); bool(in.Pull) || in.Hold && s.Cooldown == 0 {

@@ -26,8 +26,8 @@ type Shot struct {
 // Aimer makes shots in a step.
 type Aimer struct{ picture systems.InputHandle[picture] }
 
-// Aim gives a plugin lag compensation. Call it from Build.
-func Aim(app *ecs.App) Aimer {
+// Use gives a plugin lag compensation. Call it from Build.
+func Use(app *ecs.App) Aimer {
 	app.Include(Plugin{})
 	return Aimer{systems.Input[picture](app)}
 }
@@ -36,10 +36,9 @@ func Aim(app *ecs.App) Aimer {
 // as they were in the picture that the player aimed at. Call it before the motor.
 func (a Aimer) Shot(m *systems.Move, eyeHeight float64) Shot {
 	seen := a.picture.Of(m)
-	sin, cos := exact.SinCos(m.Input.Pitch)
 	shot := Shot{
 		Origin:    m.Start.Add(mgl64.Vec3{0, eyeHeight, 0}),
-		Direction: exact.AddScaled(mgl64.Vec3{0, sin, 0}, exact.Forward(m.Input.Yaw), cos),
+		Direction: m.View(),
 		WorldTime: m.Time,
 		Shooter:   m.ID,
 	}

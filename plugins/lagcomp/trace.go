@@ -109,7 +109,7 @@ func viewOf(app *ecs.App, shot *Shot) view {
 			v.rewound, v.proxyTime = true, min(max(shot.ProxyTime, now-v.allowance(owner.Client)), now)
 		}
 	default:
-		panic("lagcomp: no plugin of this app has called lagcomp.Aim")
+		panic("lagcomp: no plugin of this app has called lagcomp.Use")
 	}
 	return v
 }

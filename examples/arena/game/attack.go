@@ -108,7 +108,7 @@ func Aim(yaw, pitch float64) mgl64.Vec3 {
 
 func buildAttack(app *ecs.App) error {
 	input, state := systems.Input[AttackInput](app), systems.Predicted[AttackState](app)
-	aim, fired := lagcomp.Aim(app), systems.Event[Fired](app)
+	aim, fired := lagcomp.Use(app), systems.Event[Fired](app)
 	shot, hit := systems.Event[Shot](app).ForProxies(), systems.Event[Hit](app).ForProxies()
 	fire := func(m *systems.Move) {
 		in, s := input.Of(m), state.Of(m)
