@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/examples/arena/game"
-	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/net/transport"
 	"github.com/surefoot-go/surefoot/systems"
@@ -30,12 +29,14 @@ type Config struct {
 	Seed uint64
 }
 
-// Swarm is bots that play as real clients, each on a goroutine of its own.
+// Swarm is bots that play as real clients, each with its own connection.
 type Swarm struct {
 	bots    []*bot
 	stop    context.CancelFunc
 	playing sync.WaitGroup
 	done    chan struct{}
+	// complete says that every bot has connected.
+	complete atomic.Bool
 }
 
 // Report is how one bot has fared.
@@ -63,16 +64,26 @@ func (r Report) Unexplained() (count int) {
 	return count
 }
 
-// Join connects the bots one by one, and each starts to play at once. If one
-// cannot connect, all leave. They play until Close, whatever becomes of ctx.
+// joiningFrame spares the CPU for handshakes until the last bot has connected.
+const joiningFrame = 50 * time.Millisecond
+
+var errStopped = errors.New("the bot was stopped")
+
+// Join connects the bots one by one. If one cannot connect, all leave. They
+// play until Close, whatever becomes of ctx.
 func Join(ctx context.Context, config Config) (*Swarm, error) {
 	playing, stop := context.WithCancel(context.Background())
 	s := &Swarm{stop: stop, done: make(chan struct{})}
-	defer func() {
-		go func() {
-			s.playing.Wait()
-			close(s.done)
-		}()
+	// A few loops share the bots. Short of CPU, they run fewer frames, where a
+	// goroutine for each bot would starve those of the network.
+	loops := make([]chan *bot, max(1, runtime.GOMAXPROCS(0)/2))
+	for i := range loops {
+		loops[i] = make(chan *bot, config.Count)
+		s.playing.Go(func() { s.loop(playing, loops[i], time.Second/time.Duration(cmp.Or(config.FPS, 60))) })
+	}
+	go func() {
+		s.playing.Wait()
+		close(s.done)
 	}()
 	for i := range config.Count {
 		b, err := dial(ctx, config, i)
@@ -83,9 +94,42 @@ func Join(ctx context.Context, config Config) (*Swarm, error) {
 		// Where the first had to fall back, the rest need not wait to find that out.
 		config.Dial.Transport = b.conn.Transport()
 		s.bots = append(s.bots, b)
-		s.playing.Go(func() { b.play(playing, time.Second/time.Duration(cmp.Or(config.FPS, 60))) })
+		loops[i%len(loops)] <- b
 	}
+	s.complete.Store(true)
 	return s, nil
+}
+
+// loop plays the bots that arrive, until all have come and gone or ctx is done.
+func (s *Swarm) loop(ctx context.Context, arrivals <-chan *bot, frame time.Duration) {
+	frames := time.NewTicker(joiningFrame)
+	defer frames.Stop()
+	var bots []*bot
+	for joining := true; joining || len(bots) > 0; {
+		select {
+		case <-frames.C:
+		case <-ctx.Done():
+		}
+		// Read first, so that no bot can arrive unseen after the last look.
+		complete, stopped := s.complete.Load(), ctx.Err() != nil
+		for len(arrivals) > 0 {
+			bots = append(bots, <-arrivals)
+		}
+		if joining && (complete || stopped) {
+			joining = false
+			frames.Reset(frame)
+		}
+		bots = slices.DeleteFunc(bots, func(b *bot) bool {
+			err := errStopped
+			if !stopped {
+				err = b.update()
+			}
+			if err != nil {
+				s.playing.Go(func() { b.leave(err) })
+			}
+			return err != nil
+		})
+	}
 }
 
 // Reports returns one for each bot.
@@ -104,99 +148,4 @@ func (s *Swarm) Done() <-chan struct{} { return s.done }
 func (s *Swarm) Close() {
 	s.stop()
 	s.playing.Wait()
-}
-
-type bot struct {
-	conn *transport.Conn
-
-	// mu guards the app and all that it touches.
-	mu     sync.Mutex
-	app    *ecs.App
-	client *systems.Client
-	report Report
-}
-
-var names = []string{"Ibex", "Tahr", "Chamois", "Markhor", "Serow", "Goral", "Argali", "Bharal",
-	"Takin", "Mouflon", "Urial", "Pika", "Marmot", "Vicuna", "Yak", "Gecko"}
-
-func nameOf(i int) string {
-	if i < len(names) {
-		return names[i]
-	}
-	return fmt.Sprint(names[i%len(names)], " ", i/len(names)+1)
-}
-
-func dial(ctx context.Context, config Config, i int) (*bot, error) {
-	b := &bot{report: Report{Name: nameOf(i), Causes: map[systems.Cause]int{}}}
-	b.client = &systems.Client{Token: game.BotToken(b.report.Name)}
-	seed := config.Seed<<16 + uint64(i)
-	var err error
-	if b.app, err = ecs.New(append(game.Plugins(), b.client, Brain{Client: b.client, Seed: seed})...); err != nil {
-		return nil, err
-	}
-	ecs.On(b.app, func(_ ecs.Entity, c systems.Corrected) { b.report.Causes[c.Cause]++ })
-	ecs.On(b.app, func(victim ecs.Entity, _ game.Hit) {
-		if own, ok := b.client.Character(); ok && victim == own {
-			b.report.Hits++
-		}
-	})
-
-	if b.conn, err = transport.Dial(ctx, config.Address, config.Dial); err != nil {
-		return nil, err
-	}
-	var conn net.Conn = b.conn
-	if config.Link != (simlink.Conditions{}) {
-		start := time.Now()
-		conn, err = simlink.Wrap(conn, config.Link, seed, func() time.Duration { return time.Since(start) })
-	}
-	if err == nil {
-		err = b.client.Connect(conn)
-	}
-	if err != nil {
-		b.conn.Close("the bot could not start")
-		return nil, err
-	}
-	return b, nil
-}
-
-func (b *bot) play(ctx context.Context, frame time.Duration) {
-	frames := time.NewTicker(frame)
-	defer frames.Stop()
-	var err error
-	for last := time.Now(); err == nil; {
-		select {
-		case <-ctx.Done():
-			err = errors.New("the bot was stopped")
-		case <-frames.C:
-			now := time.Now()
-			err, last = b.update(now.Sub(last)), now
-		}
-	}
-	b.mu.Lock()
-	b.report.Err = err
-	b.client.Close(err.Error())
-	b.mu.Unlock()
-	b.conn.Close(err.Error())
-	<-b.conn.Done()
-}
-
-func (b *bot) update(dt time.Duration) error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.app.Update(dt)
-}
-
-func (b *bot) snapshot() Report {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	character, _ := b.client.Character()
-	if player := ecs.Get[game.Player](b.app, character); player != nil {
-		b.report.Score = int(player.Score)
-	}
-	report := b.report
-	report.Stats, report.Causes, report.Connected = b.client.Stats(), maps.Clone(report.Causes), b.client.Joined()
-	if report.Err == nil {
-		report.Err = b.client.Err()
-	}
-	return report
 }
