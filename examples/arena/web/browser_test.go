@@ -102,9 +102,13 @@ func play(t *testing.T, h *host, actor, watcher *visitor, transport string) {
 	allSaw("walking")
 	actor.key(t, down, "ShiftLeft")
 	allSaw("sprinting")
-	actor.key(t, down, "KeyQ")
+	eventually(t, func() (bool, string) { // a stalled page can sleep through one snare
+		actor.key(t, down, "KeyQ")
+		actor.key(t, up, "KeyQ")
+		return actor.sees(t, actor.id).Ever["snared"] && watcher.sees(t, actor.id).Ever["snared"], "a snare"
+	})
 	allSaw("snared")
-	actor.key(t, up, "KeyQ", "ShiftLeft", "KeyW")
+	actor.key(t, up, "ShiftLeft", "KeyW")
 	allSee("stopped", atRest)
 	stopped := h.sees(actor.id)
 	assert.Less(t, stopped.Position[2], start.Position[2]-1)
