@@ -22,7 +22,7 @@ func (d *Dropper) Drop(tris []*Tri, centre Vec, radius, reach float64, hit *Cont
 	// Faces come first: a face is cheap, and its height rules out most edges.
 	d.rims = d.rims[:0]
 	for _, t := range tris {
-		if t.Top+thin <= best {
+		if overhead := t.A.Y > centre.Y && t.B.Y > centre.Y && t.C.Y > centre.Y; overhead || t.Top+thin <= best {
 			continue
 		}
 		switch y, onFace := t.restOnPlane(centre, thin); {
