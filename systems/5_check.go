@@ -13,6 +13,8 @@ import (
 const (
 	// largeEvery spaces out the copies of a correction that needs the reliable channel.
 	largeEvery = time.Second
+	// repeatWhileHeard keeps copies of a correction from burying a client that has stopped.
+	repeatWhileHeard = 60 * time.Millisecond
 	// switchShadow is how long after a door's switch a mismatch is put down to it.
 	switchShadow = time.Second
 )
@@ -108,7 +110,7 @@ func (s *Server) correct(time.Duration) error {
 // owesCorrection is false while the owner is silent. The idle moves cover time
 // that its unsent moves cover too, and it would replay those on top of them.
 func (p *pilot) owesCorrection() bool {
-	return p.done > 0 && !p.balance.Idling() && (p.disturbed || p.echoed != p.correction)
+	return p.done > 0 && !p.balance.Idling() && (p.disturbed || p.echoed != p.correction && p.peer.silence < repeatWhileHeard)
 }
 
 // mendState resets floats that a plugin has made NaN or infinite, which a client

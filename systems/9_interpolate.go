@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -63,14 +64,30 @@ func (c *Client) showProxy(r *remoteEntity, now, dt time.Duration) {
 	}
 	c.showReplicated(r, fields)
 	if r.isCharacter {
-		fields = c.core.rows.uncut(fields)
-		for _, state := range c.core.rows.proxied {
-			state.show(c.core.partOf(r.entity, state.component), fields)
-		}
+		c.showPredicted(r, c.core.rows.uncut(fields))
 		c.placeProxy(r, c.core.rows.uncut(span), overdue, dt)
 	}
 	r.lastSnapshot = rp.Samples[len(rp.Samples)-1].Snapshot
 	c.deliverEvents(r, now)
+}
+
+// showPredicted writes only the components that differ from what they hold. Most
+// of a character's never do.
+func (c *Client) showPredicted(r *remoteEntity, span replica.Span) {
+	proxied := c.core.rows.proxied
+	if r.settled == nil {
+		r.settled, r.settledAt = make([]bool, len(proxied)), slices.Clone(span.From)
+	}
+	for i, state := range proxied {
+		from, held := state.in(span.From), state.in(r.settledAt)
+		steady := slices.Equal(from, state.in(span.To)) && state.blend == nil
+		if steady && r.settled[i] && slices.Equal(from, held) {
+			continue
+		}
+		state.show(c.core.partOf(r.entity, state.component), span)
+		r.settled[i] = steady
+		copy(held, from)
+	}
 }
 
 func (c *Client) showReplicated(r *remoteEntity, span replica.Span) {

@@ -28,6 +28,10 @@ type remoteEntity struct {
 	// keepUntil is the proxy time up to which it stays with nothing to show.
 	keepUntil time.Duration
 
+	// settled says which of rows.proxied hold just their lanes of settledAt.
+	settled   []bool
+	settledAt []uint32
+
 	// last is how it was drawn in the previous frame, if drawn is set.
 	last         sighting
 	drawn, guess bool
@@ -69,7 +73,7 @@ func (c *Client) create(r *remoteEntity, isCharacter bool) {
 	}
 	if isCharacter && !r.isCharacter {
 		c.core.makeCharacter(r.entity)
-		r.isCharacter = true
+		r.isCharacter, r.settled = true, nil
 	}
 }
 
@@ -123,7 +127,7 @@ func (c *Client) readControl() error {
 	if r.drawn && r.last.cuts == uint32(state.Teleports) {
 		c.hideJump(core.shownOf(e), shown.Position.Sub(state.Position), 0)
 	}
-	r.drawn = false
+	r.drawn, r.settled = false, nil
 	c.takeControl(r, control, again)
 	ecs.Emit(core.app, e, Possessed{})
 	return nil

@@ -56,8 +56,11 @@ func setBlend[T any](g *group, blend func(shown, from, to *T, share float64)) {
 	}
 }
 
+// in returns the group's lanes of a row.
+func (g *group) in(row []uint32) []uint32 { return row[g.first:][:len(g.lanes)] }
+
 func (g *group) read(row []uint32, p unsafe.Pointer) {
-	row = row[g.first:][:len(g.lanes)]
+	row = g.in(row)
 	for i := range g.lanes {
 		row[i] = g.lanes[i].Get(p)
 	}
