@@ -2,12 +2,8 @@ package components
 
 import "github.com/go-gl/mathgl/mgl64"
 
-// Press is an input that is true for exactly one move, however frames fall.
-// The game sets it; the framework clears it once a move has taken it.
-type Press bool
-
 // Input is what a player asks of the motor. The game writes it on characters
-// that it controls, and every value but a Press holds until changed.
+// that it controls, and every value but Jump holds until changed.
 type Input struct {
 	// Stick is the wished direction in world space as (x, z). Its length, up
 	// to 1, scales top speed.
@@ -17,7 +13,8 @@ type Input struct {
 	// Yaw and Pitch are the view, in degrees. Positive pitch looks up.
 	Yaw   float64 `net:"angle"`
 	Pitch float64 `net:"angle"`
-	Jump  Press
+	// Jump is cleared by the one move that takes it, however frames fall.
+	Jump bool `net:"press"`
 	// JumpHeld matters only where jump height is variable.
 	JumpHeld bool
 }

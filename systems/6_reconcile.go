@@ -86,7 +86,7 @@ func (c *Client) finishReplay(m *Move, before *components.Movement) {
 		return
 	}
 	for _, hook := range c.core.hooks.afterReplay.Ordered() {
-		m.between(func(m *Move) { hook(m, before.Position) })
+		m.between(func(m *Move) { hook(m, Replay{Before: before.Position}) })
 	}
 	c.hideJump(shown, before.Position.Sub(m.State.Position), exact.Turn(m.State.Yaw, before.Yaw))
 }

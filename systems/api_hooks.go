@@ -19,6 +19,12 @@ type Claim struct {
 	Now time.Duration
 }
 
+// Replay describes a correction whose later moves the owner has just run again.
+type Replay struct {
+	// Before is where the character was until the correction came.
+	Before mgl64.Vec3
+}
+
 type hookSide string
 
 const (
@@ -30,7 +36,7 @@ type hooks struct {
 	claim       *ecs.Schedule[hookSide, func(*Move, Claim)]
 	check       *ecs.Schedule[hookSide, func(*Move, Claim) bool]
 	correction  *ecs.Schedule[hookSide, func(*Move)]
-	afterReplay *ecs.Schedule[hookSide, func(*Move, mgl64.Vec3)]
+	afterReplay *ecs.Schedule[hookSide, func(*Move, Replay)]
 }
 
 func newHooks(app *ecs.App) hooks {
@@ -38,7 +44,7 @@ func newHooks(app *ecs.App) hooks {
 		ecs.NewSchedule[hookSide, func(*Move, Claim)](app, "on claim", onServer),
 		ecs.NewSchedule[hookSide, func(*Move, Claim) bool](app, "on check", onServer),
 		ecs.NewSchedule[hookSide, func(*Move)](app, "on correction", onOwner),
-		ecs.NewSchedule[hookSide, func(*Move, mgl64.Vec3)](app, "after replay", onOwner),
+		ecs.NewSchedule[hookSide, func(*Move, Replay)](app, "after replay", onOwner),
 	}
 }
 
@@ -69,10 +75,9 @@ func OnCorrection(app *ecs.App, name string, hook func(m *Move), order ...ecs.Or
 	return addHook(app, registering(app, "OnCorrection").hooks.correction, onOwner, name, hook, order)
 }
 
-// AfterReplay adds a hook that runs on the owner once it has replayed its moves,
-// with its position from before the correction. It may move the character. It
-// does not run for a correction that brings a teleport.
-func AfterReplay(app *ecs.App, name string, hook func(m *Move, before mgl64.Vec3), order ...ecs.Order) error {
+// AfterReplay adds a hook that runs on the owner once it has replayed its moves.
+// It may move the character. It does not run for a correction that brings a teleport.
+func AfterReplay(app *ecs.App, name string, hook func(m *Move, replay Replay), order ...ecs.Order) error {
 	return addHook(app, registering(app, "AfterReplay").hooks.afterReplay, onOwner, name, hook, order)
 }
 

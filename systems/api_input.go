@@ -7,14 +7,10 @@ import (
 
 	arche "github.com/mlange-42/arche/ecs"
 
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/schema"
 	"github.com/surefoot-go/surefoot/net"
 )
-
-// Press is an input that is true for exactly one move, however frames fall.
-type Press = components.Press
 
 const maxCodecBits = 512
 
@@ -46,6 +42,9 @@ type InputHandle[T any] struct{ input *inputType }
 // range, as in `net:"min=0,max=1,step=0.01"`, or `net:"angle"`; an integer may
 // have one. A value outside it becomes the nearest inside before anyone
 // simulates it, and the server drops a packet that holds one.
+//
+// A bool tagged `net:"press"` is true for exactly one move, however frames fall:
+// the game sets it, and the move that takes it clears it.
 func Input[T any](app *ecs.App) InputHandle[T] {
 	c := registering(app, "Input")
 	for _, input := range c.inputs {
@@ -92,7 +91,7 @@ func (t *inputType) quantize() error {
 	}
 	for i := range t.layout.Fields {
 		field := &t.layout.Fields[i]
-		if field.Type == reflect.TypeFor[Press]() {
+		if field.Press {
 			t.presses = append(t.presses, field.Offset)
 		}
 		if t.codec != nil {

@@ -36,8 +36,8 @@ type Client struct {
 	Smoothing time.Duration
 	// SnapDistance is the size of correction that is not smoothed. Default 4 m.
 	SnapDistance float64
-	// Timeout is how long the server may send nothing. Default 30 s.
-	Timeout time.Duration
+	// IdleTimeout is how long the server may send nothing. Default 30 s.
+	IdleTimeout time.Duration
 	// Logger hears of connections and of desyncs. By default nobody does.
 	Logger *slog.Logger
 
@@ -96,13 +96,13 @@ func (c *Client) Build(app *ecs.App) error {
 		return errors.New("this Client already belongs to an app")
 	}
 	rate := cmp.Or(c.SendRate, 60)
-	c.smoothing, c.timeout = cmp.Or(c.Smoothing, 80*time.Millisecond), cmp.Or(c.Timeout, defaultSilence)
+	c.smoothing, c.timeout = cmp.Or(c.Smoothing, 80*time.Millisecond), cmp.Or(c.IdleTimeout, defaultSilence)
 	c.snapDistance, c.log = cmp.Or(c.SnapDistance, 4), cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	err := errors.Join(
 		within("SendRate", rate, 10, 240),
 		within("Smoothing", c.smoothing, time.Millisecond, 10*time.Second),
 		within("SnapDistance", c.snapDistance, 0, worldRadius),
-		within("Timeout", c.timeout, time.Millisecond, maxSilence),
+		within("IdleTimeout", c.timeout, time.Millisecond, maxSilence),
 		c.checkToken(),
 	)
 	if err != nil {

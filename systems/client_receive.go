@@ -30,7 +30,7 @@ func (c *Client) receive(dt time.Duration) error {
 	switch {
 	case !c.connected():
 	case c.conn.Err() != nil:
-		c.end(c.conn.Err())
+		c.end(withCause(c.conn.Err()))
 	case c.silence > c.timeout:
 		c.hangUp(fmt.Sprintf("timed out: the server sent nothing for %v", c.timeout))
 	case c.snapshot != before:

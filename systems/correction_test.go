@@ -112,8 +112,8 @@ func TestHooksRunAtTheirMoments(t *testing.T) {
 			assert.Zero(t, m.Delta)
 			log = append(log, "correction")
 		})
-		return systems.AfterReplay(app, "replayed", func(m *systems.Move, before mgl64.Vec3) {
-			assert.Equal(t, mgl64.Vec3{2, 0, 0}, before.Sub(m.State.Position))
+		return systems.AfterReplay(app, "replayed", func(m *systems.Move, replay systems.Replay) {
+			assert.Equal(t, mgl64.Vec3{2, 0, 0}, replay.Before.Sub(m.State.Position))
 			assert.Equal(t, note{100}, response.Of(m))
 			log = append(log, "replayed")
 		})

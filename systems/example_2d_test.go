@@ -31,7 +31,7 @@ func Example_sideScrolling() {
 	for range 250 {
 		state, input := ecs.Get[components.Movement](app, hero), ecs.Get[components.Input](app, hero)
 		input.Stick = mgl64.Vec2{1, 0}
-		input.Jump = systems.Press(state.Grounded() && state.Position.X() > 7.5 && state.Position.X() < 8)
+		input.Jump = state.Grounded() && state.Position.X() > 7.5 && state.Position.X() < 8
 		_ = app.Update(20 * time.Millisecond)
 	}
 	at := ecs.Get[components.Shown](app, hero).Position

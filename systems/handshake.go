@@ -1,9 +1,11 @@
 package systems
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/surefoot-go/surefoot/internal/facts"
 	"github.com/surefoot-go/surefoot/internal/schema"
@@ -71,4 +73,33 @@ func (s *Server) mismatch(hello *wire.Hello) string {
 
 func levelMismatch(server, client uint64) string {
 	return fmt.Sprintf("the level's hash is %016x on the server and %016x on the client", server, client)
+}
+
+// The error with which a client's connection ends wraps one of these where the
+// server refused it for that cause.
+var (
+	// ErrMismatch is a difference in protocol, plugins, tuning or level. Trying again will not help.
+	ErrMismatch = errors.New("the client does not match the server")
+	// ErrServerFull is Limits.Clients.
+	ErrServerFull = errors.New("the server is full")
+)
+
+// refusal begins the reason with which the server closes a connection for a cause.
+func refusal(cause error) string { return "refused: " + cause.Error() + ": " }
+
+type refusedError struct{ closed, cause error }
+
+func (e refusedError) Error() string   { return e.closed.Error() }
+func (e refusedError) Unwrap() []error { return []error{e.closed, e.cause} }
+
+// withCause adds to a connection's error the cause that its reason gives.
+func withCause(err error) error {
+	if closed, ok := errors.AsType[*net.ClosedError](err); ok {
+		for _, cause := range []error{ErrMismatch, ErrServerFull} {
+			if strings.HasPrefix(closed.Reason, refusal(cause)) {
+				return refusedError{err, cause}
+			}
+		}
+	}
+	return err
 }

@@ -69,6 +69,7 @@ func TestARefusalNamesWhatDiffers(t *testing.T) {
 			require.NoError(t, err)
 			continue
 		}
+		require.ErrorIs(t, err, systems.ErrMismatch)
 		require.ErrorContains(t, err, want)
 		assert.Zero(t, characters(match.App))
 	}
@@ -92,7 +93,7 @@ func refusalOf(g game, message []byte) string {
 }
 
 func TestTheServerRefusesWithAReason(t *testing.T) {
-	g := newGame(t, &systems.Server{Limits: systems.Limits{Clients: 2, Handshake: 2 * second}, Admit: func(a systems.Applicant) (systems.Admission, error) {
+	g := newGame(t, &systems.Server{Limits: systems.Limits{Clients: 2, HandshakeTimeout: 2 * second}, Admit: func(a systems.Applicant) (systems.Admission, error) {
 		if a.Token == "forged" {
 			return systems.Admission{}, errors.New("bad ticket")
 		}
@@ -106,10 +107,10 @@ func TestTheServerRefusesWithAReason(t *testing.T) {
 		message.Write(&w)
 		return w.Data()
 	}
-	assert.Equal(t, "refused: protocol version is 1 on the server and 9 on the client", refusalOf(g, hello(func(h *wire.Hello) { h.Version = 9 })))
+	assert.Equal(t, "refused: the client does not match the server: protocol version is 1 on the server and 9 on the client", refusalOf(g, hello(func(h *wire.Hello) { h.Version = 9 })))
 	assert.Equal(t, "refused: bad ticket", refusalOf(g, hello(func(h *wire.Hello) { h.Token = "forged" })))
-	assert.Contains(t, refusalOf(g, hello(func(h *wire.Hello) { h.Token = strings.Repeat("x", 5000) })), "the hello is malformed")
-	assert.Equal(t, "refused: x?[2J is missing on the server", refusalOf(g, hello(func(h *wire.Hello) {
+	assert.Contains(t, refusalOf(g, hello(func(h *wire.Hello) { h.Token = strings.Repeat("x", 5000) })), "its hello is malformed")
+	assert.Equal(t, "refused: the client does not match the server: x?[2J is missing on the server", refusalOf(g, hello(func(h *wire.Hello) {
 		h.Facts = append([]wire.Fact{{Name: "x\x1b[2J"}}, h.Facts...)
 	})))
 	assert.Equal(t, "refused: the handshake took over 2s", refusalOf(g, nil))
@@ -117,7 +118,9 @@ func TestTheServerRefusesWithAReason(t *testing.T) {
 	assert.Equal(t, 1, characters(g.App))
 
 	g.join(lagged, 60)
-	assert.Equal(t, "refused: the server is full, at 2 clients", refusalOf(g, nil))
+	_, err := g.Join(harness.PlayerConfig{})
+	require.ErrorIs(t, err, systems.ErrServerFull)
+	require.ErrorContains(t, err, "it takes 2 clients")
 	require.NoError(t, g.Server.Disconnect(p.ID(), "griefing"))
 	require.ErrorContains(t, g.Run(second), "disconnected: griefing")
 }
@@ -177,7 +180,7 @@ func TestAMistakeIsAnErrorAtStartThatNamesIt(t *testing.T) {
 	for want, role := range map[string]ecs.Plugin{
 		"SnapshotRate is 61, want 1 to 60": &systems.Server{SnapshotRate: 61},
 		"Interest.Radius is -1":            &systems.Server{Interest: systems.Interest{Radius: -1}},
-		"Limits.Silence is -1s":            &systems.Server{Limits: systems.Limits{Silence: -second}},
+		"Limits.IdleTimeout is -1s":        &systems.Server{Limits: systems.Limits{IdleTimeout: -second}},
 		"SendRate is 5":                    &systems.Client{SendRate: 5},
 		"exactly one of":                   gears,
 	} {

@@ -170,7 +170,7 @@ func floor() collision.Geometry {
 // A small ability, and an effect, for tests to play with.
 type (
 	gearInput struct {
-		Shift systems.Press
+		Shift bool `net:"press"`
 		Boost bool
 		Lean  float64 `net:"min=-1,max=1,step=0.25"`
 	}

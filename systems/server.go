@@ -82,10 +82,10 @@ type Server struct {
 type Limits struct {
 	// Clients counts connections, joined or not. Default 1,024.
 	Clients int
-	// Handshake is the time from connecting to joining. Default 10 s.
-	Handshake time.Duration
-	// Silence is how long a client may send nothing. Default 30 s.
-	Silence time.Duration
+	// HandshakeTimeout is the time from connecting to joining. Default 10 s.
+	HandshakeTimeout time.Duration
+	// IdleTimeout is how long a client may send nothing. Default 30 s.
+	IdleTimeout time.Duration
 	// PacketRate is a client's packets a second, with a burst of twice that, or of
 	// what a silence has held up. One of over 256 bytes counts for more. Default 1,000.
 	PacketRate int
@@ -164,20 +164,20 @@ func (s *Server) reportFaults(time.Duration) (faults error) {
 func (s *Server) configure() error {
 	l := s.Limits
 	s.limits = Limits{
-		Clients:       cmp.Or(l.Clients, 1024),
-		Handshake:     cmp.Or(l.Handshake, 10*time.Second),
-		Silence:       cmp.Or(l.Silence, defaultSilence),
-		PacketRate:    cmp.Or(l.PacketRate, 1000),
-		MovesPerTick:  cmp.Or(l.MovesPerTick, 64),
-		SnapshotBytes: cmp.Or(l.SnapshotBytes, net.MaxDatagram),
+		Clients:          cmp.Or(l.Clients, 1024),
+		HandshakeTimeout: cmp.Or(l.HandshakeTimeout, 10*time.Second),
+		IdleTimeout:      cmp.Or(l.IdleTimeout, defaultSilence),
+		PacketRate:       cmp.Or(l.PacketRate, 1000),
+		MovesPerTick:     cmp.Or(l.MovesPerTick, 64),
+		SnapshotBytes:    cmp.Or(l.SnapshotBytes, net.MaxDatagram),
 	}
 	rate := cmp.Or(s.SnapshotRate, 20)
 	err := errors.Join(
 		within("SnapshotRate", rate, 1, 60),
 		within("Workers", s.Workers, 0, 256),
 		within("Limits.Clients", s.limits.Clients, 1, 1<<20),
-		within("Limits.Handshake", s.limits.Handshake, time.Millisecond, time.Hour),
-		within("Limits.Silence", s.limits.Silence, time.Millisecond, maxSilence),
+		within("Limits.HandshakeTimeout", s.limits.HandshakeTimeout, time.Millisecond, time.Hour),
+		within("Limits.IdleTimeout", s.limits.IdleTimeout, time.Millisecond, maxSilence),
 		within("Limits.PacketRate", s.limits.PacketRate, 128, 1<<20),
 		within("Limits.MovesPerTick", s.limits.MovesPerTick, 1, maxQueuedMoves),
 		within("Limits.SnapshotBytes", s.limits.SnapshotBytes, 64, net.MaxDatagram),

@@ -142,7 +142,7 @@ func (s *Server) accept() {
 			return
 		}
 		if len(s.peers) >= s.limits.Clients {
-			reason := fmt.Sprintf("refused: the server is full, at %d clients", s.limits.Clients)
+			reason := refusal(ErrServerFull) + fmt.Sprintf("it takes %d clients", s.limits.Clients)
 			conn.Close(reason)
 			s.log.Info("client refused", "addr", conn.RemoteAddr(), "reason", reason)
 			continue
@@ -178,10 +178,10 @@ func (s *Server) drain(p *peer, dt time.Duration) {
 			p.stats.OverRate++
 		}
 	}
-	if p.stage != joined && p.age > s.limits.Handshake {
-		p.close(fmt.Sprintf("refused: the handshake took over %v", s.limits.Handshake))
-	} else if p.stage == joined && p.silence > s.limits.Silence {
-		p.close(fmt.Sprintf("timed out: the client sent nothing for %v", s.limits.Silence))
+	if p.stage != joined && p.age > s.limits.HandshakeTimeout {
+		p.close(fmt.Sprintf("refused: the handshake took over %v", s.limits.HandshakeTimeout))
+	} else if p.stage == joined && p.silence > s.limits.IdleTimeout {
+		p.close(fmt.Sprintf("timed out: the client sent nothing for %v", s.limits.IdleTimeout))
 	}
 }
 
@@ -202,7 +202,7 @@ func (s *Server) handle(p *peer, packet net.Packet) error {
 func (s *Server) greet(p *peer) error {
 	var hello wire.Hello
 	if err := hello.Read(&s.reader); err != nil {
-		p.close("refused: the hello is malformed: " + err.Error())
+		p.close(refusal(ErrMismatch) + "its hello is malformed: " + err.Error())
 		return err
 	}
 	s.admit(p, &hello)
@@ -211,7 +211,7 @@ func (s *Server) greet(p *peer) error {
 
 func (s *Server) admit(p *peer, hello *wire.Hello) {
 	if mismatch := s.mismatch(hello); mismatch != "" {
-		p.close("refused: " + mismatch)
+		p.close(refusal(ErrMismatch) + mismatch)
 		return
 	}
 	p.applicant = Applicant{Client: p.stats.Client, Token: hello.Token, Addr: p.stats.Addr}

@@ -124,7 +124,7 @@ func (f *file) openSparse(a *accessor, sparse *schema.Sparse) error {
 		return fmt.Errorf("count is %d, in an accessor of %d", sparse.Count, a.count)
 	}
 	if limit := 3 * f.options.MaxTriangles; sparse.Count > limit-f.sparseEntries {
-		return load.TooLarge("more than %d entries (3 times Options.MaxTriangles)", limit)
+		return load.TooLarge("more than %d entries (3 times FileOptions.MaxTriangles)", limit)
 	}
 	f.sparseEntries += sparse.Count
 	indices := &accessor{count: sparse.Count, component: indexType, width: 1, size: components[indexType].size}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/gltf"
 )
 
@@ -66,7 +67,7 @@ var faults = map[string]parts{
 
 func TestFaultsNameTheirCause(t *testing.T) {
 	for want, file := range faults {
-		g, err := read(file.glb(), gltf.Options{})
+		g, err := read(file.glb(), collision.FileOptions{})
 		assert.Nil(t, g)
 		assert.ErrorContains(t, err, want)
 	}
@@ -78,7 +79,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"no JSON chunk":          "glTF\x02\x00\x00\x00\x00\x00\x00\x00",
 		"declares 4294967295":    "glTF\x02\x00\x00\x00\x14\x00\x00\x00\xff\xff\xff\xffJSON",
 	} {
-		_, err := read([]byte(text), gltf.Options{})
+		_, err := read([]byte(text), collision.FileOptions{})
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -86,7 +87,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 func TestEveryTruncationIsAnError(t *testing.T) {
 	file := parts{}.glb()
 	for size := len("glTF"); size < len(file); size++ {
-		_, err := read(file[:size], gltf.Options{})
+		_, err := read(file[:size], collision.FileOptions{})
 		require.ErrorContains(t, err, "cut short")
 	}
 }
@@ -102,7 +103,7 @@ func TestCompressionIsRefusedByName(t *testing.T) {
 		{"meshopt compression", parts{"buffers": `[{},{"byteLength":36}]`, "bufferViews": `[{"buffer":1,"extensions":{"KHR_meshopt_compression":{}}}]`}},
 		{"ACME_voxels", parts{"extensionsRequired": `["ACME_voxels"]`}},
 	} {
-		_, err := read(c.file.glb(), gltf.Options{})
+		_, err := read(c.file.glb(), collision.FileOptions{})
 		assert.ErrorIs(t, err, errors.ErrUnsupported)
 		assert.ErrorContains(t, err, c.want)
 	}
@@ -118,10 +119,10 @@ func TestLimits(t *testing.T) {
 		"nodes":          []byte(`{"nodes":[` + strings.Repeat("null,", 1_000_001) + `{}]}`),
 		"two nodes":      twice,
 	} {
-		_, err := read(file, gltf.Options{MaxTriangles: 1})
-		assert.ErrorIs(t, err, gltf.ErrTooLarge, name)
+		_, err := read(file, collision.FileOptions{MaxTriangles: 1})
+		assert.ErrorIs(t, err, collision.ErrTooLarge, name)
 	}
-	g, err := read(twice, gltf.Options{MaxTriangles: 2, MaxBytes: len(twice)})
+	g, err := read(twice, collision.FileOptions{MaxTriangles: 2, MaxBytes: len(twice)})
 	require.NoError(t, err)
 	assert.Len(t, g, 2)
 }
@@ -136,7 +137,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Add(parts{}.glb())
 	f.Fuzz(func(t *testing.T, data []byte) {
-		g, err := gltf.Read(bytes.NewReader(data), gltf.Options{MaxTriangles: 500})
+		g, err := gltf.Read(bytes.NewReader(data), collision.FileOptions{MaxTriangles: 500})
 		require.Equal(t, err != nil, len(g) == 0)
 		require.LessOrEqual(t, len(g), 500)
 		for _, triangle := range g {

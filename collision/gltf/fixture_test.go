@@ -107,6 +107,6 @@ func (p parts) glb() []byte {
 	return append(append(put(file, len(data)), "BIN\x00"...), data...)
 }
 
-func read(data []byte, options gltf.Options) (collision.Geometry, error) {
+func read(data []byte, options collision.FileOptions) (collision.Geometry, error) {
 	return gltf.Read(bytes.NewReader(data), options)
 }

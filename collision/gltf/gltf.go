@@ -9,23 +9,9 @@ import (
 	"github.com/surefoot-go/surefoot/collision/internal/load"
 )
 
-// Options says how to read a file. The zero value gives the defaults.
-//
-//	Scale        float64 // metres in one of the file's units; default 1
-//	ZUp          bool    // the file has +Z up
-//	Scene        string  // by name; default: the file's default scene, or its first
-//	MaxBytes     int     // with external buffers; default 256 MiB
-//	MaxTriangles int     // counting every instance; default 4,000,000
-//
-// Every loader takes this same type.
-type Options = load.Options
-
-// ErrTooLarge is wrapped by every error about a limit on size.
-var ErrTooLarge = load.ErrTooLarge
-
 // Load reads the named file from fsys, and its external buffers from beside it.
 // Its errors name the file.
-func Load(fsys fs.FS, name string, options Options) (collision.Geometry, error) {
+func Load(fsys fs.FS, name string, options collision.FileOptions) (collision.Geometry, error) {
 	return load.File(fsys, name, func(r io.Reader) (collision.Geometry, error) {
 		return (&file{fsys: fsys, dir: path.Dir(name)}).read(r, options)
 	})
@@ -33,14 +19,14 @@ func Load(fsys fs.FS, name string, options Options) (collision.Geometry, error) 
 
 // Read reads a GLB file, or a glTF file with embedded buffers, from r. A scene
 // without triangles is an error.
-func Read(r io.Reader, options Options) (collision.Geometry, error) {
+func Read(r io.Reader, options collision.FileOptions) (collision.Geometry, error) {
 	return new(file).read(r, options)
 }
 
 // file is one load in progress. It opens buffers and meshes on first use.
 type file struct {
 	document
-	options Options
+	options collision.FileOptions
 	fsys    fs.FS
 	dir     string
 	chunk   []byte // a GLB's binary chunk
@@ -51,7 +37,7 @@ type file struct {
 	meshes        map[int]*mesh
 }
 
-func (f *file) read(r io.Reader, options Options) (geometry collision.Geometry, err error) {
+func (f *file) read(r io.Reader, options collision.FileOptions) (geometry collision.Geometry, err error) {
 	if f.options, err = load.Resolve(options); err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/gltf"
 )
 
@@ -70,7 +71,7 @@ var sound = map[string]struct {
 func TestSoundFiles(t *testing.T) {
 	for name, c := range sound {
 		for _, data := range [][]byte{c.file.glb(), c.file.embedded(), append([]byte("\ufeff"), c.file.embedded()...)} {
-			g, err := read(data, gltf.Options{})
+			g, err := read(data, collision.FileOptions{})
 			require.NoError(t, err, name)
 			assert.Equal(t, c.want, fmt.Sprint(g), name)
 		}
@@ -82,10 +83,10 @@ func TestOptions(t *testing.T) {
 		"scenes": `[{"name":"art","nodes":[0]},{"name":"collision","nodes":[1]}]`,
 		"nodes":  `[{"mesh":0},{"mesh":0,"translation":[0,0,4]}]`,
 	}.glb()
-	g, err := read(file, gltf.Options{Scene: "collision", Scale: 0.5, ZUp: true})
+	g, err := read(file, collision.FileOptions{Scene: "collision", Scale: 0.5, ZUp: true})
 	require.NoError(t, err)
 	assert.Equal(t, "[{[0 2 0] [0.5 2 0] [0 2 -0.5] }]", fmt.Sprint(g))
-	_, err = read(file, gltf.Options{Scene: "nope"})
+	_, err = read(file, collision.FileOptions{Scene: "nope"})
 	assert.ErrorContains(t, err, `"nope", but the file's scenes are ["art" "collision"]`)
 }
 
@@ -93,7 +94,7 @@ func TestExternalBuffers(t *testing.T) {
 	data, _ := buffer()
 	load := func(uri, name string) (string, error) {
 		files := fstest.MapFS{"maps/a.gltf": {Data: parts{}.withURI(uri)}, name: {Data: data}}
-		g, err := gltf.Load(files, "./maps/a.gltf", gltf.Options{})
+		g, err := gltf.Load(files, "./maps/a.gltf", collision.FileOptions{})
 		return fmt.Sprint(g), err
 	}
 	for uri, name := range map[string]string{
@@ -112,10 +113,10 @@ func TestExternalBuffers(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 	text := parts{}.withURI("a.bin")
-	_, err := read(text, gltf.Options{})
+	_, err := read(text, collision.FileOptions{})
 	assert.ErrorContains(t, err, `"a.bin" is a separate file`)
-	_, err = gltf.Load(fstest.MapFS{"a.gltf": {Data: text}, "a.bin": {Data: data}}, "a.gltf", gltf.Options{MaxBytes: len(text) + len(data) - 1})
-	assert.ErrorIs(t, err, gltf.ErrTooLarge)
+	_, err = gltf.Load(fstest.MapFS{"a.gltf": {Data: text}, "a.bin": {Data: data}}, "a.gltf", collision.FileOptions{MaxBytes: len(text) + len(data) - 1})
+	assert.ErrorIs(t, err, collision.ErrTooLarge)
 }
 
 func TestFileFromAnotherWriter(t *testing.T) {
@@ -129,7 +130,7 @@ func TestFileFromAnotherWriter(t *testing.T) {
 	doc.Scenes[0].Nodes = []int{0}
 	var file bytes.Buffer
 	require.NoError(t, schema.NewEncoder(&file).Encode(doc))
-	g, err := gltf.Read(&file, gltf.Options{})
+	g, err := gltf.Read(&file, collision.FileOptions{})
 	require.NoError(t, err)
 	require.Len(t, g, 1)
 	assert.InDelta(t, 0, rotation.Rotate(mgl64.Vec3{4, 10, 18}).Sub(g[0].A).Len(), 1e-12)
@@ -140,7 +141,7 @@ func TestSameBitsDownALongChain(t *testing.T) {
 	for i := range 2000 {
 		fmt.Fprintf(&nodes, `{"mesh":0,"children":[%d],"translation":[0.1,0.2,0.%[1]d],"rotation":[0.1,0.%[1]d,0.3,0.9],"scale":[1.001,0.999,1]},`, i+1)
 	}
-	g, err := read(parts{"nodes": "[" + nodes.String() + "{}]"}.glb(), gltf.Options{Scale: 0.3, ZUp: true})
+	g, err := read(parts{"nodes": "[" + nodes.String() + "{}]"}.glb(), collision.FileOptions{Scale: 0.3, ZUp: true})
 	require.NoError(t, err)
 	assert.Equal(t, "1ee35d556e501e81", fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, g))))
 }

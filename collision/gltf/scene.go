@@ -98,7 +98,7 @@ func (f *file) sceneRoots() ([]int, error) {
 			for _, scene := range f.Scenes[:min(len(f.Scenes), 20)] {
 				names = append(names, scene.Name)
 			}
-			return nil, fmt.Errorf("Options.Scene is %q, but the file's scenes are %.80q", name, names)
+			return nil, fmt.Errorf("FileOptions.Scene is %q, but the file's scenes are %.80q", name, names)
 		}
 	case f.Scene != nil:
 		index = *f.Scene

@@ -11,19 +11,11 @@ import (
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/gltf"
-	"github.com/surefoot-go/surefoot/collision/internal/load"
 	"github.com/surefoot-go/surefoot/collision/obj"
 )
 
-// Options says how to read a file. The zero value gives the defaults.
-// See [gltf.Options] for the fields.
-type Options = load.Options
-
-// ErrTooLarge is wrapped by every error about a limit on size.
-var ErrTooLarge = load.ErrTooLarge
-
 // Load reads the named file from fsys. Its errors name the file.
-func Load(fsys fs.FS, name string, options Options) (collision.Geometry, error) {
+func Load(fsys fs.FS, name string, options collision.FileOptions) (collision.Geometry, error) {
 	switch extension := path.Ext(name); strings.ToLower(extension) {
 	case ".obj":
 		return obj.Load(fsys, name, options)
@@ -37,7 +29,7 @@ func Load(fsys fs.FS, name string, options Options) (collision.Geometry, error) 
 
 // LoadPath reads the file at an operating system path. A glTF file's external
 // buffers must be in its folder or below; to allow more, call Load with os.DirFS.
-func LoadPath(name string, options Options) (collision.Geometry, error) {
+func LoadPath(name string, options collision.FileOptions) (collision.Geometry, error) {
 	geometry, err := Load(os.DirFS(filepath.Dir(name)), filepath.Base(name), options)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		pathErr.Path = name

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/levelfile"
 )
 
@@ -22,28 +23,28 @@ func TestExtensionPicksTheLoader(t *testing.T) {
 	require.NoError(t, err)
 	files := fstest.MapFS{"a.OBJ": {Data: []byte(triangle)}, "b.obj.glTF": {Data: rink}, "c.Glb": {Data: rink}}
 	for name, triangles := range map[string]int{"a.OBJ": 1, "b.obj.glTF": 2, "c.Glb": 2} {
-		g, err := levelfile.Load(files, name, levelfile.Options{})
+		g, err := levelfile.Load(files, name, collision.FileOptions{})
 		require.NoError(t, err)
 		assert.Len(t, g, triangles)
 	}
-	_, err = levelfile.Load(files, "d.fbx", levelfile.Options{})
+	_, err = levelfile.Load(files, "d.fbx", collision.FileOptions{})
 	assert.ErrorIs(t, err, errors.ErrUnsupported)
 	assert.ErrorContains(t, err, `d.fbx: extension ".fbx"`)
 }
 
 func TestLoadPath(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "my level.obj")
-	_, err := levelfile.LoadPath(name, levelfile.Options{})
+	_, err := levelfile.LoadPath(name, collision.FileOptions{})
 	assert.ErrorIs(t, err, fs.ErrNotExist)
 	assert.ErrorContains(t, err, name)
 
 	require.NoError(t, os.WriteFile(name, []byte(triangle), 0o600))
-	g, err := levelfile.LoadPath(name, levelfile.Options{Scale: 2})
+	g, err := levelfile.LoadPath(name, collision.FileOptions{Scale: 2})
 	require.NoError(t, err)
 	assert.Equal(t, "[{[0 0 0] [0 0 2] [2 0 0] }]", fmt.Sprint(g))
 
-	_, err = levelfile.LoadPath(name, levelfile.Options{MaxBytes: 10})
-	assert.ErrorIs(t, err, levelfile.ErrTooLarge)
+	_, err = levelfile.LoadPath(name, collision.FileOptions{MaxBytes: 10})
+	assert.ErrorIs(t, err, collision.ErrTooLarge)
 	assert.ErrorContains(t, err, name)
 }
 
@@ -52,8 +53,8 @@ func Example() {
 		"good.obj": {Data: []byte("v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3")},
 		"bad.obj":  {Data: []byte("v 0 0 0\nv 0 0 1,5")},
 	}
-	fmt.Println(levelfile.Load(files, "good.obj", levelfile.Options{}))
-	fmt.Println(levelfile.Load(files, "bad.obj", levelfile.Options{}))
+	fmt.Println(levelfile.Load(files, "good.obj", collision.FileOptions{}))
+	fmt.Println(levelfile.Load(files, "bad.obj", collision.FileOptions{}))
 	// Output:
 	// [{[0 0 0] [0 0 1] [1 0 0] }] <nil>
 	// [] load bad.obj: line 2: "1,5" has a comma: write a decimal point, and spaces between numbers

@@ -17,7 +17,7 @@ const maxCorners = 1 << 16
 // model is a parsed file. Faces are resolved last, since some files list them
 // before their vertices.
 type model struct {
-	options   Options
+	options   collision.FileOptions
 	vertices  []mgl64.Vec3
 	corners   []int32 // of all faces in turn, as indices into vertices
 	faces     []face

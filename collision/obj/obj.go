@@ -10,19 +10,6 @@ import (
 	"github.com/surefoot-go/surefoot/collision/internal/load"
 )
 
-// Options says how to read a file. The zero value gives the defaults.
-//
-//	Scale        float64 // metres in one of the file's units; default 1
-//	ZUp          bool    // the file has +Z up
-//	MaxBytes     int     // default 256 MiB
-//	MaxTriangles int     // default 4,000,000
-//
-// Every loader takes this same type. Its Scene field is for glTF alone.
-type Options = load.Options
-
-// ErrTooLarge is wrapped by every error about a limit on size.
-var ErrTooLarge = load.ErrTooLarge
-
 // LineError is a fault at one line of a file.
 type LineError struct {
 	// Line counts from 1. For a continued statement it is the first line.
@@ -35,18 +22,18 @@ func (e *LineError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e
 func (e *LineError) Unwrap() error { return e.Err }
 
 // Load reads the named file from fsys. Its errors name the file.
-func Load(fsys fs.FS, name string, options Options) (collision.Geometry, error) {
+func Load(fsys fs.FS, name string, options collision.FileOptions) (collision.Geometry, error) {
 	return load.File(fsys, name, func(r io.Reader) (collision.Geometry, error) { return Read(r, options) })
 }
 
 // Read reads an OBJ file from r. A file without faces is an error.
-func Read(r io.Reader, options Options) (collision.Geometry, error) {
+func Read(r io.Reader, options collision.FileOptions) (collision.Geometry, error) {
 	options, err := load.Resolve(options)
 	if err != nil {
 		return nil, err
 	}
 	if options.Scene != "" {
-		return nil, errors.New("Options.Scene is set, but an OBJ file has no scenes")
+		return nil, errors.New("FileOptions.Scene is set, but an OBJ file has no scenes")
 	}
 	data, err := load.Bytes(r, &options, 0)
 	if err != nil {

@@ -28,7 +28,7 @@ const (
 	dart     = "v 0.1 0.2 0.3\nv 2.3 1.1 0.7\nv 0.2 2.9 0.1\nv 1.1 1.3 0.4\nf 1 2 3 4\n"
 )
 
-func read(t *testing.T, text string, options obj.Options) collision.Geometry {
+func read(t *testing.T, text string, options collision.FileOptions) collision.Geometry {
 	t.Helper()
 	g, err := obj.Read(strings.NewReader(text), options)
 	require.NoError(t, err)
@@ -81,7 +81,7 @@ func TestSpellingsReadAlike(t *testing.T) {
 	}
 	for name, text := range spellings {
 		t.Run(name, func(t *testing.T) {
-			assert.Equal(t, fmt.Sprint(want), fmt.Sprint(read(t, text, obj.Options{}))) // as text, to tell -0 from 0
+			assert.Equal(t, fmt.Sprint(want), fmt.Sprint(read(t, text, collision.FileOptions{}))) // as text, to tell -0 from 0
 		})
 	}
 }
@@ -92,15 +92,15 @@ func TestMaterialNames(t *testing.T) {
 		text += "usemtl " + name + "\nf 1 2 3\n"
 	}
 	var got []string
-	for _, triangle := range read(t, inUTF16(text, binary.BigEndian), obj.Options{}) {
+	for _, triangle := range read(t, inUTF16(text, binary.BigEndian), collision.FileOptions{}) {
 		got = append(got, triangle.Material)
 	}
 	assert.Equal(t, []string{"", "Material #25", "#ff0000", "", "Eis🧊", ""}, got)
-	assert.Equal(t, "béton", read(t, edit("thin ice", "b\xe9ton"), obj.Options{})[0].Material)
+	assert.Equal(t, "béton", read(t, edit("thin ice", "b\xe9ton"), collision.FileOptions{})[0].Material)
 }
 
 func TestConcaveFaceKeepsItsNotch(t *testing.T) {
-	g := read(t, "v 2 0 1\nv 1 0 1\nv 1 0 2\nv 0 0 2\nv 0 0 0\nv 2 0 0\nf 6 5 4 3 2 1", obj.Options{})
+	g := read(t, "v 2 0 1\nv 1 0 1\nv 1 0 2\nv 0 0 2\nv 0 0 0\nv 2 0 0\nf 6 5 4 3 2 1", collision.FileOptions{})
 	area := 0.0
 	for _, f := range g {
 		up := f.B.Sub(f.A).Cross(f.C.Sub(f.A))[1]
@@ -111,7 +111,7 @@ func TestConcaveFaceKeepsItsNotch(t *testing.T) {
 }
 
 func TestScaleAndZUp(t *testing.T) {
-	g := read(t, "v 100 200 300\nv 0 0 0\nv 0 100 0\nf 1 2 3", obj.Options{Scale: 0.01, ZUp: true})
+	g := read(t, "v 100 200 300\nv 0 0 0\nv 0 100 0\nf 1 2 3", collision.FileOptions{Scale: 0.01, ZUp: true})
 	assert.Equal(t, "[{[1 3 -2] [0 0 0] [0 0 -1] }]", fmt.Sprint(g))
 }
 
@@ -138,7 +138,7 @@ var faults = map[string]string{
 func TestFaultsNameFileLineAndCause(t *testing.T) {
 	for line, cause := range faults {
 		files := fstest.MapFS{"maps/a.obj": {Data: []byte(edit("\n", "\r\n") + line + "\nf 1 2 3")}}
-		g, err := obj.Load(files, "maps/a.obj", obj.Options{})
+		g, err := obj.Load(files, "maps/a.obj", collision.FileOptions{})
 		assert.Nil(t, g)
 		assert.ErrorContains(t, err, "maps/a.obj: line 7: ", line)
 		assert.ErrorContains(t, err, cause)
@@ -151,26 +151,26 @@ func TestFaultsNameFileLineAndCause(t *testing.T) {
 func TestWholeFileErrors(t *testing.T) {
 	for _, c := range []struct {
 		text    string
-		options obj.Options
+		options collision.FileOptions
 		want    string
 	}{
-		{"", obj.Options{}, "no faces"},
-		{vertices + "l 1 2", obj.Options{}, "no faces: the file has 4 vertices"},
-		{vertices + "f 1 1 1", obj.Options{}, "no faces with three different corners"},
-		{"version https://git-lfs.github.com/spec/v1\n", obj.Options{}, "Git LFS"},
-		{square, obj.Options{Scale: -1}, "Options.Scale is -1"},
-		{square, obj.Options{Scale: math.NaN()}, "Options.Scale is NaN"},
-		{square, obj.Options{MaxBytes: -1}, "Options.MaxBytes is -1"},
-		{square, obj.Options{MaxTriangles: -1}, "Options.MaxTriangles is -1"},
-		{square, obj.Options{Scene: "a"}, "Options.Scene"},
+		{"", collision.FileOptions{}, "no faces"},
+		{vertices + "l 1 2", collision.FileOptions{}, "no faces: the file has 4 vertices"},
+		{vertices + "f 1 1 1", collision.FileOptions{}, "no faces with three different corners"},
+		{"version https://git-lfs.github.com/spec/v1\n", collision.FileOptions{}, "Git LFS"},
+		{square, collision.FileOptions{Scale: -1}, "FileOptions.Scale is -1"},
+		{square, collision.FileOptions{Scale: math.NaN()}, "FileOptions.Scale is NaN"},
+		{square, collision.FileOptions{MaxBytes: -1}, "FileOptions.MaxBytes is -1"},
+		{square, collision.FileOptions{MaxTriangles: -1}, "FileOptions.MaxTriangles is -1"},
+		{square, collision.FileOptions{Scene: "a"}, "FileOptions.Scene"},
 	} {
 		_, err := obj.Read(strings.NewReader(c.text), c.options)
 		assert.ErrorContains(t, err, c.want)
 	}
-	_, err := obj.Load(fstest.MapFS{}, "gone.obj", obj.Options{})
+	_, err := obj.Load(fstest.MapFS{}, "gone.obj", collision.FileOptions{})
 	assert.ErrorIs(t, err, fs.ErrNotExist)
 	assert.ErrorContains(t, err, "gone.obj")
-	_, err = obj.Read(iotest.TimeoutReader(strings.NewReader(square)), obj.Options{})
+	_, err = obj.Read(iotest.TimeoutReader(strings.NewReader(square)), collision.FileOptions{})
 	assert.ErrorIs(t, err, iotest.ErrTimeout)
 }
 
@@ -185,28 +185,28 @@ func comb(teeth int) string {
 }
 
 func TestLimits(t *testing.T) {
-	assert.Len(t, read(t, square, obj.Options{MaxBytes: len(square), MaxTriangles: 2}), 2)
-	assert.Len(t, read(t, square, obj.Options{MaxBytes: math.MaxInt}), 2)
-	assert.Len(t, read(t, comb(500), obj.Options{}), 1000)
+	assert.Len(t, read(t, square, collision.FileOptions{MaxBytes: len(square), MaxTriangles: 2}), 2)
+	assert.Len(t, read(t, square, collision.FileOptions{MaxBytes: math.MaxInt}), 2)
+	assert.Len(t, read(t, comb(500), collision.FileOptions{}), 1000)
 	for want, c := range map[string]struct {
 		text    string
-		options obj.Options
+		options collision.FileOptions
 	}{
-		"Options.MaxBytes": {square, obj.Options{MaxBytes: len(square) - 1}},
-		"3 triangles":      {square + "f 1 2 3 4", obj.Options{MaxTriangles: 3}},
-		"3 vertices":       {square, obj.Options{MaxTriangles: 1}},
-		"65536 corners":    {vertices + "f" + strings.Repeat(" 1", 70000), obj.Options{}},
-		"concave":          {comb(30000), obj.Options{}},
+		"FileOptions.MaxBytes": {square, collision.FileOptions{MaxBytes: len(square) - 1}},
+		"3 triangles":          {square + "f 1 2 3 4", collision.FileOptions{MaxTriangles: 3}},
+		"3 vertices":           {square, collision.FileOptions{MaxTriangles: 1}},
+		"65536 corners":        {vertices + "f" + strings.Repeat(" 1", 70000), collision.FileOptions{}},
+		"concave":              {comb(30000), collision.FileOptions{}},
 	} {
 		_, err := obj.Read(strings.NewReader(c.text), c.options)
-		assert.ErrorIs(t, err, obj.ErrTooLarge)
+		assert.ErrorIs(t, err, collision.ErrTooLarge)
 		assert.ErrorContains(t, err, want)
 	}
 }
 
 func TestSameBitsOnEveryTarget(t *testing.T) {
-	g := read(t, comb(40), obj.Options{Scale: 0.0254, ZUp: true})
-	g = append(g, read(t, dart, obj.Options{Scale: 0.3})...)
+	g := read(t, comb(40), collision.FileOptions{Scale: 0.0254, ZUp: true})
+	g = append(g, read(t, dart, collision.FileOptions{Scale: 0.3})...)
 	assert.Equal(t, "f23d0bfa0db05dd5", fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, g))))
 }
 
@@ -220,7 +220,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(comb(4))
 	f.Add(dart)
 	f.Fuzz(func(t *testing.T, text string) {
-		g, err := obj.Read(strings.NewReader(text), obj.Options{MaxTriangles: 500})
+		g, err := obj.Read(strings.NewReader(text), collision.FileOptions{MaxTriangles: 500})
 		require.Equal(t, err != nil, len(g) == 0)
 		require.LessOrEqual(t, len(g), 500)
 		for _, triangle := range g {
@@ -244,7 +244,7 @@ func BenchmarkMillionTriangles(b *testing.B) {
 	b.SetBytes(int64(text.Len()))
 	b.ReportAllocs()
 	for b.Loop() {
-		g, err := obj.Load(files, "big.obj", obj.Options{})
+		g, err := obj.Load(files, "big.obj", collision.FileOptions{})
 		require.NoError(b, err)
 		require.Equal(b, 1_000_000, len(g))
 	}

@@ -99,7 +99,7 @@ func (m *model) addVertex(line []byte) error {
 		return fmt.Errorf("a vertex needs 3 coordinates, but this has %d", count)
 	}
 	if limit := 3 * m.options.MaxTriangles; len(m.vertices) == limit {
-		return load.TooLarge("more than %d vertices (3 times Options.MaxTriangles)", limit)
+		return load.TooLarge("more than %d vertices (3 times FileOptions.MaxTriangles)", limit)
 	}
 	p, err := load.Place(&m.options, p)
 	m.vertices = push(m.vertices, p)

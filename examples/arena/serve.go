@@ -61,7 +61,7 @@ func (o *serveFlags) declare(f flags) {
 // complete fills in the parts of the config that flags only name.
 func (o *serveFlags) complete(log io.Writer) (err error) {
 	o.Settings.Limits.Clients = o.Limits.MaxConns
-	o.Settings.Limits.Handshake, o.Settings.Limits.Silence = o.Limits.HandshakeTimeout, o.Limits.IdleTimeout
+	o.Settings.Limits.HandshakeTimeout, o.Settings.Limits.IdleTimeout = o.Limits.HandshakeTimeout, o.Limits.IdleTimeout
 
 	options := &slog.HandlerOptions{Level: o.logLevel}
 	if o.Logger = slog.New(slog.NewTextHandler(log, options)); o.logJSON {

@@ -16,7 +16,9 @@ const (
 )
 
 // Input is what the player asks for.
-type Input struct{ Dash systems.Press }
+type Input struct {
+	Dash bool `net:"press"`
+}
 
 // State is what a character remembers between moves.
 type State struct{ Cooldown time.Duration }

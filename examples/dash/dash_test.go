@@ -46,7 +46,7 @@ func TestADashFollowsTheFacingKeepsTheSpeedAndYieldsToARoot(t *testing.T) {
 	require.NoError(t, err)
 	ecs.Get[components.Input](app, e).Stick = mgl64.Vec2{0, -1}
 	state := ecs.Get[components.Movement](app, e)
-	play := func(press systems.Press, quarters int) {
+	play := func(press bool, quarters int) {
 		ecs.Get[dash.Input](app, e).Dash = press
 		for range quarters {
 			require.NoError(t, app.Update(250*time.Millisecond))

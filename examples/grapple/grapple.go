@@ -18,7 +18,9 @@ const (
 )
 
 // Input is what the player asks for.
-type Input struct{ Fire systems.Press }
+type Input struct {
+	Fire bool `net:"press"`
+}
 
 // State is the rope, which every player can draw while it is Attached.
 type State struct {
@@ -43,7 +45,7 @@ func (Plugin) Build(app *ecs.App) error {
 	return systems.OnMove(app, systems.Abilities, "grapple", func(m *systems.Move) {
 		s := state.Of(m)
 		// A root, a knockback or a teleport ends the pull, and the rope with it.
-		if s.Attached = mover.Running(m, Tag); s.Attached || !bool(input.Of(m).Fire) {
+		if s.Attached = mover.Running(m, Tag); s.Attached || !input.Of(m).Fire {
 			return
 		}
 		eye := exact.AddScaled(m.State.Position, mgl64.Vec3{0, m.State.Capsule.Height, 0}, eyeShare)

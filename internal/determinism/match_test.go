@@ -70,8 +70,10 @@ func level(t *testing.T) *collision.Level {
 }
 
 type (
-	trigger struct{ Fire systems.Press }
-	fired   struct{ lagcomp.Shot }
+	trigger struct {
+		Fire bool `net:"press"`
+	}
+	fired struct{ lagcomp.Shot }
 )
 
 var gun = ecs.Func("gun", func(app *ecs.App) error {
@@ -98,14 +100,14 @@ func play(p *harness.Player, random *rand.Rand) {
 		left, turnRate = time.Duration(100+random.IntN(900))*time.Millisecond, float64(random.IntN(200)-100)
 		goal := vec{float64(random.IntN(21) - 10), 0, float64(random.IntN(21) - 10)}
 		heading := exact.YawOf(goal.Sub(ecs.Get[components.Movement](app, e).Position))
-		input.Stick, input.Jump, input.Rise = mgl64.Vec2{}, systems.Press(oneIn(6)), float64(random.IntN(3)-1)
+		input.Stick, input.Jump, input.Rise = mgl64.Vec2{}, oneIn(6), float64(random.IntN(3)-1)
 		if direction := exact.Forward(heading); !oneIn(5) {
 			input.Stick, input.Yaw = mgl64.Vec2{direction[0], direction[2]}, heading
 		}
 		ecs.Get[sprint.Input](app, e).Level = uint8(random.IntN(3))
 		ecs.Get[stance.Input](app, e).Stance = stance.Stance(max(0, random.IntN(12)-9))
 		*ecs.Get[gait.Input](app, e) = gait.Input{Gait: gait.Gait(max(0, random.IntN(12)-8)), Aim: oneIn(9)}
-		ecs.Get[dash.Input](app, e).Dash, ecs.Get[trigger](app, e).Fire = systems.Press(oneIn(8)), systems.Press(oneIn(2))
+		ecs.Get[dash.Input](app, e).Dash, ecs.Get[trigger](app, e).Fire = oneIn(8), oneIn(2)
 	}
 }
 

@@ -17,6 +17,7 @@ type Tags struct {
 	Angle    bool // degrees, sent in 16 bits
 	Discrete bool // a change is sent at once, and never blended
 	Position bool // says where an entity is
+	Press    bool // input that one move uses up
 	HasMin   bool
 	HasMax   bool
 	Min, Max float64
@@ -24,7 +25,7 @@ type Tags struct {
 }
 
 func (t Tags) with(tag string) (Tags, error) {
-	flags := map[string]*bool{"proxy": &t.Proxy, "owner": &t.Owner, "angle": &t.Angle, "discrete": &t.Discrete, "position": &t.Position}
+	flags := map[string]*bool{"proxy": &t.Proxy, "owner": &t.Owner, "angle": &t.Angle, "discrete": &t.Discrete, "position": &t.Position, "press": &t.Press}
 	numbers := map[string]*float64{"min": &t.Min, "max": &t.Max, "step": &t.Step}
 	for option := range strings.SplitSeq(tag, ",") {
 		key, text, hasValue := strings.Cut(option, "=")
@@ -41,7 +42,7 @@ func (t Tags) with(tag string) (Tags, error) {
 			*numbers[key] = value
 			t.HasMin, t.HasMax = t.HasMin || key == "min", t.HasMax || key == "max"
 		default:
-			return t, fmt.Errorf("unknown tag option %q: known are proxy, owner, angle, discrete, position, min=, max= and step=", option)
+			return t, fmt.Errorf("unknown tag option %q: known are proxy, owner, angle, discrete, position, press, min=, max= and step=", option)
 		}
 	}
 	return t, nil
@@ -53,6 +54,8 @@ func (f *Field) checkTags() error {
 		return errors.New("angle, step and position are for floats")
 	case f.Angle && (f.Step != 0 || f.HasMin || f.HasMax):
 		return errors.New("an angle takes no min, max or step")
+	case f.Press && f.Kind != reflect.Bool:
+		return errors.New("press is for bools")
 	case f.Kind == reflect.Bool && (f.HasMin || f.HasMax):
 		return errors.New("a bool takes no min or max")
 	case f.HasMax && f.Min >= f.Max:

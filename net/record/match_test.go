@@ -35,7 +35,7 @@ type host struct {
 func newHost(t testing.TB, listener net.Listener, clients int) *host {
 	h := &host{server: &systems.Server{
 		Listener: listener,
-		Limits:   systems.Limits{Clients: clients, Silence: 2 * time.Second, Handshake: 3 * time.Second},
+		Limits:   systems.Limits{Clients: clients, IdleTimeout: 2 * time.Second, HandshakeTimeout: 3 * time.Second},
 		Admit: func(a systems.Applicant) (systems.Admission, error) {
 			if a.Token == "banned" {
 				return systems.Admission{}, errors.New("banned")

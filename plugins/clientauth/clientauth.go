@@ -103,7 +103,7 @@ func (a *authority) allow(m *systems.Move) allowance {
 }
 
 // keep moves the owner back towards where it was before a correction.
-func (a *authority) keep(m *systems.Move, before mgl64.Vec3) {
+func (a *authority) keep(m *systems.Move, replay systems.Replay) {
 	allowed, known := a.allowance.Of(m), ecs.Get[informed](a.app, m.Entity)
 	// Which copy of an effect's correction arrives is chance, and a late one may have
 	// measured a burst of packets. The server makes up that gap in the next ticks.
@@ -113,6 +113,7 @@ func (a *authority) keep(m *systems.Move, before mgl64.Vec3) {
 	known.deliveries = allowed.Deliveries
 	// Rounded as a claim is, a gap counts here only if it will count on the server.
 	// Below that the owner gives way, and the two agree to the bit.
+	before := replay.Before
 	for axis, v := range before {
 		before[axis] = math.Round(v*1000) / 1000
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/surefoot-go/surefoot/collision"
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/plugins/clientauth"
 	"github.com/surefoot-go/surefoot/plugins/internal/duel"
 	"github.com/surefoot-go/surefoot/systems"
@@ -65,7 +64,7 @@ func TestNeitherShiftCrossesAWall(t *testing.T) {
 
 func TestFlyingUpwardsGainsTheAirBudgetAtMost(t *testing.T) {
 	duel.Everywhere(t, func(t *testing.T, link duel.Link) {
-		for _, jump := range []components.Press{false, true} {
+		for _, jump := range []bool{false, true} {
 			d := duel.New(t, link, clientauth.Plugin{})
 			highest := 0.0
 			d.EachTick(func() { highest = max(highest, d.ServerBody().Position[1]) })

@@ -20,7 +20,9 @@ var (
 	combo    = []forced.Leg{east(10, 130*ms), forced.Along("roll", 0), forced.Arc(vec{2, 0, 0}, 1, 450*ms)}
 )
 
-type comboInput struct{ Go systems.Press }
+type comboInput struct {
+	Go bool `net:"press"`
+}
 
 var comboPlugin = ecs.Func("combo", func(app *ecs.App) error {
 	input, mover := systems.Input[comboInput](app), forced.Use(app)

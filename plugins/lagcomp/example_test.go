@@ -16,7 +16,9 @@ import (
 )
 
 type (
-	Trigger struct{ Pull systems.Press }
+	Trigger struct {
+		Pull bool `net:"press"`
+	}
 	Fired   struct{ Shot lagcomp.Shot }
 	Grenade struct{ Damage uint8 }
 )

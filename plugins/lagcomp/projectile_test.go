@@ -18,7 +18,9 @@ const rocketSpeed = 20
 
 type (
 	rocket      struct{ Power uint8 }
-	rocketInput struct{ Launch systems.Press }
+	rocketInput struct {
+		Launch bool `net:"press"`
+	}
 	rocketState struct{ Jammed bool }
 	jam         struct{ On bool }
 	nudge       struct{ By vec }
@@ -42,7 +44,7 @@ func rockets(interfere func(*lagcomp.Flight[rocket]) bool) ecs.Plugin {
 		_ = systems.Effect(app, func(m *systems.Move, j jam) { state.Of(m).Jammed = j.On })
 		_ = systems.Effect(app, func(m *systems.Move, n nudge) { m.Shift(n.By) })
 		return systems.OnMove(app, systems.Abilities, "rockets", func(m *systems.Move) {
-			if bool(input.Of(m).Launch) && !state.Of(m).Jammed {
+			if input.Of(m).Launch && !state.Of(m).Jammed {
 				launcher.Launch(m, aim.Shot(m, eye), rocketSpeed, rocket{Power: 7})
 			}
 		})

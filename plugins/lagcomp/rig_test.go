@@ -35,7 +35,7 @@ var (
 
 type (
 	trigger struct {
-		Pull systems.Press
+		Pull bool `net:"press"`
 		Hold bool
 	}
 	gunState struct{ Cooldown time.Duration }

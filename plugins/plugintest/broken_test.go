@@ -14,7 +14,7 @@ import (
 
 type (
 	button struct {
-		Press systems.Press
+		Press bool    `net:"press"`
 		Slot  uint8   `net:"max=7"`
 		Lean  float64 `net:"min=-1,max=1"`
 	}
@@ -46,7 +46,7 @@ func ability(build func(k kit) systems.Step) ecs.Plugin {
 func closureState(k kit) systems.Step {
 	var cooldown time.Duration
 	return func(m *systems.Move) {
-		if cooldown = max(0, cooldown-m.Delta); bool(k.button.Of(m).Press) && cooldown == 0 {
+		if cooldown = max(0, cooldown-m.Delta); k.button.Of(m).Press && cooldown == 0 {
 			cooldown = time.Second
 		}
 		k.meter.Of(m).Value = cooldown.Seconds()

@@ -114,7 +114,7 @@ func sound(k kit) systems.Step {
 			scratch = append(scratch, weight)
 		}
 		m.Scale.Speed *= 1 + slices.Max(scratch)
-		if s.Cooldown = max(0, s.Cooldown-m.Delta); bool(k.button.Of(m).Press) && s.Cooldown == 0 && m.State.Grounded() {
+		if s.Cooldown = max(0, s.Cooldown-m.Delta); k.button.Of(m).Press && s.Cooldown == 0 && m.State.Grounded() {
 			s.Cooldown += 300 * time.Millisecond
 			s.Value += rand.New(rand.NewPCG(m.Rand().Uint64(), 0)).Float64() + k.button.Of(m).Lean
 			k.rang.Emit(m, rang{m.State.Position[0]})

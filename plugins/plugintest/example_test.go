@@ -13,7 +13,9 @@ import (
 )
 
 type (
-	HopInput struct{ Hop systems.Press }
+	HopInput struct {
+		Hop bool `net:"press"`
+	}
 	HopState struct{ Cooldown time.Duration }
 )
 

@@ -66,7 +66,7 @@ func (g *generator) steer(input *components.Input, dt time.Duration) {
 	}
 	input.Yaw = exact.WrapAngle(input.Yaw + float64(g.turnRate*dt.Seconds()))
 	way := exact.Scale(exact.Forward(input.Yaw+g.bearing), g.tilt)
-	input.Stick, input.Jump = mgl64.Vec2{way[0], way[2]}, components.Press(every(g.random, 2*time.Second, dt))
+	input.Stick, input.Jump = mgl64.Vec2{way[0], way[2]}, every(g.random, 2*time.Second, dt)
 }
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -86,7 +86,7 @@ func (g *generator) choose(field *schema.Field, target reflect.Value) {
 	case target.CanUint():
 		target.SetUint(uint64(number))
 	default:
-		target.SetBool(field.Type == reflect.TypeFor[systems.Press]() || !target.Bool())
+		target.SetBool(field.Press || !target.Bool())
 	}
 }
 

@@ -119,7 +119,7 @@ func TestItStaysWithinItsRange(t *testing.T) {
 
 type (
 	feat struct {
-		Dodge systems.Press
+		Dodge bool `net:"press"`
 		Climb bool
 	}
 	tally struct {
@@ -132,7 +132,7 @@ func feats(name string) ecs.Plugin {
 	return ecs.Func(name, func(app *ecs.App) error {
 		input, done, pool := systems.Input[feat](app), systems.Predicted[tally](app), stamina.Use(app)
 		return systems.OnMove(app, systems.Abilities, "feats", func(m *systems.Move) {
-			if bool(input.Of(m).Dodge) && !pool.Spend(m, -1) && pool.Spend(m, 30) {
+			if input.Of(m).Dodge && !pool.Spend(m, -1) && pool.Spend(m, 30) {
 				done.Of(m).Dodges++
 			}
 			if input.Of(m).Climb && pool.Drain(m, 50) {

@@ -39,9 +39,9 @@ func File(fsys fs.FS, name string, read func(io.Reader) (collision.Geometry, err
 
 // Bytes reads all of r, which must fit in what is left of o.MaxBytes after used
 // bytes. A file that is too large is refused unread.
-func Bytes(r io.Reader, o *Options, used int) ([]byte, error) {
+func Bytes(r io.Reader, o *collision.FileOptions, used int) ([]byte, error) {
 	room := min(int64(o.MaxBytes-used), math.MaxInt64-1)
-	tooLarge := TooLarge("more than %d bytes (Options.MaxBytes)", o.MaxBytes)
+	tooLarge := TooLarge("more than %d bytes (FileOptions.MaxBytes)", o.MaxBytes)
 	var data bytes.Buffer
 	if file, ok := r.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {

@@ -4,7 +4,6 @@ package load
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 
@@ -22,37 +21,20 @@ const (
 	maxCoordinate = 1e7
 )
 
-// ErrTooLarge is wrapped by every error about a limit on size.
-var ErrTooLarge = errors.New("level too large")
-
-// TooLarge returns an ErrTooLarge with its cause.
+// TooLarge returns an collision.ErrTooLarge with its cause.
 func TooLarge(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrTooLarge, fmt.Sprintf(format, args...))
-}
-
-// Options says how to read a level file. The zero value gives the defaults.
-type Options struct {
-	// Scale is the metres in one of the file's units: 0.01 for centimetres. Default 1.
-	Scale float64
-	// ZUp turns a file with +Z up so that +Y is: (x, y, z) becomes (x, z, -y).
-	ZUp bool
-	// Scene names the glTF scene to load. Default: the file's default scene, or its first.
-	Scene string
-	// MaxBytes limits the file together with its external buffers. Default 256 MiB.
-	MaxBytes int
-	// MaxTriangles limits the triangles, counting every instance. Default 4,000,000.
-	MaxTriangles int
+	return fmt.Errorf("%w: %s", collision.ErrTooLarge, fmt.Sprintf(format, args...))
 }
 
 // Resolve checks the options and fills in the defaults.
-func Resolve(o Options) (Options, error) {
+func Resolve(o collision.FileOptions) (collision.FileOptions, error) {
 	switch {
 	case !(o.Scale >= 0) || math.IsInf(o.Scale, 0):
-		return o, fmt.Errorf("Options.Scale is %v: it must be positive and finite", o.Scale)
+		return o, fmt.Errorf("FileOptions.Scale is %v: it must be positive and finite", o.Scale)
 	case o.MaxBytes < 0:
-		return o, fmt.Errorf("Options.MaxBytes is %d: it must be positive", o.MaxBytes)
+		return o, fmt.Errorf("FileOptions.MaxBytes is %d: it must be positive", o.MaxBytes)
 	case o.MaxTriangles < 0 || o.MaxTriangles > mostTriangles:
-		return o, fmt.Errorf("Options.MaxTriangles is %d: it must be from 1 to %d", o.MaxTriangles, mostTriangles)
+		return o, fmt.Errorf("FileOptions.MaxTriangles is %d: it must be from 1 to %d", o.MaxTriangles, mostTriangles)
 	}
 	o.Scale = cmp.Or(o.Scale, 1)
 	o.MaxBytes = cmp.Or(o.MaxBytes, defaultMaxBytes)
@@ -61,13 +43,13 @@ func Resolve(o Options) (Options, error) {
 }
 
 // TooManyTriangles is the error for a level beyond o.MaxTriangles.
-func TooManyTriangles(o *Options) error {
-	return TooLarge("more than %d triangles (Options.MaxTriangles)", o.MaxTriangles)
+func TooManyTriangles(o *collision.FileOptions) error {
+	return TooLarge("more than %d triangles (FileOptions.MaxTriangles)", o.MaxTriangles)
 }
 
 // Place takes a point from the file's space to the game's. It leaves no -0, so
 // that a level's hash does not depend on how its zeros are spelt.
-func Place(o *Options, p mgl64.Vec3) (mgl64.Vec3, error) {
+func Place(o *collision.FileOptions, p mgl64.Vec3) (mgl64.Vec3, error) {
 	placed := p
 	if o.ZUp {
 		placed = mgl64.Vec3{p[0], p[2], -p[1]}
@@ -81,7 +63,7 @@ func Place(o *Options, p mgl64.Vec3) (mgl64.Vec3, error) {
 		if math.IsNaN(x) || math.IsInf(x, 0) {
 			return p, fmt.Errorf("vertex %v is not finite", p)
 		}
-		return p, fmt.Errorf("vertex %v is more than %.0f km from the origin: check Options.Scale", p, maxCoordinate/1000)
+		return p, fmt.Errorf("vertex %v is more than %.0f km from the origin: check FileOptions.Scale", p, maxCoordinate/1000)
 	}
 	return placed, nil
 }

@@ -45,7 +45,7 @@ func loadCourse(levelPath, spawnsPath string) (c *course, err error) {
 	if c.walkers, err = loadWalkers(spawnsPath); err != nil {
 		return nil, err
 	}
-	return c, c.loadLevel(func() (collision.Geometry, error) { return levelfile.LoadPath(levelPath, levelfile.Options{}) })
+	return c, c.loadLevel(func() (collision.Geometry, error) { return levelfile.LoadPath(levelPath, collision.FileOptions{}) })
 }
 
 func (c *course) loadLevel(read func() (collision.Geometry, error)) error {

@@ -62,7 +62,7 @@ func (l layout) generate(save string) (*course, error) {
 	}
 	// Going through a file's text makes the load time that of a real level.
 	c, text := &course{}, objText(geometry)
-	if err := c.loadLevel(func() (collision.Geometry, error) { return obj.Read(bytes.NewReader(text), obj.Options{}) }); err != nil {
+	if err := c.loadLevel(func() (collision.Geometry, error) { return obj.Read(bytes.NewReader(text), collision.FileOptions{}) }); err != nil {
 		return nil, err
 	}
 	c.walkers = l.scatter(c.mesh, random)

@@ -53,7 +53,7 @@ const AttackRange = 30.0
 // AttackInput is written by the game on its own character.
 type AttackInput struct {
 	// Fire shoots from Eye along Aim. It does nothing during the cooldown.
-	Fire   systems.Press
+	Fire   bool   `net:"press"`
 	Weapon Weapon `net:"min=0,max=3"`
 }
 

@@ -47,7 +47,7 @@ func (s *scenario) solid(folder string) (*collision.Mesh, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(folder, path)
 	}
-	geometry, err := levelfile.LoadPath(path, levelfile.Options{})
+	geometry, err := levelfile.LoadPath(path, collision.FileOptions{})
 	if err != nil {
 		return nil, err
 	}

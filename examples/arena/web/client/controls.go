@@ -118,7 +118,7 @@ func (s *Session) steer(time.Duration) error {
 	way := exact.RotateY(mgl64.Vec3{c.stick[0], 0, -c.stick[1]}, c.yaw)
 	input := ecs.Get[components.Input](app, own)
 	input.Stick, input.Yaw, input.Pitch, input.Rise = mgl64.Vec2{way[0], way[2]}, c.yaw, c.pitch, 0
-	input.Jump, input.JumpHeld = input.Jump || components.Press(pressed.has(Jump)), c.held.has(Jump)
+	input.Jump, input.JumpHeld = input.Jump || pressed.has(Jump), c.held.has(Jump)
 	if swimming {
 		input.Rise = c.rise()
 	}

@@ -35,7 +35,7 @@ type Session struct {
 
 // New returns a session that has yet to Join.
 func New() (s *Session, err error) {
-	s = &Session{client: &systems.Client{Timeout: silenceLimit}}
+	s = &Session{client: &systems.Client{IdleTimeout: silenceLimit}}
 	s.app, err = ecs.New(append(game.Plugins(), s.client, ecs.Func("arena.page", s.build))...)
 	return s, err
 }

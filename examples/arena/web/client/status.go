@@ -6,6 +6,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/examples/arena/game"
 	"github.com/surefoot-go/surefoot/net"
+	"github.com/surefoot-go/surefoot/systems"
 )
 
 // Notice says in plain words why there is no game. With no Title, there is one.
@@ -36,13 +37,12 @@ func explain(cause error, before Notice) Notice {
 	} else if errors.As(cause, &closed) {
 		reason, turnedAway = strings.CutPrefix(closed.Reason, "refused: ")
 	}
-	says := func(words string) bool { return turnedAway && strings.Contains(reason, words) }
 	details := "\n\n(" + game.Printable(strings.ReplaceAll(reason, "\n", "; ")) + ")"
 
 	switch {
-	case refused != nil && refused.Cause == net.ServerFull, says("server is full"):
+	case refused != nil && refused.Cause == net.ServerFull, errors.Is(cause, systems.ErrServerFull):
 		return Notice{Title: "The server is full", Detail: "You will join as soon as someone leaves."}
-	case says("on the server"), says("on the client"), says("hello is malformed"):
+	case errors.Is(cause, systems.ErrMismatch):
 		const advice = "Reload the page. If that does not help, restart the server, or write its prebuilt page again."
 		return Notice{Title: "This page and the server are different versions", Detail: advice + details, Reload: true}
 	case turnedAway:
