@@ -11,9 +11,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/surefoot-go/surefoot/examples/arena/bots"
-	"github.com/surefoot-go/surefoot/examples/arena/game"
-	"github.com/surefoot-go/surefoot/examples/arena/table"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/bots"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/table"
 	"github.com/surefoot-go/surefoot/net/transport"
 )
 

@@ -8,7 +8,7 @@
 //	arena sim FILE     run a scenario on a simulated clock
 //	arena bench        measure the framework
 //
-// Each part has its own package:
+// Each part has its own package, under internal:
 //
 //	game    what server and clients share: map, plugins, attack, messages
 //	rules   what the server decides: hits, pickups, score, respawns
@@ -30,9 +30,9 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/surefoot-go/surefoot/examples/arena/bench"
-	"github.com/surefoot-go/surefoot/examples/arena/sim"
-	"github.com/surefoot-go/surefoot/examples/arena/web"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/bench"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/sim"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/web"
 )
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }

@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/surefoot-go/surefoot/examples/arena/server"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/server"
 	"github.com/surefoot-go/surefoot/net/record"
 )
 

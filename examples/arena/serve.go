@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/surefoot-go/surefoot/examples/arena/server"
-	"github.com/surefoot-go/surefoot/examples/arena/web"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/server"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/web"
 )
 
 const serveUsage = `Usage: arena serve [flags]

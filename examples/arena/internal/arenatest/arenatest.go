@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/examples/arena/game"
-	"github.com/surefoot-go/surefoot/examples/arena/lab"
-	"github.com/surefoot-go/surefoot/examples/arena/rules"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/lab"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/rules"
 	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/systems"

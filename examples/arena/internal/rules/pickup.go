@@ -1,0 +1,56 @@
+package rules
+
+import (
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+)
+
+const (
+	pickupReach  = 1.2
+	pickupReturn = 10 * time.Second
+)
+
+// stock is the server's side of a game.Pickup.
+type stock struct{ readyAt time.Duration }
+
+func (r *Rules) placePickups() error {
+	for _, position := range game.Arena().Pickups {
+		e := r.app.World().NewEntity()
+		ecs.Set(r.app, e, game.Pickup{Position: position, Ready: true})
+		ecs.Set(r.app, e, stock{})
+	}
+	return nil
+}
+
+func (r *Rules) handOutPickups(time.Duration) error {
+	var takers []ecs.Entity
+	ecs.Each(r.app, func(e ecs.Entity, pickup *game.Pickup) {
+		stock := ecs.Get[stock](r.app, e)
+		if pickup.Ready = r.server.Time() >= stock.readyAt; !pickup.Ready {
+			return
+		}
+		if taker, ok := r.nearest(pickup); ok {
+			pickup.Ready, stock.readyAt = false, r.server.Time()+pickupReturn
+			takers = append(takers, taker)
+		}
+	})
+	for _, taker := range takers {
+		r.boost(taker)
+	}
+	return nil
+}
+
+// nearest returns the character that is nearest to a pickup, if any is in reach.
+func (r *Rules) nearest(pickup *game.Pickup) (nearest ecs.Entity, ok bool) {
+	least := pickupReach
+	ecs.Each(r.app, func(e ecs.Entity, state *components.Movement) {
+		if distance := exact.Distance(state.Position, pickup.Position); distance < least {
+			nearest, least, ok = e, distance, true
+		}
+	})
+	return nearest, ok
+}

@@ -1,0 +1,67 @@
+// Package rules is the arena's game as the server runs it: who joins where,
+// what a hit does, pickups, the score and respawns.
+//
+// It reads no clock, draws no random number and walks no map, so a recorded
+// match replays bit for bit.
+package rules
+
+import (
+	"errors"
+	"time"
+
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Rules is the plugin that a server adds to game.Plugins.
+type Rules struct {
+	app    *ecs.App
+	server *systems.Server
+
+	spawns, bots int
+	effects      uint64
+	// failure is what event handlers, which return nothing, have met in this tick.
+	failure error
+}
+
+// Fighter is what the server alone knows of a character.
+type Fighter struct {
+	// Delivery is how effects on it reach its owner.
+	Delivery game.Delivery
+
+	safeUntil time.Duration
+	// attacker gets the point if the character falls out soon after hitAt.
+	attacker ecs.Entity
+	hitAt    time.Duration
+}
+
+// New returns the rules for a server, and sets its Admit.
+func New(server *systems.Server) *Rules {
+	r := &Rules{server: server}
+	server.Admit = r.admit
+	return r
+}
+
+// Build implements ecs.Plugin.
+func (r *Rules) Build(app *ecs.App) error {
+	r.app = app
+	ecs.On(app, r.welcome)
+	ecs.On(app, r.resolve)
+	ecs.On(app, r.fellOut)
+	app.AtStart(r.placePickups)
+	return errors.Join(
+		app.AddSystem(ecs.Logic, "arena.pickups", r.handOutPickups),
+		app.AddSystem(ecs.Send, "arena.failure", r.takeFailure, ecs.After("server.show")),
+	)
+}
+
+// Effects counts the hits and boosts that have been applied.
+func (r *Rules) Effects() uint64 { return r.effects }
+
+func (r *Rules) note(err error) { r.failure = errors.Join(r.failure, err) }
+
+func (r *Rules) takeFailure(time.Duration) (err error) {
+	err, r.failure = r.failure, nil
+	return err
+}

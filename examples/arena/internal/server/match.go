@@ -1,0 +1,80 @@
+package server
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/lab"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/rules"
+	"github.com/surefoot-go/surefoot/metrics"
+	"github.com/surefoot-go/surefoot/net"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Settings are all that decides how a match plays out, besides its clients. A
+// recording holds them. A zero field has systems.Server's default.
+type Settings struct {
+	Seed uint64
+	// Lab lets visitors use the page's net lab.
+	Lab          bool
+	SnapshotRate int
+	// Nearest is the most characters and pickups that one client is sent.
+	Nearest int
+	Limits  systems.Limits
+}
+
+// match is the game with no clock and no socket of its own.
+type match struct {
+	app       *ecs.App
+	server    *systems.Server
+	rules     *rules.Rules
+	collector *metrics.Collector
+	// door gets its listener before the first tick. The listener cannot come
+	// first, since it serves the match's metrics from the moment that it opens.
+	door struct{ net.Listener }
+}
+
+func newMatch(settings Settings, logger *slog.Logger) (m *match, err error) {
+	m = &match{}
+	m.server = &systems.Server{
+		Listener:     &m.door,
+		Seed:         settings.Seed,
+		SnapshotRate: settings.SnapshotRate,
+		Interest:     systems.Interest{Nearest: settings.Nearest},
+		Limits:       settings.Limits,
+		Logger:       logger,
+	}
+	m.rules, m.collector = rules.New(m.server), &metrics.Collector{Server: m.server}
+	m.app, err = ecs.New(append(game.Plugins(),
+		m.server, m.rules, m.collector, lab.Plugin{Server: m.server, Rules: m.rules, On: settings.Lab})...)
+	return m, err
+}
+
+// Status is a match as it stands.
+type Status struct {
+	Players []Player
+	// Moves counts those run, and Effects the hits and boosts applied, for all who have played.
+	Moves, Effects uint64
+	// Ticks counts those run, and TickTime is the real time that they took in all.
+	Ticks                 uint64
+	TickTime, LongestTick time.Duration
+}
+
+// Player is a client that has joined.
+type Player struct {
+	game.Player
+	Delivery game.Delivery
+	Stats    systems.Stats
+}
+
+func (m *match) players() (players []Player) {
+	for _, stats := range m.server.Clients(nil) {
+		character, _ := m.server.Character(stats.Client)
+		if player := ecs.Get[game.Player](m.app, character); player != nil {
+			players = append(players, Player{*player, ecs.Get[rules.Fighter](m.app, character).Delivery, stats})
+		}
+	}
+	return players
+}

@@ -1,0 +1,119 @@
+package client
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// News is what happens now and then, and all text. It crosses to the page as JSON.
+type News struct {
+	// Status and Roster are there only when they have changed.
+	Status *Status    `json:"status,omitempty"`
+	Roster []Standing `json:"roster,omitzero"`
+
+	Shots     []Shot     `json:"shots,omitempty"`
+	Hits      []Hit      `json:"hits,omitempty"`
+	Knockouts []Knockout `json:"knockouts,omitempty"`
+	// Confirmed says that the server counted one of the player's shots as a hit.
+	Confirmed bool `json:"confirmed,omitempty"`
+
+	Corrections []Correction `json:"corrections,omitempty"`
+	Trial       *Trial       `json:"trial,omitempty"`
+}
+
+// Standing is a row of the scoreboard.
+type Standing struct {
+	ID    components.NetID `json:"id"`
+	Name  string           `json:"name"`
+	Score uint16           `json:"score"`
+	Bot   bool             `json:"bot"`
+	Own   bool             `json:"own"`
+
+	player game.Player
+}
+
+// Shot is a tracer to draw.
+type Shot struct {
+	Shooter components.NetID `json:"shooter"`
+	From    mgl64.Vec3       `json:"from"`
+	To      mgl64.Vec3       `json:"to"`
+	Weapon  string           `json:"weapon"`
+}
+
+// Hit is a weapon taking effect on someone. Own, here and in Knockout, says that the victim is the player.
+type Hit struct {
+	Point  mgl64.Vec3 `json:"point"`
+	Weapon string     `json:"weapon"`
+	Own    bool       `json:"own"`
+}
+
+// Knockout is a line of the feed. A fall that nobody caused has no Victor.
+type Knockout struct {
+	Victor string `json:"victor"`
+	Victim string `json:"victim"`
+	Fell   bool   `json:"fell"`
+	Own    bool   `json:"own"`
+}
+
+// TakeNews returns what has happened since the last call, and whether anything has.
+func (s *Session) TakeNews() (News, bool) {
+	n := s.news
+	s.news = News{}
+	events := len(n.Shots) + len(n.Hits) + len(n.Knockouts) + len(n.Corrections)
+	return n, events > 0 || n.Status != nil || n.Roster != nil || n.Confirmed || n.Trial != nil
+}
+
+func (s *Session) isOwn(e ecs.Entity) bool {
+	own, ok := s.client.Character()
+	return ok && e == own
+}
+
+func (s *Session) listen(app *ecs.App) {
+	ecs.On(app, func(shooter ecs.Entity, shot game.Shot) {
+		if end, onTarget := s.trace(shooter, shot.From, exact.Normalize(shot.To.Sub(shot.From))); onTarget {
+			shot.To = end
+		}
+		s.news.Shots = append(s.news.Shots, Shot{systems.IDOf(app, shooter), shot.From, shot.To, shot.Weapon.String()})
+	})
+	ecs.On(app, func(victim ecs.Entity, hit game.Hit) {
+		// The victim has moved on from where the shooter saw it.
+		if shown := ecs.Get[components.Shown](app, victim); shown != nil {
+			chest := shown.Position.Add(mgl64.Vec3{0, 0.6 * ecs.Get[components.Movement](app, victim).Capsule.Height, 0})
+			s.news.Hits = append(s.news.Hits, Hit{chest, hit.Weapon.String(), s.isOwn(victim)})
+		}
+	})
+	ecs.On(app, func(ecs.Entity, systems.Received[game.HitConfirmed]) { s.news.Confirmed = true })
+	ecs.On(app, func(_ ecs.Entity, got systems.Received[game.Knockout]) {
+		out := got.Message
+		victim, _ := systems.Find(app, out.Victim)
+		s.news.Knockouts = append(s.news.Knockouts, Knockout{game.Printable(out.VictorName), game.Printable(out.VictimName), out.Fell, s.isOwn(victim)})
+	})
+}
+
+// noteChanges puts the status and the roster in the news, if they differ from those last sent.
+func (s *Session) noteChanges() {
+	if status := (Status{s.link.trouble, s.link.transport, s.lab.refused}); status != s.status {
+		s.status, s.news.Status = status, new(status)
+	}
+	rows, changed := 0, false
+	ecs.Each(s.app, func(e ecs.Entity, player *game.Player) {
+		if rows == len(s.roster) {
+			s.roster = append(s.roster, Standing{})
+		}
+		if row, id := &s.roster[rows], systems.IDOf(s.app, e); row.ID != id || row.player != *player {
+			*row, changed = Standing{id, player.Name.String(), player.Score, player.Bot, s.isOwn(e), *player}, true
+		}
+		rows++
+	})
+	if changed || rows < len(s.roster) {
+		s.roster = s.roster[:rows]
+		s.news.Roster = slices.Clone(s.roster)
+	}
+}

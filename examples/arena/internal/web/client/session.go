@@ -1,0 +1,100 @@
+package client
+
+import (
+	"errors"
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/net"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Session is one visitor's game. One goroutine at a time may use it.
+type Session struct {
+	// Frame is what to draw after the last Advance that returned true.
+	Frame Frame
+
+	app    *ecs.App
+	client *systems.Client
+	now    time.Duration
+
+	link     link
+	lab      lab
+	pacer    pacer
+	controls controls
+	camera   camera
+
+	news   News
+	status Status
+	roster []Standing
+	// counted are the statistics that frames have reported already.
+	counted systems.Stats
+}
+
+// New returns a session that has yet to Join.
+func New() (s *Session, err error) {
+	s = &Session{client: &systems.Client{IdleTimeout: silenceLimit}}
+	s.app, err = ecs.New(append(game.Plugins(), s.client, ecs.Func("arena.page", s.build))...)
+	return s, err
+}
+
+func (s *Session) build(app *ecs.App) error {
+	s.listen(app)
+	s.listenForLab(app)
+	ecs.On(app, func(own ecs.Entity, _ systems.Possessed) {
+		s.controls.reset(ecs.Get[components.Input](app, own).Yaw)
+		s.camera = camera{}
+		s.lab.trial = nil
+	})
+	return app.AddSystem(ecs.Input, "arena.page.controls", s.steer)
+}
+
+// Advance lets dt pass. It reports false if the lab's frame rate skips this
+// frame, whose time and input then go to the next.
+func (s *Session) Advance(dt time.Duration, input Input) (bool, error) {
+	s.controls.gather(input)
+	frames, each := s.pacer.due(max(dt, 0), s.lab.FrameRate)
+	if frames == 0 {
+		return false, nil
+	}
+	for range frames {
+		s.now += each
+		s.tendLink()
+		err := s.app.Update(each)
+		if closed := (*net.ClosedError)(nil); errors.As(err, &closed) {
+			s.lost(closed)
+		} else if err != nil {
+			return false, err
+		}
+	}
+	s.tendLab()
+	s.compose(time.Duration(frames)*each, frames)
+	return true, nil
+}
+
+// mostFrames bounds the work of catching up, so that a slow frame never makes the next slower.
+const mostFrames = 8
+
+// pacer turns the display's frames into the lab's.
+type pacer struct {
+	waited time.Duration
+	owed   float64
+}
+
+func (p *pacer) due(dt time.Duration, rate int) (frames int, each time.Duration) {
+	p.waited += dt
+	if frames = 1; rate > 0 {
+		p.owed += dt.Seconds() * float64(rate)
+		// A frame may run a little early, or a rate that divides the display's would stutter.
+		if frames = int(p.owed + 0.1); frames <= 0 {
+			return 0, 0
+		}
+		p.owed -= float64(frames)
+		frames = min(frames, mostFrames)
+	}
+	each = p.waited / time.Duration(frames)
+	p.waited -= each * time.Duration(frames)
+	return frames, each
+}
