@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	_ "github.com/surefoot-go/surefoot/internal/seeded"
+
 	"github.com/surefoot-go/surefoot/net"
 )
 

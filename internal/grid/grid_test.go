@@ -9,6 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	_ "github.com/surefoot-go/surefoot/internal/seeded"
 )
 
 func TestSearchesMatchBruteForce(t *testing.T) {

@@ -1,7 +1,6 @@
 package motor
 
 import (
-	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -12,18 +11,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	_ "github.com/surefoot-go/surefoot/internal/seeded"
+
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/geom"
 )
-
-// TestMain gives rapid a seed, which -rapid.seed overrides.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
 
 // dice makes levels and inputs with the same bits on every target.
 type dice struct{ *rand.Rand }

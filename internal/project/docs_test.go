@@ -42,12 +42,15 @@ func TestTheReadmeHasTheWholeSmallestGame(t *testing.T) {
 	assert.LessOrEqual(t, strings.Count(game, "\n"), 40)
 }
 
-var link = regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]*)?\)`)
+var (
+	link = regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]*)?\)`)
+	code = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
+)
 
 func TestLinksLeadSomewhereAndTheReadmeListsEveryPage(t *testing.T) {
 	readme := read(t, root+"/README.md")
 	for _, page := range pages(t) {
-		for _, match := range link.FindAllStringSubmatch(read(t, page), -1) {
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(read(t, page), ""), -1) {
 			_, err := os.Stat(filepath.Join(filepath.Dir(page), match[1]))
 			assert.NoError(t, err, "in %s", page)
 		}

@@ -64,7 +64,7 @@ func (s *Session) Advance(dt time.Duration, input Input) (bool, error) {
 		s.tendLink()
 		err := s.app.Update(each)
 		if closed := (*net.ClosedError)(nil); errors.As(err, &closed) {
-			s.lost(closed)
+			s.lost(s.client.Err())
 		} else if err != nil {
 			return false, err
 		}

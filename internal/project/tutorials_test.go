@@ -1,7 +1,6 @@
-package docs_test
+package project
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -20,13 +19,11 @@ var (
 
 func readAll(t *testing.T, patterns ...string) (text string) {
 	for _, pattern := range patterns {
-		paths, err := filepath.Glob(pattern)
+		paths, err := filepath.Glob(filepath.Join(root, pattern))
 		require.NoError(t, err)
 		require.NotEmpty(t, paths, pattern)
 		for _, path := range paths {
-			data, err := os.ReadFile(path)
-			require.NoError(t, err)
-			text += strings.ReplaceAll(string(data), "\r\n", "\n")
+			text += read(t, path)
 		}
 	}
 	return text
@@ -34,12 +31,12 @@ func readAll(t *testing.T, patterns ...string) (text string) {
 
 func TestTutorialCodeIsCompiledSource(t *testing.T) {
 	for page, sources := range map[string][]string{
-		"tutorial-modifier.md": {"../examples/mud/*.go"},
-		"tutorial-ability.md":  {"../examples/dash/*.go"},
-		"effects.md":           {"../plugins/modifier/example_test.go", "../plugins/forced/example_test.go"},
+		"tutorial-modifier.md": {"examples/mud/*.go"},
+		"tutorial-ability.md":  {"examples/dash/*.go"},
+		"effects.md":           {"plugins/modifier/example_test.go", "plugins/forced/example_test.go"},
 	} {
 		source := indent.ReplaceAllString(readAll(t, sources...), "")
-		blocks := goBlock.FindAllStringSubmatch(readAll(t, page), -1)
+		blocks := goBlock.FindAllStringSubmatch(readAll(t, "docs/"+page), -1)
 		require.NotEmpty(t, blocks, page)
 		for _, block := range blocks {
 			assert.True(t, strings.Contains(source, indent.ReplaceAllString(block[1], "")), "%s has code that %v lacks:\n%s", page, sources, block[1])
@@ -51,7 +48,7 @@ func TestTheExamplesStayShort(t *testing.T) {
 	lines := func(paths ...string) int {
 		return strings.Count(notCode.ReplaceAllString(readAll(t, paths...), ""), "\n")
 	}
-	kind, mud, dash := lines("../examples/mud/kind.go"), lines("../examples/mud/kind.go", "../examples/mud/zone.go"), lines("../examples/dash/dash.go")
+	kind, mud, dash := lines("examples/mud/kind.go"), lines("examples/mud/kind.go", "examples/mud/zone.go"), lines("examples/dash/dash.go")
 	t.Logf("the mud modifier takes %d lines, and %d with its zone; the dash %d", kind, mud, dash)
 	assert.LessOrEqual(t, kind, 10)
 	assert.LessOrEqual(t, mud, 40)
