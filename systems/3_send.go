@@ -74,7 +74,7 @@ func (c *Client) addMoves(report *wire.Report) {
 
 func (c *Client) checkOf(move *components.SavedMove) wire.Check {
 	state := c.core.movementIn(move.After)
-	check := wire.Check{Echo: c.owner.applied, Teleports: state.Teleports, Hash: schema.Hash(move.After)}
+	check := wire.Check{Echo: c.owner.applied, Teleports: state.Teleports, Hash: hashPacked(move.After, c.core.states...)}
 	for axis, v := range state.Position {
 		if math.Abs(v) <= worldRadius {
 			check.Claim[axis] = int64(math.Round(v * wire.ClaimsPerMetre))
@@ -83,6 +83,14 @@ func (c *Client) checkOf(move *components.SavedMove) wire.Check {
 		}
 	}
 	return check
+}
+
+func hashPacked(packed []byte, states ...*stateType) uint32 {
+	var h schema.Hash
+	for _, state := range states {
+		h.Add(packed[state.offset:][:state.layout.Size])
+	}
+	return h.Sum()
 }
 
 // hearServer takes what a snapshot says of the owner's moves.

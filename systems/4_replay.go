@@ -188,7 +188,10 @@ func (s *Server) runQueue(n *netEntity, m *Move, skip int) queuedMove {
 	copy(p.last, p.queue.input(end-1))
 	p.queue.drop(end)
 	p.lead = m.clock.World - s.now
-	m.showInput(p.last)
+	if skip == end || m.blocked {
+		m.loadInput(p.last)
+	}
+	m.showInput()
 	return last
 }
 
@@ -232,7 +235,8 @@ func (s *Server) idle(n *netEntity, m *Move) {
 	}
 	s.publish(n, m)
 	p.cause, p.hashKnown, p.lead = p.cause|CauseTiming, false, m.clock.World-s.now
-	m.showInput(p.last)
+	m.loadInput(p.last)
+	m.showInput()
 }
 
 // publish hands the events of what has just run to the game, the owner and proxies.

@@ -21,8 +21,11 @@ const (
 
 // hash digests the state of the character that the worker's move is bound to.
 func (w *worker) hash() uint32 {
-	w.move.save(w.packed)
-	return schema.Hash(w.packed)
+	var h schema.Hash
+	for i, state := range w.move.core.states {
+		h.AddValue(state.layout, w.move.states[i], w.packed)
+	}
+	return h.Sum()
 }
 
 // noticeWrites finds out whether the game has written to the character since

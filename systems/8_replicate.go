@@ -88,7 +88,10 @@ func (s *Server) discover() {
 	}
 }
 
-func (s *Server) recordBatch(_, batch int) {
+func (s *Server) recordBatch(worker, batch int) {
+	for _, n := range batchOf(s.entities, batch) {
+		s.crew[worker].touched += n.source.Warm(s.snapshot)
+	}
 	for _, n := range batchOf(s.entities, batch) {
 		s.record(n, &s.roster.listings[n.source.Index])
 	}

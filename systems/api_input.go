@@ -15,9 +15,9 @@ import (
 const maxCodecBits = 512
 
 type inputType struct {
-	layout    *schema.Layout
-	component arche.ID
-	index     int
+	layout      *schema.Layout
+	component   arche.ID
+	index, size int
 	// first and end are its place among a move's lanes.
 	first, end int
 	lanes      []schema.Lane
@@ -54,7 +54,7 @@ func Input[T any](app *ecs.App) InputHandle[T] {
 	}
 	layout, err := schema.Of(reflect.TypeFor[T]())
 	_ = app.Fail(err)
-	input := &inputType{layout: layout, component: arche.ComponentID[T](app.World())}
+	input := &inputType{layout: layout, size: int(layout.Type.Size()), component: arche.ComponentID[T](app.World())}
 	c.inputs = append(c.inputs, input)
 	c.attach(input.component)
 	// Whether floats need ranges depends on a Codec that may yet be set.

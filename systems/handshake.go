@@ -34,7 +34,7 @@ func (c *core) listFacts() error {
 	for _, state := range c.states {
 		if state != c.counts.state {
 			c.facts.AddLayout("state", state.layout)
-			c.facts.Add("default of "+state.layout.Name, fmt.Sprintf("hash %08x", schema.Hash(c.types.Spawn[state.offset:][:state.layout.Size])))
+			c.facts.Add("default of "+state.layout.Name, fmt.Sprintf("hash %08x", hashPacked(c.types.Spawn, state)))
 		}
 	}
 	for i, layouts := range [][]*schema.Layout{c.types.Events, c.types.Effects, c.types.Responses} {

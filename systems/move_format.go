@@ -103,4 +103,6 @@ func (t *inputType) decode(p unsafe.Pointer, move []uint32, scratch *codecScratc
 	return r.Err()
 }
 
-func (t *inputType) zero(p unsafe.Pointer) { clear(unsafe.Slice((*byte)(p), t.layout.Type.Size())) }
+func (t *inputType) bytes(p unsafe.Pointer) []byte { return unsafe.Slice((*byte)(p), t.size) }
+
+func (t *inputType) zero(p unsafe.Pointer) { clear(t.bytes(p)) }

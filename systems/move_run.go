@@ -157,11 +157,11 @@ func (m *Move) encodeInput(move []uint32, input *inputType) {
 	input.encode(move, m.inputs[input.index], &m.scratch)
 }
 
-// showInput writes a client's held input where the server's game can read it.
-func (m *Move) showInput(move []uint32) {
-	for _, input := range m.core.inputs {
+// showInput writes the move's held input where the server's game can read it.
+func (m *Move) showInput() {
+	for i, input := range m.core.inputs {
 		p := m.core.partOf(m.Entity, input.component)
-		_ = input.decode(p, move, &m.scratch)
+		copy(input.bytes(p), input.bytes(m.inputs[i]))
 		input.release(p)
 	}
 }

@@ -249,9 +249,11 @@ func (r *review) keepCandidates(radiusSquared float32) {
 	for _, near := range r.near {
 		near.Index = r.placed[near.Index]
 		m := &r.marks[near.Index]
+		inSight := 0
 		if m.shown == r.serial {
-			near.DistanceSquared *= keepShown * keepShown
+			inSight = 1
 		}
+		near.DistanceSquared *= [2]float32{1, keepShown * keepShown}[inSight]
 		if near.DistanceSquared > radiusSquared || m.wanted == r.serial {
 			continue
 		}

@@ -41,32 +41,27 @@ type worker struct {
 // warm reads a little of all that a batch of characters is about to need. Between
 // ticks it has left the cache, and in tight loops the misses overlap.
 func (w *worker) warm(entities []*netEntity) {
-	caches, pilots := make([]*motor.Cache, 0, batchSize), make([]*pilot, 0, batchSize)
+	caches, piloted := make([]*motor.Cache, 0, batchSize), make([]*netEntity, 0, batchSize)
 	for _, n := range entities {
 		if n.cache != nil {
 			caches = append(caches, n.cache)
 		}
-		if n.pilot != nil {
-			pilots = append(pilots, n.pilot)
+		if n.pilot != nil && w.move.core.server.alive(n) {
+			piloted = append(piloted, n)
 		}
 	}
 	w.move.motor.Warm(caches)
-	if len(pilots) == 0 {
-		return
+	for _, n := range piloted {
+		w.touched += touch(unsafe.Pointer(n.pilot), unsafe.Sizeof(*n.pilot)) + touch(unsafe.Pointer(&n.settings), unsafe.Sizeof(n.settings))
 	}
-	for _, p := range pilots {
-		w.touched += touch(unsafe.Pointer(p), unsafe.Sizeof(*p))
+	for _, n := range piloted {
+		w.touched += touch(unsafe.Pointer(unsafe.SliceData(n.pilot.last)), 4*uintptr(len(n.pilot.last)))
 	}
-	for _, p := range pilots {
-		w.touched += touch(unsafe.Pointer(unsafe.SliceData(p.last)), 4*uintptr(len(p.last)))
-	}
+	// Component by component, since each lies in one array.
 	core := w.move.core
-	for _, n := range entities {
-		if n.pilot != nil && core.server.alive(n) {
-			w.touched += touch(unsafe.Pointer(&n.settings), unsafe.Sizeof(n.settings))
-			for _, state := range core.states {
-				w.touched += touch(core.partOf(n.entity, state.component), uintptr(state.layout.Size))
-			}
+	for _, state := range core.states {
+		for _, n := range piloted {
+			w.touched += touch(core.partOf(n.entity, state.component), uintptr(state.layout.Size))
 		}
 	}
 }

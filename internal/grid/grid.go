@@ -66,30 +66,42 @@ func (g *Grid) Fill(positions []mgl64.Vec3) {
 func (g *Grid) Within(found []Near, centre mgl64.Vec3, radius float64) []Near {
 	x0, x1 := g.cell(centre[0]-radius), g.cell(centre[0]+radius)
 	z0, z1 := g.cell(centre[2]-radius), g.cell(centre[2]+radius)
-	cx, cy, cz, limit := centre[0], centre[1], centre[2], radius*radius
-	consider := func(p *point) {
-		x, y, z := p.x-cx, p.y-cy, p.z-cz
-		if squared := float64(x*x) + float64(y*y) + float64(z*z); squared <= limit {
-			found = append(found, Near{p.index, float32(squared)})
-		}
-	}
 	if (int64(x1)-int64(x0)+1)*(int64(z1)-int64(z0)+1) >= int64(len(g.points)) {
-		for i := range g.points {
-			consider(&g.points[i])
-		}
-		return found
+		return appendWithin(found, g.points, centre, radius, nil)
 	}
 	for cellZ := z0; cellZ <= z1; cellZ++ {
 		for cellX := x0; cellX <= x1; cellX++ {
 			bucket := g.bucket(cellX, cellZ)
-			for i := g.starts[bucket]; i < g.starts[bucket+1]; i++ {
-				if p := &g.points[i]; p.cellX == cellX && p.cellZ == cellZ {
-					consider(p)
-				}
-			}
+			found = appendWithin(found, g.points[g.starts[bucket]:g.starts[bucket+1]], centre, radius, &[2]int32{cellX, cellZ})
 		}
 	}
 	return found
+}
+
+// appendWithin keeps the points in range, and in the cell if one is given, since
+// cells share buckets. Which points those are is a coin's toss, so it writes
+// every one and only counts conditionally, as partition does.
+func appendWithin(found []Near, points []point, centre mgl64.Vec3, radius float64, cell *[2]int32) []Near {
+	count, limit := len(found), radius*radius
+	found = slices.Grow(found, len(points))[:count+len(points)]
+	for i := range points {
+		p := &points[i]
+		if cell != nil && *cell != [2]int32{p.cellX, p.cellZ} {
+			continue
+		}
+		x, y, z := p.x-centre[0], p.y-centre[1], p.z-centre[2]
+		squared := float64(x*x) + float64(y*y) + float64(z*z)
+		found[count] = Near{p.index, float32(squared)}
+		count += one(squared <= limit)
+	}
+	return found[:count]
+}
+
+func one(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // Nearest reorders found and returns its n nearest, in no particular order.
@@ -97,25 +109,27 @@ func Nearest(found []Near, n int) []Near {
 	if n >= len(found) {
 		return found
 	}
-	for low, high := 0, len(found)-1; low < high; {
-		pivot, i, j := found[(low+high)/2].DistanceSquared, low, high
-		for i <= j {
-			for found[i].DistanceSquared < pivot {
-				i++
+	for low, high := 0, len(found); low < n && n < high; {
+		pivot := found[(low+high)/2].DistanceSquared
+		if below := low + partition(found[low:high], pivot); below > low {
+			if n < below {
+				high = below
+			} else {
+				low = below
 			}
-			for found[j].DistanceSquared > pivot {
-				j--
-			}
-			if i <= j {
-				found[i], found[j] = found[j], found[i]
-				i, j = i+1, j-1
-			}
-		}
-		if n <= j {
-			high = j
 		} else {
-			low = i
+			// The pivot is the least, so its equals come first.
+			low += max(1, partition(found[low:high], math.Nextafter32(pivot, float32(math.Inf(1)))))
 		}
 	}
 	return found[:n]
+}
+
+// partition moves those nearer than the pivot to the front, and returns how many.
+func partition(found []Near, pivot float32) (count int) {
+	for i, near := range found {
+		found[i], found[count] = found[count], near
+		count += one(near.DistanceSquared < pivot)
+	}
+	return count
 }

@@ -74,6 +74,21 @@ func (s *Source) Next(snapshot int64) []uint32 {
 	return row
 }
 
+// Warm reads a little of what recording and encoding a snapshot will, so that a
+// loop over many sources overlaps their cache misses. Its result means nothing.
+func (s *Source) Warm(snapshot int64) byte {
+	const back, lanesInALine = 5, 16
+	var sum uint32
+	for age := range int64(back) {
+		row := s.row(snapshot - age)
+		for lane := 0; lane < len(row); lane += lanesInALine {
+			sum += row[lane]
+		}
+		sum += uint32(s.stampsOf(snapshot - age).actual)
+	}
+	return byte(sum)
+}
+
 // Record ends a snapshot's row, which holds the entity's state at time t.
 func (s *Source) Record(snapshot int64, t time.Duration) {
 	row, now, stamp := s.row(snapshot), s.stampsOf(snapshot), int64((t+stampUnit/2)/stampUnit)

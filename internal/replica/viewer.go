@@ -1,21 +1,10 @@
 package replica
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/surefoot-go/surefoot/net"
 )
-
-// What an entry does, when it is not a delta with the last entry's ages.
-const (
-	entryDelta = iota
-	entryNew
-	entryGone
-)
-
-// entryOverhead is a guess at the bits that come before an entry.
-const entryOverhead = 12
 
 // Viewer is what one client has been sent. Entities sit in small numbered
 // slots, so that an entry need not carry a network id.
@@ -109,31 +98,28 @@ func (v *Viewer) Ack(snapshot int64) bool {
 	return true
 }
 
-type pick struct {
-	head                uint64
-	slot, start, length int32
-}
-
 // Write writes the entities that the client lacks, in about budget bits, and
 // returns how many. It must be called for every snapshot after its first.
 func (v *Viewer) Write(w *net.BitWriter, e *Encoder, budget int) int {
-	picks, total := e.picks[:0], 0
 	depth, ackAge := uint8(depthFor(e.table.Interval)), uint64(e.snapshot-v.acked)
 	v.written = e.snapshot
 	// The slots are out of the cache by now, and a loop this tight fetches many at once.
 	for i := range v.slots {
 		v.slots[i].sent <<= 1
 	}
+	// Usually all fit, so they are written as they are found.
+	start, count, list := w.Len(), 0, entryList{w: w, e: e}
 	for i := range v.slots {
 		s := &v.slots[i]
 		acked := s.sent>>ackAge&1 != 0
-		switch {
-		case s.state == vacant:
-		case s.state == owed && acked:
+		if s.state == owed && acked {
 			v.vacate(i)
-		case s.state == owed:
-			picks, total = append(picks, pick{slot: int32(i)}), total+entryOverhead
-		default:
+		}
+		if s.state == vacant {
+			continue
+		}
+		found := &removal
+		if s.state != owed {
 			if s.hasBaseline {
 				s.grow(e, depth)
 			}
@@ -147,44 +133,21 @@ func (v *Viewer) Write(w *net.BitWriter, e *Encoder, budget int) int {
 				s.newer, s.older, s.gap = 0, 0, 0
 				continue
 			}
-			found := &source.first
-			if found.key != s.reference || found.length == 0 {
+			if found = &source.first; found.key != s.reference || found.length == 0 {
 				found = e.find(s.source, s.reference)
 			}
-			picks, total = append(picks, pick{found.head, int32(i), found.start, found.length}), total+int(found.length)+1
+			s.state = shown
+		}
+		s.sent, count = s.sent|1, count+1
+		if w.Len()-start <= budget {
+			list.add(i, s, found)
 		}
 	}
-	e.picks = picks
-	if total <= budget {
-		start := w.Len()
-		if v.writeEntries(w, e, picks, start+budget) == len(picks) {
-			return v.noteSent(picks)
-		}
-		w.Truncate(start)
+	if list.end(); w.Len()-start <= budget {
+		return count
 	}
-	return v.writeNeediest(w, e, v.neediest(picks, budget), budget)
-}
-
-// writeNeediest writes the first picks that fit, and at least one. Entries go in
-// slot order, so cutting the packet short would always drop the same entities.
-func (v *Viewer) writeNeediest(w *net.BitWriter, e *Encoder, picks []pick, budget int) int {
-	for start := w.Len(); ; w.Truncate(start) {
-		e.bySlot = append(e.bySlot[:0], picks...)
-		slices.SortFunc(e.bySlot, func(a, b pick) int { return cmp.Compare(a.slot, b.slot) })
-		if len(picks) == 1 {
-			picks = picks[:v.writeEntries(w, e, picks, 8*net.MaxDatagram)]
-			break
-		}
-		written := v.writeEntries(w, e, e.bySlot, start+budget)
-		if written == len(picks) {
-			break
-		}
-		picks = picks[:max(written, 1)]
-	}
-	for _, p := range picks {
-		v.needs[p.slot].waited = 0
-	}
-	return v.noteSent(picks)
+	w.Truncate(start)
+	return v.writeNeediest(w, e, budget)
 }
 
 // grow ages a baseline by one snapshot, and drops what the source no longer has.
@@ -205,78 +168,4 @@ func (s *slot) acknowledge(age uint8) {
 		s.older, s.gap = s.newer, s.age-uint32(age)
 	}
 	s.age, s.newer, s.firstEvents, s.hasBaseline = uint32(age), age, 0, true
-}
-
-// neediest keeps the picks that may fit, longest waiting first, so none starves.
-func (v *Viewer) neediest(picks []pick, budget int) []pick {
-	for _, p := range picks {
-		n := &v.needs[p.slot]
-		if n.waited += n.weight; p.length == 0 {
-			n.waited = 1 << 30 // a removal costs next to nothing
-		}
-	}
-	slices.SortFunc(picks, func(a, b pick) int {
-		return cmp.Or(cmp.Compare(v.needs[b.slot].waited, v.needs[a.slot].waited), cmp.Compare(a.slot, b.slot))
-	})
-	kept := 0
-	for ; kept < len(picks); kept++ {
-		if budget -= int(picks[kept].length) + entryOverhead; budget < 0 && kept > 0 {
-			break
-		}
-	}
-	return picks[:kept]
-}
-
-// writeEntries writes picks up to the position limit, and returns how many.
-func (v *Viewer) writeEntries(w *net.BitWriter, e *Encoder, picks []pick, limit int) int {
-	var next int32
-	var lastAge, lastGap uint32
-	for written, p := range picks {
-		s, start := &v.slots[p.slot], w.Len()
-		usual := s.hasBaseline && s.age == lastAge && s.gap == lastGap
-		if usual && p.slot == next {
-			w.Bits(p.head<<1|1, 1+min(int(p.length), headBits))
-		} else {
-			w.Bits(0b10, 2)
-			w.Uint(uint64(p.slot - next))
-			if w.Bool(usual); !usual {
-				s.writeKind(w)
-			}
-			if s.hasBaseline {
-				lastAge, lastGap = s.age, s.gap
-			}
-			w.Bits(p.head, min(int(p.length), headBits))
-		}
-		if p.length > headBits {
-			w.Append(&e.bits, int(p.start)+headBits, int(p.start+p.length))
-		}
-		if next = p.slot + 1; w.Len()+2 > limit {
-			w.Truncate(start)
-			picks = picks[:written]
-			break
-		}
-	}
-	w.Bits(0, 2)
-	return len(picks)
-}
-
-func (s *slot) writeKind(w *net.BitWriter) {
-	switch {
-	case s.state == owed:
-		w.Bits(entryGone, 2)
-	case !s.hasBaseline:
-		w.Bits(entryNew, 2)
-	default:
-		w.Bits(entryDelta, 2)
-		w.Uint(uint64(s.age))
-		w.Uint(uint64(s.gap))
-	}
-}
-
-func (v *Viewer) noteSent(picks []pick) int {
-	for _, p := range picks {
-		s := &v.slots[p.slot]
-		s.sent, s.state = s.sent|1, max(s.state, shown)
-	}
-	return len(picks)
 }

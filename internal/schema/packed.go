@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/bits"
 	"reflect"
 	"unsafe"
 
@@ -102,28 +101,4 @@ func (l *Layout) Read(r *net.BitReader, packed, base []byte) {
 		binary.LittleEndian.PutUint64(word[:], raw)
 		copy(f.In(packed), word[:])
 	}
-}
-
-// Hash digests packed state. It finds accidents, not forgeries: a client that
-// forges a match only goes without its corrections.
-func Hash(packed []byte) uint32 {
-	const k0, k1, k2, k3 = 0x9e3779b97f4a7c15, 0xbf58476d1ce4e5b9, 0x94d049bb133111eb, 0xd6e8feb86659fd93
-	// Two lanes keep the multiplier busy.
-	a, b := uint64(k0), k1+uint64(len(packed))
-	for ; len(packed) >= 32; packed = packed[32:] {
-		a, b = fold(word(packed)^k2, word(packed[8:])^a), fold(word(packed[16:])^k3, word(packed[24:])^b)
-	}
-	var tail [32]byte
-	copy(tail[:], packed)
-	a, b = fold(word(tail[:])^k2, word(tail[8:])^a), fold(word(tail[16:])^k3, word(tail[24:])^b)
-	return uint32(fold(a^k1, b^k0))
-}
-
-func word(data []byte) uint64 { return binary.LittleEndian.Uint64(data) }
-
-// fold keeps both halves of a product, so that high bits, such as a float's
-// sign, reach the low ones.
-func fold(x, y uint64) uint64 {
-	high, low := bits.Mul64(x, y)
-	return high ^ low
 }

@@ -68,14 +68,32 @@ func TestNaNIsRefused(t *testing.T) {
 	require.ErrorIs(t, r.Err(), errNotFinite)
 }
 
+func hashOf(packed []byte) uint32 {
+	var h Hash
+	h.Add(packed)
+	return h.Sum()
+}
+
+func TestAValueHashesAsItsPackedFormDoes(t *testing.T) {
+	type tight struct{ A, B, C float64 }
+	var ofValues, ofPacked Hash
+	gappy, solid := padded{Flag: true, Single: 3}, tight{1, 2, 3}
+	ofValues.AddValue(layoutOf[padded](t), unsafe.Pointer(&gappy), make([]byte, 64))
+	ofValues.AddValue(layoutOf[tight](t), unsafe.Pointer(&solid), nil)
+	ofPacked.Add(packed(layoutOf[padded](t), gappy))
+	ofPacked.Add(packed(layoutOf[tight](t), solid))
+	assert.Equal(t, ofPacked.Sum(), ofValues.Sum())
+	assert.NotEqual(t, hashOf(packed(layoutOf[tight](t), solid)), hashOf(packed(layoutOf[tight](t), tight{2, 1, 3})))
+}
+
 func TestAnyBitOrPairOfSignsChangesTheHash(t *testing.T) {
 	for _, size := range []int{1, 15, 16, 17, 63, 64, 333} {
 		data := make([]byte, size)
-		seen := map[uint32]bool{Hash(data): true}
+		seen := map[uint32]bool{hashOf(data): true}
 		flip := func(bit int) { data[bit/8] ^= 1 << (bit % 8) }
 		note := func() {
-			require.False(t, seen[Hash(data)], "%x", data)
-			seen[Hash(data)] = true
+			require.False(t, seen[hashOf(data)], "%x", data)
+			seen[hashOf(data)] = true
 		}
 		for bit := range 8 * size {
 			flip(bit)

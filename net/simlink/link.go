@@ -32,8 +32,8 @@ type Link struct {
 
 var _ net.Conn = (*Link)(nil)
 
-func newWire(c Conditions, seed, index uint64, now func() time.Duration) (near, far *Link) {
-	w := &wire{faults: faults{Conditions: c, outageEnd: past, stallEnd: past}, now: now}
+func (w *wire) open(c Conditions, seed, index uint64, now func() time.Duration) (near, far *Link) {
+	w.faults, w.now = faults{Conditions: c, outageEnd: past, stallEnd: past}, now
 	for i := range w.ends {
 		end := &w.ends[i]
 		end.wire, end.peer, end.closedAt = w, &w.ends[1-i], never

@@ -23,13 +23,20 @@ type Network struct {
 	waiting []*Link
 	// served holds the server's ends for Close, and is swept when it is full.
 	served []*Link
+	// Links lie side by side and share one clock function, since a server visits each in every tick.
+	spare []wire
+	now   func() time.Duration
 }
 
 var _ net.Listener = (*Network)(nil)
 
 // New returns a network at time zero. Each direction of each link draws its own
 // random stream from seed, so one link's traffic never changes another's.
-func New(seed uint64) *Network { return &Network{seed: seed} }
+func New(seed uint64) *Network {
+	n := &Network{seed: seed}
+	n.now = n.Now
+	return n
+}
 
 // Advance moves the clock on. It panics if dt is negative.
 func (n *Network) Advance(dt time.Duration) {
@@ -54,7 +61,11 @@ func (n *Network) Dial(c Conditions) (*Link, error) {
 		return nil, errors.New("simlink: the network is closed")
 	}
 	n.dialled++
-	client, server := newWire(c, n.seed, n.dialled, n.Now)
+	if len(n.spare) == 0 {
+		n.spare = make([]wire, min(n.dialled, 64))
+	}
+	client, server := n.spare[0].open(c, n.seed, n.dialled, n.now)
+	n.spare = n.spare[1:]
 	client.addr, server.addr = "server", "client-"+strconv.FormatUint(n.dialled, 10)
 	if len(n.served) == cap(n.served) {
 		n.served = slices.DeleteFunc(n.served, func(l *Link) bool { return l.Err() != nil })

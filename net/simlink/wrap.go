@@ -23,7 +23,7 @@ func Wrap(conn net.Conn, c Conditions, seed uint64, now func() time.Duration) (*
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	link, _ := newWire(c, seed, 0, now)
+	link, _ := new(wire).open(c, seed, 0, now)
 	link.inner, link.addr = conn, conn.RemoteAddr()
 	return link, nil
 }

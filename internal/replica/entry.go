@@ -1,0 +1,54 @@
+package replica
+
+import "github.com/surefoot-go/surefoot/net"
+
+// What an entry does, when it is not a delta with the last entry's ages.
+const (
+	entryDelta = iota
+	entryNew
+	entryGone
+)
+
+// removal is the encoding of an entity that is gone: nothing.
+var removal encoding
+
+// entryList writes a snapshot's entries, in slot order.
+type entryList struct {
+	w                *net.BitWriter
+	e                *Encoder
+	next             int
+	lastAge, lastGap uint32
+}
+
+func (l *entryList) add(index int, s *slot, body *encoding) {
+	w, head := l.w, min(int(body.length), headBits)
+	if usual := s.hasBaseline && s.age == l.lastAge && s.gap == l.lastGap; usual && index == l.next {
+		w.Bits(body.head<<1|1, 1+head)
+	} else {
+		w.Bits(0b10, 2)
+		w.Uint(uint64(index - l.next))
+		if w.Bool(usual); !usual {
+			l.writeKind(s)
+		}
+		w.Bits(body.head, head)
+	}
+	if l.next = index + 1; body.length > headBits {
+		w.Append(&l.e.bits, int(body.start)+headBits, int(body.start+body.length))
+	}
+}
+
+func (l *entryList) writeKind(s *slot) {
+	switch {
+	case s.state == owed:
+		l.w.Bits(entryGone, 2)
+	case !s.hasBaseline:
+		l.w.Bits(entryNew, 2)
+	default:
+		l.w.Bits(entryDelta, 2)
+		l.w.Uint(uint64(s.age))
+		l.w.Uint(uint64(s.gap))
+		l.lastAge, l.lastGap = s.age, s.gap
+	}
+}
+
+func (l *entryList) end() { l.w.Bits(0, 2) }

@@ -1,0 +1,62 @@
+package schema
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+)
+
+// Hash digests a list of packed values. It finds accidents, not forgeries: a
+// client that forges a match only goes without its corrections.
+type Hash struct{ sum, key uint64 }
+
+const k0, k1, k2 = 0x9e3779b97f4a7c15, 0xbf58476d1ce4e5b9, 0x94d049bb133111eb
+
+// Add adds a packed value. Each 16 bytes have a key of their own and are summed,
+// so that no multiplication waits for another.
+func (h *Hash) Add(packed []byte) {
+	sum, key := h.sum, h.key
+	for ; len(packed) > 64; packed = packed[64:] {
+		a, b, c := key+k0, key+k0+k0, key+k0+k0+k0
+		key = c + k0
+		sum += keyed(packed[:16], a) + keyed(packed[16:32], b) + keyed(packed[32:48], c) + keyed(packed[48:64], key)
+	}
+	for ; len(packed) > 16; packed = packed[16:] {
+		key += k0
+		sum += keyed(packed, key)
+	}
+	var tail [2]uint64
+	whole := len(packed) / 8
+	for i := range whole {
+		tail[i&1] = binary.LittleEndian.Uint64(packed[8*i:])
+	}
+	for i, b := range packed[8*whole:] {
+		tail[whole&1] |= uint64(b) << (i & 7 * 8)
+	}
+	h.key = key + k0
+	h.sum = sum + fold(tail[0]^h.key, tail[1]^h.key^k1)
+}
+
+func keyed(data []byte, key uint64) uint64 {
+	return fold(binary.LittleEndian.Uint64(data)^key, binary.LittleEndian.Uint64(data[8:])^key^k1)
+}
+
+// AddValue adds the value at p, as Add would its packed form, for which scratch has room.
+func (h *Hash) AddValue(l *Layout, p unsafe.Pointer, scratch []byte) {
+	if len(l.runs) == 1 {
+		h.Add(unsafe.Slice((*byte)(unsafe.Add(p, l.runs[0].offset)), l.Size))
+		return
+	}
+	l.Pack(scratch, p)
+	h.Add(scratch[:l.Size])
+}
+
+// Sum returns the digest.
+func (h *Hash) Sum() uint32 { return uint32(fold(h.sum^k2, k1)) }
+
+// fold keeps both halves of a product, so that high bits, such as a float's
+// sign, reach the low ones.
+func fold(x, y uint64) uint64 {
+	high, low := bits.Mul64(x, y)
+	return high ^ low
+}
