@@ -51,8 +51,9 @@ func (s *Server) move(time.Duration) error {
 func (s *Server) moveBatch(worker, batch int) {
 	w, b := s.crew[worker], s.batches[batch]
 	b.followUps, b.events = b.followUps[:0], b.events[:0]
-	w.warm(batchOf(s.entities, batch))
-	for _, n := range batchOf(s.entities, batch) {
+	entities := batchOf(s.entities, batch)
+	for i, n := range entities {
+		s.prefetch(entities[i+1:])
 		if !n.isCharacter || !s.alive(n) {
 			continue
 		}

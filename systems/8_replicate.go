@@ -88,11 +88,15 @@ func (s *Server) discover() {
 	}
 }
 
-func (s *Server) recordBatch(worker, batch int) {
-	for _, n := range batchOf(s.entities, batch) {
-		s.crew[worker].touched += n.source.Warm(s.snapshot)
-	}
-	for _, n := range batchOf(s.entities, batch) {
+func (s *Server) recordBatch(_, batch int) {
+	entities := batchOf(s.entities, batch)
+	for i, n := range entities {
+		if i+2 < len(entities) {
+			entities[i+2].source.Prefetch()
+		}
+		if i+1 < len(entities) {
+			entities[i+1].source.PrefetchRows()
+		}
 		s.record(n, &s.roster.listings[n.source.Index])
 	}
 }
@@ -158,7 +162,11 @@ func (s *Server) encodeBatch(worker, batch int) {
 	}
 	w, b := s.crew[worker], s.batches[batch]
 	b.packets, b.ends = b.packets[:0], b.ends[:0]
-	for _, p := range batchOf(s.peers, batch) {
+	peers := batchOf(s.peers, batch)
+	for i, p := range peers {
+		if i+1 < len(peers) {
+			peers[i+1].viewer.Prefetch()
+		}
 		if p.stage != greeting {
 			s.writeSnapshot(w, p)
 			b.packets = append(b.packets, w.writer.Data()...)

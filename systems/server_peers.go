@@ -125,7 +125,8 @@ func (s *Server) receive(dt time.Duration) error {
 	s.tick = min(dt, maxFrame)
 	s.now += s.tick
 	s.accept()
-	for _, p := range s.peers {
+	for i, p := range s.peers {
+		prefetchPeers(s.peers[i+1:])
 		if p.character != nil && dt > s.tick {
 			p.character.pilot.balance.Excuse(dt - s.tick)
 		}

@@ -1,9 +1,6 @@
 package systems
 
 import (
-	"unsafe"
-
-	"github.com/surefoot-go/surefoot/internal/motor"
 	"github.com/surefoot-go/surefoot/internal/pool"
 	"github.com/surefoot-go/surefoot/internal/replica"
 	"github.com/surefoot-go/surefoot/internal/wire"
@@ -34,44 +31,6 @@ type worker struct {
 	encoder replica.Encoder
 	writer  net.BitWriter
 	review  review
-	// touched keeps the compiler from dropping warm's reads.
-	touched byte
-}
-
-// warm reads a little of all that a batch of characters is about to need. Between
-// ticks it has left the cache, and in tight loops the misses overlap.
-func (w *worker) warm(entities []*netEntity) {
-	caches, piloted := make([]*motor.Cache, 0, batchSize), make([]*netEntity, 0, batchSize)
-	for _, n := range entities {
-		if n.cache != nil {
-			caches = append(caches, n.cache)
-		}
-		if n.pilot != nil && w.move.core.server.alive(n) {
-			piloted = append(piloted, n)
-		}
-	}
-	w.move.motor.Warm(caches)
-	for _, n := range piloted {
-		w.touched += touch(unsafe.Pointer(n.pilot), unsafe.Sizeof(*n.pilot)) + touch(unsafe.Pointer(&n.settings), unsafe.Sizeof(n.settings))
-	}
-	for _, n := range piloted {
-		w.touched += touch(unsafe.Pointer(unsafe.SliceData(n.pilot.last)), 4*uintptr(len(n.pilot.last)))
-	}
-	// Component by component, since each lies in one array.
-	core := w.move.core
-	for _, state := range core.states {
-		for _, n := range piloted {
-			w.touched += touch(core.partOf(n.entity, state.component), uintptr(state.layout.Size))
-		}
-	}
-}
-
-func touch(p unsafe.Pointer, size uintptr) (sum byte) {
-	const cacheLine = 64
-	for at := uintptr(0); at < size; at += cacheLine {
-		sum += *(*byte)(unsafe.Add(p, at))
-	}
-	return sum
 }
 
 // batch is what one run of characters or clients left to be done in order.

@@ -1,6 +1,10 @@
 package geom
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/surefoot-go/surefoot/internal/prefetch"
+)
 
 // PatchSize is the most triangles that a Patch holds.
 const PatchSize = 128
@@ -84,18 +88,17 @@ func atMost(boxes []uint64, most uint64) (mask uint64) {
 	return mask
 }
 
-// Fetch reads a word from each cache line that a usual patch fills. Its result means nothing.
-func (p *Patch) Fetch() uint64 {
-	return uint64(p.count) + p.boxes[0] + p.boxes[8] + p.boxes[16] + p.boxes[24] + uint64(p.tris[0]+p.tris[16])
+// Prefetch asks for what a Gather reads of a patch that is not crowded.
+func (p *Patch) Prefetch() {
+	prefetch.Slice(p.boxes[:32])
+	prefetch.Slice(p.tris[:32])
 }
 
-// FetchFound is Fetch for the triangles that the last Gather found.
-func (p *Patch) FetchFound(t *Tree) (sum float64) {
+// PrefetchFound asks for the triangles that the last Gather found.
+func (p *Patch) PrefetchFound(t *Tree) {
 	for i, found := range p.found {
 		for ; found != 0; found &= found - 1 {
-			tri := &t.tris[p.tris[i*batch+bits.TrailingZeros64(found)]]
-			sum += tri.A.X + tri.C.Y + tri.Top
+			prefetch.Value(&t.tris[p.tris[i*batch+bits.TrailingZeros64(found)]])
 		}
 	}
-	return sum
 }

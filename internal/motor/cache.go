@@ -1,10 +1,11 @@
 package motor
 
 import (
-	"math"
+	"unsafe"
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/internal/geom"
+	"github.com/surefoot-go/surefoot/internal/prefetch"
 )
 
 // Cache is what a level has in a box along one character's way, so that the
@@ -66,15 +67,11 @@ func (m *Motor) refill(c *Cache, b *geom.Box) {
 	}
 }
 
-// Warm brings the caches of characters that are about to move, and their
-// triangles, to the processor. One move alone would wait for each read in turn.
-func (m *Motor) Warm(caches []*Cache) {
-	var sum uint64
-	for _, c := range caches {
-		sum += uint64(c.halvings) + c.patch.Fetch()
-	}
-	for _, c := range caches {
-		sum += math.Float64bits(c.patch.FetchFound(c.tree))
-	}
-	m.world.fetched = sum
+// Prefetch asks for the cache of a character that will move soon.
+func (c *Cache) Prefetch() {
+	prefetch.Bytes(unsafe.Pointer(c), unsafe.Offsetof(c.patch)+1)
+	c.patch.Prefetch()
 }
+
+// PrefetchTriangles asks for those that it last met. Call it a while after Prefetch.
+func (c *Cache) PrefetchTriangles() { c.patch.PrefetchFound(c.tree) }

@@ -55,7 +55,7 @@ func TestWhatTheMotorKeepsNeverShows(t *testing.T) {
 			})
 			return states
 		}
-		want := record(level, func(a *actor) { a.Warm([]*Cache{a.Cache}) })
+		want := record(level, func(a *actor) { a.Cache.PrefetchTriangles() })
 		require.True(t, slices.Equal(want, record(level, func(a *actor) { a.world, *a.Cache = surroundings{}, Cache{} })), "with nothing kept")
 
 		strangers := []*actor{plain.enter(t, v3{0, 6, 0}, level), plain.enter(t, v3{0, 6, 0}, elsewhere)}

@@ -28,8 +28,6 @@ type surroundings struct {
 	search   geom.Search
 	// spare serves characters that bring no Cache.
 	spare Cache
-	// fetched keeps the compiler from dropping the reads of Warm.
-	fetched uint64
 }
 
 // noTree stands in for the mesh of a level without one. It is never written.

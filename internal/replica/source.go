@@ -2,7 +2,9 @@ package replica
 
 import (
 	"time"
+	"unsafe"
 
+	"github.com/surefoot-go/surefoot/internal/prefetch"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
@@ -74,19 +76,17 @@ func (s *Source) Next(snapshot int64) []uint32 {
 	return row
 }
 
-// Warm reads a little of what recording and encoding a snapshot will, so that a
-// loop over many sources overlaps their cache misses. Its result means nothing.
-func (s *Source) Warm(snapshot int64) byte {
-	const back, lanesInALine = 5, 16
-	var sum uint32
-	for age := range int64(back) {
-		row := s.row(snapshot - age)
-		for lane := 0; lane < len(row); lane += lanesInALine {
-			sum += row[lane]
-		}
-		sum += uint32(s.stampsOf(snapshot - age).actual)
+// Prefetch asks for a source that will be recorded soon.
+func (s *Source) Prefetch() { prefetch.Bytes(unsafe.Pointer(s), unsafe.Offsetof(s.events)) }
+
+// PrefetchRows asks for its next row and those that are likely baselines. Call
+// it a while after Prefetch.
+func (s *Source) PrefetchRows() {
+	const rows = 5
+	for snapshot := s.newest + 1; snapshot > s.newest+1-rows; snapshot-- {
+		prefetch.Slice(s.row(snapshot))
+		prefetch.Value(s.stampsOf(snapshot))
 	}
-	return byte(sum)
 }
 
 // Record ends a snapshot's row, which holds the entity's state at time t.

@@ -3,6 +3,7 @@ package replica
 import (
 	"slices"
 
+	"github.com/surefoot-go/surefoot/internal/prefetch"
 	"github.com/surefoot-go/surefoot/net"
 )
 
@@ -98,19 +99,19 @@ func (v *Viewer) Ack(snapshot int64) bool {
 	return true
 }
 
+// Prefetch asks for a viewer that will be written soon.
+func (v *Viewer) Prefetch() { prefetch.Slice(v.slots) }
+
 // Write writes the entities that the client lacks, in about budget bits, and
 // returns how many. It must be called for every snapshot after its first.
 func (v *Viewer) Write(w *net.BitWriter, e *Encoder, budget int) int {
 	depth, ackAge := uint8(depthFor(e.table.Interval)), uint64(e.snapshot-v.acked)
 	v.written = e.snapshot
-	// The slots are out of the cache by now, and a loop this tight fetches many at once.
-	for i := range v.slots {
-		v.slots[i].sent <<= 1
-	}
 	// Usually all fit, so they are written as they are found.
 	start, count, list := w.Len(), 0, entryList{w: w, e: e}
 	for i := range v.slots {
 		s := &v.slots[i]
+		s.sent <<= 1
 		acked := s.sent>>ackAge&1 != 0
 		if s.state == owed && acked {
 			v.vacate(i)

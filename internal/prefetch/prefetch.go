@@ -1,0 +1,20 @@
+// Package prefetch asks the processor to load memory that is about to be used.
+// Between a server's ticks most of its state leaves the cache, and a plain read
+// would wait for it. It is a hint: it changes no result, and any address will do.
+package prefetch
+
+import "unsafe"
+
+// Value fetches what p points to, if anything.
+func Value[T any](p *T) {
+	if p != nil {
+		Bytes(unsafe.Pointer(p), unsafe.Sizeof(*p))
+	}
+}
+
+// Slice fetches a slice's elements.
+func Slice[T any](s []T) {
+	if len(s) > 0 {
+		Bytes(unsafe.Pointer(&s[0]), uintptr(len(s))*unsafe.Sizeof(s[0]))
+	}
+}
