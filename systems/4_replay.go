@@ -53,7 +53,9 @@ func (s *Server) moveBatch(worker, batch int) {
 	b.followUps, b.events = b.followUps[:0], b.events[:0]
 	entities := batchOf(s.entities, batch)
 	for i, n := range entities {
-		s.prefetch(entities[i+1:])
+		if n.pilot != nil { // with no packets to handle in between, NPCs tend to stay in the cache
+			s.prefetch(entities[i+1:])
+		}
 		if !n.isCharacter || !s.alive(n) {
 			continue
 		}

@@ -49,8 +49,8 @@ func (s *Server) replicate(time.Duration) error {
 	defer s.core.unlockWorld()
 	s.share(len(s.entities), s.recordJob, nil)
 	s.sortListings()
-	for _, w := range s.crew {
-		w.encoder.Begin(&s.roster.table, s.snapshot)
+	for i := 0; i < len(s.crew) && len(s.peers) > 0; i++ {
+		s.crew[i].encoder.Begin(&s.roster.table, s.snapshot)
 	}
 	if s.Interest.Priority != nil {
 		// The game's own function is called from one goroutine only.
@@ -91,10 +91,8 @@ func (s *Server) discover() {
 func (s *Server) recordBatch(_, batch int) {
 	entities := batchOf(s.entities, batch)
 	for i, n := range entities {
-		if i+2 < len(entities) {
+		if i+2 < len(entities) && n.pilot != nil {
 			entities[i+2].source.Prefetch()
-		}
-		if i+1 < len(entities) {
 			entities[i+1].source.PrefetchRows()
 		}
 		s.record(n, &s.roster.listings[n.source.Index])

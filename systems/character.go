@@ -66,8 +66,12 @@ func (c *core) clockOf(e ecs.Entity) *components.Clock {
 func (c *core) partOf(e ecs.Entity, id arche.ID) unsafe.Pointer {
 	p := c.app.World().GetUnchecked(e, id)
 	if p == nil {
-		info, _ := arche.ComponentInfo(c.app.World(), id)
-		panic(fmt.Sprintf("systems: %v was removed from a character, whose components are fixed at spawn", info.Type))
+		panic(c.missing(id))
 	}
 	return p
+}
+
+func (c *core) missing(id arche.ID) string {
+	info, _ := arche.ComponentInfo(c.app.World(), id)
+	return fmt.Sprintf("systems: %v was removed from a character, whose components are fixed at spawn", info.Type)
 }

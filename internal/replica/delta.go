@@ -37,11 +37,13 @@ func (f *Format) expected(b *baseline, lane int) uint32 {
 }
 
 func (f *Format) writeDelta(w *net.BitWriter, audience Audience, b *baseline, row []uint32) {
-	surprises := false
+	surprises, newer, older := false, b.newer[:len(row)], b.older[:len(row)]
 	for _, lane := range f.lanes[audience] {
-		if f.moving(b, lane) {
+		switch {
+		case row[lane] == newer[lane] && newer[lane] == older[lane]:
+		case f.moving(b, lane):
 			w.Int(f.Codes[lane].Difference(f.expected(b, lane), row[lane]))
-		} else if row[lane] != b.newer[lane] {
+		case row[lane] != newer[lane]:
 			surprises = true
 		}
 	}

@@ -51,9 +51,8 @@ type Encoder struct {
 
 // cached is all that most viewers need of a source.
 type cached struct {
-	first  encoding
-	quiet  [audiences]uint8
-	loaded bool
+	first encoding
+	quiet [audiences]uint8
 }
 
 type encoding struct {
@@ -71,15 +70,12 @@ const headBits = 55
 func (e *Encoder) Begin(table *Table, snapshot int64) {
 	e.table, e.snapshot, e.overflow = table, snapshot, e.overflow[:0]
 	e.cache = append(e.cache[:0], make([]cached, table.Len())...)
-	e.bits.Reset()
-}
-
-func (e *Encoder) load(index int32) *cached {
-	c := &e.cache[index]
-	if !c.loaded {
-		c.quiet, c.loaded = e.table.sources[index].quiet, true
+	for i, source := range table.sources {
+		if source != nil {
+			e.cache[i].quiet = source.quiet
+		}
 	}
-	return c
+	e.bits.Reset()
 }
 
 // find returns a source's newest row, coded against a baseline.

@@ -127,7 +127,7 @@ func (v *Viewer) Write(w *net.BitWriter, e *Encoder, budget int) int {
 			if acked && ackAge < uint64(depth) && (!s.hasBaseline || ackAge < uint64(s.age)) {
 				s.acknowledge(uint8(ackAge))
 			}
-			source := e.load(s.source)
+			source := &e.cache[s.source]
 			if s.hasBaseline && s.newer <= source.quiet[s.audience] {
 				// This snapshot's row stands in for the equal one that the client
 				// holds, so a baseline outlives any rest.
