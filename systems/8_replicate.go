@@ -36,6 +36,7 @@ type snapshots struct {
 }
 
 func (s *Server) replicate(time.Duration) error {
+	defer s.pool.Rest()
 	if s.now+earlyBy < s.due {
 		return nil
 	}

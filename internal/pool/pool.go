@@ -11,18 +11,36 @@ import (
 	"sync/atomic"
 )
 
+// patience is how many times a roused worker looks for work before it sleeps:
+// about a millisecond. Waking takes a tenth of that, and a tick has several jobs.
+const patience = 1 << 20
+
+// spin gives way now and then, in case the goroutine that is awaited has no
+// processor. To do so every time would cost more than sleeping.
+func spin(count int) {
+	const yieldEvery = 1 << 17
+	if count%yieldEvery == yieldEvery-1 {
+		runtime.Gosched()
+	}
+}
+
 // Pool is the caller's goroutine, as worker 0, and any number of others.
 type Pool struct {
 	*shared
 	others int
+	jobs   uint64
 }
 
 // shared is all that the goroutines hold, so a Pool that is dropped can be
 // collected, which ends them.
 type shared struct {
-	start   chan struct{}
+	wake    chan struct{}
 	closing sync.Once
-	running sync.WaitGroup
+	// roused keeps workers looking for the next job.
+	roused atomic.Bool
+	// job numbers the one that workers may join, or is zero. inside counts those that have.
+	job    atomic.Uint64
+	inside atomic.Int32
 
 	work    func(worker, piece int)
 	next    atomic.Int64
@@ -32,7 +50,7 @@ type shared struct {
 
 // New returns a pool of so many workers.
 func New(workers int) *Pool {
-	p := &Pool{shared: &shared{start: make(chan struct{}, workers)}, others: workers - 1}
+	p := &Pool{shared: &shared{wake: make(chan struct{}, workers-1)}, others: workers - 1}
 	for worker := 1; worker < workers; worker++ {
 		go p.serve(worker)
 	}
@@ -46,22 +64,44 @@ func (p *Pool) Close() {
 	p.stop()
 }
 
-func (s *shared) stop() { s.closing.Do(func() { close(s.start) }) }
+func (s *shared) stop() { s.closing.Do(func() { close(s.wake) }) }
 
-func (s *shared) serve(worker int) {
-	for range s.start {
-		s.help(worker)
+// Rouse wakes the other goroutines ahead of some jobs, and Rest lets them sleep again.
+func (p *Pool) Rouse() {
+	p.roused.Store(true)
+	for range p.others {
+		select {
+		case p.wake <- struct{}{}:
+		default: // enough calls are waiting
+		}
 	}
 }
 
-func (s *shared) help(worker int) {
-	defer s.running.Done()
+// Rest ends a Rouse.
+func (p *Pool) Rest() { p.roused.Store(false) }
+
+func (s *shared) serve(worker int) {
+	var last uint64
+	for range s.wake {
+		for idle := 0; idle < patience && s.roused.Load(); idle++ {
+			if job := s.job.Load(); job != 0 && job != last {
+				s.help(worker, job)
+				last, idle = job, 0
+			}
+			spin(idle)
+		}
+	}
+}
+
+func (s *shared) help(worker int, job uint64) {
+	s.inside.Add(1)
+	defer s.inside.Add(-1)
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.failure.Store(new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
 		}
 	}()
-	for s.takePiece(worker) {
+	for s.job.Load() == job && s.takePiece(worker) {
 	}
 }
 
@@ -82,9 +122,9 @@ func (p *Pool) Run(pieces int, work func(worker, piece int), finish func(piece i
 	p.work, p.done = work, slices.Grow(p.done[:0], pieces)[:pieces]
 	clear(p.done)
 	p.next.Store(0)
-	for range min(p.others, pieces-1) {
-		p.running.Add(1)
-		p.start <- struct{}{}
+	p.jobs++
+	if p.job.Store(p.jobs); pieces > 1 {
+		p.Rouse()
 	}
 	finished := 0
 	finishDone := func() {
@@ -92,16 +132,22 @@ func (p *Pool) Run(pieces int, work func(worker, piece int), finish func(piece i
 			finish(finished)
 		}
 	}
-	defer func() {
-		p.running.Wait()
-		p.work = nil
-	}()
+	defer p.endJob()
 	for p.takePiece(0) {
 		finishDone()
 	}
-	p.running.Wait()
+	p.endJob()
 	if failure := p.failure.Swap(nil); failure != nil {
 		panic(*failure)
 	}
 	finishDone()
+}
+
+// endJob waits for the last pieces, which is too short a time to sleep for.
+func (p *Pool) endJob() {
+	p.job.Store(0)
+	for count := 0; p.inside.Load() != 0; count++ {
+		spin(count)
+	}
+	p.work = nil
 }
