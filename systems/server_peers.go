@@ -124,9 +124,6 @@ func (s *Server) Close(reason string) {
 func (s *Server) receive(dt time.Duration) error {
 	s.tick = min(dt, maxFrame)
 	s.now += s.tick
-	if len(s.entities) > batchSize {
-		s.pool.Rouse() // in time for the moves
-	}
 	s.accept()
 	for i, p := range s.peers {
 		prefetchPeers(s.peers[i+1:])

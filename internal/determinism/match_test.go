@@ -34,7 +34,7 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "ba3da4844dec8b74"
+const pinned = "58040f867a199bad"
 
 const moves = 100_000
 

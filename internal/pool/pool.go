@@ -66,8 +66,8 @@ func (p *Pool) Close() {
 
 func (s *shared) stop() { s.closing.Do(func() { close(s.wake) }) }
 
-// Rouse wakes the other goroutines ahead of some jobs, and Rest lets them sleep again.
-func (p *Pool) Rouse() {
+// rouse wakes the other goroutines, which stay awake for further jobs.
+func (p *Pool) rouse() {
 	p.roused.Store(true)
 	for range p.others {
 		select {
@@ -77,7 +77,7 @@ func (p *Pool) Rouse() {
 	}
 }
 
-// Rest ends a Rouse.
+// Rest lets the other goroutines sleep now, where no job will follow soon.
 func (p *Pool) Rest() { p.roused.Store(false) }
 
 func (s *shared) serve(worker int) {
@@ -124,7 +124,7 @@ func (p *Pool) Run(pieces int, work func(worker, piece int), finish func(piece i
 	p.next.Store(0)
 	p.jobs++
 	if p.job.Store(p.jobs); pieces > 1 {
-		p.Rouse()
+		p.rouse()
 	}
 	finished := 0
 	finishDone := func() {
