@@ -196,7 +196,7 @@ var gears = ecs.Func("gears", func(app *ecs.App) error {
 		in, s := input.Of(m), state.Of(m)
 		m.Rooted = s.Frozen > 0
 		s.Frozen, s.Boost, s.Lean = max(0, s.Frozen-m.Delta), in.Boost, in.Lean
-		if bool(in.Shift) && !m.Rooted {
+		if in.Shift && !m.Rooted {
 			s.Gear++
 			shift.Emit(m, shifted{s.Gear})
 		}

@@ -8,7 +8,7 @@ func (m *Motor) considerJump() {
 	if m.Input.Jump {
 		s.JumpBufferLeft = m.Settings.JumpBuffer
 	}
-	if bool(m.Input.Jump) || s.JumpBufferLeft > 0 {
+	if m.Input.Jump || s.JumpBufferLeft > 0 {
 		m.tryJump()
 	}
 	if s.Latches&latchRising != 0 {

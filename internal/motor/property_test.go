@@ -107,7 +107,7 @@ func TestRandomLevelsHold(t *testing.T) {
 					t.Fatalf("crossed a face: %+v, %+v", before, *after)
 				}
 			}
-			if most := max(before.Velocity.Len(), 5) + (9.8+16)*seconds + 1e-9; !bool(pressed) && !(after.Velocity.Len() <= most) {
+			if most := max(before.Velocity.Len(), 5) + (9.8+16)*seconds + 1e-9; !pressed && !(after.Velocity.Len() <= most) {
 				t.Fatalf("gained speed: %+v, %+v", before, *after)
 			}
 		}

@@ -75,7 +75,7 @@ func (c *climber) grab(m *systems.Move) {
 	s.Ladder, s.velocity, s.regrab = 0, mgl64.Vec3{}, max(0, s.regrab-m.Delta)
 	idle := m.Input.Stick == mgl64.Vec2{} && m.Input.Rise == 0
 	ownFeet := m.State.Mode == components.Walking || m.State.Mode == components.Falling || m.State.Mode == components.Swimming
-	if idle || !ownFeet || s.regrab > 0 || m.Rooted || m.AbilitiesBlocked() || m.Forced() || bool(m.Input.Jump) {
+	if idle || !ownFeet || s.regrab > 0 || m.Rooted || m.AbilitiesBlocked() || m.Forced() || m.Input.Jump {
 		return
 	}
 	for i := range c.frames {
@@ -118,7 +118,7 @@ func (c *climber) climb(m *systems.Move) {
 	case m.Forced() || m.State.Velocity != s.velocity:
 		letGo(m, s, components.Falling)
 		s.regrab = *c.Regrab
-	case bool(m.Input.Jump) && !held && !m.NoJump:
+	case m.Input.Jump && !held && !m.NoJump:
 		letGo(m, s, components.Falling)
 		m.Launch(exact.AddScaled(mgl64.Vec3{0, m.Settings.JumpSpeed, 0}, f.in, -*c.JumpOff))
 		s.regrab, m.NoJump = *c.Regrab, true // or the motor would spend an air jump on the same press

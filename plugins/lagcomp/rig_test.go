@@ -47,7 +47,7 @@ var gun = ecs.Func("gun", func(app *ecs.App) error {
 	aim, event := lagcomp.Use(app), systems.Event[fired](app)
 	return systems.OnMove(app, systems.Abilities, "gun", func(m *systems.Move) {
 		in, s := input.Of(m), state.Of(m)
-		if s.Cooldown = max(0, s.Cooldown-m.Delta); bool(in.Pull) || in.Hold && s.Cooldown == 0 {
+		if s.Cooldown = max(0, s.Cooldown-m.Delta); in.Pull || in.Hold && s.Cooldown == 0 {
 			s.Cooldown = 107 * ms
 			event.Emit(m, fired{aim.Shot(m, eye)})
 		}

@@ -17,7 +17,7 @@ func Example() {
 	costlyJumps := ecs.Func("costly jumps", func(app *ecs.App) error {
 		pool := stamina.Use(app)
 		return systems.OnMove(app, systems.Abilities, "costly jumps", func(m *systems.Move) {
-			if bool(m.Input.Jump) && m.State.Grounded() && !pool.Spend(m, 25) {
+			if m.Input.Jump && m.State.Grounded() && !pool.Spend(m, 25) {
 				m.NoJump = true
 			}
 		})
