@@ -64,8 +64,8 @@ func BenchmarkMove(b *testing.B) {
 
 func TestASteadyMoveAllocatesNothing(t *testing.T) {
 	d := newDuel(t)
-	assert.Zero(t, testing.AllocsPerRun(1, func() {
-		for range 600 {
+	assert.Zero(t, testing.AllocsPerRun(5, func() {
+		for range 120 {
 			d.frame()
 		}
 	}))

@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"slices"
 	"time"
 
 	"github.com/surefoot-go/surefoot/net"
@@ -69,7 +70,8 @@ const headBits = 55
 // Begin starts a snapshot, which every source must have recorded.
 func (e *Encoder) Begin(table *Table, snapshot int64) {
 	e.table, e.snapshot, e.overflow = table, snapshot, e.overflow[:0]
-	e.cache = append(e.cache[:0], make([]cached, table.Len())...)
+	e.cache = slices.Grow(e.cache[:0], table.Len())[:table.Len()]
+	clear(e.cache)
 	for i, source := range table.sources {
 		if source != nil {
 			e.cache[i].quiet = source.quiet

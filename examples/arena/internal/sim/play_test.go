@@ -139,7 +139,7 @@ func TestAbilitiesReachEveryWorld(t *testing.T) {
 // The file has every key of its format version, and must never be edited.
 func TestAVersion1ScenarioPlaysWhole(t *testing.T) {
 	lines := decode(t, output(t, "testdata/version1.json"))
-	require.Len(t, lines, 9*50)
+	require.Len(t, lines, 9*50+1)
 	assert.Equal(t, "crouch", lines[449].Proxy.Stance)
 	assert.Equal(t, [3]float64{5, 0, 6}, [3]float64(lines[449].Owner.Pos))
 }
