@@ -125,6 +125,7 @@ func (c *Client) Build(app *ecs.App) error {
 		app.AddSystem(ecs.Simulate, "client.interpolate", c.interpolate, ecs.After("client.smooth")),
 		app.AddSystem(ecs.Send, "client.send", c.sendReport),
 		app.AddSystem(ecs.Send, "client.despawn", c.despawn, ecs.After("client.send")),
+		app.AddSystem(ecs.Send, "client.status", c.reportEnd, ecs.After("client.despawn")),
 	)
 }
 
@@ -176,6 +177,14 @@ func (c *Client) end(cause error) {
 	for _, r := range c.entities {
 		c.doom(r)
 	}
+}
+
+func (c *Client) reportEnd(time.Duration) error {
+	if c.ended == nil || c.reported {
+		return nil
+	}
+	c.reported = true
+	return fmt.Errorf("connection %w", c.ended)
 }
 
 // Joined reports whether the server has admitted the client, and it is still connected.

@@ -1,7 +1,6 @@
 package systems
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -96,11 +95,7 @@ func (c *Client) despawn(time.Duration) error {
 		}
 		return r.doomed
 	})
-	if c.ended == nil || c.reported {
-		return nil
-	}
-	c.reported = true
-	return fmt.Errorf("connection %w", c.ended)
+	return nil
 }
 
 // readControl takes a character from the server, or gives one up.
