@@ -15,7 +15,7 @@ type Packet struct {
 }
 
 // Conn joins a client to a server. No method blocks, and one goroutine at a
-// time may use it.
+// time may use it. A server with several workers uses several Conns at once.
 type Conn interface {
 	// SendDatagram copies data and sends it at most once, in any order. A
 	// congested link drops stale datagrams and reports no error.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 	"unsafe"
 
@@ -33,7 +32,7 @@ func (s *Server) move(time.Duration) error {
 	defer s.core.unlockWorld()
 	s.stepping = true
 	defer func() { s.stepping = false }()
-	for _, b := range s.share(len(s.entities), s.moveJob, nil) {
+	for _, b := range s.share(len(s.entities), s.moveJob) {
 		events := 0
 		for i := range b.followUps {
 			f := &b.followUps[i]
@@ -109,8 +108,8 @@ func (n *netEntity) adoptSettings(settings *components.Settings) error {
 
 // drive moves a character that the server controls, by the length of the tick.
 func (s *Server) drive(w *worker) {
+	w.lanes = append(w.lanes[:0], s.core.moves.zero...)
 	m, move := w.move, w.lanes
-	copy(move, s.core.moves.zero)
 	for left := s.Time() - (s.now - s.tick).Truncate(wire.Unit); left > 0; left -= wire.MaxMove {
 		m.takeInput(move)
 		s.runOwnMove(m, move, left)
@@ -240,29 +239,4 @@ func (s *Server) idle(n *netEntity, m *Move) {
 	p.cause, p.hashKnown, p.lead = p.cause|CauseTiming, false, m.clock.World-s.now
 	m.loadInput(p.last)
 	m.showInput()
-}
-
-// publish hands the events of what has just run to the game, the owner and proxies.
-func (s *Server) publish(n *netEntity, m *Move) {
-	s.keepEvents(n, m)
-	for i := range m.emitted {
-		s.core.deliver(n.entity, &m.emitted[i])
-	}
-	m.emitted, m.kept = m.emitted[:0], 0
-}
-
-// keepEvents holds on to a move's new events for the owner and for proxies.
-func (s *Server) keepEvents(n *netEntity, m *Move) {
-	for ; m.kept < len(m.emitted); m.kept++ {
-		event := &m.emitted[m.kept]
-		if s.core.events[event.Type].forProxies {
-			n.source.Emit(event)
-		}
-		if p := n.pilot; p != nil {
-			if len(p.events) == wire.MaxEvents {
-				p.events = slices.Delete(p.events, 0, 1)
-			}
-			p.events = append(p.events, *event)
-		}
-	}
 }

@@ -48,18 +48,16 @@ func (s *Server) replicate(time.Duration) error {
 	s.discover()
 	s.core.lockWorld()
 	defer s.core.unlockWorld()
-	s.share(len(s.entities), s.recordJob, nil)
+	s.roster.table.Begin(s.snapshot)
+	s.share(len(s.entities), s.recordJob)
 	s.sortListings()
-	for i := 0; i < len(s.crew) && len(s.peers) > 0; i++ {
-		s.crew[i].encoder.Begin(&s.roster.table, s.snapshot)
-	}
 	if s.Interest.Priority != nil {
 		// The game's own function is called from one goroutine only.
 		for batch := 0; batch*batchSize < len(s.peers); batch++ {
 			s.reviewBatch(0, batch)
 		}
 	}
-	s.share(len(s.peers), s.encodeJob, s.sendJob)
+	s.share(len(s.peers), s.encodeJob)
 	s.roster.freeDeparted()
 	return nil
 }
@@ -89,7 +87,7 @@ func (s *Server) discover() {
 	}
 }
 
-func (s *Server) recordBatch(_, batch int) {
+func (s *Server) recordBatch(worker, batch int) {
 	entities := batchOf(s.entities, batch)
 	for i, n := range entities {
 		if i+2 < len(entities) && n.pilot != nil {
@@ -97,6 +95,7 @@ func (s *Server) recordBatch(_, batch int) {
 			entities[i+1].source.PrefetchRows()
 		}
 		s.record(n, &s.roster.listings[n.source.Index])
+		s.crew[worker].encoder.Prepare(n.source)
 	}
 }
 
@@ -159,27 +158,14 @@ func (s *Server) encodeBatch(worker, batch int) {
 	if s.Interest.Priority == nil {
 		s.reviewBatch(worker, batch)
 	}
-	w, b := s.crew[worker], s.batches[batch]
-	b.packets, b.ends = b.packets[:0], b.ends[:0]
-	peers := batchOf(s.peers, batch)
+	w, peers := s.crew[worker], batchOf(s.peers, batch)
 	for i, p := range peers {
 		if i+1 < len(peers) {
 			peers[i+1].viewer.Prefetch()
 		}
 		if p.stage != greeting {
 			s.writeSnapshot(w, p)
-			b.packets = append(b.packets, w.writer.Data()...)
-		}
-		b.ends = append(b.ends, len(b.packets))
-	}
-}
-
-func (s *Server) sendBatch(batch int) {
-	b, start := s.batches[batch], 0
-	for i, p := range batchOf(s.peers, batch) {
-		if end := b.ends[i]; end > start {
-			p.sendBytes(b.packets[start:end], Unreliable)
-			start = end
+			p.send(&w.writer, Unreliable)
 		}
 	}
 }
@@ -196,7 +182,7 @@ func (s *Server) writeSnapshot(w *worker, p *peer) {
 	if unanswered := time.Duration(s.snapshot-p.acked-1) * s.interval; unanswered > min(p.stats.RTT, 2*lagBeyond)+lagBeyond {
 		budget = min(budget, lagBytes)
 	}
-	p.stats.ProxyUpdates += uint64(p.viewer.Write(&w.writer, &w.encoder, 8*budget-w.writer.Len()))
+	p.stats.ProxyUpdates += uint64(p.viewer.Write(&w.writer, w.encoder, 8*budget-w.writer.Len()))
 }
 
 // acknowledge notes that a client has read a snapshot, which measures the round trip.

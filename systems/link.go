@@ -55,9 +55,8 @@ type link struct {
 }
 
 // send reports no error: a connection that fails says so through its Err.
-func (l *link) send(w *net.BitWriter, channel Channel) { l.sendBytes(w.Data(), channel) }
-
-func (l *link) sendBytes(data []byte, channel Channel) {
+func (l *link) send(w *net.BitWriter, channel Channel) {
+	data := w.Data()
 	l.stats.PacketsOut++
 	l.stats.BytesOut += uint64(len(data))
 	if channel == Reliable {

@@ -32,9 +32,10 @@ type Server struct {
 	// Hosted is for a server whose own player watches: components.Shown of
 	// clients' characters is then interpolated, as it is on a client.
 	Hosted bool
-	// Workers is how many goroutines share replay and encoding. The results are
-	// the same for any number. With more than one, steps run on several
-	// characters at once, and Close ends the goroutines. Default 1.
+	// Workers is how many goroutines share a tick. The results are the same for
+	// any number. With more than one, steps and input codecs run for several
+	// characters at once, several connections are used at once, and Close ends
+	// the goroutines. Default 1.
 	Workers int
 	// Seed starts each character's random source.
 	Seed uint64
@@ -46,7 +47,8 @@ type Server struct {
 	limits   Limits
 	interval time.Duration
 	// now is the sum of frames, each at most maxFrame, and tick the last of them.
-	now, tick time.Duration
+	// frame is that one's whole length.
+	now, tick, frame time.Duration
 	// switchedAt is when the last door took effect.
 	switchedAt time.Duration
 
@@ -70,10 +72,7 @@ type Server struct {
 	// faults wait for the end of the frame, so that one character's stops nothing for others.
 	faults error
 
-	reader     net.BitReader
 	writer     net.BitWriter
-	coder      wire.MoveCoder
-	lanes      []uint32
 	packed     []byte
 	correction wire.Correction
 }
@@ -139,7 +138,7 @@ func (s *Server) Build(app *ecs.App) error {
 	s.core.server = s
 	s.byClient, s.byID, s.byEntity = map[components.ClientID]*peer{}, map[components.NetID]*netEntity{}, map[ecs.Entity]*netEntity{}
 	s.core.whenStarted(func() {
-		s.coder, s.packed = s.core.moves.coder(), make([]byte, len(s.core.types.Spawn))
+		s.packed = make([]byte, len(s.core.types.Spawn))
 		s.roster.table.Format, s.roster.table.Interval = s.core.rows.Format, s.interval
 		s.roster.owned = map[components.ClientID][]int32{}
 		s.characters = arche.All(s.core.movement.state.component, s.core.shown)

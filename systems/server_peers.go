@@ -3,7 +3,6 @@ package systems
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -11,7 +10,6 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/replica"
-	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
 
@@ -25,9 +23,6 @@ const (
 	welcomed
 	joined
 )
-
-// packetCost is the size up to which a packet counts as one against the rate.
-const packetCost = 256
 
 // peer is a client, as the server knows it.
 type peer struct {
@@ -121,147 +116,26 @@ func (s *Server) Close(reason string) {
 	}
 }
 
-func (s *Server) receive(dt time.Duration) error {
-	s.tick = min(dt, maxFrame)
-	s.now += s.tick
-	s.accept()
-	for i, p := range s.peers {
-		prefetchPeers(s.peers[i+1:])
-		if p.character != nil && dt > s.tick {
-			p.character.pilot.balance.Excuse(dt - s.tick)
-		}
-		s.drain(p, dt)
+// ended is false for a connection that was heard in this tick. If that has
+// closed since, the next tick will show it.
+func (p *peer) ended() bool { return p.refusal != "" || !p.heard && p.conn.Err() != nil }
+
+func (p *peer) endReason() string {
+	if p.refusal != "" {
+		return p.refusal
 	}
-	s.peers = slices.DeleteFunc(s.peers, s.dropIfClosed)
-	return nil
+	err := p.conn.Err()
+	if closed, ok := errors.AsType[*net.ClosedError](err); ok {
+		return closed.Reason
+	}
+	return err.Error()
 }
 
-func (s *Server) accept() {
-	for s.Listener != nil {
-		conn, ok := s.Listener.Accept()
-		if !ok {
-			return
-		}
-		if len(s.peers) >= s.limits.Clients {
-			reason := refusal(ErrServerFull) + fmt.Sprintf("it takes %d clients", s.limits.Clients)
-			conn.Close(reason)
-			s.log.Info("client refused", "addr", conn.RemoteAddr(), "reason", reason)
-			continue
-		}
-		for s.lastClient++; s.lastClient == 0 || s.byClient[s.lastClient] != nil; {
-			s.lastClient++
-		}
-		s.peers = append(s.peers, &peer{
-			link:      link{conn: conn, stats: Stats{Client: s.lastClient, Addr: conn.RemoteAddr()}},
-			allowance: 2 * float64(s.limits.PacketRate),
-		})
+func (s *Server) dropIfEnded(p *peer) bool {
+	if !p.ended() {
+		return false
 	}
-}
-
-func (s *Server) drain(p *peer, dt time.Duration) {
-	burst := 2 * float64(s.limits.PacketRate)
-	// What a stall held up arrives all at once.
-	heldUp := float64((p.silence + dt).Seconds() * float64(s.limits.PacketRate))
-	p.allowance = min(max(burst, heldUp), p.allowance+float64(dt.Seconds()*float64(s.limits.PacketRate)))
-	p.age, p.silence, p.heard = p.age+s.tick, p.silence+s.tick, false
-	for p.refusal == "" {
-		packet, ok := p.receive()
-		if !ok {
-			break
-		}
-		p.allowance, p.heard = p.allowance-float64(1+len(packet.Data)/packetCost), true
-		switch {
-		case p.allowance >= 0:
-			p.account(s.handle(p, packet))
-		case packet.Reliable || p.allowance < -burst:
-			p.close(fmt.Sprintf("over the limit of %d packets a second", s.limits.PacketRate))
-		default:
-			p.stats.OverRate++
-		}
-	}
-	if p.stage != joined && p.age > s.limits.HandshakeTimeout {
-		p.close(fmt.Sprintf("refused: the handshake took over %v", s.limits.HandshakeTimeout))
-	} else if p.stage == joined && p.silence > s.limits.IdleTimeout {
-		p.close(fmt.Sprintf("timed out: the client sent nothing for %v", s.limits.IdleTimeout))
-	}
-}
-
-func (s *Server) handle(p *peer, packet net.Packet) error {
-	switch kind := wire.Open(&s.reader, packet.Data); {
-	case kind == wire.KindHello && packet.Reliable && p.stage == greeting:
-		return s.greet(p)
-	case kind == wire.KindReport && !packet.Reliable && p.stage != greeting:
-		return s.readReport(p, len(packet.Data))
-	case kind == wire.KindMessage && p.stage != greeting:
-		// A client counts as joined once welcomed, so this can overtake its first report.
-		s.join(p)
-		return s.core.receiveMessage(&s.reader, p.stats.Client, p.entity())
-	}
-	return wire.ErrKind
-}
-
-func (s *Server) greet(p *peer) error {
-	var hello wire.Hello
-	if err := hello.Read(&s.reader); err != nil {
-		p.close(refusal(ErrMismatch) + "its hello is malformed: " + err.Error())
-		return err
-	}
-	s.admit(p, &hello)
-	return nil
-}
-
-func (s *Server) admit(p *peer, hello *wire.Hello) {
-	if mismatch := s.mismatch(hello); mismatch != "" {
-		p.close(refusal(ErrMismatch) + mismatch)
-		return
-	}
-	p.applicant = Applicant{Client: p.stats.Client, Token: hello.Token, Addr: p.stats.Addr}
-	if s.Admit != nil {
-		var err error
-		if p.admission, err = s.Admit(p.applicant); err != nil {
-			p.close("refused: " + err.Error())
-			return
-		}
-	}
-	p.stage, p.viewpoint, p.stale, p.acked = welcomed, p.admission.Position, true, s.snapshot
-	p.viewer.Reserve(s.Interest.Nearest * 3 / 2) // some wait to be forgotten as others come
-	(&wire.Welcome{Client: uint32(p.stats.Client), Snapshot: s.snapshot, Time: s.now, Interval: s.interval}).Write(&s.writer)
-	p.send(&s.writer, Reliable)
-	s.sendLevel(p)
-}
-
-func (s *Server) join(p *peer) {
-	if p.stage != welcomed {
-		return
-	}
-	if !p.admission.Spectator {
-		e, err := s.Spawn(p.admission.Position, p.admission.Yaw)
-		if err != nil {
-			p.close("refused: " + err.Error())
-			return
-		}
-		s.possess(p, s.byEntity[e])
-	}
-	p.stage, s.byClient[p.stats.Client] = joined, p
-	s.log.Info("client joined", "client", p.stats.Client, "addr", p.stats.Addr)
-	ecs.Emit(s.core.app, p.entity(), Joined{p.applicant})
-}
-
-func (s *Server) dropIfClosed(p *peer) bool {
-	reason := p.refusal
-	if reason == "" {
-		if p.heard {
-			return false // if it has closed since, the next tick will show it
-		}
-		err := p.conn.Err()
-		if err == nil {
-			return false
-		}
-		reason = err.Error()
-		if closed, ok := errors.AsType[*net.ClosedError](err); ok {
-			reason = closed.Reason
-		}
-	}
+	reason := p.endReason()
 	s.ended.add(&p.stats)
 	if p.stage != joined {
 		s.log.Info("client refused", "addr", p.stats.Addr, "reason", reason)

@@ -11,7 +11,7 @@ import (
 const batchSize = 32
 
 // workers share out a tick. A worker touches only its batch's own characters or
-// clients, and leaves in the batch whatever must reach the game or the network.
+// clients, and leaves in the batch whatever must reach the game.
 // The caller's goroutine takes that in order, so the count of workers never
 // changes a result.
 type workers struct {
@@ -19,8 +19,7 @@ type workers struct {
 	crew    []*worker
 	batches []*batch
 	// These are method values, made once so that a tick allocates nothing.
-	moveJob, recordJob, encodeJob func(worker, batch int)
-	sendJob                       func(batch int)
+	receiveJob, moveJob, recordJob, encodeJob func(worker, batch int)
 }
 
 // worker is one goroutine's scratch. The first is the caller's.
@@ -28,39 +27,45 @@ type worker struct {
 	move    *Move
 	packed  []byte
 	lanes   []uint32
-	encoder replica.Encoder
+	reader  net.BitReader
+	coder   wire.MoveCoder
+	encoder *replica.Encoder
 	writer  net.BitWriter
 	review  review
+	// This keeps the next worker's fields off the same cache line.
+	_ [128]byte
 }
 
 // batch is what one run of characters or clients left to be done in order.
 type batch struct {
 	followUps []followUp
 	events    []wire.Payload
-	// packets are snapshots end to end, and ends where each client's does.
-	packets []byte
-	ends    []int
+	held      []heldPacket
+	// heldData is the memory of held.
+	heldData []byte
+	// ended says that one of its connections has.
+	ended bool
 }
 
 func (s *Server) startWorkers(count int) {
 	s.pool = pool.New(count)
 	for i := range count {
-		w := &worker{move: s.core.move, packed: make([]byte, len(s.core.types.Spawn)), lanes: make([]uint32, len(s.core.moves.zero))}
+		w := &worker{move: s.core.move, packed: make([]byte, len(s.core.types.Spawn)), coder: s.core.moves.coder(), encoder: s.roster.table.NewEncoder()}
 		if i > 0 {
 			w.move = newMove(s.core)
 		}
 		s.crew = append(s.crew, w)
 	}
-	s.moveJob, s.recordJob, s.encodeJob, s.sendJob = s.moveBatch, s.recordBatch, s.encodeBatch, s.sendBatch
+	s.receiveJob, s.moveJob, s.recordJob, s.encodeJob = s.receiveBatch, s.moveBatch, s.recordBatch, s.encodeBatch
 }
 
 // share runs a job over so many items, and returns their batches.
-func (w *workers) share(items int, job func(worker, batch int), finish func(batch int)) []*batch {
+func (w *workers) share(items int, job func(worker, batch int)) []*batch {
 	count := (items + batchSize - 1) / batchSize
 	for len(w.batches) < count {
 		w.batches = append(w.batches, &batch{})
 	}
-	w.pool.Run(count, job, finish)
+	w.pool.Run(count, job)
 	return w.batches[:count]
 }
 

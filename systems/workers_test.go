@@ -2,6 +2,7 @@ package systems_test
 
 import (
 	"fmt"
+	"hash"
 	"hash/fnv"
 	"testing"
 
@@ -29,12 +30,15 @@ func (c watchedConn) SendDatagram(data []byte) error {
 
 type watchedListener struct {
 	net.Listener
-	sent func([]byte)
+	watch func() func([]byte)
 }
 
 func (l watchedListener) Accept() (net.Conn, bool) {
 	conn, ok := l.Listener.Accept()
-	return watchedConn{conn, l.sent}, ok
+	if !ok {
+		return nil, false
+	}
+	return watchedConn{conn, l.watch()}, true
 }
 
 func TestWorkersChangeNothing(t *testing.T) {
@@ -46,7 +50,12 @@ func TestWorkersChangeNothing(t *testing.T) {
 		}}
 		g, digest := newGame(t, server, gears, systems.Movement{Settings: &settings}), fnv.New64a()
 		defer server.Close("done")
-		server.Listener = watchedListener{g.Network, func(data []byte) { digest.Write(data) }}
+		var sent []hash.Hash64
+		server.Listener = watchedListener{g.Network, func() func([]byte) {
+			own := fnv.New64a()
+			sent = append(sent, own)
+			return func(data []byte) { own.Write(data) }
+		}}
 		ecs.On(g.App, func(e ecs.Entity, landed systems.Landed) {
 			fmt.Fprint(digest, e, landed)
 			require.NoError(t, systems.Apply(g.App, e, freeze{100 * ms}, systems.Acknowledged()))
@@ -64,6 +73,9 @@ func TestWorkersChangeNothing(t *testing.T) {
 		g.run(2 * second)
 		assert.Positive(t, server.Totals().IdleMoves)
 		assert.Positive(t, server.Totals().Corrections)
+		for _, own := range sent {
+			fmt.Fprint(digest, own.Sum64())
+		}
 		return digest.Sum64()
 	}
 	assert.Equal(t, play(1), play(3))

@@ -42,15 +42,15 @@ type shared struct {
 	job    atomic.Uint64
 	inside atomic.Int32
 
+	workers int
 	work    func(worker, piece int)
-	next    atomic.Int64
-	done    []atomic.Bool
+	taken   []atomic.Bool
 	failure atomic.Pointer[string]
 }
 
 // New returns a pool of so many workers.
 func New(workers int) *Pool {
-	p := &Pool{shared: &shared{wake: make(chan struct{}, workers-1)}, others: workers - 1}
+	p := &Pool{shared: &shared{wake: make(chan struct{}, workers-1), workers: workers}, others: workers - 1}
 	for worker := 1; worker < workers; worker++ {
 		go p.serve(worker)
 	}
@@ -101,46 +101,34 @@ func (s *shared) help(worker int, job uint64) {
 			s.failure.Store(new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
 		}
 	}()
-	for s.job.Load() == job && s.takePiece(worker) {
+	if s.job.Load() == job {
+		s.takePieces(worker)
 	}
 }
 
-func (s *shared) takePiece(worker int) bool {
-	piece := int(s.next.Add(1)) - 1
-	if piece >= len(s.done) {
-		return false
+// takePieces starts at the worker's own share and goes round, so that job after
+// job finds a piece's data in the same core's cache.
+func (s *shared) takePieces(worker int) {
+	pieces := len(s.taken)
+	for i := range pieces {
+		piece := (worker*pieces/s.workers + i) % pieces
+		if taken := &s.taken[piece]; !taken.Load() && taken.CompareAndSwap(false, true) {
+			s.work(worker, piece)
+		}
 	}
-	s.work(worker, piece)
-	s.done[piece].Store(true)
-	return true
 }
 
-// Run calls work for every piece, and returns when all are done. If finish is
-// not nil, it calls that for each piece in order, on its own goroutine, while
-// later pieces may still be worked on. A worker's panic becomes the caller's.
-func (p *Pool) Run(pieces int, work func(worker, piece int), finish func(piece int)) {
-	p.work, p.done = work, slices.Grow(p.done[:0], pieces)[:pieces]
-	clear(p.done)
-	p.next.Store(0)
+// Run calls work for every piece, and returns when all are done. A worker's
+// panic becomes the caller's.
+func (p *Pool) Run(pieces int, work func(worker, piece int)) {
+	p.work, p.taken = work, slices.Grow(p.taken[:0], pieces)[:pieces]
+	clear(p.taken)
 	p.jobs++
 	if p.job.Store(p.jobs); pieces > 1 {
 		p.rouse()
 	}
-	finished := 0
-	finishDone := func() {
-		for ; finish != nil && finished < pieces && p.done[finished].Load(); finished++ {
-			finish(finished)
-		}
-	}
 	defer p.endJob()
-	for p.takePiece(0) {
-		finishDone()
-	}
-	p.endJob()
-	if failure := p.failure.Swap(nil); failure != nil {
-		panic(*failure)
-	}
-	finishDone()
+	p.takePieces(0)
 }
 
 // endJob waits for the last pieces, which is too short a time to sleep for.
@@ -150,4 +138,7 @@ func (p *Pool) endJob() {
 		spin(count)
 	}
 	p.work = nil
+	if failure := p.failure.Swap(nil); failure != nil {
+		panic(*failure)
+	}
 }

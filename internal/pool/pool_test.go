@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,19 +11,15 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func TestEveryPieceIsWorkedOnceAndFinishedInOrder(t *testing.T) {
+func TestEveryPieceIsWorkedOnce(t *testing.T) {
 	p := New(4)
 	for pieces := range 200 {
 		if pieces == 150 {
 			p.Close()
 		}
-		worked, finished := make([]int, pieces), 0
-		p.Run(pieces, func(_, piece int) { worked[piece]++ }, func(piece int) {
-			require.Equal(t, finished, piece)
-			require.Equal(t, 1, worked[piece])
-			finished++
-		})
-		require.Equal(t, pieces, finished)
+		worked := make([]int, pieces)
+		p.Run(pieces, func(_, piece int) { worked[piece]++ })
+		require.Equal(t, slices.Repeat([]int{1}, pieces), worked)
 	}
 }
 
@@ -38,5 +35,5 @@ func TestAWorkersPanicBecomesTheCallers(t *testing.T) {
 		}
 		close(entered)
 		panic("broken step")
-	}, nil)
+	})
 }

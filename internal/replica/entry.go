@@ -33,7 +33,10 @@ func (l *entryList) add(index int, s *slot, body *encoding) {
 		w.Bits(body.head, head)
 	}
 	if l.next = index + 1; body.length > headBits {
-		w.Append(&l.e.bits, int(body.start)+headBits, int(body.start+body.length))
+		w.Bits(body.tail, min(int(body.length), inlineBits)-headBits)
+		if body.length > inlineBits {
+			w.Append(&l.e.bits, int(body.start)+inlineBits, int(body.start+body.length))
+		}
 	}
 }
 

@@ -49,8 +49,8 @@ func TestAViewerAlwaysDecodesTheTruth(t *testing.T) {
 		random, f := rand.New(rand.NewPCG(seed, 0)), testFormat(t)
 		loss, delay, budget := random.Float64()/2, int64(random.IntN(45)), []int{300, 8000}[seed%2]
 		var viewer Viewer
-		var encoder Encoder
 		table := Table{Format: f, Interval: interval}
+		encoder := table.NewEncoder()
 		receiver, replicas := Receiver{Format: f, Interval: interval}, map[uint32]*Replica{}
 		models := make([]*model, 12)
 		for i := range models {
@@ -67,8 +67,8 @@ func TestAViewerAlwaysDecodesTheTruth(t *testing.T) {
 			}
 			viewer.Ack(acks[snapshot])
 			var w net.BitWriter
-			encoder.Begin(&table, snapshot)
-			if written := viewer.Write(&w, &encoder, budget); snapshot == 700 {
+			prepare(encoder, snapshot)
+			if written := viewer.Write(&w, encoder, budget); snapshot == 700 {
 				require.Zero(t, written, "seed %d", seed)
 			}
 			if outage := snapshot/100 == 2 && seed%3 == 0; outage || random.Float64() < loss {
@@ -151,19 +151,26 @@ func (m *model) require(t *testing.T, rp *Replica, snapshot int64) {
 	}
 }
 
+func prepare(e *Encoder, snapshot int64) {
+	e.table.Begin(snapshot)
+	for _, source := range e.table.sources {
+		e.Prepare(source)
+	}
+}
+
 func FuzzReceiver(f *testing.F) {
 	format := testFormat(f)
 	var viewer Viewer
 	var packets [][]byte
-	var encoder Encoder
 	table := Table{Format: format, Interval: interval}
+	encoder := table.NewEncoder()
 	m, random := &model{source: table.Add(1), slot: -1, history: map[int64][4]uint32{}, speed: 900}, rand.New(rand.NewPCG(1, 1))
 	for snapshot := int64(1); snapshot <= 40; snapshot++ {
 		m.step(random, &viewer, snapshot, true)
 		var w net.BitWriter
 		viewer.Ack(snapshot - 2)
-		encoder.Begin(&table, snapshot)
-		viewer.Write(&w, &encoder, 8000)
+		prepare(encoder, snapshot)
+		viewer.Write(&w, encoder, 8000)
 		packets = append(packets, w.Data())
 		f.Add(w.Data(), uint8(snapshot-1))
 	}

@@ -105,43 +105,33 @@ func (v *Viewer) Prefetch() { prefetch.Slice(v.slots) }
 // Write writes the entities that the client lacks, in about budget bits, and
 // returns how many. It must be called for every snapshot after its first.
 func (v *Viewer) Write(w *net.BitWriter, e *Encoder, budget int) int {
+	e.catchUp()
 	depth, ackAge := uint8(depthFor(e.table.Interval)), uint64(e.snapshot-v.acked)
 	v.written = e.snapshot
 	// Usually all fit, so they are written as they are found.
 	start, count, list := w.Len(), 0, entryList{w: w, e: e}
+	// A slot that was steady at this age stays so, and needs no ageing.
+	usual := reference{audience: audiences}
+	var usualAge ageSet
+	var prepared []encoding
+	if ackAge < steadyAges && ackAge+1 < uint64(depth) {
+		usual, usualAge, prepared = steady(uint8(ackAge)), 1<<ackAge, e.table.prepared[ackAge]
+	}
+	summaries, demand := e.table.summaries, e.demand
 	for i := range v.slots {
 		s := &v.slots[i]
 		s.sent <<= 1
 		acked := s.sent>>ackAge&1 != 0
-		if s.state == owed && acked {
-			v.vacate(i)
-		}
-		if s.state == vacant {
+		var entry *encoding
+		if acked && s.reference == usual && summaries[s.source].prepared&usualAge != 0 && usual.newer > summaries[s.source].quiet[Public] {
+			entry, s.gap = &prepared[s.source], 1
+			demand[s.source] |= usualAge
+		} else if entry = v.due(i, e, acked, ackAge, depth); entry == nil {
 			continue
-		}
-		found := &removal
-		if s.state != owed {
-			if s.hasBaseline {
-				s.grow(e, depth)
-			}
-			if acked && ackAge < uint64(depth) && (!s.hasBaseline || ackAge < uint64(s.age)) {
-				s.acknowledge(uint8(ackAge))
-			}
-			source := &e.cache[s.source]
-			if s.hasBaseline && s.newer <= source.quiet[s.audience] {
-				// This snapshot's row stands in for the equal one that the client
-				// holds, so a baseline outlives any rest.
-				s.newer, s.older, s.gap = 0, 0, 0
-				continue
-			}
-			if found = &source.first; found.key != s.reference || found.length == 0 {
-				found = e.find(s.source, s.reference)
-			}
-			s.state = shown
 		}
 		s.sent, count = s.sent|1, count+1
 		if w.Len()-start <= budget {
-			list.add(i, s, found)
+			list.add(i, s, entry)
 		}
 	}
 	if list.end(); w.Len()-start <= budget {
@@ -149,6 +139,33 @@ func (v *Viewer) Write(w *net.BitWriter, e *Encoder, budget int) int {
 	}
 	w.Truncate(start)
 	return v.writeNeediest(w, e, budget)
+}
+
+// due brings a slot's baseline up to date, and returns the entry that the client lacks, if any.
+func (v *Viewer) due(index int, e *Encoder, acked bool, ackAge uint64, depth uint8) *encoding {
+	s := &v.slots[index]
+	switch {
+	case s.state == vacant:
+		return nil
+	case s.state == owed && acked:
+		v.vacate(index)
+		return nil
+	case s.state == owed:
+		return &removal
+	case s.hasBaseline:
+		s.grow(e, depth)
+	}
+	if acked && ackAge < uint64(depth) && (!s.hasBaseline || ackAge < uint64(s.age)) {
+		s.acknowledge(uint8(ackAge))
+	}
+	if s.hasBaseline && s.newer <= e.table.summaries[s.source].quiet[s.audience] {
+		// This snapshot's row stands in for the equal one that the client
+		// holds, so a baseline outlives any rest.
+		s.newer, s.older, s.gap = 0, 0, 0
+		return nil
+	}
+	s.state = shown
+	return e.find(s.source, s.reference)
 }
 
 // grow ages a baseline by one snapshot, and drops what the source no longer has.

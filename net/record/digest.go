@@ -3,12 +3,14 @@ package record
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"sync"
 )
 
 // digests sums up what a server does in one tick, alike for recorder and player.
 type digests struct {
 	// senders are the connections that have sent or been closed in this tick.
 	senders  []*sender
+	listing  sync.Mutex
 	state    uint64
 	hasState bool
 }
@@ -25,7 +27,9 @@ type sender struct {
 // add takes a datagram, a message or the reason for a close.
 func (d *digests) add(s *sender, what kind, data []byte) {
 	if !s.listed {
+		d.listing.Lock()
 		s.listed, s.sum, d.senders = true, 0, append(d.senders, s)
+		d.listing.Unlock()
 	}
 	s.head[0] = byte(what)
 	binary.LittleEndian.PutUint32(s.head[1:], uint32(len(data)))
@@ -42,5 +46,5 @@ func (d *digests) reset() {
 		s.listed = false
 	}
 	clear(d.senders)
-	*d = digests{senders: d.senders[:0]}
+	d.senders, d.state, d.hasState = d.senders[:0], 0, false
 }

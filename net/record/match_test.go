@@ -32,9 +32,10 @@ type host struct {
 	history []string
 }
 
-func newHost(t testing.TB, listener net.Listener, clients int) *host {
+func newHost(t testing.TB, listener net.Listener, clients, workers int) *host {
 	h := &host{server: &systems.Server{
 		Listener: listener,
+		Workers:  workers,
 		Limits:   systems.Limits{Clients: clients, IdleTimeout: 2 * time.Second, HandshakeTimeout: 3 * time.Second},
 		Admit: func(a systems.Applicant) (systems.Admission, error) {
 			if a.Token == "banned" {
@@ -46,6 +47,9 @@ func newHost(t testing.TB, listener net.Listener, clients int) *host {
 	var err error
 	h.app, err = ecs.New(h.server)
 	require.NoError(t, err)
+	if workers > 1 {
+		t.Cleanup(func() { h.server.Close("done") })
+	}
 	ecs.On(h.app, func(_ ecs.Entity, e systems.Joined) { h.history = append(h.history, fmt.Sprint(h.server.Time(), e)) })
 	ecs.On(h.app, func(_ ecs.Entity, e systems.Left) { h.history = append(h.history, fmt.Sprint(h.server.Time(), e)) })
 	return h
@@ -82,12 +86,12 @@ type match struct {
 	due      time.Duration
 }
 
-func newMatch(t testing.TB, clients int) *match {
+func newMatch(t testing.TB, clients, workers int) *match {
 	m := &match{t: t, network: simlink.New(7), random: rand.New(rand.NewPCG(7, 0))}
 	var err error
 	m.recorder, err = record.NewRecorder(m.network, &m.file, record.Config{})
 	require.NoError(t, err)
-	m.host = newHost(t, m.recorder, clients)
+	m.host = newHost(t, m.recorder, clients, workers)
 	return m
 }
 
@@ -128,7 +132,7 @@ func (m *match) run(d time.Duration) {
 
 // eventful plays a match in which all that can happen to a connection does.
 func eventful(t testing.TB) *match {
-	m := newMatch(t, 7)
+	m := newMatch(t, 7, 1)
 	steady, leaver, kicked, silent, flooder, banned := m.dial("a"), m.dial("b"), m.dial("c"), m.dial("d"), m.dial("e"), m.dial("banned")
 	mute, err := m.network.Dial(rough)
 	require.NoError(t, err)
@@ -170,7 +174,7 @@ func eventful(t testing.TB) *match {
 func replay(t testing.TB, file []byte, clients int, meddle func(h *host, tick int)) (*host, error) {
 	player, err := record.NewPlayer(bytes.NewReader(file))
 	require.NoError(t, err)
-	h, tick := newHost(t, player, clients), 0
+	h, tick := newHost(t, player, clients, 1), 0
 	return h, player.Play(func(dt time.Duration) error {
 		if tick++; meddle != nil {
 			meddle(h, tick)
@@ -228,7 +232,7 @@ func TestARealMatch(t *testing.T) {
 // BenchmarkReplay also reports the size of a recording.
 func BenchmarkReplay(b *testing.B) {
 	const clients, seconds = 32, 30
-	m := newMatch(b, clients)
+	m := newMatch(b, clients, 1)
 	for range clients {
 		m.dial("")
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
 	"github.com/surefoot-go/surefoot/net"
@@ -15,14 +16,17 @@ const keptAddrs = 1 << 16
 // Player is a net.Listener that gives a fresh server a recorded match, and
 // checks what it sends. It reads one block of the file at a time.
 //
-// It and its connections are for the goroutine that runs the ticks.
+// It is for the goroutine that runs the ticks. During one, a server's workers
+// may use its connections.
 type Player struct {
 	file   blockReader
 	header []byte
 	// block is what is left of the current one.
 	block []byte
 	// script is the tick that is running, or else the next. It is empty once err is set.
-	script  script
+	script script
+	// workers is held by a connection that asks the script.
+	workers sync.Mutex
 	err     error
 	digests digests
 

@@ -10,6 +10,12 @@ type playedConn struct {
 	err    error
 }
 
+func (c *playedConn) ask(of call) (entry, bool) {
+	c.player.workers.Lock()
+	defer c.player.workers.Unlock()
+	return c.player.script.ask(c.id, of)
+}
+
 func (c *playedConn) SendDatagram(data []byte) error { return c.send(datagram, data) }
 
 func (c *playedConn) SendMessage(data []byte) error { return c.send(message, data) }
@@ -20,14 +26,14 @@ func (c *playedConn) send(what kind, data []byte) error {
 }
 
 func (c *playedConn) failure(of call) error {
-	if e, ok := c.player.script.ask(c.id, of); ok {
+	if e, ok := c.ask(of); ok {
 		return decodeError(e.data)
 	}
 	return nil
 }
 
 func (c *playedConn) Receive() (net.Packet, bool) {
-	e, ok := c.player.script.ask(c.id, receiveCall)
+	e, ok := c.ask(receiveCall)
 	return net.Packet{Data: e.data, Reliable: e.kind == message}, ok
 }
 

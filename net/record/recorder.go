@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/surefoot-go/surefoot/net"
@@ -35,13 +36,16 @@ type Config struct {
 // Recorder is a net.Listener that records what passes through it. If it cannot
 // go on, the recording stops, Err says why, and the match is not disturbed.
 //
-// It and its connections are for the goroutine that runs the ticks.
+// It is for the goroutine that runs the ticks. During one, a server's workers
+// may use its connections.
 type Recorder struct {
 	listener   net.Listener
 	spool      *spool
 	log        *slog.Logger
 	flushEvery time.Duration
 
+	// workers is held by a connection that changes what follows.
+	workers sync.Mutex
 	stopped bool
 	err     error
 	// ticks counts those that have ended, and conns those accepted.

@@ -23,6 +23,8 @@ func (c *recordedConn) quietCalls(of call) *uint64 {
 
 func (c *recordedConn) answer(what kind, data []byte) {
 	quiet := c.quietCalls(kinds[what].answers)
+	c.recorder.workers.Lock()
+	defer c.recorder.workers.Unlock()
 	c.recorder.add(entry{kind: what, conn: c.id, quiet: *quiet, data: data})
 	*quiet = 0
 }

@@ -1,0 +1,130 @@
+package systems
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/net"
+)
+
+// packetCost is the size up to which a packet counts as one against the rate.
+const packetCost = 256
+
+// heldPacket is one that may reach the game, so a worker leaves it, and all
+// after it, for the caller's goroutine.
+type heldPacket struct {
+	net.Packet
+	from *peer
+}
+
+func (s *Server) receive(dt time.Duration) error {
+	s.frame, s.tick = dt, min(dt, maxFrame)
+	s.now += s.tick
+	s.accept()
+	anyEnded := false
+	for _, b := range s.share(len(s.peers), s.receiveJob) {
+		for _, held := range b.held {
+			s.receiveRest(held)
+		}
+		anyEnded = anyEnded || b.ended || len(b.held) > 0
+	}
+	if anyEnded {
+		s.peers = slices.DeleteFunc(s.peers, s.dropIfEnded)
+	}
+	return nil
+}
+
+func (s *Server) receiveBatch(worker, batch int) {
+	w, b, peers := s.crew[worker], s.batches[batch], batchOf(s.peers, batch)
+	clear(b.held)
+	b.held, b.heldData, b.ended = b.held[:0], b.heldData[:0], false
+	for i, p := range peers {
+		prefetchPeers(peers[i+1:])
+		s.elapse(p)
+		if packet, ok := s.readReports(w, p); ok {
+			b.heldData = append(b.heldData, packet.Data...)
+			packet.Data = b.heldData[len(b.heldData)-len(packet.Data):]
+			b.held = append(b.held, heldPacket{packet, p})
+		} else if s.timeOut(p); p.ended() {
+			b.ended = true
+		}
+	}
+}
+
+// readReports returns the first packet that is not a joined client's report.
+func (s *Server) readReports(w *worker, p *peer) (other net.Packet, ok bool) {
+	for {
+		packet, ok := s.nextPacket(p)
+		if !ok || p.stage != joined || packet.Reliable || wire.Open(&w.reader, packet.Data) != wire.KindReport {
+			return packet, ok
+		}
+		p.account(s.readReport(w, p, len(packet.Data)))
+	}
+}
+
+func (s *Server) receiveRest(held heldPacket) {
+	p := held.from
+	for packet, ok := held.Packet, p.refusal == ""; ok; packet, ok = s.nextPacket(p) {
+		p.account(s.handle(p, packet))
+	}
+	s.timeOut(p)
+}
+
+func (s *Server) handle(p *peer, packet net.Packet) error {
+	w := s.crew[0]
+	switch kind := wire.Open(&w.reader, packet.Data); {
+	case kind == wire.KindHello && packet.Reliable && p.stage == greeting:
+		return s.greet(p, &w.reader)
+	case kind == wire.KindReport && !packet.Reliable && p.stage != greeting:
+		return s.readReport(w, p, len(packet.Data))
+	case kind == wire.KindMessage && p.stage != greeting:
+		// A client counts as joined once welcomed, so this can overtake its first report.
+		s.join(p)
+		return s.core.receiveMessage(&w.reader, p.stats.Client, p.entity())
+	}
+	return wire.ErrKind
+}
+
+func (s *Server) packetBurst() float64 { return 2 * float64(s.limits.PacketRate) }
+
+// elapse moves a client's clocks on by this frame.
+func (s *Server) elapse(p *peer) {
+	if p.character != nil && s.frame > s.tick {
+		p.character.pilot.balance.Excuse(s.frame - s.tick)
+	}
+	rate := float64(s.limits.PacketRate)
+	// What a stall held up arrives all at once.
+	heldUp := float64((p.silence + s.frame).Seconds() * rate)
+	p.allowance = min(max(s.packetBurst(), heldUp), p.allowance+float64(s.frame.Seconds()*rate))
+	p.age, p.silence, p.heard = p.age+s.tick, p.silence+s.tick, false
+}
+
+// nextPacket returns a client's next packet that is within its rate.
+func (s *Server) nextPacket(p *peer) (net.Packet, bool) {
+	for p.refusal == "" {
+		packet, ok := p.receive()
+		if !ok {
+			break
+		}
+		p.allowance, p.heard = p.allowance-float64(1+len(packet.Data)/packetCost), true
+		switch {
+		case p.allowance >= 0:
+			return packet, true
+		case packet.Reliable || p.allowance < -s.packetBurst():
+			p.close(fmt.Sprintf("over the limit of %d packets a second", s.limits.PacketRate))
+		default:
+			p.stats.OverRate++
+		}
+	}
+	return net.Packet{}, false
+}
+
+func (s *Server) timeOut(p *peer) {
+	if p.stage != joined && p.age > s.limits.HandshakeTimeout {
+		p.close(fmt.Sprintf("refused: the handshake took over %v", s.limits.HandshakeTimeout))
+	} else if p.stage == joined && p.silence > s.limits.IdleTimeout {
+		p.close(fmt.Sprintf("timed out: the client sent nothing for %v", s.limits.IdleTimeout))
+	}
+}
