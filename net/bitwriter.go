@@ -107,13 +107,13 @@ func (w *BitWriter) Append(from *BitWriter, start, end int) {
 
 // loadWord returns at least wordBits bits from a position, with zeros past the end.
 func loadWord(data []byte, pos int) uint64 {
-	rest := data[pos>>3:]
-	if len(rest) >= 8 {
-		return binary.LittleEndian.Uint64(rest) >> (pos & 7)
+	// Near the end it loads the last eight bytes, and shifts further.
+	if at := min(pos>>3, len(data)-8); at >= 0 {
+		return binary.LittleEndian.Uint64(data[at:]) >> uint(pos-8*at)
 	}
 	var word uint64
-	for i, b := range rest {
+	for i, b := range data {
 		word |= uint64(b) << (8 * i)
 	}
-	return word >> (pos & 7)
+	return word >> uint(pos)
 }

@@ -25,7 +25,9 @@ func (s *Server) prefetch(after []*netEntity) {
 		prefetch.Slice(p.last)
 		prefetch.Slice(p.queue.moves)
 		prefetch.Slice(p.queue.lanes)
-		prefetch.Value(&p.peer.stats)
+		if p.peer != nil {
+			prefetch.Value(&p.peer.stats)
+		}
 		for _, state := range s.core.states {
 			prefetch.Bytes(s.core.partOf(next.entity, state.component), uintptr(state.layout.Size))
 		}

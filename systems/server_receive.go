@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/surefoot-go/surefoot/internal/prefetch"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
@@ -40,28 +41,32 @@ func (s *Server) receiveBatch(worker, batch int) {
 	w, b, peers := s.crew[worker], s.batches[batch], batchOf(s.peers, batch)
 	clear(b.held)
 	b.held, b.heldData, b.ended = b.held[:0], b.heldData[:0], false
+	// Taking every first packet before reading came lets their bytes be fetched together.
+	var first [batchSize]net.Packet
+	var came [batchSize]bool
 	for i, p := range peers {
 		prefetchPeers(peers[i+1:])
 		s.elapse(p)
-		if packet, ok := s.readReports(w, p); ok {
-			b.heldData = append(b.heldData, packet.Data...)
-			packet.Data = b.heldData[len(b.heldData)-len(packet.Data):]
-			b.held = append(b.held, heldPacket{packet, p})
+		first[i], came[i] = s.nextPacket(p)
+		prefetch.Slice(first[i].Data)
+	}
+	for i, p := range peers {
+		packet, ok := first[i], came[i]
+		for ; ok && p.stage == joined && !packet.Reliable && wire.Open(&w.reader, packet.Data) == wire.KindReport; packet, ok = s.nextPacket(p) {
+			p.account(s.readReport(w, p, len(packet.Data)))
+		}
+		if ok {
+			b.hold(p, packet)
 		} else if s.timeOut(p); p.ended() {
 			b.ended = true
 		}
 	}
 }
 
-// readReports returns the first packet that is not a joined client's report.
-func (s *Server) readReports(w *worker, p *peer) (other net.Packet, ok bool) {
-	for {
-		packet, ok := s.nextPacket(p)
-		if !ok || p.stage != joined || packet.Reliable || wire.Open(&w.reader, packet.Data) != wire.KindReport {
-			return packet, ok
-		}
-		p.account(s.readReport(w, p, len(packet.Data)))
-	}
+func (b *batch) hold(from *peer, packet net.Packet) {
+	b.heldData = append(b.heldData, packet.Data...)
+	packet.Data = b.heldData[len(b.heldData)-len(packet.Data):]
+	b.held = append(b.held, heldPacket{packet, from})
 }
 
 func (s *Server) receiveRest(held heldPacket) {

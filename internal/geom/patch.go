@@ -90,8 +90,10 @@ func atMost(boxes []uint64, most uint64) (mask uint64) {
 
 // Prefetch asks for what a Gather reads of a patch that is not crowded.
 func (p *Patch) Prefetch() {
-	prefetch.Slice(p.boxes[:32])
-	prefetch.Slice(p.tris[:32])
+	if p != nil {
+		prefetch.Slice(p.boxes[:32])
+		prefetch.Slice(p.tris[:32])
+	}
 }
 
 // PrefetchFound asks for the triangles that the last Gather found.

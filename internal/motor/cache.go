@@ -69,8 +69,10 @@ func (m *Motor) refill(c *Cache, b *geom.Box) {
 
 // Prefetch asks for the cache of a character that will move soon.
 func (c *Cache) Prefetch() {
-	prefetch.Bytes(unsafe.Pointer(c), unsafe.Offsetof(c.patch)+1)
-	c.patch.Prefetch()
+	if c != nil {
+		prefetch.Bytes(unsafe.Pointer(c), unsafe.Offsetof(c.patch)+1)
+		c.patch.Prefetch()
+	}
 }
 
 // PrefetchTriangles asks for those that it last met. Call it a while after Prefetch.

@@ -1,6 +1,9 @@
 // Package prefetch asks the processor to load memory that is about to be used.
 // Between a server's ticks most of its state leaves the cache, and a plain read
 // would wait for it. It is a hint: it changes no result, and any address will do.
+//
+// Test a pointer for nil before taking a field's address: the compiler's own test
+// reads the memory, and so waits for it.
 package prefetch
 
 import "unsafe"

@@ -70,6 +70,9 @@ func (e *Encoder) Prepare(source *Source) {
 	}
 	for ; wanted != 0; wanted &= wanted - 1 {
 		age := bits.TrailingZeros16(uint16(wanted))
+		if age <= int(source.quiet[Public]) {
+			continue // its viewers hold this row already
+		}
 		e.bits.Reset()
 		if entry := e.encode(source, steady(uint8(age))); entry.length <= inlineBits {
 			t.prepared[age][index], prepared = entry, prepared|1<<age

@@ -40,6 +40,30 @@ func (l *entryList) add(index int, s *slot, body *encoding) {
 	}
 }
 
+// addSteady is a short cut for the slots after the last entry that were steady
+// at this age and stay so. It returns how many it has aged and written.
+func (l *entryList) addSteady(slots []slot, age uint8) (count int) {
+	if l.lastAge != uint32(age) || l.lastGap != 1 {
+		return 0
+	}
+	w, key, bit, acked := l.w, steady(age), ageSet(1)<<age, uint64(1)<<age>>1
+	summaries, prepared, demand := l.e.table.summaries, l.e.table.prepared[age], l.e.demand
+	for ; count < len(slots); count++ {
+		s := &slots[count]
+		if s.reference != key || s.sent&acked == 0 || summaries[s.source].prepared&bit == 0 {
+			break
+		}
+		s.sent, s.gap = s.sent<<1|1, 1
+		demand[s.source] |= bit
+		body := &prepared[s.source]
+		if w.Bits(body.head<<1|1, 1+min(int(body.length), headBits)); body.length > headBits {
+			w.Bits(body.tail, int(body.length)-headBits)
+		}
+	}
+	l.next += count
+	return count
+}
+
 func (l *entryList) writeKind(s *slot) {
 	switch {
 	case s.state == owed:

@@ -108,30 +108,22 @@ func (v *Viewer) Write(w *net.BitWriter, e *Encoder, budget int) int {
 	e.catchUp()
 	depth, ackAge := uint8(depthFor(e.table.Interval)), uint64(e.snapshot-v.acked)
 	v.written = e.snapshot
+	mayBeSteady := ackAge < steadyAges && ackAge+1 < uint64(depth)
 	// Usually all fit, so they are written as they are found.
 	start, count, list := w.Len(), 0, entryList{w: w, e: e}
-	// A slot that was steady at this age stays so, and needs no ageing.
-	usual := reference{audience: audiences}
-	var usualAge ageSet
-	var prepared []encoding
-	if ackAge < steadyAges && ackAge+1 < uint64(depth) {
-		usual, usualAge, prepared = steady(uint8(ackAge)), 1<<ackAge, e.table.prepared[ackAge]
-	}
-	summaries, demand := e.table.summaries, e.demand
-	for i := range v.slots {
+	for i := 0; i < len(v.slots); i++ {
 		s := &v.slots[i]
 		s.sent <<= 1
-		acked := s.sent>>ackAge&1 != 0
-		var entry *encoding
-		if acked && s.reference == usual && summaries[s.source].prepared&usualAge != 0 && usual.newer > summaries[s.source].quiet[Public] {
-			entry, s.gap = &prepared[s.source], 1
-			demand[s.source] |= usualAge
-		} else if entry = v.due(i, e, acked, ackAge, depth); entry == nil {
+		entry := v.due(i, e, ackAge, depth)
+		if entry == nil {
 			continue
 		}
-		s.sent, count = s.sent|1, count+1
-		if w.Len()-start <= budget {
-			list.add(i, s, entry)
+		if s.sent, count = s.sent|1, count+1; w.Len()-start > budget {
+			continue
+		}
+		if list.add(i, s, entry); mayBeSteady {
+			run := list.addSteady(v.slots[i+1:], uint8(ackAge))
+			i, count = i+run, count+run
 		}
 	}
 	if list.end(); w.Len()-start <= budget {
@@ -142,8 +134,9 @@ func (v *Viewer) Write(w *net.BitWriter, e *Encoder, budget int) int {
 }
 
 // due brings a slot's baseline up to date, and returns the entry that the client lacks, if any.
-func (v *Viewer) due(index int, e *Encoder, acked bool, ackAge uint64, depth uint8) *encoding {
+func (v *Viewer) due(index int, e *Encoder, ackAge uint64, depth uint8) *encoding {
 	s := &v.slots[index]
+	acked := s.sent>>ackAge&1 != 0
 	switch {
 	case s.state == vacant:
 		return nil

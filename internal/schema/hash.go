@@ -25,16 +25,19 @@ func (h *Hash) Add(packed []byte) {
 		key += k0
 		sum += keyed(packed, key)
 	}
-	var tail [2]uint64
-	whole := len(packed) / 8
-	for i := range whole {
-		tail[i&1] = binary.LittleEndian.Uint64(packed[8*i:])
-	}
-	for i, b := range packed[8*whole:] {
-		tail[whole&1] |= uint64(b) << (i & 7 * 8)
-	}
 	h.key = key + k0
-	h.sum = sum + fold(tail[0]^h.key, tail[1]^h.key^k1)
+	h.sum = sum + fold(word(packed)^h.key, word(packed[min(8, len(packed)):])^h.key^k1)
+}
+
+// word returns up to the first eight bytes.
+func word(data []byte) (w uint64) {
+	if len(data) >= 8 {
+		return binary.LittleEndian.Uint64(data)
+	}
+	for i, b := range data {
+		w |= uint64(b) << (i & 7 * 8)
+	}
+	return w
 }
 
 func keyed(data []byte, key uint64) uint64 {
