@@ -30,6 +30,10 @@ func (s *Server) receive(dt time.Duration) error {
 			s.receiveRest(held)
 		}
 		anyEnded = anyEnded || b.ended || len(b.held) > 0
+		clear(b.held)
+		if b.held, b.heldData = b.held[:0], b.heldData[:0]; cap(b.heldData) > batchSize*packetCost {
+			b.heldData = nil // hellos are large, and come once
+		}
 	}
 	if anyEnded {
 		s.peers = slices.DeleteFunc(s.peers, s.dropIfEnded)
@@ -39,8 +43,7 @@ func (s *Server) receive(dt time.Duration) error {
 
 func (s *Server) receiveBatch(worker, batch int) {
 	w, b, peers := s.crew[worker], s.batches[batch], batchOf(s.peers, batch)
-	clear(b.held)
-	b.held, b.heldData, b.ended = b.held[:0], b.heldData[:0], false
+	b.ended = false
 	// Taking every first packet before reading came lets their bytes be fetched together.
 	var first [batchSize]net.Packet
 	var came [batchSize]bool

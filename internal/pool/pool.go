@@ -12,8 +12,8 @@ import (
 )
 
 // patience is how many times a roused worker looks for work before it sleeps:
-// about a millisecond. Waking takes a tenth of that, and a tick has several jobs.
-const patience = 1 << 20
+// about half a millisecond. Waking takes a fifth of that, and a tick has several jobs.
+const patience = 1 << 19
 
 // spin gives way now and then, in case the goroutine that is awaited has no
 // processor. To do so every time would cost more than sleeping.
@@ -27,7 +27,7 @@ func spin(count int) {
 // Pool is the caller's goroutine, as worker 0, and any number of others.
 type Pool struct {
 	*shared
-	others int
+	closed bool
 	jobs   uint64
 }
 
@@ -36,6 +36,8 @@ type Pool struct {
 type shared struct {
 	wake    chan struct{}
 	closing sync.Once
+	// asleep counts the workers that wait for wake, and have not been called.
+	asleep atomic.Int32
 	// roused keeps workers looking for the next job.
 	roused atomic.Bool
 	// job numbers the one that workers may join, or is zero. inside counts those that have.
@@ -50,7 +52,8 @@ type shared struct {
 
 // New returns a pool of so many workers.
 func New(workers int) *Pool {
-	p := &Pool{shared: &shared{wake: make(chan struct{}, workers-1), workers: workers}, others: workers - 1}
+	p := &Pool{shared: &shared{wake: make(chan struct{}, workers-1), workers: workers}}
+	p.asleep.Store(int32(workers - 1))
 	for worker := 1; worker < workers; worker++ {
 		go p.serve(worker)
 	}
@@ -60,7 +63,7 @@ func New(workers int) *Pool {
 
 // Close ends the other goroutines. The caller's then does all the work.
 func (p *Pool) Close() {
-	p.others = 0
+	p.closed = true
 	p.stop()
 }
 
@@ -69,11 +72,8 @@ func (s *shared) stop() { s.closing.Do(func() { close(s.wake) }) }
 // rouse wakes the other goroutines, which stay awake for further jobs.
 func (p *Pool) rouse() {
 	p.roused.Store(true)
-	for range p.others {
-		select {
-		case p.wake <- struct{}{}:
-		default: // enough calls are waiting
-		}
+	for range p.asleep.Swap(0) {
+		p.wake <- struct{}{}
 	}
 }
 
@@ -85,15 +85,20 @@ func (s *shared) serve(worker int) {
 	for range s.wake {
 		for idle := 0; idle < patience && s.roused.Load(); idle++ {
 			if job := s.job.Load(); job != 0 && job != last {
-				s.help(worker, job)
-				last, idle = job, 0
+				if last, idle = job, 0; s.help(worker, job) {
+					// It may have the caller's core, and spinning would keep that. A
+					// fresh wake-up finds it another.
+					break
+				}
 			}
 			spin(idle)
 		}
+		s.asleep.Add(1)
 	}
 }
 
-func (s *shared) help(worker int, job uint64) {
+// help reports whether the worker had to do far more than its share.
+func (s *shared) help(worker int, job uint64) (alone bool) {
 	s.inside.Add(1)
 	defer s.inside.Add(-1)
 	defer func() {
@@ -101,21 +106,21 @@ func (s *shared) help(worker int, job uint64) {
 			s.failure.Store(new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
 		}
 	}()
-	if s.job.Load() == job {
-		s.takePieces(worker)
-	}
+	return s.job.Load() == job && s.takePieces(worker) > 3*len(s.taken)/(2*s.workers)+1
 }
 
 // takePieces starts at the worker's own share and goes round, so that job after
 // job finds a piece's data in the same core's cache.
-func (s *shared) takePieces(worker int) {
+func (s *shared) takePieces(worker int) (count int) {
 	pieces := len(s.taken)
 	for i := range pieces {
 		piece := (worker*pieces/s.workers + i) % pieces
 		if taken := &s.taken[piece]; !taken.Load() && taken.CompareAndSwap(false, true) {
 			s.work(worker, piece)
+			count++
 		}
 	}
+	return count
 }
 
 // Run calls work for every piece, and returns when all are done. A worker's
@@ -124,7 +129,7 @@ func (p *Pool) Run(pieces int, work func(worker, piece int)) {
 	p.work, p.taken = work, slices.Grow(p.taken[:0], pieces)[:pieces]
 	clear(p.taken)
 	p.jobs++
-	if p.job.Store(p.jobs); pieces > 1 {
+	if p.job.Store(p.jobs); pieces > 1 && !p.closed {
 		p.rouse()
 	}
 	defer p.endJob()
