@@ -32,7 +32,6 @@ import (
 
 	"github.com/surefoot-go/surefoot/examples/arena/internal/bench"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/sim"
-	"github.com/surefoot-go/surefoot/examples/arena/internal/web"
 )
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
@@ -65,7 +64,7 @@ func dispatch(args []string, stdout, stderr io.Writer) error {
 	case "replay":
 		return replay(args, stdout)
 	case "page":
-		return web.Main(args, stdout, stderr)
+		return page(args, stdout, stderr)
 	case "sim":
 		return sim.Main(args, stdout, stderr)
 	case "bench":

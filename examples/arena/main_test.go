@@ -80,6 +80,8 @@ func TestMistakesNameTheirCause(t *testing.T) {
 		"serve -max-clients 0":  "-max-clients: want",
 		"serve -log-level loud": "-log-level",
 		"replay":                "name the recording",
+		"page":                  "name the folder",
+		"page -x":               "not defined: -x",
 		"replay a b":            `unexpected argument "b"`,
 	} {
 		code, stdout, stderr := arena(strings.Fields(line)...)
@@ -109,7 +111,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 }
 
 func TestHelp(t *testing.T) {
-	for _, line := range []string{"-h", "help", "help help", "serve -h", "help bots", "replay --help"} {
+	for _, line := range []string{"-h", "help", "help help", "serve -h", "help bots", "replay --help", "help page"} {
 		code, stdout, _ := arena(strings.Fields(line)...)
 		assert.Zero(t, code, line)
 		assert.Contains(t, stdout, "Usage: arena", line)

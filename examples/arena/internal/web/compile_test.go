@@ -23,7 +23,7 @@ const (
 import ("os"; "example.test/Game/web")
 
 func main() {
-	if err := web.Main(os.Args[1:], os.Stdout, os.Stderr); err != nil {
+	if err := web.WritePage(os.Args[1], os.Stdout, os.Stderr); err != nil {
 		println(err.Error())
 		os.Exit(1)
 	}

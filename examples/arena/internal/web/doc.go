@@ -7,5 +7,5 @@
 //
 // The wasm is built with the Go toolchain when a browser first asks for it, and
 // is kept in the user's cache folder. Where there is no toolchain, serve a folder
-// that [Main] wrote.
+// that [WritePage] wrote.
 package web

@@ -123,7 +123,7 @@ func TestAFailedBuildIsExplainedAndTriedAgain(t *testing.T) {
 func TestAPrebuiltPageNeedsNoToolchain(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "page")
 	var said bytes.Buffer
-	require.NoError(t, Main([]string{dir}, &said, io.Discard))
+	require.NoError(t, WritePage(dir, &said, io.Discard))
 	assert.Contains(t, said.String(), "Wrote the page to "+dir)
 	t.Log(said.String())
 
@@ -148,9 +148,8 @@ func TestAPrebuiltPageNeedsNoToolchain(t *testing.T) {
 func TestWritingAPageLosesNothing(t *testing.T) {
 	index := filepath.Join(t.TempDir(), "index.html")
 	require.NoError(t, os.WriteFile(index, []byte("my site"), 0o600))
-	assert.ErrorContains(t, Main([]string{filepath.Dir(index)}, io.Discard, io.Discard), "already has a different index.html")
-	assert.ErrorContains(t, Main([]string{index}, io.Discard, io.Discard), "is a file")
-	assert.ErrorContains(t, Main(nil, io.Discard, io.Discard), "name one folder")
+	assert.ErrorContains(t, WritePage(filepath.Dir(index), io.Discard, io.Discard), "already has a different index.html")
+	assert.ErrorContains(t, WritePage(index, io.Discard, io.Discard), "is a file")
 	kept, err := os.ReadFile(index)
 	require.NoError(t, err)
 	assert.Equal(t, "my site", string(kept))

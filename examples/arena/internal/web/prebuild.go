@@ -2,8 +2,6 @@ package web
 
 import (
 	"bytes"
-	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"maps"
@@ -11,21 +9,8 @@ import (
 	"path/filepath"
 )
 
-// Main is "arena page DIR". It writes the page with its client built, for
-// [Config.Prebuilt]. It returns [flag.ErrHelp] if help was asked for.
-func Main(args []string, stdout, stderr io.Writer) error {
-	flags := flag.NewFlagSet("arena page", flag.ContinueOnError)
-	flags.SetOutput(stderr)
-	flags.Usage = func() {
-		fmt.Fprintln(stderr, "Usage: arena page DIR\n\nWrites the page and its WebAssembly client to DIR, for a server that has no Go toolchain.")
-	}
-	if err := flags.Parse(args); err != nil {
-		return err
-	}
-	dir := flags.Arg(0)
-	if flags.NArg() != 1 || dir == "" {
-		return errors.New("name one folder to write the page to: arena page DIR")
-	}
+// WritePage writes the page with its client built, for [Config.Prebuilt].
+func WritePage(dir string, stdout, stderr io.Writer) error {
 	if err := checkTarget(dir); err != nil {
 		return err
 	}
