@@ -27,6 +27,10 @@ func (c Conditions) Validate() error {
 		return fmt.Errorf("simlink: RTT is %v, want 0 to %v", c.RTT, maxDelay)
 	case c.Jitter < 0 || c.Jitter > maxDelay:
 		return fmt.Errorf("simlink: Jitter is %v, want 0 to %v", c.Jitter, maxDelay)
+	case lacksUnit(c.RTT):
+		return fmt.Errorf("simlink: RTT is %v: multiply it by a unit, such as time.Millisecond", c.RTT)
+	case lacksUnit(c.Jitter):
+		return fmt.Errorf("simlink: Jitter is %v: multiply it by a unit, such as time.Millisecond", c.Jitter)
 	case !isChance(c.Loss):
 		return fmt.Errorf("simlink: Loss is %v, want 0 to 1", c.Loss)
 	case !isChance(c.Duplicates):
@@ -34,5 +38,8 @@ func (c Conditions) Validate() error {
 	}
 	return nil
 }
+
+// lacksUnit catches RTT: 150, with which a test of a bad link would pass on a perfect one.
+func lacksUnit(d time.Duration) bool { return d > 0 && d < time.Microsecond }
 
 func isChance(p float64) bool { return p >= 0 && p <= 1 }

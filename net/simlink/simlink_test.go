@@ -164,6 +164,7 @@ func TestOnlyTheSeedDecidesALinksFate(t *testing.T) {
 func TestBadConditionsAreNamed(t *testing.T) {
 	p := dial(t, simlink.New(1), simlink.Conditions{})
 	for field, c := range map[string]simlink.Conditions{
+		"RTT is 150ns: multiply": {RTT: 150}, "Jitter is 30ns: multiply": {Jitter: 30},
 		"RTT": {RTT: -1}, "Jitter": {Jitter: math.MaxInt64}, "Loss": {Loss: math.NaN()}, "Duplicates": {Duplicates: 5},
 	} {
 		_, err := p.Dial(c)

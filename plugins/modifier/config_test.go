@@ -55,6 +55,7 @@ func TestABadCallIsNamedAndChangesNothing(t *testing.T) {
 	for want, err := range map[string]error{
 		"cannot last 0s":        failure(modifier.Root.Apply(app, e, 1, 0, immediate)),
 		"cannot last -1s":       failure(modifier.Root.Apply(app, e, 1, -second, immediate)),
+		"cannot last 2ns":       failure(modifier.Root.Apply(app, e, 1, 2, immediate)),
 		"cannot last 25h":       failure(modifier.Root.Apply(app, e, 1, 25*time.Hour, immediate)),
 		"no level 0":            failure(modifier.Root.Apply(app, e, 0, second, immediate)),
 		"no level 2, want 1":    failure(modifier.Root.Apply(app, e, 2, second, immediate)),

@@ -67,6 +67,9 @@ func (k Kind) Apply(app *ecs.App, e ecs.Entity, level int, duration time.Duratio
 	if err != nil {
 		return Handle{}, err
 	}
+	if duration < time.Microsecond {
+		return Handle{}, fmt.Errorf("modifier %q cannot last %v: multiply it by a unit, such as time.Second", k.Name, duration)
+	}
 	var next issued
 	effect := addition{Left: left, Kind: found.index, Level: uint8(level)}
 	if book := ecs.Get[issued](app, e); book != nil {
