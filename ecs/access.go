@@ -6,8 +6,9 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 )
 
-// Get returns an entity's component, or nil if it has none or is gone. The
-// pointer goes stale once any entity or component is added or removed.
+// Get returns an entity's component, or nil if it has none or is gone. A
+// character has the components of listed plugins alone. The pointer goes stale
+// once any entity or component is added or removed.
 func Get[T any](app *App, e Entity) *T {
 	id, known := componentID[T](app)
 	if !known || !Alive(app, e) {

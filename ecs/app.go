@@ -52,10 +52,14 @@ func New(plugins ...Plugin) (*App, error) {
 	return NewIn(&world, plugins...)
 }
 
-// NewIn builds an app over the game's own world.
+// NewIn builds an app over the game's own world. A world serves one app at a
+// time, so a server and a client in one process need one each.
 func NewIn(world *World, plugins ...Plugin) (*App, error) {
 	if world == nil {
 		return nil, errors.New("ecs: the world is nil")
+	}
+	if reflect.ValueOf(world).Elem().IsZero() {
+		return nil, errors.New("ecs: the world is a zero value: make it with arche's NewWorld")
 	}
 	app := &App{
 		world:      world,

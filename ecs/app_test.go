@@ -67,14 +67,20 @@ func TestAFaultAtStartIsNamed(t *testing.T) {
 		`plugin mine: frame schedule: "a" is added twice`:                          {system(&log, ecs.Logic, "a"), plugin(func(a *ecs.App) { _ = a.AddSystem(ecs.Send, "a", nothing) })},
 		"ecs: plugin ecs_test.gravity is listed twice":                             {gravity{}, &gravity{}},
 		"plugin mine: needs plugin ecs_test.gravity":                               {plugin(func(a *ecs.App) { a.Require(gravity{}) })},
-		"plugin mine: late":         {plugin(func(a *ecs.App) { a.AtStart(func() error { return errors.New("late") }) })},
-		"ecs: plugin 2 of 2 is nil": {gravity{}, (*gravity)(nil)},
+		"plugin mine: late":                {plugin(func(a *ecs.App) { a.AtStart(func() error { return errors.New("late") }) })},
+		"ecs: plugin 2 of 2 is nil":        {gravity{}, (*gravity)(nil)},
+		"plugin mine: its function is nil": {ecs.Func("mine", nil)},
 	} {
 		_, err := ecs.New(plugins...)
 		assert.EqualError(t, err, want)
 	}
 	_, err := ecs.New(system(&log, "lunch", "a"))
 	require.ErrorContains(t, err, `phase "lunch"`)
+	_, err = ecs.NewIn(&ecs.World{})
+	require.ErrorContains(t, err, "NewWorld")
+	app, err := ecs.New()
+	require.NoError(t, err)
+	assert.PanicsWithValue(t, "ecs: the handler of int is nil", func() { ecs.On[int](app, nil) })
 }
 
 func TestAnIncludedPluginGivesWayToAListedOne(t *testing.T) {

@@ -11,6 +11,9 @@ const maxEventDepth = 100
 // On calls handler for every event of type T, with the entity that it is
 // about. Handlers run between systems, so they may change the world freely.
 func On[T any](app *App, handler func(who Entity, event T)) {
+	if handler == nil {
+		panic(fmt.Sprintf("ecs: the handler of %v is nil", reflect.TypeFor[T]()))
+	}
 	t := Resource[topic[T]](app)
 	t.handlers = append(t.handlers, handler)
 }

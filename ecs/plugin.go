@@ -24,8 +24,14 @@ type funcPlugin struct {
 	build func(*App) error
 }
 
-func (p funcPlugin) Build(app *App) error { return p.build(app) }
-func (p funcPlugin) PluginName() string   { return p.name }
+func (p funcPlugin) PluginName() string { return p.name }
+
+func (p funcPlugin) Build(app *App) error {
+	if p.build == nil {
+		return errors.New("its function is nil")
+	}
+	return p.build(app)
+}
 
 // pluginID sorts by the short name, which is the one that errors show.
 type pluginID struct{ name, path string }
@@ -43,6 +49,7 @@ func identify(plugin Plugin) pluginID {
 
 // pluginSet is the state of an app while its plugins are built.
 type pluginSet struct {
+	listed   []Plugin
 	built    map[pluginID]bool
 	current  Plugin
 	included []Plugin
@@ -64,6 +71,14 @@ func (a *App) Building() (Plugin, string) {
 		return nil, ""
 	}
 	return a.plugins.current, identify(a.plugins.current).name
+}
+
+// Listed returns the plugin of type T that the game gave to New, built yet or not.
+func Listed[T Plugin](app *App) (found T, ok bool) {
+	for i := 0; i < len(app.plugins.listed) && !ok; i++ {
+		found, ok = app.plugins.listed[i].(T)
+	}
+	return found, ok
 }
 
 // Require makes the app fail to start unless it has a plugin of this name.
@@ -95,7 +110,7 @@ func (a *App) Fail(err error) error {
 
 func (a *App) buildAll(plugins []Plugin) error {
 	set := &a.plugins
-	set.built = map[pluginID]bool{}
+	set.listed, set.built = slices.Clone(plugins), map[pluginID]bool{}
 	for listed := true; len(plugins) > 0; listed = false {
 		if err := a.buildRound(plugins, listed); err != nil {
 			return err

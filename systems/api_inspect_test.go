@@ -20,6 +20,25 @@ func TestAnAppNamesItsRole(t *testing.T) {
 	require.Nil(t, systems.ClientOf(g.App))
 }
 
+func TestARoleIsKnownToAPluginThatIsBuiltBeforeIt(t *testing.T) {
+	var server *systems.Server
+	var client *systems.Client
+	early := ecs.Func("a", func(app *ecs.App) error {
+		server, client = systems.ServerOf(app), systems.ClientOf(app)
+		return nil
+	})
+	host, guest := &systems.Server{}, &systems.Client{}
+	_, err := ecs.New(early, host)
+	require.NoError(t, err)
+	require.Same(t, host, server)
+	require.Nil(t, client)
+
+	_, err = ecs.New(early, guest)
+	require.NoError(t, err)
+	require.Same(t, guest, client)
+	require.Nil(t, server)
+}
+
 func TestAMoveStartsWhereTheDeckWas(t *testing.T) {
 	deck := collision.Body{
 		Name: "deck", Mesh: mesh(t, collision.Box(mgl64.Vec3{-1, -1, -1}, mgl64.Vec3{1, 0, 1})),
