@@ -105,8 +105,7 @@ func (c *Client) describe(correction *wire.Correction, own *components.SavedMove
 	if c.owner.wrote {
 		report.Cause |= CauseOwnerWrite
 	}
-	for i := range c.core.types.State.Fields {
-		field := &c.core.types.State.Fields[i]
+	for _, field := range c.core.reported {
 		if field.Differs(own.After, correction.State) && len(report.Differences) < maxDifferences {
 			report.Differences = append(report.Differences, Difference{field.Path, field.Format(own.After), field.Format(correction.State)})
 		}

@@ -80,6 +80,8 @@ func apply[T any](app *ecs.App, e ecs.Entity, effect *T, delivery Delivery) erro
 	switch {
 	case c.server == nil:
 		return errNotServer
+	case reflect.TypeFor[T]().Kind() == reflect.Pointer:
+		return errors.New("pass the effect itself, not a pointer to it")
 	case kind == nil:
 		return errors.New("no plugin of this app has declared that effect: list its plugin on the server and on every client")
 	}

@@ -37,6 +37,7 @@ func EventStream[T any](app *ecs.App, name string) EventHandle[T] {
 			return EventHandle[T]{known}
 		}
 	}
+	refuseTags[T](app, "in an event: ForProxies sends one to other players, whole", "proxy", "owner")
 	event.deliver = func(who ecs.Entity, payload *wire.Payload) {
 		ecs.Emit(app, who, unpackPayload[T](&event.payloadType, payload))
 	}

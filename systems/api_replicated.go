@@ -40,6 +40,7 @@ func Replicated[T any](app *ecs.App) ReplicatedHandle[T] {
 		}
 	}
 	g := newGroup[T](app, func(*schema.Field) bool { return true })
+	refuseTags[T](app, "in a replicated component: it is for an Input", "press")
 	for i, lane := range g.lanes {
 		if lane.Field.Position {
 			g.position = append(g.position, i)

@@ -18,6 +18,8 @@ type stateType struct {
 	index, offset int
 	initial       unsafe.Pointer
 	mayWait       func(before, after []byte) bool
+	labels        []label
+	app           *ecs.App
 }
 
 // StateHandle reads and writes a plugin's predicted state during a move.
@@ -37,7 +39,8 @@ func Predicted[T any](app *ecs.App) StateHandle[T] {
 	if state := c.stateOf(reflect.TypeFor[T]()); state != nil {
 		return StateHandle[T]{state}
 	}
-	state := &stateType{group: newGroup[T](app, func(f *schema.Field) bool { return f.Proxy }), initial: unsafe.Pointer(new(T))}
+	state := &stateType{group: newGroup[T](app, func(f *schema.Field) bool { return f.Proxy }), initial: unsafe.Pointer(new(T)), app: app}
+	refuseTags[T](app, "in predicted state: it is for an Input", "press")
 	for _, field := range state.layout.Fields {
 		if field.Owner || field.Position {
 			_ = app.Fail(fmt.Errorf("%s.%s: owner and position are tags for Replicated; predicted state is the owner's alone unless tagged proxy", state.layout.Name, field.Path))

@@ -62,6 +62,8 @@ type core struct {
 	types   wire.Types
 	// discrete are the fields of types.State whose change seals a move.
 	discrete []*schema.Field
+	// reported are all its fields, the likeliest to explain a difference first.
+	reported []*schema.Field
 	moves    moveFormat
 	rows     rowFormat
 	facts    facts.List
@@ -174,6 +176,7 @@ func (c *core) layOutState() error {
 		state.layout.Pack(c.types.Spawn[state.offset:], state.initial)
 	}
 	c.types.State = schema.Join(layouts)
+	c.reported = c.labelFields()
 	for i := range c.types.State.Fields {
 		if field := &c.types.State.Fields[i]; field.Discrete || field.Kind == reflect.Bool {
 			c.discrete = append(c.discrete, field)

@@ -40,6 +40,7 @@ func (c *core) fillWindow() {
 		return
 	}
 	w.Types, w.Save, w.Emitted = &c.types, (*Move).save, func(m *Move) []wire.Payload { return m.emitted }
+	w.Reported = c.reported
 	for _, state := range c.states {
 		w.Predicted = append(w.Predicted, state.component)
 	}

@@ -21,6 +21,8 @@ type Window[M any] struct {
 	Types     *wire.Types
 	Inputs    []Input[M]
 	Predicted []arche.ID
+	// Reported are the fields of Types.State, in the order of a report.
+	Reported []*schema.Field
 	// Listeners subscribe to each type of event that a move can emit.
 	Listeners map[reflect.Type]Listener
 	// Save packs the character's predicted state, as Types.State describes it.

@@ -5,6 +5,7 @@ package schema
 import (
 	"fmt"
 	"reflect"
+	"time"
 	"unsafe"
 )
 
@@ -78,6 +79,8 @@ func (l *Layout) walk(t reflect.Type, path string, offset int, tags Tags) error 
 	switch kind := t.Kind(); {
 	case isEntity(t):
 		return errEntity(l.Name + "." + path)
+	case t == reflect.TypeFor[time.Time]():
+		return fmt.Errorf("%s.%s is a time.Time, which differs between machines: use a time.Duration", l.Name, path)
 	case kind == reflect.Struct:
 		for member := range t.Fields() {
 			if err := l.walkMember(member, path, offset, tags); err != nil {

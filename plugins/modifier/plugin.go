@@ -151,7 +151,7 @@ func (r *registry) start() error {
 		k.index, r.kinds, tunings[name] = uint8(i), append(r.kinds, k), fmt.Sprintf("%+v", k.tuning())
 		r.known |= k.bit()
 	}
-	r.store = newStore(r.app, len(r.kinds))
+	r.store = newStore(r.app, r.kinds)
 	systems.Tuning(r.app, tunings)
 	return r.startRule()
 }

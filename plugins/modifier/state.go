@@ -1,6 +1,7 @@
 package modifier
 
 import (
+	"fmt"
 	"math"
 	"time"
 
@@ -105,26 +106,31 @@ type store struct {
 	of     func(e ecs.Entity) []stack
 }
 
-func newStore(app *ecs.App, kinds int) store {
-	switch {
-	case kinds <= 8:
-		return storeIn(app, func(s *stacks8) []stack { return s.Kinds[:] })
-	case kinds <= 12:
-		return storeIn(app, func(s *stacks12) []stack { return s.Kinds[:] })
-	case kinds <= 16:
-		return storeIn(app, func(s *stacks16) []stack { return s.Kinds[:] })
-	case kinds <= 24:
-		return storeIn(app, func(s *stacks24) []stack { return s.Kinds[:] })
-	case kinds <= 32:
-		return storeIn(app, func(s *stacks32) []stack { return s.Kinds[:] })
-	case kinds <= 48:
-		return storeIn(app, func(s *stacks48) []stack { return s.Kinds[:] })
+func newStore(app *ecs.App, kinds []*kind) store {
+	switch n := len(kinds); {
+	case n <= 8:
+		return storeIn(app, kinds, func(s *stacks8) []stack { return s.Kinds[:] })
+	case n <= 12:
+		return storeIn(app, kinds, func(s *stacks12) []stack { return s.Kinds[:] })
+	case n <= 16:
+		return storeIn(app, kinds, func(s *stacks16) []stack { return s.Kinds[:] })
+	case n <= 24:
+		return storeIn(app, kinds, func(s *stacks24) []stack { return s.Kinds[:] })
+	case n <= 32:
+		return storeIn(app, kinds, func(s *stacks32) []stack { return s.Kinds[:] })
+	case n <= 48:
+		return storeIn(app, kinds, func(s *stacks48) []stack { return s.Kinds[:] })
 	}
-	return storeIn(app, func(s *stacks64) []stack { return s.Kinds[:] })
+	return storeIn(app, kinds, func(s *stacks64) []stack { return s.Kinds[:] })
 }
 
-func storeIn[T any](app *ecs.App, stacks func(*T) []stack) store {
+func storeIn[T any](app *ecs.App, kinds []*kind, stacks func(*T) []stack) store {
 	state := systems.Predicted[T](app)
+	for i, k := range kinds {
+		// Of all that differs in a stack, its level says most.
+		path := fmt.Sprintf("Kinds[%d]", i)
+		state.Label(path+".Level", k.PluginName()+".Level").Label(path, k.PluginName())
+	}
 	return store{
 		inMove: func(m *systems.Move) []stack { return stacks(state.Of(m)) },
 		of: func(e ecs.Entity) []stack {

@@ -17,6 +17,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/net"
+	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/plugintest"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -76,6 +77,23 @@ func TestEachMistakeGetsItsOwnDiagnosis(t *testing.T) {
 
 func TestAnEffectIsHeldToTheRules(t *testing.T) {
 	assert.Regexp(t, `(?s)meter.Value.*cause: an effect or hook`, failure(t, ability(randomEffect), plugintest.OnServer(grantBonus)))
+}
+
+func TestAKindOfModifierIsAppliedAndItsOwnStepBlamed(t *testing.T) {
+	burn := modifier.Kind{Name: "burn", Levels: []modifier.Level{{}, {}}, Step: func(m *systems.Move, level int) {
+		if level == 2 {
+			m.Scale.Speed *= rand.Float64()
+		}
+	}}
+	assert.Regexp(t, `(?s)step: +"burn" of plugin modifier.Kind\(burn\).*global randomness.*check_test.go:\d+: rand.Float64`, failure(t, burn))
+}
+
+func TestAModifiersStateIsNamedByItsKind(t *testing.T) {
+	lucky := ability(func(k kit) systems.Step {
+		boost := modifier.Use(k.app, modifier.Boost)
+		return func(m *systems.Move) { boost.Hold(m, rand.IntN(2)) }
+	})
+	assert.Regexp(t, `field: +modifier.Kind\(boost\)\.(Level|Held)`, failure(t, lucky))
 }
 
 func TestCorrectionsWithACauseMaskNoDesync(t *testing.T) {

@@ -79,10 +79,14 @@ func (fresh) Build(*ecs.App) error {
 }
 
 func configure(plugin ecs.Plugin, options []Option) (*config, error) {
+	if plugin == nil {
+		return nil, errors.New("the plugin is nil")
+	}
 	c := &config{plugins: []ecs.Plugin{plugin}, seed: 1, length: 6 * time.Second}
 	for _, option := range options {
 		option(c)
 	}
+	c.onServer = append(c.onServer, applying(c.plugins)...)
 	if c.length < time.Second || c.length > time.Hour {
 		return nil, fmt.Errorf("the Length is %v, want 1s to 1h", c.length)
 	}

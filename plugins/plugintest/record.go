@@ -151,8 +151,8 @@ func firstToDiffer(a, b *outcome) *step {
 
 func (p *probe) difference(a, b *outcome) [][2]string {
 	types := p.window.Types
-	for i := range types.State.Fields {
-		if field := &types.State.Fields[i]; field.Differs(a.state, b.state) {
+	for _, field := range p.window.Reported {
+		if field.Differs(a.state, b.state) {
 			return [][2]string{{"field", field.Path}, {a.side, field.Format(a.state)}, {b.side, field.Format(b.state)}}
 		}
 	}

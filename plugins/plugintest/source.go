@@ -26,20 +26,27 @@ type step struct {
 	name, plugin string
 	// function is the runtime's name for it. A method value has no line, and
 	// its file is then the one that added it.
-	function, file string
-	line           int
+	function, file  string
+	line, arguments int
 }
 
 // newStep must be called as the step is added. It reports whether it is the framework's own.
 func newStep(app *ecs.App, name string, run func(*systems.Move)) (s *step, isOurs bool) {
-	function := runtime.FuncForPC(reflect.ValueOf(run).Pointer())
-	s = &step{name: name, function: function.Name()}
+	s = stepOf(run)
+	s.name = name
 	_, s.plugin = app.Building()
-	s.file, s.line = function.FileLine(function.Entry())
 	if strings.HasSuffix(s.function, "-fm") {
 		s.file, s.line = registrar(), 0
 	}
 	return s, strings.HasPrefix(s.function, systemsPath+".")
+}
+
+// stepOf says where a function is.
+func stepOf[F any](run F) *step {
+	function := runtime.FuncForPC(reflect.ValueOf(run).Pointer())
+	s := &step{function: function.Name(), arguments: reflect.TypeFor[F]().NumIn()}
+	s.file, s.line = function.FileLine(function.Entry())
+	return s
 }
 
 // registrar returns the file that has called into package systems.
@@ -137,13 +144,13 @@ func (emptyImports) Import(importPath string) (*types.Package, error) {
 }
 
 // find returns a step's function: a method by its name, any other as the
-// innermost that takes one argument and holds its first line.
+// innermost that takes as many arguments and holds its first line.
 func (src *source) find(s *step) (found ast.Node) {
 	method := strings.NewReplacer("(*", "", ")", "", "[...]", "", "-fm", "").Replace(s.function)
 	for _, file := range src.files {
 		inFile := filepath.Base(src.positions.Position(file.Pos()).Filename) == filepath.Base(s.file)
 		holds := func(node ast.Node, signature *ast.FuncType) bool {
-			return inFile && signature.Params.NumFields() == 1 && signature.Results == nil &&
+			return inFile && signature.Params.NumFields() == s.arguments && signature.Results == nil &&
 				src.positions.Position(node.Pos()).Line <= s.line && s.line <= src.positions.Position(node.End()).Line
 		}
 		ast.Inspect(file, func(node ast.Node) bool {

@@ -76,8 +76,9 @@ func (t *trial) start() (err error) {
 		return systems.Admission{Position: t.spawn, Spectator: a.Token != ""}, nil
 	}}
 	plugins := func() []ecs.Plugin {
-		t.probes = append(t.probes, &probe{trial: t})
-		return append(t.appPlugins(), t.probes[len(t.probes)-1])
+		p := &probe{trial: t}
+		t.probes = append(t.probes, p)
+		return append(p.watchKinds(t.appPlugins()), p)
 	}
 	t.match, err = harness.New(harness.Config{Plugins: plugins, Server: server, TickRate: s.tickRate, Seed: t.random.Uint64()})
 	if err != nil {
