@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/surefoot-go/surefoot/examples/arena/internal/bots"
@@ -28,7 +29,13 @@ func runBots(stop stops, args []string, stdout, _ io.Writer) (err error) {
 	f := newFlags("arena bots", botsUsage, stdout)
 	options.declare(f, 1)
 	address := f.String("connect", "", "the `address` that \"arena serve\" prints; on this machine its host:port is enough")
-	f.StringVar((*string)(&dial.Transport), "transport", "auto", "the `kind` of connection: auto, webtransport or websocket")
+	f.Func("transport", "the `kind` of connection: auto (the default), webtransport or websocket", func(text string) error {
+		switch dial.Transport = transport.Kind(strings.ToLower(text)); dial.Transport {
+		case transport.Auto, transport.WebTransport, transport.WebSocket:
+			return nil
+		}
+		return errors.New("want auto, webtransport or websocket")
+	})
 	roots := f.String("ca", "", "trust the certificates in this PEM `file`, in place of the system's")
 	f.BoolVar(&dial.Insecure, "insecure", false, "allow an http address with no pin on another machine")
 	if err := f.parse(args, 0); err != nil {

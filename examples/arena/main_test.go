@@ -80,6 +80,7 @@ func TestMistakesNameTheirCause(t *testing.T) {
 		"serve -max-clients 0":  "-max-clients: want",
 		"serve -log-level loud": "-log-level",
 		"replay":                "name the recording",
+		"bots -transport tcp":   "-transport: want auto,",
 		"page":                  "name the folder",
 		"page -x":               "not defined: -x",
 		"replay a b":            `unexpected argument "b"`,
