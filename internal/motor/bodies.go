@@ -151,7 +151,7 @@ func (m *Motor) isCaughtIn(body uint16) bool {
 
 func (m *Motor) isInside(body uint16) bool {
 	m.world.only = body
-	_, inside := m.enclosure()
+	inside := m.isEnclosed()
 	m.world.only = 0
 	return inside
 }

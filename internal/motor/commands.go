@@ -102,7 +102,7 @@ func (m *Motor) Place(position mgl64.Vec3) {
 		Position: position, Yaw: s.Yaw, ViewYaw: s.ViewYaw, ViewPitch: s.ViewPitch, Capsule: s.Capsule, Teleports: s.Teleports,
 	}
 	m.load()
-	if !m.pushOut(m.height) {
+	if !m.pushOut(m.height) && !m.searchOut(0) && m.surface() && !m.pushOut(m.height) {
 		m.searchOut(0)
 	}
 	m.leaveEnclosure()

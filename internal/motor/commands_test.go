@@ -26,6 +26,38 @@ func TestPlaceGetsOutOfGeometry(t *testing.T) {
 	})
 }
 
+func TestPlaceGetsOutOfShapesThatTouchOrOverlap(t *testing.T) {
+	onEveryStage(t, func(t *testing.T, s stage) {
+		for name, block := range map[string]collision.Geometry{
+			"touching":    join(box(-2, 0, -2, 0, 9, 2), box(0, 0, -2, 2, 9, 2)),
+			"overlapping": join(box(-2, 0, -2, 0.3, 9, 2), box(-0.3, 0, -2, 2, 9, 2)),
+			"stacked":     join(box(-2, 0, -2, 2, 2, 2), box(-2, 2, -2, 2, 9, 2)),
+			"nested":      join(box(-2, 0, -2, 2, 9, 2), box(-1.2, 0, -1.2, 1.2, 3, 1.2)),
+		} {
+			for _, at := range []v3{{}, {-0.7, 0, 0.7}, {1, -0.2, 0}} {
+				a := s.spawn(t, at, ground(), block).run(0.25)
+				assert.GreaterOrEqual(t, max(math.Abs(a.at()[0]), math.Abs(a.at()[2])), 2.0, "%s, from %v", name, at)
+				assert.InDelta(t, 0, a.at()[1], 1e-6, "%s, from %v", name, at)
+				assert.Zero(t, a.squeezes, "%s, from %v", name, at)
+			}
+		}
+		house := join(box(-3, 0, -3, -2, 3, 3), box(2, 0, -3, 3, 3, 3), box(-3, 0, -3, 3, 3, -2), box(-3, 0, 2, 3, 3, 3), box(-3, 3, -3, 3, 4, 3))
+		assert.Less(t, s.spawn(t, v3{}, ground(), house).at().Len(), 1e-6, "a room built of boxes is not their inside")
+	})
+}
+
+func TestPlaceGetsOutOfAFloorAndAWallAtOnce(t *testing.T) {
+	onEveryStage(t, func(t *testing.T, s stage) {
+		for _, at := range []v3{{0.04, -0.9, 0}, {0.4, -0.9, 0}, {0.01, -0.34, 0}, {-0.1, -0.5, 0}} {
+			for _, thickness := range []float64{0.05, 1} {
+				a := s.spawn(t, at, ground(), box(0, 0, -5, thickness, 2, 5)).run(0.25)
+				assert.InDelta(t, 0, a.at()[1], 1e-6, "from %v", at)
+				assert.Zero(t, a.squeezes, "from %v", at)
+			}
+		}
+	})
+}
+
 func TestPlaceSnapsQuietly(t *testing.T) {
 	a := plain.spawn(t, v3{0, 9, 0}, ground()).run(0.5)
 	a.Place(v3{1, 0.3, 2})

@@ -142,50 +142,19 @@ func (m *Motor) mayCross(stuck *geom.Capsule, d vec, body uint16) bool {
 	return true
 }
 
-// enclosure reports whether the character is inside a closed shape: upwards and
-// on four sides, the first face is seen from behind. It returns their distances.
-func (m *Motor) enclosure() (distances [5]float64, inside bool) {
-	const sight = 64
-	middle := m.pos.Raised(float64(0.5 * m.height))
-	var hit geom.Contact
-	for i, way := range searchWays[:len(distances)] {
-		if !m.ray(middle, way.Scale(sight), &hit) || hit.Tri.Normal.Dot(way) <= 0 {
-			return distances, false
-		}
-		distances[i] = float64(hit.Share * sight)
-	}
-	return distances, true
-}
-
-// leaveEnclosure moves a character out of a closed shape by the nearest way. A
-// shape with no floor close beside it is taken to be a room.
-func (m *Motor) leaveEnclosure() {
-	distances, inside := m.enclosure()
-	if !inside {
-		return
-	}
-	start, best, nearest, solid := m.pos, m.pos, float64(2.5*m.height), false
-	for i, way := range searchWays[:len(distances)] {
-		distance := distances[i] + m.radius
-		if way.Y > 0 {
-			distance = distances[i] + float64(0.5*m.height)
-		}
-		if m.pos = start.AddScaled(way, distance); !m.mayGo(way) || way.Y > 0 && m.topDown() || !m.pushOut(m.height) {
-			continue
-		}
-		var hit geom.Contact
-		_, floored := m.drop(m.pos.Raised(m.radius), m.radius, m.height, &hit)
-		if _, inside := m.enclosure(); inside || !floored {
-			continue
-		}
-		solid = solid || way.Y == 0
-		if distance < nearest {
-			best, nearest = m.pos, distance
+// surface lifts a character that is sunk in a floor onto it, and reports whether it was.
+func (m *Motor) surface() bool {
+	c, up, least := m.capsule(), vec{Y: m.height}, math.Inf(1)
+	for _, t := range m.nearWay(&c, vec{}) {
+		if share, crosses := t.Ray(m.pos, up); crosses && share > 0 && m.walkable(t.Normal) {
+			least = geom.Min(least, share)
 		}
 	}
-	if m.pos = start; solid {
-		m.pos = best
+	if least > 1 {
+		return false
 	}
+	m.pos = m.pos.AddScaled(up, least)
+	return true
 }
 
 // makeRoom changes the working capsule to c if it fits, nudging the character

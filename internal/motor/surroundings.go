@@ -208,14 +208,6 @@ func (m *Motor) overlaps() bool {
 	return c.Overlaps(m.nearWay(&c, vec{}))
 }
 
-// ray finds the first triangle on the way from p along d.
-func (m *Motor) ray(p, d vec, hit *geom.Contact) bool {
-	b := geom.Box{Lo: p, Hi: p}
-	b.Stretch(d)
-	b.Grow(geom.Slack)
-	return geom.Ray(m.near(&b), p, d, hit)
-}
-
 // addPlane notes a surface as the character's plane sees it.
 func (m *Motor) addPlane(p *planes, normal vec) {
 	if m.Settings.Plane != components.NoPlane {
