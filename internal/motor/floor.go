@@ -12,6 +12,9 @@ import (
 // stepAllowance lets a step modelled at exactly StepHeight pass, however its file rounded it.
 const stepAllowance = 1e-3
 
+// leastTread is the shallowest tread that counts, in radii.
+const leastTread = 0.12
+
 // footing is something that a character can stand on.
 type footing struct {
 	normal vec
@@ -45,11 +48,19 @@ func (m *Motor) followFloor(start vec, stride float64, f *footing) bool {
 	if floor := m.State.Floor[1]; floor > 0 {
 		lastContact += float64(m.radius * (1 - floor))
 	}
-	if start.Y-m.pos.Y > slopeFall && lastContact-f.height > step+float64(slopeFall*(1-f.normal.Y)) {
+	if start.Y-m.pos.Y > slopeFall && lastContact-f.height > step+float64(slopeFall*(1-f.normal.Y)) && !m.slopesFromStep(start, f) {
 		m.pos = above
 		return false
 	}
 	return true
+}
+
+// slopesFromStep reports whether f, carried back to the contact that a walker had
+// at start, is within a step of it. A capsule comes down a radius past a riser,
+// where sloping ground is lower than at its foot.
+func (m *Motor) slopesFromStep(start vec, f *footing) bool {
+	back := start.Sub(m.pos).AddScaled(f.normal.Sub(m.floor()), m.radius)
+	return m.walkable(f.normal) && back.Dot(f.normal) <= (m.Settings.StepHeight+stepAllowance)*f.normal.Y
 }
 
 // settle lowers the character by at most reach onto a footing. If there is
@@ -113,8 +124,9 @@ func (m *Motor) stepTop(contact *geom.Contact) (float64, bool) {
 	if n.Y < -1e-3 || contact.Tri == &otherCharacter {
 		return 0, false
 	}
-	// The ball is also the shallowest tread that counts.
-	ball := geom.Capsule{Radius: float64(0.12 * m.radius)}
+	// Any query may reuse the triangle's memory.
+	onSlope := n.Y > leastLean && math.Abs(n.Dot(contact.Tri.Normal)) > 0.999
+	ball := geom.Capsule{Radius: float64(leastTread * m.radius)}
 	outward := n.Flat().Unit()
 	runPerRise := n.Y / n.FlatDot(outward)
 	if tall := step + ball.Radius; m.hasFace(p.AddScaled(outward, -tall*runPerRise).Raised(tall), n) {
@@ -122,7 +134,10 @@ func (m *Motor) stepTop(contact *geom.Contact) (float64, bool) {
 	}
 	foot, ok := m.stepFoot(p, outward, ball.Radius)
 	if !ok {
-		return 0, false
+		if onSlope || !m.isCrack(p, outward) {
+			return 0, false
+		}
+		foot = p.Y - float64(m.radius*(1-n.Y)) // the crack holds the capsule as ground would
 	}
 	// Samples this close cannot miss a crest or pass through a wall.
 	const maxSamples = 32
@@ -169,6 +184,19 @@ func (m *Motor) stepFoot(p, outward vec, radius float64) (float64, bool) {
 		}
 	}
 	return 0, false
+}
+
+// isCrack reports whether the capsule cannot sink a step below p, because the other side is too near.
+func (m *Motor) isCrack(p, outward vec) bool {
+	const opposite = -0.7 // a wall that meets the edge at a corner is not its other side
+	sink := geom.Max(0, m.Settings.StepHeight-m.radius) + stepAllowance
+	way := geom.Capsule{Low: p.AddScaled(outward, m.radius).Raised(-sink), Length: sink, Radius: m.radius}
+	for _, t := range m.nearWay(&way, vec{}) {
+		if gap, overlaps := way.Overlap(t); overlaps && gap.Way.Unit().Dot(outward) < opposite {
+			return true
+		}
+	}
+	return false
 }
 
 // stand makes f the character's floor. Its velocity in the world stays the same.

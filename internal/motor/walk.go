@@ -92,10 +92,30 @@ func (m *Motor) stride(d vec, length float64, rules strideRules) bool {
 	if rules.clip && m.planes.count > 0 {
 		m.vel = m.planes.project(m.vel)
 	}
-	if found {
-		m.stand(&f)
+	if !found {
+		return m.tiptoe(start, d, length, rules)
 	}
-	return found
+	m.stand(&f)
+	return true
+}
+
+// tiptoe redoes a stride that has lost the floor, a tread at a time: from an edge
+// of steep stairs it may have passed two steps. If that fails too, the stride stands.
+func (m *Motor) tiptoe(start, d vec, length float64, rules strideRules) bool {
+	const maxPieces = 5 // half a radius
+	pieces := math.Ceil(length / (leastTread * m.radius))
+	if level := m.State.Floor[1] == 1; level || pieces < 2 || pieces > maxPieces {
+		return false
+	}
+	state, end, velocity, ahead := *m.State, m.pos, m.vel, m.ahead
+	m.pos = start
+	for range int(pieces) {
+		if !m.stride(d.Scale(1/pieces), length/pieces, rules) {
+			*m.State, m.pos, m.vel, m.ahead = state, end, velocity, ahead
+			return false
+		}
+	}
+	return true
 }
 
 // isSetBack reports whether a stride along d has ended behind its start, or

@@ -150,6 +150,49 @@ func TestStepHeightIsASharpLimit(t *testing.T) {
 	})
 }
 
+func TestAStepDownOntoASlopeIsStillAStep(t *testing.T) {
+	onEveryStage(t, func(t *testing.T, s stage) {
+		for _, degrees := range []float64{10, 40} {
+			for _, rise := range []float64{0.4, 0.55} {
+				foot := 3 * tan(degrees)
+				flight := sheet([2]float64{1, 0}, [2]float64{4, foot}, [2]float64{4, foot + rise}, [2]float64{9, foot + rise})
+				a := s.spawn(t, v3{5, foot + rise, 0}, ground(), flight).head(180, 1).run(2)
+				assert.InDelta(t, 0, a.at()[1], 1e-6)
+				assert.Equal(t, rise <= 0.45, a.airborne == 0, "%v m onto %v°", rise, degrees)
+			}
+		}
+	})
+}
+
+func TestStairsWithTreadsShorterThanAStrideHoldARunner(t *testing.T) {
+	onEveryStage(t, func(t *testing.T, s stage) {
+		for _, tread := range []float64{0.08, 0.13} {
+			a := s.spawn(t, v3{4, 3.5, 0}, ground(), stairs(1, 10, 0.35, tread)).head(180, 1).run(1)
+			assert.InDelta(t, 0, a.at()[1], 1e-6)
+			assert.Zero(t, a.airborne, "treads of %v m", tread)
+		}
+	})
+}
+
+func TestACrackNarrowerThanTheCapsuleIsWalkedOver(t *testing.T) {
+	onEveryStage(t, func(t *testing.T, s stage) {
+		for _, width := range []float64{0.5, 0.58, 0.62, 0.66, 0.75} {
+			for _, beyond := range []float64{-0.05, 0, 0.15} {
+				a := s.spawn(t, v3{}, box(-9, -5, -9, 1, 0, 9), box(1+width, -5, -9, 9, beyond, 9)).head(0, 0.5).run(1.5)
+				if width > 2*radius {
+					assert.Less(t, a.at()[1], -1.0, "%v m wide, %v m up", width, beyond)
+					continue
+				}
+				assert.InDelta(t, beyond, a.at()[1], 1e-6, "%v m wide, %v m up", width, beyond)
+				assert.Greater(t, a.at()[0], 3.0, "%v m wide, %v m up", width, beyond)
+			}
+		}
+		beside := s.spawn(t, v3{}, box(-9, -5, -9, 1, 0, 9), wall(1.6, -9, 1.6, 9)).head(0, 1).run(1)
+		assert.Less(t, beside.shake(0.25), 1e-5)
+		assert.Less(t, beside.head(180, 1).run(1).at()[0], -2.0, "out of a crack beside a wall")
+	})
+}
+
 func TestSlopeLimitIsSharp(t *testing.T) {
 	onEveryStage(t, func(t *testing.T, s stage) {
 		for _, degrees := range []float64{10, 30, 43, 45, 46, 47, 60, 89} {
