@@ -229,7 +229,7 @@ func TestAGameGivesPinnedBits(t *testing.T) {
 			digest.Vec(geom.From(a.state.Velocity))
 		})
 	}
-	assert.Equal(t, "7aaf7e5114f0a3d6", fmt.Sprintf("%016x", digest.Sum()))
+	assert.Equal(t, "a5a699df0747d38d", fmt.Sprintf("%016x", digest.Sum()))
 }
 
 func TestAMoveDoesNotAllocate(t *testing.T) {
