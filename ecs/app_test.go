@@ -162,3 +162,14 @@ func TestAccessToComponents(t *testing.T) {
 	assert.Equal(t, []gravity{{2}}, found)
 	assert.False(t, world.IsLocked())
 }
+
+func TestAStartHookThatAnotherAddsBlamesNoPlugin(t *testing.T) {
+	_, err := ecs.New(ecs.Func("first to ask", func(a *ecs.App) error {
+		a.AtStart(func() error {
+			a.AtStart(func() error { return errors.New("the whole app is wrong") })
+			return nil
+		})
+		return nil
+	}))
+	assert.EqualError(t, err, "the whole app is wrong")
+}

@@ -89,7 +89,8 @@ func (a *App) Require(plugin Plugin) {
 // Include adds a plugin unless the game has listed one of its name.
 func (a *App) Include(plugin Plugin) { a.plugins.included = append(a.plugins.included, plugin) }
 
-// AtStart runs a function once every plugin has been built.
+// AtStart runs a function once every plugin has been built. One that is added
+// by another runs after them all, and its error names no plugin.
 func (a *App) AtStart(run func() error) {
 	a.plugins.atStart = append(a.plugins.atStart, startHook{a.plugins.current, run})
 }
@@ -124,9 +125,10 @@ func (a *App) buildAll(plugins []Plugin) error {
 			_ = a.Fail(fmt.Errorf("needs plugin %s", identify(need.on).name))
 		}
 	}
-	// A hook may add another.
-	for i := 0; i < len(set.atStart) && len(set.failures) == 0; i++ {
-		set.current = set.atStart[i].plugin
+	for i, own := 0, len(set.atStart); i < len(set.atStart) && len(set.failures) == 0; i++ {
+		if set.current = nil; i < own {
+			set.current = set.atStart[i].plugin
+		}
 		_ = a.Fail(set.atStart[i].run())
 	}
 	set.current = nil
