@@ -14,6 +14,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/examples/arena/internal/bots"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/table"
 	"github.com/surefoot-go/surefoot/net/transport"
 )
@@ -42,7 +43,7 @@ func runBots(stop stops, args []string, stdout, _ io.Writer) (err error) {
 		return err
 	}
 	if *address == "" {
-		return usagef("-connect is missing: give the address that \"arena serve\" prints")
+		return misuse.Errorf("-connect is missing: give the address that \"arena serve\" prints")
 	}
 	if *roots != "" {
 		if dial.RootCAs, err = readRoots(*roots); err != nil {

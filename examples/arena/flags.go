@@ -10,13 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 	"github.com/surefoot-go/surefoot/net/simlink"
 )
-
-// usageError is a mistake on the command line or in the environment.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // flags is one command's flag.FlagSet. It reports a mistake once, as an error.
 type flags struct {
@@ -40,9 +36,9 @@ func (f flags) parse(args []string, plain int) error {
 		f.PrintDefaults()
 		return err
 	case err != nil:
-		return usagef("%w (see %s -h)", err, f.Name())
+		return misuse.Errorf("%w (see %s -h)", err, f.Name())
 	case f.NArg() > plain:
-		return usagef("unexpected argument %q (see %s -h)", f.Arg(plain), f.Name())
+		return misuse.Errorf("unexpected argument %q (see %s -h)", f.Arg(plain), f.Name())
 	}
 	return nil
 }
@@ -62,7 +58,7 @@ func (f flags) fillFromEnvironment() (err error) {
 			return
 		}
 		if cause := f.Set(flag.Name, value); cause != nil {
-			err = errors.Join(err, usagef("invalid value %q for %s: %w", value, variable, cause))
+			err = errors.Join(err, misuse.Errorf("invalid value %q for %s: %w", value, variable, cause))
 		}
 	})
 	return err

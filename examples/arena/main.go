@@ -31,6 +31,7 @@ import (
 	"syscall"
 
 	"github.com/surefoot-go/surefoot/examples/arena/internal/bench"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/sim"
 )
 
@@ -43,7 +44,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return 0
 	}
 	fmt.Fprintln(stderr, "arena:", err)
-	if _, ok := errors.AsType[usageError](err); ok {
+	if _, ok := errors.AsType[misuse.Error](err); ok {
 		return 2
 	}
 	return 1
@@ -72,7 +73,7 @@ func dispatch(args []string, stdout, stderr io.Writer) error {
 	case "help":
 		return dispatch(append(args, "-h"), stdout, stderr)
 	}
-	return usagef("there is no command %q: want serve, bots, replay, page, sim or bench", command)
+	return misuse.Errorf("there is no command %q: want serve, bots, replay, page, sim or bench", command)
 }
 
 // stops say when a command that runs until it is told should end.

@@ -64,6 +64,8 @@ func TestOnlyTheDefaultPortFallsBack(t *testing.T) {
 
 func TestMistakesNameTheirCause(t *testing.T) {
 	for line, cause := range map[string]string{
+		"sim":                   "want one scenario file",
+		"bench walk":            "unknown workload",
 		"-bots -1":              "-bots: want a whole number from 0 to 1000",
 		"-bots many":            "-bots: want a whole number",
 		"-rtt 150":              "-rtt: want a duration with its unit",

@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 
+	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/web"
 )
 
@@ -16,7 +17,7 @@ func page(args []string, stdout, stderr io.Writer) error {
 		return err
 	}
 	if f.Arg(0) == "" {
-		return usagef("name the folder to write the page to: arena page DIR")
+		return misuse.Errorf("name the folder to write the page to: arena page DIR")
 	}
 	return web.WritePage(f.Arg(0), stdout, stderr)
 }

@@ -78,7 +78,7 @@ func play(stop stops, args []string, stdout, stderr io.Writer) (err error) {
 
 func printURLs(out io.Writer, host *server.Server) {
 	fmt.Fprintf(out, "Open %s to play. Ctrl-C stops.\n", host.URL())
-	if bound, err := netip.ParseAddrPort(host.Addr()); err == nil && bound.Addr().IsUnspecified() {
+	if bound, err := netip.ParseAddrPort(host.Bound()); err == nil && bound.Addr().IsUnspecified() {
 		addrs, _ := stdnet.InterfaceAddrs() // without them there is only no hint
 		for _, addr := range addrs {
 			if prefix, err := netip.ParsePrefix(addr.String()); err == nil && prefix.Addr().Is4() && prefix.Addr().IsPrivate() {

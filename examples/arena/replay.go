@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/server"
 	"github.com/surefoot-go/surefoot/net/record"
 )
@@ -22,7 +23,7 @@ func replay(args []string, stdout io.Writer) error {
 		return err
 	}
 	if f.NArg() == 0 {
-		return usagef("name the recording: arena replay FILE")
+		return misuse.Errorf("name the recording: arena replay FILE")
 	}
 	file, err := os.Open(f.Arg(0))
 	if err != nil {

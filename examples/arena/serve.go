@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/server"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/web"
 )
@@ -68,7 +69,7 @@ func (o *serveFlags) complete(log io.Writer) (err error) {
 		o.Logger = slog.New(slog.NewJSONHandler(log, options))
 	}
 	if (o.cert == "") != (o.key == "") {
-		return usagef("-cert and -key go together, and only one was given")
+		return misuse.Errorf("-cert and -key go together, and only one was given")
 	}
 	if o.cert != "" {
 		certificate, err := tls.LoadX509KeyPair(o.cert, o.key)

@@ -58,7 +58,7 @@ func TestDrainKeepsOldConnectionsAndPages(t *testing.T) {
 
 func TestASilentSocketIsDropped(t *testing.T) {
 	listener := listen(t, transport.Config{Limits: net.Limits{HandshakeTimeout: 100 * time.Millisecond}})
-	socket, err := stdnet.Dial("tcp", listener.Addr())
+	socket, err := stdnet.Dial("tcp", listener.Bound())
 	require.NoError(t, err)
 	defer socket.Close()
 	require.NoError(t, socket.SetDeadline(time.Now().Add(10*time.Second)))

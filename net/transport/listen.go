@@ -160,8 +160,8 @@ func (l *Listener) Address() string {
 // URL is where Config.Handler is served. It ends in a slash.
 func (l *Listener) URL() string { return l.public.String() }
 
-// Addr is the host:port that the listener is bound to.
-func (l *Listener) Addr() string { return l.bound }
+// Bound is the host:port of the listener's own socket.
+func (l *Listener) Bound() string { return l.bound }
 
 // Accept implements net.Listener.
 func (l *Listener) Accept() (net.Conn, bool) { return l.hub.Accept() }

@@ -24,9 +24,9 @@ type relay struct {
 func newRelay(t *testing.T, listener *transport.Listener) *relay {
 	tcp, udp, err := transport.Bind("127.0.0.1:0")
 	require.NoError(t, err)
-	target, err := stdnet.ResolveUDPAddr("udp", listener.Addr())
+	target, err := stdnet.ResolveUDPAddr("udp", listener.Bound())
 	require.NoError(t, err)
-	r := &relay{address: strings.Replace(listener.Address(), listener.Addr(), tcp.Addr().String(), 1)}
+	r := &relay{address: strings.Replace(listener.Address(), listener.Bound(), tcp.Addr().String(), 1)}
 	var running sync.WaitGroup
 	t.Cleanup(func() {
 		tcp.Close()
@@ -66,7 +66,7 @@ func newRelay(t *testing.T, listener *transport.Listener) *relay {
 		var open []stdnet.Conn
 		for client, err := tcp.Accept(); err == nil; client, err = tcp.Accept() {
 			open = append(open, client)
-			if server, err := stdnet.Dial("tcp", listener.Addr()); err == nil {
+			if server, err := stdnet.Dial("tcp", listener.Bound()); err == nil {
 				running.Go(func() { pipe(client, server) })
 				running.Go(func() { pipe(server, client) })
 			}

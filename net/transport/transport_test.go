@@ -157,7 +157,7 @@ func TestAddressesAsPeopleTypeThem(t *testing.T) {
 		strings.Replace(listener.Address(), "127.0.0.1", "localhost", 1):  true,
 		strings.Replace(listener.Address(), "/#", "/play?name=x#a=b&", 1): true,
 		listener.URL():  false,
-		listener.Addr(): false,
+		listener.Bound(): false,
 	} {
 		_, client := connect(t, listener, address, transport.DialConfig{Transport: "WebTransport"})
 		assert.Equal(t, secure, client.Secure(), address)
@@ -174,7 +174,7 @@ func TestBadDialsNameTheCause(t *testing.T) {
 		config  transport.DialConfig
 	}{
 		`"" is not of the form`:    {},
-		"ftp":                      {address: "ftp://" + listener.Addr()},
+		"ftp":                      {address: "ftp://" + listener.Bound()},
 		"port":                     {address: "127.0.0.1:70000"},
 		"64 hex digits":            {address: listener.Address()[:40]},
 		"empty pin":                {address: listener.URL() + "#pin="},
@@ -201,7 +201,7 @@ func TestBadConfigsNameTheCause(t *testing.T) {
 		_, err := transport.Listen("", config)
 		assert.ErrorContains(t, err, want)
 	}
-	taken := listen(t, transport.Config{}).Addr()
+	taken := listen(t, transport.Config{}).Bound()
 	_, err := transport.Listen(taken, transport.Config{})
 	assert.ErrorContains(t, err, taken)
 }
@@ -232,9 +232,9 @@ func TestSuppliedCertificatesAreVerifiedAsUsual(t *testing.T) {
 	donor := httptest.NewTLSServer(nil) // for its certificate, which names 127.0.0.1
 	defer donor.Close()
 	listener := listen(t, transport.Config{TLS: donor.TLS, Handler: hello})
-	assert.Equal(t, "https://"+listener.Addr()+"/", listener.Address())
+	assert.Equal(t, "https://"+listener.Bound()+"/", listener.Address())
 	assert.Equal(t, "hello /", get(t, donor.Client(), listener.URL()))
-	assert.NotContains(t, get(t, http.DefaultClient, "http://"+listener.Addr()), "hello")
+	assert.NotContains(t, get(t, http.DefaultClient, "http://"+listener.Bound()), "hello")
 
 	eachKind(t, func(t *testing.T, config transport.DialConfig) {
 		_, err := transport.Dial(t.Context(), listener.Address(), config)

@@ -68,8 +68,8 @@ func listen(addr string, config Config) (*Listener, error) {
 	})}, nil
 }
 
-// Addr is the host:port that the listener is bound to.
-func (l *Listener) Addr() string { return l.addr }
+// Bound is the host:port of the listener's own socket.
+func (l *Listener) Bound() string { return l.addr }
 
 // Pin is the SHA-256 of the current certificate in hex, or "" if Config.TLS was
 // given. It changes every five days.

@@ -29,7 +29,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	conn, err := webtransport.Dial(context.Background(), "https://"+listener.Addr(), webtransport.DialConfig{Pin: listener.Pin()})
+	conn, err := webtransport.Dial(context.Background(), "https://"+listener.Bound(), webtransport.DialConfig{Pin: listener.Pin()})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -47,7 +47,7 @@ func listen(t *testing.T, limits net.Limits) *webtransport.Listener {
 }
 
 func dial(t *testing.T, listener *webtransport.Listener, pin string) (net.Conn, error) {
-	return webtransport.Dial(t.Context(), "https://"+listener.Addr(), webtransport.DialConfig{Pin: pin})
+	return webtransport.Dial(t.Context(), "https://"+listener.Bound(), webtransport.DialConfig{Pin: pin})
 }
 
 func TestConformance(t *testing.T) {
@@ -68,7 +68,7 @@ func TestDialErrorsNameTheCause(t *testing.T) {
 	assert.ErrorAs(t, err, new(*tls.CertificateVerificationError))
 	_, err = dial(t, listener, "abc")
 	assert.ErrorContains(t, err, "64 hex digits")
-	_, err = webtransport.Dial(t.Context(), listener.Addr(), webtransport.DialConfig{})
+	_, err = webtransport.Dial(t.Context(), listener.Bound(), webtransport.DialConfig{})
 	assert.ErrorContains(t, err, "https://host:port")
 
 	listener.Drain()
@@ -82,7 +82,7 @@ func TestAClientThatOpensNoSessionIsDropped(t *testing.T) {
 	require.NoError(t, err)
 	config := trust.ClientConfig(pin, nil)
 	config.NextProtos = []string{"h3"}
-	conn, err := quic.DialAddr(t.Context(), listener.Addr(), config, nil)
+	conn, err := quic.DialAddr(t.Context(), listener.Bound(), config, nil)
 	require.NoError(t, err)
 	<-conn.Context().Done()
 	assert.ErrorContains(t, context.Cause(conn.Context()), "the handshake took too long")

@@ -11,6 +11,8 @@ import (
 	"os"
 	"runtime"
 	"runtime/pprof"
+
+	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 )
 
 const usage = `usage: arena bench move|server [flags] [LEVEL SPAWNS]
@@ -39,7 +41,7 @@ func Main(args []string, stdout, stderr io.Writer) error {
 	if errors.Is(err, flag.ErrHelp) {
 		return nil
 	} else if err != nil {
-		return err
+		return misuse.Errorf("%w", err)
 	}
 	var c *course
 	if len(o.files) > 0 {

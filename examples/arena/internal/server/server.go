@@ -65,7 +65,7 @@ func Start(config Config) (*Server, error) {
 	if err := s.open(config); err != nil {
 		return nil, errors.Join(err, s.release())
 	}
-	s.log.Info("listening", "addr", s.Addr(), "address", s.Address(), "lab", config.Settings.Lab)
+	s.log.Info("listening", "addr", s.Bound(), "address", s.Address(), "lab", config.Settings.Lab)
 	s.ticking.Go(func() { s.run(time.Second / time.Duration(rate)) })
 	return s, nil
 }
@@ -141,8 +141,8 @@ func (s *Server) URL() string { return s.listener.URL() }
 // Address is what transport.Dial takes.
 func (s *Server) Address() string { return s.listener.Address() }
 
-// Addr is the host:port that the game is bound to.
-func (s *Server) Addr() string { return s.listener.Addr() }
+// Bound is the host:port that the game is bound to.
+func (s *Server) Bound() string { return s.listener.Bound() }
 
 // Status returns the match as the last tick left it.
 func (s *Server) Status() Status {

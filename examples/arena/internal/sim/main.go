@@ -13,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 )
 
 const usage = `usage: arena sim [-plot FILE.svg] SCENARIO.json
@@ -34,7 +36,7 @@ func Main(args []string, stdout, stderr io.Writer) error {
 		_, err = io.WriteString(stderr, usage)
 		return err
 	} else if err != nil {
-		return err
+		return misuse.Errorf("%w", err)
 	}
 	file, err := os.Open(path)
 	if err != nil {
