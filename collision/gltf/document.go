@@ -123,6 +123,11 @@ func (d *document) decode(text []byte) error {
 		line := 1 + bytes.Count(text[:max(0, syntax.Offset-1)], []byte("\n"))
 		return fmt.Errorf("line %d: bad JSON: %w", line, err)
 	}
+	if err != nil {
+		// Few files spell an integer as a decimal, so only a failure pays for the copy.
+		*d = document{}
+		err = json.Unmarshal(plainIntegers(text), d)
+	}
 	if version := d.Asset.Version; version != "" && version != "2" && !strings.HasPrefix(version, "2.") {
 		return fmt.Errorf("glTF version %.16q: %w: export glTF 2.0", version, errors.ErrUnsupported)
 	}
@@ -150,11 +155,7 @@ func checkJSONSize(text []byte) error {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
+			i = closingQuote(text, i)
 		case '{':
 			objects++
 			depth++
