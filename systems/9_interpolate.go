@@ -119,7 +119,11 @@ func (c *Client) placeProxy(r *remoteEntity, span replica.Span, overdue, dt time
 		shown.Offset, shown.YawOffset = mgl64.Vec3{}, 0
 	case r.guess && news || seen.deck != r.last.deck:
 		expected := exact.AddScaled(r.last.Position, r.last.velocity, dt.Seconds())
-		c.hideJump(shown, expected.Sub(seen.Position), 0)
+		var turn float64
+		if r.guess {
+			turn = exact.Turn(seen.Yaw, r.last.Yaw)
+		}
+		c.hideJump(shown, expected.Sub(seen.Position), turn)
 	}
 	r.last, r.drawn, r.guess = seen, true, overdue > 0
 	state.Position, state.Velocity = seen.Position, seen.velocity
@@ -132,10 +136,13 @@ func (c *Client) placeProxy(r *remoteEntity, span replica.Span, overdue, dt time
 // timeToStop returns how long a character may go on at its last speed. For one
 // that was braking, that covers only the way it had left, or it would overshoot.
 func (c *Client) timeToStop(rp *replica.Replica) time.Duration {
-	samples := rp.Samples[max(0, len(rp.Samples)-3):]
-	if len(samples) < 3 {
+	last := len(rp.Samples) - 1
+	middle := rp.Before(last)
+	first := rp.Before(middle)
+	if first < 0 {
 		return maxExtrapolation
 	}
+	samples := [3]components.ProxySample{rp.Samples[first], rp.Samples[middle], rp.Samples[last]}
 	var speeds, seconds [2]float64
 	for i := range speeds {
 		seconds[i] = (samples[i+1].Time - samples[i].Time).Seconds()

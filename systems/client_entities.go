@@ -156,7 +156,7 @@ func (c *Client) letGo() {
 		ecs.Set(app, r.entity, components.Owner{})
 		// Its first frame as a proxy is smoothed from here.
 		state := c.core.movementOf(r.entity)
-		r.last = sighting{Pose: Pose{Position: state.Position}, cuts: uint32(state.Teleports)}
+		r.last = sighting{Pose: Pose{Position: state.Position, Yaw: state.Yaw}, cuts: uint32(state.Teleports)}
 		r.drawn, r.guess, r.keepUntil = true, true, c.ProxyTime()+handOverWait
 		ecs.Emit(app, r.entity, Released{})
 	}

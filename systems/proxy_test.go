@@ -53,6 +53,62 @@ func TestAProxyGlides(t *testing.T) {
 	}
 }
 
+// Snapshots that come faster than an owner's frames often find no new move.
+func TestTheProxyOfASlowOwnerGlides(t *testing.T) {
+	for _, c := range []struct {
+		fps       float64
+		snapshots int
+	}{{10, 20}, {20, 20}, {20, 60}, {30, 60}} {
+		t.Run(fmt.Sprint(c), func(t *testing.T) {
+			g := newGame(t, &systems.Server{SnapshotRate: c.snapshots})
+			link := simlink.Conditions{RTT: 150 * ms, Jitter: 30 * ms}
+			p, viewer := g.join(link, c.fps), g.watch(link, 90)
+			p.input().Stick = forward
+			g.run(3 * second)
+			steps, late := hops(viewer, func() mgl64.Vec3 { return seen[components.Shown](viewer, p.OnServer()).Position }), 0
+			for range 500 {
+				g.run(10 * ms)
+				samples := seen[components.ProxyHistory](viewer, p.OnServer()).Samples
+				if samples[len(samples)-1].Time < viewer.Client.ProxyTime() {
+					late++
+				}
+			}
+			assert.Less(t, ripple(*steps, 5.0/90), 0.05)
+			assert.Less(t, largest(*steps), 1.15*5/90)
+			assert.Less(t, late, 10, "times that it was a guess")
+		})
+	}
+}
+
+func TestAProxyRidesOutAJumpInLatency(t *testing.T) {
+	g := newGame(t, nil)
+	link := simlink.Conditions{RTT: 40 * ms, Jitter: 10 * ms}
+	p, viewer := g.join(link, 144), g.watch(link, 60)
+	p.input().Stick = forward
+	g.run(4 * second)
+	steps := hops(viewer, func() mgl64.Vec3 { return seen[components.Shown](viewer, p.OnServer()).Position })
+	link.RTT = 300 * ms
+	require.NoError(t, p.Link.SetConditions(link))
+	require.NoError(t, viewer.Link.SetConditions(link))
+	g.run(3 * second)
+	assert.Less(t, largest(*steps), 2*5.0/60)
+}
+
+func TestAProxyDoesNotSnapRoundAfterLostSnapshots(t *testing.T) {
+	g := newGame(t, nil)
+	p, viewer := g.join(lagged, 144), g.watch(lagged, 100)
+	p.BeforeFrame = func(dt time.Duration) { p.input().Yaw += 100 * dt.Seconds() }
+	g.run(second)
+	last, fastest := seen[components.Shown](viewer, p.OnServer()).Yaw, 0.0
+	viewer.AfterFrame = func(time.Duration) {
+		yaw := seen[components.Shown](viewer, p.OnServer()).Yaw
+		last, fastest = yaw, max(fastest, math.Abs(exact.Turn(last, yaw)))
+	}
+	viewer.Link.Outage(200 * ms)
+	g.run(second)
+	assert.Less(t, fastest, 4.0, "degrees in a frame: 1 of turning, and an eighth of the 20 that it missed")
+}
+
 func TestAProxyHasTheViewAndProxyFieldsOnly(t *testing.T) {
 	g := newGame(t, nil, gears)
 	p, viewer := g.join(rough, 144), g.watch(rough, 50)

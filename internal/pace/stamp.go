@@ -9,6 +9,9 @@ const (
 	riseDivisor = 50  // 2%
 	sinkDivisor = 333 // 0.3%
 	stampLead   = 15 * time.Millisecond
+	// Past farBehind viewers run out of snapshots, which shows more than hurrying does.
+	farBehind    = 60 * time.Millisecond
+	hurryDivisor = 10
 	// Past farAhead a stamp sinks as fast as it rises; past lost it starts again.
 	farAhead = 100 * time.Millisecond
 	lost     = 400 * time.Millisecond
@@ -18,7 +21,9 @@ const (
 // none, one or several of its moves, so the tick's time would make it judder.
 type Stamper struct {
 	stamp, ran time.Duration
-	running    bool
+	// stale is how late the stamp grew in the snapshots that found no new move.
+	stale   time.Duration
+	running bool
 }
 
 // Ran adds a move.
@@ -34,14 +39,18 @@ func (s *Stamper) Follow(now time.Duration) time.Duration {
 // move has run, and never goes back.
 func (s *Stamper) Stamp(now time.Duration) time.Duration {
 	if s.ran == 0 {
+		s.stale = now - s.stamp
 		return s.stamp
 	}
 	next := s.stamp + s.ran
 	switch late := now - next; {
 	case !s.running || late.Abs() > lost:
 		next = max(s.stamp, now+stampLead)
-	case late > 0:
-		next += min(late, s.ran/riseDivisor)
+	case late > farBehind:
+		next += min(late, s.ran/hurryDivisor)
+	case late > 0 || s.stale > 0:
+		// A slow owner's stamp must last through the snapshots between its frames.
+		next += min(max(late, s.stale), s.ran/riseDivisor)
 	case late < -farAhead:
 		next -= s.ran / riseDivisor
 	default:

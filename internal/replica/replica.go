@@ -11,6 +11,9 @@ import (
 // maxSamples is more than any baseline or delay reaches back.
 const maxSamples = 2 * maxDepth
 
+// minSlide is longer than the gaps that a slow owner or a slow tick leaves, at any snapshot rate.
+const minSlide = 350 * time.Millisecond
+
 // Replica is an entity's recent rows on a client.
 type Replica struct {
 	ID       uint32
@@ -64,7 +67,7 @@ func (rp *Replica) sample(snapshot int64) *components.ProxySample {
 func (rp *Replica) add(sample components.ProxySample, oldestUsed int64, events []wire.Payload) {
 	rp.oldestUsed = max(rp.oldestUsed, oldestUsed)
 	var spare []uint32
-	if s := rp.Samples; len(s) == maxSamples || len(s) > 2 && s[0].Snapshot < rp.oldestUsed && s[2].Time <= rp.shown {
+	if s := rp.Samples; len(s) == maxSamples || len(s) > 2 && s[0].Snapshot < rp.oldestUsed && s[2].Time <= rp.shown && rp.Before(rp.Before(len(s)-1)) > 0 {
 		spare, rp.Samples = s[0].Values[:0], s[:copy(s, s[1:])]
 	}
 	sample.Values = append(spare, sample.Values...)
@@ -93,6 +96,17 @@ func (rp *Replica) Follow(old *Replica) {
 // Newest returns the last row to arrive.
 func (rp *Replica) Newest() []uint32 { return rp.Samples[len(rp.Samples)-1].Values }
 
+// Before returns the index of the last sample that is older than sample i, or -1.
+// A snapshot that finds no new move repeats the last sample, time and all.
+func (rp *Replica) Before(i int) int {
+	for j := i - 1; j >= 0; j-- {
+		if rp.Samples[j].Time < rp.Samples[i].Time {
+			return j
+		}
+	}
+	return -1
+}
+
 // At returns the rows around time t. Past the newest row of an entity that was
 // still moving, it returns the last two with a Share of 1, and how far past.
 func (rp *Replica) At(t time.Duration) (span Span, overdue time.Duration) {
@@ -104,8 +118,8 @@ func (rp *Replica) At(t time.Duration) (span Span, overdue time.Duration) {
 	}
 	if to == len(samples) {
 		last := &samples[to-1]
-		if to > 1 && rp.awake(last) > 0 && rp.start(to-1) < last.Time {
-			return Span{samples[to-2].Values, last.Values, 1, last.Time - rp.start(to-1)}, t - last.Time
+		if from := rp.Before(to - 1); from >= 0 && rp.awake(last) > 0 {
+			return Span{samples[from].Values, last.Values, 1, last.Time - rp.start(from+1)}, t - last.Time
 		}
 		return Span{From: last.Values, To: last.Values}, 0
 	}
@@ -124,7 +138,7 @@ func (rp *Replica) start(to int) time.Duration {
 		start = max(start, sample.Time-time.Duration(awake)*rp.interval)
 	}
 	// After an outage, sliding in over all of it would show a path never taken.
-	return max(start, sample.Time-maxAwake*rp.interval)
+	return max(start, sample.Time-max(maxAwake*rp.interval, minSlide))
 }
 
 func (rp *Replica) awake(sample *components.ProxySample) uint32 {

@@ -94,6 +94,7 @@ func (s *simulated) read(app *ecs.App, e ecs.Entity) {
 func (p *proxy) read(app *ecs.App, e ecs.Entity) {
 	if shown := ecs.Get[components.Shown](app, e); shown != nil {
 		p.Shown, p.pose = unsignedZeros(shown.Position), poseOf(app, e)
+		p.Yaw = unsignedZero(shown.Yaw)
 	}
 }
 
