@@ -104,6 +104,9 @@ func (c *Client) readControl() error {
 	if err := control.Read(&c.reader, &core.types); err != nil {
 		return err
 	}
+	if parting := &control.Parting; len(parting.Counts) > 0 && c.controlling() {
+		c.settleEvents(parting.Events, parting.Counts)
+	}
 	id := components.NetID(control.Entity)
 	again := c.controlling() && c.owner.id == id
 	if !again {

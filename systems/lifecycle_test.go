@@ -284,3 +284,51 @@ func TestRemovingACharactersComponentIsNamed(t *testing.T) {
 	g.App.World().Remove(g.spawn(mgl64.Vec3{}), arche.ComponentID[gearState](g.App.World()))
 	assert.PanicsWithValue(t, "systems: systems_test.gearState was removed from a character, whose components are fixed at spawn", func() { g.run(second) })
 }
+
+func TestLastEventsArriveOnceBeforeACharacterGoes(t *testing.T) {
+	for name, end := range map[string]func(*systems.Server, ecs.Entity) error{
+		"despawn": (*systems.Server).Despawn, "release": (*systems.Server).Release,
+	} {
+		for gap := time.Duration(0); gap < 400*ms; gap += 35 * ms {
+			// In every other match, runners fill the snapshots.
+			g := newGame(t, &systems.Server{Limits: systems.Limits{SnapshotBytes: 64}}, gears)
+			link := simlink.Conditions{RTT: 150 * ms, Jitter: 30 * ms, Loss: 0.3}
+			p, viewer := g.join(link, 144), g.watch(link, 60)
+			g.run(second)
+			for range 8 * int(gap/ms%2) {
+				ecs.Get[components.Input](g.App, g.spawn(mgl64.Vec3{})).Stick = forward
+			}
+			var lists [2][]shifted
+			for i, app := range []*ecs.App{p.App, viewer.App} {
+				gone := false
+				ecs.On(app, func(ecs.Entity, systems.Despawned) { gone = true })
+				ecs.On(app, func(e ecs.Entity, event shifted) {
+					assert.True(t, !gone && ecs.Alive(app, e))
+					lists[i] = append(lists[i], event)
+				})
+			}
+			apply(p, setGear{1}, systems.Immediate())
+			g.run(gap)
+			apply(p, setGear{2}, systems.Immediate())
+			apply(p, setGear{3}, systems.Acknowledged())
+			require.NoError(t, end(g.Server, p.OnServer()))
+			g.run(2 * second)
+			want := []shifted{{1}, {2}, {3}}
+			assert.Equal(t, [2][]shifted{want, want}, lists, "%s after %v", name, gap)
+		}
+	}
+}
+
+func TestAnEventOfAMoveThatCameTooLateIsRetracted(t *testing.T) {
+	g := newGame(t, nil, gears)
+	p := g.join(lagged, 144)
+	shifts, retracted := heard[shifted](p.App), heard[systems.Retracted[shifted]](p.App)
+	for _, wait := range []time.Duration{100 * ms, 20 * ms} {
+		own[gearInput](p).Shift = true
+		g.run(wait)
+	}
+	require.NoError(t, g.Server.Despawn(p.OnServer()))
+	g.run(second)
+	assert.Equal(t, []shifted{{1}, {2}}, *shifts)
+	assert.Equal(t, []systems.Retracted[shifted]{{Event: shifted{2}}}, *retracted)
+}

@@ -3,6 +3,7 @@ package systems
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -105,6 +106,10 @@ func (s *Server) release(n *netEntity) {
 		state := s.core.movementOf(n.entity)
 		s.core.resetInput(n.entity, state.ViewYaw, state.ViewPitch)
 		s.setOwner(n, 0)
+		if p.peer.told == n {
+			counts := ecs.Get[components.EventCounts](s.core.app, n.entity).OfType[:len(s.core.events)]
+			p.peer.told, p.peer.parting = nil, wire.Parting{Counts: slices.Clone(counts), Events: p.events}
+		}
 	}
 	n.pilot, p.peer.character = nil, nil
 	p.peer.nextEpoch()
@@ -131,7 +136,8 @@ func (p *peer) nextEpoch() {
 }
 
 func (s *Server) sendControl(p *peer) {
-	control := wire.Control{Epoch: p.epoch}
+	control := wire.Control{Epoch: p.epoch, Parting: p.parting}
+	p.told, p.parting = p.character, wire.Parting{}
 	if n := p.character; n != nil {
 		m := s.core.move
 		m.bind(n.entity, n.id, n.cache)

@@ -125,7 +125,10 @@ func (r *review) apply(full bool) {
 		m := &r.marks[index]
 		// A character that it has had only between two snapshots would repeat its events.
 		outdated := audience != r.audienceOf(index) || audience == replica.Public && r.controlled(index)
-		if wanted := m.wanted == r.serial; r.listings[index].entity == nil || outdated || full && !wanted {
+		if wanted := m.wanted == r.serial; r.listings[index].entity == nil {
+			viewer.Dismiss(slot, &r.table)
+			m.shown = 0
+		} else if outdated || full && !wanted {
 			viewer.Hide(slot)
 			m.shown = 0
 		} else if wanted {

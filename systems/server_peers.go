@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/replica"
+	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
 
@@ -43,6 +44,9 @@ type peer struct {
 	// it has yet to be told of the last.
 	epoch      uint8
 	controlDue bool
+	// told is the character of the last Control, until it is taken and parting is filled.
+	told    *netEntity
+	parting wire.Parting
 
 	// controlled are the characters that it has been given since its interest was last chosen.
 	controlled []*netEntity

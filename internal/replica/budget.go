@@ -52,7 +52,7 @@ func (v *Viewer) neediest(e *Encoder, budget int) []pick {
 		case s.sent&1 == 0:
 			continue
 		case s.state == owed:
-			picks, n.waited = append(picks, pick{slot: i}), 1<<30 // a removal costs next to nothing
+			picks, n.waited = append(picks, pick{i, *v.removal(i, e)}), 1<<30 // most removals cost next to nothing
 		default:
 			picks, n.waited = append(picks, pick{i, *e.find(s.source, s.reference)}), n.waited+n.weight
 		}

@@ -20,6 +20,8 @@ type Encoder struct {
 	bits   net.BitWriter
 	picks  []pick
 	bySlot []pick
+	// removal is the last that had events.
+	removal encoding
 }
 
 // ageSet has a bit for each of the steadyAges.
@@ -109,9 +111,18 @@ func (e *Encoder) find(index int32, key reference) *encoding {
 }
 
 func (e *Encoder) encode(source *Source, key reference) encoding {
-	e.bits.Bits(0, -e.bits.Len()&7) // from a whole byte, to read it back
-	start := e.bits.Len()
+	start := e.begin()
 	source.write(&e.bits, key)
+	return e.since(start)
+}
+
+// begin starts an entry from a whole byte, so that since can read it back.
+func (e *Encoder) begin() (start int) {
+	e.bits.Bits(0, -e.bits.Len()&7)
+	return e.bits.Len()
+}
+
+func (e *Encoder) since(start int) encoding {
 	length := e.bits.Len() - start
 	var r net.BitReader
 	r.Reset(e.bits.Data()[start/8:])

@@ -9,9 +9,6 @@ const (
 	entryGone
 )
 
-// removal is the encoding of an entity that is gone: nothing.
-var removal encoding
-
 // entryList writes a snapshot's entries, in slot order.
 type entryList struct {
 	w                *net.BitWriter

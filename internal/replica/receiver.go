@@ -36,6 +36,8 @@ type staged struct {
 	// oldestUsed is the oldest snapshot that a later entry can refer to.
 	oldestUsed int64
 	events     int
+	// eventCount is that of a gone entity, which has no row to hold it.
+	eventCount uint8
 }
 
 // Read takes the entities of a snapshot that is newer than any before, and
@@ -71,6 +73,7 @@ func (rc *Receiver) readEntry(r *net.BitReader, entry *staged, held, gap, age in
 	base := baseline{newer: f.Zero, older: f.Zero}
 	switch entry.kind {
 	case entryGone:
+		rc.readRemoval(r, entry)
 		return
 	case entryNew:
 		entry.id, entry.audience = uint32(r.Bits(32)), Audience(r.Bits(2))
@@ -98,10 +101,14 @@ func (rc *Receiver) readEntry(r *net.BitReader, entry *staged, held, gap, age in
 	row := rc.rows[len(rc.rows)-len(f.Zero):]
 	f.readDelta(r, entry.audience, &base, row)
 	if entry.audience != Controller && (entry.kind == entryNew || row[laneEvents] != base.newer[laneEvents]) {
-		before := len(rc.events)
-		rc.events = wire.ReadPayloads(r, rc.events, maxEvents, f.Events)
-		entry.events = len(rc.events) - before
+		rc.readEvents(r, entry)
 	}
+}
+
+func (rc *Receiver) readEvents(r *net.BitReader, entry *staged) {
+	before := len(rc.events)
+	rc.events = wire.ReadPayloads(r, rc.events, maxEvents, rc.Format.Events)
+	entry.events = len(rc.events) - before
 }
 
 func (rc *Receiver) at(slot int) *Replica {
@@ -115,7 +122,11 @@ func (rc *Receiver) keep(snapshot int64, now time.Duration) []*Replica {
 	rc.fresh = rc.fresh[:0]
 	rows, events, lanes := rc.rows, rc.events, len(rc.Format.Zero)
 	for _, entry := range rc.staged {
-		replica := rc.at(entry.slot)
+		replica, own := rc.at(entry.slot), events[:entry.events]
+		events = events[entry.events:]
+		if replica != nil && entry.kind == entryGone && len(own) > 0 {
+			replica.hear(own, entry.eventCount, now)
+		}
 		if replica != nil && (entry.id != replica.ID || entry.audience != replica.Audience) {
 			replica.Gone, replica.GoneAt = true, now
 			replica, rc.slots[entry.slot] = nil, nil
@@ -133,8 +144,8 @@ func (rc *Receiver) keep(snapshot int64, now time.Duration) []*Replica {
 			rc.slots[entry.slot], rc.fresh = replica, append(rc.fresh, replica)
 		}
 		sample := components.ProxySample{Snapshot: snapshot, Time: time.Duration(entry.stamp) * stampUnit, Values: row}
-		replica.add(sample, entry.oldestUsed, events[:entry.events])
-		rows, events = rows[lanes:], events[entry.events:]
+		replica.add(sample, entry.oldestUsed, own)
+		rows = rows[lanes:]
 	}
 	return rc.fresh
 }

@@ -72,12 +72,15 @@ func (rp *Replica) add(sample components.ProxySample, oldestUsed int64, events [
 	}
 	sample.Values = append(spare, sample.Values...)
 	rp.Samples = append(rp.Samples, sample)
+	rp.hear(events, uint8(sample.Values[laneEvents]), sample.Time)
+}
 
-	count := uint8(sample.Values[laneEvents])
+// hear keeps what is new of the events that lead up to a count.
+func (rp *Replica) hear(events []wire.Payload, count uint8, at time.Duration) {
 	unseen := min(int(count-rp.seenEvents), len(events))
 	for _, event := range events[len(events)-unseen:] {
 		if len(rp.events) < maxSamples {
-			rp.events = append(rp.events, timedEvent{sample.Time, event})
+			rp.events = append(rp.events, timedEvent{at, event})
 		}
 	}
 	rp.seenEvents = count

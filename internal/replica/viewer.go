@@ -15,6 +15,8 @@ type Viewer struct {
 	free    []int32
 	acked   int64
 	written int64
+	// farewells are by slot, for the few owed ones that have any.
+	farewells map[int]farewell
 }
 
 type slotState uint8
@@ -85,7 +87,10 @@ func (v *Viewer) Hide(index int) {
 	}
 }
 
-func (v *Viewer) vacate(index int) { v.slots[index], v.free = slot{}, append(v.free, int32(index)) }
+func (v *Viewer) vacate(index int) {
+	v.slots[index], v.free = slot{}, append(v.free, int32(index))
+	delete(v.farewells, index)
+}
 
 // Weigh sets an entity's share of a budget that is too small for all.
 func (v *Viewer) Weigh(slot int, weight float32) { v.needs[slot].weight = weight }
@@ -144,7 +149,7 @@ func (v *Viewer) due(index int, e *Encoder, ackAge uint64, depth uint8) *encodin
 		v.vacate(index)
 		return nil
 	case s.state == owed:
-		return &removal
+		return v.removal(index, e)
 	case s.hasBaseline:
 		s.grow(e, depth)
 	}

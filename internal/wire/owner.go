@@ -28,6 +28,35 @@ type Control struct {
 	State  []byte
 	// Events are as in a Correction, or those since the character was handed over.
 	Events []Payload
+	// Parting closes the account of the character that the client had.
+	Parting Parting
+}
+
+// Parting is how a character's events stood when it was taken from its owner.
+type Parting struct {
+	// Counts are by type, and empty if there is nothing to tell.
+	Counts []uint16
+	// Events are as in a Correction.
+	Events []Payload
+}
+
+func (p *Parting) write(w *net.BitWriter, types *Types) {
+	if w.Bool(len(p.Counts) > 0); len(p.Counts) > 0 {
+		for _, count := range p.Counts {
+			w.Uint(uint64(count))
+		}
+		WritePayloads(w, p.Events, types.Events)
+	}
+}
+
+func (p *Parting) read(r *net.BitReader, types *Types) {
+	p.Counts, p.Events = p.Counts[:0], p.Events[:0]
+	if r.Bool() {
+		for range types.Events {
+			p.Counts = append(p.Counts, uint16(r.Count(1<<16-1)))
+		}
+		p.Events = ReadPayloads(r, p.Events, MaxEvents, types.Events)
+	}
 }
 
 // Write writes a whole packet.
@@ -39,6 +68,7 @@ func (p *Control) Write(w *net.BitWriter, types *Types) {
 		types.State.Write(w, p.State, types.Spawn)
 		WritePayloads(w, p.Events, types.Events)
 	}
+	p.Parting.write(w, types)
 }
 
 // Read reads the rest of a packet. State must already have its length.
@@ -48,6 +78,7 @@ func (p *Control) Read(r *net.BitReader, types *Types) error {
 		types.State.Read(r, p.State, types.Spawn)
 		p.Events = ReadPayloads(r, p.Events[:0], MaxEvents, types.Events)
 	}
+	p.Parting.read(r, types)
 	return r.End()
 }
 

@@ -105,7 +105,9 @@ func samplePackets(types *Types) (packets [][]byte) {
 		func() { (&Welcome{4, 900, time.Hour, 50 * time.Millisecond}).Write(&w) },
 		func() { (&Level{"keep", 77}).Write(&w) },
 		func() { (&Switch{2, true, time.Minute}).Write(&w) },
-		func() { (&Control{1, 5, state, payloads}).Write(&w, types) },
+		func() {
+			(&Control{1, 5, state, payloads, Parting{make([]uint16, len(types.Events)), payloads}}).Write(&w, types)
+		},
 		func() { (&Correction{1, 2, 3, 4, state, payloads, payloads}).Write(&w, types) },
 		func() { (&Announcement{1, payloads}).Write(&w, types) },
 		func() { (&Snapshot{Number: 5, RTT: time.Second, Owner: true, WorldLead: -time.Second}).Write(&w) },
