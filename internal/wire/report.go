@@ -128,8 +128,10 @@ func (c *MoveCoder) Write(w *net.BitWriter, move []uint32) {
 		if !samePattern || i == LaneDuration {
 			w.Bool(v != last[i])
 		}
-		if v != last[i] {
-			c.Codes[i].WriteChange(w, last[i], v)
+		if code := &c.Codes[i]; v != last[i] && c.trends(i) {
+			w.Int(code.Difference(last[i]+uint32(c.trend(i)), v))
+		} else if v != last[i] {
+			code.WriteChange(w, last[i], v)
 		}
 	}
 	c.last, c.second = move, last
@@ -144,9 +146,24 @@ func (c *MoveCoder) Read(r *net.BitReader, move []uint32) {
 		if !samePattern || i == LaneDuration {
 			changed = r.Bool()
 		}
-		if move[i] = last[i]; changed {
+		if move[i] = last[i]; changed && c.trends(i) {
+			move[i] = c.Codes[i].Checked(r, last[i], c.trend(i)+r.Int())
+		} else if changed {
 			move[i] = c.Codes[i].ReadChange(r, last[i])
 		}
 	}
 	c.last, c.second = move, last
+}
+
+// trends reports whether a lane changed between the packet's last two moves, as
+// a turning view does, and can be expected to go on.
+func (c *MoveCoder) trends(lane int) bool {
+	return &c.second[0] != &c.Zero[0] && lane >= FirstInputLane && c.last[lane] != c.second[lane] && c.Codes[lane].Smooth()
+}
+
+// trend returns a lane's next change at that rate. Moves come newest first, so
+// each change took the duration of the move before it in the packet.
+func (c *MoveCoder) trend(lane int) int64 {
+	change := c.Codes[lane].Difference(c.second[lane], c.last[lane])
+	return change * int64(c.last[LaneDuration]+1) / int64(c.second[LaneDuration]+1)
 }

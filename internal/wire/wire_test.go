@@ -132,3 +132,26 @@ func FuzzPackets(f *testing.F) {
 		}
 	})
 }
+
+func TestASteadyTurnIsCheapAndSurvivesTheTrip(t *testing.T) {
+	var w net.BitWriter
+	var sent [][]uint32
+	coder, view := sampleCoder(), uint32(5000) // it wraps on the way
+	for i := range uint32(16) {
+		units := 56 + 27*(i%2)
+		sent = append(sent, []uint32{units - 1, MaxSkew, 0, 0, 1000, view})
+		view -= 9 * units
+		coder.Write(&w, sent[i])
+	}
+	require.Less(t, w.Len(), 16*22)
+
+	var r net.BitReader
+	r.Reset(w.Data())
+	coder.Restart()
+	for _, want := range sent {
+		got := make([]uint32, len(want))
+		coder.Read(&r, got)
+		require.Equal(t, want, got)
+	}
+	require.NoError(t, r.End())
+}
