@@ -13,8 +13,12 @@ import (
 )
 
 const (
-	// maxSavedMoves covers half a second's round trip at 2,000 moves a second.
 	maxSavedMoves = 1024
+	// Each unacknowledged move past crowded makes the next one longer by stretch, so
+	// that the move which a correction names is still saved, at any frame rate.
+	crowded      = maxSavedMoves / 2
+	stretch      = wire.Unit / 4
+	maxStretched = 8 * time.Millisecond
 	// keepAcknowledged moves stay saved, since a correction can be overtaken by
 	// the acknowledgement of later moves.
 	keepAcknowledged = 64
@@ -30,7 +34,7 @@ type owner struct {
 	// buffer is the memory of SavedMoves. arche moves components without telling
 	// the garbage collector, so it must be held here too.
 	buffer []components.SavedMove
-	// remainder is the time that no move has taken yet, less than a unit.
+	// remainder is the time that no move has taken yet.
 	remainder time.Duration
 
 	// open says that the newest move is unsent and can take the next frame in.
@@ -90,6 +94,9 @@ func (c *Client) predict(dt time.Duration) error {
 	}
 	o.remainder += min(dt, maxFrame)
 	left := o.remainder.Truncate(wire.Unit)
+	if left < c.shortestMove() {
+		return nil
+	}
 	o.remainder -= left
 
 	c.core.lockWorld()
@@ -99,6 +106,11 @@ func (c *Client) predict(dt time.Duration) error {
 		c.makeMove(m, min(left, wire.MaxMove))
 	}
 	return nil
+}
+
+func (c *Client) shortestMove() time.Duration {
+	saved := c.saved()
+	return min(time.Duration(newest(saved).Number-saved.Acknowledged-crowded)*stretch, maxStretched)
 }
 
 func (c *Client) makeMove(m *Move, duration time.Duration) {

@@ -298,3 +298,14 @@ func TestOneCharactersFaultStopsNobodysSnapshots(t *testing.T) {
 	}
 	assert.Greater(t, seen[components.Shown](viewer, runner).Position[0], 5.0)
 }
+
+func TestACorrectionArrivesWithMoreFramesInFlightThanMovesAreSaved(t *testing.T) {
+	for fps, rtt := range map[float64]time.Duration{1500: 900 * ms, 4000: 300 * ms} {
+		g := newGame(t, nil, gears)
+		p := g.joinAs(harness.PlayerConfig{Link: simlink.Conditions{RTT: rtt}, FPS: fps, Client: &systems.Client{NoCombining: true}})
+		p.input().Stick = forward
+		g.run(second)
+		apply(p, freeze{300 * ms}, systems.Immediate())
+		p.restsInAgreement(1)
+	}
+}
