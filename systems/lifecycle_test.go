@@ -319,6 +319,18 @@ func TestLastEventsArriveOnceBeforeACharacterGoes(t *testing.T) {
 	}
 }
 
+func TestAFormerOwnerHearsWhatFollowsTheRelease(t *testing.T) {
+	g := newGame(t, nil, gears)
+	p := g.join(rough, 144)
+	g.run(second)
+	e, shifts := p.OnServer(), heard[shifted](p.App)
+	apply(p, setGear{1}, systems.Immediate())
+	require.NoError(t, g.Server.Release(e))
+	require.NoError(t, systems.Apply(g.App, e, setGear{2}, systems.Immediate()))
+	g.run(second)
+	assert.Equal(t, []shifted{{1}, {2}}, *shifts)
+}
+
 func TestAnEventOfAMoveThatCameTooLateIsRetracted(t *testing.T) {
 	g := newGame(t, nil, gears)
 	p := g.join(lagged, 144)

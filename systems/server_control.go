@@ -109,6 +109,7 @@ func (s *Server) release(n *netEntity) {
 		if p.peer.told == n {
 			counts := ecs.Get[components.EventCounts](s.core.app, n.entity).OfType[:len(s.core.events)]
 			p.peer.told, p.peer.parting = nil, wire.Parting{Counts: slices.Clone(counts), Events: p.events}
+			p.peer.released, p.peer.releasedEvents = n, n.source.EventCount()
 		}
 	}
 	n.pilot, p.peer.character = nil, nil

@@ -137,10 +137,22 @@ func (r *review) apply(full bool) {
 	}
 	for _, index := range r.wanted {
 		if m := &r.marks[index]; m.shown != r.serial {
-			viewer.Show(r.listings[index].entity.source, r.audienceOf(index), m.weight, r.controlled(index))
+			viewer.Show(r.listings[index].entity.source, r.audienceOf(index), m.weight, r.oldNews(index))
 		}
 	}
-	r.peer.controlled = nil
+	r.peer.controlled, r.peer.released = nil, nil
+}
+
+// oldNews counts an entity's events that the client has had as its owner, or is not to have.
+func (r *review) oldNews(index int32) uint8 {
+	switch n := r.listings[index].entity; {
+	case n == r.peer.released:
+		return r.peer.releasedEvents
+	case r.controlled(index):
+		return n.source.EventCount()
+	default:
+		return r.peer.viewer.OldNews(n.source)
+	}
 }
 
 func (r *review) controlled(index int32) bool {

@@ -50,6 +50,9 @@ type peer struct {
 
 	// controlled are the characters that it has been given since its interest was last chosen.
 	controlled []*netEntity
+	// released is the last that was taken from it in that time, when it had had releasedEvents.
+	released       *netEntity
+	releasedEvents uint8
 
 	viewer    replica.Viewer
 	viewpoint mgl64.Vec3

@@ -126,7 +126,7 @@ func (m *model) step(random *rand.Rand, viewer *Viewer, snapshot int64, busy boo
 	case !busy:
 	case m.slot < 0 && random.IntN(10) == 0:
 		m.audience = Audience(random.IntN(int(audiences)))
-		viewer.Show(m.source, m.audience, 1, false)
+		viewer.Show(m.source, m.audience, 1, viewer.OldNews(m.source))
 		for slot := range viewer.Slots() {
 			if index, _, ok := viewer.In(slot); ok && index == m.source.Index {
 				m.slot = slot

@@ -68,6 +68,9 @@ func (s *Source) Emit(event *wire.Payload) {
 	s.eventCount++
 }
 
+// EventCount counts its events so far, and wraps.
+func (s *Source) EventCount() uint8 { return s.eventCount }
+
 // Next returns the row for the caller to fill, from FirstLane on, before Record.
 // Snapshots are numbered one after another, from 1.
 func (s *Source) Next(snapshot int64) []uint32 {

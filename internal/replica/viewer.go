@@ -45,8 +45,8 @@ type slot struct {
 type need struct{ weight, waited float32 }
 
 // Show starts sending an entity that has a recorded row. It does nothing when
-// the viewer is full. heard says that the client has had its events another way.
-func (v *Viewer) Show(source *Source, audience Audience, weight float32, heard bool) {
+// the viewer is full. The client is sent the events after the count firstEvents.
+func (v *Viewer) Show(source *Source, audience Audience, weight float32, firstEvents uint8) {
 	index := len(v.slots)
 	if last := len(v.free) - 1; last >= 0 {
 		index, v.free = int(v.free[last]), v.free[:last]
@@ -55,13 +55,16 @@ func (v *Viewer) Show(source *Source, audience Audience, weight float32, heard b
 	} else {
 		v.slots, v.needs = append(v.slots, slot{}), append(v.needs, need{})
 	}
-	// Events from before this are old news, unless the entity itself is new.
-	firstEvents := source.eventCount
-	if source.first == source.newest && v.written > 0 && !heard {
-		firstEvents = 0
-	}
 	v.slots[index] = slot{source: source.Index, state: unsent, reference: reference{audience: audience, firstEvents: firstEvents}}
 	v.needs[index] = need{weight: weight}
+}
+
+// OldNews counts the events that an entity's first sight leaves out: all, unless it is new.
+func (v *Viewer) OldNews(source *Source) uint8 {
+	if source.first == source.newest && v.written > 0 {
+		return 0
+	}
+	return source.eventCount
 }
 
 // Reserve makes room for so many slots.
