@@ -56,7 +56,15 @@ func (r *BitReader) Bits(n int) uint64 {
 }
 
 // Bool reads one bit.
-func (r *BitReader) Bool() bool { return r.Bits(1) != 0 }
+func (r *BitReader) Bool() bool {
+	pos := uint(r.pos)
+	if pos>>3 < uint(len(r.data)) {
+		r.pos++
+		return r.data[pos>>3]>>(pos&7)&1 != 0
+	}
+	r.Fail(errTruncated)
+	return false
+}
 
 // Uint reads a number that BitWriter.Uint wrote.
 func (r *BitReader) Uint() uint64 { return r.Bits(classWidth[r.Bits(classBits)]) }

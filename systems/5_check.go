@@ -23,7 +23,9 @@ const (
 func (w *worker) hash() uint32 {
 	var h schema.Hash
 	for i, state := range w.move.core.states {
-		h.AddValue(state.layout, w.move.states[i], w.packed)
+		if p := w.move.states[i]; !h.AddIfUsual(&state.usual, p) {
+			h.AddValue(state.layout, p, w.packed)
+		}
 	}
 	return h.Sum()
 }

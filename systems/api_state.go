@@ -17,9 +17,11 @@ type stateType struct {
 	// index is its place in Move.states, and offset that in packed state.
 	index, offset int
 	initial       unsafe.Pointer
-	mayWait       func(before, after []byte) bool
-	labels        []label
-	app           *ecs.App
+	// usual is initial, as the server hashes it.
+	usual   schema.Usual
+	mayWait func(before, after []byte) bool
+	labels  []label
+	app     *ecs.App
 }
 
 // StateHandle reads and writes a plugin's predicted state during a move.

@@ -169,11 +169,13 @@ func (c *core) layOutState() error {
 	c.states = append(slices.DeleteFunc(c.states, func(t *stateType) bool { return slices.Contains(last, t) }), last...)
 
 	var layouts []*schema.Layout
+	var hash schema.Hash
 	for i, state := range c.states {
 		state.index, state.offset = i, len(c.types.Spawn)
 		layouts = append(layouts, state.layout)
 		c.types.Spawn = append(c.types.Spawn, make([]byte, state.layout.Size)...)
 		state.layout.Pack(c.types.Spawn[state.offset:], state.initial)
+		state.usual = hash.Learn(state.layout, state.initial, make([]byte, state.layout.Size))
 	}
 	c.types.State = schema.Join(layouts)
 	c.reported = c.labelFields()

@@ -20,8 +20,8 @@ type Encoder struct {
 	bits   net.BitWriter
 	picks  []pick
 	bySlot []pick
-	// removal is the last that had events.
-	removal encoding
+	// single holds an entry that is in no chain, until the next.
+	single encoding
 }
 
 // ageSet has a bit for each of the steadyAges.
@@ -70,6 +70,9 @@ func (e *Encoder) Prepare(source *Source) {
 			wanted |= demand[index]
 		}
 	}
+	for stale := t.summaries[index].prepared; stale != 0; stale &= stale - 1 {
+		t.prepared[bits.TrailingZeros16(uint16(stale))].heads[index] = 0
+	}
 	for ; wanted != 0; wanted &= wanted - 1 {
 		age := bits.TrailingZeros16(uint16(wanted))
 		if age <= int(source.quiet[Public]) {
@@ -77,7 +80,8 @@ func (e *Encoder) Prepare(source *Source) {
 		}
 		e.bits.Reset()
 		if entry := e.encode(source, steady(uint8(age))); entry.length <= inlineBits {
-			t.prepared[age][index], prepared = entry, prepared|1<<age
+			t.prepared[age].heads[index], t.prepared[age].tails[index] = uint64(entry.length)<<headBits|entry.head, entry.tail
+			prepared |= 1 << age
 		}
 	}
 	t.summaries[index] = summary{source.quiet, prepared}
@@ -86,18 +90,20 @@ func (e *Encoder) Prepare(source *Source) {
 // catchUp forgets what belongs to an earlier snapshot.
 func (e *Encoder) catchUp() {
 	if t := e.table; e.snapshot != t.snapshot {
-		e.snapshot, e.found, e.chains, e.demand = t.snapshot, e.found[:0], resize(e.chains, t.Len()), resize(e.demand, t.Len())
+		e.snapshot, e.found, e.chains, e.demand = t.snapshot, e.found[:0], extend(e.chains, t.Len()), extend(e.demand, t.Len())
 		clear(e.chains)
 		clear(e.demand)
 		e.bits.Reset()
 	}
 }
 
-// find returns a source's newest row, coded against a baseline.
+// find returns a source's newest row, coded against a baseline. It lasts until the next.
 func (e *Encoder) find(index int32, key reference) *encoding {
 	if age := key.newer; age < steadyAges && key == steady(age) {
 		if e.demand[index] |= 1 << age; e.table.summaries[index].prepared>>age&1 != 0 {
-			return &e.table.prepared[age][index]
+			head := e.table.prepared[age].heads[index]
+			e.single = encoding{head: head & (1<<headBits - 1), tail: e.table.prepared[age].tails[index], length: int32(head >> headBits)}
+			return &e.single
 		}
 	}
 	for at := e.chains[index]; at != 0; at = e.found[at-1].next {

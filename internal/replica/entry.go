@@ -44,17 +44,18 @@ func (l *entryList) addSteady(slots []slot, age uint8) (count int) {
 		return 0
 	}
 	w, key, bit, acked := l.w, steady(age), ageSet(1)<<age, uint64(1)<<age>>1
-	summaries, prepared, demand := l.e.table.summaries, l.e.table.prepared[age], l.e.demand
+	prepared, demand := &l.e.table.prepared[age], l.e.demand
 	for ; count < len(slots); count++ {
 		s := &slots[count]
-		if s.reference != key || s.sent&acked == 0 || summaries[s.source].prepared&bit == 0 {
+		head := prepared.heads[s.source]
+		if s.sent&acked == 0 || s.reference != key || head == 0 {
 			break
 		}
 		s.sent, s.gap = s.sent<<1|1, 1
 		demand[s.source] |= bit
-		body := &prepared[s.source]
-		if w.Bits(body.head<<1|1, 1+min(int(body.length), headBits)); body.length > headBits {
-			w.Bits(body.tail, int(body.length)-headBits)
+		length := int(head >> headBits)
+		if w.Bits(head<<1|1, 1+min(length, headBits)); length > headBits {
+			w.Bits(prepared.tails[s.source], length-headBits)
 		}
 	}
 	l.next += count

@@ -38,8 +38,8 @@ func (v *Viewer) removal(index int, e *Encoder) *encoding {
 	e.bits.Bool(true)
 	e.bits.Bits(uint64(f.source.eventCount), 8)
 	f.source.writeEvents(&e.bits, f.unseen)
-	e.removal = e.since(start)
-	return &e.removal
+	e.single = e.since(start)
+	return &e.single
 }
 
 func (rc *Receiver) readRemoval(r *net.BitReader, entry *staged) {

@@ -1,7 +1,6 @@
 package replica
 
 import (
-	"slices"
 	"time"
 )
 
@@ -19,10 +18,17 @@ type Table struct {
 	snapshot  int64
 	summaries []summary
 	// prepared holds steady entries, by age and then by source.
-	prepared [steadyAges][]encoding
+	prepared [steadyAges]steadyEntries
 	encoders []*Encoder
 	// demands are those of the encoders that wrote the last snapshot.
 	demands [][]ageSet
+}
+
+// steadyEntries are encodings by source, split so that what every viewer reads
+// fits the processor's first cache.
+type steadyEntries struct {
+	// A head has its entry's length above headBits, and is zero where there is none.
+	heads, tails []uint64
 }
 
 // summary is all that most viewers need of a source.
@@ -52,9 +58,10 @@ func (t *Table) Len() int { return len(t.sources) }
 // Begin starts a snapshot. Every source must then be recorded and prepared,
 // before any viewer is written.
 func (t *Table) Begin(snapshot int64) {
-	t.snapshot, t.summaries, t.demands = snapshot, resize(t.summaries, t.Len()), t.demands[:0]
+	t.snapshot, t.summaries, t.demands = snapshot, extend(t.summaries, t.Len()), t.demands[:0]
 	for age := range t.prepared {
-		t.prepared[age] = resize(t.prepared[age], t.Len())
+		p := &t.prepared[age]
+		p.heads, p.tails = extend(p.heads, t.Len()), extend(p.tails, t.Len())
 	}
 	for _, e := range t.encoders {
 		if e.snapshot == snapshot-1 {
@@ -63,4 +70,4 @@ func (t *Table) Begin(snapshot int64) {
 	}
 }
 
-func resize[T any](list []T, length int) []T { return slices.Grow(list[:0], length)[:length] }
+func extend[T any](list []T, length int) []T { return append(list, make([]T, length-len(list))...) }

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"unsafe"
@@ -52,6 +53,33 @@ func (h *Hash) AddValue(l *Layout, p unsafe.Pointer, scratch []byte) {
 	}
 	l.Pack(scratch, p)
 	h.Add(scratch[:l.Size])
+}
+
+// Usual is a value that many have, with what it adds to a Hash at one place in
+// the list. To compare a large value is much faster than to hash it.
+type Usual struct {
+	memory []byte
+	adds   Hash
+}
+
+// Learn is AddValue, and keeps the value as the usual one.
+func (h *Hash) Learn(l *Layout, p unsafe.Pointer, scratch []byte) Usual {
+	before := h.sum
+	h.AddValue(l, p, scratch)
+	size := 0
+	for _, r := range l.runs {
+		size = max(size, r.offset+r.size)
+	}
+	return Usual{bytes.Clone(unsafe.Slice((*byte)(p), size)), Hash{h.sum - before, h.key}}
+}
+
+// AddIfUsual adds the value at p if it is the usual one, and reports whether it was.
+func (h *Hash) AddIfUsual(u *Usual, p unsafe.Pointer) bool {
+	if !bytes.Equal(u.memory, unsafe.Slice((*byte)(p), len(u.memory))) {
+		return false
+	}
+	h.sum, h.key = h.sum+u.adds.sum, u.adds.key
+	return true
 }
 
 // Sum returns the digest.

@@ -86,6 +86,24 @@ func TestAValueHashesAsItsPackedFormDoes(t *testing.T) {
 	assert.NotEqual(t, hashOf(packed(layoutOf[tight](t), solid)), hashOf(packed(layoutOf[tight](t), tight{2, 1, 3})))
 }
 
+func TestAUsualValueHashesAsAnyOther(t *testing.T) {
+	layout, scratch := layoutOf[padded](t), make([]byte, 64)
+	value := padded{Flag: true, Single: 3}
+	var learner, slow, fast Hash
+	learner.Add([]byte("one state"))
+	usual := learner.Learn(layout, unsafe.Pointer(&value), scratch)
+
+	slow.Add([]byte("its other"))
+	slow.AddValue(layout, unsafe.Pointer(&value), scratch)
+	fast.Add([]byte("its other"))
+	require.True(t, fast.AddIfUsual(&usual, unsafe.Pointer(&value)))
+	assert.Equal(t, slow, fast)
+
+	value.Single = 4
+	assert.False(t, fast.AddIfUsual(&usual, unsafe.Pointer(&value)))
+	assert.Equal(t, slow, fast)
+}
+
 func TestAnyBitOrPairOfSignsChangesTheHash(t *testing.T) {
 	for _, size := range []int{1, 15, 16, 17, 63, 64, 333} {
 		data := make([]byte, size)
