@@ -156,7 +156,7 @@ func TestAddressesAsPeopleTypeThem(t *testing.T) {
 		" " + strings.ToUpper(listener.Address()) + "\r\n":                true,
 		strings.Replace(listener.Address(), "127.0.0.1", "localhost", 1):  true,
 		strings.Replace(listener.Address(), "/#", "/play?name=x#a=b&", 1): true,
-		listener.URL():  false,
+		listener.URL():   false,
 		listener.Bound(): false,
 	} {
 		_, client := connect(t, listener, address, transport.DialConfig{Transport: "WebTransport"})
