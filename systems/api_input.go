@@ -3,7 +3,6 @@ package systems
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -62,7 +61,7 @@ func Input[T any](app *ecs.App) InputHandle[T] {
 	app.AtStart(input.quantize)
 	refuseTags[T](app, "in an input, which only the server is sent: have a step copy it into predicted state", "proxy", "owner", "position")
 	app.AtStart(func() error {
-		if c.stateOf(layout.Type) != nil || slices.ContainsFunc(c.replicated, func(g *group) bool { return g.layout.Type == layout.Type }) {
+		if c.stateOf(layout.Type) != nil || c.replicatedOf(layout.Type) != nil {
 			return fmt.Errorf("%s is both input and state, so the server would overwrite what the player asks for: declare two types", layout.Name)
 		}
 		return nil

@@ -34,10 +34,8 @@ type ReplicatedHandle[T any] struct{ group *group }
 //	`net:"position"`   the mgl64.Vec3 by which interest finds the entity
 func Replicated[T any](app *ecs.App) ReplicatedHandle[T] {
 	c := registering(app, "Replicated")
-	for _, known := range c.replicated {
-		if known.layout.Type == reflect.TypeFor[T]() {
-			return ReplicatedHandle[T]{known}
-		}
+	if known := c.replicatedOf(reflect.TypeFor[T]()); known != nil {
+		return ReplicatedHandle[T]{known}
 	}
 	g := newGroup[T](app, func(*schema.Field) bool { return true })
 	refuseTags[T](app, "in a replicated component: it is for an Input", "press")
@@ -57,6 +55,15 @@ func Replicated[T any](app *ecs.App) ReplicatedHandle[T] {
 	})
 	c.replicated = append(c.replicated, &g)
 	return ReplicatedHandle[T]{&g}
+}
+
+func (c *core) replicatedOf(t reflect.Type) *group {
+	for _, g := range c.replicated {
+		if g.layout.Type == t {
+			return g
+		}
+	}
+	return nil
 }
 
 // Blend changes how the component is drawn between two snapshots. On entry,

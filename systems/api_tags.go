@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/schema"
 )
 
 // refuseTags fails the app where T's own fields have a tag option that would do
@@ -17,8 +17,8 @@ func refuseTags[T any](app *ecs.App, advice string, options ...string) {
 		return
 	}
 	for field := range t.Fields() {
-		for option := range strings.SplitSeq(field.Tag.Get("net"), ",") {
-			if option = strings.ToLower(strings.TrimSpace(option)); slices.Contains(options, option) {
+		for _, option := range schema.OwnFlags(field) {
+			if slices.Contains(options, option) {
 				_ = app.Fail(fmt.Errorf("%s.%s is tagged %s, which does nothing %s", t, field.Name, option, advice))
 			}
 		}

@@ -28,8 +28,7 @@ func (t Tags) with(tag string) (Tags, error) {
 	flags := map[string]*bool{"proxy": &t.Proxy, "owner": &t.Owner, "angle": &t.Angle, "discrete": &t.Discrete, "position": &t.Position, "press": &t.Press}
 	numbers := map[string]*float64{"min": &t.Min, "max": &t.Max, "step": &t.Step}
 	for option := range strings.SplitSeq(tag, ",") {
-		key, text, hasValue := strings.Cut(option, "=")
-		key = strings.ToLower(strings.TrimSpace(key))
+		key, text, hasValue := cutOption(option)
 		switch {
 		case key == "" && !hasValue:
 		case flags[key] != nil && !hasValue:
@@ -46,6 +45,21 @@ func (t Tags) with(tag string) (Tags, error) {
 		}
 	}
 	return t, nil
+}
+
+// OwnFlags returns the options without a value in a member's own tag.
+func OwnFlags(member reflect.StructField) (flags []string) {
+	for option := range strings.SplitSeq(member.Tag.Get("net"), ",") {
+		if key, _, hasValue := cutOption(option); !hasValue {
+			flags = append(flags, key)
+		}
+	}
+	return flags
+}
+
+func cutOption(option string) (key, text string, hasValue bool) {
+	key, text, hasValue = strings.Cut(option, "=")
+	return strings.ToLower(strings.TrimSpace(key)), text, hasValue
 }
 
 func (f *Field) checkTags() error {
