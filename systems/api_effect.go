@@ -45,8 +45,8 @@ func Immediate() Delivery { return Delivery{} }
 
 // Acknowledged announces an effect now, and runs it in the first move that the
 // owner makes after hearing of it, which needs no correction. After the round
-// trip plus 150 ms, and 0.5 s at most, it runs regardless. On a character that
-// no client controls it is Immediate.
+// trip plus 150 ms, and Limits.EffectWait at most, it runs regardless. On a
+// character that no client controls it is Immediate.
 func Acknowledged() Delivery { return Delivery{acknowledged: true} }
 
 // After returns a delivery that first calls prepare, and applies nothing if that fails.

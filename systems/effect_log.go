@@ -7,11 +7,8 @@ import (
 	"github.com/surefoot-go/surefoot/net"
 )
 
-const (
-	// An acknowledged effect waits for the round trip plus effectGrace, up to effectWait.
-	effectGrace = 150 * time.Millisecond
-	effectWait  = 500 * time.Millisecond
-)
+// An acknowledged effect waits for the round trip plus effectGrace, up to Limits.EffectWait.
+const effectGrace = 150 * time.Millisecond
 
 // effectLog is a character's recent acknowledged effects, oldest first. A move
 // names the newest that its owner had heard of, and Clock.Effects the newest
@@ -58,7 +55,7 @@ func (s *Server) announce(character *netEntity, effect *wire.Payload) {
 	p.effects.newest++
 	effect.Number = p.effects.newest
 	p.effects.list = append(p.effects.list, *effect)
-	p.deadlines = append(p.deadlines, s.now+min(p.peer.stats.RTT+effectGrace, effectWait))
+	p.deadlines = append(p.deadlines, s.now+min(p.peer.stats.RTT+effectGrace, s.limits.EffectWait))
 }
 
 // forceEffects runs effects that the owner has not taken up.

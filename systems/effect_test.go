@@ -12,6 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/net/simlink"
+	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -68,6 +69,35 @@ func TestGoingSilentDoesNotDodgeAnEffect(t *testing.T) {
 			assert.Equal(t, []shifted{{5}}, *mine)
 			assert.Equal(t, []shifted{{5}}, *servers)
 		})
+	}
+}
+
+func TestEffectWaitCapsTheDeadline(t *testing.T) {
+	for name, c := range map[string]struct {
+		wait, rtt   time.Duration
+		corrections int
+	}{
+		"the default is short of a slow link": {0, 700 * ms, 1},
+		"a longer one covers it":              {second, 700 * ms, 0},
+		"a shorter one cuts a fair link off":  {50 * ms, 200 * ms, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := newGame(t, &systems.Server{Limits: systems.Limits{EffectWait: c.wait}}, gears)
+			p := g.join(simlink.Conditions{RTT: c.rtt}, 144)
+			p.input().Stick = forward
+			g.run(3 * second)
+			corrections := heard[systems.Corrected](p.App)
+			apply(p, freeze{second}, systems.Acknowledged())
+			g.run(3 * second)
+			assert.Len(t, *corrections, c.corrections)
+		})
+	}
+}
+
+func TestEffectWaitIsChecked(t *testing.T) {
+	for _, wait := range []time.Duration{-ms, 500, 6 * second} {
+		_, err := harness.New(harness.Config{Server: &systems.Server{Limits: systems.Limits{EffectWait: wait}}})
+		assert.ErrorContains(t, err, "Limits.EffectWait")
 	}
 }
 

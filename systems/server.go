@@ -92,6 +92,9 @@ type Limits struct {
 	MovesPerTick int
 	// SnapshotBytes is the budget of one snapshot, from 64 to 1,100. Default 1,100.
 	SnapshotBytes int
+	// EffectWait is the longest that an acknowledged effect waits for its owner,
+	// from 1 ms to 5 s. An owner whose round trip is longer is corrected. Default 500 ms.
+	EffectWait time.Duration
 }
 
 // Applicant is a client that has passed the handshake and asks to join.
@@ -169,6 +172,7 @@ func (s *Server) configure() error {
 		PacketRate:       cmp.Or(l.PacketRate, 1000),
 		MovesPerTick:     cmp.Or(l.MovesPerTick, 64),
 		SnapshotBytes:    cmp.Or(l.SnapshotBytes, net.MaxDatagram),
+		EffectWait:       cmp.Or(l.EffectWait, 500*time.Millisecond),
 	}
 	rate := cmp.Or(s.SnapshotRate, 20)
 	err := errors.Join(
@@ -180,6 +184,7 @@ func (s *Server) configure() error {
 		within("Limits.PacketRate", s.limits.PacketRate, 128, 1<<20),
 		within("Limits.MovesPerTick", s.limits.MovesPerTick, 1, maxQueuedMoves),
 		within("Limits.SnapshotBytes", s.limits.SnapshotBytes, 64, net.MaxDatagram),
+		within("Limits.EffectWait", s.limits.EffectWait, time.Millisecond, 5*time.Second),
 		s.Interest.validate(),
 	)
 	if err == nil {
