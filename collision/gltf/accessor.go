@@ -178,3 +178,12 @@ func (a *accessor) vector(i int) (v mgl64.Vec4) {
 	}
 	return v
 }
+
+// matrix reads an element of a MAT4 accessor of floats.
+func (a *accessor) matrix(i int) (m mgl64.Mat4) {
+	data := a.element(i)
+	for k := 0; k < len(m) && data != nil; k++ {
+		m[k] = a.component.read(data[k*a.size:])
+	}
+	return m
+}

@@ -40,11 +40,17 @@ type document struct {
 	Scene              *int
 	Scenes             []schema.Scene
 	Nodes              []schema.Node
-	Meshes             []struct{ Primitives []primitiveJSON }
+	Meshes             []meshJSON
+	Skins              []schema.Skin
 	Materials          []struct{ Name string }
 	Accessors          []accessorJSON
 	BufferViews        []schema.BufferView
 	Buffers            []schema.Buffer
+}
+
+type meshJSON struct {
+	Primitives []primitiveJSON
+	Weights    []float64
 }
 
 type primitiveJSON struct {
@@ -66,11 +72,13 @@ func item[T any](list []T, index int, kind string) (*T, error) {
 }
 
 func compressed(extension string) error {
-	name := "meshopt"
+	// gltfpack cannot read Draco, nor glTF Transform the KHR form of meshopt.
+	name, command := "meshopt", "npx gltfpack -i packed.glb -o plain.glb -noq -km -kn"
 	if extension == draco {
-		name = "Draco"
+		name, command = "Draco", "npx @gltf-transform/cli copy packed.glb plain.glb"
 	}
-	return fmt.Errorf("%s compression (%s): %w: export the level without it", name, extension, errors.ErrUnsupported)
+	return fmt.Errorf("%s compression (%s): %w: export the level without it, or unpack it: %s",
+		name, extension, errors.ErrUnsupported, command)
 }
 
 // splitGLB returns a GLB's JSON and binary chunks. Any other file is all JSON.

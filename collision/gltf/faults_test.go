@@ -106,6 +106,7 @@ func TestCompressionIsRefusedByName(t *testing.T) {
 		_, err := read(c.file.glb(), collision.FileOptions{})
 		assert.ErrorIs(t, err, errors.ErrUnsupported)
 		assert.ErrorContains(t, err, c.want)
+		assert.Equal(t, c.want != "ACME_voxels", strings.Contains(err.Error(), "unpack it: npx "), err)
 	}
 }
 
@@ -134,6 +135,9 @@ func FuzzRead(f *testing.F) {
 	}
 	for _, file := range faults {
 		f.Add(file.embedded())
+	}
+	for _, c := range posed {
+		f.Add(c.file.embedded())
 	}
 	f.Add(parts{}.glb())
 	f.Fuzz(func(t *testing.T, data []byte) {

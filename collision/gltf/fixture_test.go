@@ -27,6 +27,13 @@ var views = []struct {
 	6: {data: []int8{0, 0, 0, 0, 127, 0, 0, 0, 0, -128, 0, 0}, stride: 4},
 	7: {data: []int8{0, 0, 0, 127, 0, 0, 90, 90}},
 	8: {data: []uint32{0x7fc00000, 0, 0, 0, 0, 0, 0, 0, 0}},
+	// Joints, and their weights as floats, bytes and shorts.
+	9:  {data: []uint8{0, 9, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0}},
+	10: {data: []float32{1, 0, 0, 0, 1, 0, 0, 0, 0.5, 0.5, 0, 0, -1, 0, 0, 0}},
+	11: {data: []uint8{255, 0, 0, 0, 255, 0, 0, 0, 127, 127, 0, 0}},
+	12: {data: []uint16{65535, 0, 0, 0, 65535, 0, 0, 0, 32767, 32767, 0, 0}},
+	// Inverse bind matrices: a doubling, and a step down.
+	13: {data: []float32{2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1}},
 }
 
 const (

@@ -35,6 +35,11 @@ type file struct {
 	sparseEntries int
 	accessors     map[int]*accessor
 	meshes        map[int]*mesh
+	joints        int
+	skins         map[int]skin
+	// parents has each node's parent, or none.
+	parents     []int
+	jointWorlds map[int]transform
 }
 
 func (f *file) read(r io.Reader, options collision.FileOptions) (geometry collision.Geometry, err error) {
@@ -45,7 +50,11 @@ func (f *file) read(r io.Reader, options collision.FileOptions) (geometry collis
 	if err != nil {
 		return nil, err
 	}
-	f.bytesRead, f.accessors, f.meshes = len(data), map[int]*accessor{}, map[int]*mesh{}
+	f.bytesRead = len(data)
+	f.accessors = map[int]*accessor{}
+	f.meshes = map[int]*mesh{}
+	f.skins = map[int]skin{}
+	f.jointWorlds = map[int]transform{}
 	text, chunk, err := splitGLB(data)
 	if err != nil {
 		return nil, err

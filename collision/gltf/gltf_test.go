@@ -53,7 +53,6 @@ var sound = map[string]struct {
 		"[{[10 2 0] [10 2 -6] [10 4 0] }]"},
 	"mirror": {parts{"nodes": `[{"mesh":0,"scale":[-1,1,1]}]`}, "[{[0 0 0] [0 1 0] [-1 0 0] }]"},
 	"hidden": {parts{"nodes": `[{"mesh":0,"children":[1]},{"mesh":0,"scale":[0,0,0]}]`}, plain},
-	"skin":   {parts{"nodes": `[{"mesh":0,"skin":0,"translation":[1,1,1]}]`}, plain},
 	"default scene": {parts{
 		"scene": "1", "scenes": `[{"nodes":[0]},{"nodes":[1]}]`, "nodes": `[{"mesh":0,"translation":[1,1,1]},{"mesh":0}]`,
 	}, plain},

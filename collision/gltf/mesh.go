@@ -22,9 +22,15 @@ const (
 type mesh struct {
 	primitives []primitive
 	triangles  int
+	morph      morph
+	// influenceSets is the most that one of its primitives has.
+	influenceSets int
 }
 
 type primitive struct {
+	source             *primitiveJSON
+	index              int // among its mesh's
+	influenceSets      int
 	mode               int
 	positions, indices *accessor
 	triangles          int
@@ -39,7 +45,7 @@ func (f *file) mesh(index int) (*mesh, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := new(mesh)
+	m := &mesh{morph: newMorph(source.Weights)}
 	for i := range source.Primitives {
 		p, err := f.primitive(&source.Primitives[i])
 		if err != nil {
@@ -49,6 +55,8 @@ func (f *file) mesh(index int) (*mesh, error) {
 			return nil, load.TooManyTriangles(&f.options)
 		}
 		if p.triangles > 0 {
+			p.index = i
+			m.influenceSets = max(m.influenceSets, p.influenceSets)
 			m.primitives, m.triangles = append(m.primitives, p), m.triangles+p.triangles
 		}
 	}
@@ -57,6 +65,8 @@ func (f *file) mesh(index int) (*mesh, error) {
 }
 
 func (f *file) primitive(source *primitiveJSON) (p primitive, err error) {
+	p.source = source
+	p.influenceSets = countInfluenceSets(source.Attributes)
 	if p.mode = modeTriangles; source.Mode != nil {
 		p.mode = *source.Mode
 	}
@@ -110,6 +120,9 @@ func (f *file) geometry(placements []placement) (collision.Geometry, error) {
 		}
 		total += p.instances.count * p.mesh.triangles
 	}
+	if err := checkDeformations(placements); err != nil {
+		return nil, err
+	}
 	geometry := make(collision.Geometry, 0, total)
 	for _, p := range placements {
 		for i := 0; i < p.instances.count && p.mesh.triangles > 0; i++ {
@@ -117,7 +130,7 @@ func (f *file) geometry(placements []placement) (collision.Geometry, error) {
 			if err != nil {
 				return nil, f.nodeError(p.node, fmt.Errorf("instance %d: %w", i, err))
 			}
-			if geometry, err = f.appendMesh(geometry, p.mesh, p.world.times(local)); err != nil {
+			if geometry, err = f.appendMesh(geometry, &p, p.world.times(local)); err != nil {
 				return nil, f.nodeError(p.node, err)
 			}
 		}
@@ -128,25 +141,45 @@ func (f *file) geometry(placements []placement) (collision.Geometry, error) {
 	return geometry, nil
 }
 
-func (f *file) appendMesh(geometry collision.Geometry, m *mesh, world transform) (collision.Geometry, error) {
-	mirrored := world.mirrors()
-	for _, p := range m.primitives {
-		for i := range p.triangles {
-			var points [3]mgl64.Vec3
-			for k, corner := range p.corners(i) {
-				point, err := p.position(corner)
-				if err != nil {
-					return nil, err
-				}
-				if points[k], err = load.Place(&f.options, world.point(point)); err != nil {
-					return nil, err
-				}
-			}
-			if mirrored {
-				points[1], points[2] = points[2], points[1]
-			}
-			geometry = load.Append(geometry, points[0], points[1], points[2], p.material)
+func (f *file) appendMesh(geometry collision.Geometry, placed *placement, world transform) (_ collision.Geometry, err error) {
+	for i := range placed.mesh.primitives {
+		p := &placed.mesh.primitives[i]
+		if geometry, err = f.appendPrimitive(geometry, p, placed, world); err != nil {
+			return nil, fmt.Errorf("mesh %d, primitive %d: %w", *f.Nodes[placed.node].Mesh, p.index, err)
 		}
+	}
+	return geometry, nil
+}
+
+func (f *file) appendPrimitive(geometry collision.Geometry, p *primitive, placed *placement, world transform) (collision.Geometry, error) {
+	shape, err := f.pose(p, placed)
+	if err != nil {
+		return nil, err
+	}
+	mirrored := world.mirrors()
+	for i := range p.triangles {
+		var points [3]mgl64.Vec3
+		mirroredCorners := 0
+		for k, corner := range p.corners(i) {
+			index, err := p.vertex(corner)
+			if err != nil {
+				return nil, err
+			}
+			point, mirroredBySkin, err := shape.vertex(index)
+			if err != nil {
+				return nil, fmt.Errorf("vertex %d: %w", index, err)
+			}
+			if mirroredBySkin != mirrored {
+				mirroredCorners++
+			}
+			if points[k], err = load.Place(&f.options, world.point(point)); err != nil {
+				return nil, err
+			}
+		}
+		if mirroredCorners >= 2 {
+			points[1], points[2] = points[2], points[1]
+		}
+		geometry = load.Append(geometry, points[0], points[1], points[2], p.material)
 	}
 	return geometry, nil
 }
@@ -163,13 +196,13 @@ func (p *primitive) corners(triangle int) [3]int {
 	}
 }
 
-func (p *primitive) position(corner int) (mgl64.Vec3, error) {
-	if p.indices != nil {
-		index := p.indices.scalar(corner)
-		if index < 0 || index >= float64(p.positions.count) {
-			return mgl64.Vec3{}, fmt.Errorf("vertex index %.0f is out of range: the primitive has %d vertices", index, p.positions.count)
-		}
-		corner = int(index)
+func (p *primitive) vertex(corner int) (int, error) {
+	if p.indices == nil {
+		return corner, nil
 	}
-	return p.positions.vector(corner).Vec3(), nil
+	index := p.indices.scalar(corner)
+	if index < 0 || index >= float64(p.positions.count) {
+		return 0, fmt.Errorf("vertex index %.0f is out of range: the primitive has %d vertices", index, p.positions.count)
+	}
+	return int(index), nil
 }

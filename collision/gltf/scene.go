@@ -8,12 +8,17 @@ import (
 	schema "github.com/qmuntal/gltf"
 )
 
+// none is the parent of a root node.
+const none = -1
+
 // placement is a node that shows a mesh.
 type placement struct {
 	node      int
 	mesh      *mesh
 	world     transform
 	instances instances
+	morph     morph
+	skin      skin // nil if it has none
 }
 
 func (f *file) nodeError(index int, err error) error {
@@ -72,12 +77,19 @@ func (f *file) walkScene() ([]placement, error) {
 
 func (f *file) place(index int, world transform) (p placement, err error) {
 	node := &f.Nodes[index]
-	if node.Skin != nil {
-		world = identity // glTF places a skinned mesh by its joints alone
-	}
 	p = placement{node: index, world: world}
 	if p.mesh, err = f.mesh(*node.Mesh); err != nil {
 		return p, err
+	}
+	p.morph = p.mesh.morph
+	if len(node.Weights) > 0 {
+		p.morph = newMorph(node.Weights)
+	}
+	if node.Skin != nil && p.mesh.triangles > 0 {
+		p.world = identity // glTF places a skinned mesh by its joints alone
+		if p.skin, err = f.skin(*node.Skin); err != nil {
+			return p, err
+		}
 	}
 	if p.instances, err = f.instancesOf(node); err != nil {
 		return p, fmt.Errorf("%s: %w", instancing, err)
@@ -114,8 +126,8 @@ func (f *file) sceneRoots() ([]int, error) {
 
 // checkHierarchy makes sure that the nodes form trees, and returns their roots.
 func (f *file) checkHierarchy() (roots []int, err error) {
-	const none = -1
 	parents := slices.Repeat([]int{none}, len(f.Nodes))
+	f.parents = parents
 	for parent := range f.Nodes {
 		for _, child := range f.Nodes[parent].Children {
 			if _, err := item(f.Nodes, child, "child node"); err != nil {

@@ -36,6 +36,14 @@ func (t *transform) times(inner transform) transform {
 	return inner
 }
 
+// addScaled adds a share of another map, to blend several.
+func (t *transform) addScaled(other *transform, share float64) {
+	for i := range t.axes {
+		t.axes[i] = exact.AddScaled(t.axes[i], other.axes[i], share)
+	}
+	t.origin = exact.AddScaled(t.origin, other.origin, share)
+}
+
 func (t *transform) mirrors() bool {
 	return exact.Dot(exact.Cross(t.axes[0], t.axes[1]), t.axes[2]) < 0
 }
@@ -46,6 +54,10 @@ func localTransform(node *schema.Node) (transform, error) {
 		// Not ScaleOrDefault: a scale of zero is how artists hide a node.
 		return compose(node.Translation, node.Rotation, node.Scale)
 	}
+	return fromMatrix(m)
+}
+
+func fromMatrix(m mgl64.Mat4) (transform, error) {
 	const rounding = 1e-4
 	if max(math.Abs(m[3]), math.Abs(m[7]), math.Abs(m[11]), math.Abs(m[15]-1)) > rounding {
 		return transform{}, errors.New("the last row of its matrix is not 0 0 0 1: glTF matrices are column-major")
