@@ -27,7 +27,8 @@ type Config struct {
 	// Handler gets the HTTP requests for every path but three under /surefoot/.
 	Handler http.Handler
 	// TLS supplies real certificates, and the TCP port then speaks only HTTPS.
-	// If nil, the listener makes and renews its own.
+	// If nil, the listener makes and renews its own. An autocert.Manager's
+	// TLSConfig works as it is.
 	TLS *tls.Config
 	// PublicHost is the host, or host:port, that Address and URL name. It defaults
 	// to the one listened on, or to 127.0.0.1 if that is every interface.
@@ -37,6 +38,11 @@ type Config struct {
 	// Logger hears of refusals, HTTP errors and a small UDP buffer. If nil,
 	// nothing is logged but a panic in Handler, to slog's default logger.
 	Logger *slog.Logger
+	// ResetKey is a secret of at least 16 random bytes that outlives the process.
+	// With it, a server that restarts after a crash tells its WebTransport clients
+	// so, and they need not wait to time out. Give each machine its own. By default
+	// one is derived from the key in TLS.Certificates, if there is one.
+	ResetKey []byte
 }
 
 // Listener is a net.Listener for both transports. It is safe for concurrent use.
@@ -78,7 +84,7 @@ func listen(addr string, config Config, now func() time.Time) (*Listener, error)
 	if err != nil {
 		return nil, errors.Join(err, tcp.Close(), udp.Close())
 	}
-	quic, err := wt.Serve(udp, identity.ServerConfig(), h)
+	quic, err := wt.Serve(udp, identity.ServerConfig(), config.ResetKey, h)
 	if err != nil {
 		return nil, errors.Join(err, tcp.Close())
 	}
@@ -89,6 +95,7 @@ func listen(addr string, config Config, now func() time.Time) (*Listener, error)
 		ReadTimeout:       h.Limits.HandshakeTimeout + h.Limits.IdleTimeout,
 		IdleTimeout:       h.Limits.IdleTimeout,
 		MaxHeaderBytes:    64 << 10,
+		ConnState:         exemptHijacked,
 		ErrorLog:          newErrorLog(config.Logger),
 	}
 	var serving sync.WaitGroup

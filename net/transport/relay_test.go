@@ -19,6 +19,12 @@ import (
 type relay struct {
 	address          string
 	dropUDP, holdTCP atomic.Bool
+	// mtu is the largest IP packet that gets through over UDP, unless it is 0.
+	mtu atomic.Int64
+
+	inside  *stdnet.UDPConn
+	outside atomic.Pointer[stdnet.UDPConn]
+	client  atomic.Pointer[stdnet.UDPAddr]
 }
 
 func newRelay(t *testing.T, listener *transport.Listener) *relay {
@@ -26,7 +32,7 @@ func newRelay(t *testing.T, listener *transport.Listener) *relay {
 	require.NoError(t, err)
 	target, err := stdnet.ResolveUDPAddr("udp", listener.Bound())
 	require.NoError(t, err)
-	r := &relay{address: strings.Replace(listener.Address(), listener.Bound(), tcp.Addr().String(), 1)}
+	r := &relay{inside: udp, address: strings.Replace(listener.Address(), listener.Bound(), tcp.Addr().String(), 1)}
 	var running sync.WaitGroup
 	t.Cleanup(func() {
 		tcp.Close()
@@ -34,19 +40,16 @@ func newRelay(t *testing.T, listener *transport.Listener) *relay {
 		running.Wait()
 	})
 
+	r.rebind(t)
 	running.Go(func() {
-		var client *stdnet.UDPAddr
 		for buf := make([]byte, 2048); ; {
 			n, from, err := udp.ReadFromUDP(buf)
 			if err != nil {
 				return
 			}
-			to := client
-			if from.Port != target.Port {
-				client, to = from, target
-			}
-			if !r.dropUDP.Load() {
-				_, _ = udp.WriteToUDP(buf[:n], to)
+			r.client.Store(from)
+			if r.passes(n) {
+				_, _ = r.outside.Load().WriteToUDP(buf[:n], target)
 			}
 		}
 	})
@@ -81,4 +84,34 @@ func newRelay(t *testing.T, listener *transport.Listener) *relay {
 func (r *relay) cut() {
 	r.dropUDP.Store(true)
 	r.holdTCP.Store(true)
+}
+
+func (r *relay) passes(payload int) bool {
+	const ipv6AndUDPHeaders = 48
+	mtu := int(r.mtu.Load())
+	return !r.dropUDP.Load() && (mtu == 0 || payload+ipv6AndUDPHeaders <= mtu)
+}
+
+// rebind gives the client a new port as the server sees it, as a NAT may. What
+// is sent to the old one is lost.
+func (r *relay) rebind(t *testing.T) {
+	outside, err := stdnet.ListenUDP("udp", &stdnet.UDPAddr{IP: stdnet.IPv4(127, 0, 0, 1)})
+	require.NoError(t, err)
+	r.outside.Store(outside)
+	var running sync.WaitGroup
+	t.Cleanup(func() {
+		outside.Close()
+		running.Wait()
+	})
+	running.Go(func() {
+		for buf := make([]byte, 2048); ; {
+			n, err := outside.Read(buf)
+			if err != nil {
+				return
+			}
+			if r.outside.Load() == outside && r.passes(n) {
+				_, _ = r.inside.WriteToUDP(buf[:n], r.client.Load())
+			}
+		}
+	})
 }

@@ -10,6 +10,7 @@ import (
 	"log"
 	"log/slog"
 	"net"
+	"slices"
 	"strings"
 	"sync"
 
@@ -40,7 +41,9 @@ func bind(addr string) (net.Listener, *net.UDPConn, error) {
 // plain HTTP too, as a browser will not load a page under a self-signed
 // certificate, while a native client can pin one.
 func secure(tcp net.Listener, h *hub.Hub, config *tls.Config, tlsOnly bool) net.Listener {
-	config.NextProtos = []string{"http/1.1"} // WebSocket needs it
+	// WebSocket needs HTTP/1.1. Other protocols stay, such as ACME's challenge.
+	others := slices.DeleteFunc(slices.Clone(config.NextProtos), func(name string) bool { return name == "h2" })
+	config.NextProtos = append([]string{"http/1.1"}, others...)
 	if tlsOnly {
 		return tls.NewListener(gate{Listener: tcp, hub: h}, config)
 	}
@@ -64,22 +67,12 @@ func (g gate) Accept() (net.Conn, error) {
 			_ = conn.Close()
 			continue
 		}
-		conn = countedConn{conn, sync.OnceFunc(release)}
+		conn = &socket{Conn: conn, release: sync.OnceFunc(release), patience: g.hub.Limits.IdleTimeout}
 		if g.optionalTLS != nil {
 			conn = newEitherConn(conn, g.optionalTLS)
 		}
 		return conn, nil
 	}
-}
-
-type countedConn struct {
-	net.Conn
-	release func()
-}
-
-func (c countedConn) Close() error {
-	c.release()
-	return c.Conn.Close()
 }
 
 // eitherConn is TLS or plain, by its first byte. It looks on first use, under
@@ -102,6 +95,9 @@ func newEitherConn(conn net.Conn, config *tls.Config) eitherConn {
 
 func (c eitherConn) Read(p []byte) (int, error)  { return c.stream().Read(p) }
 func (c eitherConn) Write(p []byte) (int, error) { return c.stream().Write(p) }
+
+// NetConn returns the connection beneath, as a tls.Conn does.
+func (c eitherConn) NetConn() net.Conn { return c.Conn }
 
 type peekedConn struct {
 	net.Conn

@@ -195,6 +195,7 @@ func TestBadConfigsNameTheCause(t *testing.T) {
 		"Limits.IdleTimeout":      {Limits: net.Limits{IdleTimeout: time.Hour}},
 		"Limits.MaxQueuedBytes":   {Limits: net.Limits{MaxQueuedBytes: 100}},
 		"Limits.Origins":          {Limits: net.Limits{Origins: []string{"game.example"}}},
+		"Config.ResetKey":         {ResetKey: []byte("short")},
 		"Config.TLS":              {TLS: &tls.Config{}},
 		"Config.PublicHost":       {PublicHost: "https://game.example/"},
 	} {

@@ -24,6 +24,11 @@ type Config struct {
 	Limits net.Limits
 	// Logger hears of refusals and of a small UDP buffer. If nil, nothing is logged.
 	Logger *slog.Logger
+	// ResetKey is a secret of at least 16 random bytes that outlives the process.
+	// With it, a server that restarts after a crash tells its clients
+	// so, and they need not wait to time out. Give each machine its own. By default
+	// one is derived from the key in TLS.Certificates, if there is one.
+	ResetKey []byte
 }
 
 // Listener is a net.Listener on a UDP port. It is safe for concurrent use.
@@ -58,7 +63,7 @@ func listen(addr string, config Config) (*Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	server, err := wt.Serve(socket.(*stdnet.UDPConn), identity.ServerConfig(), h)
+	server, err := wt.Serve(socket.(*stdnet.UDPConn), identity.ServerConfig(), config.ResetKey, h)
 	if err != nil {
 		return nil, err
 	}

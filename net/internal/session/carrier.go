@@ -21,8 +21,8 @@ var ErrIdle = errors.New("timed out: the peer stopped answering")
 type Carrier struct {
 	// Stream is reliable and ordered.
 	Stream io.ReadWriter
-	// Datagrams is nil where datagrams must share the stream. A carrier that has
-	// them also keeps itself alive, and times out by itself.
+	// Datagrams is nil where datagrams must share the stream. A server's carrier
+	// that has them also keeps itself alive, and times out by itself.
 	Datagrams Datagrams
 	// Ping, if set, waits for an answer that needs none of the peer's own code.
 	Ping func(context.Context) error
@@ -61,6 +61,7 @@ func Join(ctx context.Context, carrier Carrier) (*Conn, error) {
 		return nil, err
 	}
 	c := newConn(carrier, terms)
+	c.client = true
 	c.start(frames, nil)
 	return c, nil
 }

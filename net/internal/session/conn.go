@@ -29,6 +29,7 @@ type Conn struct {
 	carrier Carrier
 	terms   Terms
 	born    time.Time
+	client  bool
 	// alive ends when the carrier is to be aborted, and done closes once it has
 	// been and every goroutine has returned.
 	alive                     context.Context
@@ -69,7 +70,10 @@ func (c *Conn) start(frames *decoder, greeting []byte) {
 	if c.carrier.Datagrams != nil {
 		running.Go(c.readDatagrams)
 		running.Go(c.writeDatagrams)
-	} else {
+	}
+	// A server leaves this to QUIC, which a frozen page still answers. A client
+	// cannot: quic-go raises a timeout that it is told of to 5 s.
+	if c.carrier.Datagrams == nil || c.client {
 		running.Go(c.watch)
 	}
 	if c.carrier.Ping != nil {

@@ -63,6 +63,7 @@ func (c *Conn) readDatagrams() {
 		if err != nil {
 			return
 		}
+		c.heard.Store(true)
 		if len(data) <= net.MaxDatagram {
 			_ = c.post(&c.in, data, false)
 		}

@@ -2,8 +2,14 @@ package session
 
 import "time"
 
-// batchSize is where a write stops taking on further frames.
-const batchSize = 16 << 10
+const (
+	// batchSize is where a write stops taking on further frames.
+	batchSize = 16 << 10
+	// resettableSize is what a keep-alive over QUIC is padded to, with more pings.
+	// A restarted server ignores a packet of up to 42 bytes, headers included, and
+	// answers a larger one with a stateless reset.
+	resettableSize = 24
+)
 
 func (c *Conn) writeStream(batch []byte) {
 	for last := false; !last; batch = batch[:0] {
@@ -48,6 +54,9 @@ func (c *Conn) fill(batch []byte) (_ []byte, last bool) {
 	}
 	if c.err == nil && c.probe.launch(now) {
 		batch = appendFrame(batch, kindPing, nil)
+		for !shared && len(batch) < resettableSize {
+			batch = appendFrame(batch, kindPing, nil)
+		}
 	}
 	if c.farewell != nil && out.messages.Len() == 0 {
 		return append(batch, c.farewell...), true

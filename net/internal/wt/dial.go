@@ -71,7 +71,7 @@ func dialQUIC(ctx context.Context, u *url.URL, pin *trust.Pin, roots *trust.Cert
 	tlsConfig := trust.ClientConfig(pin, roots)
 	tlsConfig.ServerName, tlsConfig.NextProtos = u.Hostname(), []string{http3.NextProtoH3}
 	config := quicConfig()
-	// ctx limits the handshake, and the server's idle timeout is the shorter.
+	// ctx limits the handshake, and the session times out by the server's terms.
 	config.HandshakeIdleTimeout, config.MaxIdleTimeout = time.Hour, session.MaxTimeout
 	conn, err := transport.Dial(ctx, remote, tlsConfig, config)
 	if err != nil {

@@ -16,9 +16,17 @@ import (
 	"github.com/surefoot-go/surefoot/net/internal/session"
 )
 
+// smallestPacket is the size that QUIC requires of every path. The library's
+// default of 1,280 leaves no room for the IP and UDP headers on a link of that
+// size, as many VPNs have. A datagram of net.MaxDatagram bytes still fits.
+const smallestPacket = 1200
+
+var errReset = errors.New("the server has restarted, or has dropped this client")
+
 // quicConfig allows little more than one session with one stream needs.
 func quicConfig() *quic.Config {
 	return &quic.Config{
+		InitialPacketSize:                smallestPacket,
 		EnableDatagrams:                  true,
 		EnableStreamResetPartialDelivery: true,
 		RequireStreamCreditRelease:       true,
@@ -49,7 +57,7 @@ func newCarrier(conn *quic.Conn, sess *webtransport.Session, s *webtransport.Str
 	return session.Carrier{Stream: stream{s, conn}, Datagrams: sess, Abort: abort, RemoteAddr: conn.RemoteAddr().String()}
 }
 
-// stream tells an idle timeout and a hang-up from other failures.
+// stream tells an idle timeout, a reset and a hang-up from other failures.
 type stream struct {
 	*webtransport.Stream
 	conn *quic.Conn
@@ -65,6 +73,8 @@ func (s stream) Read(p []byte) (int, error) {
 	switch {
 	case errors.As(causes, new(*quic.IdleTimeoutError)):
 		err = session.ErrIdle
+	case errors.As(causes, new(*quic.StatelessResetError)):
+		err = errReset
 	case errors.As(causes, new(*webtransport.SessionError)), errors.As(causes, new(*webtransport.StreamError)),
 		errors.As(causes, new(*quic.ApplicationError)), errors.As(causes, new(*http3.Error)):
 		err = io.EOF

@@ -26,6 +26,8 @@ const (
 	retryAbove = 64
 	// wantedBuffer is what a server's socket needs to ride out a pause.
 	wantedBuffer = 2 << 20
+	// unlimited is for a session's flow control, as QUIC's own already bounds it.
+	unlimited = 1 << 60
 )
 
 // Server offers a hub the sessions that arrive on a socket.
@@ -51,16 +53,24 @@ type visitor struct {
 type visitorKey struct{}
 
 // Serve takes over the socket, and closes it on an error.
-func Serve(socket *net.UDPConn, tlsConfig *tls.Config, h *hub.Hub) (*Server, error) {
+// resetSecret is the game's own, or empty.
+func Serve(socket *net.UDPConn, tlsConfig *tls.Config, resetSecret []byte, h *hub.Hub) (*Server, error) {
+	key, err := resetKey(resetSecret, tlsConfig, socket.LocalAddr())
+	if err != nil {
+		return nil, errors.Join(err, socket.Close())
+	}
 	s := &Server{hub: h, socket: socket}
 	s.transport = &quic.Transport{
 		Conn:                socket,
+		StatelessResetKey:   key,
 		ConnContext:         s.admit,
 		VerifySourceAddress: func(net.Addr) bool { return s.handshakes.Load() >= retryAbove },
 	}
 	s.sessions = &webtransport.Server{
 		H3:          &http3.Server{Handler: http.HandlerFunc(s.upgrade), MaxHeaderBytes: 16 << 10},
 		CheckOrigin: func(*http.Request) bool { return true }, // the hub does, and says why
+		// Safari is reported to refuse a server that leaves these settings out.
+		Config: &webtransport.Config{MaxIncomingStreams: unlimited, MaxIncomingUniStreams: unlimited, MaxIncomingData: unlimited},
 	}
 	config := quicConfig()
 	config.HandshakeIdleTimeout = h.Limits.HandshakeTimeout / 2 // quic-go allows twice this in all
@@ -68,7 +78,6 @@ func Serve(socket *net.UDPConn, tlsConfig *tls.Config, h *hub.Hub) (*Server, err
 	config.KeepAlivePeriod = session.KeepAlive(h.Limits.IdleTimeout)
 
 	silenceBufferWarning()
-	var err error
 	if s.listener, err = s.transport.Listen(http3.ConfigureTLSConfig(tlsConfig), config); err != nil {
 		return nil, errors.Join(err, s.transport.Close(), socket.Close())
 	}
