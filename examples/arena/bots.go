@@ -21,7 +21,7 @@ import (
 
 const botsUsage = `Usage: arena bots -connect ADDRESS [flags]
 
-Plays bots against a server. It fails if any of them is disconnected.
+Plays bots against a server. It fails if any of them is disconnected, or if the server is silent at the end.
 `
 
 func runBots(stop stops, args []string, stdout, _ io.Writer) (err error) {
@@ -57,6 +57,7 @@ func runBots(stop stops, args []string, stdout, _ io.Writer) (err error) {
 	}
 	defer swarm.Close()
 	options.watch(stop.soon, stdout, swarm.Done(), func() []table.Row { return botRows(swarm.Reports()) })
+	swarm.CheckServer()
 	reports := swarm.Reports()
 	return errors.Join(summarize(reports).print(stdout, options.json), disconnections(reports))
 }

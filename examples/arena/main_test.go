@@ -18,7 +18,17 @@ func TestMain(m *testing.M) {
 	if os.Getenv("TEST_AS_ARENA") != "" {
 		main()
 	}
-	goleak.VerifyTestMain(m)
+	cache, err := os.MkdirTemp("", "arena-cache-")
+	if err != nil {
+		panic(err)
+	}
+	for _, variable := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
+		os.Setenv(variable, cache) // a server stores its reset key there
+	}
+	goleak.VerifyTestMain(m, goleak.Cleanup(func(code int) {
+		os.RemoveAll(cache)
+		os.Exit(code)
+	}))
 }
 
 func arena(args ...string) (code int, stdout, stderr string) {
@@ -103,6 +113,8 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		"missing.rec":        {"replay", "missing.rec"},
 		"already exists":     {"serve", "-listen", "127.0.0.1:0", "-record", notes},
 		"loading -cert":      {"serve", "-cert", notes, "-key", notes},
+		"-reset-key: open":   {"serve", "-reset-key", "missing.key"},
+		"want at least 16":   {"serve", "-reset-key", os.DevNull},
 		"no PEM certificate": {"bots", "-connect", "ftp://unused", "-ca", notes},
 		"not of the form":    {"bots", "-connect", "ftp://unused"},
 		"prebuilt page":      {"-page", t.TempDir()},

@@ -46,6 +46,7 @@ func play(stop stops, args []string, stdout, stderr io.Writer) (err error) {
 		Listen:   *listen,
 		Settings: server.Settings{Seed: options.seed, Lab: true, Nearest: defaultNearest},
 		Logger:   logger,
+		ResetKey: server.DefaultResetKey(nil, logger),
 		// On a LAN address, the bots all come from that one.
 		Limits: net.Limits{MaxConnsPerAddr: options.count + 32},
 	}

@@ -24,6 +24,7 @@ A flag that is left out is read from the environment: -max-clients from ARENA_MA
 type serveFlags struct {
 	server.Config
 	cert, key, prebuilt string
+	resetKey            string
 	drain               time.Duration
 	logLevel            slog.Level
 	logJSON             bool
@@ -35,6 +36,7 @@ func (o *serveFlags) declare(f flags) {
 	f.StringVar(&o.Admin, "admin", "", "serve /healthz and /metrics on this `host:port`, in plain HTTP, and not on the game's")
 	f.StringVar(&o.cert, "cert", "", "a real certificate's PEM `file`, with its chain; by default the server makes its own")
 	f.StringVar(&o.key, "key", "", "the PEM `file` with that certificate's private key")
+	f.StringVar(&o.resetKey, "reset-key", "", "a `file` of 16 or more secret bytes, by which a restarted server tells its old clients; by default one in the user's cache")
 	f.StringVar(&o.prebuilt, "page", "", "serve the page from a `folder` that \"arena page\" wrote")
 	f.StringVar(&o.Record, "record", "", "record the match to this new `file`, for \"arena replay\"")
 	f.duration(&o.drain, "drain", 25*time.Second, 0, 24*time.Hour, "the `time` for which the match may go on after SIGTERM")
@@ -71,12 +73,19 @@ func (o *serveFlags) complete(log io.Writer) (err error) {
 	if (o.cert == "") != (o.key == "") {
 		return misuse.Errorf("-cert and -key go together, and only one was given")
 	}
+	var privateKey []byte
 	if o.cert != "" {
-		certificate, err := tls.LoadX509KeyPair(o.cert, o.key)
+		certificate, err := server.LoadCertificate(o.cert, o.key, o.Logger)
 		if err != nil {
 			return fmt.Errorf("loading -cert %s and -key %s: %w", o.cert, o.key, err)
 		}
-		o.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}}
+		o.TLS = &tls.Config{GetCertificate: certificate.Get}
+		privateKey = certificate.KeyPEM()
+	}
+	if o.resetKey == "" {
+		o.ResetKey = server.DefaultResetKey(privateKey, o.Logger)
+	} else if o.ResetKey, err = server.ReadResetKey(o.resetKey); err != nil {
+		return fmt.Errorf("-reset-key: %w", err)
 	}
 	o.Page, err = web.Handler(web.Config{Prebuilt: o.prebuilt, Logger: o.Logger})
 	return err

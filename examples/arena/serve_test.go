@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -100,6 +101,38 @@ func TestCtrlCEndsTheArenaCleanly(t *testing.T) {
 	arena.signal(os.Interrupt)
 	arena.await(arena.stdout, `{"bots":2,`)
 	require.NoError(t, arena.Wait())
+}
+
+func TestBotsFailIfTheirServerIsKilled(t *testing.T) {
+	t.Parallel()
+	server := spawn(t, "serve", "-listen", "127.0.0.1:0")
+	bots := spawn(t, "bots", "-bots", "1", "-seconds", "2", "-json", "-connect", server.await(server.stdout, "#pin="))
+	server.await(server.stderr, "client joined")
+	server.signal(syscall.SIGKILL)
+	bots.await(bots.stdout, `{"bots":0,`)
+	assert.Contains(t, bots.await(bots.stderr, "1 of 1 bots were disconnected"), "the server has stopped answering")
+	require.Error(t, bots.Wait())
+}
+
+func TestBotsSucceedWhileTheirServerLives(t *testing.T) {
+	t.Parallel()
+	server := spawn(t, "serve", "-listen", "127.0.0.1:0", "-snapshot-rate", "1")
+	code, stdout, stderr := arena("bots", "-bots", "2", "-seconds", "1", "-json", "-connect", server.await(server.stdout, "#pin="))
+	assert.Zero(t, code, stderr)
+	assert.Contains(t, stdout, `{"bots":2,`)
+}
+
+func TestBotsHearThatTheirServerHasRestarted(t *testing.T) {
+	t.Parallel()
+	server := spawn(t, "serve", "-listen", "127.0.0.1:0")
+	address, err := url.Parse(server.await(server.stdout, "#pin="))
+	require.NoError(t, err)
+	bots := spawn(t, "bots", "-bots", "1", "-transport", "webtransport", "-connect", address.String())
+	server.await(server.stderr, "client joined")
+	server.signal(syscall.SIGKILL)
+	require.Error(t, server.Wait())
+	spawn(t, "serve", "-listen", address.Host)
+	assert.Contains(t, bots.await(bots.stderr, "1 of 1 bots were disconnected"), "the server has restarted")
 }
 
 // writeCertificate saves httptest's, which is for 127.0.0.1.

@@ -25,6 +25,22 @@ type bot struct {
 	client    *systems.Client
 	report    Report
 	lastFrame time.Time
+	// packetDue is when the bot gives up unless a packet has come, or zero.
+	packetDue time.Time
+}
+
+// watchedConn notes a bot's packets before its simulated link can lose them.
+type watchedConn struct {
+	net.Conn
+	bot *bot
+}
+
+func (c watchedConn) Receive() (net.Packet, bool) {
+	packet, ok := c.Conn.Receive()
+	if ok {
+		c.bot.packetDue = time.Time{}
+	}
+	return packet, ok
 }
 
 var names = []string{"Ibex", "Tahr", "Chamois", "Markhor", "Serow", "Goral", "Argali", "Bharal",
@@ -55,7 +71,7 @@ func dial(ctx context.Context, config Config, i int) (*bot, error) {
 	if b.conn, err = transport.Dial(ctx, config.Address, config.Dial); err != nil {
 		return nil, err
 	}
-	var conn net.Conn = b.conn
+	var conn net.Conn = watchedConn{b.conn, b}
 	if config.Link != (simlink.Conditions{}) {
 		start := time.Now()
 		conn, err = simlink.Wrap(conn, config.Link, seed, func() time.Duration { return time.Since(start) })
@@ -76,7 +92,25 @@ func (b *bot) update() error {
 	defer b.mu.Unlock()
 	last := b.lastFrame
 	b.lastFrame = time.Now()
-	return b.app.Update(b.lastFrame.Sub(last))
+	if err := b.app.Update(b.lastFrame.Sub(last)); err != nil {
+		return err
+	}
+	if !b.packetDue.IsZero() && b.lastFrame.After(b.packetDue) {
+		return errSilent
+	}
+	return nil
+}
+
+func (b *bot) expectPacket(within time.Duration) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.packetDue = time.Now().Add(within)
+}
+
+func (b *bot) expectsPacket() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return !b.packetDue.IsZero() && b.report.Err == nil
 }
 
 // leave waits until the server has been told why.

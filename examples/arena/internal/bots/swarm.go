@@ -35,6 +35,8 @@ type Swarm struct {
 	stop    context.CancelFunc
 	playing sync.WaitGroup
 	done    chan struct{}
+	// patience is how long CheckServer waits.
+	patience time.Duration
 	// complete says that every bot has connected.
 	complete atomic.Bool
 }
@@ -67,13 +69,20 @@ func (r Report) Unexplained() (count int) {
 // joiningFrame spares the CPU for handshakes until the last bot has connected.
 const joiningFrame = 50 * time.Millisecond
 
-var errStopped = errors.New("the bot was stopped")
+// longestSilence is three snapshots at the lowest rate that a server may have.
+const longestSilence = 3 * time.Second
+
+var (
+	errStopped = errors.New("the bot was stopped")
+	errSilent  = errors.New("the server has stopped answering")
+)
 
 // Join connects the bots one by one. If one cannot connect, all leave. They
 // play until Close, whatever becomes of ctx.
 func Join(ctx context.Context, config Config) (*Swarm, error) {
 	playing, stop := context.WithCancel(context.Background())
 	s := &Swarm{stop: stop, done: make(chan struct{})}
+	s.patience = longestSilence + config.Link.RTT + config.Link.Jitter
 	// A few loops share the bots. Short of CPU, they run fewer frames, where a
 	// goroutine for each bot would starve those of the network.
 	loops := make([]chan *bot, max(1, runtime.GOMAXPROCS(0)/2))
@@ -129,6 +138,18 @@ func (s *Swarm) loop(ctx context.Context, arrivals <-chan *bot, frame time.Durat
 			}
 			return err != nil
 		})
+	}
+}
+
+// CheckServer waits until every bot has heard from the server again, or has been
+// disconnected for not hearing. A killed server says no farewell, so until their
+// idle timeout its bots look connected.
+func (s *Swarm) CheckServer() {
+	for _, b := range s.bots {
+		b.expectPacket(s.patience)
+	}
+	for slices.ContainsFunc(s.bots, (*bot).expectsPacket) {
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 

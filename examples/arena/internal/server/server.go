@@ -18,9 +18,10 @@ import (
 
 // Config sets up a Server. The zero value listens on a free port of loopback.
 type Config struct {
-	// Listen, PublicHost, TLS and Limits are the transport's.
+	// Listen, PublicHost, TLS, ResetKey and Limits are the transport's.
 	Listen, PublicHost string
 	TLS                *tls.Config
+	ResetKey           []byte
 	Limits             net.Limits
 
 	Settings Settings
@@ -84,7 +85,8 @@ func (s *Server) open(config Config) (err error) {
 		return err
 	}
 	s.listener, err = transport.Listen(config.Listen, transport.Config{
-		Handler: pages, TLS: config.TLS, PublicHost: config.PublicHost, Limits: config.Limits, Logger: s.log,
+		Handler: pages, TLS: config.TLS, ResetKey: config.ResetKey,
+		PublicHost: config.PublicHost, Limits: config.Limits, Logger: s.log,
 	})
 	if err != nil {
 		return err
