@@ -125,7 +125,7 @@ func (m *Motor) stepTop(contact *geom.Contact) (float64, bool) {
 		return 0, false
 	}
 	// Any query may reuse the triangle's memory.
-	onSlope := n.Y > leastLean && math.Abs(n.Dot(contact.Tri.Normal)) > 0.999
+	onSlope := n.Y > leastLean && isOnFace(contact)
 	ball := geom.Capsule{Radius: float64(leastTread * m.radius)}
 	outward := n.Flat().Unit()
 	runPerRise := n.Y / n.FlatDot(outward)
@@ -137,7 +137,9 @@ func (m *Motor) stepTop(contact *geom.Contact) (float64, bool) {
 		if onSlope || !m.isCrack(p, outward) {
 			return 0, false
 		}
-		foot = p.Y - float64(m.radius*(1-n.Y)) // the crack holds the capsule as ground would
+		// The crack holds the capsule as ground would, at its foot. A contact with
+		// its side may be any way above that.
+		foot = geom.Min(m.pos.Y, p.Y-float64(m.radius*(1-n.Y)))
 	}
 	// Samples this close cannot miss a crest or pass through a wall.
 	const maxSamples = 32
@@ -156,6 +158,9 @@ func (m *Motor) stepTop(contact *geom.Contact) (float64, bool) {
 	}
 	return 0, false
 }
+
+// isOnFace reports whether a contact is with a triangle's face, and not its rim.
+func isOnFace(c *geom.Contact) bool { return math.Abs(c.Normal.Dot(c.Tri.Normal)) > 0.999 }
 
 // hasFace reports whether a face with this normal, or its opposite, passes through p.
 func (m *Motor) hasFace(p, normal vec) bool {

@@ -74,7 +74,7 @@ func (m *Motor) stride(d vec, length float64, rules strideRules) bool {
 	m.planes.count = 0
 	climbed := m.glide(d, true)
 	found := m.followFloor(start, length, &f)
-	if !found && climbed {
+	if climbed && (!found || m.roseTooFar(start, length)) {
 		m.pos, m.planes.count, f = start, 0, footing{}
 		m.glide(d, false)
 		found = m.followFloor(start, length, &f)
@@ -97,6 +97,11 @@ func (m *Motor) stride(d vec, length float64, rules strideRules) bool {
 	}
 	m.stand(&f)
 	return true
+}
+
+// roseTooFar reports whether a stride has gained more than a step or a walkable slope gives.
+func (m *Motor) roseTooFar(start vec, length float64) bool {
+	return m.pos.Y-start.Y > geom.Max(m.Settings.StepHeight, float64(length*m.slope.tan))+stepAllowance
 }
 
 // tiptoe redoes a stride that has lost the floor, a tread at a time: from an edge
@@ -171,12 +176,14 @@ func (m *Motor) strideLevel(d vec, rules strideRules) {
 // floor. It reports whether it climbed something steep.
 func (m *Motor) glide(d vec, mayClimb bool) (climbed bool) {
 	slope := m.floor()
+	// ground is the point that the walker last stood on.
+	ground := m.pos.Raised(m.radius).AddScaled(slope, -m.radius)
 	if !m.walkable(slope) {
 		slope = geom.Up
 	}
 	var hit geom.Contact
 	m.faces.count = 0
-	left := 1.0
+	left, metHighEdge := 1.0, false
 	for range maxSlides {
 		along := m.planes.project(d)
 		if along == (vec{}) || !m.sweep(onFloor(along.Scale(left), slope), &hit) {
@@ -185,25 +192,38 @@ func (m *Motor) glide(d vec, mayClimb bool) (climbed bool) {
 		left = float64(left * (1 - hit.Share))
 		if m.walkable(hit.Normal) {
 			// A leaning wall turns where the floor does, which makes a corner.
-			slope = hit.Normal
+			slope, ground = hit.Normal, hit.Point
 			m.addWalls(slope)
 			continue
 		}
 		if mayClimb {
-			if top, ok := m.stepTop(&hit); ok && m.rise(top-m.pos.Y) {
+			// The foot of a step may be a ledge that is itself out of the walker's reach.
+			highest := ground.Y + geom.Max(0, onFloor(hit.Point.Sub(ground), slope).Y) + m.Settings.StepHeight + stepAllowance
+			metHighEdge = metHighEdge || hit.Point.Y > highest && hit.Normal.Y > leastLean && !isOnFace(&hit)
+			if top, ok := m.stepTop(&hit); ok && top <= highest && m.rise(top-m.pos.Y) {
+				ground = hit.Point
+				ground.Y = top
 				slope, climbed = geom.Up, true
 				continue
 			}
 		}
 		m.addPlane(&m.faces, hit.Normal)
 		if mayClimb && m.faces.count > 1 {
-			if groove, _ := m.faces.support(); m.walkable(groove) {
+			// Edges that close in would roll the round foot up from the ground, past a step's height.
+			if groove, _ := m.faces.support(); m.walkable(groove) && (!metHighEdge || !m.touchesGround()) {
 				slope, climbed, m.planes.count = groove, true, 0
 			}
 		}
 		m.addWalls(slope)
 	}
 	return climbed
+}
+
+// touchesGround reports whether something walkable holds the character up by itself.
+func (m *Motor) touchesGround() bool {
+	var hit geom.Contact
+	_, ok := m.drop(m.pos.Raised(m.radius), m.radius, stepAllowance, &hit)
+	return ok && m.walkable(hit.Normal)
 }
 
 // addWalls adds m.faces to m.planes as the horizontal normals that they have for
