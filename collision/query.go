@@ -68,16 +68,19 @@ func (m Moment) Ray(origin, delta mgl64.Vec3) (Hit, bool) {
 // Sweep returns the first surface that c hits as it moves by delta. A surface
 // that it already touches or overlaps counts only if the move goes into it.
 func (m Moment) Sweep(c Capsule, delta mgl64.Vec3) (Hit, bool) {
+	if !c.isSound() {
+		return Hit{}, false
+	}
 	return m.cast(geom.Standing(geom.From(c.Position), c.Radius, c.Height), geom.From(delta))
 }
 
 // Overlap returns the surface that c sinks into deepest. Touching, to within
 // 0.01 mm, is no overlap; nor is lying wholly inside a closed shape.
 func (m Moment) Overlap(c Capsule) (Hit, bool) {
-	shape := geom.Standing(geom.From(c.Position), c.Radius, c.Height)
-	if !isSound(&shape) {
+	if !c.isSound() {
 		return Hit{}, false
 	}
+	shape := geom.Standing(geom.From(c.Position), c.Radius, c.Height)
 	q := newQuery()
 	defer q.release()
 	var bounds geom.Box
@@ -100,13 +103,13 @@ func (m Moment) Overlap(c Capsule) (Hit, bool) {
 	return hit, true
 }
 
-func isSound(c *geom.Capsule) bool {
-	return c.Low.Within(math.MaxFloat32) && c.Radius >= 0 && c.Radius+c.Length <= maxReach
+func (c Capsule) isSound() bool {
+	return geom.From(c.Position).Within(math.MaxFloat32) && c.Radius >= 0 && c.Radius <= maxReach && math.Abs(c.Height) <= maxReach
 }
 
 // cast sweeps a capsule, or a ray if it has no radius.
 func (m Moment) cast(c geom.Capsule, delta geom.Vec) (Hit, bool) {
-	if !isSound(&c) || !delta.Within(math.MaxFloat32) {
+	if !c.Low.Within(math.MaxFloat32) || !delta.Within(math.MaxFloat32) {
 		return Hit{}, false
 	}
 	q := newQuery()
@@ -114,9 +117,11 @@ func (m Moment) cast(c geom.Capsule, delta geom.Vec) (Hit, bool) {
 	// The box around a long diagonal holds most of a level, so go in stretches,
 	// which lengthen while space is empty and shorten while it is crowded.
 	const shortest, few, many = 2, 8, 64
+	// None is less than this share of the way so far, so the longest cast has some thousands.
+	const leastShare = 1.0 / 64
 	length := delta.Len()
 	for done, stretch := 0.0, 4.0; done < length; {
-		stretch = geom.Max(stretch, done/(1<<40))
+		stretch = geom.Max(stretch, geom.Max(c.Radius, float64(done*leastShare)))
 		end := geom.Min(done+stretch, length)
 		part := c
 		part.Low = c.Low.AddScaled(delta, done/length)

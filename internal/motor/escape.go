@@ -157,6 +157,22 @@ func (m *Motor) surface() bool {
 	return true
 }
 
+// loadCapsule makes the state's capsule the working one. One that is out of
+// range gives way to that of the settings, or failing that to the default.
+func (m *Motor) loadCapsule() {
+	c := &m.State.Capsule
+	if c.Radius == m.radius && c.Height == m.height && c.Radius != 0 {
+		return // the working capsule is always valid
+	}
+	if c.Radius == 0 || c.Validate() != nil {
+		*c = m.Settings.Capsule
+		if c.Validate() != nil {
+			*c = components.DefaultSettings().Capsule
+		}
+	}
+	m.radius, m.height = c.Radius, c.Height
+}
+
 // makeRoom changes the working capsule to c if it fits, nudging the character
 // as far as a wider capsule needs to clear walls and slopes.
 func (m *Motor) makeRoom(c components.Capsule) bool {

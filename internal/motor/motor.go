@@ -96,10 +96,7 @@ func (m *Motor) load() {
 	s := m.State
 	m.pos = vec{X: s.Position[0], Y: s.Position[1], Z: s.Position[2]}
 	m.vel = vec{X: s.Velocity[0], Y: s.Velocity[1], Z: s.Velocity[2]}
-	if s.Capsule.Radius == 0 {
-		s.Capsule = m.Settings.Capsule
-	}
-	m.radius, m.height = s.Capsule.Radius, s.Capsule.Height
+	m.loadCapsule()
 	if m.slope.degrees != m.Settings.SlopeLimit || m.slope.cos == 0 {
 		m.slope.set(m.Settings.SlopeLimit)
 	}

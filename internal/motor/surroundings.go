@@ -33,8 +33,15 @@ type surroundings struct {
 // noTree stands in for the mesh of a level without one. It is never written.
 var noTree geom.Tree
 
+// shortWay is the longest way, in metres, whose triangles are gathered at once.
+// The box around a long diagonal holds most of a level, and every later query
+// inside it would pay for that.
+const shortWay = 4
+
 // enter forgets what may have changed since the last call. Only a mesh cannot.
 func (w *surroundings) enter(level *collision.Level) {
+	// So many triangles may be a giant's, which would slow a character beside it.
+	const crowded = 1024
 	var solid collision.Solid
 	if level != nil {
 		solid = level.Solid
@@ -47,7 +54,7 @@ func (w *surroundings) enter(level *collision.Level) {
 	if tree == nil {
 		tree = &noTree
 	}
-	if tree != w.tree || solid != nil || w.foreign != nil {
+	if tree != w.tree || solid != nil || w.foreign != nil || len(w.scene.Tris) > crowded {
 		w.tree, w.foreign, w.valid = tree, solid, false
 	}
 	w.whole = false
@@ -94,7 +101,8 @@ func (m *Motor) gather(b *geom.Box) {
 	} else {
 		w.scene.Reset(w.tree, &w.box)
 	}
-	if w.foreign != nil {
+	// The game's own solid may loop over the box, so it is spared an absurd one.
+	if w.foreign != nil && w.box.Lo.Within(2*maxReach) && w.box.Hi.Within(2*maxReach) {
 		w.received = w.foreign.AppendTriangles(w.received[:0], w.box.Lo.Vec3(), w.box.Hi.Vec3())
 		for i := range w.received {
 			t := &w.received[i]
@@ -168,6 +176,9 @@ func (m *Motor) anticipate() {
 		// It may be held up by a wall, and about to push into that.
 		c.Radius += float64(geom.Min(0.5*gait.Acceleration*seconds, gait.Speed) * seconds)
 	}
+	if !(d.Len2() <= shortWay*shortWay && c.Radius <= m.radius+shortWay) {
+		return
+	}
 	if m.State.Mode == components.Walking {
 		run := math.Abs(d.X) + math.Abs(d.Z)
 		c.Length, d.Y = c.Length+run, -m.Settings.StepHeight-run
@@ -184,12 +195,34 @@ func (m *Motor) sweep(d vec, hit *geom.Contact) bool {
 	} else {
 		c.Touch(m.floor())
 	}
-	c.Sweep(m.nearWay(&c, d), d, hit)
+	if d.Len2() <= shortWay*shortWay {
+		c.Sweep(m.nearWay(&c, d), d, hit)
+	} else if d.Within(maxReach) {
+		m.sweepFar(&c, d, hit)
+	} else {
+		*hit = geom.Contact{}
+		return false
+	}
 	if len(m.Others) > 0 && m.world.only|m.world.without == 0 {
 		m.sweepOthers(d, hit)
 	}
 	m.pos = m.pos.AddScaled(d, hit.Share)
 	return hit.Tri != nil
+}
+
+// sweepFar looks for a capsule's first contact along d, a stretch of the way at a time.
+func (m *Motor) sweepFar(c *geom.Capsule, d vec, hit *geom.Contact) {
+	const maxStretches = 1024
+	stretches := math.Ceil(geom.Min(d.Len()/(shortWay+c.Radius), maxStretches))
+	part, stretch := *c, d.Scale(1/stretches)
+	part.Radius += geom.Slack
+	for done := 0.0; done < stretches; done++ {
+		part.Low = c.Low.AddScaled(stretch, done)
+		// A contact past this stretch may lie behind one that is not gathered yet.
+		if c.Sweep(m.nearWay(&part, stretch), d, hit) && hit.Share*stretches <= done+1 {
+			return
+		}
+	}
 }
 
 // drop lowers a ball, and returns the height of its centre at rest.

@@ -43,7 +43,8 @@ func (m *Motor) walk(seconds float64) float64 {
 // walkBy walks the horizontal distance d. If the ground ends, the character
 // starts to fall, and the share of d that remains is returned.
 func (m *Motor) walkBy(d vec, rules strideRules) float64 {
-	// No stride is over half a radius, so none skips a stair or a pit.
+	// No stride is over half a radius, so none skips a stair or a pit. Past this
+	// many they lengthen instead, and being swept, still pass through nothing.
 	const maxStrides = 512
 	length := d.Len()
 	if !(length <= maxSpeed) {
@@ -55,9 +56,13 @@ func (m *Motor) walkBy(d vec, rules strideRules) float64 {
 		d, length = d.Scale(1/strides), length/strides
 	}
 	for done := 1.0; done <= strides; done++ {
+		start, floor := m.pos, m.floor()
 		if !m.stride(d, length, rules) {
 			m.leaveGround(components.Falling)
 			return (strides - done) / strides
+		}
+		if m.pos == start && m.floor() == floor {
+			break // the rest would get no further
 		}
 	}
 	return 0
