@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/plugins/internal/slowgait"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -59,11 +60,11 @@ func (p Plugin) Build(app *ecs.App) error {
 		}
 		switch s.Gait {
 		case Stroll:
-			m.SetGait(p.Stroll, gaitPriority)
+			m.SetGait(slowgait.For(m.Settings, p.Stroll), gaitPriority)
 		case Walk:
-			m.SetGait(p.Walk, gaitPriority)
+			m.SetGait(slowgait.For(m.Settings, p.Walk), gaitPriority)
 		case Strafe:
-			m.SetGait(p.Strafe, gaitPriority)
+			m.SetGait(slowgait.For(m.Settings, p.Strafe), gaitPriority)
 		}
 		if s.Aiming = in.Aim; s.Aiming {
 			m.Scale.Speed *= *p.AimSpeed

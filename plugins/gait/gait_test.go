@@ -84,3 +84,17 @@ func TestABadValueIsNamed(t *testing.T) {
 	duel.Refuses(t, gait.Plugin{Walk: components.Gait{Speed: -1}}, "Walk.Speed is -1")
 	duel.Refuses(t, gait.Plugin{AimBraking: new(math.Inf(1))}, "AimBraking is +Inf")
 }
+
+func TestNoGaitHurriesASlowCharacter(t *testing.T) {
+	settings := components.DefaultSettings()
+	settings.Gait.Speed = 2
+	fast := components.Gait{Speed: 7, Acceleration: 20, Braking: 20}
+	d := duel.New(t, duel.Lag(60, 50*ms), gait.Plugin{Strafe: fast}, systems.Movement{Settings: &settings})
+	d.Input().Stick = duel.Forward
+	for g, speed := range []float64{gait.Run: 2, gait.Stroll: 1.2, gait.Walk: 2, gait.Strafe: 7} {
+		duel.Own[gait.Input](d).Gait = gait.Gait(g)
+		d.Play(1)
+		require.InDelta(t, speed, d.Speed(), 0.001)
+	}
+	d.Agrees(0)
+}

@@ -47,7 +47,7 @@ func (p Plugin) Build(app *ecs.App) error {
 			level--
 		}
 		if level > 0 {
-			m.SetGait(p.Levels[level-1], gaitPriority)
+			m.SetGait(noSlower(p.Levels[level-1], m.Settings.Gait), gaitPriority)
 		}
 
 		was := state.Of(m).Level
@@ -61,6 +61,15 @@ func (p Plugin) Build(app *ecs.App) error {
 			p.OnStop(m, was)
 		}
 	})
+}
+
+// noSlower keeps a sprint from holding back a character whose run is faster.
+func noSlower(sprint, run components.Gait) components.Gait {
+	if run.Speed > sprint.Speed {
+		sprint.Speed = run.Speed
+		sprint.Acceleration = max(sprint.Acceleration, run.Acceleration)
+	}
+	return sprint
 }
 
 func (p *Plugin) canSprint(m *systems.Move) bool {

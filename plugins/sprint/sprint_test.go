@@ -171,3 +171,16 @@ func TestABadValueIsNamed(t *testing.T) {
 	duel.Refuses(t, sprint.Plugin{Levels: []components.Gait{{Speed: 9}}}, "Levels[0].Acceleration is 0")
 	duel.Refuses(t, sprint.Plugin{Levels: make([]components.Gait, 256)}, "256 Levels")
 }
+
+func TestASprintNeverSlowsAFastRunner(t *testing.T) {
+	settings := components.DefaultSettings()
+	settings.Gait.Speed = 10
+	d := duel.New(t, duel.Lag(60, 0), sprint.Plugin{}, systems.Movement{Settings: &settings})
+	d.Input().Stick = duel.Forward
+	for level, speed := range []float64{10, 10, 11} {
+		duel.Own[sprint.Input](d).Level = uint8(level)
+		d.Play(1)
+		require.InDelta(t, speed, d.Speed(), 0.001)
+	}
+	d.Agrees(0)
+}

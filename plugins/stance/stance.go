@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/plugins/internal/slowgait"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -73,6 +74,6 @@ func (p *Posture) propose(m *systems.Move) {
 	m.NoJump = m.NoJump || !*p.CanJump
 	m.KeepToLedge = m.KeepToLedge || *p.KeepToLedge
 	if choseSlower := m.Gait != m.Settings.Gait && m.Gait.Speed < p.Gait.Speed; !choseSlower {
-		m.SetGait(p.Gait, gaitPriority)
+		m.SetGait(slowgait.For(m.Settings, p.Gait), gaitPriority)
 	}
 }

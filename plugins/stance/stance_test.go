@@ -164,3 +164,16 @@ func TestABadValueIsNamed(t *testing.T) {
 	duel.Refuses(t, stance.Plugin{Prone: stance.Posture{Gait: components.Gait{Speed: 1}}}, "Prone.Gait.Acceleration is 0")
 	duel.Refuses(t, stance.Plugin{ProneLock: new(-time.Second)}, "ProneLock is -1s")
 }
+
+func TestNoStanceHurriesASlowCharacter(t *testing.T) {
+	settings := components.DefaultSettings()
+	settings.Gait.Speed = 1
+	d := duel.New(t, duel.Lag(60, 0), stance.Plugin{}, systems.Movement{Settings: &settings})
+	d.Input().Stick = duel.Forward
+	for _, s := range []stance.Stance{stance.Crouch, stance.Prone} {
+		duel.Own[stance.Input](d).Stance = s
+		d.Play(1)
+		require.InDelta(t, 1, d.Speed(), 0.001)
+	}
+	d.Agrees(0)
+}
