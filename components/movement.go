@@ -42,6 +42,12 @@ type Movement struct {
 	CoyoteLeft float64
 	// JumpBufferLeft is for how many more seconds an early jump press is kept.
 	JumpBufferLeft float64
+	// Inherited is the part of a falling character's Velocity that it has from the
+	// deck that it left. Steering, roots and forced moves work on the rest.
+	Inherited mgl64.Vec3
+	// ThrownLeft is for how many more seconds a throw, and not its plugin's mode,
+	// moves the character.
+	ThrownLeft float64
 	// Deck is the moving body that the character stands on: its index in the
 	// level's Bodies plus one, or zero.
 	Deck uint16 `net:"proxy"`

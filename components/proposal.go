@@ -42,7 +42,8 @@ type Proposal struct {
 }
 
 // Override is forced motion during the first Seconds of a move. The motor
-// runs the rest of the move as usual, from Velocity.
+// runs the rest of the move as usual, from Velocity. Both vectors are relative
+// to the deck that the character rides or has left.
 type Override struct {
 	// Seconds is zero where there is no override.
 	Seconds      float64
@@ -52,4 +53,7 @@ type Override struct {
 	// Vertical makes the override rule height too. Without it, Y is ignored
 	// and the character follows the floor or falls.
 	Vertical bool
+	// InWorld makes a character that is off the ground give up its deck's
+	// velocity, as a path to a fixed place needs.
+	InWorld bool
 }

@@ -106,8 +106,16 @@ func (m *Move) Level() collision.Moment { return m.core.level.At(m.motor.To, m.c
 // "" for Movement.Level. It is for a plugin that places things in levels.
 func (m *Move) LevelName() string { return m.core.levelName }
 
-// Launch replaces the character's velocity, and takes it off the ground if that points up.
+// Launch replaces State.Velocity, and takes the character off the ground if that
+// points up. Like State.Velocity, it is relative to a deck that the character
+// rides, and in the air it is in the world, so it suits adding to that velocity.
+// One that is straight up or down keeps the character over a deck that it has left.
 func (m *Move) Launch(velocity mgl64.Vec3) { m.motor.Launch(velocity) }
+
+// Throw is Launch for a blow. The velocity is relative to the deck that the
+// character rides or has left. A custom mode's Slide gives way to it for as long
+// as it would fly over level ground, from 0.4 to 5 s.
+func (m *Move) Throw(velocity mgl64.Vec3) { m.motor.Throw(velocity) }
 
 // Shift moves the character now, climbing steps and sliding along walls, and
 // returns how far it went. Its velocity stays as it is.
@@ -115,7 +123,28 @@ func (m *Move) Shift(by mgl64.Vec3) mgl64.Vec3 { return m.motor.Shift(by) }
 
 // Slide moves the character at a velocity for the length of the move, and
 // leaves in State.Velocity what surfaces did not take. It is for custom modes.
+// A root, or a Scale.Speed of zero, removes the horizontal part, and a forced
+// move or a Throw takes its place. Any other Scale.Speed is the mode's to apply.
 func (m *Move) Slide(velocity mgl64.Vec3) { m.motor.Slide(velocity, m.Seconds) }
+
+// runMode runs a custom mode's step without the controls that the move forbids.
+func (m *Move) runMode(step Step) {
+	input, yaw := *m.Input, m.State.Yaw
+	if m.motor.Held() {
+		m.Input.Stick = mgl64.Vec2{}
+		m.Input.Rise = 0
+	}
+	if m.Rooted || m.NoJump {
+		m.Input.Jump = false
+		m.Input.JumpHeld = false
+	}
+	noTurn := m.NoTurn // the step may set it, to turn the body itself
+	step(m)
+	*m.Input = input
+	if noTurn {
+		m.State.Yaw = yaw
+	}
+}
 
 // Floor looks for a floor at most reach below the character.
 func (m *Move) Floor(reach float64) (collision.Hit, bool) { return m.motor.Floor(reach) }

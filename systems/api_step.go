@@ -73,7 +73,7 @@ func Mode(app *ecs.App, name string, step Step) ModeHandle {
 	c.whenStarted(func() { *id = components.FirstCustomMode + components.Mode(slices.Index(c.modes, name)) })
 	_ = OnMove(app, Motion, "mode."+name, func(m *Move) {
 		if m.State.Mode == *id {
-			step(m)
+			m.runMode(step)
 		}
 	}, ecs.Before("motor"))
 	return ModeHandle{id}

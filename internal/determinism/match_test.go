@@ -34,7 +34,7 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "f22bbc1675f19c97"
+const pinned = "d49ef289b7c302d2"
 
 const moves = 100_000
 

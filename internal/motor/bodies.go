@@ -16,6 +16,12 @@ func (m *Motor) bodyVelocity(body uint16) vec {
 	return m.confine(geom.From(m.Level.Pose(int(body)-1, m.To).VelocityAt(m.pos.Vec3())))
 }
 
+// inherited returns the velocity that the character has from the deck that it left.
+func (m *Motor) inherited() vec { return geom.From(m.State.Inherited) }
+
+// inherit adds zero for the same reason as store.
+func (m *Motor) inherit(v vec) { m.State.Inherited = v.Add(vec{}).Vec3() }
+
 // meetBodies brings the level's bodies from where they were at From to where
 // they are at To, carrying and pushing the character.
 func (m *Motor) meetBodies() {

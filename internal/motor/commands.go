@@ -23,24 +23,6 @@ func (m *Motor) Shift(d mgl64.Vec3) mgl64.Vec3 {
 	return geom.From(m.State.Position).Sub(start).Vec3()
 }
 
-// Slide moves the character at a velocity in the world, along whatever it
-// meets, and leaves what remains of that velocity in State. It is how a
-// plugin's mode moves.
-func (m *Motor) Slide(velocity mgl64.Vec3, seconds float64) {
-	m.load()
-	v := m.confine(geom.From(velocity))
-	if !v.Within(maxSpeed) || !v.Scale(seconds).Within(maxSpeed) {
-		return
-	}
-	mode := m.State.Mode
-	if mode == components.Walking {
-		mode = components.Falling
-	}
-	m.leaveGround(mode)
-	m.vel = m.clip(v, m.slide(v.Scale(seconds)))
-	m.store()
-}
-
 // Floor looks for something to stand on at most reach below the character,
 // without moving it. The hit's Fraction is the share of reach down to it.
 func (m *Motor) Floor(reach float64) (collision.Hit, bool) {
@@ -64,24 +46,36 @@ func (m *Motor) Floor(reach float64) (collision.Hit, bool) {
 	return hit, true
 }
 
-// Launch replaces the velocity in the world. A walker leaves the ground if it points up.
+// Launch replaces State.Velocity, so on a deck it is relative to the deck. A
+// walker leaves the ground if it points up. One that is straight up or down keeps
+// a falling character over the deck that it left.
 func (m *Motor) Launch(velocity mgl64.Vec3) {
+	v := geom.From(velocity)
+	if v.Flat() == (vec{}) {
+		v = v.Add(m.inherited().Flat())
+	}
+	m.launch(v)
+}
+
+// Throw is a Launch that is relative to the deck that the character has left, too,
+// and that a plugin's mode cannot undo.
+func (m *Motor) Throw(velocity mgl64.Vec3) {
+	if m.launch(geom.From(velocity).Add(m.inherited())) && m.State.Mode >= components.FirstCustomMode {
+		m.State.ThrownLeft = m.throwSeconds()
+	}
+}
+
+func (m *Motor) launch(v vec) bool {
 	m.load()
-	s, v := m.State, m.confine(geom.From(velocity))
-	if !v.Within(maxSpeed) {
-		return
+	if v = m.confine(v); !v.Within(maxSpeed) {
+		return false
 	}
-	switch {
-	case s.Mode != components.Walking:
-		m.leaveGround(s.Mode)
-	case v.Y > 0:
-		m.leaveGround(components.Falling)
-	default:
-		v = v.Sub(m.bodyVelocity(s.Deck)).Flat()
-	}
-	m.vel, s.CoyoteLeft = v, 0
-	s.Latches &^= latchRising
+	m.vel = v
+	m.adoptChanges()
+	m.State.CoyoteLeft = 0
+	m.State.Latches &^= latchRising | latchSkidding
 	m.store()
+	return true
 }
 
 // Fits reports whether Step would take up this capsule here.

@@ -22,12 +22,8 @@ func (m *Motor) drift(seconds float64) {
 		m.vel = m.intent.velocity
 		d = m.vel.Scale(seconds)
 	} else {
-		gait := &m.Settings.Fly
-		if swimming {
-			gait = &m.Settings.Swim
-		}
 		var g drive
-		g.set(gait, &m.Proposal.Scale, m.Settings.FluidFriction, m.Settings.FluidFriction, 1)
+		m.driveOfMode(&g)
 		m.vel, d = g.pursue(m.vel, m.intent.stick, seconds)
 	}
 	if swimming && d.Y > 0 && !m.intent.forced {
@@ -104,6 +100,7 @@ func (m *Motor) meetWater() {
 	case s.Mode == components.Falling && m.vel.Y > 0 && depth <= leapShare*m.height:
 		// A leap from the surface is on its way out.
 	default:
+		m.latch(latchSkidding, s.Mode == components.Falling)
 		m.leaveGround(components.Swimming)
 		s.CoyoteLeft, s.AirJumpsUsed = 0, 0
 	}

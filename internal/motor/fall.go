@@ -19,7 +19,11 @@ type flight struct {
 
 func (m *Motor) planFlight(f *flight, seconds float64) {
 	p, set := m.Proposal, m.Settings
-	level := m.vel.Flat()
+	if m.intent.inWorld {
+		m.inherit(vec{})
+	}
+	deck := m.inherited()
+	level := m.vel.Sub(deck).Flat()
 	if m.intent.forced {
 		level = m.intent.velocity.Flat()
 	}
@@ -30,8 +34,10 @@ func (m *Motor) planFlight(f *flight, seconds float64) {
 		end, moved := accelerate(level, way, rate, limit, seconds)
 		f.end, f.moved, f.steered, f.steeredBy = end, moved, end.Sub(level), moved.Sub(f.moved)
 	}
+	f.end = f.end.Add(deck)
+	f.moved = f.moved.AddScaled(deck, seconds)
 	if m.intent.vertical {
-		m.vel.Y = m.intent.velocity.Y
+		m.vel.Y = m.intent.velocity.Y + deck.Y
 	} else {
 		f.gravity = float64(set.Gravity * p.Scale.Gravity)
 	}
@@ -90,6 +96,7 @@ func (m *Motor) fall(seconds float64) float64 {
 		case now.Y > surface.Y && m.skim(&f, &hit, left):
 		default:
 			m.addPlane(&walls, n)
+			m.loseInherited(&walls, frame)
 			if sliding = sliding || n.Y > geom.Slop && f.end.Y < 0; sliding {
 				f.stopSteeringInto(&walls, m.vel)
 			}
@@ -104,6 +111,14 @@ func (m *Motor) fall(seconds float64) float64 {
 	}
 	m.vel = walls.projectWithoutLift(f.end.Sub(frame), m.slope.cos).Add(frame)
 	return 0
+}
+
+// loseInherited lets walls, which move at frame, take from the deck's velocity as
+// they do from the whole. Otherwise a root would give it back.
+func (m *Motor) loseInherited(walls *planes, frame vec) {
+	if deck := m.inherited(); deck != (vec{}) {
+		m.inherit(walls.projectWithoutLift(deck.Sub(frame), m.slope.cos).Add(frame))
+	}
 }
 
 // skim lifts a rising character along a slope or over a stair's edge, as walking
@@ -137,4 +152,5 @@ func (m *Motor) findLanding(hit *geom.Contact, f *footing) bool {
 func (m *Motor) land(f *footing, impact float64) {
 	m.Outcome.Landed, m.Outcome.ImpactSpeed = true, geom.Max(m.Outcome.ImpactSpeed, impact)
 	m.stand(f)
+	m.State.Latches |= latchSkidding
 }

@@ -220,6 +220,7 @@ func (m *Motor) stand(f *footing) {
 	s.Mode, s.Grip = components.Walking, f.grip
 	s.CoyoteLeft, s.AirJumpsUsed = 0, 0
 	s.Latches &^= latchRising
+	s.Inherited = mgl64.Vec3{}
 }
 
 // leaveGround changes to a mode without a floor. The character keeps its deck's velocity.
@@ -228,6 +229,10 @@ func (m *Motor) leaveGround(mode components.Mode) {
 	if s.Deck != 0 {
 		v := m.bodyVelocity(s.Deck)
 		m.vel, m.ahead = m.vel.Add(v), m.ahead.Add(v)
+		m.inherit(v)
+	}
+	if mode != components.Falling {
+		s.Inherited = mgl64.Vec3{}
 	}
 	s.Mode, s.Deck, s.Floor, s.Grip = mode, 0, mgl64.Vec3{}, 0
 }

@@ -1,6 +1,7 @@
 package motor
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -23,6 +24,19 @@ func (g *drive) set(gait *components.Gait, scale *components.Scales, friction, b
 	g.braking = float64(gait.Braking * scale.Braking * grip)
 	g.friction = float64(friction * scale.Friction * grip)
 	g.brakingFriction = float64(brakingFriction * scale.BrakingFriction * grip)
+}
+
+// driveOfMode sets g for the mode that the character is in.
+func (m *Motor) driveOfMode(g *drive) {
+	p, set := m.Proposal, m.Settings
+	switch m.State.Mode {
+	case components.Flying:
+		g.set(&set.Fly, &p.Scale, set.FluidFriction, set.FluidFriction, 1)
+	case components.Swimming:
+		g.set(&set.Swim, &p.Scale, set.FluidFriction, set.FluidFriction, 1)
+	default:
+		g.set(&p.Gait, &p.Scale, set.Friction, set.BrakingFriction, cmp.Or(m.State.Grip, 1))
+	}
 }
 
 // stopSpeed is where braking by friction alone, which never ends, is cut off.

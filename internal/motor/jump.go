@@ -2,6 +2,10 @@ package motor
 
 import "github.com/surefoot-go/surefoot/components"
 
+// footfall is how many seconds of braking a jump out of a skid costs. The air has
+// no braking, so without it a character that hops would keep any speed for ever.
+const footfall = 0.15
+
 // considerJump acts on the jump button as the character's own motion begins.
 func (m *Motor) considerJump() {
 	s := m.State
@@ -29,29 +33,61 @@ func (m *Motor) tryJump() {
 	case speed <= 0:
 		return
 	case s.Mode == components.Walking:
+		m.endSkid()
 		m.leaveGround(components.Falling)
-		speed += m.vel.Y
 	case s.Mode == components.Swimming && m.atSurface():
+		m.endSkid()
 		s.Mode = components.Falling
 	case s.Mode == components.Falling && s.CoyoteLeft > 0:
+		m.endSkid()
 	case s.Mode == components.Falling && s.AirJumpsUsed < set.AirJumps:
 		s.AirJumpsUsed++
 	default:
 		return
 	}
 	// A jump never slows a character that is already rising faster.
-	m.vel.Y = max(m.vel.Y, speed)
+	m.vel.Y = max(m.vel.Y, speed+s.Inherited[1])
 	s.CoyoteLeft, s.JumpBufferLeft, m.Outcome.Jumped = 0, 0, true
 	if m.latch(latchRising, set.JumpCut > 0); set.JumpCut > 0 {
 		m.cutJump()
 	}
 }
 
+// skid returns the character's own horizontal velocity and the speed that its
+// stick asks for, and sets g to what brakes it.
+func (m *Motor) skid(g *drive) (own vec, wanted float64) {
+	m.driveOfMode(g)
+	_, amount := split(m.intent.stick.Flat())
+	return m.vel.Sub(m.inherited()).Flat(), float64(g.top * amount)
+}
+
+// watchSkid ends a skid that has run out.
+func (m *Motor) watchSkid() {
+	const rounding = 1e-6
+	var g drive
+	own, wanted := m.skid(&g)
+	m.latch(latchSkidding, own.Len() > wanted+rounding)
+}
+
+// endSkid brakes a character that jumps before its skid has run out.
+func (m *Motor) endSkid() {
+	if m.State.Latches&latchSkidding == 0 {
+		return
+	}
+	m.State.Latches &^= latchSkidding
+	var g drive
+	if own, wanted := m.skid(&g); own.Len() > wanted {
+		braked, _ := g.brake(own, wanted, footfall)
+		m.vel = m.vel.Add(braked.Sub(own))
+	}
+}
+
 // cutJump shortens a jump whose button is let go during the rise.
 func (m *Motor) cutJump() {
-	rising := m.vel.Y > 0 && m.State.Mode == components.Falling
+	deck := m.State.Inherited[1]
+	rising := m.vel.Y > deck && m.State.Mode == components.Falling
 	if rising && !m.Input.JumpHeld {
-		m.vel.Y = float64(m.vel.Y * (1 - m.Settings.JumpCut))
+		m.vel.Y = deck + float64((m.vel.Y-deck)*(1-m.Settings.JumpCut))
 	}
 	m.latch(latchRising, rising && m.Input.JumpHeld)
 }

@@ -18,7 +18,9 @@ type intent struct {
 	keepToLedge bool
 	// forced replaces the character's own velocity, in height too if vertical.
 	forced, vertical bool
-	velocity         vec
+	// inWorld says that velocity is not relative to the deck that was left.
+	inWorld  bool
+	velocity vec
 }
 
 func (m *Motor) readIntent() {
@@ -33,6 +35,12 @@ func (m *Motor) readIntent() {
 func (m *Motor) adoptChanges() {
 	s := m.State
 	m.vel = m.confine(m.vel)
+	if s.Mode != components.Falling || !m.inherited().Within(maxSpeed) {
+		m.inherit(vec{})
+	}
+	if s.Mode < components.FirstCustomMode {
+		s.ThrownLeft = 0
+	}
 	switch {
 	case s.Mode == components.Walking && m.vel.Y > 0:
 		m.leaveGround(components.Falling)
@@ -40,6 +48,14 @@ func (m *Motor) adoptChanges() {
 		m.vel.Y = 0
 	case s.Floor[1] != 0 || s.Deck != 0:
 		m.leaveGround(s.Mode)
+	}
+}
+
+// obeyRoot stops a rooted character's own horizontal motion.
+func (m *Motor) obeyRoot() {
+	if m.Proposal.Rooted {
+		m.vel.X = m.State.Inherited[0]
+		m.vel.Z = m.State.Inherited[2]
 	}
 }
 
@@ -79,6 +95,9 @@ func (m *Motor) runPiece(seconds float64) (left float64) {
 	default:
 		m.drift(seconds)
 	}
+	if s.Latches&latchSkidding != 0 && s.Mode != components.Falling {
+		m.watchSkid()
+	}
 	if s.JumpBufferLeft > 0 {
 		s.JumpBufferLeft = geom.Max(0, s.JumpBufferLeft-(seconds-left))
 		if s.JumpBufferLeft > 0 && s.Mode == components.Walking && !m.intent.forced {
@@ -101,11 +120,18 @@ func (m *Motor) override(o *components.Override) float64 {
 	if !o.Vertical {
 		forced.Y = 0
 	} else if forced.Y > 0 && m.State.Mode == components.Walking {
+		ahead := m.ahead
 		m.leaveGround(components.Falling)
+		if o.InWorld {
+			m.ahead = ahead // the path begins where the deck has carried the character
+		}
 	}
+	m.State.ThrownLeft = 0
 	m.intent.forced, m.intent.vertical, m.intent.velocity = true, o.Vertical, forced
+	m.intent.inWorld = o.InWorld
 	m.run(seconds)
-	m.intent.forced, m.intent.vertical = false, false
+	m.intent.forced, m.intent.vertical, m.intent.inWorld = false, false, false
+	after = after.Add(m.inherited())
 	if !o.Vertical {
 		after.Y = m.vel.Y
 	}

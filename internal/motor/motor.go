@@ -30,8 +30,8 @@ type Outcome struct {
 }
 
 // Motor is reusable scratch space for one goroutine. Set its fields, then call
-// its methods. Results depend on those fields alone. Only Step and Face read
-// Input and Proposal.
+// its methods. Results depend on those fields alone. Only Step, Slide and Face
+// read Input and Proposal.
 type Motor struct {
 	Level    *collision.Level
 	Switches []collision.Switch
@@ -71,6 +71,7 @@ const (
 	latchRising uint8 = 1 << iota // in a jump that JumpCut may still shorten
 	latchSqueezed
 	latchFellOut
+	latchSkidding // down from the air, and yet to slow to the speed that it asks for
 )
 
 // Anything beyond these bounds is a fault upstream, and is not acted on.
@@ -165,7 +166,7 @@ func (m *Motor) Begin() {
 }
 
 // Step moves the character as Proposal and Input ask. In a plugin's mode it
-// applies only the proposal's Capsule, Override and Push.
+// applies only the proposal's Capsule, Override and Push, and a throw.
 func (m *Motor) Step() {
 	m.load()
 	p := m.Proposal
@@ -180,10 +181,9 @@ func (m *Motor) Step() {
 	}
 	if s := m.State; s.Mode >= components.FirstCustomMode {
 		s.CoyoteLeft, s.JumpBufferLeft, s.AirJumpsUsed = 0, 0, 0
+		m.flyThrown()
 	} else if left > 0 {
-		if p.Rooted {
-			m.vel.X, m.vel.Z = 0, 0
-		}
+		m.obeyRoot()
 		m.considerJump()
 		m.run(left)
 	}

@@ -229,7 +229,7 @@ func TestAGameGivesPinnedBits(t *testing.T) {
 			digest.Vec(geom.From(a.state.Velocity))
 		})
 	}
-	assert.Equal(t, "a5a699df0747d38d", fmt.Sprintf("%016x", digest.Sum()))
+	assert.Equal(t, "af4d90ad21db3eb5", fmt.Sprintf("%016x", digest.Sum()))
 }
 
 func TestAMoveDoesNotAllocate(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"sort"
 	"time"
@@ -48,10 +49,19 @@ func newCurves(config map[string]Curve) (curves, error) {
 		if keys[0].Time > 0 {
 			keys = slices.Insert(keys, 0, Key{})
 		}
-		rises := slices.ContainsFunc(keys, func(k Key) bool { return k.Offset[1] != keys[0].Offset[1] })
-		all = append(all, namedCurve{name, keys, rises})
+		all = append(all, namedCurve{name, keys, keys.rises()})
 	}
 	return all, nil
+}
+
+func (c Curve) rises() bool {
+	var height, length float64
+	for _, key := range c {
+		offset := key.Offset.Sub(c[0].Offset)
+		height = max(height, math.Abs(offset[1]))
+		length = max(length, exact.Len(offset))
+	}
+	return rises(height, length)
 }
 
 func (c Curve) validate() error {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/systems"
@@ -187,7 +189,7 @@ func (f *Mover) begin(m *systems.Move, c *chain) {
 	}
 	s := f.open(m)
 	if !c.Move.Additive && !s.Overridden {
-		s.resume = m.State.Velocity
+		s.resume = ownVelocity(m)
 	}
 	for s.count == maxMoves || s.firstLeg(int(s.count))+int(c.Move.Legs) > maxLegs {
 		f.stop(m, s, s.weakest())
@@ -216,10 +218,13 @@ func (f *Mover) stopIf(m *systems.Move, s *State, ends func(*move) bool) {
 // stop cuts a move short.
 func (f *Mover) stop(m *systems.Move, s *State, i int) {
 	if move := &s.moves[i]; i == s.ruler() {
-		m.State.Velocity = s.endVelocity(move, move.vertical(s.current(i)), m.State.Velocity)
+		m.State.Velocity = s.endVelocity(move, move.vertical(s.current(i)), ownVelocity(m)).Add(m.State.Inherited)
 	}
 	f.end(m, s, i, false)
 }
+
+// ownVelocity is relative to the deck that the character rides or has left, as paths are.
+func ownVelocity(m *systems.Move) mgl64.Vec3 { return m.State.Velocity.Sub(m.State.Inherited) }
 
 func (f *Mover) end(m *systems.Move, s *State, i int, completed bool) {
 	f.eventsOf(&s.moves[i]).ended.Emit(m, Ended{s.moves[i].Tag, completed})

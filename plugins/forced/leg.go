@@ -2,6 +2,7 @@ package forced
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -31,11 +32,12 @@ type Leg struct {
 type shape uint8
 
 const (
-	_       shape = iota
-	line          // vector is the offset, and amount the height of an arc over it
-	aimed         // a line whose vector is still the target
-	radial        // vector is the centre, and amount the speed
-	onCurve       // amount is the yaw
+	_        shape = iota
+	line           // vector is the offset, and amount the height of an arc over it
+	aimed          // a line whose vector is still the target
+	radial         // vector is the centre, and amount the speed
+	onCurve        // amount is the yaw
+	toTarget       // an aimed leg that has become a line
 )
 
 // Constant moves at a velocity.
@@ -101,7 +103,7 @@ func (l *Leg) pack(curves curves) (leg, error) {
 	duration := l.duration
 	switch l.shape {
 	case line:
-		packed.Rises = l.amount != 0 || l.vector[1] != 0
+		packed.Rises = rises(max(math.Abs(l.amount), math.Abs(l.vector[1])), exact.Len(l.vector))
 	case onCurve:
 		index, found := curves.find(l.curve)
 		if !found {

@@ -12,6 +12,10 @@ import (
 // and still count as on its floor.
 const levelEnough = 0.05
 
+// rises tells a path's own heights from the noise of rounding or of an animation:
+// a hundredth of its length, but at least a millimetre and at most levelEnough.
+func rises(height, length float64) bool { return height > min(max(length/100, 0.001), levelEnough) }
+
 // place is what a path needs to know of the character.
 type place struct {
 	position mgl64.Vec3
@@ -35,14 +39,16 @@ func (l *leg) aim(from mgl64.Vec3, elapsed uint32) {
 	gap := l.vector().Sub(from)
 	gap[1] += l.lift(elapsed)
 	gap = exact.Scale(gap, 1/(1-l.share(elapsed)))
-	l.Shape, l.Vector, l.Rises = line, narrow(gap), l.Amount != 0 || math.Abs(gap[1]) > levelEnough
+	l.Shape = toTarget
+	l.Vector = narrow(gap)
+	l.Rises = rises(math.Abs(float64(l.Amount)), exact.Len(gap)) || math.Abs(gap[1]) > levelEnough
 }
 
 // travel returns how far a leg carries the character between two of its times.
 // Each shape is in closed form, so the pieces add up however time is cut.
 func (c curves) travel(l *leg, from, to uint32, at place, vertical bool) (d mgl64.Vec3) {
 	switch {
-	case l.Shape == line:
+	case l.Shape == line || l.Shape == toTarget:
 		d = exact.Scale(l.vector(), l.share(to-from))
 		d[1] += l.lift(to) - l.lift(from)
 	case l.Shape == radial:

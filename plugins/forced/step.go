@@ -24,7 +24,7 @@ func (f *Mover) step(m *systems.Move) {
 	if m.Rooted {
 		f.stopIf(m, s, func(move *move) bool { return !move.IgnoreRoot })
 	}
-	p := plan{override: components.Override{Velocity: m.State.Velocity}, airborne: m.State.Mode == components.Falling}
+	p := plan{override: components.Override{Velocity: ownVelocity(m)}, airborne: m.State.Mode == components.Falling}
 	// The move is cut wherever a leg ends, so that the next begins at that instant.
 	for spent, whole := uint32(0), ticksOf(m.Delta); spent < whole && s.count > 0; {
 		ticks := whole - spent
@@ -70,6 +70,7 @@ func (f *Mover) spend(m *systems.Move, s *State, p *plan, ticks uint32, first bo
 		there.position = at.position.Add(d)
 		velocity := exact.Scale(f.curves.travel(&l, to-1, to, there, vertical), 1/tickSeconds)
 		p.add(m, d, velocity, ticks, vertical)
+		p.override.InWorld = p.override.InWorld || l.Shape == toTarget
 		if to == l.Ticks && move.Legs == 1 {
 			p.override.Velocity = s.endVelocity(move, vertical, p.override.Velocity)
 		}

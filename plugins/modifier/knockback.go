@@ -19,7 +19,8 @@ type KnockedBack struct{ Velocity mgl64.Vec3 }
 type knockback struct{ Velocity mgl64.Vec3 }
 
 // Knockback has the server replace a character's velocity, which takes it off
-// the ground if that points up.
+// the ground if that points up. It is relative to the deck that the character
+// rides or has left. See systems.Move.Throw for a custom mode.
 //
 // A rooted or stunned character is thrown the whole way, with no control, so one
 // hit can do both, in either order, if it uses one delivery. A root that comes in
@@ -37,7 +38,7 @@ func (r *registry) addKnockback() error {
 		state := r.state.Of(m)
 		state.Knockbacks++
 		state.carried = true
-		m.Launch(k.Velocity)
+		m.Throw(k.Velocity)
 		event.Emit(m, KnockedBack(k))
 	})
 }
@@ -46,7 +47,11 @@ func (r *registry) addKnockback() error {
 // a knockback to do that for.
 func carry(m *systems.Move) bool {
 	s := m.State
-	if !m.Rooted || s.Mode != components.Falling && s.Velocity[0] == 0 && s.Velocity[2] == 0 {
+	moving := s.Mode == components.Falling || s.Velocity[0] != 0 || s.Velocity[2] != 0
+	if s.Mode >= components.FirstCustomMode {
+		moving = s.ThrownLeft > 0
+	}
+	if !m.Rooted || !moving {
 		return false
 	}
 	m.Rooted, m.NoJump, m.Scale.Speed, m.Scale.AirControl = false, true, 0, 0

@@ -135,8 +135,8 @@ func (f *figures) curveAt(fall float64) float64 {
 }
 
 func (f *figures) start(m *systems.Move) {
-	rise := &m.State.Velocity[1]
-	if f.StopVertical == Always || f.StopVertical == IfFalling && *rise < 0 || f.StopVertical == IfRising && *rise > 0 {
-		*rise = 0
+	rise := m.State.Velocity[1] - m.State.Inherited[1]
+	if f.StopVertical == Always || f.StopVertical == IfFalling && rise < 0 || f.StopVertical == IfRising && rise > 0 {
+		m.State.Velocity[1] = m.State.Inherited[1]
 	}
 }

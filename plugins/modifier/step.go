@@ -128,7 +128,9 @@ func (r *registry) run(m *systems.Move, k *kind, s *stack, speed *pace) uint8 {
 	}
 	scale(m, before, after, share)
 	if before.Root && !after.Root && !r.state.Of(m).carried {
-		m.State.Velocity[0], m.State.Velocity[2], speed.before = 0, 0, 0
+		m.State.Velocity[0] = m.State.Inherited[0]
+		m.State.Velocity[2] = m.State.Inherited[2]
+		speed.before = 0
 	}
 	speed.before, speed.after = speed.before*before.Speed, speed.after*after.Speed
 	if before != after {
