@@ -11,6 +11,9 @@
 // own motion and leaves it at rest; see [Options]. A modifier whose level has
 // ScalesForced scales its distance, and not its time.
 //
+// A path is relative to the deck that the character rides or has left. MoveTo and
+// ArcTo aim at a place in the world, so off the ground they give up its velocity.
+//
 // A teleport ends every forced move. A knockback ends those that override. A
 // root refuses and ends those that a step started, and not the server's.
 //

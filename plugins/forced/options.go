@@ -52,7 +52,8 @@ type Gravity uint8
 
 // The choices of Gravity.
 const (
-	// ByPath is Off for a leg that goes up or down, and On for a level one.
+	// ByPath is Off for a leg that goes up or down, and On for a level one. Heights
+	// within 1% of its length, and at least 1 mm and at most 5 cm, count as level.
 	ByPath Gravity = iota
 	// On ignores the path's heights. The character follows the floor, or falls.
 	On

@@ -1,7 +1,6 @@
 package modifier_test
 
 import (
-	"math"
 	"testing"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/forced"
+	"github.com/surefoot-go/surefoot/plugins/ladder"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/systems"
@@ -104,6 +104,18 @@ func TestForcedMovesReplaceOrAddToACustomMode(t *testing.T) {
 	}
 }
 
+func TestAKnockbackThrowsAStunnedClimberOffALadder(t *testing.T) {
+	o := newOffline(t, 0, modifier.Plugin{}, ladder.Plugin{Ladders: []ladder.Ladder{{Foot: mgl64.Vec3{0, 0, -0.4}, Height: 9}}})
+	ecs.Get[components.Input](o.app, o.e).Stick = forward
+	o.play(second, 10*ms)
+	require.True(t, ecs.Get[ladder.State](o.app, o.e).Climbing())
+	require.NoError(t, modifier.Knockback(o.app, o.e, mgl64.Vec3{0, 4, 6}, immediate))
+	o.apply(modifier.Stun, 1, 3*second)
+	o.play(2*second, 10*ms)
+	assert.True(t, o.state().Grounded())
+	assert.Greater(t, o.state().Position[2], 7.0)
+}
+
 func TestHitsOnACustomModeCostNoCorrection(t *testing.T) {
 	atEachRate(t, func(t *testing.T, config harness.PlayerConfig) {
 		p := newTarget(t, config, glider(steered)).run()
@@ -111,6 +123,6 @@ func TestHitsOnACustomModeCostNoCorrection(t *testing.T) {
 		p.apply(modifier.Stun, 1, second, acknowledged)
 		p.play(2 * second)
 		p.agrees(0)
-		assert.Greater(t, math.Abs(p.truth().Position[0]), 8.0)
+		assert.Greater(t, p.truth().Position[0], 8.0)
 	})
 }

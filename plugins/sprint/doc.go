@@ -12,5 +12,7 @@
 //	1      8.6        24                 20.48
 //	2      11         24                 20.48
 //
+// A character whose own run is faster than a level keeps that speed.
+//
 // The step is "sprint", in phase Abilities, and sets its gait with priority 20.
 package sprint
