@@ -44,6 +44,27 @@ func TestWadingIsPredicted(t *testing.T) {
 	}
 }
 
+func TestALongFrameMissesNoMudAndDoublesNone(t *testing.T) {
+	strip := func(from, to float64) collision.Volume {
+		return collision.Volume{Min: mgl64.Vec3{-9, -1, to}, Max: mgl64.Vec3{9, 0.3, from}}
+	}
+	// The last two only meet, so that nobody is ever in both.
+	strips := mud.Plugin{Zones: []collision.Volume{strip(-3, -3.02), strip(-6.2, -6.22), strip(-9, -11), strip(-11, -13)}}
+	for _, fps := range []float64{8, 20, 144} {
+		match, err := harness.New(harness.Config{Plugins: func() []ecs.Plugin { return []ecs.Plugin{strips} }})
+		require.NoError(t, err)
+		player, err := match.Join(harness.PlayerConfig{FPS: fps, Link: simlink.Conditions{RTT: 100 * time.Millisecond}})
+		require.NoError(t, err)
+		var levels []int
+		ecs.On(match.App, func(_ ecs.Entity, event modifier.Added) { levels = append(levels, int(event.Level)) })
+		ecs.On(match.App, func(_ ecs.Entity, event modifier.Changed) { levels = append(levels, int(event.To)) })
+		ecs.Get[components.Input](player.App, player.Character()).Stick = mgl64.Vec2{0, -1}
+		require.NoError(t, match.Run(5*time.Second))
+		assert.Equal(t, []int{1, 1, 1}, levels, "%v fps", fps)
+		assert.Empty(t, player.Corrections)
+	}
+}
+
 func Example() {
 	server := &systems.Server{}
 	app, err := ecs.New(server, swamp)

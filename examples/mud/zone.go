@@ -1,6 +1,8 @@
 package mud
 
 import (
+	"errors"
+
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
@@ -13,11 +15,22 @@ type Plugin struct{ Zones []collision.Volume }
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
 	mud := modifier.Use(app, Kind)
-	return systems.OnMove(app, systems.Prepare, "mud", func(m *systems.Move) {
+	wade := func(m *systems.Move) {
 		for _, zone := range p.Zones {
-			if zone.Contains(m.State.Position) {
+			if m.Touched(zone) {
 				mud.Hold(m, 1)
 			}
 		}
-	})
+	}
+	cross := func(m *systems.Move) {
+		for _, zone := range p.Zones {
+			if m.Touched(zone) && !zone.Contains(m.Start) && !zone.Contains(m.State.Position) {
+				mud.Hold(m, 1)
+			}
+		}
+	}
+	return errors.Join(
+		systems.OnMove(app, systems.Prepare, "mud", wade),
+		systems.OnMove(app, systems.Finish, "mud.cross", cross),
+	)
 }

@@ -34,7 +34,7 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "d49ef289b7c302d2"
+const pinned = "d287d8563f395e80"
 
 const moves = 100_000
 

@@ -99,6 +99,29 @@ func (b *Box) Meets(c *Box) bool {
 		c.Lo.Y <= b.Hi.Y && c.Hi.Y >= b.Lo.Y
 }
 
+// Clip returns the shares of d between which the way from p along d is in the
+// box or on its boundary, and whether any of it is.
+func (b *Box) Clip(p, d Vec) (in, out float64, meets bool) {
+	in, out = clipAxis(0, 1, b.Lo.X-p.X, b.Hi.X-p.X, d.X)
+	in, out = clipAxis(in, out, b.Lo.Y-p.Y, b.Hi.Y-p.Y, d.Y)
+	in, out = clipAxis(in, out, b.Lo.Z-p.Z, b.Hi.Z-p.Z, d.Z)
+	return in, out, in <= out
+}
+
+// clipAxis narrows the shares of d to those from low to high. With none left, in is past out.
+func clipAxis(in, out, low, high, d float64) (float64, float64) {
+	if d < 0 {
+		low, high, d = -high, -low, -d
+	}
+	switch {
+	case !(low <= d && high >= 0 && low <= high):
+		return 1, 0
+	case d == 0:
+		return in, out
+	}
+	return Max(in, low/d), Min(out, high/d)
+}
+
 // Stretch extends the box to cover its own journey along d.
 func (b *Box) Stretch(d Vec) {
 	// Halving d ± |d| picks the side without a branch.

@@ -91,7 +91,7 @@ func (m *Motor) Place(position mgl64.Vec3) {
 	if !geom.From(position).Within(maxReach) {
 		return
 	}
-	s := m.State
+	s, left := m.State, geom.From(m.State.Position)
 	*s = components.Movement{
 		Position: position, Yaw: s.Yaw, ViewYaw: s.ViewYaw, ViewPitch: s.ViewPitch, Capsule: s.Capsule, Teleports: s.Teleports,
 	}
@@ -110,5 +110,6 @@ func (m *Motor) Place(position mgl64.Vec3) {
 		m.stand(&f)
 	}
 	m.vel, m.ahead = vec{}, vec{}
+	m.trail.jump(left, m.pos)
 	m.store()
 }

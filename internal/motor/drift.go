@@ -44,7 +44,7 @@ func (m *Motor) slide(d vec) (mayLift bool) {
 	m.planes.count, mayLift = 0, true
 	left := 1.0
 	for range maxSlides {
-		if !m.sweep(m.clip(d, mayLift).Scale(left), &hit) {
+		if !m.travel(m.clip(d, mayLift).Scale(left), &hit) {
 			break
 		}
 		left = float64(left * (1 - hit.Share))

@@ -70,7 +70,7 @@ func (m *Motor) fall(seconds float64) float64 {
 		return 0
 	}
 	var hit geom.Contact
-	if !m.sweep(f.moved, &hit) {
+	if !m.travel(f.moved, &hit) {
 		m.vel = f.end
 		return 0
 	}
@@ -105,7 +105,7 @@ func (m *Motor) fall(seconds float64) float64 {
 				return float64(left * seconds)
 			}
 		}
-		if slides == maxSlides || !m.sweep(m.planes.projectWithoutLift(f.moved, m.slope.cos).Scale(left), &hit) {
+		if slides == maxSlides || !m.travel(m.planes.projectWithoutLift(f.moved, m.slope.cos).Scale(left), &hit) {
 			break
 		}
 	}

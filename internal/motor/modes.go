@@ -67,7 +67,7 @@ func (m *Motor) run(seconds float64) {
 	for i := 0.0; i < pieces; i++ {
 		left := seconds / pieces
 		for range maxChanges {
-			if left = m.runPiece(left); !(left > 0) {
+			if left = m.runThroughWater(left); !(left > 0) {
 				break
 			}
 		}
@@ -77,9 +77,6 @@ func (m *Motor) run(seconds float64) {
 // runPiece moves in the current mode, and returns the time that it left unused.
 func (m *Motor) runPiece(seconds float64) (left float64) {
 	s := m.State
-	if m.Level != nil && len(m.Level.Water) > 0 || s.Mode == components.Swimming {
-		m.meetWater()
-	}
 	if s.Mode == components.Falling && m.topDown() {
 		s.Mode = components.Walking
 	}

@@ -61,6 +61,7 @@ type Motor struct {
 	ahead vec
 
 	world surroundings
+	trail trail
 	// planes are what the last slide met. A walker's are horizontal, and faces are their true normals.
 	planes, faces planes
 	intent        intent
@@ -121,6 +122,7 @@ func (m *Motor) store() {
 	if m.pos.Within(maxReach) && m.vel.Within(maxSpeed) {
 		s.Position[0], s.Position[1], s.Position[2] = m.pos.X+0, m.pos.Y+0, m.pos.Z+0
 		s.Velocity[0], s.Velocity[1], s.Velocity[2] = m.vel.X+0, m.vel.Y+0, m.vel.Z+0
+		m.trail.extend(m.pos)
 	} else {
 		s.Velocity = mgl64.Vec3{}
 	}
@@ -157,6 +159,7 @@ func (*Motor) Propose(s *components.Settings, p *components.Proposal) {
 func (m *Motor) Begin() {
 	m.Outcome, m.ahead = Outcome{}, vec{}
 	m.load()
+	m.trail.restart(m.pos)
 	if m.State.Deck != 0 || m.Level != nil && len(m.Level.Bodies) > 0 {
 		m.meetBodies()
 	}
@@ -191,7 +194,7 @@ func (m *Motor) Step() {
 		m.push(push)
 	}
 	if m.Level != nil && m.Level.FallOutHeight != nil {
-		m.Outcome.FellOut = m.latch(latchFellOut, m.pos.Y < *m.Level.FallOutHeight)
+		m.watchFallOut(*m.Level.FallOutHeight)
 	}
 	m.ahead = vec{}
 	m.store()

@@ -229,7 +229,7 @@ func TestAGameGivesPinnedBits(t *testing.T) {
 			digest.Vec(geom.From(a.state.Velocity))
 		})
 	}
-	assert.Equal(t, "af4d90ad21db3eb5", fmt.Sprintf("%016x", digest.Sum()))
+	assert.Equal(t, "1f5a79b20a6a583b", fmt.Sprintf("%016x", digest.Sum()))
 }
 
 func TestAMoveDoesNotAllocate(t *testing.T) {

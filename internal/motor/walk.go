@@ -57,7 +57,9 @@ func (m *Motor) walkBy(d vec, rules strideRules) float64 {
 	}
 	for done := 1.0; done <= strides; done++ {
 		start, floor := m.pos, m.floor()
-		if !m.stride(d, length, rules) {
+		grounded := m.stride(d, length, rules)
+		m.trail.extend(m.pos)
+		if !grounded {
 			m.leaveGround(components.Falling)
 			return (strides - done) / strides
 		}

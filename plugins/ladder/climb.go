@@ -7,6 +7,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/geom"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -28,16 +29,26 @@ type frame struct {
 // place is a position against a ladder: before its face, right of its middle, above its foot.
 type place struct{ out, side, up float64 }
 
+func (p place) vec() geom.Vec { return geom.Vec{X: p.side, Y: p.up, Z: p.out} }
+
 func (f *frame) locate(position mgl64.Vec3) place {
 	d := position.Sub(f.Foot)
 	return place{-exact.Dot(d, f.in), exact.Dot(d, f.right), d[1]}
 }
 
-// holds reports whether the character can be on the ladder there. Its hands
-// reach half its height above its feet.
+// zone returns the places within reach of the ladder. A character's hands reach
+// half its height above its feet.
+func (f *frame) zone(m *systems.Move) geom.Box {
+	return geom.Box{
+		Lo: place{side: -f.Width / 2, up: -m.State.Capsule.Height / 2}.vec(),
+		Hi: place{out: m.State.Capsule.Radius + reach, side: f.Width / 2, up: f.Height + m.Settings.StepHeight}.vec(),
+	}
+}
+
+// holds reports whether the character can be on the ladder there.
 func (f *frame) holds(m *systems.Move, at place) bool {
-	return at.out > 0 && at.out <= m.State.Capsule.Radius+reach && math.Abs(at.side) <= f.Width/2 &&
-		at.up >= -m.State.Capsule.Height/2 && at.up <= f.Height+m.Settings.StepHeight && f.Level == m.LevelName()
+	zone := f.zone(m)
+	return at.out > 0 && zone.Contains(&geom.Box{Lo: at.vec(), Hi: at.vec()}) && f.Level == m.LevelName()
 }
 
 // push splits the stick into its parts towards the ladder and along its rungs, and
@@ -73,19 +84,29 @@ func (c *climber) grab(m *systems.Move) {
 		return
 	}
 	s.Ladder, s.velocity, s.regrab = 0, mgl64.Vec3{}, max(0, s.regrab-m.Delta)
-	idle := m.Input.Stick == mgl64.Vec2{} && m.Input.Rise == 0
-	ownFeet := m.State.Mode == components.Walking || m.State.Mode == components.Falling || m.State.Mode == components.Swimming
-	if idle || !ownFeet || s.regrab > 0 || m.Rooted || m.AbilitiesBlocked() || m.Forced() || m.Input.Jump {
+	if !c.mayGrab(m) {
 		return
 	}
 	for i := range c.frames {
 		f := &c.frames[i]
 		if at := f.locate(m.State.Position); f.holds(m, at) && c.wants(m, f, at) {
-			s.Ladder, s.velocity = uint16(i+1), m.State.Velocity
-			m.State.Mode, m.State.AirJumpsUsed, m.State.CoyoteLeft, m.State.JumpBufferLeft = c.mode.ID(), 0, 0, 0
+			c.getOn(m, i)
 			return
 		}
 	}
+}
+
+// mayGrab reports whether the character is free to get on a ladder.
+func (c *climber) mayGrab(m *systems.Move) bool {
+	idle := m.Input.Stick == mgl64.Vec2{} && m.Input.Rise == 0
+	ownFeet := m.State.Mode == components.Walking || m.State.Mode == components.Falling || m.State.Mode == components.Swimming
+	return !idle && ownFeet && c.state.Of(m).regrab == 0 && !m.Rooted && !m.AbilitiesBlocked() && !m.Forced() && !m.Input.Jump
+}
+
+func (c *climber) getOn(m *systems.Move, index int) {
+	s := c.state.Of(m)
+	s.Ladder, s.velocity = uint16(index+1), m.State.Velocity
+	m.State.Mode, m.State.AirJumpsUsed, m.State.CoyoteLeft, m.State.JumpBufferLeft = c.mode.ID(), 0, 0, 0
 }
 
 // wants reports whether a character within reach of a ladder means to get on it.

@@ -72,7 +72,10 @@ func (p Plugin) Build(app *ecs.App) error {
 	}
 	systems.Tuning(app, p)
 	c.Plugin, c.mode = p, systems.Mode(app, "ladder", c.climb)
-	return systems.OnMove(app, systems.Motion, "ladder.grab", c.grab, ecs.Before("mode.ladder"))
+	return errors.Join(
+		systems.OnMove(app, systems.Motion, "ladder.grab", c.grab, ecs.Before("mode.ladder")),
+		systems.OnMove(app, systems.Motion, "ladder.catch", c.catch, ecs.After("motor")),
+	)
 }
 
 func (p *Plugin) validate() error {
