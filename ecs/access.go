@@ -24,13 +24,31 @@ func Set[T any](app *App, e Entity, component T) {
 		return
 	}
 	if Get[T](app, e) == nil {
-		app.world.Add(e, arche.ComponentID[T](app.world))
+		app.editor.Add(e, arche.ComponentID[T](app.world))
 	}
 	*Get[T](app, e) = component
 }
 
+// Remove takes a component from an entity, if it has one.
+func Remove[T any](app *App, e Entity) {
+	if Get[T](app, e) != nil {
+		app.editor.Remove(e, arche.ComponentID[T](app.world))
+	}
+}
+
+// RemoveEntity removes an entity at once, if it exists. For a networked entity,
+// Server.Despawn also tells the game.
+func RemoveEntity(app *App, e Entity) {
+	if Alive(app, e) {
+		app.editor.RemoveEntity(e)
+	}
+}
+
 // Alive reports whether an entity exists. The zero Entity does not.
-func Alive(app *App, e Entity) bool { return !e.IsZero() && app.world.Alive(e) }
+func Alive(app *App, e Entity) bool {
+	app.mustBeMade()
+	return !e.IsZero() && app.world.Alive(e)
+}
 
 // Each visits every entity that has a T. Until it returns, no entity or
 // component can be added or removed.
@@ -42,9 +60,17 @@ func Each[T any](app *App, visit func(e Entity, component *T)) {
 	filter := &Resource[filterOf[T]](app).mask
 	filter.Set(id, true)
 	query := app.world.Query(filter)
+	// A query unlocks the world when it ends, which a panic in visit would skip.
+	ended := false
+	defer func() {
+		if !ended {
+			query.Close()
+		}
+	}()
 	for query.Next() {
 		visit(query.Entity(), (*T)(query.Get(id)))
 	}
+	ended = true
 }
 
 // filterOf keeps a query's filter on the heap once, not once a call.
@@ -52,26 +78,28 @@ type filterOf[T any] struct{ mask arche.Mask }
 
 // Resource returns the app's one value of type T, which starts as zero.
 func Resource[T any](app *App) *T {
+	app.mustBeMade()
 	t := reflect.TypeFor[T]()
-	if resource, ok := app.resources[t]; ok {
-		return resource.(*T)
+	resource, ok := app.resources.Load(t)
+	if !ok {
+		resource, _ = app.resources.LoadOrStore(t, new(T))
 	}
-	resource := new(T)
-	app.resources[t] = resource
-	return resource
+	return resource.(*T)
 }
 
 // componentID never registers a type during a query, where arche would panic.
 func componentID[T any](app *App) (arche.ID, bool) {
+	app.mustBeMade()
 	t := reflect.TypeFor[T]()
-	if id, ok := app.components[t]; ok {
-		return id, true
+	if id, ok := app.components.Load(t); ok {
+		return id.(arche.ID), true
 	}
 	if app.world.IsLocked() && !registered(app.world, t) {
 		return arche.ID{}, false
 	}
-	app.components[t] = arche.TypeID(app.world, t)
-	return app.components[t], true
+	id := arche.TypeID(app.world, t)
+	app.components.Store(t, id)
+	return id, true
 }
 
 func registered(world *World, t reflect.Type) bool {

@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"sync"
 	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/surefoot-go/surefoot/internal/structure"
 )
 
 type (
@@ -35,15 +38,30 @@ type System func(dt time.Duration) error
 // App is a world with its plugins, schedule and events. One goroutine at a
 // time may use it.
 type App struct {
-	world      *World
-	frame      *Schedule[Phase, System]
-	schedules  []sortable
-	plugins    pluginSet
-	events     eventQueue
-	resources  map[reflect.Type]any
-	components map[reflect.Type]arche.ID
-	started    bool
-	updating   bool
+	world     *World
+	editor    *structure.Editor
+	tenancy   *tenancy
+	frame     *Schedule[Phase, System]
+	schedules []sortable
+	plugins   pluginSet
+	events    eventQueue
+	// These are keyed by type. Steps can fill them from several workers at once.
+	resources, components sync.Map
+	started, updating     bool
+}
+
+// tenancy is the resource in which a world notes the app that it serves.
+type tenancy struct{ app *App }
+
+var (
+	errNotMade   = errors.New("ecs: this App is nil or a zero value: make it with ecs.New")
+	errWorldLost = errors.New("ecs: another app has been built over this app's world: a server and a client need a world each")
+)
+
+func (a *App) mustBeMade() {
+	if a == nil || a.world == nil {
+		panic(errNotMade)
+	}
 }
 
 // New builds an app over a new world.
@@ -53,7 +71,8 @@ func New(plugins ...Plugin) (*App, error) {
 }
 
 // NewIn builds an app over the game's own world. A world serves one app at a
-// time, so a server and a client in one process need one each.
+// time, so a server and a client in one process need one each. An earlier app
+// over the same world stops: its Update returns an error.
 func NewIn(world *World, plugins ...Plugin) (*App, error) {
 	if world == nil {
 		return nil, errors.New("ecs: the world is nil")
@@ -61,16 +80,24 @@ func NewIn(world *World, plugins ...Plugin) (*App, error) {
 	if reflect.ValueOf(world).Elem().IsZero() {
 		return nil, errors.New("ecs: the world is a zero value: make it with arche's NewWorld")
 	}
-	app := &App{
-		world:      world,
-		resources:  map[reflect.Type]any{},
-		components: map[reflect.Type]arche.ID{},
-	}
+	app := &App{world: world}
+	app.editor = Resource[structure.Editor](app)
+	app.editor.World = world
 	app.frame = NewSchedule[Phase, System](app, "frame", Receive, Input, Simulate, Logic, Send)
 	if err := app.start(plugins); err != nil {
 		return nil, err
 	}
+	app.takeWorld()
 	return app, nil
+}
+
+func (a *App) takeWorld() {
+	id := arche.ResourceID[tenancy](a.world)
+	if !a.world.Resources().Has(id) {
+		a.world.Resources().Add(id, &tenancy{})
+	}
+	a.tenancy = a.world.Resources().Get(id).(*tenancy)
+	a.tenancy.app = a
 }
 
 func (a *App) start(plugins []Plugin) error {
@@ -86,11 +113,15 @@ func (a *App) start(plugins []Plugin) error {
 	return nil
 }
 
-// World returns the arche world.
+// World returns the arche world. Its own Add, Remove, Exchange and RemoveEntity
+// are not safe for components that hold pointers: see the package's overview.
 func (a *App) World() *World { return a.world }
 
 // AddSystem adds a system to the frame, from a plugin or later.
 func (a *App) AddSystem(phase Phase, name string, system System, order ...Order) error {
+	if a == nil || a.world == nil {
+		return errNotMade
+	}
 	if system == nil {
 		return a.Fail(fmt.Errorf("system %q is nil", name))
 	}
@@ -100,10 +131,14 @@ func (a *App) AddSystem(phase Phase, name string, system System, order ...Order)
 // Update runs one frame of length dt. Events are delivered between systems.
 func (a *App) Update(dt time.Duration) error {
 	switch {
+	case a == nil || a.world == nil:
+		return errNotMade
 	case dt < 0:
 		return fmt.Errorf("ecs: Update was given a negative time, %v", dt)
 	case a.updating || !a.started:
 		return errors.New("ecs: Update was called from a plugin, system or event handler")
+	case a.tenancy.app != a:
+		return errWorldLost
 	}
 	a.updating = true
 	defer func() { a.updating = false }()

@@ -95,9 +95,9 @@ func (c *Client) showReplicated(r *remoteEntity, span replica.Span) {
 	for _, g := range c.core.replicated {
 		present, has := span.From[g.present] != 0, world.HasUnchecked(r.entity, g.component)
 		if present && !has {
-			world.Add(r.entity, g.component)
+			c.core.editor.Add(r.entity, g.component)
 		} else if has && !present {
-			world.Remove(r.entity, g.component)
+			c.core.editor.Remove(r.entity, g.component)
 		}
 		if present {
 			g.show(world.GetUnchecked(r.entity, g.component), span)

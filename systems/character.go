@@ -21,7 +21,7 @@ func (c *core) attach(id arche.ID) {
 // makeCharacter gives an entity whichever of a character's components it lacks.
 func (c *core) makeCharacter(e ecs.Entity) {
 	world := c.app.World()
-	world.Add(e, slices.DeleteFunc(slices.Clone(c.attached), func(id arche.ID) bool { return world.Has(e, id) })...)
+	c.editor.Add(e, slices.DeleteFunc(slices.Clone(c.attached), func(id arche.ID) bool { return world.Has(e, id) })...)
 	c.unpackInto(e, c.types.Spawn)
 }
 

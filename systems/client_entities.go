@@ -90,8 +90,8 @@ func (c *Client) doom(r *remoteEntity) {
 // despawn ends the frame, after the game has heard of what is to go.
 func (c *Client) despawn(time.Duration) error {
 	c.entities = slices.DeleteFunc(c.entities, func(r *remoteEntity) bool {
-		if r.doomed && ecs.Alive(c.core.app, r.entity) {
-			c.core.app.World().RemoveEntity(r.entity)
+		if r.doomed {
+			ecs.RemoveEntity(c.core.app, r.entity)
 		}
 		return r.doomed
 	})
@@ -154,7 +154,7 @@ func (c *Client) takeControl(r *remoteEntity, control *wire.Control, again bool)
 func (c *Client) letGo() {
 	if c.controlling() {
 		app, r := c.core.app, c.owner.remoteEntity
-		app.World().Remove(r.entity, c.owner.savedID)
+		ecs.Remove[components.SavedMoves](app, r.entity)
 		ecs.Set(app, r.entity, components.Proxy)
 		ecs.Set(app, r.entity, components.Owner{})
 		// Its first frame as a proxy is smoothed from here.

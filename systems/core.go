@@ -15,12 +15,14 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/facts"
 	"github.com/surefoot-go/surefoot/internal/schema"
+	"github.com/surefoot-go/surefoot/internal/structure"
 	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
 // core is what plugins have registered with one app, and what both roles share.
 type core struct {
-	app *ecs.App
+	app    *ecs.App
+	editor *structure.Editor
 	// One of these is set.
 	server *Server
 	client *Client
@@ -82,6 +84,7 @@ func coreOf(app *ecs.App) *core {
 	if c.app == nil {
 		*c = core{
 			app:     app,
+			editor:  ecs.Resource[structure.Editor](app),
 			steps:   ecs.NewSchedule[Phase, Step](app, "move", Prepare, Abilities, Adjust, Motion, Finish),
 			hooks:   newHooks(app),
 			tunings: map[string]reflect.Value{},

@@ -187,9 +187,7 @@ func (s *Server) removeDead() {
 			return false
 		}
 		s.release(n)
-		if s.alive(n) {
-			s.core.app.World().RemoveEntity(n.entity)
-		}
+		ecs.RemoveEntity(s.core.app, n.entity)
 		delete(s.byID, n.id)
 		delete(s.byEntity, n.entity)
 		s.roster.strike(n)

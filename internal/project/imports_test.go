@@ -31,7 +31,7 @@ var mayImport = []struct {
 	{"components", ""},
 	{"collision", "exact internal/geom"},
 	{"net", ""},
-	{"ecs", ""},
+	{"ecs", "internal/structure"},
 	{"exact", ""},
 }
 

@@ -138,7 +138,7 @@ func (f *forecast[T]) follow(g *guess[T], dt time.Duration) bool {
 func (f *forecast[T]) advance(g *guess[T], dt time.Duration) {
 	var flying bool
 	if g.Projectile, flying = f.step(g.entity, g.Projectile, g.launch.Shot, dt); !flying {
-		f.remove(g)
+		ecs.RemoveEntity(f.app, g.entity)
 		return
 	}
 	ecs.Set(f.app, g.entity, g.Projectile)
@@ -163,12 +163,6 @@ func (g *guess[T]) steer(truth *Projectile[T], dt time.Duration) {
 func (f *forecast[T]) withdraw(g *guess[T]) {
 	if ecs.Alive(f.app, g.entity) {
 		ecs.Emit(f.app, g.entity, Withdrawn[T]{g.Projectile})
-		f.remove(g)
-	}
-}
-
-func (f *forecast[T]) remove(g *guess[T]) {
-	if ecs.Alive(f.app, g.entity) {
-		f.app.World().RemoveEntity(g.entity)
+		ecs.RemoveEntity(f.app, g.entity)
 	}
 }
