@@ -41,6 +41,7 @@ func Plugins() []ecs.Plugin {
 		dash.Plugin{},
 		ecs.Func("arena.attack", buildAttack),
 		ecs.Func("arena.players", buildPlayers),
+		ecs.Func("arena.reach", buildReach),
 		ecs.Func("arena.lab", buildLab),
 	}
 }

@@ -49,6 +49,7 @@ func (r *Rules) Build(app *ecs.App) error {
 	ecs.On(app, r.welcome)
 	ecs.On(app, r.resolve)
 	ecs.On(app, r.fellOut)
+	ecs.On(app, r.reached)
 	app.AtStart(r.placePickups)
 	return errors.Join(
 		app.AddSystem(ecs.Logic, "arena.pickups", r.handOutPickups),
