@@ -85,6 +85,7 @@ func TestAShotIsPredictedAndWaitsForTheCooldown(t *testing.T) {
 func TestNames(t *testing.T) {
 	for given, want := range map[string]string{
 		"Ada": "Ada", "\ufeff Ada \r\n": "Ada", "<b>&\"%s": "<b>&\"%s", "bot:Ada": "bot:Ada", "": "",
+		"❤\ufe0f": "❤\ufe0f", "👩\u200d🚀": "👩\u200d🚀", "Zoe\u0308": "Zoe\u0308",
 		strings.Repeat("山", 16): strings.Repeat("山", 16), "می\u200cرود": "می\u200cرود",
 	} {
 		name, bot, err := game.ParseToken(game.Token(given))
@@ -92,13 +93,22 @@ func TestNames(t *testing.T) {
 		assert.Equal(t, want, name.String())
 		assert.False(t, bot)
 	}
-	for given, cause := range map[string]string{
-		strings.Repeat("a", 17): "17 characters", strings.Repeat("🐐", 13): "52 bytes", "a\xffb": "not UTF-8",
-		"a\x1b[2J": "U+001B", "a\nb": "U+000A", "a\x00b": "U+0000", "a\u009bb": "U+009B",
-		"a\u202eb": "U+202E", "a\u2066b": "U+2066", "a\u200fb": "U+200F", "a\u061cb": "U+061C", "a\u2028b": "U+2028",
+	for cause, names := range map[string][]string{
+		"too long":       {strings.Repeat("a", 17), strings.Repeat("🐐", 13)},
+		"cannot be read": {"a\xffb"},
+		"an invisible character": {
+			"a\x1b[2J", "a\nb", "a\x00b", "a\u009bb", "a\u202eb", "a\u2066b", "a\u200fb", "a\u061cb", "a\u2028b",
+			"a\u200bb", "Ada\u3164", "A\u034fda", "Ada\u2800",
+		},
+		"would be invisible": {
+			"\u200d", "\u200c \u200c", "\u3164", "\u115f\u1160", "\uffa0", "\u2800\u2800", "\ufe0f", "\u0301", "\u17b4", "\u200b", "\U0001d159",
+		},
 	} {
-		_, err := game.ParseName(given)
-		assert.ErrorContains(t, err, cause, "%q", given)
+		for _, given := range names {
+			_, err := game.ParseName(given)
+			require.ErrorContains(t, err, cause, "%+q", given)
+			assert.NotRegexp(t, `byte|U\+|UTF`, err.Error())
+		}
 	}
 }
 

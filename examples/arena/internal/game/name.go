@@ -20,28 +20,47 @@ const maxNameBytes = 48
 // so it has four bytes to one.
 type Name [maxNameBytes / 4]uint32
 
-// ParseName checks a name, and trims the spaces around it. It refuses anything
-// that could steer a terminal or reorder the text beside it.
+// The refusals are for players, who do not think in bytes or code points.
+var (
+	errNameGarbled = errors.New("the name has a character that cannot be read: type it afresh")
+	errNameTooLong = fmt.Errorf("the name is too long: there is room for %d letters, or fewer emoji", MaxNameLength)
+	errNameHidden  = errors.New("the name has an invisible character in it: type it rather than paste it")
+	errNameBlank   = errors.New("the name would be invisible: give it a letter, a digit or a symbol")
+)
+
+// ParseName checks a name, and trims the spaces around it. It refuses one that
+// cannot be seen, and anything that could steer a terminal or reorder the text
+// beside it. An empty name is no error.
 func ParseName(text string) (name Name, err error) {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
-	if !utf8.ValidString(text) {
-		return name, errors.New("the name is not UTF-8")
-	}
-	if n := utf8.RuneCountInString(text); n > MaxNameLength {
-		return name, fmt.Errorf("the name has %d characters, and the most is %d", n, MaxNameLength)
-	}
-	if len(text) > maxNameBytes {
-		return name, fmt.Errorf("the name takes %d bytes, and the most is %d", len(text), maxNameBytes)
-	}
-	for _, r := range text {
-		if !showable(r) {
-			return name, fmt.Errorf("the name has %U, a control or formatting character", r)
-		}
+	switch {
+	case !utf8.ValidString(text):
+		return name, errNameGarbled
+	case len(text) > maxNameBytes || utf8.RuneCountInString(text) > MaxNameLength:
+		return name, errNameTooLong
+	case text != "" && !strings.ContainsFunc(text, hasShape):
+		return name, errNameBlank
+	case strings.ContainsFunc(text, hidden):
+		return name, errNameHidden
 	}
 	for i := range len(text) {
 		name[i/4] |= uint32(text[i]) << (i % 4 * 8)
 	}
 	return name, nil
+}
+
+// blanks are drawn as nothing, though Unicode files them as symbols or marks: the
+// empty Braille cell, the object placeholder, two Egyptian blanks, the Khitan
+// filler and the null notehead.
+const blanks = "\u2800\ufffc\U00013441\U00013442\U00016fe4\U0001d159"
+
+func hidden(r rune) bool {
+	return !showable(r) || unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r) || strings.ContainsRune(blanks, r)
+}
+
+// hasShape is false for spaces, and for marks and joiners, which only alter their neighbours.
+func hasShape(r rune) bool {
+	return unicode.In(r, unicode.Letter, unicode.Number, unicode.Punct, unicode.Symbol) && !hidden(r)
 }
 
 // showable lets in the two joiners, which Persian, Indic scripts and emoji need.
@@ -69,7 +88,8 @@ func Printable(text string) string {
 const playerPrefix, botPrefix = "player:", "bot:"
 
 // Token returns the systems.Client.Token with which a person joins. The server
-// names one who gives no name, and refuses a name that ParseName does.
+// names one who gives no name, numbers a name that is taken, and refuses one that
+// ParseName does.
 func Token(name string) string { return playerPrefix + name }
 
 // BotToken is Token for a bot.

@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -159,5 +160,28 @@ func TestJoining(t *testing.T) {
 	assert.Equal(t, "Guest 1", arenatest.Own[game.Player](guest).Name.String())
 
 	_, err := match.Join(harness.PlayerConfig{Client: &systems.Client{Token: game.Token("a\x1b[2J")}})
-	assert.ErrorContains(t, err, "the name has U+001B")
+	assert.ErrorContains(t, err, "the name has an invisible character")
+}
+
+func TestATakenNameGetsANumber(t *testing.T) {
+	match := arenatest.New(t, false)
+	enter := func(name string) (*harness.Player, string) {
+		player := match.Enter(game.Token(name), 0)
+		return player, ecs.Get[game.Player](match.App, player.OnServer()).Name.String()
+	}
+	first, _ := enter("Zoë B")
+	goats := strings.Repeat("🐐", 12)
+	for _, c := range [][2]string{
+		{"Zoë B", "Zoë B 2"}, {"ZOË  b", "ZOË  b 3"}, {"Zoe\u0308 B", "Zoe\u0308 B 4"}, {"Ｚo\u200dë\u00a0B", "Ｚo\u200dë\u00a0B 5"},
+		{"Zoe B", "Zoe B"}, {"Guest 8", "Guest 8"}, {"", "Guest 8 2"},
+		{"abcdefghijklmnop", "abcdefghijklmnop"}, {"abcdefghijklmnop", "abcdefghijklmn 2"},
+		{goats, goats}, {goats, strings.Repeat("🐐", 11) + " 2"},
+	} {
+		_, got := enter(c[0])
+		assert.Equal(t, c[1], got)
+	}
+	first.Client.Close("leaving")
+	match.Play(time.Second)
+	_, got := enter("Zoë B")
+	assert.Equal(t, "Zoë B", got, "a name is free once its player has left")
 }

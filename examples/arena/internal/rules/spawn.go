@@ -42,7 +42,7 @@ func (r *Rules) welcome(character ecs.Entity, joined systems.Joined) {
 		r.bots++
 	}
 	ecs.Set(r.app, character, fighter)
-	ecs.Set(r.app, character, game.Player{Name: name, Health: game.MaxHealth, Bot: bot})
+	ecs.Set(r.app, character, game.Player{Name: r.uniqueName(name), Health: game.MaxHealth, Bot: bot})
 }
 
 func (r *Rules) fellOut(character ecs.Entity, _ systems.FellOut) {
