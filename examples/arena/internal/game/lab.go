@@ -3,6 +3,7 @@ package game
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -41,8 +42,11 @@ type LabSettings struct {
 }
 
 // SnareMe is a visitor's message that asks for a heavy snare on its own
-// character. The server grants one a second.
+// character. The server grants one in each SnareEvery.
 type SnareMe struct{}
+
+// SnareEvery is the least time between a visitor's snares.
+const SnareEvery = time.Second
 
 // LabStatus is the server's message to each client as it joins, and whenever
 // its settings are taken up.
@@ -50,6 +54,8 @@ type LabStatus struct {
 	// On is false where the server ignores the lab's messages and sends no Ghost.
 	On       bool
 	Settings LabSettings
+	// EffectWait is the server's systems.Limits.EffectWait.
+	EffectWait time.Duration
 }
 
 // Ghost is where the server has a visitor's character. It is replicated on that

@@ -4,6 +4,7 @@
 package lab
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -16,7 +17,8 @@ import (
 
 const (
 	settingsEvery = 100 * time.Millisecond
-	snareEvery    = time.Second
+	// defaultEffectWait is what a zero systems.Limits.EffectWait means.
+	defaultEffectWait = 500 * time.Millisecond
 )
 
 // Plugin is for the server alone.
@@ -44,7 +46,7 @@ func (p Plugin) Build(app *ecs.App) error {
 			ecs.Set(app, character, visitor{client: joined.Client})
 			ecs.Set(app, character, game.Ghost{})
 		}
-		_ = systems.SendToClient(p.Server, joined.Client, game.LabStatus{On: on}) // it may have left already
+		p.tell(joined.Client, game.LabStatus{On: on})
 	})
 	ecs.On(app, func(character ecs.Entity, got systems.Received[game.LabSettings]) {
 		if v := ecs.Get[visitor](app, character); v != nil && got.Message.Delivery < game.DeliveryCount {
@@ -53,13 +55,18 @@ func (p Plugin) Build(app *ecs.App) error {
 	})
 	ecs.On(app, func(character ecs.Entity, _ systems.Received[game.SnareMe]) {
 		if v := ecs.Get[visitor](app, character); v != nil && p.Server.Time() >= v.nextSnare {
-			v.wantsSnare, v.nextSnare = true, p.Server.Time()+snareEvery
+			v.wantsSnare, v.nextSnare = true, p.Server.Time()+game.SnareEvery
 		}
 	})
 	return app.AddSystem(ecs.Logic, "arena.lab", func(time.Duration) (err error) {
 		ecs.Each(app, func(character ecs.Entity, v *visitor) { err = errors.Join(err, p.serve(app, character, v)) })
 		return err
 	})
+}
+
+func (p Plugin) tell(client components.ClientID, status game.LabStatus) {
+	status.EffectWait = cmp.Or(p.Server.Limits.EffectWait, defaultEffectWait)
+	_ = systems.SendToClient(p.Server, client, status) // it may have left
 }
 
 func (p Plugin) serve(app *ecs.App, character ecs.Entity, v *visitor) error {
@@ -70,7 +77,7 @@ func (p Plugin) serve(app *ecs.App, character ecs.Entity, v *visitor) error {
 		v.changed, v.nextSettings = false, p.Server.Time()+settingsEvery
 		ecs.Get[rules.Fighter](app, character).Delivery = v.settings.Delivery
 		ecs.Get[game.Player](app, character).Peaceful = v.settings.Peaceful
-		_ = systems.SendToClient(p.Server, v.client, game.LabStatus{On: true, Settings: v.settings}) // it may have left
+		p.tell(v.client, game.LabStatus{On: true, Settings: v.settings})
 	}
 	// A snare waits for the settings that were sent before it.
 	if v.wantsSnare && !v.changed {

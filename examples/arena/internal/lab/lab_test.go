@@ -75,7 +75,8 @@ func TestTheLabTouchesOnlyItsVisitor(t *testing.T) {
 	send(t, visitor, game.SnareMe{})
 	match.Play(500 * time.Millisecond)
 
-	assert.Equal(t, []game.LabStatus{{On: true}, {On: true, Settings: settings}}, *statuses)
+	const wait = 500 * time.Millisecond
+	assert.Equal(t, []game.LabStatus{{On: true, EffectWait: wait}, {On: true, Settings: settings, EffectWait: wait}}, *statuses)
 	assert.True(t, arenatest.Own[game.Player](visitor).Peaceful)
 	assert.InDelta(t, 0, exact.Distance(arenatest.Own[game.Ghost](visitor).Position, game.Arena().Spawns[0].Position), 0.05)
 
@@ -124,7 +125,7 @@ func TestALabThatIsOffSaysSoAndDoesNothing(t *testing.T) {
 	send(t, visitor, game.SnareMe{})
 	match.Play(time.Second)
 
-	assert.Equal(t, []game.LabStatus{{On: false}}, *statuses)
+	assert.Equal(t, []game.LabStatus{{On: false, EffectWait: 500 * time.Millisecond}}, *statuses)
 	assert.Zero(t, match.Rules.Effects())
 	assert.False(t, arenatest.Own[game.Player](visitor).Peaceful)
 	assert.Nil(t, arenatest.Own[game.Ghost](visitor))

@@ -30,7 +30,15 @@ import (
 )
 
 // patience is for a loaded machine. A test that passes waits for no fixed time.
-const patience = 40 * time.Second
+const patience = 90 * time.Second
+
+// startBrowser is for the tests that -short leaves out. Its window is small, since the processor does the drawing.
+func startBrowser(t *testing.T) *browsertest.Browser {
+	if testing.Short() {
+		t.Skip("a page takes seconds to load")
+	}
+	return browsertest.Start(t, chromedp.WindowSize(400, 360))
+}
 
 // sighting is a character as the server or a page has it. Ever keeps what a slow poll would miss.
 type sighting struct {
@@ -50,14 +58,14 @@ type host struct {
 	seen map[components.NetID]sighting
 }
 
-func startHost(t *testing.T) *host {
+func startHost(t *testing.T, limits systems.Limits) *host {
 	page, err := Handler(Config{})
 	require.NoError(t, err)
 	require.Equal(t, http.StatusOK, get(page, "/wasm_exec.js").Code, get(page, "/build").Body)
 	listener, err := transport.Listen("", transport.Config{Handler: page})
 	require.NoError(t, err)
 
-	h := &host{url: listener.URL(), server: &systems.Server{Listener: listener}, seen: map[components.NetID]sighting{}}
+	h := &host{url: listener.URL(), server: &systems.Server{Listener: listener, Limits: limits}, seen: map[components.NetID]sighting{}}
 	referee := rules.New(h.server)
 	h.server.Admit = func(a systems.Applicant) (systems.Admission, error) {
 		// Side by side, on a run that has nothing but the far wall in it.
@@ -109,18 +117,21 @@ func (h *host) sees(id components.NetID) (s sighting) {
 
 // noteFrames does in a page what host.note does on the server.
 const noteFrames = `(() => {
-	globalThis.seen = { figures: {}, shots: 0, notices: [] };
+	globalThis.seen = { figures: {}, shots: 0, notices: [], trials: [] };
 	Object.defineProperty(globalThis, 'arenaFrame', { set({ view, figures, news }) {
+		seen.onNews?.(news);
 		seen.view = view;
+		seen.dashed ||= view.dashCooldown > 0;
+		if (news.trial) seen.trials.push(news.trial);
 		seen.shots += news.shots?.length ?? 0;
 		if (news.status?.title) seen.notices.push(news.status.title);
 		for (const f of figures.filter((f) => !f.ghost)) {
 			const speed = Math.hypot(...f.velocity), ever = seen.figures[f.id]?.ever ?? {};
-			for (const [name, is] of Object.entries({ walking: speed > 2, sprinting: f.sprinting, turning: f.turning, snared: f.snared })) {
+			for (const [name, is] of Object.entries({ walking: speed > 2, sprinting: f.sprinting, turning: f.turning, snared: f.snared, airborne: f.airborne })) {
 				if (is) ever[name] = true;
 			}
 			seen.figures[f.id] = { position: f.position, yaw: f.yaw, moving: speed > 0.01, turning: !!f.turning, present: true, ever };
-			if (f.own) seen.own = f.id;
+			if (f.own) [seen.own, seen.me] = [f.id, f];
 		}
 	} });
 	return true;
@@ -131,13 +142,60 @@ type visitor struct {
 	id components.NetID
 }
 
-func (h *host) visit(t *testing.T, browser *browsertest.Browser, query url.Values) *visitor {
+// visit opens the page, after any actions that set its window up, and waits until it plays.
+func (h *host) visit(t *testing.T, browser *browsertest.Browser, query url.Values, setUp ...action) *visitor {
 	query.Set("quality", "low")
-	v := &visitor{Page: browser.Open(t, h.url+"?"+query.Encode())}
+	v := &visitor{Page: browser.Open(t, "about:blank")}
+	v.do(t, append(setUp, chromedp.Navigate(h.url+"?"+query.Encode()))...)
+	v.awaitJoining(t)
+	return v
+}
+
+func (v *visitor) awaitJoining(t *testing.T) {
+	t.Helper()
 	browsertest.Eval[bool](t, v.Page, noteFrames)
 	v.await(t, "seen.own")
 	v.id = browsertest.Eval[components.NetID](t, v.Page, "seen.own")
-	return v
+}
+
+type action = chromedp.Action[chromedp.Void]
+
+func (v *visitor) do(t *testing.T, actions ...action) {
+	t.Helper()
+	require.NoError(t, chromedp.Do(v.Context, actions...))
+}
+
+// run runs JavaScript statements.
+func (v *visitor) run(t *testing.T, statements string) {
+	t.Helper()
+	browsertest.Eval[bool](t, v.Page, "{"+statements+"}; true")
+}
+
+func (v *visitor) text(t *testing.T, selector string) string {
+	t.Helper()
+	return browsertest.Eval[string](t, v.Page, fmt.Sprintf("document.querySelector(%q).innerText", selector))
+}
+
+func (v *visitor) awaitText(t *testing.T, selector, part string) {
+	t.Helper()
+	v.await(t, fmt.Sprintf("document.querySelector(%q)?.innerText.includes(%q)", selector, part))
+}
+
+// centre scrolls an element into view, and returns its middle.
+func (v *visitor) centre(t *testing.T, selector string) mgl64.Vec2 {
+	t.Helper()
+	return browsertest.Eval[mgl64.Vec2](t, v.Page, fmt.Sprintf(`{
+		const target = document.querySelector(%q);
+		target.scrollIntoView({ block: 'nearest' });
+		const box = target.getBoundingClientRect();
+		[box.x + box.width / 2, box.y + box.height / 2];
+	}`, selector))
+}
+
+func (v *visitor) click(t *testing.T, selector string) {
+	t.Helper()
+	at := v.centre(t, selector)
+	v.do(t, chromedp.MouseClickXY(at[0], at[1]))
 }
 
 func (v *visitor) sees(t *testing.T, id components.NetID) (s sighting) {
@@ -154,11 +212,26 @@ func (v *visitor) await(t *testing.T, condition string) {
 	})
 }
 
+// controlKeys have what Chromium needs, besides the code, to let a key work a control.
+var controlKeys = map[string]input.DispatchKeyEventParams{
+	"Tab":        {Key: "Tab", WindowsVirtualKeyCode: 9},
+	"Space":      {Key: " ", Text: " ", WindowsVirtualKeyCode: 32},
+	"ArrowLeft":  {Key: "ArrowLeft", WindowsVirtualKeyCode: 37},
+	"ArrowRight": {Key: "ArrowRight", WindowsVirtualKeyCode: 39},
+}
+
 func (v *visitor) key(t *testing.T, kind input.DispatchKeyEventType, codes ...string) {
 	for _, code := range codes {
-		_, err := chromedp.Call(v.Context, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kind, Code: code})
+		event := controlKeys[code]
+		event.Type, event.Code = kind, code
+		_, err := chromedp.Call(v.Context, input.DispatchKeyEvent, event)
 		require.NoError(t, err)
 	}
+}
+
+func (v *visitor) press(t *testing.T, code string) {
+	v.key(t, down, code)
+	v.key(t, up, code)
 }
 
 // eventually polls on the test's own goroutine, so that the condition may fail the test.

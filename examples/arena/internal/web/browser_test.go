@@ -15,6 +15,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/browsertest"
+	"github.com/surefoot-go/surefoot/systems"
 )
 
 const (
@@ -24,7 +25,7 @@ const (
 
 func TestInChromium(t *testing.T) {
 	browser := browsertest.Start(t, chromedp.WindowSize(400, 360))
-	h := startHost(t)
+	h := startHost(t, systems.Limits{})
 	first := h.visit(t, browser, url.Values{"name": {markupName}})
 	second := h.visit(t, browser, url.Values{"transport": {"websocket"}})
 
@@ -103,8 +104,7 @@ func play(t *testing.T, h *host, actor, watcher *visitor, transport string) {
 	actor.key(t, down, "ShiftLeft")
 	allSaw("sprinting")
 	eventually(t, func() (bool, string) { // a stalled page can sleep through one snare
-		actor.key(t, down, "KeyQ")
-		actor.key(t, up, "KeyQ")
+		actor.press(t, "KeyQ")
 		return actor.sees(t, actor.id).Ever["snared"] && watcher.sees(t, actor.id).Ever["snared"], "a snare"
 	})
 	allSaw("snared")

@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
@@ -41,25 +40,6 @@ type Correction struct {
 	Cause  string `json:"cause"`
 }
 
-// Trial is what one "snare me" cost.
-type Trial struct {
-	Delivery    string `json:"delivery"`
-	Corrections int    `json:"corrections"`
-	// Metres is how far they moved the character in all.
-	Metres float64 `json:"metres"`
-	// Moving is false if the character stood still, which shows nothing.
-	Moving bool `json:"moving"`
-
-	landed bool
-	endsAt time.Duration
-}
-
-const (
-	// trialWait is how long a snare may take to land, and trialLength how long corrections count after it.
-	trialWait, trialLength = 3 * time.Second, 700 * time.Millisecond
-	leastTrialSpeed        = 0.5
-)
-
 type lab struct {
 	// LabSettings are those in force: wanted while the lab is on, and otherwise none.
 	LabSettings
@@ -67,7 +47,10 @@ type lab struct {
 	// on and refused are the server's word. Neither is set before it has spoken.
 	on, refused bool
 	told        game.LabSettings
-	trial       *Trial
+	// effectWait is the server's cap on an acknowledged effect's deadline.
+	effectWait time.Duration
+	trial      *trial
+	nextSnare  time.Duration
 }
 
 func (l LabSettings) conditions() simlink.Conditions {
@@ -97,13 +80,6 @@ func (s *Session) SetLab(settings LabSettings) error {
 	return nil
 }
 
-// SnareMe asks the server for a snare, and starts a Trial.
-func (s *Session) SnareMe() {
-	if l := &s.lab; l.on && systems.SendToServer(s.client, game.SnareMe{}) == nil && l.trial == nil {
-		l.trial = &Trial{Delivery: l.told.Delivery.String(), endsAt: s.now + trialWait}
-	}
-}
-
 func (s *Session) tendLab() {
 	l := &s.lab
 	if l.on = l.on && s.link.conn != nil; !l.on {
@@ -116,13 +92,6 @@ func (s *Session) tendLab() {
 		}
 	}
 	s.client.NoPrediction, s.client.NoCombining, s.client.NoSmoothing = l.NoPrediction, l.NoCombining, l.NoSmoothing
-
-	if l.trial != nil && s.now >= l.trial.endsAt {
-		if l.trial.landed {
-			s.news.Trial = l.trial
-		}
-		l.trial = nil
-	}
 }
 
 func (s *Session) listenForLab(app *ecs.App) {
@@ -132,23 +101,13 @@ func (s *Session) listenForLab(app *ecs.App) {
 			l.LabSettings, l.told = LabSettings{}, got.Message.Settings
 		}
 		l.on, l.refused = got.Message.On, !got.Message.On
-	})
-	ecs.On(app, func(victim ecs.Entity, hit game.Hit) {
-		if s.isOwn(victim) && hit.Shooter == 0 && l.trial != nil && !l.trial.landed {
-			l.trial.landed, l.trial.endsAt = true, s.now+trialLength
-			l.trial.Moving = ecs.Get[components.Movement](app, victim).Velocity.Len() > leastTrialSpeed
-		}
+		l.effectWait = got.Message.EffectWait
 	})
 	ecs.On(app, func(_ ecs.Entity, corrected systems.Corrected) {
 		if corrected.Cause&systems.CauseTeleport != 0 {
 			return // a respawn is no misprediction
 		}
-		marker := markerFor(corrected)
-		s.news.Corrections = append(s.news.Corrections, marker)
-		if l.trial != nil {
-			l.trial.Corrections++
-			l.trial.Metres += marker.Metres
-		}
+		s.news.Corrections = append(s.news.Corrections, markerFor(corrected))
 	})
 }
 

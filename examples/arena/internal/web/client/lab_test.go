@@ -25,7 +25,7 @@ func experiment(t *testing.T, delivery string) (trial Trial, markers []Correctio
 		}
 	}
 	require.Equal(t, delivery, trial.Delivery)
-	require.True(t, trial.Moving)
+	require.Empty(t, trial.Spoilt)
 	t.Logf("%s: %d corrections of %.3f m, drawn %.3f m backwards", delivery, trial.Corrections, trial.Metres, backwards)
 	return trial, markers, backwards
 }

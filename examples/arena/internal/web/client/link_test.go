@@ -72,7 +72,7 @@ func TestAnotherVersionIsNotDialledAgain(t *testing.T) {
 
 func TestJoiningAgainRenames(t *testing.T) {
 	r := joined(t, rigConfig{})
-	require.ErrorContains(t, r.Join("a name that is far too long", r.dial), "the most is 16")
+	require.ErrorContains(t, r.Join("a name that is far too long", r.dial), "too long")
 	assert.True(t, r.client.Joined(), "a bad name loses nothing")
 	require.NoError(t, r.Join(" Grace ", r.dial))
 	r.run(time.Second, Input{})

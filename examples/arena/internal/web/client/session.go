@@ -43,6 +43,7 @@ func New() (s *Session, err error) {
 func (s *Session) build(app *ecs.App) error {
 	s.listen(app)
 	s.listenForLab(app)
+	s.listenForTrials(app)
 	ecs.On(app, func(own ecs.Entity, _ systems.Possessed) {
 		s.controls.reset(ecs.Get[components.Input](app, own).Yaw)
 		s.camera = camera{}
@@ -70,6 +71,7 @@ func (s *Session) Advance(dt time.Duration, input Input) (bool, error) {
 		}
 	}
 	s.tendLab()
+	s.tendTrial(time.Duration(frames) * each)
 	s.compose(time.Duration(frames)*each, frames)
 	return true, nil
 }

@@ -1,4 +1,6 @@
-// Gathers raw input from keys, mouse and gamepad. What a button does is the Go client's business.
+// Gathers raw input from keys, mouse, gamepad and touch.js. What a button does is the Go client's business.
+
+import { claimKey } from './focus.js';
 
 // Keys go by their place on the keyboard, so WASD is ZQSD on a French one.
 const KEYS = {
@@ -20,12 +22,6 @@ function stick(x = 0, y = 0) {
   return [x * scale, -y * scale];
 }
 
-/** Leaves a focused control the keys that work it. */
-function belongsToControl({ target, code }) {
-  if (target.type === 'text') return true;
-  return target.matches('input, button, summary') && (code === 'Space' || code.startsWith('Arrow'));
-}
-
 export class Input {
   /** buttons are the client's, in the order of their bits. commands are the page's own. */
   constructor(canvas, buttons, commands) {
@@ -34,11 +30,12 @@ export class Input {
     this.down = new Map();
     this.pressed = new Set();
     this.look = [0, 0];
+    this.thumb = [0, 0];
     const locked = () => document.pointerLockElement === canvas;
 
     addEventListener('keydown', (event) => {
       if (event.metaKey) this.release(); // macOS reports no key that comes up meanwhile
-      if (!(event.code in KEYS) || event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event)) return;
+      if (!(event.code in KEYS) || event.ctrlKey || event.metaKey || event.altKey || !claimKey(event)) return;
       event.preventDefault();
       this.set(event.code, KEYS[event.code], true);
     });
@@ -46,12 +43,12 @@ export class Input {
     addEventListener('mousedown', ({ button }) => locked() && this.set(`Mouse${button}`, KEYS[`Mouse${button}`], true));
     addEventListener('mouseup', ({ button }) => this.set(`Mouse${button}`, KEYS[`Mouse${button}`], false));
     addEventListener('mousemove', ({ movementX, movementY }) => {
-      if (!locked()) return;
-      this.look[0] += movementX * DEGREES_A_PIXEL;
-      this.look[1] -= movementY * DEGREES_A_PIXEL;
+      if (locked()) this.turn(movementX * DEGREES_A_PIXEL, -movementY * DEGREES_A_PIXEL);
     });
     // A browser refuses the lock just after Esc. The prompt stays, and the next click works.
-    canvas.addEventListener('click', () => locked() || canvas.requestPointerLock?.()?.catch(() => {}));
+    canvas.addEventListener('click', () => {
+      if (!locked() && !document.body.classList.contains('touch')) canvas.requestPointerLock?.()?.catch(() => {});
+    });
     canvas.addEventListener('contextmenu', (event) => event.preventDefault());
     addEventListener('blur', () => this.release());
     document.addEventListener('visibilitychange', () => this.release());
@@ -72,7 +69,22 @@ export class Input {
     } else {
       this.down.delete(source);
     }
-    for (const cap of document.querySelectorAll(`kbd[data-code="${source}"]`)) cap.classList.toggle('down', down);
+    for (const cap of document.querySelectorAll(`[data-code="${source}"], #pad [data-action="${action}"]`)) cap.classList.toggle('down', down);
+  }
+
+  holds(source) {
+    return this.down.has(source);
+  }
+
+  /** Turns the view by so many degrees. */
+  turn(right, up) {
+    this.look[0] += right;
+    this.look[1] += up;
+  }
+
+  /** Holds the touch stick, whose axes are a gamepad's. */
+  tilt(right, down) {
+    this.thumb = stick(right, down);
   }
 
   release() {
@@ -88,8 +100,8 @@ export class Input {
     const bits = (actions) => this.buttons.reduce((sum, name, bit) => sum | (actions.has(name) << bit), 0);
     const move = stick(pad?.axes[0], pad?.axes[1]), turn = stick(pad?.axes[2], pad?.axes[3]).map((x) => x * Math.abs(x));
     const input = [
-      move[0] + axis('right', 'left'),
-      move[1] + axis('forward', 'back'),
+      move[0] + this.thumb[0] + axis('right', 'left'),
+      move[1] + this.thumb[1] + axis('forward', 'back'),
       this.look[0] + (turn[0] + axis('lookRight', 'lookLeft') * 0.8) * DEGREES_A_SECOND * dt,
       this.look[1] + (turn[1] + axis('lookUp', 'lookDown') * 0.6) * DEGREES_A_SECOND * 0.6 * dt,
       bits(held),

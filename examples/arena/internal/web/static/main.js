@@ -1,18 +1,25 @@
 // Starts the page, and runs its loop: gather input, advance the Go client, draw.
 
+import { asked, transportTrouble } from './address.js';
 import { loadClient } from './client.js';
 import { Renderer } from './draw/renderer.js';
 import { Scene } from './draw/scene.js';
 import { Input } from './input.js';
 import { DrawPace } from './pace.js';
-import { $, remembered } from './ui/dom.js';
+import { TouchControls } from './touch.js';
+import { $ } from './ui/dom.js';
 import { Hud } from './ui/hud.js';
-import { Lab } from './ui/lab.js';
+import { Lab, toggleLab } from './ui/lab.js';
 import { Labels } from './ui/labels.js';
-import { notify } from './ui/notice.js';
+import { NameForm } from './ui/name.js';
+import { interrupt, notify } from './ui/notice.js';
 
 const LATE_FRAME_MS = 60;
-const query = new URLSearchParams(location.search);
+const GRAPHICS_LOST = {
+  title: 'The browser took the graphics away',
+  detail: 'The WebGL context was lost, as happens when the graphics driver restarts or runs out of memory. The picture comes back if the browser restores it.',
+  reload: true,
+};
 let stopped = false;
 
 function stop(title, detail) {
@@ -21,32 +28,24 @@ function stop(title, detail) {
   notify({ title, detail, reload: true });
 }
 
-function offerName(client) {
-  const joinAs = (name) => client.join(name, query.get('transport') ?? '');
-  const join = () => ($('name-refusal').textContent = joinAs($('name').value));
-  const joinSomehow = () => join() && joinAs('');
-  $('name').value = query.get('name') ?? remembered.get('name') ?? '';
-  $('rename').addEventListener('submit', (event) => {
-    event.preventDefault();
-    if (join()) return;
-    remembered.set('name', $('name').value);
-    document.activeElement.blur();
-  });
+function join(client, name) {
   addEventListener('pagehide', () => stopped || client.leave());
-  addEventListener('pageshow', ({ persisted }) => persisted && joinSomehow());
-  joinSomehow();
+  addEventListener('pageshow', ({ persisted }) => persisted && name.join());
+  name.join();
 }
 
 function play(client, renderer) {
   renderer.setLevel(client.level);
   const scene = new Scene(renderer, new Labels($('labels')));
   const hud = new Hud(client.weapons), lab = new Lab(client, scene);
+  const name = new NameForm(client);
   $('lab').inert = false;
   const input = new Input($('view'), client.buttons, {
     snareMe: () => lab.snareMe(),
     nextDelivery: () => lab.nextDelivery(),
-    toggleLab: () => lab.toggle(),
+    toggleLab,
   });
+  new TouchControls(input);
 
   const pace = new DrawPace();
   let last = performance.now(), undrawn = null, drawn = 0;
@@ -57,7 +56,7 @@ function play(client, renderer) {
     if (!frame) return;
     undrawn = globalThis.arenaFrame = frame; // for the console, and for tests
     if (frame.news.status) notify(frame.news.status);
-    for (const part of [scene, hud, lab]) part.hear(frame.news);
+    for (const part of [scene, hud, lab, name]) part.hear(frame.news);
     scene.age(frame.view.seconds);
     lab.count(frame.view);
   }
@@ -73,7 +72,7 @@ function play(client, renderer) {
       lab.draw(undrawn.view);
       undrawn = null;
       // The first frames stall while shaders are made ready, which would cost a correction.
-      if (++drawn === 3) offerName(client);
+      if (++drawn === 3) join(client, name);
     }
     requestAnimationFrame(animate);
   }
@@ -84,7 +83,12 @@ function play(client, renderer) {
 }
 
 async function start() {
-  const renderer = Renderer.create($('view'), query.get('quality'));
+  if (innerWidth < 760 || innerHeight < 500) toggleLab();
+  const trouble = transportTrouble();
+  if (trouble) return notify(trouble);
+  $('view').addEventListener('webglcontextlost', () => interrupt(GRAPHICS_LOST));
+  $('view').addEventListener('webglcontextrestored', () => interrupt(null));
+  const renderer = Renderer.create($('view'), asked('quality'));
   if (!renderer) {
     return stop('This browser has no WebGL2', 'The arena needs it to draw. Turn on hardware acceleration in the browser\'s settings, or try another browser.');
   }

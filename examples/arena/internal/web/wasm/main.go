@@ -6,6 +6,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"syscall/js"
 	"time"
 
@@ -75,6 +76,9 @@ func dialer(kind transport.Kind) client.Dialer {
 	origin := js.Global().Get("location").Get("origin").String()
 	return func(ctx context.Context) (net.Conn, string, error) {
 		conn, err := transport.Dial(ctx, origin, transport.DialConfig{Transport: kind})
+		if err != nil && kind != transport.Auto {
+			err = fmt.Errorf("the address allows only %s: %w", kind, err)
+		}
 		if err != nil {
 			return nil, "", err
 		}

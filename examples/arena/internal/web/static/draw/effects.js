@@ -9,7 +9,6 @@ export const COLOURS = {
   knockback: [1, 0.45, 0.2],
   boost: [0.15, 0.88, 1],
   correction: [1, 0.22, 0.36],
-  unfelt: [0.3, 0.36, 0.5],
   ghost: [0.2, 0.8, 1],
 };
 export const PIN_HEIGHT = 2.3; // its label clears the head and the crosshair

@@ -10,10 +10,13 @@ const OTHERS = [
   [0.22, 0.5, 0.98], [0.92, 0.28, 0.5], [0.16, 0.72, 0.5], [0.58, 0.4, 0.95],
   [0.1, 0.68, 0.82], [0.88, 0.24, 0.22], [0.58, 0.76, 0.2], [0.9, 0.45, 0.82],
 ];
-const FELT = 0.02; // metres: a smaller correction gets a quiet marker
+const FELT = 0.02; // metres: a smaller correction gets no marker
+const MARK_SECONDS = 4;
 const MOST_MARKS = 6;
 
 export const colourOf = ({ id, own }) => (own ? OWN : OTHERS[id % OTHERS.length]);
+
+export const isFelt = (correction) => correction.metres >= FELT;
 
 export const distanceText = (metres) => (metres < 0.0005 ? '0 m' : metres < 0.1 ? `${Math.round(metres * 1000)} mm` : `${metres.toFixed(2)} m`);
 
@@ -37,13 +40,12 @@ export class Scene {
       this.effects.shot(figure?.muzzle ?? from, to, COLOURS[weapon]);
     }
     for (const { point, weapon } of hits) this.effects.burst(point, COLOURS[weapon]);
-    for (const correction of this.show.markers ? corrections : []) {
-      const felt = correction.metres >= FELT, seconds = felt ? 4 : 1.5;
-      this.effects.correction(correction.from, correction.to, felt ? COLOURS.correction : COLOURS.unfelt, seconds);
+    for (const correction of this.show.markers ? corrections.filter(isFelt) : []) {
+      this.effects.correction(correction.from, correction.to, COLOURS.correction, MARK_SECONDS);
       // Of marks that would cover each other, the largest keeps its label.
       const near = (mark) => length(sub(mark.from, correction.from)) < 1.5 && this.time - mark.born < 1;
       if (this.marks.some((mark) => near(mark) && mark.metres > correction.metres)) continue;
-      this.marks = [...this.marks.filter((mark) => !near(mark)), { ...correction, felt, seconds, born: this.time }].slice(-MOST_MARKS);
+      this.marks = [...this.marks.filter((mark) => !near(mark)), { ...correction, born: this.time }].slice(-MOST_MARKS);
     }
   }
 
@@ -51,7 +53,7 @@ export class Scene {
   age(dt) {
     this.time += dt;
     this.effects.age(dt);
-    this.marks = this.marks.filter((mark) => this.time - mark.born < mark.seconds);
+    this.marks = this.marks.filter((mark) => this.time - mark.born < MARK_SECONDS);
   }
 
   draw(frame) {
@@ -73,7 +75,7 @@ export class Scene {
     for (const ladder of renderer.level.ladders) drawLadder(renderer.solids, ladder);
     for (const pickup of frame.pickups) drawPickup(renderer, pickup, time);
     for (const mark of this.marks) {
-      this.labels.put(mark, mark.felt ? 'mark felt' : 'mark', renderer.project(add(mark.from, UP, PIN_HEIGHT)), `${distanceText(mark.metres)} · ${mark.field}`);
+      this.labels.put(mark, 'mark', renderer.project(add(mark.from, UP, PIN_HEIGHT)), `${distanceText(mark.metres)} · ${mark.field}`);
     }
     this.effects.draw(renderer.glows);
     if (frame.view.blocked) this.labels.put('impact', 'impact', renderer.project(frame.view.impact), '×');

@@ -16,6 +16,7 @@ const tinted = (target, colour) => {
 export class Hud {
   constructor(weapons) {
     this.weapons = weapons.map((name, i) => tinted(element('li', '', element('kbd', '', i + 1), name), COLOURS[name]));
+    this.weapons.forEach((weapon, i) => (weapon.dataset.action = `weapon${i + 1}`));
     $('weapons').append(...this.weapons);
     this.effects = Object.entries(EFFECTS).map(([name, colour]) => [name, tinted(element('li', '', name), COLOURS[colour])]);
     $('effects').append(...this.effects.map(([, chip]) => chip));
@@ -58,7 +59,7 @@ export class Hud {
     $('stamina').classList.toggle('drained', !!view.drained);
     $('crosshair').classList.toggle('on-target', !!view.onTarget);
     $('weapons').style.setProperty('--fill', (1 - view.cooldown).toFixed(2));
-    $('dash').style.setProperty('--fill', (1 - view.dashCooldown).toFixed(2));
+    for (const id of ['dash', 'pad-dash']) $(id).style.setProperty('--fill', (1 - view.dashCooldown).toFixed(2));
     setText($('speed'), `${Math.hypot(own.velocity[0], own.velocity[2]).toFixed(1)} m/s`);
     this.weapons.forEach((weapon, i) => weapon.classList.toggle('chosen', i === view.weapon));
     for (const [name, chip] of this.effects) chip.hidden = !own[name];

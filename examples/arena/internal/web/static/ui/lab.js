@@ -1,15 +1,18 @@
 // The net lab's panel. It hands its settings to the Go client, and charts what that reports.
 
-import { distanceText } from '../draw/scene.js';
-import { $, element, setText } from './dom.js';
+import { CorrectionLog } from './corrections.js';
+import { $, setText } from './dom.js';
 import { BIN_SECONDS, Graph } from './graph.js';
+import { showTrial } from './trial.js';
 
 const FRAME_RATES = [10, 15, 20, 30, 0, 90, 120, 240]; // 0 is the display's own
-const LOG_ROWS = 3;
-const NOTICED = 0.2; // metres of pull-back
 const RED = '#ff5c77', ORANGE = '#ffa24d', BLUE = '#52ccff', GREY = '#9aa6bf';
 
 const emptyBin = () => ({ seconds: 0, pulledBack: 0, moves: 0, frames: 0, bytesIn: 0, bytesOut: 0, travel: 0 });
+
+export function toggleLab() {
+  $('lab-toggle').ariaExpanded = !document.body.classList.toggle('lab-closed');
+}
 
 export class Lab {
   constructor(client, scene) {
@@ -18,6 +21,7 @@ export class Lab {
     this.form = $('lab-form');
     this.bin = emptyBin();
     this.corrections = 0;
+    this.log = new CorrectionLog();
     const graph = (...args) => new Graph($('graphs'), ...args);
     this.graphs = {
       corrections: graph('Corrections', 0.5, [{ colour: RED, bars: true }]),
@@ -28,13 +32,12 @@ export class Lab {
     this.form.addEventListener('input', () => this.apply());
     this.form.addEventListener('submit', (event) => event.preventDefault());
     $('snare-me').addEventListener('click', () => this.snareMe());
-    $('lab-toggle').addEventListener('click', () => this.toggle());
+    $('lab-toggle').addEventListener('click', toggleLab);
     $('experiment').addEventListener('click', () => {
       const { latency, delivery, peaceful } = this.form.elements;
       [latency.value, delivery.value, peaceful.checked] = [200, 'immediate', true];
       this.apply();
     });
-    if (innerWidth < 760) this.toggle();
     this.apply();
   }
 
@@ -50,10 +53,6 @@ export class Lab {
       latency: +latency, jitter: +jitter, loss: loss / 100, frameRate, delivery, peaceful: 'peaceful' in rest,
       noPrediction: !('prediction' in rest), noCombining: !('combining' in rest), noSmoothing: !('smoothing' in rest),
     });
-  }
-
-  toggle() {
-    $('lab-toggle').ariaExpanded = !document.body.classList.toggle('lab-closed');
   }
 
   snareMe() {
@@ -72,20 +71,12 @@ export class Lab {
       this.form.hidden = !!status.labOff;
       this.transport = status.transport;
     }
-    for (const { metres, field, cause, values } of corrections) {
+    for (const correction of corrections) {
       this.corrections++;
-      this.bin.pulledBack += Math.max(metres, 1e-6);
-      const row = element('li', '', element('b', '', distanceText(metres)), element('code', '', field), element('small', '', cause));
-      row.title = values;
-      $('correction-log').prepend(row);
-      $('correction-log').children[LOG_ROWS]?.remove();
+      this.bin.pulledBack += Math.max(correction.metres, 1e-6);
+      this.log.add(correction);
     }
-    if (trial) {
-      const result = $(`trial-${trial.delivery}`);
-      const count = `${trial.corrections || 'no'} correction${trial.corrections === 1 ? '' : 's'}`;
-      result.textContent = trial.moving ? `${distanceText(Number(trial.metres.toFixed(2)))} · ${count}` : 'run as you snare';
-      result.className = !trial.moving ? '' : trial.metres > NOTICED ? 'bad' : 'good';
-    }
+    if (trial) showTrial(trial);
   }
 
   count(view) {

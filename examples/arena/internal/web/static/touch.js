@@ -1,0 +1,108 @@
+// Touch controls: a stick under the left thumb, a drag to look, and buttons.
+
+import { $ } from './ui/dom.js';
+
+const STICK_RADIUS = 44; // pixels to full tilt
+const SPRINT_RADIUS = 72;
+const DEGREES_A_PIXEL = 0.3;
+
+function showTouchControls(shown) {
+  document.body.classList.toggle('touch', shown);
+}
+
+showTouchControls(matchMedia('(pointer: coarse)').matches);
+// A laptop may have both a touch screen and a mouse. The last one used wins.
+addEventListener('pointerdown', ({ pointerType }) => showTouchControls(pointerType !== 'mouse'), { capture: true });
+
+/** Each finger does one job from landing to lifting, wherever it slides. */
+export class TouchControls {
+  #input;
+  /** By pointer id: where each finger last was, and its job, which is { move(x, y, dx, dy), end() }. */
+  #fingers = new Map();
+  #steering = false;
+
+  constructor(input) {
+    this.#input = input;
+    addEventListener('pointerdown', (event) => this.#land(event));
+    addEventListener('pointermove', (event) => this.#slide(event));
+    addEventListener('pointerup', ({ pointerId }) => this.#lift(pointerId));
+    addEventListener('pointercancel', ({ pointerId }) => this.#lift(pointerId));
+    addEventListener('blur', () => this.#liftAll());
+    document.addEventListener('visibilitychange', () => this.#liftAll());
+    // A long press would open a menu.
+    $('hud').addEventListener('contextmenu', (event) => event.preventDefault());
+  }
+
+  #land({ pointerType, pointerId, target, clientX: x, clientY: y }) {
+    const job = pointerType !== 'mouse' && this.#jobAt(target, x, y);
+    if (!job) return;
+    this.#fingers.set(pointerId, { job, x, y });
+    document.activeElement.blur(); // puts the on-screen keyboard away
+    document.body.classList.add('touched');
+  }
+
+  #slide({ pointerId, clientX: x, clientY: y }) {
+    const finger = this.#fingers.get(pointerId);
+    if (!finger) return;
+    finger.job.move?.(x, y, x - finger.x, y - finger.y);
+    Object.assign(finger, { x, y });
+  }
+
+  #lift(pointerId) {
+    this.#fingers.get(pointerId)?.job.end?.();
+    this.#fingers.delete(pointerId);
+  }
+
+  #liftAll() {
+    for (const pointerId of this.#fingers.keys()) this.#lift(pointerId);
+  }
+
+  #jobAt(target, x, y) {
+    // Buttons go by pointer events, since a browser makes no click while another finger is down.
+    const button = target.closest('[data-action]');
+    if (button) return this.#press(button);
+    if (target !== $('view')) return null;
+    const view = target.getBoundingClientRect();
+    if (x < view.left + view.width / 2 && !this.#steering) return this.#steer(x, y);
+    return { move: this.#look };
+  }
+
+  #look = (x, y, dx, dy) => this.#input.turn(dx * DEGREES_A_PIXEL, -dy * DEGREES_A_PIXEL);
+
+  #press(button) {
+    const { action } = button.dataset;
+    const source = `Touch-${action}`;
+    if ('latches' in button.dataset) {
+      this.#input.set(source, action, !this.#input.holds(source));
+      return {};
+    }
+    this.#input.set(source, action, true);
+    return {
+      move: button.closest('#pad') && this.#look, // one thumb can fire and aim
+      end: () => this.#input.set(source, action, false),
+    };
+  }
+
+  /** The stick's centre is wherever the thumb lands. */
+  #steer(centreX, centreY) {
+    const stick = $('stick');
+    const rest = stick.getBoundingClientRect();
+    stick.style.translate = `${centreX - rest.left - rest.width / 2}px ${centreY - rest.top - rest.height / 2}px`;
+    this.#steering = true;
+
+    const move = (x, y) => {
+      const reach = Math.hypot(x - centreX, y - centreY);
+      const right = (x - centreX) / Math.max(reach, STICK_RADIUS);
+      const down = (y - centreY) / Math.max(reach, STICK_RADIUS);
+      this.#input.tilt(right, down);
+      this.#input.set('Touch-sprint', 'sprint', reach > SPRINT_RADIUS);
+      $('knob').style.translate = `${right * STICK_RADIUS}px ${down * STICK_RADIUS}px`;
+    };
+    const end = () => {
+      move(centreX, centreY);
+      stick.style.translate = '';
+      this.#steering = false;
+    };
+    return { move, end };
+  }
+}

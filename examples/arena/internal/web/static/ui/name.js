@@ -1,0 +1,70 @@
+// Joins under the player's name, and lets the player change it.
+
+import { asked, renameInAddress, transport } from '../address.js';
+import { $, remembered } from './dom.js';
+
+const TOAST_MS = 6000;
+
+const sentence = (text) => text && `${text[0].toUpperCase()}${text.slice(1)}.`;
+
+/** Shows a line over the game, since the panel may be shut. */
+function toast(text) {
+  $('toast').textContent = text;
+  $('toast').animate({ opacity: [1, 1, 0], offset: [0, 0.9, 1] }, TOAST_MS);
+}
+
+export class NameForm {
+  #client;
+  /** The name that the player joined under, and the one that the server gave it. */
+  #wanted = '';
+  #given = '';
+  /** Why the name that the page started with was not used. */
+  #refusal = '';
+
+  constructor(client) {
+    this.#client = client;
+    $('name').value = asked('name') ?? remembered.get('name') ?? '';
+    $('rename').addEventListener('submit', (event) => {
+      event.preventDefault();
+      this.#rename();
+    });
+  }
+
+  /** Joins as a guest if the name is refused. */
+  join() {
+    this.#refusal = this.#joinAs($('name').value);
+    $('name-refusal').textContent = this.#refusal;
+    if (this.#refusal) this.#joinAs('');
+  }
+
+  hear({ roster }) {
+    const given = roster?.find((player) => player.own)?.name;
+    if (!given || given === this.#given) return;
+    this.#given = given;
+    if (this.#refusal) toast(`${this.#refusal} You are ${given}.`);
+    else if (this.#wanted && given !== this.#wanted) toast(`That name is taken, so you are ${given}.`);
+  }
+
+  #rename() {
+    const refusal = this.#joinAs($('name').value);
+    $('name-refusal').textContent = refusal;
+    if (refusal) {
+      $('name-refusal').scrollIntoView({ block: 'nearest' });
+      return;
+    }
+    this.#refusal = '';
+    remembered.set('name', this.#wanted);
+    renameInAddress(this.#wanted);
+    document.activeElement.blur();
+  }
+
+  /** Returns why not, or '' on success. */
+  #joinAs(name) {
+    const refusal = sentence(this.#client.join(name, transport));
+    if (!refusal) {
+      this.#wanted = name.trim();
+      this.#given = '';
+    }
+    return refusal;
+  }
+}
