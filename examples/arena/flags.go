@@ -103,6 +103,11 @@ func (f flags) duration(value *time.Duration, name string, initial, low, high ti
 	f.Var(ranged[time.Duration]{value, low, high, time.ParseDuration, "a duration with its unit, such as 150ms,"}, name, usage)
 }
 
+// effectWait is shared by the commands that run a server.
+func (f flags) effectWait(value *time.Duration) {
+	f.duration(value, "effect-wait", 500*time.Millisecond, time.Millisecond, 5*time.Second, "the longest `time` that an acknowledged effect waits for its player")
+}
+
 // botFlags are shared by the commands that run bots.
 type botFlags struct {
 	count, fps int

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -140,10 +141,11 @@ func TestFlagsWinOverTheEnvironment(t *testing.T) {
 	var options serveFlags
 	f := newFlags("arena serve", "", nil)
 	options.declare(f)
-	require.NoError(t, f.parse([]string{"-tick-rate", "120"}, 0))
+	require.NoError(t, f.parse([]string{"-tick-rate", "120", "-effect-wait", "1s"}, 0))
 	require.NoError(t, f.fillFromEnvironment())
 	assert.Equal(t, 8, options.Limits.MaxConns)
 	assert.Equal(t, 120, options.TickRate)
+	assert.Equal(t, time.Second, options.Settings.Limits.EffectWait)
 	assert.Equal(t, []string{"https://a.example", "https://b.example"}, options.Limits.Origins)
 	assert.False(t, options.Settings.Lab)
 

@@ -37,14 +37,17 @@ func play(stop stops, args []string, stdout, stderr io.Writer) (err error) {
 	options.declare(f, 0)
 	listen := f.String("listen", defaultListen, "the `host:port` to serve on; \":4433\" lets friends on the LAN join")
 	prebuilt := f.String("page", "", "serve the page from a `folder` that \"arena page\" wrote")
+	settings := server.Settings{Lab: true, Nearest: defaultNearest}
+	f.effectWait(&settings.Limits.EffectWait)
 	if err := f.parse(args, 0); err != nil {
 		return err
 	}
 
 	logger := slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: slog.LevelError}))
+	settings.Seed = options.seed
 	config := server.Config{
 		Listen:   *listen,
-		Settings: server.Settings{Seed: options.seed, Lab: true, Nearest: defaultNearest},
+		Settings: settings,
 		Logger:   logger,
 		ResetKey: server.DefaultResetKey(nil, logger),
 		// On a LAN address, the bots all come from that one.

@@ -52,6 +52,7 @@ func (o *serveFlags) declare(f flags) {
 	f.count(&o.Settings.Limits.PacketRate, "packet-rate", 1000, 128, 1<<20, "the most `packets` a second from one client")
 	f.duration(&o.Limits.HandshakeTimeout, "handshake-timeout", 10*time.Second, 100*time.Millisecond, 10*time.Minute, "the `time` that a client has to connect, and again to join")
 	f.duration(&o.Limits.IdleTimeout, "idle-timeout", 30*time.Second, time.Second, 2*time.Minute, "the `time` after which a silent client is dropped")
+	f.effectWait(&o.Settings.Limits.EffectWait)
 	f.Func("origins", "other `sites` whose pages may connect, with commas between: https://game.example", func(list string) error {
 		o.Limits.Origins = append(o.Limits.Origins, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
 		return nil
