@@ -57,7 +57,8 @@ func (v *visitor) setLabOpen(t *testing.T, open bool) {
 // layoutFaults lists the parts of the page that are missing, cut off, too small for a finger, or on top of each other.
 const layoutFaults = `(() => {
 	const faults = [];
-	const parts = [...document.querySelectorAll('#scores, #lab-toggle, #crosshair, #stick, #pad > *, #weapons [data-action], #bars')];
+	document.querySelector('#effects li').hidden = false;
+	const parts = [...document.querySelectorAll('#scores, #effects, #lab-toggle, #crosshair, #stick, #pad > *, #weapons [data-action], #bars')];
 	const lab = document.getElementById('lab');
 	if (lab.checkVisibility()) parts.push(lab);
 	const name = (part) => part.id || part.dataset.action;
