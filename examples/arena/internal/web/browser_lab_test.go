@@ -9,14 +9,13 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/surefoot-go/surefoot/internal/browsertest"
-	"github.com/surefoot-go/surefoot/systems"
 )
 
 // desktop is wide enough for the lab to start open.
 var desktop = chromedp.EmulateViewport(800, 600)
 
 func TestKeysAfterUsingTheLab(t *testing.T) {
-	v := startHost(t, systems.Limits{}).visit(t, startBrowser(t), url.Values{}, desktop)
+	v := startHost(t).visit(t, startBrowser(t), url.Values{}, desktop)
 	v.awaitText(t, "#prompt", "Click to play")
 	assert.False(t, browsertest.Eval[bool](t, v.Page, "[...document.querySelectorAll('.for-touch')].some((part) => part.checkVisibility())"))
 	settings := func() string {
@@ -62,7 +61,7 @@ func TestKeysAfterUsingTheLab(t *testing.T) {
 }
 
 func TestTrialsInThePanel(t *testing.T) {
-	h := startHost(t, systems.Limits{})
+	h := startHost(t)
 	v := h.visit(t, startBrowser(t), url.Values{}, desktop)
 
 	t.Run("a stall is named, and shows no distance", func(t *testing.T) {

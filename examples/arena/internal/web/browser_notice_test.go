@@ -10,11 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/surefoot-go/surefoot/internal/browsertest"
-	"github.com/surefoot-go/surefoot/systems"
 )
 
 func TestNamesOnThePage(t *testing.T) {
-	browser, h := startBrowser(t), startHost(t, systems.Limits{})
+	browser, h := startBrowser(t), startHost(t)
 	v := h.visit(t, browser, url.Values{"name": {"\u3164"}}, desktop)
 	rename := func(t *testing.T, name string) {
 		v.run(t, fmt.Sprintf("document.getElementById('name').value = %q", name))
@@ -47,7 +46,7 @@ func TestNamesOnThePage(t *testing.T) {
 }
 
 func TestThePageSaysWhatIsWrong(t *testing.T) {
-	h := startHost(t, systems.Limits{})
+	h := startHost(t)
 	v := h.visit(t, startBrowser(t), url.Values{"transport": {"WebSocket"}})
 
 	t.Run("a lost WebGL context", func(t *testing.T) {

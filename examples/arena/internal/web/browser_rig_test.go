@@ -58,14 +58,14 @@ type host struct {
 	seen map[components.NetID]sighting
 }
 
-func startHost(t *testing.T, limits systems.Limits) *host {
+func startHost(t *testing.T) *host {
 	page, err := Handler(Config{})
 	require.NoError(t, err)
 	require.Equal(t, http.StatusOK, get(page, "/wasm_exec.js").Code, get(page, "/build").Body)
 	listener, err := transport.Listen("", transport.Config{Handler: page})
 	require.NoError(t, err)
 
-	h := &host{url: listener.URL(), server: &systems.Server{Listener: listener, Limits: limits}, seen: map[components.NetID]sighting{}}
+	h := &host{url: listener.URL(), server: &systems.Server{Listener: listener}, seen: map[components.NetID]sighting{}}
 	referee := rules.New(h.server)
 	h.server.Admit = func(a systems.Applicant) (systems.Admission, error) {
 		// Side by side, on a run that has nothing but the far wall in it.

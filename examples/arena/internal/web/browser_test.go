@@ -15,7 +15,6 @@ import (
 
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/browsertest"
-	"github.com/surefoot-go/surefoot/systems"
 )
 
 const (
@@ -25,7 +24,7 @@ const (
 
 func TestInChromium(t *testing.T) {
 	browser := browsertest.Start(t, chromedp.WindowSize(400, 360))
-	h := startHost(t, systems.Limits{})
+	h := startHost(t)
 	first := h.visit(t, browser, url.Values{"name": {markupName}})
 	second := h.visit(t, browser, url.Values{"transport": {"websocket"}})
 

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/surefoot-go/surefoot/internal/browsertest"
-	"github.com/surefoot-go/surefoot/systems"
 )
 
 const (
@@ -78,7 +77,7 @@ const layoutFaults = `(() => {
 })()`
 
 func TestOnAPhone(t *testing.T) {
-	h := startHost(t, systems.Limits{})
+	h := startHost(t)
 	v := h.visit(t, startBrowser(t), url.Values{}, phone(390, 844))
 	v.awaitText(t, "#prompt", "Drag on the left")
 	assert.NotContains(t, v.text(t, "#hud"), "Click")
