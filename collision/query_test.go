@@ -50,3 +50,24 @@ func TestAnAbsurdCapsuleMeetsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestClip(t *testing.T) {
+	volume := collision.Volume{Min: mgl64.Vec3{1, 0, 0}, Max: mgl64.Vec3{2, 1, 1}}
+	for name, c := range map[string]struct {
+		from, to mgl64.Vec3
+		shares   []float64
+	}{
+		"through, on its boundary": {mgl64.Vec3{}, mgl64.Vec3{4, 0, 0}, []float64{0.25, 0.5}},
+		"backwards":                {mgl64.Vec3{4, 1, 1}, mgl64.Vec3{}, []float64{0.5, 0.75}},
+		"still, inside":            {mgl64.Vec3{1.5, 0.5, 0.5}, mgl64.Vec3{1.5, 0.5, 0.5}, []float64{0, 1}},
+		"short of it":              {mgl64.Vec3{}, mgl64.Vec3{0.9, 0, 0}, nil},
+		"past a corner":            {mgl64.Vec3{}, mgl64.Vec3{2, 3, 0}, nil},
+		"not a number":             {mgl64.Vec3{}, mgl64.Vec3{math.NaN(), 0, 0}, nil},
+	} {
+		var shares []float64
+		if in, out, meets := volume.Clip(c.from, c.to); meets {
+			shares = []float64{in, out}
+		}
+		assert.Equal(t, c.shares, shares, name)
+	}
+}

@@ -38,15 +38,13 @@ func (f *frame) passed(m *systems.Move) (position mgl64.Vec3, passed bool) {
 	zone := f.zone(m)
 	last, begins, beganOutside := m.Start, true, false
 	for from, to := range m.Path() {
-		start := f.locate(from).vec()
-		way := f.locate(to).vec().Sub(start)
-		in, out, meets := zone.Clip(start, way)
+		in, out, meets := zone.Clip(f.locate(from).vec(), f.locate(to).vec())
 		if begins || from != last {
 			passed = false
 			beganOutside = !meets || in > 0
 		}
 		if meets && beganOutside && !passed && in < out {
-			position = exact.Lerp(from, to, min(in+inside/way.Len(), float64(0.5*(in+out))))
+			position = exact.Lerp(from, to, min(in+inside/exact.Distance(from, to), float64(0.5*(in+out))))
 			passed = true
 		}
 		last, begins = to, false

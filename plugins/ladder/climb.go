@@ -5,9 +5,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/geom"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -29,7 +29,7 @@ type frame struct {
 // place is a position against a ladder: before its face, right of its middle, above its foot.
 type place struct{ out, side, up float64 }
 
-func (p place) vec() geom.Vec { return geom.Vec{X: p.side, Y: p.up, Z: p.out} }
+func (p place) vec() mgl64.Vec3 { return mgl64.Vec3{p.side, p.up, p.out} }
 
 func (f *frame) locate(position mgl64.Vec3) place {
 	d := position.Sub(f.Foot)
@@ -38,17 +38,16 @@ func (f *frame) locate(position mgl64.Vec3) place {
 
 // zone returns the places within reach of the ladder. A character's hands reach
 // half its height above its feet.
-func (f *frame) zone(m *systems.Move) geom.Box {
-	return geom.Box{
-		Lo: place{side: -f.Width / 2, up: -m.State.Capsule.Height / 2}.vec(),
-		Hi: place{out: m.State.Capsule.Radius + reach, side: f.Width / 2, up: f.Height + m.Settings.StepHeight}.vec(),
+func (f *frame) zone(m *systems.Move) collision.Volume {
+	return collision.Volume{
+		Min: place{side: -f.Width / 2, up: -m.State.Capsule.Height / 2}.vec(),
+		Max: place{out: m.State.Capsule.Radius + reach, side: f.Width / 2, up: f.Height + m.Settings.StepHeight}.vec(),
 	}
 }
 
 // holds reports whether the character can be on the ladder there.
 func (f *frame) holds(m *systems.Move, at place) bool {
-	zone := f.zone(m)
-	return at.out > 0 && zone.Contains(&geom.Box{Lo: at.vec(), Hi: at.vec()}) && f.Level == m.LevelName()
+	return at.out > 0 && f.zone(m).Contains(at.vec()) && f.Level == m.LevelName()
 }
 
 // push splits the stick into its parts towards the ladder and along its rungs, and

@@ -2,7 +2,8 @@
 // systems.Mode, and needs no input of its own.
 //
 // A character grabs a [Ladder] by walking, jumping or swimming into it, or by
-// walking off the floor at its top. Then:
+// walking off the floor at its top. A move that goes right through its reach is
+// taken back to it, unless that move has landed. Then:
 //
 //   - The stick towards the ladder climbs at 2.5 m/s, and away from it descends.
 //     With the view more than 45° down, both descend. Input.Rise works too.
