@@ -7,6 +7,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/internal/load"
+	"github.com/surefoot-go/surefoot/internal/textfile"
 )
 
 // Load reads the named file from fsys, and its external buffers from beside it.
@@ -60,7 +61,11 @@ func (f *file) read(r io.Reader, options collision.FileOptions) (geometry collis
 		return nil, err
 	}
 	f.chunk = chunk
-	if err := f.decode(load.Text(text)); err != nil {
+	text, err = textfile.Decode(text)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.decode(text); err != nil {
 		return nil, err
 	}
 	placements, err := f.walkScene()

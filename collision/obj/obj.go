@@ -8,6 +8,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/internal/load"
+	"github.com/surefoot-go/surefoot/internal/textfile"
 )
 
 // LineError is a fault at one line of a file.
@@ -39,8 +40,12 @@ func Read(r io.Reader, options collision.FileOptions) (collision.Geometry, error
 	if err != nil {
 		return nil, err
 	}
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return nil, err
+	}
 	m := model{options: options, materials: []materialRun{{}}}
-	if err := m.parse(load.Text(data)); err != nil {
+	if err := m.parse(text); err != nil {
 		return nil, err
 	}
 	return m.geometry()

@@ -1,10 +1,6 @@
 package obj
 
-import (
-	"bytes"
-
-	"github.com/surefoot-go/surefoot/collision/internal/load"
-)
+import "bytes"
 
 // scanner splits text into lines.
 type scanner struct {
@@ -19,7 +15,7 @@ func newScanner(text []byte) *scanner {
 		{"\r\n", "\n"},
 		{"\r", "\n"},
 		{"\u00a0", " "}, // no-break spaces come with text copied from a page
-		{load.BOM, ""},  // files joined end to end
+		{"\ufeff", ""},  // files joined end to end
 	} {
 		if bytes.Contains(text, []byte(swap[0])) {
 			text = bytes.ReplaceAll(text, []byte(swap[0]), []byte(swap[1]))

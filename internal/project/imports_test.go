@@ -20,7 +20,7 @@ var mayImport = []struct {
 	folder string
 	others string
 }{
-	{"examples", "plugins systems components ecs collision net exact metrics"},
+	{"examples", "plugins systems components ecs collision net exact metrics internal/textfile"},
 	{"plugins/plugintest", "plugins systems components ecs collision net exact internal"},
 	{"plugins", "systems components ecs collision net exact"},
 	{"metrics", "systems components ecs"},
@@ -29,7 +29,7 @@ var mayImport = []struct {
 	{"internal/geom", "exact internal/prefetch"},
 	{"internal", "components net exact"},
 	{"components", ""},
-	{"collision", "exact internal/geom"},
+	{"collision", "exact internal/geom internal/textfile"},
 	{"net", ""},
 	{"ecs", "internal/structure"},
 	{"exact", ""},
@@ -67,10 +67,16 @@ func TestImportsPointOneWay(t *testing.T) {
 
 func TestTheCoreCompilesNoHeavyDependency(t *testing.T) {
 	modules := goList(t, "", "-deps", "-f", "{{with .Module}}{{.Path}}/{{end}}",
-		"./systems", "./net/simlink", "./collision/obj", "./plugins/plugintest", "./plugins/clientauth", "./plugins/forced",
+		"./systems", "./net/simlink", "./collision", "./plugins/plugintest", "./plugins/clientauth", "./plugins/forced",
 		"./plugins/stamina", "./plugins/stance", "./plugins/gait", "./plugins/turninplace", "./plugins/ladder", "./plugins/lagcomp")
 	slices.Sort(modules)
 	assert.Equal(t, []string{"github.com/go-gl/mathgl/", "github.com/mlange-42/arche/", module}, slices.Compact(modules))
+}
+
+func TestTheOBJReaderAddsOnlyTextDecoding(t *testing.T) {
+	modules := goList(t, "", "-deps", "-f", "{{with .Module}}{{.Path}}/{{end}}", "./collision/obj")
+	slices.Sort(modules)
+	assert.Equal(t, []string{"github.com/go-gl/mathgl/", module, "golang.org/x/text/"}, slices.Compact(modules))
 }
 
 func TestNothingNeedsCgo(t *testing.T) {

@@ -95,7 +95,7 @@ func TestSpawnsReadAsPeopleSaveThem(t *testing.T) {
 	const text = "# x y z heading turn_rate\r\n1 2\t3 0.5 -1 # one\r\n\r\n"
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	require.NoError(t, err)
-	for _, file := range []string{text, "\ufeff" + text, wide} {
+	for _, file := range []string{text, "\ufeff" + text, wide, strings.ReplaceAll(text, "\n", "")} {
 		walkers, err := readWalkers(strings.NewReader(file))
 		require.NoError(t, err)
 		assert.Equal(t, []walker{{mgl64.Vec3{1, 2, 3}, 0.5, -1}}, walkers)

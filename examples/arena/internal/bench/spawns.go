@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/surefoot-go/surefoot/internal/textfile"
 )
 
 const (
@@ -20,6 +20,8 @@ const (
 	maxSpawnsBytes = 16 << 20
 	maxSpawnValue  = 1e6
 )
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // walker is one line of a spawns file. At time t it walks along (cos a, 0, sin a),
 // where a = heading + turnRate*t, in radians.
@@ -42,9 +44,19 @@ func loadWalkers(path string) ([]walker, error) {
 }
 
 func readWalkers(r io.Reader) (walkers []walker, err error) {
-	limited := &io.LimitedReader{R: r, N: maxSpawnsBytes + 1}
-	lines := bufio.NewScanner(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
-	for number := 1; lines.Scan() && limited.N > 0; number++ {
+	data, err := io.ReadAll(io.LimitReader(r, maxSpawnsBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxSpawnsBytes {
+		return nil, fmt.Errorf("more than %d MiB", maxSpawnsBytes>>20)
+	}
+	data, err = textfile.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	lines := bufio.NewScanner(strings.NewReader(lineEnds.Replace(string(data))))
+	for number := 1; lines.Scan(); number++ {
 		text, _, _ := strings.Cut(lines.Text(), "#")
 		words := strings.Fields(text)
 		if len(words) == 0 {
@@ -59,8 +71,6 @@ func readWalkers(r io.Reader) (walkers []walker, err error) {
 		}
 	}
 	switch {
-	case limited.N == 0:
-		return nil, fmt.Errorf("more than %d MiB", maxSpawnsBytes>>20)
 	case lines.Err() != nil:
 		return nil, lines.Err()
 	case len(walkers) == 0:

@@ -6,14 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/surefoot-go/surefoot/internal/textfile"
 )
 
 const maxFileBytes = 4 << 20
+
+// inEscape matches text that stops partway through a JSON escape.
+var inEscape = regexp.MustCompile(`\\(u[[:xdigit:]]{0,3})?$`)
 
 // document is a JSON file under a strict reading. The first fault sticks, so
 // that a reader can go on without checking each value.
@@ -31,7 +34,7 @@ func readDocument(r io.Reader) (value, error) {
 		return value{}, fmt.Errorf("the file is over the limit of %d MiB", maxFileBytes>>20)
 	}
 	d := &document{}
-	if d.text, err = toUTF8(data); err != nil {
+	if d.text, err = textfile.Decode(data); err != nil {
 		return value{}, err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(d.text))
@@ -47,16 +50,6 @@ func readDocument(r io.Reader) (value, error) {
 	}
 	root.name = "the scenario"
 	return root, d.err
-}
-
-// toUTF8 drops a byte order mark, and knows UTF-16 without one by its zero bytes.
-func toUTF8(data []byte) ([]byte, error) {
-	var unmarked transform.Transformer = transform.Nop
-	if len(data) >= 2 && (data[0] == 0) != (data[1] == 0) {
-		unmarked = unicode.UTF16(unicode.Endianness(data[1] == 0), unicode.IgnoreBOM).NewDecoder()
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unmarked), data)
-	return bytes.TrimRight(text, "\x00\x1a"), err
 }
 
 func (d *document) fail(offset int, message string) {
@@ -79,7 +72,7 @@ func (d *document) failSyntax(err *json.SyntaxError) {
 		message += ": JSON has no comments"
 	case strings.ContainsRune("]}", found) && bytes.HasSuffix(bytes.TrimSpace(d.text[:offset]), []byte(",")):
 		message += ": JSON allows no comma after the last item"
-	case strings.Contains(message, "escape"):
+	case inEscape.Match(d.text[max(0, offset-len(`\u000`)):offset]):
 		message += `: write a path with / or \\`
 	}
 	d.fail(offset, message)
