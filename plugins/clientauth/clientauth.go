@@ -49,23 +49,34 @@ func (p Plugin) Build(app *ecs.App) error {
 		return err
 	}
 	systems.Tuning(app, struct{ MinGap float64 }{p.MinGap})
-	systems.Attach[stack](app)
+	systems.Attach[Stack](app)
 	systems.Attach[informed](app)
 	a := ecs.Resource[authority](app)
 	*a = authority{Plugin: p, app: app, allowance: systems.Response(app, a.allow)}
 	return errors.Join(
-		systems.OnClaim(app, "clientauth", a.hear),
-		systems.AfterReplay(app, "clientauth", a.keep),
+		app.AddSystem(ecs.Receive, ExpireSystem, a.expire, ecs.After("server.receive").IfPresent()),
+		systems.OnClaim(app, HookName, a.hear),
+		systems.AfterReplay(app, HookName, a.keep),
 	)
 }
 
 func (a *authority) now() time.Duration { return systems.ServerOf(a.app).Time() }
 
+// expire brings every stack up to the server's time.
+func (a *authority) expire(time.Duration) error {
+	server := systems.ServerOf(a.app)
+	if server == nil {
+		return nil
+	}
+	now := server.Time()
+	ecs.Each(a.app, func(_ ecs.Entity, s *Stack) { s.update(now, &a.Plugin) })
+	return nil
+}
+
 // hear moves the server's character towards its owner's claim.
 func (a *authority) hear(m *systems.Move, claim systems.Claim) {
-	s, now := ecs.Get[stack](a.app, m.Entity), a.now()
-	accept, reject, live := s.inForce(now)
-	if live == 0 {
+	s, now := ecs.Get[Stack](a.app, m.Entity), a.now()
+	if s.status.Grants == 0 {
 		return
 	}
 	if s.heard != now {
@@ -74,28 +85,27 @@ func (a *authority) hear(m *systems.Move, claim systems.Claim) {
 	gap := claim.Position.Sub(m.State.Position)
 	distance := exact.Len(gap)
 	switch {
-	case distance >= reject:
+	case distance >= s.status.Reject:
 		if s.refused = 1; now >= s.quietUntil {
 			s.quietUntil = now + a.RejectedEvery
 			ecs.Emit(a.app, m.Entity, Rejected{m.State.Position, claim.Position, distance})
 		}
 	case distance >= a.MinGap:
-		take := min(distance, max(0, accept-s.taken))
+		take := min(distance, max(0, s.status.Accept-s.taken))
 		s.refused = (distance - take) / (distance + s.taken)
-		cost := shift(m, exact.Scale(gap, take/distance), s.left(now, &a.Plugin))
-		s.taken += cost.total
-		s.spent = distances{s.spent.total + cost.total, s.spent.air + cost.air}
+		cost := shift(m, exact.Scale(gap, take/distance), s.left())
+		s.spend(cost, now, &a.Plugin)
 	}
 }
 
 // allow fills a correction's allowance. An effect's correction leaves before any
 // claim has shown a gap, and the owner acts on the first copy: no gap means all of it.
 func (a *authority) allow(m *systems.Move) allowance {
-	s, now := ecs.Get[stack](a.app, m.Entity), a.now()
-	if _, _, live := s.inForce(now); live == 0 {
+	s, now := ecs.Get[Stack](a.app, m.Entity), a.now()
+	if s.status.Grants == 0 {
 		return allowance{Deliveries: s.deliveries}
 	}
-	share, left := 1.0, s.left(now, &a.Plugin)
+	share, left := 1.0, s.left()
 	if now-s.heard < gapMemory {
 		share -= s.refused
 	}

@@ -20,6 +20,9 @@
 // position. Beyond it, the server moves that far towards it. At the reject
 // distance it takes nothing, and emits [Rejected].
 //
+// The grants and the budget are the component [Stack]. Each tick, [ExpireSystem]
+// drops the grants that have ended and refills the budget.
+//
 // Only position is trusted. Corrections still flow, so the owner learns of the
 // effect. They carry the share that the server accepts, and the owner keeps that
 // share of its own position through the replay. In the correction that brings a

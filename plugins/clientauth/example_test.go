@@ -35,3 +35,23 @@ func Example() {
 	fmt.Printf("pulled back %.2f m, with %.0f m of budget left\n", first.From.Sub(first.To).Len(), status.Budget)
 	// Output: pulled back 0.00 m, with 4 m of budget left
 }
+
+// The server finds the characters whose owners are trusted.
+func ExampleStack() {
+	match, _ := harness.New(harness.Config{Plugins: func() []ecs.Plugin { return []ecs.Plugin{clientauth.Plugin{}} }})
+	player, _ := match.Join(harness.PlayerConfig{})
+	report := func() {
+		ecs.Each(match.App, func(_ ecs.Entity, stack *clientauth.Stack) {
+			status := stack.Status()
+			fmt.Printf("grants: %d, accepting %.2f m\n", status.Grants, status.Accept)
+		})
+	}
+
+	_ = clientauth.Grant(match.App, player.OnServer(), clientauth.Default)
+	report()
+	_ = match.Run(2 * time.Second)
+	report()
+	// Output:
+	// grants: 1, accepting 0.35 m
+	// grants: 0, accepting 0.00 m
+}

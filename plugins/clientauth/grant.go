@@ -31,7 +31,7 @@ func DeliveryFor(source Source, duration time.Duration) systems.Delivery {
 	return systems.Immediate().After(func(app *ecs.App, e ecs.Entity) error {
 		err := GrantFor(app, e, source, duration)
 		if err == nil {
-			ecs.Get[stack](app, e).deliveries++
+			ecs.Get[Stack](app, e).deliveries++
 		}
 		return err
 	})
@@ -49,14 +49,11 @@ type Status struct {
 
 // StatusOf returns a character's status. It is for the server.
 func StatusOf(app *ecs.App, e ecs.Entity) (Status, error) {
-	a := ecs.Resource[authority](app)
-	s, err := a.stackOf(e)
+	s, err := ecs.Resource[authority](app).stackOf(e)
 	if err != nil {
 		return Status{}, fmt.Errorf("reading client authority: %w", err)
 	}
-	accept, reject, live := s.inForce(a.now())
-	left := s.left(a.now(), &a.Plugin)
-	return Status{live, accept, reject, left.total, left.air}, nil
+	return s.status, nil
 }
 
 func (a *authority) grant(e ecs.Entity, source Source, duration time.Duration) error {
@@ -78,16 +75,18 @@ func (a *authority) grant(e ecs.Entity, source Source, duration time.Duration) e
 	return nil
 }
 
-func (a *authority) stackOf(e ecs.Entity) (*stack, error) {
+// stackOf returns a character's stack, up to date even ahead of ExpireSystem.
+func (a *authority) stackOf(e ecs.Entity) (*Stack, error) {
 	if a.app == nil {
 		return nil, errors.New("the app has no clientauth.Plugin")
 	}
-	s := ecs.Get[stack](a.app, e)
+	s := ecs.Get[Stack](a.app, e)
 	switch {
 	case systems.ServerOf(a.app) == nil:
 		return nil, errors.New("only the server can do that")
 	case s == nil:
 		return nil, fmt.Errorf("entity %d is not a character", e.ID())
 	}
+	s.update(a.now(), &a.Plugin)
 	return s, nil
 }

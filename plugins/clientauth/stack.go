@@ -14,12 +14,15 @@ type grant struct {
 	priority       int
 }
 
-// stack is a character's grants and what they have cost. It is the server's
-// alone. It holds times rather than timers, so nothing visits it each tick.
-type stack struct {
-	grants [stackSize]grant // oldest first
-	count  int
-	// spent is as it was when the last grant expired, or is now if one is live.
+// Stack is the component that holds a character's grants and what they have cost.
+// Read it with ecs.Get or ecs.Each, and add to it with Grant or Delivery. It is
+// the server's alone: on a client it stays empty.
+type Stack struct {
+	// status follows from the other fields, as of the last update.
+	status Status
+	// lastExpiry is when the last grant ends or ended, and the budget starts to refill.
+	lastExpiry time.Duration
+	// spent is as it was at lastExpiry, or is now if a grant is live.
 	spent distances
 
 	// heard is when the newest claim was, and taken how far claims moved the character in that tick.
@@ -30,49 +33,76 @@ type stack struct {
 	// quietUntil is when the game may next be told of a rejection.
 	quietUntil time.Duration
 	deliveries uint8
+
+	// grants begins with the status.Grants live ones, oldest first.
+	grants [stackSize]grant
 }
 
 // distances are metres of shifting: all of it, and the part off the ground.
 type distances struct{ total, air float64 }
 
-func (s *stack) push(g grant, now time.Duration, p *Plugin) {
-	s.spent, s.refused = s.spentAt(now, *p.Refill), 0
-	live := slices.DeleteFunc(s.grants[:s.count], func(g grant) bool { return g.expires <= now })
+// Status returns how far the server trusts the owner. It is current once
+// ExpireSystem has visited the character in this tick.
+func (s *Stack) Status() Status { return s.status }
+
+func (s *Stack) live() []grant { return s.grants[:s.status.Grants] }
+
+func (s *Stack) left() distances { return distances{s.status.Budget, s.status.AirBudget} }
+
+// update drops the grants that have expired, and works out the status.
+func (s *Stack) update(now time.Duration, p *Plugin) {
+	live := slices.DeleteFunc(s.live(), func(g grant) bool { return g.expires <= now })
+	spent := s.spentAt(now, *p.Refill)
+	s.status.Grants = len(live)
+	s.status.Accept, s.status.Reject = inForce(live)
+	s.status.Budget = max(0, p.Budget-spent.total)
+	s.status.AirBudget = min(s.status.Budget, max(0, *p.AirBudget-spent.air))
+}
+
+// push adds a grant to a stack that is up to date.
+func (s *Stack) push(g grant, now time.Duration, p *Plugin) {
+	s.spent = s.spentAt(now, *p.Refill)
+	s.refused = 0
+	live := s.live()
 	if len(live) == p.MaxGrants {
 		live = slices.Delete(live, 0, 1)
 	}
-	s.grants[len(live)], s.count = g, len(live)+1
+	s.grants[len(live)] = g
+	s.status.Grants = len(live) + 1
+	s.lastExpiry = g.expires
+	for _, earlier := range live {
+		s.lastExpiry = max(s.lastExpiry, earlier.expires)
+	}
+	s.update(now, p)
 }
 
-func (s *stack) spentAt(now time.Duration, refill float64) distances {
-	idle := now
-	for _, g := range s.grants[:s.count] {
-		idle = min(idle, max(0, now-g.expires))
-	}
+// spend charges a shift to the budget.
+func (s *Stack) spend(cost distances, now time.Duration, p *Plugin) {
+	s.taken += cost.total
+	s.spent.total += cost.total
+	s.spent.air += cost.air
+	s.update(now, p)
+}
+
+func (s *Stack) spentAt(now time.Duration, refill float64) distances {
+	idle := max(0, now-s.lastExpiry)
 	regained := float64(refill * idle.Seconds())
 	return distances{max(0, s.spent.total-regained), max(0, s.spent.air-regained)}
 }
 
-// left returns what remains of the budget.
-func (s *stack) left(now time.Duration, p *Plugin) distances {
-	spent := s.spentAt(now, *p.Refill)
-	total := max(0, p.Budget-spent.total)
-	return distances{total, min(total, max(0, *p.AirBudget-spent.air))}
-}
-
-// inForce averages the live grants of the best priority, and counts all live ones.
-func (s *stack) inForce(now time.Duration) (accept, reject float64, live int) {
-	best, equals := math.MaxInt, 0.0
-	for _, g := range s.grants[:s.count] {
-		if g.expires <= now {
-			continue
-		}
-		if live++; g.priority < best {
-			best, accept, reject, equals = g.priority, 0, 0, 0
-		}
+// inForce averages the grants of the best priority.
+func inForce(grants []grant) (accept, reject float64) {
+	best := math.MaxInt
+	for _, g := range grants {
+		best = min(best, g.priority)
+	}
+	equals := 0.0
+	for _, g := range grants {
 		if g.priority == best {
-			accept, reject, equals = accept+g.accept, reject+g.reject, equals+1
+			accept += g.accept
+			reject += g.reject
+			equals++
 		}
 	}
-	return accept / max(equals, 1), reject / max(equals, 1), live
+	return accept / max(equals, 1), reject / max(equals, 1)
 }

@@ -90,7 +90,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	return errors.Join(
 		systems.Effect(app, func(m *systems.Move, c chain) { f.begin(m, &c) }),
 		systems.Effect(app, f.halt),
-		systems.OnMove(app, systems.Motion, "forced", f.step, ecs.Before("motor")),
+		systems.OnMove(app, systems.Motion, StepName, f.step, ecs.Before("motor")),
 	)
 }
 

@@ -52,7 +52,7 @@ func (p Plugin) Build(app *ecs.App) error {
 		sprint.Veto(app, func(m *systems.Move, _ uint8) bool { return state.Of(m).Aiming })
 	}
 
-	return systems.OnMove(app, systems.Abilities, "gait", func(m *systems.Move) {
+	return systems.OnMove(app, systems.Abilities, StepName, func(m *systems.Move) {
 		in, s := input.Of(m), state.Of(m)
 		// Blocked input reads as Run, which is not what the player wants.
 		if !m.AbilitiesBlocked() {

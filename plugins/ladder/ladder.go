@@ -71,10 +71,10 @@ func (p Plugin) Build(app *ecs.App) error {
 		return err
 	}
 	systems.Tuning(app, p)
-	c.Plugin, c.mode = p, systems.Mode(app, "ladder", c.climb)
+	c.Plugin, c.mode = p, systems.Mode(app, modeName, c.climb)
 	return errors.Join(
-		systems.OnMove(app, systems.Motion, "ladder.grab", c.grab, ecs.Before("mode.ladder")),
-		systems.OnMove(app, systems.Motion, "ladder.catch", c.catch, ecs.After("motor")),
+		systems.OnMove(app, systems.Motion, GrabStep, c.grab, ecs.Before(ClimbStep)),
+		systems.OnMove(app, systems.Motion, CatchStep, c.catch, ecs.After("motor")),
 	)
 }
 

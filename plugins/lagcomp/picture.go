@@ -40,8 +40,8 @@ func notePictures(app *ecs.App, client *systems.Client) error {
 		return nil
 	}
 	return errors.Join(
-		app.AddSystem(ecs.Receive, "lagcomp.remember", remember, ecs.Before("client.receive")),
-		app.AddSystem(ecs.Simulate, "lagcomp.note", note, ecs.Before("client.predict")),
+		app.AddSystem(ecs.Receive, RememberSystem, remember, ecs.Before("client.receive")),
+		app.AddSystem(ecs.Simulate, NoteSystem, note, ecs.Before("client.predict")),
 	)
 }
 

@@ -2,9 +2,7 @@ package lagcomp
 
 import (
 	"errors"
-	"fmt"
 	"math"
-	"reflect"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -110,7 +108,7 @@ type replica[T any] struct {
 // world. It runs on the server, where it should do the damage, and on the owner,
 // who thus sees its projectile leave at once and stop where it will.
 func Projectiles[T any](app *ecs.App, fly func(f *Flight[T]) (flying bool)) Launcher[T] {
-	name := fmt.Sprintf("lagcomp.fly(%s)", reflect.TypeFor[T]())
+	name := FlySystem[T]()
 	if fly == nil {
 		_ = app.Fail(errors.New(name + " has no function"))
 	}

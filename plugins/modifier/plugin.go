@@ -95,9 +95,9 @@ func (Plugin) Build(app *ecs.App) error {
 	app.AtStart(r.start)
 	return errors.Join(
 		r.addEffects(), r.addKnockback(), r.addRule(),
-		systems.OnMove(app, systems.Prepare, "modifier.restrict", r.restrictAll),
-		systems.OnMove(app, systems.Abilities, "modifier.ask", r.readRequests),
-		systems.OnMove(app, systems.Adjust, "modifier", r.adjust),
+		systems.OnMove(app, systems.Prepare, RestrictStep, r.restrictAll),
+		systems.OnMove(app, systems.Abilities, AskStep, r.readRequests),
+		systems.OnMove(app, systems.Adjust, StepName, r.adjust),
 	)
 }
 

@@ -38,7 +38,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	input, state := systems.Input[Input](app), systems.Predicted[State](app)
 	started, stopped := systems.Event[Started](app).ForProxies(), systems.Event[Stopped](app).ForProxies()
 
-	return systems.OnMove(app, systems.Abilities, "sprint", func(m *systems.Move) {
+	return systems.OnMove(app, systems.Abilities, StepName, func(m *systems.Move) {
 		level := input.Of(m).Level
 		if level == 0 || int(level) > len(p.Levels) || !p.canSprint(m) {
 			level = 0

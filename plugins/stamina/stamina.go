@@ -63,7 +63,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	return errors.Join(
 		systems.Effect(app, func(m *systems.Move, set Set) { k.set(m, set.Value) }),
 		systems.Effect(app, func(m *systems.Move, add Add) { k.set(m, k.state.Of(m).Value+add.Amount) }),
-		systems.OnMove(app, systems.Adjust, "stamina", k.step),
+		systems.OnMove(app, systems.Adjust, StepName, k.step),
 	)
 }
 

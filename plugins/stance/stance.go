@@ -53,7 +53,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	input, state, changed := systems.Input[Input](app), systems.Predicted[State](app), systems.Event[Changed](app).ForProxies()
 	sprint.Veto(app, func(m *systems.Move, _ uint8) bool { return state.Of(m).Stance != Stand })
 
-	return systems.OnMove(app, systems.Abilities, "stance", func(m *systems.Move) {
+	return systems.OnMove(app, systems.Abilities, StepName, func(m *systems.Move) {
 		s, wanted := state.Of(m), input.Of(m).Stance
 		s.Lock = max(s.Lock, m.Delta) - m.Delta
 		// Blocked input reads as Stand, which is not what the player wants.

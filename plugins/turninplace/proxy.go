@@ -26,7 +26,7 @@ func (p *Plugin) animateProxies(app *ecs.App) error {
 	role := arche.ComponentID[components.Role](world)
 	characters := arche.All(state, head, role)
 
-	return app.AddSystem(ecs.Simulate, "turninplace.proxies", func(dt time.Duration) error {
+	return app.AddSystem(ecs.Simulate, ProxySystem, func(dt time.Duration) error {
 		for query := world.Query(&characters); query.Next(); {
 			switch *(*components.Role)(query.Get(role)) {
 			case components.Authority:

@@ -75,6 +75,18 @@ func TestALateJoinerStartsInMidTurn(t *testing.T) {
 	require.InDelta(t, duel.OnProxy[turninplace.State](d).Time.Seconds(), seen.Time.Seconds(), 0.1)
 }
 
+func TestTheOffsetIsAComponentInEveryWorld(t *testing.T) {
+	d := duel.New(t, duel.Lag(144, 100*ms), turninplace.Plugin{})
+	d.Input().Yaw = 40
+	d.Play(1)
+	for name, app := range map[string]*ecs.App{"server": d.App, "owner": d.Owner.App, "observer": d.Observer.App} {
+		var offsets []float64
+		ecs.Each(app, func(_ ecs.Entity, s *turninplace.State) { offsets = append(offsets, s.Offset) })
+		require.Len(t, offsets, 1, name)
+		require.InDelta(t, 40, offsets[0], 0.01, name)
+	}
+}
+
 func TestAFrameAllocatesNothing(t *testing.T) {
 	server := &systems.Server{}
 	app, err := ecs.New(turninplace.Plugin{}, server)

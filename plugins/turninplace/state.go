@@ -2,7 +2,8 @@ package turninplace
 
 import "time"
 
-// State is all that an animator needs, on the owner, the server and proxies.
+// State is the component that holds the turn offset and all else that an animator
+// needs. Read it with ecs.Get or ecs.Each, on the owner, the server and proxies.
 type State struct {
 	// Offset is the target less the body's yaw, in degrees. Positive is to the left.
 	Offset float64 `net:"proxy,angle"`

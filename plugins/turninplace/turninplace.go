@@ -30,7 +30,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	systems.Tuning(app, p)
 	t := &turner{p, systems.Predicted[State](app), systems.Event[Started](app).ForProxies(), systems.Event[Ended](app).ForProxies()}
 	return errors.Join(
-		systems.OnMove(app, systems.Finish, "turninplace", t.step, ecs.Before("facing")),
+		systems.OnMove(app, systems.Finish, StepName, t.step, ecs.Before("facing")),
 		p.animateProxies(app),
 	)
 }
