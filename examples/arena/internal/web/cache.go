@@ -13,11 +13,8 @@ const cachedBuilds = 4
 // reports no errors, and the empty cache keeps nothing.
 type cache string
 
-// userCacheDir is replaced by tests.
-var userCacheDir = os.UserCacheDir
-
 func userCache() cache {
-	dir, err := userCacheDir()
+	dir, err := os.UserCacheDir()
 	if err != nil {
 		return ""
 	}

@@ -4,13 +4,16 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
+	"encoding/json"
 	"errors"
 	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -25,8 +28,27 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(dir)
-	userCacheDir = func() (string, error) { return dir, nil }
+	if err := moveUserCache(dir); err != nil {
+		panic(err)
+	}
 	m.Run()
+}
+
+// moveUserCache puts os.UserCacheDir in dir, and leaves the go command its own folders.
+func moveUserCache(dir string) error {
+	out, err := exec.Command("go", "env", "-json", "GOCACHE", "GOENV", "GOMODCACHE", "GOPATH").Output()
+	if err != nil {
+		return err
+	}
+	env := map[string]string{"XDG_CACHE_HOME": dir, "LocalAppData": dir}
+	if runtime.GOOS == "darwin" {
+		env["HOME"] = dir
+	}
+	err = json.Unmarshal(out, &env)
+	for name, value := range env {
+		err = errors.Join(err, os.Setenv(name, value))
+	}
+	return err
 }
 
 func get(h http.Handler, path string, header ...string) *httptest.ResponseRecorder {
