@@ -2,6 +2,7 @@ package systems
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"time"
 
@@ -19,6 +20,9 @@ const (
 	crowded      = maxSavedMoves / 2
 	stretch      = wire.Unit / 4
 	maxStretched = 8 * time.Millisecond
+	// While so many moves wait for the packet rate, the next is maxStretched long,
+	// so that the server has no more to run than it has time for.
+	maxUnsent = 4
 	// keepAcknowledged moves stay saved, since a correction can be overtaken by
 	// the acknowledgement of later moves.
 	keepAcknowledged = 64
@@ -31,9 +35,8 @@ type owner struct {
 	*remoteEntity
 	epoch   uint8
 	savedID arche.ID
-	// buffer is the memory of SavedMoves. arche moves components without telling
-	// the garbage collector, so it must be held here too.
-	buffer []components.SavedMove
+	// backup is a copy of the component, for a game that removes the entity.
+	backup components.SavedMoves
 	// remainder is the time that no move has taken yet.
 	remainder time.Duration
 
@@ -69,7 +72,7 @@ func newOwner(c *core, r *remoteEntity, control *wire.Control) *owner {
 		start: make([]byte, size), state: make([]byte, size),
 		first: slices.Clone(c.moves.zero), input: slices.Clone(c.moves.zero),
 	}
-	o.buffer = []components.SavedMove{{Input: slices.Clone(c.moves.zero), After: slices.Clone(control.State)}}
+	o.backup.Moves = []components.SavedMove{{Input: slices.Clone(c.moves.zero), After: slices.Clone(control.State)}}
 	o.correction.State = make([]byte, size)
 	o.effects.newest = c.clockOf(r.entity).Effects
 	return o
@@ -105,11 +108,15 @@ func (c *Client) predict(dt time.Duration) error {
 	for ; left > 0; left -= wire.MaxMove {
 		c.makeMove(m, min(left, wire.MaxMove))
 	}
+	c.faults = errors.Join(c.faults, m.takeFault())
 	return nil
 }
 
 func (c *Client) shortestMove() time.Duration {
 	saved := c.saved()
+	if c.allowance < 0 && newest(saved).Number-saved.Sent >= maxUnsent {
+		return maxStretched
+	}
 	return min(time.Duration(newest(saved).Number-saved.Acknowledged-crowded)*stretch, maxStretched)
 }
 
@@ -121,6 +128,9 @@ func (c *Client) makeMove(m *Move, duration time.Duration) {
 	m.save(o.state)
 	written := !bytes.Equal(o.state, newest(saved).After)
 	o.wrote = o.wrote || written
+	if written {
+		m.mend(c.core.movementIn(newest(saved).After).Position)
+	}
 	// Any of these, folded into a move that began earlier, would act in the past.
 	interrupted := pressed || written || o.corrected || o.effects.newest != m.clock.Effects
 
@@ -168,5 +178,6 @@ func (o *owner) saveMove(saved *components.SavedMoves) {
 	if move.Number = number; move.After == nil {
 		move.Input, move.After = make([]uint32, len(o.input)), make([]byte, len(o.state))
 	}
-	saved.Moves, o.buffer = moves, moves
+	saved.Moves = moves
+	o.backup = *saved
 }

@@ -31,6 +31,10 @@ func (c *Client) sendReport(dt time.Duration) error {
 	// other frame. The credit carries over, so the average holds.
 	slack := c.sendInterval / 4
 	c.sendCredit += dt
+	c.allowance.Earn(dt, c.reportRate, c.reportRate/4)
+	if c.allowance < 0 {
+		return nil
+	}
 	due := c.sendCredit >= c.sendInterval-slack
 	report := wire.Report{HasAck: c.hasAck, Ack: c.snapshot}
 	switch unsent := c.controlling() && newest(c.saved()).Number > c.saved().Sent; {
@@ -41,6 +45,7 @@ func (c *Client) sendReport(dt time.Duration) error {
 	}
 	report.Write(&c.writer, &c.body)
 	c.send(&c.writer, Unreliable)
+	c.allowance.Spend(len(c.writer.Data()))
 	c.sendCredit, c.ackDue = min(max(c.sendCredit-c.sendInterval, -slack), 2*slack), false
 	return nil
 }
@@ -70,6 +75,7 @@ func (c *Client) addMoves(report *wire.Report) {
 	}
 	c.stats.Moves += uint64(last.Number - saved.Sent)
 	saved.Sent, o.open, o.urgent = last.Number, false, false
+	o.backup = *saved
 }
 
 func (c *Client) checkOf(move *components.SavedMove) wire.Check {

@@ -8,7 +8,6 @@ import (
 	"unsafe"
 
 	"github.com/surefoot-go/surefoot/components"
-	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/pace"
 	"github.com/surefoot-go/surefoot/internal/wire"
 )
@@ -21,9 +20,9 @@ const maxWorldLead = 500 * time.Millisecond
 type followUp struct {
 	entity *netEntity
 	// eventsEnd is where its events end in the batch's.
-	eventsEnd    int
-	abuse, hooks bool
-	fault        error
+	eventsEnd int
+	hooks     bool
+	fault     error
 }
 
 // move is the server's tick: every character runs its moves.
@@ -62,13 +61,21 @@ func (s *Server) moveBatch(worker, batch int) {
 		if m.bind(n.entity, n.id, n.cache); !sameBits(m.Settings, &n.settings) {
 			f.fault = n.adoptSettings(m.Settings)
 		}
+		if !finite(m.State.Position) {
+			m.mend(n.lastPlace)
+			n.noteWrite()
+		}
 		if n.pilot == nil {
 			s.drive(w)
 		} else {
 			s.replay(w, &f)
 		}
+		n.lastPlace = m.State.Position
+		if m.fault != nil {
+			f.fault = errors.Join(f.fault, m.takeFault())
+		}
 		p := n.pilot
-		if len(m.emitted) > 0 || f.fault != nil || f.abuse || f.hooks || p != nil && (len(p.effects.list) > 0 || p.balance.Behind()) {
+		if len(m.emitted) > 0 || f.fault != nil || f.hooks || p != nil && (len(p.effects.list) > 0 || p.balance.Behind()) {
 			s.keepEvents(n, m)
 			b.events = append(b.events, m.emitted...)
 			f.eventsEnd = len(b.events)
@@ -80,9 +87,6 @@ func (s *Server) moveBatch(worker, batch int) {
 // finishTick does the rare things that call the game's hooks or emit its events.
 func (s *Server) finishTick(f *followUp) {
 	n, m := f.entity, s.core.move
-	if f.abuse {
-		ecs.Emit(s.core.app, n.entity, ClockAbuse{n.pilot.peer.stats.Client})
-	}
 	if f.hooks {
 		m.bind(n.entity, n.id, n.cache)
 		s.checkWithHooks(n, m)
@@ -91,6 +95,13 @@ func (s *Server) finishTick(f *followUp) {
 	// Even with moves waiting, or a backlog of tiny ones would save up time without end.
 	m.bind(n.entity, n.id, n.cache)
 	s.idle(n, m)
+}
+
+// noteWrite has the owner corrected for something that the server's game wrote.
+func (n *netEntity) noteWrite() {
+	if p := n.pilot; p != nil {
+		p.cause, p.disturbed, p.hashKnown = p.cause|CauseServerWrite, true, false
+	}
 }
 
 func sameBits[T any](a, b *T) bool {
@@ -134,9 +145,7 @@ func (s *Server) replay(w *worker, f *followUp) {
 		return
 	}
 	w.noticeWrites(p)
-	var skip int
-	skip, f.abuse = p.skipExcess()
-	last := s.runQueue(n, w.move, skip)
+	last := s.runQueue(n, w.move, p.skipExcess())
 	// Only the tick's last check matters: it covers all that went before.
 	if last.checked {
 		s.keepEvents(n, w.move)
@@ -154,18 +163,17 @@ func (s *Server) await(p *pilot) bool {
 	} else if p.held > min(p.peer.stats.RTT, maxHold)+maxHold {
 		p.started = true
 		p.balance.Silence()
-		p.balance.Excuse(p.held)
 	}
 	return p.started
 }
 
 // skipExcess returns how many of the oldest queued moves there is no time for.
-func (p *pilot) skipExcess() (skip int, abuse bool) {
+func (p *pilot) skipExcess() (skip int) {
 	wanted := p.queue.duration(len(p.queue.moves))
 	for allowed := p.balance.Allow(wanted); wanted > allowed; skip++ {
 		wanted -= wire.Duration(p.queue.input(skip))
 	}
-	return skip, skip > 0 && p.balance.Skip(p.queue.duration(skip))
+	return skip
 }
 
 // runQueue returns the last move that it has run or skipped.

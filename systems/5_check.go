@@ -2,7 +2,6 @@ package systems
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/surefoot-go/surefoot/internal/schema"
@@ -95,7 +94,7 @@ func (s *Server) correct(time.Duration) error {
 	defer s.core.unlockWorld()
 	for _, peer := range s.peers {
 		if n := peer.character; n != nil && (peer.controlDue || n.pilot.owesCorrection()) {
-			s.faults = errors.Join(s.faults, s.mendState(n))
+			s.mendState(n)
 		}
 		if peer.controlDue {
 			s.sendControl(peer)
@@ -118,19 +117,16 @@ func (p *pilot) owesCorrection() bool {
 	return p.done > 0 && !p.balance.Idling() && (p.disturbed || p.echoed != p.correction && p.peer.silence < repeatWhileHeard)
 }
 
-// mendState resets floats that a plugin has made NaN or infinite, which a client
-// would refuse for ever.
-func (s *Server) mendState(n *netEntity) (err error) {
-	m, types := s.core.move, &s.core.types
+// mendState resets floats that the game has made NaN or infinite since the last
+// move, which a client would refuse for ever.
+func (s *Server) mendState(n *netEntity) {
+	m := s.core.move
 	m.bind(n.entity, n.id, n.cache)
-	m.save(s.packed)
-	for field := types.State.NotFinite(s.packed); field != nil; field = types.State.NotFinite(s.packed) {
-		err = errors.Join(err, fmt.Errorf("character %d: %s became %s, and was reset", n.id, field.Path, field.Format(s.packed)))
-		copy(field.In(s.packed), field.In(types.Spawn))
+	m.mend(n.lastPlace)
+	if m.fault != nil {
 		n.pilot.hashKnown = false
+		s.faults = errors.Join(s.faults, m.takeFault())
 	}
-	m.restore(s.packed)
-	return err
 }
 
 // sendCorrection sends the newest state, every tick until the owner echoes its number.

@@ -66,6 +66,7 @@ func (c *Client) reconcile(time.Duration) error {
 	before.Position = c.core.carried(&before, worldBefore, m.clock.World)
 	c.finishReplay(m, &before)
 	m.save(newest(saved).After)
+	m.fault = nil // the first run of these moves has reported it
 
 	c.settleEvents(m.emitted, m.counts.OfType[:len(c.core.events)])
 	m.emitted = m.emitted[:0]

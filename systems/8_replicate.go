@@ -8,6 +8,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/schema"
 	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
@@ -18,9 +19,6 @@ const (
 	// snapshots shrink to lagBytes, which a congested link still lets through.
 	lagBeyond = 250 * time.Millisecond
 	lagBytes  = 300
-	// deckMemory is how long a character that has jumped from a deck is still
-	// drawn relative to it, so that it lands where it took off.
-	deckMemory = 1500 * time.Millisecond
 )
 
 // snapshots is the server's cadence.
@@ -28,7 +26,8 @@ type snapshots struct {
 	// snapshot is the number of the last, from 1.
 	snapshot int64
 	due      time.Duration
-	takenAt  [64]time.Duration
+	// takenAt and takenReal hold the server's time and the real time of recent ones.
+	takenAt, takenReal [64]time.Duration
 	// unlisted finds entities that have a replicated component and no id.
 	unlisted []*arche.MaskFilter
 	found    []ecs.Entity
@@ -43,6 +42,7 @@ func (s *Server) replicate(time.Duration) error {
 	s.due = max(s.due, s.now-s.interval) + s.interval
 	s.snapshot++
 	s.takenAt[s.snapshot%int64(len(s.takenAt))] = s.now
+	s.takenReal[s.snapshot%int64(len(s.takenAt))] = s.real
 
 	s.removeDead()
 	s.discover()
@@ -114,16 +114,18 @@ func (s *Server) record(n *netEntity, l *listing) {
 			}
 		}
 	}
+	var stamp time.Duration
+	if n.pilot != nil && n.pilot.started {
+		stamp = n.stamper.Stamp(s.now)
+	} else {
+		stamp = n.stamper.Follow(s.now)
+	}
 	if n.isCharacter {
-		s.recordCharacter(n, row)
+		s.recordCharacter(n, row, stamp)
 		l.position, l.placed, l.isCharacter, l.blocks = c.movementOf(n.entity).Position, true, true, row[c.rows.isBlocker.at] != 0
 	}
 	l.placed = l.placed && exact.Len(l.position) <= 2*worldRadius // a search would never find NaN
-	if n.pilot != nil && n.pilot.started {
-		n.source.Record(s.snapshot, n.stamper.Stamp(s.now))
-	} else {
-		n.source.Record(s.snapshot, n.stamper.Follow(s.now))
-	}
+	n.source.Record(s.snapshot, stamp)
 	var owner components.Owner
 	if p := world.GetUnchecked(n.entity, s.ownerID); p != nil {
 		owner = *(*components.Owner)(p)
@@ -131,27 +133,25 @@ func (s *Server) record(n *netEntity, l *listing) {
 	l.owner, l.arrived = owner.Client, l.arrived || l.owner != owner.Client
 }
 
-func (s *Server) recordCharacter(n *netEntity, row []uint32) {
+func (s *Server) recordCharacter(n *netEntity, row []uint32, stamp time.Duration) {
 	c, f := s.core, &s.core.rows
 	row[f.character] = 1
 	for _, state := range f.proxied {
 		state.read(row, c.partOf(n.entity, state.component))
 	}
 	state := c.movementOf(n.entity)
-	if state.Deck != 0 {
-		n.deck, n.deckUntil = state.Deck, s.now+deckMemory
-	} else if state.Mode != components.Falling || s.now > n.deckUntil || state.Teleports != n.cuts {
-		n.deck = 0
+	if state.Deck == 0 && n.spaces.space == (space{}) {
+		return
 	}
-	n.cuts = state.Teleports
-	if n.deck != 0 {
-		// A viewer draws decks at another time than the rider met them.
-		local := c.level.Pose(int(n.deck)-1, c.clockOf(n.entity).World).ToLocal(state.Position)
-		for axis, column := range f.position {
-			row[column.at] = column.Quantize(local[axis])
-		}
-		row[f.deck.at] = uint32(n.deck)
+	world := c.clockOf(n.entity).World
+	in := n.spaces.choose(c.level, state, n.settings.Facing, world, stamp)
+	at := in.toLocal(in.pose(c.level, world), place{state.Position, state.Yaw})
+	for axis, column := range f.position {
+		row[column.at] = column.Quantize(at.position[axis])
 	}
+	row[f.yaw.at] = schema.QuantizeAngle(at.yaw)
+	row[f.deck.at] = uint32(in.deck)
+	row[f.space] = in.lane()
 }
 
 func (s *Server) encodeBatch(worker, batch int) {
@@ -192,6 +192,7 @@ func (s *Server) acknowledge(p *peer, snapshot int64) {
 	}
 	p.acked = snapshot
 	if s.snapshot-snapshot < int64(len(s.takenAt)) {
+		p.clock.Saw(s.takenReal[snapshot%int64(len(s.takenAt))])
 		sample := s.now - s.takenAt[snapshot%int64(len(s.takenAt))]
 		if p.stats.RTT == 0 {
 			p.stats.RTT = sample

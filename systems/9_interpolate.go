@@ -65,7 +65,7 @@ func (c *Client) showProxy(r *remoteEntity, now, dt time.Duration) {
 	c.showReplicated(r, fields)
 	if r.isCharacter {
 		c.showPredicted(r, c.core.rows.uncut(fields))
-		c.placeProxy(r, c.core.rows.uncut(span), overdue, dt)
+		c.placeProxy(r, span, overdue, dt)
 	}
 	r.lastSnapshot = rp.Samples[len(rp.Samples)-1].Snapshot
 	c.deliverEvents(r, now)
@@ -106,10 +106,15 @@ func (c *Client) showReplicated(r *remoteEntity, span replica.Span) {
 }
 
 // placeProxy gives a character its place in the world, and hides the jump where
-// a guess proves wrong or it moves from one deck's space to another's.
+// a guess proves wrong.
 func (c *Client) placeProxy(r *remoteEntity, span replica.Span, overdue, dt time.Duration) {
 	state, shown := c.core.movementOf(r.entity), c.core.shownOf(r.entity)
-	seen := c.core.sight(span, c.ProxyTime(), c.Time())
+	p := picture{rows: r.replica, span: span, proxyTime: c.ProxyTime(), worldTime: c.Time(), overdue: overdue}
+	seen := c.core.sight(&p)
+	if f := &c.core.rows; state.Grounded() && p.span.Share > 0 && !f.groundedIn(p.span.To) {
+		// It is drawn leaving the ground from the start of the span.
+		state.Mode = components.Mode(p.span.To[f.mode.at])
+	}
 	if overdue > 0 {
 		c.extrapolate(&seen, state.Grounded(), overdue, c.timeToStop(r.replica))
 	}
@@ -117,16 +122,12 @@ func (c *Client) placeProxy(r *remoteEntity, span replica.Span, overdue, dt time
 	switch {
 	case !r.drawn || seen.cuts != r.last.cuts:
 		shown.Offset, shown.YawOffset = mgl64.Vec3{}, 0
-	case r.guess && news || seen.deck != r.last.deck:
+	case r.guess && news:
 		expected := exact.AddScaled(r.last.Position, r.last.velocity, dt.Seconds())
-		var turn float64
-		if r.guess {
-			turn = exact.Turn(seen.Yaw, r.last.Yaw)
-		}
-		c.hideJump(shown, expected.Sub(seen.Position), turn)
+		c.hideJump(shown, expected.Sub(seen.Position), exact.Turn(seen.Yaw, r.last.Yaw))
 	}
 	r.last, r.drawn, r.guess = seen, true, overdue > 0
-	state.Position, state.Velocity = seen.Position, seen.velocity
+	state.Position, state.Yaw, state.Velocity = seen.Position, seen.Yaw, seen.velocity
 	if !state.Grounded() {
 		state.Deck = 0
 	}

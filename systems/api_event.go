@@ -52,13 +52,13 @@ func EventStream[T any](app *ecs.App, name string) EventHandle[T] {
 // ForProxies sends the event to other players too. They hear it as the proxy
 // reaches the moment that it happened.
 func (h EventHandle[T]) ForProxies() EventHandle[T] {
-	h.event.forProxies = true
+	made(h.event).forProxies = true
 	return h
 }
 
 // Emit records that the event happened in this move. A float that is not finite becomes zero.
 func (h EventHandle[T]) Emit(m *Move, event T) {
-	count := &m.counts.OfType[h.event.index]
+	count := &m.bound().counts.OfType[made(h.event).index]
 	*count++
 	m.emitted = append(m.emitted, wire.Payload{Number: *count})
 	packPayload(&h.event.payloadType, &event, &m.emitted[len(m.emitted)-1])

@@ -107,4 +107,4 @@ func Response[T any](app *ecs.App, fill func(m *Move) T) ResponseHandle[T] {
 
 // Of returns the response to the last correction. It is for OnCorrection and
 // AfterReplay hooks: a step that read it would not match the server.
-func (h ResponseHandle[T]) Of(m *Move) T { return *(*T)(m.responses[h.response.index]) }
+func (h ResponseHandle[T]) Of(m *Move) T { return *(*T)(m.bound().responses[made(h.response).index]) }

@@ -70,13 +70,13 @@ func Input[T any](app *ecs.App) InputHandle[T] {
 }
 
 // Of returns the move's input.
-func (h InputHandle[T]) Of(m *Move) *T { return (*T)(m.inputs[h.input.index]) }
+func (h InputHandle[T]) Of(m *Move) *T { return (*T)(m.bound().inputs[made(h.input).index]) }
 
 // CombineWhen decides whether a frame's input may join an unsent move, which
 // is then run again as a whole with the newer input. By default it may if the
 // two are equal. first is the input that the move began with.
 func (h InputHandle[T]) CombineWhen(may func(first, next *T) bool) InputHandle[T] {
-	h.input.combine = func(first, next unsafe.Pointer) bool { return may((*T)(first), (*T)(next)) }
+	made(h.input).combine = func(first, next unsafe.Pointer) bool { return may((*T)(first), (*T)(next)) }
 	return h
 }
 
@@ -84,7 +84,7 @@ func (h InputHandle[T]) CombineWhen(may func(first, next *T) bool) InputHandle[T
 // many bits; any more are cut off. The owner too simulates what read returns.
 // read must call r.Fail on a value that no honest client sends.
 func (h InputHandle[T]) Codec(bits int, write func(w *net.BitWriter, input *T), read func(r *net.BitReader, input *T)) InputHandle[T] {
-	h.input.codec = &inputCodec{
+	made(h.input).codec = &inputCodec{
 		bits:  bits,
 		write: func(w *net.BitWriter, p unsafe.Pointer) { write(w, (*T)(p)) },
 		read:  func(r *net.BitReader, p unsafe.Pointer) { read(r, (*T)(p)) },

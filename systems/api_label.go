@@ -15,7 +15,7 @@ type label struct{ path, name string }
 // report it ahead of other fields and of later labels. It is for an array whose
 // indexes would tell a reader nothing. path is written as in Go: "Slots[2]".
 func (h StateHandle[T]) Label(path, name string) StateHandle[T] {
-	l, layout := label{path, name}, h.state.layout
+	l, layout := label{path, name}, made(h.state).layout
 	if !slices.ContainsFunc(layout.Fields, func(f schema.Field) bool { return l.covers(f.Path) }) {
 		_ = h.state.app.Fail(fmt.Errorf("%s has no field %q to label", layout.Name, path))
 	}

@@ -51,6 +51,8 @@ type Move struct {
 	near    []grid.Near
 	random  *rand.Rand
 	emitted []wire.Payload
+	// fault is what mend has found.
+	fault error
 	// kept is how many of emitted the server has kept for owner and proxies.
 	kept, gaitPriority int
 	// busy is set while plugins' code runs.
@@ -72,7 +74,7 @@ const noGait = math.MinInt
 // move. Steps still run, so that their timers do.
 func (m *Move) BlockAbilities() {
 	m.blocked = true
-	for i, input := range m.core.inputs {
+	for i, input := range m.bound().core.inputs {
 		if input != m.core.input.input {
 			input.zero(m.inputs[i])
 		}
@@ -91,7 +93,7 @@ func (m *Move) Seal() { m.sealed = true }
 
 // Rand returns a random source that is part of the predicted state. The owner
 // can foresee it. Its integers and Float64 are the same on every machine.
-func (m *Move) Rand() *rand.Rand { return m.random }
+func (m *Move) Rand() *rand.Rand { return m.bound().random }
 
 // View returns the unit vector along which the player looks, from Input's Yaw and Pitch.
 func (m *Move) View() mgl64.Vec3 {
@@ -100,32 +102,32 @@ func (m *Move) View() mgl64.Vec3 {
 }
 
 // Level returns the level as it is at the end of the move, for queries.
-func (m *Move) Level() collision.Moment { return m.core.level.At(m.motor.To, m.core.switches) }
+func (m *Move) Level() collision.Moment { return m.bound().core.level.At(m.motor.To, m.core.switches) }
 
 // LevelName returns the name that Server.ChangeLevel gave the level in play, or
 // "" for Movement.Level. It is for a plugin that places things in levels.
-func (m *Move) LevelName() string { return m.core.levelName }
+func (m *Move) LevelName() string { return m.bound().core.levelName }
 
 // Launch replaces State.Velocity, and takes the character off the ground if that
 // points up. Like State.Velocity, it is relative to a deck that the character
 // rides, and in the air it is in the world, so it suits adding to that velocity.
 // One that is straight up or down keeps the character over a deck that it has left.
-func (m *Move) Launch(velocity mgl64.Vec3) { m.motor.Launch(velocity) }
+func (m *Move) Launch(velocity mgl64.Vec3) { m.bound().motor.Launch(velocity) }
 
 // Throw is Launch for a blow. The velocity is relative to the deck that the
 // character rides or has left. A custom mode's Slide gives way to it for as long
 // as it would fly over level ground, from 0.4 to 5 s.
-func (m *Move) Throw(velocity mgl64.Vec3) { m.motor.Throw(velocity) }
+func (m *Move) Throw(velocity mgl64.Vec3) { m.bound().motor.Throw(velocity) }
 
 // Shift moves the character now, climbing steps and sliding along walls, and
 // returns how far it went. Its velocity stays as it is.
-func (m *Move) Shift(by mgl64.Vec3) mgl64.Vec3 { return m.motor.Shift(by) }
+func (m *Move) Shift(by mgl64.Vec3) mgl64.Vec3 { return m.bound().motor.Shift(by) }
 
 // Slide moves the character at a velocity for the length of the move, and
 // leaves in State.Velocity what surfaces did not take. It is for custom modes.
 // A root, or a Scale.Speed of zero, removes the horizontal part, and a forced
 // move or a Throw takes its place. Any other Scale.Speed is the mode's to apply.
-func (m *Move) Slide(velocity mgl64.Vec3) { m.motor.Slide(velocity, m.Seconds) }
+func (m *Move) Slide(velocity mgl64.Vec3) { m.bound().motor.Slide(velocity, m.Seconds) }
 
 // runMode runs a custom mode's step without the controls that the move forbids.
 func (m *Move) runMode(step Step) {
@@ -147,14 +149,14 @@ func (m *Move) runMode(step Step) {
 }
 
 // Floor looks for a floor at most reach below the character.
-func (m *Move) Floor(reach float64) (collision.Hit, bool) { return m.motor.Floor(reach) }
+func (m *Move) Floor(reach float64) (collision.Hit, bool) { return m.bound().motor.Floor(reach) }
 
 // Fits reports whether the character has room here for another capsule.
-func (m *Move) Fits(capsule components.Capsule) bool { return m.motor.Fits(capsule) }
+func (m *Move) Fits(capsule components.Capsule) bool { return m.bound().motor.Fits(capsule) }
 
 // Teleport puts the character somewhere else in one cut, which is neither
 // smoothed nor interpolated.
-func (m *Move) Teleport(position mgl64.Vec3) { m.teleport(position, Teleported{}) }
+func (m *Move) Teleport(position mgl64.Vec3) { m.bound().teleport(position, Teleported{}) }
 
 func (m *Move) teleport(position mgl64.Vec3, event Teleported) {
 	cuts := m.State.Teleports

@@ -13,6 +13,7 @@ import (
 // gone along so far in this move, from Start to State.Position. There is at least
 // one, which may have no length. A teleport leaves a gap between two legs.
 func (m *Move) Path() iter.Seq2[mgl64.Vec3, mgl64.Vec3] {
+	m.bound()
 	return func(yield func(from, to mgl64.Vec3) bool) {
 		if m.Delta == 0 {
 			yield(m.State.Position, m.State.Position)

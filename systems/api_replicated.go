@@ -69,7 +69,7 @@ func (c *core) replicatedOf(t reflect.Type) *group {
 // Blend changes how the component is drawn between two snapshots. On entry,
 // shown has floats mixed by share, and everything else as in from.
 func (h ReplicatedHandle[T]) Blend(blend func(shown, from, to *T, share float64)) ReplicatedHandle[T] {
-	setBlend(h.group, blend)
+	setBlend(made(h.group), blend)
 	return h
 }
 

@@ -63,11 +63,11 @@ func (c *core) stateOf(t reflect.Type) *stateType {
 }
 
 // Of returns the character's state.
-func (h StateHandle[T]) Of(m *Move) *T { return (*T)(m.states[h.state.index]) }
+func (h StateHandle[T]) Of(m *Move) *T { return (*T)(m.stateOf(h.state)) }
 
 // Default sets the state that a character spawns with, in place of zero.
 func (h StateHandle[T]) Default(state T) StateHandle[T] {
-	*(*T)(h.state.initial) = state
+	*(*T)(made(h.state).initial) = state
 	return h
 }
 
@@ -75,7 +75,7 @@ func (h StateHandle[T]) Default(state T) StateHandle[T] {
 // may wait to be combined. If not, it is sealed and sent at once.
 func (h StateHandle[T]) DelayWhen(may func(before, after *T) bool) StateHandle[T] {
 	var before, after T
-	h.state.mayWait = func(packedBefore, packedAfter []byte) bool {
+	made(h.state).mayWait = func(packedBefore, packedAfter []byte) bool {
 		h.state.layout.Unpack(unsafe.Pointer(&before), packedBefore)
 		h.state.layout.Unpack(unsafe.Pointer(&after), packedAfter)
 		return may(&before, &after)
@@ -86,7 +86,7 @@ func (h StateHandle[T]) DelayWhen(may func(before, after *T) bool) StateHandle[T
 // Blend changes how a proxy's fields are drawn between two snapshots. On entry,
 // shown has floats mixed by share, and everything else as in from.
 func (h StateHandle[T]) Blend(blend func(shown, from, to *T, share float64)) StateHandle[T] {
-	setBlend(&h.state.group, blend)
+	setBlend(&made(h.state).group, blend)
 	return h
 }
 
@@ -102,10 +102,10 @@ func Optional[T any](app *ecs.App) OptionalHandle[T] {
 
 // Of returns the character's state, or nil if no plugin made T predicted.
 func (h OptionalHandle[T]) Of(m *Move) *T {
-	if *h.state == nil {
+	if *made(h.state) == nil {
 		return nil
 	}
-	return (*T)(m.states[(*h.state).index])
+	return (*T)(m.stateOf(*h.state))
 }
 
 // Attach makes T a plain component of every character, which is neither

@@ -80,4 +80,9 @@ func Mode(app *ecs.App, name string, step Step) ModeHandle {
 }
 
 // ID returns the mode's value for components.Movement, once the app has started.
-func (h ModeHandle) ID() components.Mode { return *h.id }
+func (h ModeHandle) ID() components.Mode {
+	if *made(h.id) < components.FirstCustomMode {
+		panic(notStarted)
+	}
+	return *h.id
+}

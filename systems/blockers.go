@@ -26,8 +26,8 @@ type blockers struct {
 }
 
 type blocker struct {
-	id   components.NetID
-	deck int
+	id components.NetID
+	in space
 	motor.Blocker
 }
 
@@ -43,9 +43,9 @@ func (b *blockers) add(c *core, id components.NetID, row []uint32) {
 	if capsule.Height = max(capsule.Height, 2*capsule.Radius); capsule.Validate() != nil {
 		return
 	}
-	added := blocker{id, int(row[f.deck.at]) - 1, motor.Blocker{Position: f.positionIn(row), Capsule: capsule}}
+	added := blocker{id, f.spaceIn(row, c.worldTime()), motor.Blocker{Position: f.positionIn(row), Capsule: capsule}}
 	b.list, b.largest = append(b.list, added), max(b.largest, capsule.Height)
-	b.positions = append(b.positions, c.level.Pose(added.deck, c.worldTime()).ToWorld(added.Position))
+	b.positions = append(b.positions, added.in.pose(c.level, c.worldTime()).ToWorld(added.Position))
 }
 
 func (b *blockers) index() {
@@ -65,7 +65,7 @@ func (m *Move) findBlockers() {
 	slices.SortFunc(m.near, func(x, y grid.Near) int { return cmp.Compare(b.list[x.Index].id, b.list[y.Index].id) })
 	for _, near := range m.near {
 		if other := b.list[near.Index]; other.id != m.ID {
-			other.Position = m.core.level.Pose(other.deck, m.motor.To).ToWorld(other.Position)
+			other.Position = other.in.pose(m.core.level, m.motor.To).ToWorld(other.Position)
 			m.motor.Others = append(m.motor.Others, other.Blocker)
 		}
 	}

@@ -42,6 +42,7 @@ func (c *core) lockWorld() {
 func (c *core) unlockWorld() {
 	if c.locks--; c.locks == 0 {
 		c.lock.Close()
+		c.move.busy = false // a step may have panicked
 	}
 }
 

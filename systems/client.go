@@ -54,6 +54,8 @@ type Client struct {
 	snapDistance                     float64
 
 	session
+	// faults are the game's mistakes in this frame, which its last system returns.
+	faults   error
 	entities []*remoteEntity
 	byID     map[components.NetID]*remoteEntity
 
@@ -83,6 +85,9 @@ type session struct {
 	ackDue     bool
 	// sendCredit is the time since the last packet was due.
 	sendCredit time.Duration
+	// allowance keeps reports within reportRate, a share of what the server takes.
+	allowance  pace.Allowance
+	reportRate float64
 
 	owner *owner
 }
@@ -180,11 +185,13 @@ func (c *Client) end(cause error) {
 }
 
 func (c *Client) reportEnd(time.Duration) error {
+	faults := c.faults
+	c.faults = nil
 	if c.ended == nil || c.reported {
-		return nil
+		return faults
 	}
 	c.reported = true
-	return fmt.Errorf("connection %w", c.ended)
+	return errors.Join(fmt.Errorf("connection %w", c.ended), faults)
 }
 
 // Joined reports whether the server has admitted the client, and it is still connected.
@@ -228,5 +235,8 @@ func (c *Client) Level() collision.Moment { return c.LevelAt(c.Time()) }
 
 // LevelAt returns the level as it is at a world time.
 func (c *Client) LevelAt(t time.Duration) collision.Moment {
+	if c.core == nil {
+		panic("systems: this Client is not part of an app: list it in ecs.New")
+	}
 	return c.core.level.At(t, c.core.switches)
 }

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -38,7 +39,7 @@ type remoteEntity struct {
 }
 
 // Possessed tells a client's game that it has been given a character, or has
-// had its character respawned. Its input has been reset, with the view set.
+// had its character respawned or its level changed. Its input has been reset, with the view set.
 type Possessed struct{}
 
 // Released tells a client's game that it no longer controls a character.
@@ -145,9 +146,31 @@ func (c *Client) takeControl(r *remoteEntity, control *wire.Control, again bool)
 			c.core.deliver(r.entity, &control.Events[i])
 		}
 	}
-	ecs.Set(app, r.entity, components.SavedMoves{Moves: c.owner.buffer})
-	ecs.Set(app, r.entity, components.Predicted)
-	ecs.Set(app, r.entity, components.Owner{Client: c.stats.Client})
+	c.markOwn(r.entity)
+}
+
+func (c *Client) markOwn(e ecs.Entity) {
+	ecs.Set(c.core.app, e, c.owner.backup)
+	ecs.Set(c.core.app, e, components.Predicted)
+	ecs.Set(c.core.app, e, components.Owner{Client: c.stats.Client})
+}
+
+var errOwnRemoved = errors.New("the game removed the client's own character, which has been made again: only the server can take it away, with Despawn or Release")
+
+// restoreOwn makes the client's character again if the game has removed it. The
+// server still has it, and would otherwise wait for its moves for ever.
+func (c *Client) restoreOwn() {
+	if c.owner == nil || c.controlling() {
+		return
+	}
+	r := c.owner.remoteEntity
+	c.create(r, true)
+	c.core.unpackInto(r.entity, newest(&c.owner.backup).After)
+	state := c.core.movementOf(r.entity)
+	c.core.resetInput(r.entity, state.ViewYaw, state.ViewPitch)
+	c.markOwn(r.entity)
+	ecs.Emit(c.core.app, r.entity, Possessed{})
+	c.faults = errors.Join(c.faults, errOwnRemoved)
 }
 
 // letGo turns the client's character back into a proxy.

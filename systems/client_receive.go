@@ -16,6 +16,7 @@ func (c *Client) receive(dt time.Duration) error {
 	if !c.connected() {
 		return nil
 	}
+	c.restoreOwn()
 	// A frozen client has not been listening, so it cannot blame the server.
 	c.silence += min(dt, time.Second)
 	before := c.snapshot
@@ -71,6 +72,7 @@ func (c *Client) readWelcome() error {
 	}
 	c.welcomed, c.stats.Client = true, components.ClientID(welcome.Client)
 	c.snapshot, c.serverTime, c.playout.Interval = welcome.Snapshot, welcome.Time, welcome.Interval
+	c.reportRate = float64(welcome.PacketRate) / 2 // the rest is for the game's messages
 	c.receiver = replica.Receiver{Format: c.core.rows.Format, Interval: welcome.Interval}
 	c.log.Info("joined", "client", c.stats.Client, "addr", c.stats.Addr)
 	return nil

@@ -27,7 +27,9 @@ type core struct {
 	server *Server
 	client *Client
 
-	level     *collision.Level
+	level *collision.Level
+	// still is the level without its bodies, or nil if it has none.
+	still     *collision.Level
 	levelName string
 	levelHash uint64
 	// firstLevel is Movement.Level, which has no name.
@@ -110,6 +112,10 @@ func registering(app *ecs.App, what string) *core {
 
 func (c *core) setLevel(name string, level *collision.Level) {
 	c.levelName, c.level, c.levelHash, c.switches = name, level, level.Hash(), level.Switches()
+	c.still = nil
+	if len(level.Bodies) > 0 {
+		c.still = &collision.Level{Solid: level.Solid}
+	}
 }
 
 func (c *core) start() error {

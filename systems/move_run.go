@@ -106,6 +106,7 @@ func (m *Move) run(move []uint32, effects *effectLog) {
 	for _, step := range m.core.steps.Ordered() {
 		step(m)
 	}
+	m.mend(m.Start)
 	m.clock.World, m.busy = m.motor.To, false
 }
 
@@ -117,6 +118,7 @@ func (m *Move) between(run func(m *Move)) {
 	m.Input.Yaw, m.Input.Pitch = m.State.ViewYaw, m.State.ViewPitch
 	m.open(0, 0)
 	run(m)
+	m.mend(m.Start)
 	m.busy = false
 }
 

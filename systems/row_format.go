@@ -3,15 +3,11 @@ package systems
 import (
 	"fmt"
 	"reflect"
-	"time"
 	"unsafe"
 
-	"github.com/go-gl/mathgl/mgl64"
 	arche "github.com/mlange-42/arche/ecs"
 
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/replica"
 	"github.com/surefoot-go/surefoot/internal/schema"
 )
@@ -68,10 +64,11 @@ func (g *group) read(row []uint32, p unsafe.Pointer) {
 
 func (g *group) show(p unsafe.Pointer, span replica.Span) {
 	if span.To[g.present] == 0 {
-		span.To, span.Share = span.From, 0
+		span = replica.Span{From: span.From, To: span.From}
 	}
+	switched := span.Switched()
 	for i := range g.lanes {
-		g.lanes[i].Blend(p, span.From[g.first+i], span.To[g.first+i], span.Share)
+		g.lanes[i].Blend(p, span.From[g.first+i], span.To[g.first+i], span.Share, switched)
 	}
 	if g.blend != nil {
 		held := span // only a custom blend makes it escape
@@ -101,17 +98,21 @@ type rowFormat struct {
 	*replica.Format
 	// character is the lane that says whether the entity is one.
 	character int
+	// space is the lane that completes a character's deck to a space.
+	space int
 	// proxied is the predicted state that has something for proxies.
 	proxied []*stateType
 
-	position                                   [3]column
-	yaw, radius, height, deck, cuts, isBlocker column
+	position                                         [3]column
+	yaw, radius, height, deck, mode, cuts, isBlocker column
 }
 
 func (f *rowFormat) layOut(c *core) error {
 	f.Format = replica.NewFormat(c.types.Events)
 	f.character = f.AddLane(schema.Unsigned(1), 0)
-	f.AddGroup(replica.Public, []int{f.character})
+	f.space = f.AddLane(schema.Code{Max: 1<<spaceBits - 1, Bits: spaceBits, Opaque: true}, 0)
+	f.Keep(f.space, maxEase)
+	f.AddGroup(replica.Public, []int{f.character, f.space})
 	for _, state := range c.states {
 		if len(state.lanes) > 0 {
 			f.proxied = append(f.proxied, state)
@@ -132,8 +133,9 @@ func (f *rowFormat) layOut(c *core) error {
 	}
 	f.yaw, f.deck, f.cuts = movement.column("Yaw"), movement.column("Deck"), movement.column("Teleports")
 	f.radius, f.height = movement.column("Capsule.Radius"), movement.column("Capsule.Height")
+	f.mode = movement.column("Mode")
 	f.isBlocker = c.settings.state.column("Blocks")
-	if worst := f.WorstBits(); worst > replica.MaxLaneBits {
+	if worst := f.WorstBits(); worst > replica.MaxLaneBits+2+spaceBits {
 		return fmt.Errorf("all proxy and replicated fields together can take %d bytes, over the limit of %d: give them ranges, or send them as messages",
 			worst/8, replica.MaxLaneBits/8)
 	}
@@ -149,58 +151,4 @@ func (f *rowFormat) addLanes(g *group, present int, initial unsafe.Pointer) (all
 		}
 	}
 	return all, public
-}
-
-// Pose is where a character is seen.
-type Pose struct {
-	Position mgl64.Vec3
-	Yaw      float64
-	Capsule  components.Capsule
-}
-
-// sighting is a character between two rows.
-type sighting struct {
-	Pose
-	// velocity is relative to the deck.
-	velocity   mgl64.Vec3
-	deck, cuts uint32
-}
-
-// positionIn returns a row's position, which is in its deck's space if it has one.
-func (f *rowFormat) positionIn(row []uint32) mgl64.Vec3 {
-	return mgl64.Vec3{f.position[0].float(row), f.position[1].float(row), f.position[2].float(row)}
-}
-
-// uncut holds a span at its first row if a teleport lies within it.
-func (f *rowFormat) uncut(span replica.Span) replica.Span {
-	switch {
-	case span.From[f.cuts.at] == span.To[f.cuts.at]:
-		return span
-	case span.Share < 1:
-		return replica.Span{From: span.From, To: span.From}
-	}
-	return replica.Span{From: span.To, To: span.To}
-}
-
-// sight places a character as it was at proxyTime, on its deck as that is at worldTime.
-func (c *core) sight(span replica.Span, proxyTime, worldTime time.Duration) sighting {
-	f := &c.rows
-	from, to := f.positionIn(span.From), f.positionIn(span.To)
-	s := sighting{deck: span.From[f.deck.at], cuts: span.From[f.cuts.at]}
-	if toDeck := span.To[f.deck.at]; toDeck != s.deck {
-		then := proxyTime + time.Duration((1-span.Share)*float64(span.Length))
-		to = c.level.Pose(int(s.deck)-1, then).ToLocal(c.level.Pose(int(toDeck)-1, then).ToWorld(to))
-	}
-	s.Position = exact.Lerp(from, to, span.Share)
-	if span.Length > 0 {
-		s.velocity = exact.Scale(to.Sub(from), float64(time.Second)/float64(span.Length))
-	}
-	if s.deck != 0 {
-		pose := c.level.Pose(int(s.deck)-1, worldTime)
-		s.Position, s.velocity = pose.ToWorld(s.Position), exact.RotateY(s.velocity, pose.Yaw)
-	}
-	yaw := f.yaw.float(span.From)
-	s.Yaw = exact.WrapAngle(yaw + float64(span.Share*exact.Turn(yaw, f.yaw.float(span.To))))
-	s.Capsule = components.Capsule{Radius: f.radius.float(span.From), Height: f.height.float(span.From)}
-	return s
 }

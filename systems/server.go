@@ -49,6 +49,10 @@ type Server struct {
 	// now is the sum of frames, each at most maxFrame, and tick the last of them.
 	// frame is that one's whole length.
 	now, tick, frame time.Duration
+	// real is the sum of whole frames.
+	real time.Duration
+	// closed is what clients are told once Close has been called.
+	closed string
 	// switchedAt is when the last door took effect.
 	switchedAt time.Duration
 
@@ -181,7 +185,7 @@ func (s *Server) configure() error {
 		within("Limits.Clients", s.limits.Clients, 1, 1<<20),
 		within("Limits.HandshakeTimeout", s.limits.HandshakeTimeout, time.Millisecond, time.Hour),
 		within("Limits.IdleTimeout", s.limits.IdleTimeout, time.Millisecond, maxSilence),
-		within("Limits.PacketRate", s.limits.PacketRate, 128, 1<<20),
+		within("Limits.PacketRate", s.limits.PacketRate, 128, wire.MaxPacketRate),
 		within("Limits.MovesPerTick", s.limits.MovesPerTick, 1, maxQueuedMoves),
 		within("Limits.SnapshotBytes", s.limits.SnapshotBytes, 64, net.MaxDatagram),
 		within("Limits.EffectWait", s.limits.EffectWait, time.Millisecond, 5*time.Second),

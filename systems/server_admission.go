@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/pace"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
@@ -14,8 +15,7 @@ func (s *Server) accept() {
 		if !ok {
 			return
 		}
-		if len(s.peers) >= s.limits.Clients {
-			reason := refusal(ErrServerFull) + fmt.Sprintf("it takes %d clients", s.limits.Clients)
+		if reason := s.doorShut(); reason != "" {
 			conn.Close(reason)
 			s.log.Info("client refused", "addr", conn.RemoteAddr(), "reason", reason)
 			continue
@@ -25,9 +25,18 @@ func (s *Server) accept() {
 		}
 		s.peers = append(s.peers, &peer{
 			link:      link{conn: conn, stats: Stats{Client: s.lastClient, Addr: conn.RemoteAddr()}},
-			allowance: s.packetBurst(),
+			allowance: pace.Allowance(s.packetBurst()),
+			clock:     pace.NewClientClock(s.real),
 		})
 	}
+}
+
+// doorShut says why no client can connect now, or returns "".
+func (s *Server) doorShut() string {
+	if s.closed == "" && len(s.peers) >= s.limits.Clients {
+		return refusal(ErrServerFull) + fmt.Sprintf("it takes %d clients", s.limits.Clients)
+	}
+	return s.closed
 }
 
 func (s *Server) greet(p *peer, r *net.BitReader) error {
@@ -55,13 +64,13 @@ func (s *Server) admit(p *peer, hello *wire.Hello) {
 	}
 	p.stage, p.viewpoint, p.stale, p.acked = welcomed, p.admission.Position, true, s.snapshot
 	p.viewer.Reserve(s.Interest.Nearest * 3 / 2) // some wait to be forgotten as others come
-	(&wire.Welcome{Client: uint32(p.stats.Client), Snapshot: s.snapshot, Time: s.now, Interval: s.interval}).Write(&s.writer)
+	(&wire.Welcome{Client: uint32(p.stats.Client), Snapshot: s.snapshot, Time: s.now, Interval: s.interval, PacketRate: s.limits.PacketRate}).Write(&s.writer)
 	p.send(&s.writer, Reliable)
 	s.sendLevel(p)
 }
 
 func (s *Server) join(p *peer) {
-	if p.stage != welcomed {
+	if p.stage != welcomed || p.refusal != "" {
 		return
 	}
 	if !p.admission.Spectator {

@@ -33,14 +33,12 @@ type netEntity struct {
 	pilot *pilot
 	// settings are the last that were found valid.
 	settings components.Settings
+	// lastPlace is where its last move left it.
+	lastPlace mgl64.Vec3
 	// cache is nil unless it is a character.
 	cache   *motor.Cache
 	stamper pace.Stamper
-	// deck is the body in whose space it is replicated, until deckUntil or
-	// until it has had more teleports than cuts.
-	deck      uint16
-	cuts      uint8
-	deckUntil time.Duration
+	spaces  spaceChooser
 }
 
 var (
@@ -232,7 +230,9 @@ func (s *Server) intervene(n *netEntity, cause Cause, change func(m *Move)) {
 	s.core.lockWorld()
 	defer s.core.unlockWorld()
 	m.bind(n.entity, n.id, n.cache)
+	m.mend(n.lastPlace)
 	m.between(change)
+	n.lastPlace = m.State.Position
 	s.publish(n, m)
 	if p := n.pilot; p != nil {
 		p.cause, p.disturbed, p.hashKnown = p.cause|cause, true, false

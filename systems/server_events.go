@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/surefoot-go/surefoot/internal/wire"
@@ -13,6 +14,7 @@ func (s *Server) publish(n *netEntity, m *Move) {
 		s.core.deliver(n.entity, &m.emitted[i])
 	}
 	m.emitted, m.kept = m.emitted[:0], 0
+	s.faults = errors.Join(s.faults, m.takeFault())
 }
 
 // keepEvents holds on to a move's new events for the owner and for proxies.

@@ -11,7 +11,8 @@ import (
 
 // ChangeLevel replaces the level without a reconnect. Clients that lack it load
 // it by name with Client.LoadLevel, and their characters wait for them for the
-// round trip and 0.75 s. Respawn the characters in the same frame.
+// round trip and 0.75 s. Respawn the characters in the same frame. Each owner
+// starts afresh: its held input is cleared, and it hears Possessed.
 func (s *Server) ChangeLevel(name string, level *collision.Level) error {
 	if err := s.checkLevel(name, level); err != nil {
 		return fmt.Errorf("changing the level: %w", err)
@@ -30,7 +31,7 @@ func (s *Server) ChangeLevel(name string, level *collision.Level) error {
 			s.restart(n.pilot)
 		}
 		// What it stood on is gone.
-		n.deck = 0
+		n.spaces = spaceChooser{}
 		s.intervene(n, CauseTeleport, func(m *Move) {
 			m.motor.Place(m.State.Position)
 			m.State.Teleports++
@@ -84,6 +85,9 @@ func (s *Server) Level() collision.Moment { return s.LevelAt(s.Time()) }
 // LevelAt returns the level as it is at a world time. Only each body's last
 // switch is remembered.
 func (s *Server) LevelAt(t time.Duration) collision.Moment {
+	if s.core == nil {
+		panic("systems: this Server is not part of an app: list it in ecs.New")
+	}
 	return s.core.level.At(t, s.core.switches)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/pace"
 	"github.com/surefoot-go/surefoot/internal/replica"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
@@ -33,7 +34,8 @@ type peer struct {
 	admission Admission
 	// age is the time since it connected, and allowance the packets that it may still send.
 	age       time.Duration
-	allowance float64
+	allowance pace.Allowance
+	clock     pace.ClientClock
 	// heard says that a packet came in this tick.
 	heard bool
 	// refusal is why this end closed the connection.
@@ -112,11 +114,12 @@ func (s *Server) Disconnect(client components.ClientID, reason string) error {
 	return err
 }
 
-// Close ends every connection, and tells each client why. The Listener stays
-// the game's to close.
+// Close ends every connection, and tells each client why. Any that connects
+// later is told the same. The Listener stays the game's to close.
 func (s *Server) Close(reason string) {
+	s.closed = "server closed: " + reason
 	for _, p := range s.peers {
-		p.close("server closed: " + reason)
+		p.close(s.closed)
 	}
 	if s.pool != nil {
 		s.pool.Close()

@@ -5,13 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/prefetch"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
-
-// packetCost is the size up to which a packet counts as one against the rate.
-const packetCost = 256
 
 // heldPacket is one that may reach the game, so a worker leaves it, and all
 // after it, for the caller's goroutine.
@@ -23,6 +21,7 @@ type heldPacket struct {
 func (s *Server) receive(dt time.Duration) error {
 	s.frame, s.tick = dt, min(dt, maxFrame)
 	s.now += s.tick
+	s.real += dt
 	s.accept()
 	anyEnded := false
 	for _, b := range s.share(len(s.peers), s.receiveJob) {
@@ -31,12 +30,17 @@ func (s *Server) receive(dt time.Duration) error {
 		}
 		anyEnded = anyEnded || b.ended || len(b.held) > 0
 		clear(b.held)
-		if b.held, b.heldData = b.held[:0], b.heldData[:0]; cap(b.heldData) > batchSize*packetCost {
+		if b.held, b.heldData = b.held[:0], b.heldData[:0]; cap(b.heldData) > batchSize*256 {
 			b.heldData = nil // hellos are large, and come once
 		}
 	}
 	if anyEnded {
 		s.peers = slices.DeleteFunc(s.peers, s.dropIfEnded)
+	}
+	for _, p := range s.peers {
+		if p.clock.Abused(s.real) {
+			ecs.Emit(s.core.app, p.entity(), ClockAbuse{p.stats.Client})
+		}
 	}
 	return nil
 }
@@ -99,13 +103,10 @@ func (s *Server) packetBurst() float64 { return 2 * float64(s.limits.PacketRate)
 
 // elapse moves a client's clocks on by this frame.
 func (s *Server) elapse(p *peer) {
-	if p.character != nil && s.frame > s.tick {
-		p.character.pilot.balance.Excuse(s.frame - s.tick)
-	}
 	rate := float64(s.limits.PacketRate)
 	// What a stall held up arrives all at once.
 	heldUp := float64((p.silence + s.frame).Seconds() * rate)
-	p.allowance = min(max(s.packetBurst(), heldUp), p.allowance+float64(s.frame.Seconds()*rate))
+	p.allowance.Earn(s.frame, rate, max(s.packetBurst(), heldUp))
 	p.age, p.silence, p.heard = p.age+s.tick, p.silence+s.tick, false
 }
 
@@ -116,11 +117,12 @@ func (s *Server) nextPacket(p *peer) (net.Packet, bool) {
 		if !ok {
 			break
 		}
-		p.allowance, p.heard = p.allowance-float64(1+len(packet.Data)/packetCost), true
+		p.allowance.Spend(len(packet.Data))
+		p.heard = true
 		switch {
 		case p.allowance >= 0:
 			return packet, true
-		case packet.Reliable || p.allowance < -s.packetBurst():
+		case packet.Reliable || float64(p.allowance) < -s.packetBurst():
 			p.close(fmt.Sprintf("over the limit of %d packets a second", s.limits.PacketRate))
 		default:
 			p.stats.OverRate++

@@ -49,9 +49,9 @@ func (s *Server) readReport(w *worker, p *peer, length int) error {
 
 func (p *pilot) enqueue(move queuedMove, lanes []uint32) {
 	if len(p.queue.moves) == maxQueuedMoves {
-		p.balance.Skip(p.queue.duration(maxQueuedMoves / 2))
 		p.queue.drop(maxQueuedMoves / 2)
 	}
 	p.queue.push(move, lanes)
 	p.received = move.number
+	p.peer.clock.Moved(wire.Duration(lanes))
 }

@@ -20,7 +20,7 @@ func (s *Server) Rewind(e ecs.Entity, proxyTime, worldTime time.Duration) (Pose,
 	if !ok {
 		return Pose{}, false
 	}
-	return s.core.sight(s.core.rows.uncut(span), proxyTime, worldTime).Pose, true
+	return s.core.sight(&picture{rows: n.source, span: span, proxyTime: proxyTime, worldTime: worldTime}).Pose, true
 }
 
 // ProxyTime returns the time at which a Hosted server shows clients' characters.

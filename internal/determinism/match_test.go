@@ -34,7 +34,10 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "d287d8563f395e80"
+const pinned = "9f48a767a914d613"
+
+// pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
+const pinnedPackets = "4c04c95fdda0d86b"
 
 const moves = 100_000
 
@@ -150,6 +153,8 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 	}})
 	require.NoError(t, err)
 	digest, seen := fnv.New64a(), map[string]int{}
+	packets := fnv.New64a()
+	match.Server.Listener = tappedListener{match.Network, packets}
 	referee(t, match, seen)
 	var players []*harness.Player
 	for i, fps := range []float64{30, 60, 75, 60} {
@@ -176,6 +181,7 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 		}
 	}
 	assert.Equal(t, pinned, fmt.Sprintf("%016x", digest.Sum64()))
+	assert.Equal(t, pinnedPackets, fmt.Sprintf("%016x", packets.Sum64()))
 }
 
 func note(seen map[string]int, state *components.Movement) {

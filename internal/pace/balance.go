@@ -11,14 +11,6 @@ const (
 	skipBelow = -100 * time.Millisecond
 	// leakDivisor forgives a clock that drifts by up to 0.5%.
 	leakDivisor = 200
-
-	// Abuse is more than abuseDebt of skipped time that no pause explains,
-	// skipped over at least abuseSpan.
-	abuseDebt = 300 * time.Millisecond
-	abuseSpan = time.Second
-	// A pause explains the backlog that arrives within excuseLife of it.
-	excuseLife = 2 * time.Second
-	maxExcuse  = 30 * time.Second
 )
 
 // Balance is the server's elapsed time less a character's. Both of its edges
@@ -26,9 +18,6 @@ const (
 type Balance struct {
 	value            time.Duration
 	idling, repaying bool
-
-	excuse, excuseAge time.Duration
-	debt, debtAge     time.Duration
 }
 
 // Start returns the balance for a character whose first moves last so long.
@@ -39,13 +28,6 @@ func (b *Balance) Elapse(dt time.Duration) {
 	leak := dt / leakDivisor
 	b.value += dt
 	b.value -= min(max(b.value-dt, -leak), leak)
-	if b.excuseAge += dt; b.excuseAge > excuseLife {
-		b.excuse = 0
-	}
-	b.debt, b.debtAge = max(0, b.debt-leak), b.debtAge+dt
-	if b.debt == 0 {
-		b.debtAge = 0
-	}
 }
 
 // Allow returns how much of a tick's new moves may run. The oldest are skipped.
@@ -64,22 +46,6 @@ func (b *Balance) Allow(wanted time.Duration) time.Duration {
 // Spend charges for a move that ran.
 func (b *Balance) Spend(d time.Duration) { b.value -= d }
 
-// Skip notes moves that did not run, and reports whether the client's clock
-// keeps outrunning the server's.
-func (b *Balance) Skip(d time.Duration) (abuse bool) {
-	excused := min(d, b.excuse)
-	b.excuse, b.excuseAge = b.excuse-excused, 0
-	b.debt += d - excused
-	if d == excused || b.debt <= abuseDebt || b.debtAge < abuseSpan {
-		return false
-	}
-	b.debt, b.debtAge = 0, 0
-	return true
-}
-
-// Excuse notes time that passed for the client but not for its character.
-func (b *Balance) Excuse(d time.Duration) { b.excuse, b.excuseAge = min(b.excuse+d, maxExcuse), 0 }
-
 // Behind reports whether the server must move the character itself.
 func (b *Balance) Behind() bool { return b.idling || b.value > IdleAbove }
 
@@ -91,7 +57,6 @@ func (b *Balance) Idle(grain time.Duration) time.Duration {
 	}
 	d := max(0, b.value.Truncate(grain))
 	b.Spend(d)
-	b.Excuse(d)
 	return d
 }
 

@@ -16,11 +16,11 @@ func (v *Viewer) Dismiss(index int, t *Table) {
 	if s.hasBaseline {
 		seen = uint8(source.row(v.written - int64(s.newer))[laneEvents])
 	}
-	if s.state == shown && s.audience != Controller && seen != source.eventCount {
+	if s.state == shown && s.audience != Controller && seen != source.events.count {
 		if v.farewells == nil {
 			v.farewells = map[int]farewell{}
 		}
-		v.farewells[index] = farewell{source, min(source.eventCount-seen, maxEvents)}
+		v.farewells[index] = farewell{source, min(source.events.count-seen, maxEvents)}
 	}
 	v.Hide(index)
 }
@@ -36,8 +36,8 @@ func (v *Viewer) removal(index int, e *Encoder) *encoding {
 	}
 	start := e.begin()
 	e.bits.Bool(true)
-	e.bits.Bits(uint64(f.source.eventCount), 8)
-	f.source.writeEvents(&e.bits, f.unseen)
+	e.bits.Bits(uint64(f.source.events.count), 8)
+	f.source.events.write(&e.bits, f.source.format, f.unseen, start+maxEntryBits, 0, 1)
 	e.single = e.since(start)
 	return &e.single
 }

@@ -41,10 +41,7 @@ const (
 	stampUnit = 500 * time.Microsecond
 	// MaxSlots is the most entities that one viewer can have.
 	MaxSlots = 4096
-	// maxEvents is how many of an entity's events wait for acknowledgement.
-	maxEvents    = 16
-	maxEventBits = 8 * 400
-	// MaxLaneBits keeps an entity and its events within one datagram.
+	// MaxLaneBits leaves room in a datagram for an entity's events.
 	MaxLaneBits = 8 * 600
 	// maxDepth is what a slot's record of sent snapshots can hold.
 	maxDepth = 64
@@ -60,6 +57,9 @@ type Format struct {
 	// stand for a component that has not changed.
 	groups [audiences][][]int
 	lanes  [audiences][]int
+	// A client keeps the row before a change of keptLane until it is keptFor old.
+	keptLane int
+	keptFor  time.Duration
 }
 
 // NewFormat returns a format of the first lanes alone.
@@ -86,6 +86,9 @@ func (f *Format) AddGroup(audience Audience, lanes []int) {
 		f.lanes[audience] = append(f.lanes[audience], lanes...)
 	}
 }
+
+// Keep has RowAt reach back so far on a client, wherever this lane changed.
+func (f *Format) Keep(lane int, age time.Duration) { f.keptLane, f.keptFor = lane, age }
 
 // WorstBits returns the most that an entity's lanes can take.
 func (f *Format) WorstBits() int {

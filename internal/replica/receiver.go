@@ -136,7 +136,7 @@ func (rc *Receiver) keep(snapshot int64, now time.Duration) []*Replica {
 		}
 		row := rows[:lanes]
 		if replica == nil {
-			replica = &Replica{ID: entry.id, Audience: entry.audience, Since: time.Duration(entry.stamp) * stampUnit, interval: rc.Interval}
+			replica = &Replica{ID: entry.id, Audience: entry.audience, Since: time.Duration(entry.stamp) * stampUnit, format: rc.Format, interval: rc.Interval}
 			replica.seenEvents = uint8(row[laneEvents]) - uint8(entry.events)
 			for len(rc.slots) <= entry.slot {
 				rc.slots = append(rc.slots, nil)

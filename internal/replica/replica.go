@@ -25,12 +25,17 @@ type Replica struct {
 	Gone   bool
 	GoneAt time.Duration
 
-	interval   time.Duration
+	format   *Format
+	interval time.Duration
+	// early has, for each sample, how long before it its first event happened, or noEvents.
+	early      []time.Duration
 	oldestUsed int64
 	shown      time.Duration
 	events     []timedEvent
 	seenEvents uint8
 }
+
+const noEvents = -1
 
 type timedEvent struct {
 	at time.Duration
@@ -44,10 +49,16 @@ type Span struct {
 	Share float64
 	// Length is the time from one to the other.
 	Length time.Duration
+	// Early is the share of that by which To's changes came before To itself. It
+	// is zero unless snapshots between the two were lost.
+	Early float64
 }
 
+// Switched reports whether what is not blended has taken To's value.
+func (s *Span) Switched() bool { return s.Share >= 1-s.Early }
+
 func between(from, to []uint32, start, end, t time.Duration) Span {
-	return Span{from, to, float64(t-start) / float64(end-start), end - start}
+	return Span{From: from, To: to, Share: float64(t-start) / float64(end-start), Length: end - start}
 }
 
 func (rp *Replica) sample(snapshot int64) *components.ProxySample {
@@ -67,23 +78,38 @@ func (rp *Replica) sample(snapshot int64) *components.ProxySample {
 func (rp *Replica) add(sample components.ProxySample, oldestUsed int64, events []wire.Payload) {
 	rp.oldestUsed = max(rp.oldestUsed, oldestUsed)
 	var spare []uint32
-	if s := rp.Samples; len(s) == maxSamples || len(s) > 2 && s[0].Snapshot < rp.oldestUsed && s[2].Time <= rp.shown && rp.Before(rp.Before(len(s)-1)) > 0 {
+	if s := rp.Samples; len(s) == maxSamples || rp.oldestIsSpent() {
 		spare, rp.Samples = s[0].Values[:0], s[:copy(s, s[1:])]
+		rp.early = rp.early[:copy(rp.early, rp.early[1:])]
 	}
 	sample.Values = append(spare, sample.Values...)
+	rp.early = append(rp.early, rp.hear(events, uint8(sample.Values[laneEvents]), sample.Time))
 	rp.Samples = append(rp.Samples, sample)
-	rp.hear(events, uint8(sample.Values[laneEvents]), sample.Time)
 }
 
-// hear keeps what is new of the events that lead up to a count.
-func (rp *Replica) hear(events []wire.Payload, count uint8, at time.Duration) {
+func (rp *Replica) oldestIsSpent() bool {
+	s, f := rp.Samples, rp.format
+	if len(s) <= 2 || s[0].Snapshot >= rp.oldestUsed || s[2].Time > rp.shown {
+		return false
+	}
+	kept := s[0].Values[f.keptLane] != s[1].Values[f.keptLane] && s[1].Time > rp.shown-f.keptFor
+	return !kept && rp.Before(rp.Before(len(s)-1)) > 0
+}
+
+// hear keeps what is new of the events that lead up to a count, which was
+// reached at a time. It returns how long before that the first of them happened.
+func (rp *Replica) hear(events []wire.Payload, count uint8, reached time.Duration) (early time.Duration) {
 	unseen := min(int(count-rp.seenEvents), len(events))
+	early = noEvents
 	for _, event := range events[len(events)-unseen:] {
-		if len(rp.events) < maxSamples {
-			rp.events = append(rp.events, timedEvent{at, event})
+		age := time.Duration(event.Number) * rp.interval
+		early = max(early, age)
+		if len(rp.events) < 2*maxEvents {
+			rp.events = append(rp.events, timedEvent{reached - age, event})
 		}
 	}
 	rp.seenEvents = count
+	return early
 }
 
 // Follow lets a new replica go on from where an earlier one of its entity is shown.
@@ -93,6 +119,7 @@ func (rp *Replica) Follow(old *Replica) {
 	}
 	earlier := slices.Clone(old.Samples[max(0, len(old.Samples)-maxDepth):])
 	earlier = slices.DeleteFunc(earlier, func(s components.ProxySample) bool { return s.Time >= rp.Since })
+	rp.early = append(make([]time.Duration, len(earlier)), rp.early...)
 	rp.Samples, rp.events = append(earlier, rp.Samples...), append(old.events, rp.events...)
 }
 
@@ -122,7 +149,7 @@ func (rp *Replica) At(t time.Duration) (span Span, overdue time.Duration) {
 	if to == len(samples) {
 		last := &samples[to-1]
 		if from := rp.Before(to - 1); from >= 0 && rp.awake(last) > 0 {
-			return Span{samples[from].Values, last.Values, 1, last.Time - rp.start(from+1)}, t - last.Time
+			return Span{From: samples[from].Values, To: last.Values, Share: 1, Length: last.Time - rp.start(from+1)}, t - last.Time
 		}
 		return Span{From: last.Values, To: last.Values}, 0
 	}
@@ -130,7 +157,24 @@ func (rp *Replica) At(t time.Duration) (span Span, overdue time.Duration) {
 		held := samples[max(0, to-1)].Values
 		return Span{From: held, To: held}, 0
 	}
-	return between(samples[to-1].Values, samples[to].Values, rp.start(to), samples[to].Time, t), 0
+	span = between(samples[to-1].Values, samples[to].Values, rp.start(to), samples[to].Time, t)
+	early := rp.early[to]
+	if early == noEvents && samples[to].Snapshot > samples[to-1].Snapshot+1 {
+		// Nothing says in which of the lost snapshots the changes came, so take the middle.
+		early = (span.Length - rp.interval) / 2
+	}
+	span.Early = min(max(float64(early)/float64(span.Length), 0), 1)
+	return span, 0
+}
+
+// RowAt returns the newest row that is no newer than t, or nil.
+func (rp *Replica) RowAt(t time.Duration) []uint32 {
+	for i := len(rp.Samples) - 1; i >= 0; i-- {
+		if rp.Samples[i].Time <= t {
+			return rp.Samples[i].Values
+		}
+	}
+	return nil
 }
 
 // start returns when the change that ends in a sample began. Nothing is sent

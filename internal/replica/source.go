@@ -15,8 +15,7 @@ type Source struct {
 	Index int32
 	id    uint32
 	// quiet counts the snapshots since each audience's lanes changed, up to maxDepth.
-	quiet      [audiences]uint8
-	eventCount uint8
+	quiet [audiences]uint8
 	// droppedEvents is the event count of the row that the newest replaced.
 	droppedEvents uint8
 
@@ -25,7 +24,7 @@ type Source struct {
 	first, newest int64
 	rows          []uint32
 	stamps        []stamps
-	events        [maxEvents]wire.Payload // by count
+	events        eventLog
 }
 
 // stamps are a row's times, in stamp units. An audience's stands still while its
@@ -63,13 +62,11 @@ func (s *Source) row(snapshot int64) []uint32 {
 
 // Emit adds an event for the entity's viewers.
 func (s *Source) Emit(event *wire.Payload) {
-	slot := &s.events[s.eventCount%maxEvents]
-	slot.Type, slot.Data = event.Type, event.Data // viewers count for themselves
-	s.eventCount++
+	s.events.add(event, s.newest+1, s.newest-int64(len(s.stamps)))
 }
 
 // EventCount counts its events so far, and wraps.
-func (s *Source) EventCount() uint8 { return s.eventCount }
+func (s *Source) EventCount() uint8 { return s.events.count }
 
 // Next returns the row for the caller to fill, from FirstLane on, before Record.
 // Snapshots are numbered one after another, from 1.
@@ -80,7 +77,7 @@ func (s *Source) Next(snapshot int64) []uint32 {
 }
 
 // Prefetch asks for a source that will be recorded soon.
-func (s *Source) Prefetch() { prefetch.Bytes(unsafe.Pointer(s), unsafe.Offsetof(s.events)) }
+func (s *Source) Prefetch() { prefetch.Bytes(unsafe.Pointer(s), unsafe.Sizeof(*s)) }
 
 // PrefetchRows asks for its next row and those that are likely baselines. Call
 // it a while after Prefetch.
@@ -95,8 +92,9 @@ func (s *Source) PrefetchRows() {
 // Record ends a snapshot's row, which holds the entity's state at time t.
 func (s *Source) Record(snapshot int64, t time.Duration) {
 	row, now, stamp := s.row(snapshot), s.stampsOf(snapshot), int64((t+stampUnit/2)/stampUnit)
-	row[laneEvents], s.newest = uint32(s.eventCount), snapshot
+	row[laneEvents], s.newest = uint32(s.events.count), snapshot
 	if s.first == 0 {
+		s.events.stamp(0, stamp)
 		row[lanePublicAwake], row[laneOwnerAwake] = maxAwake, maxAwake
 		s.first, *now = snapshot, stamps{stamp, [audiences]int64{stamp, stamp, stamp}}
 		return
@@ -107,6 +105,9 @@ func (s *Source) Record(snapshot int64, t time.Duration) {
 	// With no move since the last snapshot, an unchanged row does not mean rest.
 	advanced := stamp > now.actual
 	stamp = max(stamp, now.actual+1)
+	if row[laneEvents] != last[laneEvents] {
+		s.events.stamp(snapshot, stamp)
+	}
 	for audience := range audiences {
 		differs := s.differs(audience, row, last)
 		if audience != Controller {
@@ -155,11 +156,20 @@ func (s *Source) At(t time.Duration) (Span, bool) {
 	return between(s.row(from), s.row(from+1), timeOf(from), timeOf(from+1), t), true
 }
 
+// RowAt returns the newest row that is no newer than t, or nil.
+func (s *Source) RowAt(t time.Duration) []uint32 {
+	if span, ok := s.At(t); ok {
+		return span.From
+	}
+	return nil
+}
+
 // stampBits is the width of a stamp that has no baseline: 9 minutes round.
 const stampBits = 20
 
 // write codes the newest row against a baseline.
 func (s *Source) write(w *net.BitWriter, key reference) {
+	end := w.Len() + maxEntryBits
 	rowOf := func(age uint8) []uint32 { return s.row(s.newest - int64(age)) }
 	stampOf := func(age uint8) int64 { return s.stampsOf(s.newest - int64(age)).sent[key.audience] }
 	base, seenEvents := baseline{newer: s.format.Zero, older: s.format.Zero}, key.firstEvents
@@ -178,21 +188,7 @@ func (s *Source) write(w *net.BitWriter, key reference) {
 		w.Int(stampOf(0) - stampOf(key.newer) - int64(key.age)*s.interval)
 	}
 	s.format.writeDelta(w, key.audience, &base, rowOf(0))
-	if key.audience != Controller && (key.newer == 0 || s.eventCount != seenEvents) {
-		s.writeEvents(w, min(s.eventCount-seenEvents, maxEvents))
-	}
-}
-
-// writeEvents writes the newest events that fit, up to count.
-func (s *Source) writeEvents(w *net.BitWriter, count uint8) {
-	for start := w.Len(); ; count-- {
-		w.Uint(uint64(count))
-		for back := count; back > 0; back-- {
-			s.events[(s.eventCount-back)%maxEvents].Write(w, s.format.Events)
-		}
-		if w.Len()-start <= maxEventBits {
-			return
-		}
-		w.Truncate(start)
+	if key.audience != Controller && (key.newer == 0 || s.events.count != seenEvents) {
+		s.events.write(w, s.format, s.events.count-seenEvents, end, stampOf(0), s.interval)
 	}
 }

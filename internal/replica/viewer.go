@@ -64,7 +64,7 @@ func (v *Viewer) OldNews(source *Source) uint8 {
 	if source.first == source.newest && v.written > 0 {
 		return 0
 	}
-	return source.eventCount
+	return source.events.count
 }
 
 // Reserve makes room for so many slots.

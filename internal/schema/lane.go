@@ -113,11 +113,7 @@ func (l *Lane) Get(p unsafe.Pointer) uint32 {
 	case storeStepped:
 		return l.Quantize(l.float(p))
 	case storeAngle:
-		degrees := l.float(p)
-		if degrees-degrees != 0 {
-			return 0
-		}
-		return uint32(nearest(exact.WrapAngle(degrees)*(angleSteps/360.0))) % angleSteps
+		return QuantizeAngle(l.float(p))
 	case storeFloat32:
 		if v := l.float(p); v == v {
 			return math.Float32bits(float32(min(max(v, -math.MaxFloat32), math.MaxFloat32)))
@@ -143,6 +139,14 @@ func (l *Lane) Quantize(v float64) uint32 {
 		return l.Zero()
 	}
 	return 0
+}
+
+// QuantizeAngle returns an angle's lane value.
+func QuantizeAngle(degrees float64) uint32 {
+	if degrees-degrees != 0 {
+		return 0
+	}
+	return uint32(nearest(exact.WrapAngle(degrees)*(angleSteps/360.0))) % angleSteps
 }
 
 func nearest(v float64) int64 { return int64(math.Floor(float64(v) + 0.5)) }
@@ -193,10 +197,13 @@ func (l *Lane) SetFloat(p unsafe.Pointer, v float64) {
 }
 
 // Blend stores the value a share t of the way between two lane values. Only
-// floats blend; anything else keeps the first value.
-func (l *Lane) Blend(p unsafe.Pointer, from, to uint32, t float64) {
+// floats blend; anything else has the first value until it has switched.
+func (l *Lane) Blend(p unsafe.Pointer, from, to uint32, t float64, switched bool) {
 	switch {
 	case from == to || l.storage < storeStepped || l.Field.Discrete:
+		if switched {
+			from = to
+		}
 		l.Set(p, from)
 	case l.storage == storeAngle:
 		a := l.Float(from)

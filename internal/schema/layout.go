@@ -35,6 +35,8 @@ type Layout struct {
 	Fields []Field
 	Size   int // of the packed form
 	runs   []run
+	// These are the offsets of its floats.
+	float64s, float32s []int32
 }
 
 // run is a stretch of fields with no padding between them.
@@ -136,6 +138,7 @@ func (l *Layout) add(field Field) {
 	field.Packed = l.Size
 	l.Fields = append(l.Fields, field)
 	l.Size += field.Size
+	l.noteFloat(&field)
 	if last := len(l.runs) - 1; last >= 0 && l.runs[last].offset+l.runs[last].size == field.Offset {
 		l.runs[last].size += field.Size
 	} else {

@@ -7,7 +7,7 @@ import (
 
 // The lists that the server keeps for an owner are bounded.
 const (
-	MaxEvents  = 64
+	MaxEvents  = 128
 	MaxEffects = 32
 )
 

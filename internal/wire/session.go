@@ -11,8 +11,10 @@ import (
 const (
 	MaxToken = 4 << 10
 	MaxName  = 256
-	maxFacts = 4096
-	maxFact  = 1 << 10
+	// MaxPacketRate is the highest rate that a server can allow.
+	MaxPacketRate = 1 << 20
+	maxFacts      = 4096
+	maxFact       = 1 << 10
 	// maxTime keeps sums of times from overflowing.
 	maxTime = 100 * 365 * 24 * time.Hour
 )
@@ -64,6 +66,8 @@ type Welcome struct {
 	Time     time.Duration
 	// Interval is the time between snapshots.
 	Interval time.Duration
+	// PacketRate is how many packets a second the server takes from a client.
+	PacketRate int
 }
 
 var errInterval = errors.New("the snapshot interval is out of range")
@@ -75,11 +79,12 @@ func (p *Welcome) Write(w *net.BitWriter) {
 	w.Uint(uint64(p.Snapshot))
 	w.Uint(uint64(p.Time))
 	w.Uint(uint64(p.Interval))
+	w.Uint(uint64(p.PacketRate))
 }
 
 // Read reads the rest of a packet.
 func (p *Welcome) Read(r *net.BitReader) error {
-	*p = Welcome{uint32(r.Bits(32)), int64(r.Uint() & (1<<48 - 1)), readTime(r), readTime(r)}
+	*p = Welcome{uint32(r.Bits(32)), int64(r.Uint() & (1<<48 - 1)), readTime(r), readTime(r), r.Count(MaxPacketRate)}
 	if p.Interval < time.Millisecond || p.Interval > time.Second {
 		r.Fail(errInterval)
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // Version changes whenever peers could no longer understand each other.
-const Version = 1
+const Version = 2
 
 // Unit is the grain of a move's duration and of the server's time.
 const Unit = 250 * time.Microsecond

@@ -102,7 +102,7 @@ func samplePackets(types *Types) (packets [][]byte) {
 	state, payloads := []byte{0, 0, 0, 0, 0, 0, 0xf0, 0x3f, 7, 0, 0, 0, 0, 0, 0, 0, 1}, []Payload{{Type: 1, Number: 300, Data: [MaxPayload]byte{8: 5}}}
 	for _, write := range []func(){
 		func() { (&Hello{Version: Version, Token: "ticket", Facts: []Fact{{"a", "b"}}}).Write(&w) },
-		func() { (&Welcome{4, 900, time.Hour, 50 * time.Millisecond}).Write(&w) },
+		func() { (&Welcome{4, 900, time.Hour, 50 * time.Millisecond, 1000}).Write(&w) },
 		func() { (&Level{"keep", 77}).Write(&w) },
 		func() { (&Switch{2, true, time.Minute}).Write(&w) },
 		func() {

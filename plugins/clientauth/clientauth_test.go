@@ -146,6 +146,7 @@ func TestAPositionThatIsNotFiniteCountsForNothing(t *testing.T) {
 		d.Play(0.5)
 		grant(t, d, clientauth.Default)
 		d.Body().Position[0] = x
+		require.ErrorContains(t, d.Owner.NextFrame(), "was reset")
 		d.Agrees(3)
 		require.Equal(t, 1.0, d.ServerBody().Position[0])
 	}

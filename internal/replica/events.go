@@ -1,0 +1,78 @@
+package replica
+
+import (
+	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/net"
+)
+
+const (
+	// maxEvents is how many of an entity's events can wait for acknowledgement.
+	maxEvents = 128
+	// fewEvents is how many an entity has room for until it needs more.
+	fewEvents = 16
+	// maxEntryBits keeps an entity and its events within one datagram.
+	maxEntryBits = 8 * 1050
+	// maxEventAge is the oldest that an event can say it is, in snapshots.
+	maxEventAge = 63
+)
+
+// eventLog is a ring of an entity's recent events, indexed by their count.
+type eventLog struct {
+	ring []loggedEvent
+	// count is of all events so far, and wraps. The ring has the newest held of them.
+	count, held uint8
+}
+
+type loggedEvent struct {
+	wire.Payload
+	// snapshot is the first that carries it, and stamp is the entity's time in that.
+	snapshot, stamp int64
+}
+
+// back returns the event so many from the end. The newest is 1.
+func (l *eventLog) back(n uint8) *loggedEvent { return &l.ring[int(l.count-n)&(len(l.ring)-1)] }
+
+// add keeps an event for a snapshot. The ring grows rather than lose an event
+// of a snapshot after keepFrom.
+func (l *eventLog) add(event *wire.Payload, snapshot, keepFrom int64) {
+	full := int(l.held) == len(l.ring)
+	if full && l.held < maxEvents && (l.held == 0 || l.back(l.held).snapshot > keepFrom) {
+		l.grow()
+	}
+	l.count++
+	l.held = uint8(min(int(l.held)+1, len(l.ring)))
+	*l.back(1) = loggedEvent{Payload: *event, snapshot: snapshot}
+}
+
+func (l *eventLog) grow() {
+	old := *l
+	l.ring = make([]loggedEvent, max(fewEvents, 2*len(old.ring)))
+	for n := uint8(1); n <= l.held; n++ {
+		*l.back(n) = *old.back(n)
+	}
+}
+
+// stamp gives the events of a snapshot their time.
+func (l *eventLog) stamp(snapshot, stamp int64) {
+	for n := uint8(1); n <= l.held && l.back(n).snapshot >= snapshot; n++ {
+		l.back(n).stamp = stamp
+	}
+}
+
+// write writes the newest events, up to count, that leave w no longer than end.
+// Each has for its Number how many intervals before now it happened.
+func (l *eventLog) write(w *net.BitWriter, f *Format, count uint8, end int, now, interval int64) {
+	start := w.Len()
+	for count = min(count, l.held); ; count -= 1 + count/8 {
+		w.Uint(uint64(count))
+		for n := count; n > 0; n-- {
+			event := l.back(n).Payload
+			event.Number = uint16(min(max(now-l.back(n).stamp+interval/2, 0)/interval, maxEventAge))
+			event.Write(w, f.Events)
+		}
+		if w.Len() <= end || count == 0 {
+			return
+		}
+		w.Truncate(start)
+	}
+}
