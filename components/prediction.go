@@ -30,12 +30,14 @@ type SavedMove struct {
 	After []byte
 }
 
-// SavedMoves is on the character that a client controls.
+// SavedMoves is on the character that a client owns. Predicting adds to it,
+// combining rewrites its newest move, and reconciling runs its moves again.
 type SavedMoves struct {
-	// Moves has consecutive numbers, oldest first, and is never empty: it
-	// begins with a move 0 that holds the state which the server gave.
+	// Moves has consecutive numbers, oldest first, and is never empty. It starts
+	// as a move 0 that holds the state which the server gave. Moves that were
+	// acknowledged long ago are dropped, and their memory is used again.
 	Moves []SavedMove
-	// Sent and Acknowledged are the newest moves to have been so.
+	// Sent and Acknowledged are the numbers of the newest move sent, and the newest that has arrived.
 	Sent, Acknowledged int64
 }
 
@@ -48,7 +50,9 @@ type ProxySample struct {
 	Values []uint32
 }
 
-// ProxyHistory holds the samples that a proxy is drawn between, oldest first.
+// ProxyHistory is a view of the samples that a proxy is drawn between, oldest
+// first. The client keeps them elsewhere, and sets it each frame as it interpolates.
+// Read it until the next Update, and never write to it.
 type ProxyHistory struct{ Samples []ProxySample }
 
 // Shown is where to draw a character, in any role. It is outside the simulation.

@@ -9,8 +9,8 @@ import (
 
 // Order places an entry of a schedule against another.
 type Order struct {
-	other           string
-	after, optional bool
+	other                 string
+	after, optional, next bool
 }
 
 // Before runs an entry before the named one.
@@ -18,6 +18,9 @@ func Before(name string) Order { return Order{other: name} }
 
 // After runs an entry after the named one.
 func After(name string) Order { return Order{other: name, after: true} }
+
+// RightAfter runs an entry as soon after the named one as its other orders allow.
+func RightAfter(name string) Order { return Order{other: name, after: true, next: true} }
 
 // IfPresent drops the order where the named entry is missing, which is
 // otherwise an error.
@@ -99,11 +102,8 @@ func (s *Schedule[P, F]) sort() error {
 	var entries []entry[F]
 	var ordered []F
 	for range s.entries {
-		next := 0
-		for next < len(placed) && (placed[next] || slices.ContainsFunc(waitsFor[next], waiting)) {
-			next++
-		}
-		if next == len(placed) {
+		next := s.choose(func(i int) bool { return !placed[i] && !slices.ContainsFunc(waitsFor[i], waiting) })
+		if next < 0 {
 			return s.cycle(slices.Index(placed, false), waitsFor, waiting)
 		}
 		placed[next] = true
@@ -111,6 +111,24 @@ func (s *Schedule[P, F]) sort() error {
 	}
 	s.entries, s.ordered = entries, ordered
 	return nil
+}
+
+// choose returns the entry to run next of those that are ready, or -1. That is
+// the first, unless another of its phase asks to run right after something.
+func (s *Schedule[P, F]) choose(ready func(int) bool) int {
+	first := -1
+	for i, e := range s.entries {
+		if !ready(i) || first >= 0 && e.phase > s.entries[first].phase {
+			continue
+		}
+		if slices.ContainsFunc(e.order, func(o Order) bool { return o.next && s.find(o.other) >= 0 }) {
+			return i
+		}
+		if first < 0 {
+			first = i
+		}
+	}
+	return first
 }
 
 // dependencies lists, for each entry, those that must run first.

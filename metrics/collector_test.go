@@ -36,9 +36,16 @@ func newRig(t testing.TB, perClient bool) rig {
 	r := rig{t: t, collector: &metrics.Collector{Server: server, PerClient: perClient}, registry: prometheus.NewPedanticRegistry()}
 	require.NoError(t, r.registry.Register(r.collector))
 	var err error
-	r.Match, err = harness.New(harness.Config{Server: server, ServerPlugins: []ecs.Plugin{r.collector}, Seed: 1})
+	r.Match, err = harness.New(harness.Config{Server: server, Plugins: pokes, ServerPlugins: []ecs.Plugin{r.collector}, Seed: 1})
 	require.NoError(t, err)
 	return r
+}
+
+// poke is an effect that does nothing.
+type poke struct{}
+
+func pokes() []ecs.Plugin {
+	return []ecs.Plugin{ecs.Func("poke", func(app *ecs.App) error { return systems.Effect(app, func(*systems.Move, poke) {}) })}
 }
 
 func (r rig) run(d time.Duration) { require.NoError(r.t, r.Run(d)) }
@@ -79,13 +86,14 @@ func TestEveryCountOfStatsIsReported(t *testing.T) {
 		require.NoError(t, p.Link.SendDatagram(nil))
 	}
 	r.run(time.Second)
+	require.NoError(t, systems.Apply(r.App, p.OnServer(), poke{}, systems.Acknowledged()))
 	p.Link.Outage(time.Second)
 	r.run(3 * time.Second)
 
 	names := map[string]string{
 		"PacketsIn": "received_packets", "PacketsOut": "sent_packets", "BytesIn": "received_bytes", "BytesOut": "sent_bytes",
 		"Malformed": "malformed_packets", "OverRate": "over_rate_packets", "Moves": "moves", "SkippedMoves": "skipped_moves",
-		"IdleMoves": "idle_moves", "Corrections": "corrections", "ProxyUpdates": "proxy_updates",
+		"IdleMoves": "idle_moves", "Corrections": "corrections", "ProxyUpdates": "proxy_updates", "Effects": "effects",
 	}
 	values, clients := r.scrape(), r.Server.Clients(nil)
 	for field, first := range reflect.ValueOf(clients[0]).Fields() {
@@ -177,7 +185,7 @@ func TestAFastClockIsCounted(t *testing.T) {
 }
 
 func TestLintAndLabels(t *testing.T) {
-	for perClient, labelled := range map[bool]int{false: 0, true: 12} {
+	for perClient, labelled := range map[bool]int{false: 0, true: 13} {
 		r := newRig(t, perClient)
 		r.join(rough)
 		problems, err := testutil.GatherAndLint(r.registry)

@@ -23,6 +23,7 @@
 //	moves_total                skipped_moves_total
 //	idle_moves_total           corrections_total
 //	proxy_updates_total
+//	effects_total
 //
 // [Collector.PerClient] repeats them for each client as surefoot_client_NAME,
 // and adds the gauge surefoot_client_round_trip_seconds. Their one label,

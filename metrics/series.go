@@ -34,6 +34,7 @@ var counters = []counter{
 	count("idle_moves", "Moves that the server made up for a silent client.", func(s *systems.Stats) uint64 { return s.IdleMoves }),
 	count("corrections", "Corrections begun.", func(s *systems.Stats) uint64 { return s.Corrections }),
 	count("proxy_updates", "Entities sent in snapshots.", func(s *systems.Stats) uint64 { return s.ProxyUpdates }),
+	count("effects", "Effects applied to clients' characters.", func(s *systems.Stats) uint64 { return s.Effects }),
 }
 
 func count(name, help string, of func(*systems.Stats) uint64) counter {

@@ -6,30 +6,29 @@ import (
 	"reflect"
 
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/inspect"
+	"github.com/surefoot-go/surefoot/internal/catalog"
+	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/internal/wire"
 )
-
-type effectType struct {
-	payloadType
-	run func(m *Move, effect *wire.Payload)
-}
 
 // Effect declares something that the server can do to a character with Apply.
 // run changes predicted state, as a step would. It runs between moves or at
 // the start of one, so what it proposes to the motor may be lost: keep lasting
 // things in state. T is a struct of numbers and bools, of up to 128 bytes.
 func Effect[T any](app *ecs.App, run func(m *Move, effect T)) error {
-	c := registering(app, "Effect")
+	c := declaring(app, "Effect")
 	switch {
 	case run == nil:
 		return app.Fail(fmt.Errorf("effect %s has no function", reflect.TypeFor[T]()))
-	case findPayload[T](c.effects) != nil:
+	case catalog.Find[T](c.catalog.Effects) != nil:
 		return app.Fail(fmt.Errorf("effect %s is declared twice", reflect.TypeFor[T]()))
 	}
-	effect := &effectType{payloadType: newPayloadType[T](app)}
-	effect.run = func(m *Move, payload *wire.Payload) { run(m, unpackPayload[T](&effect.payloadType, payload)) }
-	c.effects = append(c.effects, effect)
+	effect, err := catalog.NewPayload[T]()
+	_ = app.Fail(err)
+	c.catalog.Effects = append(c.catalog.Effects, &effect)
+	c.program.Effects = append(c.program.Effects, mover.PayloadFunc[Move]{Of: &effect, Run: func(m *Move, payload *wire.Payload) {
+		run(m, catalog.Unpack[T](&effect, payload))
+	}})
 	return nil
 }
 
@@ -76,21 +75,22 @@ func Apply[T any](app *ecs.App, e ecs.Entity, effect T, delivery Delivery) error
 
 func apply[T any](app *ecs.App, e ecs.Entity, effect *T, delivery Delivery) error {
 	c := ecs.Resource[core](app)
-	kind := findPayload[T](c.effects)
-	switch {
-	case c.server == nil:
+	if c.server == nil {
 		return errNotServer
+	}
+	declared := catalog.Find[T](c.catalog.Effects)
+	switch {
 	case reflect.TypeFor[T]().Kind() == reflect.Pointer:
 		return errors.New("pass the effect itself, not a pointer to it")
-	case kind == nil:
+	case declared == nil:
 		return errors.New("no plugin of this app has declared that effect: list its plugin on the server and on every client")
 	}
-	character, err := c.server.character(e)
+	n, err := c.server.character(e)
 	if err != nil {
 		return err
 	}
 	var payload wire.Payload
-	if field := packPayload(&kind.payloadType, effect, &payload); field != nil {
+	if field := catalog.Pack(declared, effect, &payload); field != nil {
 		return fmt.Errorf("%s is not finite", field.Path)
 	}
 	if delivery.first != nil {
@@ -98,11 +98,18 @@ func apply[T any](app *ecs.App, e ecs.Entity, effect *T, delivery Delivery) erro
 			return err
 		}
 	}
-	ecs.Resource[inspect.Window[Move]](app).Applied++
-	if delivery.acknowledged && character.pilot != nil {
-		c.server.announce(character, &payload)
-	} else {
-		c.server.intervene(character, CauseEffect, func(m *Move) { kind.run(m, &payload) })
-	}
+	c.server.apply(n, &payload, delivery.acknowledged)
 	return nil
+}
+
+func (s *Server) apply(n *netEntity, effect *wire.Payload, acknowledged bool) {
+	if n.owner != nil {
+		n.owner.Stats.Effects++
+	}
+	if acknowledged && n.owner != nil {
+		n.character.Announce(&s.authority, effect, s.limits.EffectWait)
+		s.emptyOutbox()
+	} else {
+		s.change(n, wire.CauseEffect, func(m *Move) { m.runner.RunEffect(effect) })
+	}
 }

@@ -2,21 +2,15 @@ package systems
 
 import (
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/catalog"
 )
-
-type eventType struct {
-	payloadType
-	forProxies       bool
-	deliver, retract func(who ecs.Entity, event *wire.Payload)
-}
 
 // Retracted tells the owner's game that a correction took back an event which
 // it was given.
 type Retracted[T any] struct{ Event T }
 
 // EventHandle emits events of one type from a move.
-type EventHandle[T any] struct{ event *eventType }
+type EventHandle[T any] struct{ event *catalog.Event }
 
 // Event declares an event that steps and effects can emit. The game hears it
 // with ecs.On, once on the owner and once on the server, however often its move
@@ -27,41 +21,19 @@ func Event[T any](app *ecs.App) EventHandle[T] { return EventStream[T](app, "") 
 // a type has several, so that the server's event about one is never mistaken
 // for the owner's about another.
 func EventStream[T any](app *ecs.App, name string) EventHandle[T] {
-	c := registering(app, "Event")
-	event := &eventType{payloadType: newPayloadType[T](app)}
-	if name != "" {
-		event.layout.Name += "(" + name + ")"
-	}
-	for _, known := range c.events {
-		if known.layout.Type == event.layout.Type && known.layout.Name == event.layout.Name {
-			return EventHandle[T]{known}
-		}
-	}
-	refuseTags[T](app, "in an event: ForProxies sends one to other players, whole", "proxy", "owner")
-	event.deliver = func(who ecs.Entity, payload *wire.Payload) {
-		ecs.Emit(app, who, unpackPayload[T](&event.payloadType, payload))
-	}
-	event.retract = func(who ecs.Entity, payload *wire.Payload) {
-		ecs.Emit(app, who, Retracted[T]{unpackPayload[T](&event.payloadType, payload)})
-	}
-	c.events = append(c.events, event)
-	watchEvent[T](c)
-	return EventHandle[T]{event}
+	retracted := func(event T) Retracted[T] { return Retracted[T]{event} }
+	return EventHandle[T]{catalog.DeclareEvent(app, declaring(app, "Event").catalog, name, retracted)}
 }
 
 // ForProxies sends the event to other players too. They hear it as the proxy
 // reaches the moment that it happened.
 func (h EventHandle[T]) ForProxies() EventHandle[T] {
-	made(h.event).forProxies = true
+	made(h.event).ForProxies = true
 	return h
 }
 
 // Emit records that the event happened in this move. A float that is not finite becomes zero.
 func (h EventHandle[T]) Emit(m *Move, event T) {
-	count := &m.bound().counts.OfType[made(h.event).index]
-	*count++
-	m.emitted = append(m.emitted, wire.Payload{Number: *count})
-	packPayload(&h.event.payloadType, &event, &m.emitted[len(m.emitted)-1])
+	payload := m.bound().Emit(made(h.event))
+	catalog.Pack(&h.event.Payload, &event, payload)
 }
-
-func (c *core) deliver(who ecs.Entity, event *wire.Payload) { c.events[event.Type].deliver(who, event) }

@@ -7,9 +7,9 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/schema"
-	"github.com/surefoot-go/surefoot/internal/wire"
-	"github.com/surefoot-go/surefoot/net"
+	"github.com/surefoot-go/surefoot/internal/catalog"
+	"github.com/surefoot-go/surefoot/internal/link"
+	"github.com/surefoot-go/surefoot/internal/peer"
 )
 
 // Channel is how a type of message travels.
@@ -33,49 +33,15 @@ type Received[T any] struct {
 	Message T
 }
 
-type messageType struct {
-	name, signature string
-	goType          reflect.Type
-	channel         Channel
-	index           int
-	receive         func(r *net.BitReader, from components.ClientID, who ecs.Entity) error
-}
-
 // Message declares a type of message, which either end can then send. T is made
 // of numbers, bools, strings, slices, arrays and structs with exported fields.
 func Message[T any](app *ecs.App, channel Channel) error {
-	c, t := registering(app, "Message"), reflect.TypeFor[T]()
-	signature, err := schema.MessageSignature(t)
-	switch {
-	case err != nil:
-		return app.Fail(err)
-	case channel > Unreliable:
-		return app.Fail(fmt.Errorf("message %s has the unknown channel %d", t, channel))
-	case c.messageOf(t) != nil:
-		return app.Fail(fmt.Errorf("message %s is declared twice", t))
+	c := declaring(app, "Message")
+	if channel > Unreliable {
+		return app.Fail(fmt.Errorf("message %s has the unknown channel %d", reflect.TypeFor[T](), channel))
 	}
-	c.messages = append(c.messages, &messageType{
-		name: t.String(), signature: signature, goType: t, channel: channel,
-		receive: func(r *net.BitReader, from components.ClientID, who ecs.Entity) error {
-			received := Received[T]{From: from}
-			schema.ReadMessage(r, reflect.ValueOf(&received.Message).Elem())
-			if err := r.End(); err != nil {
-				return err
-			}
-			ecs.Emit(app, who, received)
-			return nil
-		},
-	})
-	return nil
-}
-
-func (c *core) messageOf(t reflect.Type) *messageType {
-	for _, message := range c.messages {
-		if message.goType == t {
-			return message
-		}
-	}
-	return nil
+	received := func(from components.ClientID, message T) Received[T] { return Received[T]{from, message} }
+	return app.Fail(catalog.DeclareMessage(app, c.catalog, channel == Reliable, received))
 }
 
 // SendToServer sends a message from a client that has joined.
@@ -83,57 +49,28 @@ func SendToServer[T any](client *Client, message T) error {
 	if !client.Joined() {
 		return errors.New("sending a message: the client has not joined a server")
 	}
-	return sendMessage(client.core, &message, &client.link)
+	return catalog.Send(client.core.catalog, &message, &client.link)
 }
 
 // SendToClient sends a message to one client.
 func SendToClient[T any](server *Server, to components.ClientID, message T) error {
-	p, err := server.peer(to)
+	c, err := server.joined(to)
 	if err != nil {
 		return fmt.Errorf("sending a message: %w", err)
 	}
-	return sendMessage(server.core, &message, &p.link)
+	return catalog.Send(server.core.catalog, &message, &c.Link)
 }
 
 // SendToAll sends a message to every client that has joined.
 func SendToAll[T any](server *Server, message T) error {
-	var links []*link
-	for _, p := range server.peers {
-		if p.stage == joined {
-			links = append(links, &p.link)
+	if server.core == nil {
+		return fmt.Errorf("sending a message: %w", errNoApp)
+	}
+	var links []*link.Link
+	for _, c := range server.connections {
+		if c.Stage == peer.Joined {
+			links = append(links, &c.Link)
 		}
 	}
-	return sendMessage(server.core, &message, links...)
-}
-
-func sendMessage[T any](c *core, message *T, links ...*link) error {
-	t := reflect.TypeFor[T]()
-	if c == nil || c.messageOf(t) == nil {
-		return fmt.Errorf("sending %s: no plugin of this app has declared that message", t)
-	}
-	kind, limit := c.messageOf(t), net.MaxMessage
-	if kind.channel == Unreliable {
-		limit = net.MaxDatagram
-	}
-	var w net.BitWriter
-	wire.Begin(&w, wire.KindMessage)
-	w.Uint(uint64(kind.index))
-	if err := schema.WriteMessage(&w, reflect.ValueOf(message).Elem()); err != nil {
-		return fmt.Errorf("sending %s: %w", t, err)
-	}
-	if size := len(w.Data()); size > limit {
-		return fmt.Errorf("sending %s: it takes %d bytes, over its channel's limit of %d", t, size, limit)
-	}
-	for _, l := range links {
-		l.send(&w, kind.channel)
-	}
-	return nil
-}
-
-func (c *core) receiveMessage(r *net.BitReader, from components.ClientID, who ecs.Entity) error {
-	index := r.Count(len(c.messages) - 1)
-	if r.Err() != nil {
-		return r.Err()
-	}
-	return c.messages[index].receive(r, from, who)
+	return catalog.Send(server.core.catalog, &message, links...)
 }

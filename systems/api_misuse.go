@@ -1,6 +1,6 @@
 package systems
 
-import "unsafe"
+import "github.com/surefoot-go/surefoot/internal/mover"
 
 // What the API panics with where a call has no error to return.
 const (
@@ -17,12 +17,10 @@ func made[T any](target *T) *T {
 	return target
 }
 
-// bound returns the move, which must be one that the framework made.
-func (m *Move) bound() *Move {
-	if m == nil || m.core == nil {
+// bound returns the runner of a move, which must be one that the framework made.
+func (m *Move) bound() *mover.Runner {
+	if m == nil || m.runner == nil {
 		panic(zeroMove)
 	}
-	return m
+	return m.runner
 }
-
-func (m *Move) stateOf(state *stateType) unsafe.Pointer { return m.bound().states[made(state).index] }

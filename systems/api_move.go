@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"time"
-	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -12,8 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/grid"
-	"github.com/surefoot-go/surefoot/internal/motor"
+	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
@@ -40,23 +38,35 @@ type Move struct {
 	State    *components.Movement
 	Settings *components.Settings
 
-	core   *core
-	clock  *components.Clock
-	counts *components.EventCounts
-	// states point into the world; inputs and responses are the move's own copies.
-	states, inputs, earlierInputs, responses []unsafe.Pointer
+	core         *core
+	runner       *mover.Runner
+	caller       *mover.Caller[Move]
+	random       *rand.Rand
+	gaitPriority int
+}
 
-	motor   motor.Motor
-	scratch codecScratch
-	near    []grid.Near
-	random  *rand.Rand
-	emitted []wire.Payload
-	// fault is what mend has found.
-	fault error
-	// kept is how many of emitted the server has kept for owner and proxies.
-	kept, gaitPriority int
-	// busy is set while plugins' code runs.
-	busy, sealed, blocked bool
+func newMove(c *core) *Move {
+	m := &Move{core: c}
+	m.caller = &mover.Caller[Move]{Program: c.program, Move: m, OnBegin: m.begin, Responses: make([]wire.Payload, len(c.catalog.Responses))}
+	m.runner = mover.NewRunner(c.store, &c.world, m.caller, &m.Proposal)
+	m.caller.Runner = m.runner
+	m.Input = m.runner.Input
+	m.random = rand.New(m.runner)
+	return m
+}
+
+// begin shows plugins the move that the runner has begun.
+func (m *Move) begin() {
+	r := m.runner
+	m.Entity = r.Entity
+	m.ID = r.ID
+	m.Delta = r.Delta
+	m.Seconds = r.Motor.Seconds
+	m.Time = r.Motor.From
+	m.Start = r.Start
+	m.State = r.State
+	m.Settings = r.Settings
+	m.gaitPriority = noGait
 }
 
 // SetGait asks for a gait. Of those asked for in a move, the highest priority
@@ -64,7 +74,8 @@ type Move struct {
 // for stances.
 func (m *Move) SetGait(gait components.Gait, priority int) {
 	if priority > m.gaitPriority || priority == m.gaitPriority && gait.Speed < m.Gait.Speed {
-		m.Gait, m.gaitPriority = gait, priority
+		m.Gait = gait
+		m.gaitPriority = priority
 	}
 }
 
@@ -72,28 +83,24 @@ const noGait = math.MinInt
 
 // BlockAbilities makes every plugin's input read as zero for the rest of the
 // move. Steps still run, so that their timers do.
-func (m *Move) BlockAbilities() {
-	m.blocked = true
-	for i, input := range m.bound().core.inputs {
-		if input != m.core.input.input {
-			input.zero(m.inputs[i])
-		}
-	}
-}
+func (m *Move) BlockAbilities() { m.bound().BlockAbilities() }
 
 // AbilitiesBlocked reports whether an earlier step called BlockAbilities.
-func (m *Move) AbilitiesBlocked() bool { return m.blocked }
+func (m *Move) AbilitiesBlocked() bool { return m.runner != nil && m.runner.Blocked }
 
 // Forced reports whether an earlier step proposed forced motion.
 func (m *Move) Forced() bool { return m.Override.Seconds > 0 || m.Push != mgl64.Vec3{} }
 
 // Seal keeps the owner from combining this move with the next or delaying it.
 // A press, an event or a change to a discrete field does so by itself.
-func (m *Move) Seal() { m.sealed = true }
+func (m *Move) Seal() { m.bound().Sealed = true }
 
 // Rand returns a random source that is part of the predicted state. The owner
 // can foresee it. Its integers and Float64 are the same on every machine.
-func (m *Move) Rand() *rand.Rand { return m.bound().random }
+func (m *Move) Rand() *rand.Rand {
+	m.bound()
+	return m.random
+}
 
 // View returns the unit vector along which the player looks, from Input's Yaw and Pitch.
 func (m *Move) View() mgl64.Vec3 {
@@ -102,37 +109,37 @@ func (m *Move) View() mgl64.Vec3 {
 }
 
 // Level returns the level as it is at the end of the move, for queries.
-func (m *Move) Level() collision.Moment { return m.bound().core.level.At(m.motor.To, m.core.switches) }
+func (m *Move) Level() collision.Moment { return m.bound().World.At(m.runner.Motor.To) }
 
 // LevelName returns the name that Server.ChangeLevel gave the level in play, or
 // "" for Movement.Level. It is for a plugin that places things in levels.
-func (m *Move) LevelName() string { return m.bound().core.levelName }
+func (m *Move) LevelName() string { return m.bound().World.Name }
 
 // Launch replaces State.Velocity, and takes the character off the ground if that
 // points up. Like State.Velocity, it is relative to a deck that the character
 // rides, and in the air it is in the world, so it suits adding to that velocity.
 // One that is straight up or down keeps the character over a deck that it has left.
-func (m *Move) Launch(velocity mgl64.Vec3) { m.bound().motor.Launch(velocity) }
+func (m *Move) Launch(velocity mgl64.Vec3) { m.bound().Motor.Launch(velocity) }
 
 // Throw is Launch for a blow. The velocity is relative to the deck that the
 // character rides or has left. A custom mode's Slide gives way to it for as long
 // as it would fly over level ground, from 0.4 to 5 s.
-func (m *Move) Throw(velocity mgl64.Vec3) { m.bound().motor.Throw(velocity) }
+func (m *Move) Throw(velocity mgl64.Vec3) { m.bound().Motor.Throw(velocity) }
 
 // Shift moves the character now, climbing steps and sliding along walls, and
 // returns how far it went. Its velocity stays as it is.
-func (m *Move) Shift(by mgl64.Vec3) mgl64.Vec3 { return m.bound().motor.Shift(by) }
+func (m *Move) Shift(by mgl64.Vec3) mgl64.Vec3 { return m.bound().Motor.Shift(by) }
 
 // Slide moves the character at a velocity for the length of the move, and
 // leaves in State.Velocity what surfaces did not take. It is for custom modes.
 // A root, or a Scale.Speed of zero, removes the horizontal part, and a forced
 // move or a Throw takes its place. Any other Scale.Speed is the mode's to apply.
-func (m *Move) Slide(velocity mgl64.Vec3) { m.bound().motor.Slide(velocity, m.Seconds) }
+func (m *Move) Slide(velocity mgl64.Vec3) { m.bound().Motor.Slide(velocity, m.Seconds) }
 
 // runMode runs a custom mode's step without the controls that the move forbids.
 func (m *Move) runMode(step Step) {
 	input, yaw := *m.Input, m.State.Yaw
-	if m.motor.Held() {
+	if m.runner.Motor.Held() {
 		m.Input.Stick = mgl64.Vec2{}
 		m.Input.Rise = 0
 	}
@@ -149,32 +156,19 @@ func (m *Move) runMode(step Step) {
 }
 
 // Floor looks for a floor at most reach below the character.
-func (m *Move) Floor(reach float64) (collision.Hit, bool) { return m.bound().motor.Floor(reach) }
+func (m *Move) Floor(reach float64) (collision.Hit, bool) { return m.bound().Motor.Floor(reach) }
 
 // Fits reports whether the character has room here for another capsule.
-func (m *Move) Fits(capsule components.Capsule) bool { return m.bound().motor.Fits(capsule) }
+func (m *Move) Fits(capsule components.Capsule) bool { return m.bound().Motor.Fits(capsule) }
 
 // Teleport puts the character somewhere else in one cut, which is neither
 // smoothed nor interpolated.
-func (m *Move) Teleport(position mgl64.Vec3) { m.bound().teleport(position, Teleported{}) }
+func (m *Move) Teleport(position mgl64.Vec3) { m.teleport(position, Teleported{}) }
 
 func (m *Move) teleport(position mgl64.Vec3, event Teleported) {
-	cuts := m.State.Teleports
-	m.motor.Place(position)
-	m.State.Teleports = cuts + 1
+	r := m.bound()
+	teleports := r.State.Teleports
+	r.Motor.Place(position)
+	r.State.Teleports = teleports + 1
 	m.core.teleported.Emit(m, event)
-}
-
-// moveSource is SplitMix64 over the bound character's clock.
-type moveSource struct{ move *Move }
-
-func (s moveSource) Uint64() uint64 {
-	s.move.clock.Random += 0x9e3779b97f4a7c15
-	return scramble(s.move.clock.Random)
-}
-
-func scramble(z uint64) uint64 {
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
 }

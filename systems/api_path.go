@@ -19,7 +19,7 @@ func (m *Move) Path() iter.Seq2[mgl64.Vec3, mgl64.Vec3] {
 			yield(m.State.Position, m.State.Position)
 			return
 		}
-		m.motor.Legs(yield)
+		m.runner.Motor.Legs(yield)
 	}
 }
 

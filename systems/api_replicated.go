@@ -1,12 +1,9 @@
 package systems
 
 import (
-	"fmt"
-	"reflect"
-
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/schema"
+	"github.com/surefoot-go/surefoot/internal/catalog"
 )
 
 // Events that tell of networked entities, on the server and on clients.
@@ -19,7 +16,7 @@ type (
 )
 
 // ReplicatedHandle sets options of a replicated component.
-type ReplicatedHandle[T any] struct{ group *group }
+type ReplicatedHandle[T any] struct{ group *catalog.Group }
 
 // Replicated sends component T from the server to clients, on whatever entity
 // has it. Clients make and remove their copies of the entity by themselves.
@@ -33,43 +30,13 @@ type ReplicatedHandle[T any] struct{ group *group }
 //	`net:"owner"`      sent only to the client in the entity's components.Owner
 //	`net:"position"`   the mgl64.Vec3 by which interest finds the entity
 func Replicated[T any](app *ecs.App) ReplicatedHandle[T] {
-	c := registering(app, "Replicated")
-	if known := c.replicatedOf(reflect.TypeFor[T]()); known != nil {
-		return ReplicatedHandle[T]{known}
-	}
-	g := newGroup[T](app, func(*schema.Field) bool { return true })
-	refuseTags[T](app, "in a replicated component: it is for an Input", "press")
-	for i, lane := range g.lanes {
-		if lane.Field.Position {
-			g.position = append(g.position, i)
-		}
-	}
-	if len(g.position) != 0 && len(g.position) != 3 {
-		_ = app.Fail(fmt.Errorf("%s has %d floats tagged position, want 3", g.layout.Name, len(g.position)))
-	}
-	app.AtStart(func() error {
-		if c.stateOf(g.layout.Type) != nil {
-			return fmt.Errorf("%s is both predicted and replicated: tag the fields that others see `net:\"proxy\"`", g.layout.Name)
-		}
-		return nil
-	})
-	c.replicated = append(c.replicated, &g)
-	return ReplicatedHandle[T]{&g}
-}
-
-func (c *core) replicatedOf(t reflect.Type) *group {
-	for _, g := range c.replicated {
-		if g.layout.Type == t {
-			return g
-		}
-	}
-	return nil
+	return ReplicatedHandle[T]{catalog.DeclareReplicated[T](app, declaring(app, "Replicated").catalog)}
 }
 
 // Blend changes how the component is drawn between two snapshots. On entry,
 // shown has floats mixed by share, and everything else as in from.
 func (h ReplicatedHandle[T]) Blend(blend func(shown, from, to *T, share float64)) ReplicatedHandle[T] {
-	setBlend(made(h.group), blend)
+	catalog.SetBlend(made(h.group), blend)
 	return h
 }
 
@@ -79,8 +46,8 @@ func Find(app *ecs.App, id components.NetID) (ecs.Entity, bool) {
 	var e ecs.Entity
 	if c := ecs.Resource[core](app); c.server != nil && c.server.byID[id] != nil {
 		e = c.server.byID[id].entity
-	} else if c.client != nil && c.client.byID[id] != nil {
-		e = c.client.byID[id].entity
+	} else if c.client != nil {
+		e = c.client.proxies.Find(id)
 	}
 	if !ecs.Alive(app, e) {
 		return ecs.Entity{}, false

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"runtime"
 	"slices"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/mover"
 )
 
 // Phase is a stage of a move.
@@ -21,9 +23,9 @@ const (
 	Abilities Phase = "abilities"
 	// Adjust is for what depends on the abilities' outcome.
 	Adjust Phase = "adjust"
-	// Motion holds the step "motor", which moves the character.
+	// Motion holds MotorStep, which moves the character.
 	Motion Phase = "motion"
-	// Finish follows the motor. Its step "facing" turns the body.
+	// Finish follows the motor. Its FacingStep turns the body.
 	Finish Phase = "finish"
 )
 
@@ -34,15 +36,28 @@ type Step func(m *Move)
 
 // OnMove adds a step.
 func OnMove(app *ecs.App, phase Phase, name string, step Step, order ...ecs.Order) error {
-	c := registering(app, "OnMove")
+	c := declaring(app, "OnMove")
 	if step == nil {
 		return app.Fail(fmt.Errorf("step %q is nil", name))
 	}
-	if plugin, pluginName := app.Building(); !c.tunings[pluginName].IsValid() {
-		c.tunings[pluginName] = reflect.ValueOf(plugin)
+	return c.addStep(phase, &mover.Step[Move]{Name: name, Run: step, Source: step, File: callersFile()}, order...)
+}
+
+func (c *core) addStep(phase Phase, step *mover.Step[Move], order ...ecs.Order) error {
+	plugin, name := c.app.Building()
+	step.Plugin = name
+	if !c.catalog.Tunings[name].IsValid() {
+		c.catalog.Tunings[name] = reflect.ValueOf(plugin)
 	}
-	c.stepNames = append(c.stepNames, name)
-	return c.steps.Add(phase, name, c.watched(name, step), order...)
+	c.catalog.Steps = append(c.catalog.Steps, step.Name)
+	c.program.Added = append(c.program.Added, step)
+	return c.program.Steps.Add(mover.Phase(phase), step.Name, step, order...)
+}
+
+// callersFile returns the file that called the function which calls it.
+func callersFile() string {
+	_, file, _, _ := runtime.Caller(2)
+	return file
 }
 
 // Tuning says what the handshake compares for the plugin that is being built.
@@ -51,7 +66,7 @@ func OnMove(app *ecs.App, phase Phase, name string, step Step, order ...ecs.Orde
 // defaults filled in, so that saying a default equals leaving it out.
 func Tuning[T any](app *ecs.App, config T) {
 	_, name := app.Building()
-	registering(app, "Tuning").tunings[name] = reflect.ValueOf(&config)
+	declaring(app, "Tuning").catalog.Tunings[name] = reflect.ValueOf(&config)
 }
 
 // ModeHandle is a movement mode that a plugin has added.
@@ -61,21 +76,23 @@ type ModeHandle struct{ id *components.Mode }
 // the character in place of the motor, usually with Move.Slide. Setting
 // State.Mode to components.Falling hands it back.
 func Mode(app *ecs.App, name string, step Step) ModeHandle {
-	c, id := registering(app, "Mode"), new(components.Mode)
-	if c.modes = append(c.modes, name); len(c.modes) > math.MaxUint8-int(components.FirstCustomMode) {
+	c := declaring(app, "Mode")
+	c.catalog.Modes = append(c.catalog.Modes, name)
+	if len(c.catalog.Modes) > math.MaxUint8-int(components.FirstCustomMode) {
 		_ = app.Fail(fmt.Errorf("mode %q is one too many", name))
 	}
 	if step == nil {
 		_ = app.Fail(fmt.Errorf("mode %q has no step", name))
 	}
-	step = c.watched("mode."+name, step)
 	// Modes are numbered by name, once all are known.
-	c.whenStarted(func() { *id = components.FirstCustomMode + components.Mode(slices.Index(c.modes, name)) })
-	_ = OnMove(app, Motion, "mode."+name, func(m *Move) {
+	id := new(components.Mode)
+	c.whenStarted(func() { *id = components.FirstCustomMode + components.Mode(slices.Index(c.catalog.Modes, name)) })
+	run := func(m *Move) {
 		if m.State.Mode == *id {
 			m.runMode(step)
 		}
-	}, ecs.Before("motor"))
+	}
+	_ = c.addStep(Motion, &mover.Step[Move]{Name: "mode." + name, Run: run, Source: step, File: callersFile()}, ecs.Before(MotorStep))
 	return ModeHandle{id}
 }
 

@@ -8,11 +8,12 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/collision"
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/pace"
-	"github.com/surefoot-go/surefoot/internal/replica"
+	"github.com/surefoot-go/surefoot/internal/link"
+	"github.com/surefoot-go/surefoot/internal/predict"
+	"github.com/surefoot-go/surefoot/internal/proxy"
 	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/world"
 	"github.com/surefoot-go/surefoot/net"
 )
 
@@ -48,90 +49,82 @@ type Client struct {
 	// move left it, as a game with no prediction would.
 	NoPrediction bool
 
-	core                             *core
-	log                              *slog.Logger
-	sendInterval, smoothing, timeout time.Duration
-	snapDistance                     float64
-
-	session
+	core                  *core
+	log                   *slog.Logger
+	sendInterval, timeout time.Duration
+	stages                *ecs.Schedule[predictStage, stageFunc]
+	proxies               proxy.Set
 	// faults are the game's mistakes in this frame, which its last system returns.
-	faults   error
-	entities []*remoteEntity
-	byID     map[components.NetID]*remoteEntity
+	faults error
+	session
 
+	// These are memory for reading packets.
 	reader       net.BitReader
-	writer, body net.BitWriter
-	coder        wire.MoveCoder
-	incoming     wire.Correction
+	correction   wire.Correction
 	control      wire.Control
 	announcement wire.Announcement
-	event        wire.Payload
 }
 
 // session is all that a new connection starts afresh.
 type session struct {
-	link
+	link     link.Link
+	sender   predict.Sender
 	welcomed bool
-	// ended is why the connection did, and reported whether Update has said so.
+	// owner is nil while the client has no character.
+	owner *predict.Owner
+	// ended is why the connection ended, and reported is whether Update has said so.
 	ended    error
 	reported bool
-
-	receiver replica.Receiver
-	playout  pace.Playout
-	// snapshot and serverTime are those of the newest snapshot.
-	snapshot   int64
-	serverTime time.Duration
-	hasAck     bool
-	ackDue     bool
-	// sendCredit is the time since the last packet was due.
-	sendCredit time.Duration
-	// allowance keeps reports within reportRate, a share of what the server takes.
-	allowance  pace.Allowance
-	reportRate float64
-
-	owner *owner
 }
-
-// LevelChanged tells a client's game that another level is in play. Movement.Level has no Name.
-type LevelChanged struct{ Name string }
 
 // Build implements ecs.Plugin.
 func (c *Client) Build(app *ecs.App) error {
 	if c.core != nil {
 		return errors.New("this Client already belongs to an app")
 	}
+	if err := c.configure(); err != nil {
+		return err
+	}
+	c.core = coreOf(app)
+	c.core.client = c
+	c.core.whenStarted(c.start)
+	return errors.Join(
+		app.AddSystem(ecs.Receive, ClientReceive, c.receive),
+		app.AddSystem(ecs.Receive, ClientReconcile, c.reconcile, ecs.After(ClientReceive)),
+		app.AddSystem(ecs.Simulate, ClientPredict, c.predict),
+		app.AddSystem(ecs.Simulate, ClientSmooth, c.smooth, ecs.After(ClientPredict)),
+		app.AddSystem(ecs.Simulate, ClientInterpolate, c.interpolate, ecs.After(ClientSmooth)),
+		app.AddSystem(ecs.Send, ClientSend, c.send),
+		app.AddSystem(ecs.Send, ClientDespawn, c.despawn, ecs.After(ClientSend)),
+		app.AddSystem(ecs.Send, ClientStatus, c.reportStatus, ecs.After(ClientDespawn)),
+		c.addPredictStages(app),
+	)
+}
+
+func (c *Client) configure() error {
 	rate := cmp.Or(c.SendRate, 60)
-	c.smoothing, c.timeout = cmp.Or(c.Smoothing, 80*time.Millisecond), cmp.Or(c.IdleTimeout, defaultSilence)
-	c.snapDistance, c.log = cmp.Or(c.SnapDistance, 4), cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
-	err := errors.Join(
+	smoother := proxy.Smoother{Time: cmp.Or(c.Smoothing, 80*time.Millisecond), SnapDistance: cmp.Or(c.SnapDistance, 4)}
+	c.proxies.Smoother = smoother
+	c.sendInterval = time.Second / time.Duration(rate)
+	c.timeout = cmp.Or(c.IdleTimeout, defaultSilence)
+	c.log = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	return errors.Join(
 		within("SendRate", rate, 10, 240),
-		within("Smoothing", c.smoothing, time.Millisecond, 10*time.Second),
-		within("SnapDistance", c.snapDistance, 0, worldRadius),
+		within("Smoothing", smoother.Time, time.Millisecond, 10*time.Second),
+		within("SnapDistance", smoother.SnapDistance, 0, world.Radius),
 		within("IdleTimeout", c.timeout, time.Millisecond, maxSilence),
 		c.checkToken(),
 	)
-	if err != nil {
-		return err
+}
+
+func (c *Client) start() {
+	size := len(c.core.catalog.Types.Spawn)
+	c.correction.State = make([]byte, size)
+	c.control.State = make([]byte, size)
+	c.proxies.Start(c.core.app, c.core.store, &c.core.world)
+	if c.Conn != nil {
+		c.greet(c.Conn)
 	}
-	c.core, c.sendInterval, c.byID = coreOf(app), time.Second/time.Duration(rate), map[components.NetID]*remoteEntity{}
-	c.core.client = c
-	c.core.whenStarted(func() {
-		size := len(c.core.types.Spawn)
-		c.coder, c.incoming.State, c.control.State = c.core.moves.coder(), make([]byte, size), make([]byte, size)
-		if c.Conn != nil {
-			c.greet(c.Conn)
-		}
-	})
-	return errors.Join(
-		app.AddSystem(ecs.Receive, "client.receive", c.receive),
-		app.AddSystem(ecs.Receive, "client.reconcile", c.reconcile, ecs.After("client.receive")),
-		app.AddSystem(ecs.Simulate, "client.predict", c.predict),
-		app.AddSystem(ecs.Simulate, "client.smooth", c.smooth, ecs.After("client.predict")),
-		app.AddSystem(ecs.Simulate, "client.interpolate", c.interpolate, ecs.After("client.smooth")),
-		app.AddSystem(ecs.Send, "client.send", c.sendReport),
-		app.AddSystem(ecs.Send, "client.despawn", c.despawn, ecs.After("client.send")),
-		app.AddSystem(ecs.Send, "client.status", c.reportEnd, ecs.After("client.despawn")),
-	)
 }
 
 func (c *Client) checkToken() error {
@@ -155,10 +148,19 @@ func (c *Client) Connect(conn net.Conn) error {
 }
 
 func (c *Client) greet(conn net.Conn) {
-	c.session = session{link: link{conn: conn, stats: Stats{Addr: conn.RemoteAddr()}}}
-	hello := wire.Hello{Version: wire.Version, Token: c.Token, LevelHash: c.core.firstLevel.Hash(), LoadsLevels: c.LoadLevel != nil, Facts: c.core.facts}
-	hello.Write(&c.writer)
-	c.send(&c.writer, Reliable)
+	c.session = session{link: link.New(conn), sender: predict.Sender{Interval: c.sendInterval}}
+	c.proxies.Reset()
+	var w net.BitWriter
+	hello := c.hello()
+	hello.Write(&w)
+	c.link.SendReliable(&w)
+}
+
+func (c *Client) hello() wire.Hello {
+	return wire.Hello{
+		Version: wire.Version, Token: c.Token, Facts: c.core.catalog.Facts,
+		LevelHash: c.core.world.First.Hash(), LoadsLevels: c.LoadLevel != nil,
+	}
 }
 
 // Close leaves the server, and tells it why. Update does not report it.
@@ -169,22 +171,22 @@ func (c *Client) Close(reason string) {
 	c.reported = true
 }
 
-func (c *Client) connected() bool { return c.conn != nil && c.ended == nil }
+func (c *Client) connected() bool { return c.link.Conn != nil && c.ended == nil }
 
 func (c *Client) hangUp(reason string) {
-	c.conn.Close(reason)
+	c.link.Conn.Close(reason)
 	c.end(&net.ClosedError{Reason: reason})
 }
 
 func (c *Client) end(cause error) {
-	c.ended, c.owner = cause, nil
+	c.ended = cause
+	c.owner = nil
 	c.log.Info("disconnected", "reason", cause.Error())
-	for _, r := range c.entities {
-		c.doom(r)
-	}
+	c.proxies.DespawnAll()
+	c.deliverNotices()
 }
 
-func (c *Client) reportEnd(time.Duration) error {
+func (c *Client) reportStatus(time.Duration) error {
 	faults := c.faults
 	c.faults = nil
 	if c.ended == nil || c.reported {
@@ -199,44 +201,3 @@ func (c *Client) Joined() bool { return c.welcomed && c.connected() }
 
 // Err returns why the connection ended, or nil.
 func (c *Client) Err() error { return c.ended }
-
-// Character returns the character that the client controls, once it has one.
-func (c *Client) Character() (ecs.Entity, bool) {
-	if !c.controlling() {
-		return ecs.Entity{}, false
-	}
-	return c.owner.entity, true
-}
-
-// controlling allows for a game that removes the entity from the world by itself.
-func (c *Client) controlling() bool { return c.owner != nil && ecs.Alive(c.core.app, c.owner.entity) }
-
-// Stats returns the statistics of the current or last connection.
-func (c *Client) Stats() Stats {
-	stats := c.stats
-	stats.ProxyDelay = c.playout.Delay()
-	return stats
-}
-
-// Time returns the world time at which to draw the level's bodies: the client's
-// own character's, or ProxyTime if it has none.
-func (c *Client) Time() time.Duration {
-	if c.controlling() {
-		return c.core.clockOf(c.owner.entity).World
-	}
-	return c.ProxyTime()
-}
-
-// ProxyTime returns the server time at which proxies are shown.
-func (c *Client) ProxyTime() time.Duration { return c.playout.Time() }
-
-// Level returns the level as it is at Time, for queries.
-func (c *Client) Level() collision.Moment { return c.LevelAt(c.Time()) }
-
-// LevelAt returns the level as it is at a world time.
-func (c *Client) LevelAt(t time.Duration) collision.Moment {
-	if c.core == nil {
-		panic("systems: this Client is not part of an app: list it in ecs.New")
-	}
-	return c.core.level.At(t, c.core.switches)
-}

@@ -5,28 +5,42 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
-)
 
-const maxDifferences = 8
+	"github.com/surefoot-go/surefoot/internal/predict"
+)
 
 // Corrected tells the owner's game that its character was rewound to the
 // server's state and replayed.
 type Corrected struct {
 	// Move is the number of the move after which the states were compared.
-	Move  int64
+	Move int64
+	// Cause is the first eight of Causes, and is zero only where that is.
 	Cause Cause
 	// Differences are the first eight fields that differed, plugins' ahead of
 	// the motor's. There may be none, where an error check forced it.
 	Differences []Difference
 	// From and To are the character's position before and after.
 	From, To mgl64.Vec3
+	// Causes is all that would explain it.
+	Causes Causes
+}
+
+func newCorrected(result *predict.Result) Corrected {
+	report := Corrected{
+		Move: result.Move, Cause: Cause(result.Cause), Causes: Causes(result.Cause),
+		From: result.From.Position, To: result.To.Position,
+	}
+	for _, difference := range result.Differences {
+		report.Differences = append(report.Differences, Difference(difference))
+	}
+	return report
 }
 
 // Difference is one field of predicted state, with both values in full.
 type Difference struct{ Field, Owner, Server string }
 
 func (c Corrected) String() string {
-	text := fmt.Sprintf("%v at move %d", c.Cause, c.Move)
+	text := fmt.Sprintf("%v at move %d", c.Causes|Causes(c.Cause), c.Move)
 	if len(c.Differences) > 0 {
 		first := c.Differences[0]
 		text += fmt.Sprintf(": %s was %s on the owner and %s on the server", first.Field, first.Owner, first.Server)
@@ -59,7 +73,13 @@ const (
 	CauseWorld
 )
 
-func (c Cause) String() string {
+func (c Cause) String() string { return Causes(c).String() }
+
+// Causes is Cause with room for more. Its low eight bits are Cause's, so test one
+// with c&Causes(CauseEffect). A later cause always comes with the nearest of those eight.
+type Causes uint32
+
+func (c Causes) String() string {
 	if c == 0 {
 		return "desync"
 	}

@@ -17,17 +17,19 @@
 //
 // # The life of a move
 //
-// The numbered files follow a move in order:
+// The numbered files follow a move in order. Each holds a frame's systems, and
+// leaves the work to the internal package beside it:
 //
-//	1_predict      the owner runs it at once
-//	2_combine      and may fold the next frame into it
-//	3_send         it travels with the moves not yet acknowledged
-//	4_replay       the server runs it, within the time balance
-//	5_check        and compares the result, correcting the owner if need be
-//	6_reconcile    the owner rewinds and runs its later moves again
-//	7_smooth       and hides the jump
-//	8_replicate    the server tells other players
-//	9_interpolate  who draw it a little in the past
+//	1_predict      predict    the owner runs it at once
+//	2_combine      predict    and may fold the next frame into it
+//	3_send         predict    it travels with the moves not yet acknowledged
+//	4_replay       authority  the server runs it, within the time balance
+//	5_check        authority  and compares the result, correcting the owner if need be
+//	6_reconcile    predict    the owner rewinds and runs its later moves again
+//	7_smooth       proxy      and hides the jump
+//	8_replicate    interest   the server tells other players
+//	9_interpolate  proxy      who draw it a little in the past
 //
-// The api_ files are what a plugin calls.
+// The api_ files are what a plugin calls, and the server_ and client_ files are
+// what a game calls.
 package systems

@@ -1,29 +1,47 @@
 package systems
 
 import (
+	"reflect"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
+// field reaches an unexported field of another package's struct, so that no
+// package needs a way in for tests.
+func field[T any](root any, path ...string) *T {
+	v := reflect.ValueOf(root).Elem()
+	for _, name := range path {
+		v = v.FieldByName(name)
+	}
+	return reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Interface().(*T)
+}
+
 // Age makes a new server as old as one that has run for so long and given out so many ids.
 func (s *Server) Age(uptime time.Duration, snapshots int64, ids uint32) {
-	s.now, s.due, s.snapshot = uptime, uptime, snapshots
-	s.lastID, s.lastClient = components.NetID(ids), components.ClientID(ids)
+	s.tick.Now = uptime
+	*field[time.Duration](&s.cadence, "due") = uptime
+	s.cadence.Number = snapshots
+	s.lastID = components.NetID(ids)
+	s.lastClient = components.ClientID(ids)
 }
 
 // AgeControl sets both ends' counters as if a client, with nothing in flight, had played for long.
 func AgeControl(s *Server, c *Client, moves int64, corrections uint16) {
-	p, saved := s.byClient[c.stats.Client].character.pilot, c.saved()
+	owner := s.byClient[c.Stats().Client].seat.Character.Owner
+	saved := ecs.Get[components.SavedMoves](c.core.app, c.owner.Entity)
 	for i := range saved.Moves {
 		saved.Moves[i].Number += moves
 	}
-	saved.Sent, saved.Acknowledged, p.received, p.done = saved.Sent+moves, saved.Acknowledged+moves, p.received+moves, p.done+moves
-	p.correction, p.echoed, c.owner.applied = corrections, corrections, corrections
+	for _, number := range []*int64{&saved.Sent, &saved.Acknowledged, field[int64](owner, "received"), field[int64](owner, "done")} {
+		*number += moves
+	}
+	*field[uint16](owner, "corrections", "number") = corrections
+	*field[uint16](owner, "corrections", "echoed") = corrections
+	*field[uint16](c.owner, "corrections", "applied") = corrections
 }
 
 // Hello returns the hello that an app's client sends.
-func (c *Client) Hello() wire.Hello {
-	return wire.Hello{Version: wire.Version, LevelHash: c.core.levelHash, Facts: c.core.facts}
-}
+func (c *Client) Hello() wire.Hello { return c.hello() }

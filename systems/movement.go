@@ -9,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/predict"
 )
 
 // Movement is the plugin that holds what server and clients share. An app that
@@ -47,11 +48,13 @@ var defaultLevel = sync.OnceValues(func() (*collision.Level, error) {
 })
 
 // Build implements ecs.Plugin.
-func (p Movement) Build(app *ecs.App) (err error) {
+func (p Movement) Build(app *ecs.App) error {
 	if p.Level == nil {
-		if p.Level, err = defaultLevel(); err != nil {
+		level, err := defaultLevel()
+		if err != nil {
 			return err
 		}
+		p.Level = level
 	}
 	if err := p.Level.Validate(); err != nil {
 		return fmt.Errorf("Level: %w", err)
@@ -64,15 +67,15 @@ func (p Movement) Build(app *ecs.App) (err error) {
 		return err
 	}
 	c := coreOf(app)
-	c.firstLevel = p.Level
-	c.setLevel("", p.Level)
+	c.world.First = p.Level
+	c.world.SetLevel("", p.Level)
 	Tuning(app, settings)
 
-	c.input = Input[components.Input](app).CombineWhen(steadyStick)
-	c.movement = Predicted[components.Movement](app).Default(components.Movement{Capsule: settings.Capsule})
-	c.settings = Predicted[components.Settings](app).Default(settings)
-	c.clock = Predicted[components.Clock](app)
-	c.counts = Predicted[components.EventCounts](app)
+	c.catalog.Input = Input[components.Input](app).CombineWhen(predict.SteadyStick).input
+	c.catalog.Movement = Predicted[components.Movement](app).Default(components.Movement{Capsule: settings.Capsule}).state
+	c.catalog.Settings = Predicted[components.Settings](app).Default(settings).state
+	c.catalog.Clock = Predicted[components.Clock](app).state
+	c.catalog.Counts = Predicted[components.EventCounts](app).state
 	c.teleported = Event[Teleported](app).ForProxies()
 	return addMotorSteps(app)
 }
@@ -80,9 +83,9 @@ func (p Movement) Build(app *ecs.App) (err error) {
 func addMotorSteps(app *ecs.App) error {
 	jumped, landed := Event[Jumped](app).ForProxies(), Event[Landed](app).ForProxies()
 	squeezed, fellOut := Event[Squeezed](app).ForProxies(), Event[FellOut](app).ForProxies()
-	err := OnMove(app, Motion, "motor", func(m *Move) {
-		m.motor.Step()
-		outcome := &m.motor.Outcome
+	err := OnMove(app, Motion, MotorStep, func(m *Move) {
+		m.runner.Motor.Step()
+		outcome := &m.runner.Motor.Outcome
 		if outcome.Jumped {
 			jumped.Emit(m, Jumped{})
 		}
@@ -99,5 +102,5 @@ func addMotorSteps(app *ecs.App) error {
 	if err != nil {
 		return err
 	}
-	return OnMove(app, Finish, "facing", func(m *Move) { m.motor.Face() })
+	return OnMove(app, Finish, FacingStep, func(m *Move) { m.runner.Motor.Face() })
 }

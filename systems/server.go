@@ -3,15 +3,17 @@ package systems
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"log/slog"
 	"time"
 
-	"github.com/go-gl/mathgl/mgl64"
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/authority"
+	"github.com/surefoot-go/surefoot/internal/interest"
+	"github.com/surefoot-go/surefoot/internal/link"
+	"github.com/surefoot-go/surefoot/internal/peer"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
@@ -42,43 +44,44 @@ type Server struct {
 	// Logger hears of joins, refusals and departures. By default nobody does.
 	Logger *slog.Logger
 
-	core     *core
-	log      *slog.Logger
-	limits   Limits
-	interval time.Duration
-	// now is the sum of frames, each at most maxFrame, and tick the last of them.
-	// frame is that one's whole length.
-	now, tick, frame time.Duration
-	// real is the sum of whole frames.
-	real time.Duration
-	// closed is what clients are told once Close has been called.
-	closed string
-	// switchedAt is when the last door took effect.
-	switchedAt time.Duration
+	core       *core
+	log        *slog.Logger
+	limits     Limits
+	peerLimits peer.Limits
 
-	peers      []*peer
-	byClient   map[components.ClientID]*peer
-	lastClient components.ClientID
+	tick authority.Tick
+	// frame is the whole length of the last Update, and realTime the sum of all.
+	frame, realTime time.Duration
+
+	connections []*connection
+	byClient    map[components.ClientID]*connection
+	lastClient  components.ClientID
 	// ended sums the counts of connections that are gone.
-	ended Stats
+	ended link.Stats
+	// closedFor is what clients are told once Close has been called.
+	closedFor string
 
 	entities   []*netEntity
+	characters []*authority.Character
 	byID       map[components.NetID]*netEntity
 	byEntity   map[ecs.Entity]*netEntity
 	lastID     components.NetID
-	characters arche.Mask
+	// found is memory for the entities that the unregistered filters find.
+	unregistered []*arche.MaskFilter
+	found        []ecs.Entity
 
-	snapshots
+	cadence interest.Cadence
+	roster  interest.Roster
+
 	workers
-	roster roster
-	// stepping is set while workers run steps.
-	stepping bool
+	// stepping is set while workers run steps. unchecked is what they left for check.
+	stepping  bool
+	unchecked []*batch
+	// authority is for all that is done to characters outside the workers' jobs. It fills outbox.
+	authority authority.Worker
+	outbox    authority.Outbox
 	// faults wait for the end of the frame, so that one character's stops nothing for others.
 	faults error
-
-	writer     net.BitWriter
-	packed     []byte
-	correction wire.Correction
 }
 
 // Limits bound what clients can cost a server. The transport has its own.
@@ -101,38 +104,6 @@ type Limits struct {
 	EffectWait time.Duration
 }
 
-// Applicant is a client that has passed the handshake and asks to join.
-type Applicant struct {
-	Client components.ClientID
-	// Token is Client.Token. It is the client's word.
-	Token string
-	Addr  string
-}
-
-// Admission says how a client starts.
-type Admission struct {
-	Position mgl64.Vec3
-	Yaw      float64
-	// Spectator gives it no character. It watches from Position.
-	Spectator bool
-}
-
-// Events on the server about clients. Their entity is the client's character, if any.
-type (
-	// Joined follows a client's admission and the spawning of its character.
-	Joined struct{ Applicant }
-	// Left follows the end of a joined client's connection. Its character is
-	// despawned in the same frame, unless a handler calls Possess or Release on it.
-	Left struct {
-		Client components.ClientID
-		// Reason may be the client's own text.
-		Reason string
-	}
-	// ClockAbuse says that a client's clock keeps outrunning the server's, at
-	// most once a second. The client gains nothing by it.
-	ClockAbuse struct{ Client components.ClientID }
-)
-
 // Build implements ecs.Plugin.
 func (s *Server) Build(app *ecs.App) error {
 	if s.core != nil {
@@ -143,27 +114,33 @@ func (s *Server) Build(app *ecs.App) error {
 	}
 	s.core = coreOf(app)
 	s.core.server = s
-	s.byClient, s.byID, s.byEntity = map[components.ClientID]*peer{}, map[components.NetID]*netEntity{}, map[ecs.Entity]*netEntity{}
-	s.core.whenStarted(func() {
-		s.packed = make([]byte, len(s.core.types.Spawn))
-		s.roster.table.Format, s.roster.table.Interval = s.core.rows.Format, s.interval
-		s.roster.owned = map[components.ClientID][]int32{}
-		s.characters = arche.All(s.core.movement.state.component, s.core.shown)
-		s.startWorkers(cmp.Or(s.Workers, 1))
-	})
+	s.core.whenStarted(s.start)
 	return errors.Join(
-		app.AddSystem(ecs.Receive, "server.receive", s.receive),
-		app.AddSystem(ecs.Simulate, "server.move", s.move),
-		app.AddSystem(ecs.Send, "server.despawn", s.announceDespawns),
-		app.AddSystem(ecs.Send, "server.correct", s.correct, ecs.After("server.despawn")),
-		app.AddSystem(ecs.Send, "server.replicate", s.replicate, ecs.After("server.correct")),
-		app.AddSystem(ecs.Send, "server.show", s.show, ecs.After("server.replicate")),
-		app.AddSystem(ecs.Send, "server.faults", s.reportFaults, ecs.After("server.show")),
+		app.AddSystem(ecs.Receive, ServerReceive, s.receive),
+		app.AddSystem(ecs.Simulate, ServerMove, s.move),
+		app.AddSystem(ecs.Simulate, ServerCheck, s.check, ecs.RightAfter(ServerMove)),
+		app.AddSystem(ecs.Send, ServerDespawn, s.despawnAbandoned),
+		app.AddSystem(ecs.Send, ServerCorrect, s.correct, ecs.After(ServerDespawn)),
+		app.AddSystem(ecs.Send, ServerReplicate, s.replicate, ecs.After(ServerCorrect)),
+		app.AddSystem(ecs.Send, ServerShow, s.show, ecs.After(ServerReplicate)),
+		app.AddSystem(ecs.Send, ServerFaults, s.reportFaults, ecs.After(ServerShow)),
 	)
 }
 
-func (s *Server) reportFaults(time.Duration) (faults error) {
-	faults, s.faults = s.faults, nil
+func (s *Server) start() {
+	s.byClient = map[components.ClientID]*connection{}
+	s.byID = map[components.NetID]*netEntity{}
+	s.byEntity = map[ecs.Entity]*netEntity{}
+	s.unregistered = unregisteredFilters(s.core)
+	s.roster.Table.Format = s.core.catalog.Rows.Format
+	s.roster.Table.Interval = s.cadence.Interval
+	s.authority = authority.Worker{Runner: s.core.store.Runner, Tick: &s.tick, Out: &s.outbox, Hooks: s.core.move.caller}
+	s.startWorkers(cmp.Or(s.Workers, 1))
+}
+
+func (s *Server) reportFaults(time.Duration) error {
+	faults := s.faults
+	s.faults = nil
 	return faults
 }
 
@@ -186,15 +163,19 @@ func (s *Server) configure() error {
 		within("Limits.HandshakeTimeout", s.limits.HandshakeTimeout, time.Millisecond, time.Hour),
 		within("Limits.IdleTimeout", s.limits.IdleTimeout, time.Millisecond, maxSilence),
 		within("Limits.PacketRate", s.limits.PacketRate, 128, wire.MaxPacketRate),
-		within("Limits.MovesPerTick", s.limits.MovesPerTick, 1, maxQueuedMoves),
+		within("Limits.MovesPerTick", s.limits.MovesPerTick, 1, authority.MaxQueuedMoves),
 		within("Limits.SnapshotBytes", s.limits.SnapshotBytes, 64, net.MaxDatagram),
 		within("Limits.EffectWait", s.limits.EffectWait, time.Millisecond, 5*time.Second),
 		s.Interest.validate(),
 	)
-	if err == nil {
-		s.interval, s.log = time.Second/time.Duration(rate), cmp.Or(s.Logger, slog.New(slog.DiscardHandler))
+	if err != nil {
+		return err
 	}
-	return err
+	s.log = cmp.Or(s.Logger, slog.New(slog.DiscardHandler))
+	s.cadence.Interval = time.Second / time.Duration(rate)
+	s.tick = authority.Tick{MaxMoves: s.limits.MovesPerTick, SnapshotInterval: s.cadence.Interval}
+	s.peerLimits = peer.Limits{HandshakeTimeout: s.limits.HandshakeTimeout, IdleTimeout: s.limits.IdleTimeout, PacketRate: s.limits.PacketRate}
+	return nil
 }
 
 const (
@@ -203,12 +184,35 @@ const (
 	maxSilence = 2 * time.Minute
 )
 
-func within[T cmp.Ordered](name string, value, low, high T) error {
-	if value >= low && value <= high {
-		return nil
-	}
-	return fmt.Errorf("%s is %v, want %v to %v", name, value, low, high)
+// Time returns the server's time, which is the world's. It starts at zero.
+func (s *Server) Time() time.Duration { return s.tick.Time() }
+
+func (s *Server) moment() interest.Moment {
+	return interest.Moment{Server: s.tick.Now, Real: s.realTime}
 }
 
-// Time returns the server's time, which is the world's. It starts at zero.
-func (s *Server) Time() time.Duration { return s.now.Truncate(wire.Unit) }
+var (
+	errNoApp   = errors.New("this Server is not part of a started app")
+	errLocked  = errors.New("the world is locked by a query or a move: do it from an event handler, or after the query")
+	errInAMove = errors.New("a step or hook cannot do that: change the Move that it was given, or emit an event")
+)
+
+// ready says why the game cannot call the server now, if it cannot.
+func (s *Server) ready() error {
+	switch {
+	case s.core == nil || s.core.move == nil:
+		return errNoApp
+	case s.stepping || s.core.store.Runner.Busy:
+		return errInAMove
+	}
+	return nil
+}
+
+// readyToAdd is ready, for a call that adds entities or components.
+func (s *Server) readyToAdd() error {
+	err := s.ready()
+	if err == nil && s.core.store.ECS.IsLocked() {
+		return errLocked
+	}
+	return err
+}

@@ -3,11 +3,30 @@ package systems
 import (
 	"fmt"
 
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/pace"
+	"github.com/surefoot-go/surefoot/internal/peer"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
+
+// Applicant is a client that has passed the handshake and asks to join.
+type Applicant struct {
+	Client components.ClientID
+	// Token is Client.Token. It is the client's word.
+	Token string
+	Addr  string
+}
+
+// Admission says how a client starts.
+type Admission struct {
+	Position mgl64.Vec3
+	Yaw      float64
+	// Spectator gives it no character. It watches from Position.
+	Spectator bool
+}
 
 func (s *Server) accept() {
 	for s.Listener != nil {
@@ -15,73 +34,84 @@ func (s *Server) accept() {
 		if !ok {
 			return
 		}
-		if reason := s.doorShut(); reason != "" {
+		if reason := s.whyNoMore(); reason != "" {
 			conn.Close(reason)
 			s.log.Info("client refused", "addr", conn.RemoteAddr(), "reason", reason)
 			continue
 		}
-		for s.lastClient++; s.lastClient == 0 || s.byClient[s.lastClient] != nil; {
-			s.lastClient++
-		}
-		s.peers = append(s.peers, &peer{
-			link:      link{conn: conn, stats: Stats{Client: s.lastClient, Addr: conn.RemoteAddr()}},
-			allowance: pace.Allowance(s.packetBurst()),
-			clock:     pace.NewClientClock(s.real),
-		})
+		c := &connection{Peer: peer.New(conn, nextID(&s.lastClient, s.byClient), &s.peerLimits, s.realTime)}
+		c.seat.Link = &c.Link
+		s.connections = append(s.connections, c)
 	}
 }
 
-// doorShut says why no client can connect now, or returns "".
-func (s *Server) doorShut() string {
-	if s.closed == "" && len(s.peers) >= s.limits.Clients {
-		return refusal(ErrServerFull) + fmt.Sprintf("it takes %d clients", s.limits.Clients)
+// nextID returns the first id after the last that is neither zero nor in use.
+func nextID[ID ~uint32, T any](last *ID, inUse map[ID]*T) ID {
+	*last++
+	for *last == 0 || inUse[*last] != nil {
+		*last++
 	}
-	return s.closed
+	return *last
 }
 
-func (s *Server) greet(p *peer, r *net.BitReader) error {
+// whyNoMore says why no client can connect now, or returns "".
+func (s *Server) whyNoMore() string {
+	if s.closedFor == "" && len(s.connections) >= s.limits.Clients {
+		return wire.Refusal{Code: wire.RefusedFull, Detail: fmt.Sprintf("it takes %d clients", s.limits.Clients)}.Reason()
+	}
+	return s.closedFor
+}
+
+func (s *Server) readHello(c *connection, r *net.BitReader) error {
 	var hello wire.Hello
 	if err := hello.Read(r); err != nil {
-		p.close(refusal(ErrMismatch) + "its hello is malformed: " + err.Error())
+		c.Refuse(wire.RefusedMismatch, "its hello is malformed: "+err.Error())
 		return err
 	}
-	s.admit(p, &hello)
+	s.admit(c, &hello)
 	return nil
 }
 
-func (s *Server) admit(p *peer, hello *wire.Hello) {
-	if mismatch := s.mismatch(hello); mismatch != "" {
-		p.close(refusal(ErrMismatch) + mismatch)
+func (s *Server) admit(c *connection, hello *wire.Hello) {
+	if mismatch := peer.Mismatch(hello, s.core.catalog.Facts, &s.core.world); mismatch != "" {
+		c.Refuse(wire.RefusedMismatch, mismatch)
 		return
 	}
-	p.applicant = Applicant{Client: p.stats.Client, Token: hello.Token, Addr: p.stats.Addr}
+	c.applicant = Applicant{Client: c.Stats.Client, Token: hello.Token, Addr: c.Stats.Addr}
 	if s.Admit != nil {
-		var err error
-		if p.admission, err = s.Admit(p.applicant); err != nil {
-			p.close("refused: " + err.Error())
+		admission, err := s.Admit(c.applicant)
+		if err != nil {
+			c.Refuse(wire.Refused, err.Error())
 			return
 		}
+		c.admission = admission
 	}
-	p.stage, p.viewpoint, p.stale, p.acked = welcomed, p.admission.Position, true, s.snapshot
-	p.viewer.Reserve(s.Interest.Nearest * 3 / 2) // some wait to be forgotten as others come
-	(&wire.Welcome{Client: uint32(p.stats.Client), Snapshot: s.snapshot, Time: s.now, Interval: s.interval, PacketRate: s.limits.PacketRate}).Write(&s.writer)
-	p.send(&s.writer, Reliable)
-	s.sendLevel(p)
+	c.Stage = peer.Welcomed
+	c.viewer.Start(c.Stats.Client, c.admission.Position, s.rules(), &s.cadence)
+	welcome := wire.Welcome{
+		Client: uint32(c.Stats.Client), Snapshot: s.cadence.Number, Time: s.tick.Now,
+		Interval: s.cadence.Interval, PacketRate: s.limits.PacketRate,
+	}
+	var packet net.BitWriter
+	welcome.Write(&packet)
+	c.SendReliable(&packet)
+	s.core.world.SendLevel(&c.Link)
 }
 
-func (s *Server) join(p *peer) {
-	if p.stage != welcomed || p.refusal != "" {
+func (s *Server) join(c *connection) {
+	if c.Stage != peer.Welcomed || c.Closed() {
 		return
 	}
-	if !p.admission.Spectator {
-		e, err := s.Spawn(p.admission.Position, p.admission.Yaw)
+	if !c.admission.Spectator {
+		e, err := s.Spawn(c.admission.Position, c.admission.Yaw)
 		if err != nil {
-			p.close("refused: " + err.Error())
+			c.Refuse(wire.Refused, err.Error())
 			return
 		}
-		s.possess(p, s.byEntity[e])
+		s.possess(c, s.byEntity[e])
 	}
-	p.stage, s.byClient[p.stats.Client] = joined, p
-	s.log.Info("client joined", "client", p.stats.Client, "addr", p.stats.Addr)
-	ecs.Emit(s.core.app, p.entity(), Joined{p.applicant})
+	c.Stage = peer.Joined
+	s.byClient[c.Stats.Client] = c
+	s.log.Info("client joined", "client", c.Stats.Client, "addr", c.Stats.Addr)
+	ecs.Emit(s.core.app, c.entity(), Joined{c.applicant})
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/internal/peer"
 	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
@@ -17,23 +18,20 @@ func (s *Server) ChangeLevel(name string, level *collision.Level) error {
 	if err := s.checkLevel(name, level); err != nil {
 		return fmt.Errorf("changing the level: %w", err)
 	}
-	s.core.setLevel(name, level)
-	for _, p := range s.peers {
-		if p.stage != greeting {
-			s.sendLevel(p)
+	s.core.world.SetLevel(name, level)
+	for _, c := range s.connections {
+		if c.Stage != peer.Greeting {
+			s.core.world.SendLevel(&c.Link)
 		}
 	}
 	for _, n := range s.entities {
-		if !n.isCharacter || !s.alive(n) {
+		if n.character == nil || !s.alive(n.entity) {
 			continue
 		}
-		if n.pilot != nil {
-			s.restart(n.pilot)
-		}
-		// What it stood on is gone.
-		n.spaces = spaceChooser{}
-		s.intervene(n, CauseTeleport, func(m *Move) {
-			m.motor.Place(m.State.Position)
+		s.restart(n)
+		n.character.ForgetDeck()
+		s.change(n, wire.CauseTeleport, func(m *Move) {
+			m.runner.Motor.Place(m.State.Position)
 			m.State.Teleports++
 		})
 	}
@@ -41,7 +39,7 @@ func (s *Server) ChangeLevel(name string, level *collision.Level) error {
 }
 
 func (s *Server) checkLevel(name string, level *collision.Level) error {
-	if err := s.ready(false); err != nil {
+	if err := s.ready(); err != nil {
 		return err
 	}
 	if level == nil {
@@ -54,26 +52,21 @@ func (s *Server) checkLevel(name string, level *collision.Level) error {
 // hears of it within the delay predicts it exactly; one who meets the body
 // before then is corrected. It replaces a switch of that body that is still to come.
 func (s *Server) Switch(body string, on bool, delay time.Duration) error {
-	if err := errors.Join(s.ready(false), within("the delay", delay, 0, time.Hour)); err != nil {
+	if err := errors.Join(s.ready(), within("the delay", delay, 0, time.Hour)); err != nil {
 		return fmt.Errorf("switching %q: %w", body, err)
 	}
-	c := s.core
-	index, ok := c.level.BodyIndex(body)
+	w := &s.core.world
+	index, ok := w.Level.BodyIndex(body)
 	if !ok {
 		return fmt.Errorf("switching %q: the level has no body of that name", body)
 	}
-	change := collision.Switch{On: on, At: s.Time() + delay}
-	if c.switches[index].IsOn(s.Time()) == on {
-		// It is so already, and must not read as the opposite during the delay.
-		change.At = 0
-		if c.switches[index].On == on {
-			return nil
-		}
+	if changed := w.Switch(index, on, s.Time(), delay); !changed {
+		return nil
 	}
-	c.switches[index], s.switchedAt = change, s.Time()+delay
-	for _, p := range s.peers {
-		if p.stage != greeting {
-			s.sendSwitch(p, index)
+	s.tick.SwitchedAt = s.Time() + delay
+	for _, c := range s.connections {
+		if c.Stage != peer.Greeting {
+			w.SendSwitch(&c.Link, index)
 		}
 	}
 	return nil
@@ -88,20 +81,5 @@ func (s *Server) LevelAt(t time.Duration) collision.Moment {
 	if s.core == nil {
 		panic("systems: this Server is not part of an app: list it in ecs.New")
 	}
-	return s.core.level.At(t, s.core.switches)
-}
-
-func (s *Server) sendLevel(p *peer) {
-	(&wire.Level{Name: s.core.levelName, Hash: s.core.levelHash}).Write(&s.writer)
-	p.send(&s.writer, Reliable)
-	for body, initial := range s.core.level.Switches() {
-		if s.core.switches[body] != initial {
-			s.sendSwitch(p, body)
-		}
-	}
-}
-
-func (s *Server) sendSwitch(p *peer, body int) {
-	(&wire.Switch{Body: body, On: s.core.switches[body].On, At: s.core.switches[body].At}).Write(&s.writer)
-	p.send(&s.writer, Reliable)
+	return s.core.world.At(t)
 }

@@ -1,140 +1,136 @@
 package systems
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/mover"
+	"github.com/surefoot-go/surefoot/internal/peer"
 	"github.com/surefoot-go/surefoot/internal/prefetch"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
 
 // heldPacket is one that may reach the game, so a worker leaves it, and all
-// after it, for the caller's goroutine.
+// after it, for the goroutine that calls Update.
 type heldPacket struct {
 	net.Packet
-	from *peer
+	from *connection
 }
 
 func (s *Server) receive(dt time.Duration) error {
-	s.frame, s.tick = dt, min(dt, maxFrame)
-	s.now += s.tick
-	s.real += dt
+	s.frame = dt
+	s.realTime += dt
+	s.tick.Length = min(dt, mover.MaxFrame)
+	s.tick.Now += s.tick.Length
 	s.accept()
+	batches := s.share(len(s.connections), s.receiveJob)
 	anyEnded := false
-	for _, b := range s.share(len(s.peers), s.receiveJob) {
+	for _, b := range batches {
 		for _, held := range b.held {
 			s.receiveRest(held)
 		}
 		anyEnded = anyEnded || b.ended || len(b.held) > 0
-		clear(b.held)
-		if b.held, b.heldData = b.held[:0], b.heldData[:0]; cap(b.heldData) > batchSize*256 {
-			b.heldData = nil // hellos are large, and come once
-		}
+		b.clearHeld()
 	}
 	if anyEnded {
-		s.peers = slices.DeleteFunc(s.peers, s.dropIfEnded)
+		s.connections = slices.DeleteFunc(s.connections, s.dropIfEnded)
 	}
-	for _, p := range s.peers {
-		if p.clock.Abused(s.real) {
-			ecs.Emit(s.core.app, p.entity(), ClockAbuse{p.stats.Client})
+	for _, b := range batches {
+		for _, c := range b.fastClocks {
+			if !c.Ended() {
+				ecs.Emit(s.core.app, c.entity(), ClockAbuse{c.Stats.Client})
+			}
 		}
+		b.fastClocks = nil
 	}
 	return nil
 }
 
+// receiveBatch reads its clients' reports, up to any other packet.
 func (s *Server) receiveBatch(worker, batch int) {
-	w, b, peers := s.crew[worker], s.batches[batch], batchOf(s.peers, batch)
+	w, b, connections := s.crew[worker], s.batches[batch], batchOf(s.connections, batch)
 	b.ended = false
-	// Taking every first packet before reading came lets their bytes be fetched together.
+	// Each client's first packet is taken before any is read, so that the
+	// processor fetches all their bytes at once.
 	var first [batchSize]net.Packet
-	var came [batchSize]bool
-	for i, p := range peers {
-		prefetchPeers(peers[i+1:])
-		s.elapse(p)
-		first[i], came[i] = s.nextPacket(p)
+	var hasFirst [batchSize]bool
+	for i, c := range connections {
+		prefetchConnections(connections[i+1:])
+		c.Elapse(s.frame, s.tick.Length)
+		first[i], hasFirst[i] = c.NextPacket()
 		prefetch.Slice(first[i].Data)
 	}
-	for i, p := range peers {
-		packet, ok := first[i], came[i]
-		for ; ok && p.stage == joined && !packet.Reliable && wire.Open(&w.reader, packet.Data) == wire.KindReport; packet, ok = s.nextPacket(p) {
-			p.account(s.readReport(w, p, len(packet.Data)))
+	for i, c := range connections {
+		packet, ok := first[i], hasFirst[i]
+		for ok && c.Stage == peer.Joined && !packet.Reliable && wire.Open(&w.reader, packet.Data) == wire.KindReport {
+			c.Handled(s.readReport(w, c, len(packet.Data)))
+			packet, ok = c.NextPacket()
+		}
+		if c.Clock.Abused(s.realTime) {
+			b.fastClocks = append(b.fastClocks, c)
 		}
 		if ok {
-			b.hold(p, packet)
-		} else if s.timeOut(p); p.ended() {
-			b.ended = true
+			b.hold(c, packet)
+			continue
 		}
+		c.CheckTimeouts()
+		b.ended = b.ended || c.Ended()
 	}
 }
 
-func (b *batch) hold(from *peer, packet net.Packet) {
-	b.heldData = append(b.heldData, packet.Data...)
-	packet.Data = b.heldData[len(b.heldData)-len(packet.Data):]
-	b.held = append(b.held, heldPacket{packet, from})
+// prefetchConnections asks for what the next few will need, a pointer further each time.
+func prefetchConnections(next []*connection) {
+	const stages = 3
+	if len(next) > stages {
+		prefetch.Value(next[stages])
+	}
+	for before := range min(stages, len(next)) {
+		next[before].seat.Prefetch(before)
+	}
 }
 
 func (s *Server) receiveRest(held heldPacket) {
-	p := held.from
-	for packet, ok := held.Packet, p.refusal == ""; ok; packet, ok = s.nextPacket(p) {
-		p.account(s.handle(p, packet))
+	c := held.from
+	for packet, ok := held.Packet, !c.Closed(); ok; packet, ok = c.NextPacket() {
+		c.Handled(s.handle(c, packet))
 	}
-	s.timeOut(p)
+	c.CheckTimeouts()
 }
 
-func (s *Server) handle(p *peer, packet net.Packet) error {
+func (s *Server) handle(c *connection, packet net.Packet) error {
 	w := s.crew[0]
 	switch kind := wire.Open(&w.reader, packet.Data); {
-	case kind == wire.KindHello && packet.Reliable && p.stage == greeting:
-		return s.greet(p, &w.reader)
-	case kind == wire.KindReport && !packet.Reliable && p.stage != greeting:
-		return s.readReport(w, p, len(packet.Data))
-	case kind == wire.KindMessage && p.stage != greeting:
+	case kind == wire.KindHello && packet.Reliable && c.Stage == peer.Greeting:
+		return s.readHello(c, &w.reader)
+	case kind == wire.KindReport && !packet.Reliable && c.Stage != peer.Greeting:
+		return s.readReport(w, c, len(packet.Data))
+	case kind == wire.KindMessage && c.Stage != peer.Greeting:
 		// A client counts as joined once welcomed, so this can overtake its first report.
-		s.join(p)
-		return s.core.receiveMessage(&w.reader, p.stats.Client, p.entity())
+		s.join(c)
+		return s.core.catalog.ReceiveMessage(&w.reader, c.Stats.Client, c.entity())
 	}
 	return wire.ErrKind
 }
 
-func (s *Server) packetBurst() float64 { return 2 * float64(s.limits.PacketRate) }
-
-// elapse moves a client's clocks on by this frame.
-func (s *Server) elapse(p *peer) {
-	rate := float64(s.limits.PacketRate)
-	// What a stall held up arrives all at once.
-	heldUp := float64((p.silence + s.frame).Seconds() * rate)
-	p.allowance.Earn(s.frame, rate, max(s.packetBurst(), heldUp))
-	p.age, p.silence, p.heard = p.age+s.tick, p.silence+s.tick, false
-}
-
-// nextPacket returns a client's next packet that is within its rate.
-func (s *Server) nextPacket(p *peer) (net.Packet, bool) {
-	for p.refusal == "" {
-		packet, ok := p.receive()
-		if !ok {
-			break
-		}
-		p.allowance.Spend(len(packet.Data))
-		p.heard = true
-		switch {
-		case p.allowance >= 0:
-			return packet, true
-		case packet.Reliable || float64(p.allowance) < -s.packetBurst():
-			p.close(fmt.Sprintf("over the limit of %d packets a second", s.limits.PacketRate))
-		default:
-			p.stats.OverRate++
-		}
+// readReport queues a client's new moves, and notes the snapshot that it has read.
+func (s *Server) readReport(w *worker, c *connection, length int) error {
+	var report wire.Report
+	report.Read(&w.reader, length)
+	played, err := c.seat.ReadMoves(&w.authority, &w.reader, &report)
+	if err != nil {
+		return err
 	}
-	return net.Packet{}, false
-}
-
-func (s *Server) timeOut(p *peer) {
-	if p.stage != joined && p.age > s.limits.HandshakeTimeout {
-		p.close(fmt.Sprintf("refused: the handshake took over %v", s.limits.HandshakeTimeout))
-	} else if p.stage == joined && p.silence > s.limits.IdleTimeout {
-		p.close(fmt.Sprintf("timed out: the client sent nothing for %v", s.limits.IdleTimeout))
+	c.Clock.Moved(played)
+	snapshot := wire.Unwrap(report.Ack, wire.SnapshotBits, s.cadence.Number)
+	if !report.HasAck || !c.viewer.Acknowledge(snapshot) {
+		return nil
 	}
+	if taken, isRecent := s.cadence.TakenAt(snapshot); isRecent {
+		c.Clock.Saw(taken.Real)
+		c.MeasureRTT(s.tick.Now - taken.Server)
+	}
+	s.join(c)
+	return nil
 }

@@ -1,9 +1,10 @@
 package systems
 
 import (
+	"github.com/surefoot-go/surefoot/internal/authority"
+	"github.com/surefoot-go/surefoot/internal/interest"
 	"github.com/surefoot-go/surefoot/internal/pool"
 	"github.com/surefoot-go/surefoot/internal/replica"
-	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
 
@@ -11,9 +12,8 @@ import (
 const batchSize = 32
 
 // workers share out a tick. A worker touches only its batch's own characters or
-// clients, and leaves in the batch whatever must reach the game.
-// The caller's goroutine takes that in order, so the count of workers never
-// changes a result.
+// clients, and leaves in the batch whatever must reach the game. The goroutine
+// that calls Update takes that in order, so the count of workers never changes a result.
 type workers struct {
 	pool    *pool.Pool
 	crew    []*worker
@@ -22,41 +22,64 @@ type workers struct {
 	receiveJob, moveJob, recordJob, encodeJob func(worker, batch int)
 }
 
-// worker is one goroutine's scratch. The first is the caller's.
+// worker is one goroutine's tools. The first is that of the one that calls Update.
 type worker struct {
-	move    *Move
-	packed  []byte
-	lanes   []uint32
-	reader  net.BitReader
-	coder   wire.MoveCoder
-	encoder *replica.Encoder
-	writer  net.BitWriter
-	review  review
+	authority authority.Worker
+	reader    net.BitReader
+	encoder   *replica.Encoder
+	writer    net.BitWriter
+	review    interest.Review
 	// This keeps the next worker's fields off the same cache line.
 	_ [128]byte
 }
 
 // batch is what one run of characters or clients left to be done in order.
 type batch struct {
-	followUps []followUp
-	events    []wire.Payload
-	held      []heldPacket
+	moved  []moved
+	outbox authority.Outbox
+
+	held []heldPacket
 	// heldData is the memory of held.
-	heldData []byte
-	// ended says that one of its connections has.
+	heldData   []byte
+	fastClocks []*connection
+	// ended says that one of its connections has ended.
 	ended bool
+}
+
+func (b *batch) hold(from *connection, packet net.Packet) {
+	b.heldData = append(b.heldData, packet.Data...)
+	packet.Data = b.heldData[len(b.heldData)-len(packet.Data):]
+	b.held = append(b.held, heldPacket{packet, from})
+}
+
+func (b *batch) clearHeld() {
+	// Hellos are larger than this, and come once.
+	const usualBytes = batchSize * 256
+	clear(b.held)
+	b.held = b.held[:0]
+	b.heldData = b.heldData[:0]
+	if cap(b.heldData) > usualBytes {
+		b.heldData = nil
+	}
 }
 
 func (s *Server) startWorkers(count int) {
 	s.pool = pool.New(count)
 	for i := range count {
-		w := &worker{move: s.core.move, packed: make([]byte, len(s.core.types.Spawn)), coder: s.core.moves.coder(), encoder: s.roster.table.NewEncoder()}
+		move := s.core.move
 		if i > 0 {
-			w.move = newMove(s.core)
+			move = newMove(s.core)
 		}
-		s.crew = append(s.crew, w)
+		s.crew = append(s.crew, &worker{
+			authority: authority.Worker{Runner: move.runner, Tick: &s.tick},
+			encoder:   s.roster.Table.NewEncoder(),
+			review:    interest.Review{Roster: &s.roster, Rules: s.rules()},
+		})
 	}
-	s.receiveJob, s.moveJob, s.recordJob, s.encodeJob = s.receiveBatch, s.moveBatch, s.recordBatch, s.encodeBatch
+	s.receiveJob = s.receiveBatch
+	s.moveJob = s.moveBatch
+	s.recordJob = s.recordBatch
+	s.encodeJob = s.encodeBatch
 }
 
 // share runs a job over so many items, and returns their batches.

@@ -19,7 +19,7 @@ type Ledger struct {
 	theirs    []wire.Payload
 }
 
-// Open starts an account in which all that counts holds is old news.
+// Open starts an account in which all that counts holds has been delivered.
 func (l *Ledger) Open(counts []uint16) {
 	l.delivered, l.recent = append(l.delivered[:0], counts...), l.recent[:0]
 }

@@ -15,6 +15,12 @@ const (
 	root   = "../.."
 )
 
+const (
+	foundation = "components collision ecs net exact internal/motor internal/replica internal/schema internal/wire internal/pace " +
+		"internal/facts internal/grid internal/ledger internal/link internal/prefetch internal/structure"
+	belowTheParts = "internal/mover internal/picture internal/world internal/catalog " + foundation
+)
+
 // mayImport says which other folders each may import. The first prefix that fits counts.
 var mayImport = []struct {
 	folder string
@@ -25,6 +31,21 @@ var mayImport = []struct {
 	{"plugins", "systems components ecs collision net exact"},
 	{"metrics", "systems components ecs"},
 	{"systems", "components ecs collision net exact internal"},
+	// The five parts of a move's life do not import each other, and none imports systems.
+	{"internal/predict", belowTheParts},
+	{"internal/authority", belowTheParts},
+	{"internal/proxy", belowTheParts},
+	{"internal/interest", belowTheParts},
+	{"internal/peer", belowTheParts},
+	{"internal/picture", "internal/catalog internal/world " + foundation},
+	{"internal/mover", "internal/catalog internal/world " + foundation},
+	{"internal/world", foundation},
+	{"internal/catalog", foundation},
+	{"internal/link", "components net"},
+	{"internal/replica", "components net internal/schema internal/wire internal/prefetch"},
+	{"internal/facts", "internal/schema internal/wire"},
+	{"internal/ledger", "internal/wire"},
+	{"internal/wire", "net internal/schema"},
 	{"internal/motor", "components collision exact internal/geom internal/prefetch"},
 	{"internal/geom", "exact internal/prefetch"},
 	{"internal", "components net exact"},

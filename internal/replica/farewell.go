@@ -16,7 +16,7 @@ func (v *Viewer) Dismiss(index int, t *Table) {
 	if s.hasBaseline {
 		seen = uint8(source.row(v.written - int64(s.newer))[laneEvents])
 	}
-	if s.state == shown && s.audience != Controller && seen != source.events.count {
+	if s.state == shown && s.audience != CharacterOwner && seen != source.events.count {
 		if v.farewells == nil {
 			v.farewells = map[int]farewell{}
 		}

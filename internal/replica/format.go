@@ -20,8 +20,8 @@ const (
 	Public Audience = iota
 	// Owner also gets the owner-only lanes.
 	Owner
-	// Controller predicts the entity, so it gets no predicted lanes and no events.
-	Controller
+	// CharacterOwner is the owner of a character. It predicts the entity, so it gets no predicted lanes and no events.
+	CharacterOwner
 	audiences
 )
 
@@ -57,9 +57,8 @@ type Format struct {
 	// stand for a component that has not changed.
 	groups [audiences][][]int
 	lanes  [audiences][]int
-	// A client keeps the row before a change of keptLane until it is keptFor old.
+	// A client keeps the row before a change of keptLane until it is KeepFor old.
 	keptLane int
-	keptFor  time.Duration
 }
 
 // NewFormat returns a format of the first lanes alone.
@@ -87,8 +86,11 @@ func (f *Format) AddGroup(audience Audience, lanes []int) {
 	}
 }
 
-// Keep has RowAt reach back so far on a client, wherever this lane changed.
-func (f *Format) Keep(lane int, age time.Duration) { f.keptLane, f.keptFor = lane, age }
+// KeepFor is how far Keep reaches back.
+const KeepFor = 750 * time.Millisecond
+
+// Keep has a client's RowAt reach back past each recent change of this lane.
+func (f *Format) Keep(lane int) { f.keptLane = lane }
 
 // WorstBits returns the most that an entity's lanes can take.
 func (f *Format) WorstBits() int {

@@ -100,7 +100,7 @@ func (rc *Receiver) readEntry(r *net.BitReader, entry *staged, held, gap, age in
 	rc.rows = append(rc.rows, f.Zero...)
 	row := rc.rows[len(rc.rows)-len(f.Zero):]
 	f.readDelta(r, entry.audience, &base, row)
-	if entry.audience != Controller && (entry.kind == entryNew || row[laneEvents] != base.newer[laneEvents]) {
+	if entry.audience != CharacterOwner && (entry.kind == entryNew || row[laneEvents] != base.newer[laneEvents]) {
 		rc.readEvents(r, entry)
 	}
 }

@@ -92,7 +92,7 @@ func (rp *Replica) oldestIsSpent() bool {
 	if len(s) <= 2 || s[0].Snapshot >= rp.oldestUsed || s[2].Time > rp.shown {
 		return false
 	}
-	kept := s[0].Values[f.keptLane] != s[1].Values[f.keptLane] && s[1].Time > rp.shown-f.keptFor
+	kept := s[0].Values[f.keptLane] != s[1].Values[f.keptLane] && s[1].Time > rp.shown-KeepFor
 	return !kept && rp.Before(rp.Before(len(s)-1)) > 0
 }
 
@@ -114,7 +114,7 @@ func (rp *Replica) hear(events []wire.Payload, count uint8, reached time.Duratio
 
 // Follow lets a new replica go on from where an earlier one of its entity is shown.
 func (rp *Replica) Follow(old *Replica) {
-	if rp.Audience == Controller || old.Audience == Controller {
+	if rp.Audience == CharacterOwner || old.Audience == CharacterOwner {
 		return
 	}
 	earlier := slices.Clone(old.Samples[max(0, len(old.Samples)-maxDepth):])
@@ -189,18 +189,22 @@ func (rp *Replica) start(to int) time.Duration {
 }
 
 func (rp *Replica) awake(sample *components.ProxySample) uint32 {
-	if rp.Audience == Controller {
+	if rp.Audience == CharacterOwner {
 		return 0
 	}
 	return sample.Values[rp.Audience]
 }
 
-// NextEvent takes the oldest event that is due by time t.
-func (rp *Replica) NextEvent(t time.Duration, event *wire.Payload) bool {
+// NextEvent takes the oldest event that is due by time t, or returns nil. It lasts until the next sample.
+func (rp *Replica) NextEvent(t time.Duration) *wire.Payload {
 	if len(rp.events) == 0 || rp.events[0].at > t {
-		return false
+		return nil
 	}
-	*event = rp.events[0].Payload
-	rp.events = rp.events[:copy(rp.events, rp.events[1:])]
-	return true
+	// It goes just past the end, so that the memory is used again.
+	taken := rp.events[0]
+	left := copy(rp.events, rp.events[1:])
+	rp.events[left] = taken
+	event := &rp.events[left].Payload
+	rp.events = rp.events[:left]
+	return event
 }

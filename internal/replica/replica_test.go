@@ -27,7 +27,7 @@ func testFormat(t testing.TB) *Format {
 	}
 	f.AddGroup(Public, lanes[:3])
 	f.AddGroup(Owner, lanes)
-	f.AddGroup(Controller, lanes[3:])
+	f.AddGroup(CharacterOwner, lanes[3:])
 	return f
 }
 
@@ -88,8 +88,9 @@ func TestAViewerAlwaysDecodesTheTruth(t *testing.T) {
 				rp.At(now - 2*interval)
 				last := rp.Samples[len(rp.Samples)-1]
 				models[id-1].require(t, rp, last.Snapshot)
-				for event := new(wire.Payload); rp.NextEvent(now+time.Second, event); lastEvent[rp] = event.Data[0] {
+				for event := rp.NextEvent(now + time.Second); event != nil; event = rp.NextEvent(now + time.Second) {
 					require.Greater(t, event.Data[0], lastEvent[rp], "events come once, in order")
+					lastEvent[rp] = event.Data[0]
 				}
 			}
 		}
@@ -126,7 +127,7 @@ func (m *model) step(random *rand.Rand, viewer *Viewer, snapshot int64, busy boo
 	case !busy:
 	case m.slot < 0 && random.IntN(10) == 0:
 		m.audience = Audience(random.IntN(int(audiences)))
-		viewer.Show(m.source, m.audience, 1, viewer.OldNews(m.source))
+		viewer.Show(m.source, m.audience, 1, viewer.EarlierEvents(m.source))
 		for slot := range viewer.Slots() {
 			if index, _, ok := viewer.In(slot); ok && index == m.source.Index {
 				m.slot = slot
@@ -143,7 +144,7 @@ func (m *model) require(t *testing.T, rp *Replica, snapshot int64) {
 	switch rp.Audience {
 	case Public:
 		want[3] = 0
-	case Controller:
+	case CharacterOwner:
 		want = [4]uint32{3: want[3]}
 	}
 	if got := rp.Newest()[FirstLane:]; !slices.Equal(want[:], got) {

@@ -60,6 +60,9 @@ func (s *Source) row(snapshot int64) []uint32 {
 	return s.rows[int(snapshot)&(len(s.stamps)-1)*lanes:][:lanes]
 }
 
+// ID returns its entity's network id.
+func (s *Source) ID() uint32 { return s.id }
+
 // Emit adds an event for the entity's viewers.
 func (s *Source) Emit(event *wire.Payload) {
 	s.events.add(event, s.newest+1, s.newest-int64(len(s.stamps)))
@@ -110,7 +113,7 @@ func (s *Source) Record(snapshot int64, t time.Duration) {
 	}
 	for audience := range audiences {
 		differs := s.differs(audience, row, last)
-		if audience != Controller {
+		if audience != CharacterOwner {
 			if awake := &row[audience]; differs {
 				*awake = min(*awake+1, maxAwake)
 			} else if advanced && *awake != 0 {
@@ -188,7 +191,7 @@ func (s *Source) write(w *net.BitWriter, key reference) {
 		w.Int(stampOf(0) - stampOf(key.newer) - int64(key.age)*s.interval)
 	}
 	s.format.writeDelta(w, key.audience, &base, rowOf(0))
-	if key.audience != Controller && (key.newer == 0 || s.events.count != seenEvents) {
+	if key.audience != CharacterOwner && (key.newer == 0 || s.events.count != seenEvents) {
 		s.events.write(w, s.format, s.events.count-seenEvents, end, stampOf(0), s.interval)
 	}
 }

@@ -59,8 +59,8 @@ func (v *Viewer) Show(source *Source, audience Audience, weight float32, firstEv
 	v.needs[index] = need{weight: weight}
 }
 
-// OldNews counts the events that an entity's first sight leaves out: all, unless it is new.
-func (v *Viewer) OldNews(source *Source) uint8 {
+// EarlierEvents counts the events that an entity's first sight leaves out: all, unless it is new.
+func (v *Viewer) EarlierEvents(source *Source) uint8 {
 	if source.first == source.newest && v.written > 0 {
 		return 0
 	}

@@ -28,19 +28,19 @@ type Control struct {
 	State  []byte
 	// Events are as in a Correction, or those since the character was handed over.
 	Events []Payload
-	// Parting closes the account of the character that the client had.
-	Parting Parting
+	// FinalEvents are those of the character that the client had before.
+	FinalEvents FinalEvents
 }
 
-// Parting is how a character's events stood when it was taken from its owner.
-type Parting struct {
+// FinalEvents is how a character's events stood when it was taken from its owner.
+type FinalEvents struct {
 	// Counts are by type, and empty if there is nothing to tell.
 	Counts []uint16
 	// Events are as in a Correction.
 	Events []Payload
 }
 
-func (p *Parting) write(w *net.BitWriter, types *Types) {
+func (p *FinalEvents) write(w *net.BitWriter, types *Types) {
 	if w.Bool(len(p.Counts) > 0); len(p.Counts) > 0 {
 		for _, count := range p.Counts {
 			w.Uint(uint64(count))
@@ -49,7 +49,7 @@ func (p *Parting) write(w *net.BitWriter, types *Types) {
 	}
 }
 
-func (p *Parting) read(r *net.BitReader, types *Types) {
+func (p *FinalEvents) read(r *net.BitReader, types *Types) {
 	p.Counts, p.Events = p.Counts[:0], p.Events[:0]
 	if r.Bool() {
 		for range types.Events {
@@ -68,7 +68,7 @@ func (p *Control) Write(w *net.BitWriter, types *Types) {
 		types.State.Write(w, p.State, types.Spawn)
 		WritePayloads(w, p.Events, types.Events)
 	}
-	p.Parting.write(w, types)
+	p.FinalEvents.write(w, types)
 }
 
 // Read reads the rest of a packet. State must already have its length.
@@ -78,7 +78,7 @@ func (p *Control) Read(r *net.BitReader, types *Types) error {
 		types.State.Read(r, p.State, types.Spawn)
 		p.Events = ReadPayloads(r, p.Events[:0], MaxEvents, types.Events)
 	}
-	p.Parting.read(r, types)
+	p.FinalEvents.read(r, types)
 	return r.End()
 }
 
@@ -87,7 +87,7 @@ type Correction struct {
 	Epoch  uint8
 	Number uint16
 	Move   int64 // low MoveBits
-	Cause  uint8
+	Cause  Cause
 	State  []byte
 	// Events are all that the server has seen since the two last agreed.
 	Events    []Payload
@@ -100,7 +100,7 @@ func (p *Correction) Write(w *net.BitWriter, types *Types) {
 	w.Bits(uint64(p.Epoch), 8)
 	w.Bits(uint64(p.Number), 16)
 	w.Bits(uint64(p.Move), MoveBits)
-	w.Bits(uint64(p.Cause), 8)
+	w.Bits(uint64(p.Cause)&(1<<causeBits-1), causeBits)
 	types.State.Write(w, p.State, types.Spawn)
 	WritePayloads(w, p.Events, types.Events)
 	WritePayloads(w, p.Responses, types.Responses)
@@ -108,7 +108,10 @@ func (p *Correction) Write(w *net.BitWriter, types *Types) {
 
 // Read reads the rest of a packet. State must already have its length.
 func (p *Correction) Read(r *net.BitReader, types *Types) error {
-	p.Epoch, p.Number, p.Move, p.Cause = uint8(r.Bits(8)), uint16(r.Bits(16)), int64(r.Bits(MoveBits)), uint8(r.Bits(8))
+	p.Epoch = uint8(r.Bits(8))
+	p.Number = uint16(r.Bits(16))
+	p.Move = int64(r.Bits(MoveBits))
+	p.Cause = Cause(r.Bits(causeBits))
 	types.State.Read(r, p.State, types.Spawn)
 	p.Events = ReadPayloads(r, p.Events[:0], MaxEvents, types.Events)
 	p.Responses = ReadPayloads(r, p.Responses[:0], len(types.Responses), types.Responses)

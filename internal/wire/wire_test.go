@@ -106,7 +106,7 @@ func samplePackets(types *Types) (packets [][]byte) {
 		func() { (&Level{"keep", 77}).Write(&w) },
 		func() { (&Switch{2, true, time.Minute}).Write(&w) },
 		func() {
-			(&Control{1, 5, state, payloads, Parting{make([]uint16, len(types.Events)), payloads}}).Write(&w, types)
+			(&Control{1, 5, state, payloads, FinalEvents{make([]uint16, len(types.Events)), payloads}}).Write(&w, types)
 		},
 		func() { (&Correction{1, 2, 3, 4, state, payloads, payloads}).Write(&w, types) },
 		func() { (&Announcement{1, payloads}).Write(&w, types) },

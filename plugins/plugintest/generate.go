@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -12,16 +13,15 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/inspect"
+	"github.com/surefoot-go/surefoot/internal/catalog"
 	"github.com/surefoot-go/surefoot/internal/schema"
-	"github.com/surefoot-go/surefoot/systems"
 )
 
 // generator plays as a restless player would: it holds each input for a while,
 // so that moves combine and timers run out.
 type generator struct {
-	random *rand.Rand
-	inputs []inspect.Input[systems.Move]
+	random  *rand.Rand
+	catalog *catalog.Catalog
 	// turnRate is the view's, in degrees a second, and bearing the stick's from the view.
 	turnRate, bearing, tilt float64
 }
@@ -32,7 +32,7 @@ func every(random *rand.Rand, period, dt time.Duration) bool {
 }
 
 func (g *generator) frame(app *ecs.App, e ecs.Entity, dt time.Duration) {
-	for _, input := range g.inputs {
+	for _, input := range g.catalog.Inputs {
 		value := app.World().Get(e, input.Component)
 		if input.Layout.Type == reflect.TypeFor[components.Input]() {
 			g.steer((*components.Input)(value), dt)
@@ -44,11 +44,20 @@ func (g *generator) frame(app *ecs.App, e ecs.Entity, dt time.Duration) {
 				continue
 			}
 			target := reflect.NewAt(field.Type, unsafe.Add(value, field.Offset)).Elem()
-			if g.choose(field, target); !input.Sendable(value) {
+			g.choose(field, target)
+			if !g.sendable(input, value) {
 				target.SetZero()
 			}
 		}
 	}
+}
+
+// sendable reports whether the input's codec, if any, takes a value.
+func (g *generator) sendable(input *catalog.Input, value unsafe.Pointer) bool {
+	var scratch catalog.CodecScratch
+	move := slices.Clone(g.catalog.Moves.Zero)
+	input.Encode(move, value, &scratch)
+	return input.Decode(input.Layout.New(), move, &scratch) == nil
 }
 
 func (g *generator) steer(input *components.Input, dt time.Duration) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/inspect"
+	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -18,15 +18,18 @@ const firstName, lastName = " plugintest", "~plugintest"
 
 // probe is the plugin through which a trial watches one app.
 type probe struct {
-	trial  *trial
-	app    *ecs.App
-	window *inspect.Window[systems.Move]
+	trial *trial
+	app   *ecs.App
+	// runner is the app's only one, since it has one worker.
+	runner *mover.Runner
 	steps  []*step
 	heard  map[hearing]int
 
 	// running is the step that has yet to return.
 	running                    *step
 	replaying, forceCorrection bool
+	// effects is how many the server had applied as this frame's input began.
+	effects uint64
 	recorder
 }
 
@@ -41,7 +44,8 @@ type shove struct{ Velocity mgl64.Vec3 }
 func (*probe) PluginName() string { return firstName }
 
 func (p *probe) Build(app *ecs.App) error {
-	p.app, p.window, p.heard = app, ecs.Resource[inspect.Window[systems.Move]](app), map[hearing]int{}
+	p.app = app
+	p.heard = map[hearing]int{}
 	err := errors.Join(
 		systems.OnMove(app, systems.Prepare, firstName, p.beginMove),
 		systems.OnMove(app, systems.Finish, lastName, p.endMove),
@@ -52,49 +56,67 @@ func (p *probe) Build(app *ecs.App) error {
 		}),
 		systems.OnCorrection(app, firstName, func(*systems.Move) { p.replaying = true }),
 		app.AddSystem(ecs.Input, firstName, func(time.Duration) error {
-			p.replaying, p.window.Applied = false, 0
+			p.replaying = false
+			p.effects = p.appliedEffects()
 			return nil
 		}),
 		app.AddSystem(ecs.Send, lastName, func(time.Duration) error {
-			p.file(p.window.Applied > 0)
+			p.file(p.appliedEffects() > p.effects)
 			return nil
 		}),
 	)
 	systems.Tuning(app, struct{}{})
-	p.window.Wrap, p.window.Listeners = p.wrap, map[reflect.Type]inspect.Listener{}
-	// The inner hook follows every plugin's own, which may still declare events.
+	// The inner hook follows every plugin's own, and the framework's start.
 	app.AtStart(func() error {
-		app.AtStart(p.listen)
+		app.AtStart(p.watch)
 		return nil
 	})
 	return err
 }
 
-func (p *probe) listen() error {
-	for event, listen := range p.window.Listeners {
-		listen(func(who ecs.Entity, count int) { p.heard[hearing{who, event.String()}] += count })
+// watch has every step and event of the started app pass through the probe.
+func (p *probe) watch() error {
+	p.runner = ecs.Resource[mover.Store](p.app).Runner
+	for _, added := range ecs.Resource[mover.Program[systems.Move]](p.app).Added {
+		p.wrap(added)
+	}
+	// A type can have several streams, and one listener hears them all.
+	listening := map[reflect.Type]bool{}
+	for _, event := range p.runner.Catalog.Events {
+		if t := event.Layout.Type; !listening[t] {
+			listening[t] = true
+			event.Listen(func(who ecs.Entity, count int) { p.heard[hearing{who, t.String()}] += count })
+		}
 	}
 	return nil
+}
+
+func (p *probe) appliedEffects() uint64 {
+	if server := systems.ServerOf(p.app); server != nil {
+		return server.Totals().Effects
+	}
+	return 0
 }
 
 // happened returns a character's counts of events, by type.
 func (p *probe) happened(e ecs.Entity) map[string]uint16 {
 	byType := map[string]uint16{}
 	if counts := ecs.Get[components.EventCounts](p.app, e); counts != nil {
-		for i, layout := range p.window.Types.Events {
+		for i, layout := range p.runner.Catalog.Types.Events {
 			byType[layout.Type.String()] += counts.OfType[i]
 		}
 	}
 	return byType
 }
 
-func (p *probe) wrap(name string, run func(*systems.Move)) func(*systems.Move) {
-	s, isOurs := newStep(p.app, name, run)
-	if isOurs {
-		return run
+func (p *probe) wrap(added *mover.Step[systems.Move]) {
+	s, isOurs := newStep(added)
+	if isOurs || added.Plugin == firstName {
+		return
 	}
 	p.steps = append(p.steps, s)
-	return func(m *systems.Move) {
+	run := added.Run
+	added.Run = func(m *systems.Move) {
 		p.running = s
 		run(m)
 		p.afterStep(m, s)

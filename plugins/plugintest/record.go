@@ -12,6 +12,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/catalog"
 	"github.com/surefoot-go/surefoot/internal/schema"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/systems"
@@ -58,12 +59,12 @@ type plainComponent struct {
 
 func (p *probe) beginMove(m *systems.Move) {
 	p.input = p.input[:0]
-	for _, input := range p.window.Inputs {
+	for _, input := range p.runner.Catalog.Inputs {
 		start := len(p.input)
 		p.input = append(p.input, make([]byte, input.Layout.Size)...)
-		input.Layout.Pack(p.input[start:], input.Of(m))
+		input.Layout.Pack(p.input[start:], p.runner.InputAt(input))
 	}
-	p.trail, p.earlierEvents = p.trail[:0], len(p.window.Emitted(m))
+	p.trail, p.earlierEvents = p.trail[:0], len(p.runner.Emitted)
 	p.key = maphash.Comparable(hashSeed, [...]uint64{p.hash(m), maphash.Bytes(hashSeed, p.input), uint64(m.Delta), uint64(m.ID)})
 	p.notePlain()
 }
@@ -71,11 +72,11 @@ func (p *probe) beginMove(m *systems.Move) {
 // hash covers state, proposal and events, and leaves the state in p.state.
 func (p *probe) hash(m *systems.Move) uint64 {
 	if p.state == nil {
-		p.state = make([]byte, len(p.window.Types.Spawn))
+		p.state = make([]byte, len(p.runner.Catalog.Types.Spawn))
 	}
-	p.window.Save(m, p.state)
+	p.runner.Save(p.state)
 	sum := maphash.Bytes(hashSeed, p.state) ^ maphash.Comparable[components.Proposal](hashSeed, m.Proposal)
-	for _, event := range p.window.Emitted(m)[p.earlierEvents:] {
+	for _, event := range p.runner.Emitted[p.earlierEvents:] {
 		sum ^= maphash.Comparable(hashSeed, event)
 	}
 	return sum
@@ -86,7 +87,7 @@ func (p *probe) notePlain() {
 	p.plain, p.plainBefore = p.plain[:0], p.plainBefore[:0]
 	for query := world.Query(arche.All()); query.Next(); {
 		for _, id := range query.Ids() {
-			if info, _ := arche.ComponentInfo(world, id); !slices.Contains(p.window.Predicted, id) {
+			if info, _ := arche.ComponentInfo(world, id); !p.isPredicted(id) {
 				memory := unsafe.Slice((*byte)(query.Get(id)), info.Type.Size())
 				p.plain, p.plainBefore = append(p.plain, plainComponent{id, memory}), append(p.plainBefore, memory...)
 			}
@@ -94,9 +95,13 @@ func (p *probe) notePlain() {
 	}
 }
 
+func (p *probe) isPredicted(id arche.ID) bool {
+	return slices.ContainsFunc(p.runner.Catalog.States, func(s *catalog.State) bool { return s.Component == id })
+}
+
 func (p *probe) afterStep(m *systems.Move, s *step) {
 	p.trail = append(p.trail, footprint{s, p.hash(m)})
-	if field := p.window.Types.State.NotFinite(p.state); field != nil {
+	if field := p.runner.Catalog.Types.State.NotFinite(p.state); field != nil {
 		p.blame(s, "predicted state is not finite", causeNotFinite, [][2]string{{"field", field.Path}, {p.side(), field.Format(p.state)}})
 	}
 	before := p.plainBefore
@@ -116,7 +121,7 @@ func (p *probe) endMove(m *systems.Move) {
 	p.trial.digest = maphash.Comparable(hashSeed, [...]uint64{p.trial.digest, p.hash(m)})
 	p.unfiled = append(p.unfiled, &outcome{
 		key: p.key, side: p.side(), number: p.number(),
-		state: slices.Clone(p.state), events: slices.Clone(p.window.Emitted(m)[p.earlierEvents:]), trail: slices.Clone(p.trail),
+		state: slices.Clone(p.state), events: slices.Clone(p.runner.Emitted[p.earlierEvents:]), trail: slices.Clone(p.trail),
 	})
 }
 
@@ -150,8 +155,8 @@ func firstToDiffer(a, b *outcome) *step {
 }
 
 func (p *probe) difference(a, b *outcome) [][2]string {
-	types := p.window.Types
-	for _, field := range p.window.Reported {
+	types := p.runner.Catalog.Types
+	for _, field := range p.runner.Catalog.Reported {
 		if field.Differs(a.state, b.state) {
 			return [][2]string{{"field", field.Path}, {a.side, field.Format(a.state)}, {b.side, field.Format(b.state)}}
 		}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -30,13 +31,14 @@ type step struct {
 	line, arguments int
 }
 
-// newStep must be called as the step is added. It reports whether it is the framework's own.
-func newStep(app *ecs.App, name string, run func(*systems.Move)) (s *step, isOurs bool) {
-	s = stepOf(run)
-	s.name = name
-	_, s.plugin = app.Building()
+// newStep also reports whether the step is the framework's own.
+func newStep(added *mover.Step[systems.Move]) (s *step, isOurs bool) {
+	s = stepOf(added.Source)
+	s.name = added.Name
+	s.plugin = added.Plugin
 	if strings.HasSuffix(s.function, "-fm") {
-		s.file, s.line = registrar(), 0
+		s.file = added.File
+		s.line = 0
 	}
 	return s, strings.HasPrefix(s.function, systemsPath+".")
 }
@@ -47,20 +49,6 @@ func stepOf[F any](run F) *step {
 	s := &step{function: function.Name(), arguments: reflect.TypeFor[F]().NumIn()}
 	s.file, s.line = function.FileLine(function.Entry())
 	return s
-}
-
-// registrar returns the file that has called into package systems.
-func registrar() string {
-	callers := make([]uintptr, 32)
-	frames, entered := runtime.CallersFrames(callers[:runtime.Callers(1, callers)]), false
-	for {
-		frame, more := frames.Next()
-		inside := strings.HasPrefix(frame.Function, systemsPath+".")
-		if entered && !inside || !more {
-			return frame.File
-		}
-		entered = inside
-	}
 }
 
 // library holds the packages that have been read, by directory and name.

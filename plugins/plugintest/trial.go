@@ -95,7 +95,7 @@ func (t *trial) start() (err error) {
 func (t *trial) run() error {
 	const beat = 50 * ms
 	var failed error
-	input := generator{random: rand.New(rand.NewPCG(t.random.Uint64(), 0)), inputs: t.probes[1].window.Inputs}
+	input := generator{random: rand.New(rand.NewPCG(t.random.Uint64(), 0)), catalog: t.probes[1].runner.Catalog}
 	t.player.BeforeFrame = func(dt time.Duration) {
 		if own := t.player.Character(); !own.IsZero() {
 			input.frame(t.player.App, own, dt)

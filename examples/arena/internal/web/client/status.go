@@ -35,7 +35,8 @@ func explain(cause error, before Notice) Notice {
 	if errors.As(cause, &refused) {
 		reason, turnedAway = refused.Reason, true
 	} else if errors.As(cause, &closed) {
-		reason, turnedAway = strings.CutPrefix(closed.Reason, "refused: ")
+		// The notice has its own word for a refusal.
+		reason, turnedAway = strings.TrimPrefix(closed.Reason, "refused: "), errors.Is(cause, systems.ErrRefused)
 	}
 	details := "\n\n(" + game.Printable(strings.ReplaceAll(reason, "\n", "; ")) + ")"
 

@@ -1,0 +1,156 @@
+// Package authority is the server's side of a character. It queues an owner's
+// moves, replays and checks them, and decides when the owner is corrected.
+//
+// In a tick a character goes through ReadMoves, Move, Settle and SendUpdates.
+// The first two can run on any worker.
+package authority
+
+import (
+	"errors"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/motor"
+	"github.com/surefoot-go/surefoot/internal/mover"
+	"github.com/surefoot-go/surefoot/internal/pace"
+	"github.com/surefoot-go/surefoot/internal/picture"
+	"github.com/surefoot-go/surefoot/internal/replica"
+	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/net"
+)
+
+// Tick is the server's present.
+type Tick struct {
+	// Now is the sum of all ticks, and Length is this one's.
+	Now, Length time.Duration
+	// MaxMoves is how many of one owner's moves it runs.
+	MaxMoves int
+	// SwitchedAt is when the last door took effect.
+	SwitchedAt time.Duration
+	// SnapshotInterval is the time between snapshots.
+	SnapshotInterval time.Duration
+}
+
+// Time returns the world time.
+func (t *Tick) Time() time.Duration { return t.Now.Truncate(wire.Unit) }
+
+// Event is something that happened to a character, for the game to hear.
+type Event struct {
+	Entity arche.Entity
+	wire.Payload
+}
+
+// Outbox collects what must reach the game.
+type Outbox struct {
+	Events []Event
+	// Faults are the game's own mistakes.
+	Faults error
+}
+
+// Worker is one goroutine's tools.
+type Worker struct {
+	Runner *mover.Runner
+	Tick   *Tick
+	Out    *Outbox
+	// Hooks are nil on all but the goroutine that calls Update.
+	Hooks Hooks
+
+	lanes      []uint32
+	coder      wire.MoveCoder
+	writer     net.BitWriter
+	correction wire.Correction
+}
+
+// Character is one that the server simulates.
+type Character struct {
+	Entity arche.Entity
+	ID     components.NetID
+	// Owner is nil unless a client controls it.
+	Owner *Owner
+	// Source is what viewers are sent.
+	Source *replica.Source
+
+	cache *motor.Cache
+	// settings are the last that were found valid.
+	settings components.Settings
+	// lastPlace is where its last move left it.
+	lastPlace mgl64.Vec3
+	stamper   pace.Stamper
+	placer    picture.Placer
+}
+
+// NewCharacter takes on an entity that has a character's components.
+func NewCharacter(e arche.Entity, id components.NetID, source *replica.Source, settings *components.Settings) *Character {
+	return &Character{Entity: e, ID: id, Source: source, cache: new(motor.Cache), settings: *settings}
+}
+
+func (c *Character) bind(w *Worker) *mover.Runner {
+	w.Runner.Bind(c.Entity, c.ID, c.cache)
+	return w.Runner
+}
+
+// Change runs code on the character between its moves, and has its owner corrected at once.
+func (c *Character) Change(w *Worker, cause wire.Cause, change func()) {
+	store := w.Runner.Store
+	store.Lock()
+	defer store.Unlock()
+	r := c.bind(w)
+	r.Mend(c.lastPlace)
+	r.BeginInstant()
+	change()
+	r.End()
+	c.lastPlace = r.State.Position
+	c.publish(w)
+	if c.Owner != nil {
+		c.Owner.corrections.demand(cause)
+	}
+}
+
+// publish hands what has just run to the game, the owner and viewers.
+func (c *Character) publish(w *Worker) {
+	r := w.Runner
+	for i := range r.Emitted {
+		event := &r.Emitted[i]
+		if r.Catalog.Events[event.Type].ForProxies {
+			c.Source.Emit(event)
+		}
+		if c.Owner != nil {
+			c.Owner.corrections.keepEvent(event)
+		}
+		w.Out.Events = append(w.Out.Events, Event{c.Entity, *event})
+	}
+	r.Emitted = r.Emitted[:0]
+	w.noteFault(r.TakeFault())
+}
+
+func (w *Worker) noteFault(fault error) {
+	if fault != nil {
+		w.Out.Faults = errors.Join(w.Out.Faults, fault)
+	}
+}
+
+// Record fills in the character's part of a row, and returns the row's time.
+func (c *Character) Record(w *Worker, row []uint32) time.Duration {
+	var stamp time.Duration
+	if c.Owner != nil && c.Owner.started {
+		stamp = c.stamper.Stamp(w.Tick.Now)
+	} else {
+		stamp = c.stamper.Follow(w.Tick.Now)
+	}
+	store := w.Runner.Store
+	rows := &store.Catalog.Rows
+	for _, state := range rows.Proxied {
+		state.Record(row, store.Part(c.Entity, state.Component))
+	}
+	if state := store.Movement(c.Entity); !c.placer.Idle(state) {
+		subject := picture.Subject{State: state, Facing: c.settings.Facing, WorldTime: store.Clock(c.Entity).World, Stamp: stamp}
+		c.placer.Place(rows, w.Runner.World.Level, row, &subject)
+	}
+	return stamp
+}
+
+// ForgetDeck is for a new level, in which the deck that the character knew is gone.
+func (c *Character) ForgetDeck() { c.placer = picture.Placer{} }

@@ -1,0 +1,91 @@
+// Package link wraps a connection, at either end, and keeps its statistics.
+package link
+
+import (
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/net"
+)
+
+// Stats has the fields of systems.Stats, which documents them.
+type Stats struct {
+	Client                                   components.ClientID
+	Addr                                     string
+	RTT                                      time.Duration
+	PacketsIn, PacketsOut, BytesIn, BytesOut uint64
+	Malformed, OverRate                      uint64
+	Moves                                    uint64
+	SkippedMoves, IdleMoves                  uint64
+	Corrections                              uint64
+	ProxyUpdates                             uint64
+	ProxyDelay                               time.Duration
+	Effects                                  uint64
+}
+
+// Add adds the counts of another connection.
+func (s *Stats) Add(other *Stats) {
+	s.PacketsIn += other.PacketsIn
+	s.PacketsOut += other.PacketsOut
+	s.BytesIn += other.BytesIn
+	s.BytesOut += other.BytesOut
+	s.Malformed += other.Malformed
+	s.OverRate += other.OverRate
+	s.Moves += other.Moves
+	s.SkippedMoves += other.SkippedMoves
+	s.IdleMoves += other.IdleMoves
+	s.Corrections += other.Corrections
+	s.ProxyUpdates += other.ProxyUpdates
+	s.Effects += other.Effects
+}
+
+// Link is one connection. Its sends report no error: a connection that fails
+// says so through its Err.
+type Link struct {
+	Conn  net.Conn
+	Stats Stats
+	// Silence is the time since the last packet that made sense.
+	Silence time.Duration
+}
+
+// New wraps a connection.
+func New(conn net.Conn) Link { return Link{Conn: conn, Stats: Stats{Addr: conn.RemoteAddr()}} }
+
+// SendReliable sends a packet that will arrive once and in order.
+func (l *Link) SendReliable(w *net.BitWriter) { _ = l.Conn.SendMessage(l.counted(w)) }
+
+// SendDatagram sends a packet that may be lost.
+func (l *Link) SendDatagram(w *net.BitWriter) { _ = l.Conn.SendDatagram(l.counted(w)) }
+
+func (l *Link) counted(w *net.BitWriter) []byte {
+	data := w.Data()
+	l.Stats.PacketsOut++
+	l.Stats.BytesOut += uint64(len(data))
+	return data
+}
+
+// Receive returns the next packet that is within the size limits.
+func (l *Link) Receive() (net.Packet, bool) {
+	for {
+		packet, ok := l.Conn.Receive()
+		if !ok {
+			return packet, false
+		}
+		size := len(packet.Data)
+		l.Stats.PacketsIn++
+		l.Stats.BytesIn += uint64(size)
+		if size <= net.MaxDatagram || packet.Reliable && size <= net.MaxMessage {
+			return packet, true
+		}
+		l.Stats.Malformed++
+	}
+}
+
+// Handled notes how the handling of a packet went.
+func (l *Link) Handled(err error) {
+	if err != nil {
+		l.Stats.Malformed++
+	} else {
+		l.Silence = 0
+	}
+}

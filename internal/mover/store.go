@@ -1,0 +1,148 @@
+package mover
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl64"
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/catalog"
+	"github.com/surefoot-go/surefoot/internal/structure"
+)
+
+// Store is the characters' components in one ECS world.
+type Store struct {
+	ECS     *arche.World
+	Editor  *structure.Editor
+	Catalog *catalog.Catalog
+	// Runner is that of the goroutine which calls Update.
+	Runner *Runner
+
+	shown, owner           arche.ID
+	characters, everything arche.Mask
+	lock                   arche.Query
+	locks                  int
+}
+
+// Start readies the store for a frozen catalog.
+func (s *Store) Start(editor *structure.Editor, c *catalog.Catalog) {
+	s.ECS = editor.World
+	s.Editor = editor
+	s.Catalog = c
+	s.shown = arche.ComponentID[components.Shown](s.ECS)
+	s.owner = arche.ComponentID[components.Owner](s.ECS)
+	s.characters = arche.All(c.Movement.Component, s.shown)
+	c.Attach(s.shown)
+}
+
+// Make gives an entity whichever of a character's components it lacks, and the
+// state that a character spawns with.
+func (s *Store) Make(e arche.Entity) {
+	lacking := slices.DeleteFunc(slices.Clone(s.Catalog.Attached), func(id arche.ID) bool { return s.ECS.Has(e, id) })
+	s.Editor.Add(e, lacking...)
+	s.Unpack(e, s.Catalog.Types.Spawn)
+}
+
+// Unpack sets all of a character's predicted state.
+func (s *Store) Unpack(e arche.Entity, packed []byte) {
+	for _, state := range s.Catalog.States {
+		state.Layout.Unpack(s.Part(e, state.Component), packed[state.Offset:])
+	}
+}
+
+// ResetInput clears all of a character's input but the view, which it sets.
+func (s *Store) ResetInput(e arche.Entity, yaw, pitch float64) {
+	for _, input := range s.Catalog.Inputs {
+		input.Zero(s.Part(e, input.Component))
+	}
+	*Part[components.Input](s, e, s.Catalog.Input.Component) = components.Input{Yaw: yaw, Pitch: pitch}
+}
+
+// ShowAll has every character drawn just where it is.
+func (s *Store) ShowAll() {
+	for query := s.ECS.Query(&s.characters); query.Next(); {
+		state := (*components.Movement)(query.Get(s.Catalog.Movement.Component))
+		*(*components.Shown)(query.Get(s.shown)) = components.Shown{Position: state.Position, Yaw: state.Yaw}
+	}
+}
+
+// RecordReplicated quantizes any entity's replicated components into a row, and
+// returns its position if one of them gives it.
+func (s *Store) RecordReplicated(e arche.Entity, row []uint32) (position mgl64.Vec3, placed bool) {
+	for _, group := range s.Catalog.Replicated {
+		p := s.ECS.GetUnchecked(e, group.Component)
+		if p == nil {
+			continue
+		}
+		group.Record(row, p)
+		if at, ok := group.PositionIn(row); ok {
+			position = at
+			placed = true
+		}
+	}
+	return position, placed
+}
+
+// OwnerOf returns the client in any entity's components.Owner, or zero.
+func (s *Store) OwnerOf(e arche.Entity) components.ClientID {
+	if owner := (*components.Owner)(s.ECS.GetUnchecked(e, s.owner)); owner != nil {
+		return owner.Client
+	}
+	return 0
+}
+
+// Lock keeps steps and hooks from adding or removing anything, which would
+// leave a runner's pointers stale. An open query is arche's way to lock.
+func (s *Store) Lock() {
+	s.locks++
+	if s.locks == 1 {
+		s.lock = s.ECS.Query(&s.everything)
+	}
+}
+
+// Unlock ends a Lock.
+func (s *Store) Unlock() {
+	s.locks--
+	if s.locks == 0 {
+		s.lock.Close()
+		s.Runner.Busy = false // a step may have panicked
+	}
+}
+
+// Movement returns a character's.
+func (s *Store) Movement(e arche.Entity) *components.Movement {
+	return Part[components.Movement](s, e, s.Catalog.Movement.Component)
+}
+
+// Clock returns a character's.
+func (s *Store) Clock(e arche.Entity) *components.Clock {
+	return Part[components.Clock](s, e, s.Catalog.Clock.Component)
+}
+
+// Shown returns a character's.
+func (s *Store) Shown(e arche.Entity) *components.Shown { return Part[components.Shown](s, e, s.shown) }
+
+// EventCounts returns a character's count of each type of event.
+func (s *Store) EventCounts(e arche.Entity) []uint16 {
+	return Part[components.EventCounts](s, e, s.Catalog.Counts.Component).OfType[:len(s.Catalog.Events)]
+}
+
+// Part returns a component that the character must have.
+func Part[T any](s *Store, e arche.Entity, id arche.ID) *T { return (*T)(s.Part(e, id)) }
+
+// Part is the function Part, for a type that is known only by its id.
+func (s *Store) Part(e arche.Entity, id arche.ID) unsafe.Pointer {
+	p := s.ECS.GetUnchecked(e, id)
+	if p == nil {
+		panic(s.missing(id))
+	}
+	return p
+}
+
+func (s *Store) missing(id arche.ID) string {
+	info, _ := arche.ComponentInfo(s.ECS, id)
+	return fmt.Sprintf("systems: %v was removed from a character, whose components are fixed at spawn", info.Type)
+}

@@ -1,0 +1,60 @@
+package picture
+
+import (
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/catalog"
+	"github.com/surefoot-go/surefoot/internal/motor"
+	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/world"
+)
+
+// The space lane holds two flags, and above them Space.Since in milliseconds.
+const (
+	turningBit = 1 << iota
+	coastingBit
+	flagBits  = iota
+	sinceBits = catalog.SpaceBits - flagBits
+)
+
+func spaceLane(space world.Space) uint32 {
+	lane := (uint32(space.Since/time.Millisecond) & (1<<sinceBits - 1)) << flagBits
+	if space.Coasting {
+		lane |= coastingBit
+	}
+	if space.Turning {
+		lane |= turningBit
+	}
+	return lane
+}
+
+// spaceIn returns the space of a row from about this time.
+func spaceIn(f *catalog.RowFormat, row []uint32, about time.Duration) world.Space {
+	lane := row[f.Space]
+	since := wire.Unwrap(int64(lane>>flagBits), sinceBits, int64(about/time.Millisecond))
+	return world.Space{
+		Deck:     uint16(row[f.Deck.At]),
+		Coasting: lane&coastingBit != 0,
+		Turning:  lane&turningBit != 0,
+		Since:    time.Duration(since) * time.Millisecond,
+	}
+}
+
+func placeIn(f *catalog.RowFormat, row []uint32) world.Place {
+	return world.Place{Position: f.PositionIn(row), Yaw: f.Yaw.FloatIn(row)}
+}
+
+// AddBlocker lists the entity of a recent row among the world's blockers, if it is one.
+func AddBlocker(w *world.World, f *catalog.RowFormat, id components.NetID, row []uint32, now time.Duration) {
+	if row[f.Character] == 0 || row[f.Blocks.At] == 0 {
+		return
+	}
+	capsule := f.CapsuleIn(row)
+	capsule.Height = max(capsule.Height, 2*capsule.Radius)
+	if capsule.Validate() != nil {
+		return
+	}
+	shape := motor.Blocker{Position: f.PositionIn(row), Capsule: capsule}
+	w.Blockers.Add(w.Level, world.Blocker{ID: id, Space: spaceIn(f, row, now), Blocker: shape}, now)
+}

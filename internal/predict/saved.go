@@ -1,0 +1,48 @@
+package predict
+
+import (
+	"slices"
+
+	"github.com/surefoot-go/surefoot/components"
+)
+
+const (
+	maxSavedMoves = 1024
+	// keepAcknowledged moves stay saved, since a correction can be overtaken by
+	// the acknowledgement of later moves.
+	keepAcknowledged = 64
+)
+
+// addSavedMove adds a move, in the memory of one that is no longer needed.
+func (o *Owner) addSavedMove(saved *components.SavedMoves) {
+	number := newest(saved).Number + 1
+	if len(saved.Moves) == cap(saved.Moves) {
+		makeRoom(saved)
+	}
+	saved.Moves = saved.Moves[:len(saved.Moves)+1]
+	move := newest(saved)
+	move.Number = number
+	if move.After == nil {
+		move.Input = make([]uint32, len(o.next.input))
+		move.After = make([]byte, len(o.next.state))
+	}
+	o.backup = *saved
+}
+
+// makeRoom drops the oldest moves if enough of them are spent, or else grows the list.
+func makeRoom(saved *components.SavedMoves) {
+	moves := saved.Moves
+	spent := max(int(saved.Acknowledged-keepAcknowledged-moves[0].Number), 0)
+	if len(moves) >= maxSavedMoves {
+		spent = max(spent, maxSavedMoves/8)
+	}
+	if spent == 0 || spent < len(moves)/8 {
+		saved.Moves = append(make([]components.SavedMove, 0, min(2*len(moves), maxSavedMoves)), moves...)
+		return
+	}
+	// Rotating leaves the spent moves' memory just past the end.
+	slices.Reverse(moves[:spent])
+	slices.Reverse(moves[spent:])
+	slices.Reverse(moves)
+	saved.Moves = moves[:len(moves)-spent]
+}

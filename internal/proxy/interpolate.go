@@ -1,0 +1,153 @@
+package proxy
+
+import (
+	"slices"
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/catalog"
+	"github.com/surefoot-go/surefoot/internal/picture"
+	"github.com/surefoot-go/surefoot/internal/replica"
+)
+
+// Interpolate shows every entity as it was at the proxy time, with decks as they are at worldTime.
+func (s *Set) Interpolate(dt, worldTime time.Duration) {
+	now := s.Time()
+	for _, e := range s.entities {
+		rp := e.replica
+		switch {
+		case e.despawning:
+		case e == s.own:
+			s.showOwn(e, now)
+		case rp == nil || rp.Audience == replica.CharacterOwner:
+			// The client is about to own it, or has just stopped.
+			if (rp == nil || rp.Gone) && now >= e.keepUntil {
+				s.despawn(e)
+			}
+		case rp.Gone && now >= rp.GoneAt:
+			s.takeEvents(e, now+time.Hour)
+			s.despawn(e)
+		case !e.entity.IsZero() || now >= rp.Samples[0].Time:
+			s.show(e, dt, worldTime)
+		}
+	}
+}
+
+// showOwn gives the client's own character the newest of its replicated components.
+func (s *Set) showOwn(e *remote, now time.Duration) {
+	rp := e.replica
+	if rp != nil && rp.Audience == replica.CharacterOwner && ecs.Alive(s.app, e.entity) {
+		rp.At(now) // lets it drop old samples
+		s.showReplicated(e, replica.Span{From: rp.Newest(), To: rp.Newest()})
+	}
+}
+
+func (s *Set) show(e *remote, dt, worldTime time.Duration) {
+	rp, rows, now := e.replica, &s.store.Catalog.Rows, s.Time()
+	span, overdue := rp.At(now)
+	s.spawn(e, span.From[rows.Character] != 0)
+	if history := s.store.ECS.GetUnchecked(e.entity, s.history); history != nil {
+		(*components.ProxyHistory)(history).Samples = rp.Samples
+	}
+	if !e.ownerShown && now >= rp.Since {
+		s.showOwner(e)
+	}
+	fields := span
+	if span.Share >= 1 {
+		fields = replica.Span{From: span.To, To: span.To}
+	}
+	s.showReplicated(e, fields)
+	if e.isCharacter {
+		s.showPredicted(e, rows, picture.Uncut(rows, fields))
+		view := picture.View{Format: rows, World: s.world, History: rp, Span: span, ProxyTime: now, WorldTime: worldTime, Overdue: overdue}
+		s.place(e, &view, dt)
+	}
+	e.lastSnapshot = rp.Samples[len(rp.Samples)-1].Snapshot
+	s.takeEvents(e, now)
+}
+
+func (s *Set) showOwner(e *remote) {
+	var owner components.Owner
+	if e.replica.Audience == replica.Owner {
+		owner.Client = s.client
+	}
+	ecs.Set(s.app, e.entity, owner)
+	e.ownerShown = true
+}
+
+// showPredicted writes only the components that differ from what they hold. Most
+// of a character's never do.
+func (s *Set) showPredicted(e *remote, rows *catalog.RowFormat, span replica.Span) {
+	if e.unchanged == nil {
+		e.unchanged = make([]bool, len(rows.Proxied))
+		e.unchangedRow = slices.Clone(span.From)
+	}
+	for i, state := range rows.Proxied {
+		from, held := state.In(span.From), state.In(e.unchangedRow)
+		steady := slices.Equal(from, state.In(span.To)) && !state.HasBlend()
+		if steady && e.unchanged[i] && slices.Equal(from, held) {
+			continue
+		}
+		state.Show(s.store.Part(e.entity, state.Component), span)
+		e.unchanged[i] = steady
+		copy(held, from)
+	}
+}
+
+func (s *Set) showReplicated(e *remote, span replica.Span) {
+	for _, g := range s.store.Catalog.Replicated {
+		present, has := g.PresentIn(span.From), s.store.ECS.HasUnchecked(e.entity, g.Component)
+		switch {
+		case present && !has:
+			s.store.Editor.Add(e.entity, g.Component)
+		case has && !present:
+			s.store.Editor.Remove(e.entity, g.Component)
+		}
+		if present {
+			g.Show(s.store.ECS.GetUnchecked(e.entity, g.Component), span)
+		}
+	}
+}
+
+// place gives a character its place in the world, and hides the jump where a guess proves wrong.
+func (s *Set) place(e *remote, view *picture.View, dt time.Duration) {
+	state, shown := s.store.Movement(e.entity), s.store.Shown(e.entity)
+	seen := view.See()
+	if state.Grounded() && view.Span.Share > 0 {
+		// It is drawn leaving the ground from the start of the span.
+		state.Mode = view.Format.ModeIn(view.Span.To)
+	}
+	if view.Overdue > 0 {
+		extrapolate(view, &seen, state.Grounded(), timeToStop(view.Format, e.replica))
+	}
+	hasNewSample := e.replica.Samples[len(e.replica.Samples)-1].Snapshot != e.lastSnapshot
+	switch {
+	case !e.drawn || seen.Teleports != e.last.Teleports:
+		dropOffset(shown)
+	case e.guessed && hasNewSample:
+		expected := exact.AddScaled(e.last.Position, e.last.Velocity, dt.Seconds())
+		s.Smoother.HideJump(shown, expected.Sub(seen.Position), exact.Turn(seen.Yaw, e.last.Yaw))
+	}
+	e.last = seen
+	e.drawn = true
+	e.guessed = view.Overdue > 0
+
+	state.Position = seen.Position
+	state.Yaw = seen.Yaw
+	state.Velocity = seen.Velocity
+	if !state.Grounded() {
+		state.Deck = 0
+	}
+	s.Smoother.draw(shown, seen.Place, dt)
+}
+
+// takeEvents notes the events that are due by a time.
+func (s *Set) takeEvents(e *remote, by time.Duration) {
+	for event := e.replica.NextEvent(by); event != nil; event = e.replica.NextEvent(by) {
+		if ecs.Alive(s.app, e.entity) {
+			s.Notices = append(s.Notices, Notice{Entity: e.entity, Kind: Emitted, Event: *event})
+		}
+	}
+}

@@ -1,0 +1,160 @@
+// Package proxy keeps a client's copies of the server's entities. It reads
+// snapshots, makes and removes entities, and says where each is drawn.
+package proxy
+
+import (
+	"time"
+
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/mover"
+	"github.com/surefoot-go/surefoot/internal/pace"
+	"github.com/surefoot-go/surefoot/internal/picture"
+	"github.com/surefoot-go/surefoot/internal/replica"
+	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/world"
+	"github.com/surefoot-go/surefoot/net"
+)
+
+// Notice is something that the game is to be told of an entity.
+type Notice struct {
+	Entity ecs.Entity
+	Kind   NoticeKind
+	Event  wire.Payload
+}
+
+// NoticeKind says what has happened.
+type NoticeKind uint8
+
+// The kinds of notice.
+const (
+	Spawned NoticeKind = iota
+	Despawned
+	// Emitted is an event from one of a character's moves.
+	Emitted
+)
+
+// Set is all of the server's entities that one client knows.
+type Set struct {
+	Smoother Smoother
+	// Notices wait here for the caller to deliver and clear.
+	Notices []Notice
+
+	app     *ecs.App
+	store   *mover.Store
+	world   *world.World
+	history arche.ID
+
+	entities []*remote
+	byID     map[components.NetID]*remote
+	stream
+}
+
+// stream is all that a new connection starts afresh.
+type stream struct {
+	client   components.ClientID
+	receiver replica.Receiver
+	playout  pace.Playout
+	// snapshot and serverTime are those of the newest snapshot.
+	snapshot   int64
+	serverTime time.Duration
+	// own is the character that the client controls, if any.
+	own *remote
+}
+
+// remote is one entity. It lasts while the client owns it or is sent it.
+type remote struct {
+	id components.NetID
+	// entity is zero until the moment of its first snapshot is shown.
+	entity      ecs.Entity
+	isCharacter bool
+	// despawning says that the game has been told, and that the frame's end removes it.
+	despawning bool
+	replica    *replica.Replica
+	// ownerShown says that components.Owner matches the replica.
+	ownerShown bool
+	// keepUntil is the proxy time up to which it stays with nothing to show.
+	keepUntil time.Duration
+
+	// unchanged says which of its proxied components hold just their lanes of unchangedRow.
+	unchanged    []bool
+	unchangedRow []uint32
+
+	// last is how it was drawn in the previous frame, if drawn is set. guessed says
+	// that this was past its newest sample, which came in lastSnapshot.
+	last           picture.Seen
+	drawn, guessed bool
+	lastSnapshot   int64
+}
+
+// Start readies the set for an app.
+func (s *Set) Start(app *ecs.App, store *mover.Store, w *world.World) {
+	s.app = app
+	s.store = store
+	s.world = w
+	s.history = arche.ComponentID[components.ProxyHistory](store.ECS)
+	s.byID = map[components.NetID]*remote{}
+}
+
+// Reset forgets the last connection's snapshots.
+func (s *Set) Reset() { s.stream = stream{} }
+
+// Welcome readies the set for a server's snapshots.
+func (s *Set) Welcome(welcome *wire.Welcome) {
+	s.client = components.ClientID(welcome.Client)
+	s.snapshot = welcome.Snapshot
+	s.serverTime = welcome.Time
+	s.playout.Interval = welcome.Interval
+	s.receiver = replica.Receiver{Format: s.store.Catalog.Rows.Format, Interval: welcome.Interval}
+}
+
+// ReadSnapshot reads the entities that follow a head. It reports false for a
+// snapshot that a later one has overtaken.
+func (s *Set) ReadSnapshot(r *net.BitReader, head *wire.Snapshot) (bool, error) {
+	number := wire.Unwrap(head.Number, wire.SnapshotBits, s.snapshot)
+	if number <= s.snapshot {
+		return false, nil
+	}
+	serverTime := time.Duration(wire.Unwrap(head.Time, wire.TimeBits, int64(s.serverTime/wire.Unit))) * wire.Unit
+	fresh, err := s.receiver.Read(r, number, serverTime)
+	if err != nil {
+		return false, err
+	}
+	s.snapshot = number
+	s.serverTime = serverTime
+	s.playout.Arrive(serverTime)
+	for _, rp := range fresh {
+		e := s.remoteFor(components.NetID(rp.ID))
+		if e.replica != nil {
+			rp.Follow(e.replica)
+		}
+		e.replica = rp
+		e.ownerShown = false
+	}
+	return true, nil
+}
+
+// Snapshot returns the number of the newest.
+func (s *Set) Snapshot() int64 { return s.snapshot }
+
+// Advance moves proxy time on by a frame, once its snapshots have been read.
+func (s *Set) Advance(dt time.Duration) { s.playout.Advance(dt) }
+
+// Time returns the server time at which proxies are shown.
+func (s *Set) Time() time.Duration { return s.playout.Time() }
+
+// Delay returns how far that is behind the newest snapshot.
+func (s *Set) Delay() time.Duration { return s.playout.Delay() }
+
+// ListBlockers tells the world which characters block, as the newest snapshot has them.
+func (s *Set) ListBlockers(worldTime time.Duration) {
+	s.world.Blockers.Clear()
+	for _, e := range s.entities {
+		if e.replica != nil && !e.replica.Gone {
+			picture.AddBlocker(s.world, &s.store.Catalog.Rows, e.id, e.replica.Newest(), worldTime)
+		}
+	}
+	s.world.Blockers.Index()
+}

@@ -1,0 +1,65 @@
+package proxy
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/world"
+)
+
+// unseen is an offset, in metres or degrees, that is dropped rather than decayed for ever.
+const unseen = 1e-4
+
+// Smoother hides a character's jumps behind an offset in components.Shown, which decays.
+type Smoother struct {
+	// Time is how long an offset takes to fall to a third.
+	Time time.Duration
+	// SnapDistance is the size of offset that is not hidden.
+	SnapDistance float64
+	Off          bool
+}
+
+// HideJump keeps a character drawn where it was, though it has jumped by -offset.
+func (s *Smoother) HideJump(shown *components.Shown, offset mgl64.Vec3, yaw float64) {
+	shown.Offset = shown.Offset.Add(offset)
+	shown.YawOffset = exact.WrapAngle(shown.YawOffset + yaw)
+	if !(exact.Len(shown.Offset) <= s.SnapDistance) {
+		dropOffset(shown)
+	}
+}
+
+func dropOffset(shown *components.Shown) {
+	shown.Offset = mgl64.Vec3{}
+	shown.YawOffset = 0
+}
+
+// draw decays the offset, and says where the character is drawn.
+func (s *Smoother) draw(shown *components.Shown, at world.Place, dt time.Duration) {
+	if s.Off || exact.Len(shown.Offset) < unseen && math.Abs(shown.YawOffset) < unseen {
+		*shown = components.Shown{Position: at.Position, Yaw: at.Yaw}
+		return
+	}
+	kept := exact.Exp(-float64(dt) / float64(s.Time))
+	shown.Offset = exact.Scale(shown.Offset, kept)
+	shown.YawOffset = float64(shown.YawOffset * kept)
+	shown.Position = at.Position.Add(shown.Offset)
+	shown.Yaw = exact.WrapAngle(at.Yaw + shown.YawOffset)
+}
+
+// DrawOwn says where the client's own character is drawn. With instead, it is
+// drawn just there, and not where it is predicted to be.
+func (s *Set) DrawOwn(instead *components.Movement, dt time.Duration) {
+	e := s.own
+	state, shown := s.store.Movement(e.entity), s.store.Shown(e.entity)
+	if instead != nil || state.Teleports != e.last.Teleports {
+		dropOffset(shown)
+	}
+	e.last.Teleports = state.Teleports
+	state = cmp.Or(instead, state)
+	s.Smoother.draw(shown, world.Place{Position: state.Position, Yaw: state.Yaw}, dt)
+}

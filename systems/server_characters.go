@@ -1,0 +1,93 @@
+package systems
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/authority"
+	"github.com/surefoot-go/surefoot/internal/mover"
+	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/world"
+)
+
+func (s *Server) character(e ecs.Entity) (*netEntity, error) {
+	if err := s.ready(); err != nil {
+		return nil, err
+	}
+	if n := s.byEntity[e]; n != nil && n.character != nil && s.alive(e) {
+		return n, nil
+	}
+	return nil, fmt.Errorf("entity %d is not a character", e.ID())
+}
+
+func checkPlace(position mgl64.Vec3, yaw float64) error {
+	if !(exact.Len(position) <= world.Radius) {
+		return fmt.Errorf("position %v is not within %g m of the origin", position, world.Radius)
+	}
+	if math.IsNaN(yaw) || math.IsInf(yaw, 0) {
+		return fmt.Errorf("yaw is %v", yaw)
+	}
+	return nil
+}
+
+// Spawn makes a character that the server controls: an NPC, the host's own, or
+// one to give to a client. The game moves it by writing its input components.
+func (s *Server) Spawn(position mgl64.Vec3, yaw float64) (ecs.Entity, error) {
+	if err := errors.Join(s.readyToAdd(), checkPlace(position, yaw)); err != nil {
+		return ecs.Entity{}, fmt.Errorf("spawning: %w", err)
+	}
+	app, store := s.core.app, s.core.store
+	e := store.ECS.NewEntity()
+	n := s.register(e)
+	store.Make(e)
+	ecs.Set(app, e, components.Owner{})
+	ecs.Emit(app, e, Spawned{})
+	*store.Clock(e) = components.Clock{World: s.Time(), Random: mover.Seed(s.Seed, n.id)}
+	n.character = authority.NewCharacter(e, n.id, n.source, ecs.Get[components.Settings](app, e))
+	s.characters = append(s.characters, n.character)
+	s.change(n, 0, func(m *Move) {
+		m.runner.Motor.Place(position)
+		m.runner.Face(yaw)
+	})
+	state := store.Movement(e)
+	*store.Shown(e) = components.Shown{Position: state.Position, Yaw: state.Yaw}
+	return e, nil
+}
+
+// Teleport moves a character in one cut, for its owner and for proxies.
+func (s *Server) Teleport(e ecs.Entity, position mgl64.Vec3) error {
+	n, err := s.character(e)
+	if err = errors.Join(err, checkPlace(position, 0)); err != nil {
+		return fmt.Errorf("teleporting: %w", err)
+	}
+	s.change(n, wire.CauseTeleport, func(m *Move) { m.Teleport(position) })
+	return nil
+}
+
+// Respawn is a teleport that also sets the view and resets the character's
+// input and all its predicted state but its Settings. Moves in flight are dropped.
+func (s *Server) Respawn(e ecs.Entity, position mgl64.Vec3, yaw float64) error {
+	n, err := s.character(e)
+	if err = errors.Join(err, checkPlace(position, yaw)); err != nil {
+		return fmt.Errorf("respawning: %w", err)
+	}
+	s.restart(n)
+	s.change(n, wire.CauseTeleport, func(m *Move) {
+		m.runner.ResetState()
+		m.teleport(position, Teleported{Respawn: true})
+		m.runner.Face(yaw)
+	})
+	return nil
+}
+
+// change runs code on a character between its moves, and corrects its owner at once.
+func (s *Server) change(n *netEntity, cause wire.Cause, change func(m *Move)) {
+	n.character.Change(&s.authority, cause, func() { change(s.core.move) })
+	s.emptyOutbox()
+}
