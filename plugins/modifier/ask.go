@@ -2,6 +2,7 @@ package modifier
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/systems"
@@ -17,9 +18,19 @@ type Refused struct {
 	Asked, Allowed uint8
 }
 
-// requests is the input. Each has a kind's index in its high byte and a level in
-// its low byte, or is zero.
-type requests struct{ Asked [maxRequests]uint16 }
+// requests is the input.
+type requests struct{ Asked [maxRequests]request }
+
+// request is a level of a kind, or zero. From the top, it has the low 8 bits of
+// the kind's index, the index's high 3, and 5 of level.
+type request uint16
+
+func newRequest(k *kind, level int) request {
+	return request(k.index<<8 | k.index>>8<<5 | uint16(level))
+}
+
+func (r request) index() uint16 { return uint16(r>>8 | r>>5&7<<8) }
+func (r request) level() int    { return int(r & maxLevels) }
 
 // Ask is input: the owner holds a level of the kind until it asks for another,
 // or for 0. It is predicted at once, and corrected to what the server's Allow
@@ -37,8 +48,8 @@ func (k Kind) Ask(app *ecs.App, e ecs.Entity, level int) error {
 		return fmt.Errorf("modifier %q has no level %d, want 0 to %d", k.Name, level, found.top())
 	}
 	slot := -1
-	for i, request := range input.Asked {
-		if request == 0 && slot < 0 || request != 0 && uint8(request>>8) == found.index {
+	for i, asked := range input.Asked {
+		if asked == 0 && slot < 0 || asked != 0 && asked.index() == found.index {
 			slot = i
 		}
 	}
@@ -46,7 +57,7 @@ func (k Kind) Ask(app *ecs.App, e ecs.Entity, level int) error {
 	case slot >= 0 && level == 0:
 		input.Asked[slot] = 0
 	case slot >= 0:
-		input.Asked[slot] = uint16(found.index)<<8 | uint16(level)
+		input.Asked[slot] = newRequest(found, level)
 	case level > 0:
 		return fmt.Errorf("asking for modifier %q: the character asks for %d kinds already, which is the limit", k.Name, maxRequests)
 	}
@@ -60,25 +71,25 @@ func (r *registry) readRequests(m *systems.Move) {
 }
 
 func (r *registry) ask(m *systems.Move) {
-	var seen uint64
-	for _, request := range r.input.Of(m).Asked {
-		i, level := int(request>>8), int(uint8(request))
-		if i >= len(r.kinds) || level == 0 || seen&(1<<i) != 0 {
+	seen := make([]uint16, 0, maxRequests)
+	for _, asked := range r.input.Of(m).Asked {
+		index, level := asked.index(), asked.level()
+		if int(index) >= len(r.kinds) || level == 0 || slices.Contains(seen, index) {
 			continue
 		}
-		k, s := r.kinds[i], &r.inMove(m)[i]
-		seen |= k.bit()
+		seen = append(seen, index)
+		k := r.kinds[index]
 		if r.onServer {
-			r.enforce(m, k, s, level)
+			r.enforce(m, k, level)
 		}
-		Stack{r, k}.Hold(m, s.permit(level))
+		Stack{r, k}.Hold(m, permit(r.store.barred(m, k), level))
 	}
 }
 
-// permit lowers a level to one that the server has not refused.
-func (s *stack) permit(level int) int {
-	if s.Barred == 0 {
+// permit lowers a level to one below that which the server has barred, if any.
+func permit(barred uint16, level int) int {
+	if barred == 0 {
 		return level
 	}
-	return min(level, int(s.Barred)-1)
+	return min(level, int(barred)-1)
 }

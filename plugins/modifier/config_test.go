@@ -26,7 +26,7 @@ func using(name string, kind modifier.Kind) ecs.Plugin {
 
 func TestABadKindIsNamed(t *testing.T) {
 	var tooMany []ecs.Plugin
-	for i := range 58 {
+	for i := range 2042 {
 		tooMany = append(tooMany, graded(fmt.Sprint(i), 1))
 	}
 	for want, plugins := range map[string][]ecs.Plugin{
@@ -41,7 +41,7 @@ func TestABadKindIsNamed(t *testing.T) {
 		"listed twice":                          {graded("x", 1), graded("x", 2)},
 		`two different modifiers are named "x"`: {using("a", graded("x", 1)), using("b", graded("x", 2))},
 		"have the same ID":                      {graded("costarring", 1), graded("liquid", 1)},
-		"65 kinds":                              tooMany,
+		"2049 kinds":                            tooMany,
 	} {
 		_, err := ecs.New(append(plugins, &systems.Server{})...)
 		assert.ErrorContains(t, err, want)

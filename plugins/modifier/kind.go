@@ -4,12 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"slices"
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-const maxLevels = 31
+const (
+	maxLevels = 31
+	// maxKinds is what a request and an icon can number.
+	maxKinds = 2048
+)
 
 // Kind describes a modifier. It is a plugin, and is known by its name alone, so
 // one value serves any number of apps.
@@ -27,6 +32,21 @@ type Kind struct {
 	// default is none. The server alone calls it, for every character before each
 	// tick's moves. It may read anything, and must add or remove nothing.
 	Allow func(app *ecs.App, e ecs.Entity) int
+
+	// The fields below bring a pool with them: see Plugin.Instances.
+
+	// Tags are on each of the kind's instances, for Cleanse, Immune and OnApply.
+	// Letter case does not matter, and an app has up to 64.
+	Tags []string
+	// Immune refuses new instances and holds that have any of these tags, while
+	// the kind is on. Those that the character has already stay.
+	Immune []string
+	// Limit is how many instances of the kind a character can have, holds aside.
+	// The default is 8. With one too many, the weakest goes, which may be the new one.
+	Limit int
+	// Priority decides which kind gives way in a full pool: the lowest. Of equals,
+	// one that roots, stuns or gives immunity stays, and then the stronger.
+	Priority int
 }
 
 // Resolve is how the instances of a kind become one level. The result is capped
@@ -34,11 +54,16 @@ type Kind struct {
 type Resolve uint8
 
 // The ways to resolve. An average is rounded to the nearest level, halves up.
+// Where instances have a Speed or Strength of their own, the strongest gives the
+// scales: the one that takes top speed furthest from normal, as a ratio.
 const (
 	Max Resolve = iota
 	Min
 	Sum
 	Average
+	// Multiply has the level of Max, and the product of all instances' scales. It
+	// brings a pool with it.
+	Multiply
 )
 
 // The built-in kinds.
@@ -66,7 +91,7 @@ func (k Kind) ID() ID {
 
 // Name returns the name of one of the app's kinds, or "".
 func (id ID) Name(app *ecs.App) string {
-	if k := ecs.Resource[registry](app).withID(id); k != nil {
+	if k := ecs.Resource[registry](app).byID[id]; k != nil {
 		return k.Name
 	}
 	return ""
@@ -78,7 +103,48 @@ func (k Kind) PluginName() string { return fmt.Sprintf("modifier.Kind(%s)", k.Na
 // Build implements ecs.Plugin. It brings Plugin with it.
 func (k Kind) Build(app *ecs.App) error {
 	app.Include(Plugin{})
-	return ecs.Resource[registry](app).define(app, k, listed)
+	return ecs.Resource[registry](app).define(k, listed)
+}
+
+// Kinds is a plugin that lists many kinds, such as those of a designer's file.
+// It brings a pool with it: see Plugin.Instances.
+type Kinds []Kind
+
+// PluginName lets an app list the kinds of several files.
+func (kinds Kinds) PluginName() string {
+	if len(kinds) == 0 {
+		return "modifier.Kinds()"
+	}
+	return fmt.Sprintf("modifier.Kinds(%s...)", kinds[0].Name)
+}
+
+// Build implements ecs.Plugin. It brings Plugin with it.
+func (kinds Kinds) Build(app *ecs.App) error {
+	app.Include(Plugin{})
+	r := ecs.Resource[registry](app)
+	if err := r.needPool("modifier.Kinds"); err != nil {
+		return err
+	}
+	for _, k := range kinds {
+		if err := r.define(k, listed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Named returns the kind with a name, and whether there is one.
+func (kinds Kinds) Named(name string) (Kind, bool) {
+	for _, k := range kinds {
+		if k.Name == name {
+			return k, true
+		}
+	}
+	return Kind{}, false
+}
+
+func (k Kind) needsPool() bool {
+	return len(k.Tags) > 0 || len(k.Immune) > 0 || k.Limit != 0 || k.Priority != 0 || k.Resolve == Multiply
 }
 
 func (k Kind) validate() error {
@@ -87,8 +153,12 @@ func (k Kind) validate() error {
 		return errors.New("a kind of modifier has no Name")
 	case len(k.Levels) == 0 || len(k.Levels) > maxLevels:
 		return fmt.Errorf("modifier %q has %d Levels, want 1 to %d", k.Name, len(k.Levels), maxLevels)
-	case k.Resolve > Average:
+	case k.Resolve > Multiply:
 		return fmt.Errorf("modifier %q has the unknown Resolve %d", k.Name, k.Resolve)
+	case k.Limit < 0 || k.Limit > maxPool:
+		return fmt.Errorf("modifier %q has a Limit of %d, want 1 to %d, or 0 for %d", k.Name, k.Limit, maxPool, maxInstances)
+	case slices.Contains(k.Tags, "") || slices.Contains(k.Immune, ""):
+		return fmt.Errorf("modifier %q has an empty tag", k.Name)
 	}
 	for i := range k.Levels {
 		if err := k.Levels[i].validate(); err != nil {

@@ -2,6 +2,7 @@ package modifier
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -16,20 +17,40 @@ import (
 
 // permits is the server's answer from each kind's Allow, for this tick. Steps
 // may run on several goroutines, so the rules are called ahead of them.
-type permits struct{ allowed [maxKinds]uint8 }
+type permits struct{ allowed [maxRuled]uint8 }
 
-// ruling is the effect that tells an owner its limit.
-type ruling struct{ Kind, Allowed uint8 }
+// maxRuled is how many kinds can have an Allow.
+const maxRuled = 64
+
+// The effects that tell an owner its limit, with stacks and with a pool.
+type (
+	ruling     struct{ Kind, Allowed uint8 }
+	poolRuling struct {
+		Kind    uint16
+		Allowed uint8
+	}
+)
 
 func (r *registry) addRule() error {
 	r.refused = systems.Event[Refused](r.app)
 	systems.Attach[permits](r.app)
 	r.permits = arche.ComponentID[permits](r.app.World())
 	return systems.Effect(r.app, func(m *systems.Move, ruled ruling) {
-		if int(ruled.Kind) < len(r.kinds) {
-			r.inMove(m)[ruled.Kind].Barred = uint16(ruled.Allowed) + 1
-		}
+		r.takeRuling(m, poolRuling{uint16(ruled.Kind), ruled.Allowed})
 	})
+}
+
+func (r *registry) takeRuling(m *systems.Move, ruled poolRuling) {
+	if int(ruled.Kind) < len(r.kinds) {
+		r.store.bar(m, r.kinds[ruled.Kind], uint16(ruled.Allowed)+1)
+	}
+}
+
+func (r *registry) sendRuling(e ecs.Entity, k *kind, allowed uint8) error {
+	if r.pool != nil {
+		return systems.Apply(r.app, e, poolRuling{k.index, allowed}, systems.Immediate())
+	}
+	return systems.Apply(r.app, e, ruling{uint8(k.index), allowed}, systems.Immediate())
 }
 
 func (r *registry) startRule() error {
@@ -39,14 +60,18 @@ func (r *registry) startRule() error {
 	// The step has barred the level already. The effect gives the correction its
 	// cause, so that it is not taken for a desync.
 	ecs.On(r.app, func(e ecs.Entity, refused Refused) {
-		if k := r.withID(refused.Kind); k != nil {
-			_ = systems.Apply(r.app, e, ruling{k.index, refused.Allowed}, systems.Immediate()) // fails only if e has just gone
+		if k := r.byID[refused.Kind]; k != nil {
+			_ = r.sendRuling(e, k, refused.Allowed) // fails only if e has just gone
 		}
 	})
 	for _, k := range r.kinds {
 		if k.Allow != nil {
+			k.rule = len(r.ruled)
 			r.ruled = append(r.ruled, k)
 		}
+	}
+	if len(r.ruled) > maxRuled {
+		return fmt.Errorf("%d kinds of modifier have an Allow, over the limit of %d", len(r.ruled), maxRuled)
 	}
 	if len(r.ruled) == 0 {
 		return nil
@@ -58,9 +83,10 @@ func (r *registry) consultRules(time.Duration) (err error) {
 	ecs.Each(r.app, func(e ecs.Entity, p *permits) {
 		for _, k := range r.ruled {
 			allowed := min(max(k.Allow(r.app, e), 0), k.top())
-			rose := allowed > int(p.allowed[k.index])
-			if p.allowed[k.index] = uint8(allowed); rose && r.of(e)[k.index].permit(allowed) < allowed {
-				err = errors.Join(err, systems.Apply(r.app, e, ruling{k.index, uint8(allowed)}, systems.Immediate()))
+			rose := allowed > int(p.allowed[k.rule])
+			p.allowed[k.rule] = uint8(allowed)
+			if rose && permit(r.store.barredOf(e, k), allowed) < allowed {
+				err = errors.Join(err, r.sendRuling(e, k, uint8(allowed)))
 			}
 		}
 	})
@@ -68,10 +94,13 @@ func (r *registry) consultRules(time.Duration) (err error) {
 }
 
 // enforce refuses a request within its first move, so that it gains nothing.
-func (r *registry) enforce(m *systems.Move, k *kind, s *stack, asked int) {
-	allowed := (*permits)(r.app.World().GetUnchecked(m.Entity, r.permits)).allowed[k.index]
-	if s.permit(asked) > int(allowed) {
-		s.Barred = uint16(allowed) + 1
+func (r *registry) enforce(m *systems.Move, k *kind, asked int) {
+	var allowed uint8
+	if k.Allow != nil {
+		allowed = (*permits)(r.app.World().GetUnchecked(m.Entity, r.permits)).allowed[k.rule]
+	}
+	if permit(r.store.barred(m, k), asked) > int(allowed) {
+		r.store.bar(m, k, uint16(allowed)+1)
 		r.refused.Emit(m, Refused{k.id, uint8(asked), allowed})
 	}
 }

@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// The effects.
+// The effects on stacks. Those on a pool are a slot and a selection.
 type (
 	addition struct {
 		Left        uint32
@@ -28,32 +29,35 @@ type (
 // State.applied while one is on its way to the owner.
 type issued struct{ number, count uint16 }
 
-// mayOvertake is more instances than can be issued while a removal is on its way.
-const mayOvertake = 1024
-
 func (r *registry) addEffects() error {
 	systems.Attach[issued](r.app)
 	return errors.Join(systems.Effect(r.app, r.add), systems.Effect(r.app, r.remove))
 }
 
 func (r *registry) add(m *systems.Move, a addition) {
-	if int(a.Kind) < len(r.kinds) && a.Level > 0 {
-		k := r.kinds[a.Kind]
-		s := r.open(m, k)
-		s.push(a.Level, max(a.Left, 1), a.Number)
-		k.settle(m, s)
+	r.takeSlot(m, slot{Kind: uint16(a.Kind), Level: a.Level, Left: a.Left, Number: a.Number})
+}
+
+func (r *registry) takeSlot(m *systems.Move, instance slot) {
+	if int(instance.Kind) < len(r.kinds) && instance.Level > 0 {
+		instance.Left = max(instance.Left, 1)
+		r.store.add(m, r.kinds[instance.Kind], instance)
 		r.state.Of(m).applied++
 	}
 }
 
 func (r *registry) remove(m *systems.Move, gone removal) {
-	if int(gone.Kind) >= len(r.kinds) {
-		return
+	which := selection{Kind: uint16(gone.Kind), Number: gone.Number}
+	if gone.All {
+		which.Scope = allSoFar
 	}
-	r.removeIf(m, r.kinds[gone.Kind], func(number uint16) bool {
-		issuedSince := number < byStep && (number-gone.Number-1)%byStep < mayOvertake
-		return number == gone.Number || gone.All && !issuedSince
-	})
+	r.takeSelection(m, which)
+}
+
+func (r *registry) takeSelection(m *systems.Move, which selection) {
+	if int(which.Kind) < len(r.kinds) {
+		r.store.remove(m, which)
+	}
 }
 
 // Apply has the server give a character an instance, for a while or
@@ -63,36 +67,63 @@ func (k Kind) Apply(app *ecs.App, e ecs.Entity, level int, duration time.Duratio
 	if err != nil {
 		return Handle{}, err
 	}
-	left, err := found.check(level, duration)
+	instance, err := found.plain(level, duration)
 	if err != nil {
 		return Handle{}, err
 	}
+	return r.issue(e, instance, duration, delivery)
+}
+
+// ApplyWith is Apply for an instance that carries data. Immunity, hooks and room
+// are judged as it is delivered, so it may yet be Resisted.
+func (k Kind) ApplyWith(app *ecs.App, e ecs.Entity, options Options, delivery systems.Delivery) (Handle, error) {
+	r, found, err := k.in(app)
+	if err != nil {
+		return Handle{}, err
+	}
+	instance, err := r.newSlot(found, &options)
+	if err != nil {
+		return Handle{}, err
+	}
+	return r.issue(e, instance, options.Duration, delivery)
+}
+
+func (r *registry) issue(e ecs.Entity, instance slot, duration time.Duration, delivery systems.Delivery) (_ Handle, err error) {
+	k := r.kinds[instance.Kind]
 	if duration < time.Microsecond {
 		return Handle{}, fmt.Errorf("modifier %q cannot last %v: multiply it by a unit, such as time.Second", k.Name, duration)
 	}
 	var next issued
-	effect := addition{Left: left, Kind: found.index, Level: uint8(level)}
-	if book := ecs.Get[issued](app, e); book != nil {
+	if book := ecs.Get[issued](r.app, e); book != nil {
 		next = issued{book.number, book.count + 1}
-		effect.Number = r.of(e)[found.index].unused(&next.number, 0)
+		instance.Number = r.unusedNumber(e, k, &next.number, 0)
+	} else if r.onServer && ecs.Get[components.Movement](r.app, e) != nil {
+		return Handle{}, fmt.Errorf("modifier %q: %w", k.Name, errNoModifiers)
 	}
-	if err := systems.Apply(app, e, effect, delivery); err != nil {
+	if r.pool != nil {
+		err = systems.Apply(r.app, e, instance, delivery)
+	} else {
+		err = systems.Apply(r.app, e, addition{instance.Left, instance.Number, uint8(k.index), instance.Level}, delivery)
+	}
+	if err != nil {
 		return Handle{}, fmt.Errorf("modifier %q: %w", k.Name, err)
 	}
-	ecs.Set(app, e, next)
-	return Handle{systems.IDOf(app, e), found.id, effect.Number}, nil
+	ecs.Set(r.app, e, next)
+	return Handle{systems.IDOf(r.app, e), k.id, instance.Number}, nil
 }
+
+var errNoModifiers = errors.New("the entity is not a character with modifier.Plugin")
 
 // Remove has the server end one instance. One that has ended already, or whose
 // character is gone, is no error.
 func Remove(app *ecs.App, instance Handle, delivery systems.Delivery) error {
 	r := ecs.Resource[registry](app)
-	k := r.withID(instance.kind)
+	k := r.byID[instance.kind]
 	e, alive := systems.Find(app, instance.character)
 	if k == nil || !alive {
 		return nil
 	}
-	return r.send(e, removal{Number: instance.number, Kind: k.index}, delivery)
+	return k.blame(r.end(e, selection{Number: instance.number, Kind: k.index}, delivery))
 }
 
 // Clear has the server end all of a character's instances, except those that a
@@ -102,22 +133,54 @@ func (k Kind) Clear(app *ecs.App, e ecs.Entity, delivery systems.Delivery) error
 	if err != nil {
 		return err
 	}
-	effect := removal{Kind: found.index, All: true}
-	if book := ecs.Get[issued](app, e); book != nil {
-		effect.Number = book.number % byStep
-	}
-	return r.send(e, effect, delivery)
+	return found.blame(r.end(e, selection{Kind: found.index, Scope: allSoFar}, delivery))
 }
 
-func (r *registry) send(e ecs.Entity, effect removal, delivery systems.Delivery) error {
-	err := systems.Apply(r.app, e, effect, delivery)
+// Cleanse has the server end all of a character's instances that have any of the
+// tags, except those that a step holds or the owner asks for.
+func Cleanse(app *ecs.App, e ecs.Entity, delivery systems.Delivery, tags ...string) error {
+	if len(tags) == 0 {
+		return errors.New("cleansing: name at least one tag")
+	}
+	r := ecs.Resource[registry](app)
+	mask, err := r.tags.mask(tags)
+	if err == nil {
+		err = r.end(e, selection{Tags: mask, Scope: allSoFar}, delivery)
+	}
+	if err != nil {
+		return fmt.Errorf("cleansing: %w", err)
+	}
+	return nil
+}
+
+func (r *registry) end(e ecs.Entity, which selection, delivery systems.Delivery) error {
+	book := ecs.Get[issued](r.app, e)
+	if book == nil && r.onServer && ecs.Get[components.Movement](r.app, e) != nil {
+		return errNoModifiers
+	}
+	if book != nil && which.Scope == allSoFar {
+		which.Number = book.number % byStep
+	}
+	err := r.send(e, which, delivery)
 	// An immediate removal overtakes an instance that is still on its way. A
 	// second one queues behind it.
 	if err == nil && ecs.Get[issued](r.app, e).count != ecs.Get[State](r.app, e).applied {
-		err = systems.Apply(r.app, e, effect, systems.Acknowledged())
+		err = r.send(e, which, systems.Acknowledged())
 	}
-	if err != nil {
-		return fmt.Errorf("modifier %q: %w", r.kinds[effect.Kind].Name, err)
+	return err
+}
+
+func (r *registry) send(e ecs.Entity, which selection, delivery systems.Delivery) error {
+	if r.pool != nil {
+		return systems.Apply(r.app, e, which, delivery)
 	}
-	return nil
+	return systems.Apply(r.app, e, removal{which.Number, uint8(which.Kind), which.Scope == allSoFar}, delivery)
+}
+
+// blame puts the kind's name before an error, if there is one.
+func (k *kind) blame(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("modifier %q: %w", k.Name, err)
 }

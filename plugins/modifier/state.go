@@ -1,7 +1,6 @@
 package modifier
 
 import (
-	"fmt"
 	"math"
 	"time"
 
@@ -10,7 +9,7 @@ import (
 )
 
 const (
-	maxKinds     = 64
+	// maxInstances is the size of a stack, and the default Limit in a pool.
 	maxInstances = 8
 
 	// tick divides every move's length, so timers lose nothing to rounding.
@@ -24,8 +23,8 @@ const (
 // State is the part of a character's modifiers that no kind has to itself. Read
 // a kind with Kind.Level.
 type State struct {
-	// active has a bit for each kind with anything in its stack, so that an idle
-	// move reads no stack.
+	// active has a bit for each stack, or each slot of a pool, with anything in
+	// it, so that an idle move reads none.
 	active uint64
 	// predicted and applied count the instances that steps and the server have added.
 	predicted, applied uint16
@@ -35,109 +34,70 @@ type State struct {
 	carried bool
 }
 
-// stack is one character's instances of one kind, oldest first. It has no padding.
-type stack struct {
-	Left    [maxInstances]uint32 // in ticks
-	Numbers [maxInstances]uint16
-	Levels  [maxInstances]uint8 // zero past the last
-	// Holding gathers this move's holds, and Held is the last move's.
-	Holding, Held tally
-	Level         uint16 `net:"proxy,discrete,max=31"`
-	// Barred is the lowest level that the server has refused the owner, or zero.
-	Barred uint16
+// store keeps characters' instances: in a stack for each kind, or in a pool.
+// Methods that take an entity work outside a move, and on any entity.
+type store interface {
+	add(m *systems.Move, k *kind, instance slot) (taken bool)
+	hold(m *systems.Move, k *kind, level int)
+	remove(m *systems.Move, which selection)
+	// restrict forbids what one kind does, and restrictAll what all do.
+	restrict(m *systems.Move, k *kind)
+	restrictAll(m *systems.Move)
+	// adjust scales the move, runs the timers and calls the kinds' steps.
+	adjust(m *systems.Move)
+
+	level(m *systems.Move, k *kind) int
+	levelOf(e ecs.Entity, k *kind) int
+	longest(e ecs.Entity, k *kind) (ticks uint32)
+	hasNumber(e ecs.Entity, k *kind, number uint16) bool
+
+	// A kind's bar is the lowest level that the server has refused the owner, or zero.
+	bar(m *systems.Move, k *kind, level uint16)
+	barred(m *systems.Move, k *kind) uint16
+	barredOf(e ecs.Entity, k *kind) uint16
 }
 
-// tally is instances on their way to becoming one level.
-type tally struct{ Value, Count uint8 }
-
-func (s *stack) count() (n int) {
-	for n < maxInstances && s.Levels[n] != 0 {
-		n++
-	}
-	return n
+// selection picks instances to end. Holds are never among them.
+type selection struct {
+	// Tags, if any, pick among all kinds in place of Kind.
+	Tags         uint64
+	Kind, Number uint16
+	Scope        scope
 }
 
-func (s *stack) push(level uint8, left uint32, number uint16) {
-	n := s.count()
-	if n == maxInstances {
-		s.drop(0)
-		n--
-	}
-	s.Levels[n], s.Left[n], s.Numbers[n] = level, left, number
-}
+type scope uint8
 
-func (s *stack) drop(i int) {
-	copy(s.Left[i:], s.Left[i+1:])
-	copy(s.Numbers[i:], s.Numbers[i+1:])
-	copy(s.Levels[i:], s.Levels[i+1:])
-	const last = maxInstances - 1
-	s.Left[last], s.Numbers[last], s.Levels[last] = 0, 0, 0
-}
-
-// age runs the timers, and returns how long the last instance to end lasted, or zero.
-func (s *stack) age(ticks uint32) (lasted uint32) {
-	for i := s.count() - 1; i >= 0; i-- {
-		switch left := s.Left[i]; {
-		case left <= ticks:
-			lasted = max(lasted, left, 1)
-			s.drop(i)
-		case left != endless:
-			s.Left[i] -= ticks
-		}
-	}
-	return lasted
-}
-
-// Predicted state has a fixed size, so an app takes the smallest of these that
-// holds its kinds.
-type (
-	stacks8  struct{ Kinds [8]stack }
-	stacks12 struct{ Kinds [12]stack }
-	stacks16 struct{ Kinds [16]stack }
-	stacks24 struct{ Kinds [24]stack }
-	stacks32 struct{ Kinds [32]stack }
-	stacks48 struct{ Kinds [48]stack }
-	stacks64 struct{ Kinds [maxKinds]stack }
+const (
+	// justOne is the instance with the number.
+	justOne scope = iota
+	// allSoFar spares those that the server has issued after the number.
+	allSoFar
+	every
 )
 
-// store reaches a character's stacks during a move and outside one.
-type store struct {
-	inMove func(m *systems.Move) []stack
-	of     func(e ecs.Entity) []stack
+// mayOvertake is more instances than can be issued while a removal is on its way.
+const mayOvertake = 1024
+
+func (s selection) covers(number uint16) bool {
+	issuedSince := number < byStep && (number-s.Number-1)%byStep < mayOvertake
+	return number == s.Number || s.Scope == every || s.Scope == allSoFar && !issuedSince
 }
 
-func newStore(app *ecs.App, kinds []*kind) store {
-	switch n := len(kinds); {
-	case n <= 8:
-		return storeIn(app, kinds, func(s *stacks8) []stack { return s.Kinds[:] })
-	case n <= 12:
-		return storeIn(app, kinds, func(s *stacks12) []stack { return s.Kinds[:] })
-	case n <= 16:
-		return storeIn(app, kinds, func(s *stacks16) []stack { return s.Kinds[:] })
-	case n <= 24:
-		return storeIn(app, kinds, func(s *stacks24) []stack { return s.Kinds[:] })
-	case n <= 32:
-		return storeIn(app, kinds, func(s *stacks32) []stack { return s.Kinds[:] })
-	case n <= 48:
-		return storeIn(app, kinds, func(s *stacks48) []stack { return s.Kinds[:] })
+// unusedNumber advances a counter to a number that no instance of a kind has.
+func (r *registry) unusedNumber(e ecs.Entity, k *kind, counter *uint16, mark uint16) uint16 {
+	for {
+		*counter++
+		if number := *counter%byStep | mark; !r.store.hasNumber(e, k, number) {
+			return number
+		}
 	}
-	return storeIn(app, kinds, func(s *stacks64) []stack { return s.Kinds[:] })
 }
 
-func storeIn[T any](app *ecs.App, kinds []*kind, stacks func(*T) []stack) store {
-	state := systems.Predicted[T](app)
-	for i, k := range kinds {
-		// Of all that differs in a stack, its level says most.
-		path := fmt.Sprintf("Kinds[%d]", i)
-		state.Label(path+".Level", k.PluginName()+".Level").Label(path, k.PluginName())
+func ticksOf(d time.Duration) uint32 { return uint32((d + tick - 1) / tick) }
+
+func durationOf(ticks uint32) time.Duration {
+	if ticks == endless {
+		return UntilRemoved
 	}
-	return store{
-		inMove: func(m *systems.Move) []stack { return stacks(state.Of(m)) },
-		of: func(e ecs.Entity) []stack {
-			if component := ecs.Get[T](app, e); component != nil {
-				return stacks(component)
-			}
-			return nil
-		},
-	}
+	return time.Duration(ticks) * tick
 }

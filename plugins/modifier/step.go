@@ -2,20 +2,21 @@ package modifier
 
 import (
 	"math"
-	"math/bits"
-	"time"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
+// tally is instances on their way to becoming one level.
+type tally struct{ Value, Count uint8 }
+
 // combine adds an instance to the total of count others.
 func (k *kind) combine(total, count, level int) (int, int) {
 	switch {
 	case count == 0:
 		return level, 1
-	case k.Resolve == Max:
+	case k.Resolve == Max || k.Resolve == Multiply:
 		return max(total, level), count + 1
 	case k.Resolve == Min:
 		return min(total, level), count + 1
@@ -23,25 +24,25 @@ func (k *kind) combine(total, count, level int) (int, int) {
 	return total + level, count + 1
 }
 
-// resolve returns the level of the holds and of the instances with more than so many ticks left.
-func (k *kind) resolve(s *stack, holds tally, outlasting uint32) int {
-	total, count := int(holds.Value), int(holds.Count)
-	for i := range s.count() {
-		if s.Left[i] > outlasting {
-			total, count = k.combine(total, count, int(s.Levels[i]))
-		}
-	}
+// levelOf turns the total of count instances into a level.
+func (k *kind) levelOf(total, count int) int {
 	if k.Resolve == Average && count > 1 {
 		total = (total + count/2) / count
 	}
 	return min(total, k.top())
 }
 
-// settle brings the level that the game sees up to date, and returns it.
-func (k *kind) settle(m *systems.Move, s *stack) int {
-	from, to := uint8(s.Level), uint8(k.resolve(s, s.Held, 0))
+// gather adds a hold to a move's others.
+func (k *kind) gather(holds *tally, level int) {
+	if holds.Count < maxInstances || k.Resolve != Average {
+		total, count := k.combine(int(holds.Value), int(holds.Count), level)
+		*holds = tally{uint8(min(total, math.MaxUint8)), uint8(min(count, maxInstances))}
+	}
+}
+
+// announce tells the game that the kind's level has changed, and starts a higher one.
+func (k *kind) announce(m *systems.Move, from, to uint8) {
 	switch {
-	case from == to:
 	case from == 0:
 		k.added.Emit(m, Added{k.id, to})
 	case to == 0:
@@ -49,30 +50,23 @@ func (k *kind) settle(m *systems.Move, s *stack) int {
 	default:
 		k.changed.Emit(m, Changed{k.id, from, to})
 	}
-	if s.Level = uint16(to); to > from {
+	if to > from {
 		k.levels[to].start(m)
 	}
-	return int(to)
 }
 
-func ticksOf(d time.Duration) uint32 { return uint32((d + tick - 1) / tick) }
+// forbid applies a level's restrictions, all but a root.
+func (f *figures) forbid(m *systems.Move) {
+	m.NoJump = m.NoJump || f.NoJump
+	m.NoTurn = m.NoTurn || f.NoTurn
+	if f.NoAbilities {
+		m.BlockAbilities()
+	}
+}
 
 func (r *registry) restrictAll(m *systems.Move) {
-	for active := r.state.Of(m).active & r.known; active != 0; active &= active - 1 {
-		i := bits.TrailingZeros64(active)
-		r.kinds[i].restrict(m, &r.inMove(m)[i])
-	}
-}
-
-func (k *kind) restrict(m *systems.Move, s *stack) {
-	level := &k.levels[k.resolve(s, s.Holding, 0)]
-	m.NoJump, m.NoTurn = m.NoJump || level.NoJump, m.NoTurn || level.NoTurn
-	// A root that ends within the move is left to pace.
-	if level.Root && k.levels[k.resolve(s, s.Holding, ticksOf(m.Delta)-1)].Root {
-		m.Rooted = true
-	}
-	if level.NoAbilities {
-		m.BlockAbilities()
+	if r.state.Of(m).active != 0 {
+		r.store.restrictAll(m)
 	}
 }
 
@@ -88,43 +82,16 @@ func (r *registry) adjust(m *systems.Move) {
 	if state.active == 0 && !state.carried {
 		return
 	}
-	stacks, speed := r.inMove(m), pace{1, 1, m.Seconds}
-	var stepping uint64
-	var levels [maxKinds]uint8
-	state.active &= r.known
-	for active := state.active; active != 0; active &= active - 1 {
-		i := bits.TrailingZeros64(active)
-		k, s := r.kinds[i], &stacks[i]
-		if levels[i] = r.run(m, k, s, &speed); levels[i] > 0 && k.Step != nil {
-			stepping |= k.bit()
-		}
-		if s.Level == 0 {
-			state.active &^= k.bit()
-		}
-	}
-	speed.apply(m)
-	for ; stepping != 0; stepping &= stepping - 1 {
-		i := bits.TrailingZeros64(stepping)
-		r.kinds[i].Step(m, int(levels[i]))
-	}
+	r.store.adjust(m)
 	if state.carried {
 		state.carried = carry(m)
 	}
 }
 
-// run spends the move on one kind, and returns the level that it began at.
-func (r *registry) run(m *systems.Move, k *kind, s *stack, speed *pace) uint8 {
-	s.Held, s.Holding = s.Holding, tally{}
-	level := k.settle(m, s)
-	before, after, share := &k.levels[level], &k.levels[level], 1.0
-	ticks := ticksOf(m.Delta)
-	if lasted := s.age(ticks); lasted > 0 {
-		if next := k.settle(m, s); lasted < ticks {
-			after, share = &k.levels[next], float64(lasted)/float64(ticks)
-		}
-	}
+// spend scales the move by one kind, whose figures change after a share of it.
+func (r *registry) spend(m *systems.Move, k *kind, before, after *figures, share float64, speed *pace) {
 	if k.OnlySprinting && !r.sprinting(m) {
-		return uint8(level)
+		return
 	}
 	scale(m, before, after, share)
 	if before.Root && !after.Root && !r.state.Of(m).carried {
@@ -136,7 +103,6 @@ func (r *registry) run(m *systems.Move, k *kind, s *stack, speed *pace) uint8 {
 	if before != after {
 		speed.tail = min(speed.tail, m.Seconds*(1-share))
 	}
-	return uint8(level)
 }
 
 func (r *registry) sprinting(m *systems.Move) bool {

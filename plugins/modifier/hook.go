@@ -1,0 +1,79 @@
+package modifier
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Resisted is an instance that immunity or a hook turned away. It reaches the
+// owner, the server and proxies.
+type Resisted struct {
+	Kind   ID
+	Source components.NetID
+}
+
+// Hook judges an instance that is about to start, and returns it with false to
+// refuse it. It may change Level, Duration, Speed, Strength and Payload, which are
+// then brought within their limits. A Duration of zero refuses it too.
+//
+// It runs on the owner and the server under the rules of a step, so it keeps what
+// it remembers in predicted state. It may add instances, which it then judges too.
+type Hook func(m *systems.Move, instance Instance) (Instance, bool)
+
+type hook struct {
+	name string
+	run  Hook
+}
+
+// OnApply adds a hook for every instance that the server applies or a step adds,
+// and that immunity lets by. Holds do not meet it. Hooks run in order of plugin
+// and name, for every character, and of a plugin's hooks with one name the first
+// stands. Call it from a plugin's Build. It brings a pool with it.
+func OnApply(app *ecs.App, name string, run Hook) error {
+	app.Include(Plugin{})
+	r := ecs.Resource[registry](app)
+	_, plugin := app.Building()
+	name = plugin + ": " + name
+	at, known := slices.BinarySearchFunc(r.hooks, name, func(h hook, name string) int { return strings.Compare(h.name, name) })
+	switch {
+	case run == nil:
+		return app.Fail(fmt.Errorf("modifier hook %q is nil", name))
+	case known:
+		return nil
+	case r.started():
+		return app.Fail(fmt.Errorf("modifier hook %q comes after the app has started", name))
+	}
+	r.hooks = slices.Insert(r.hooks, at, hook{name, run})
+	return r.needPool("modifier.OnApply")
+}
+
+// consultHooks lets each hook change an instance, and reports whether all accept it.
+func (r *registry) consultHooks(m *systems.Move, k *kind, s *slot) bool {
+	for _, h := range r.hooks {
+		offered := r.describeSlot(m.ID, k, s)
+		judged, accepted := h.run(m, offered)
+		if !accepted || judged.Duration <= 0 {
+			return false
+		}
+		// A share of UntilRemoved is still endless.
+		if judged.Duration == UntilRemoved || judged.Duration > maxDuration && s.Left == endless {
+			s.Left = endless
+		} else {
+			s.Left = ticksOf(min(judged.Duration, maxDuration))
+		}
+		s.Duration = s.Left
+		if judged.Speed != offered.Speed {
+			s.OwnSpeed = true
+			s.Speed = millionthsOf(judged.Speed)
+		}
+		s.Level = uint8(min(max(judged.Level, 1), k.top()))
+		s.Strength = millionthsOf(judged.Strength)
+		s.Cargo = judged.Payload.cargo
+	}
+	return true
+}

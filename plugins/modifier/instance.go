@@ -1,0 +1,172 @@
+package modifier
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Options describe an instance that carries data. They need a pool: see Plugin.Instances.
+type Options struct {
+	// Level is 1 by default.
+	Level int
+	// Duration is above zero and at most a day, or UntilRemoved.
+	Duration time.Duration
+	// Speed is the instance's own scale of top speed, in place of its level's. A
+	// slow of 23% is new(0.77).
+	Speed *float64
+	// Strength is how far each scale, Speed included, goes from 1: at 0.5, a scale
+	// of 0.6 is 0.8. The default is 1. It leaves a GravityCurve, and what a level forbids, alone.
+	Strength *float64
+	// Source is who or what caused it, from systems.IDOf.
+	Source components.NetID
+	// Tags are on it as well as its kind's. Some kind, or UseTags, must declare each.
+	Tags []string
+	// Payload comes from Pack.
+	Payload Payload
+}
+
+// Instance describes one of a character's instances, or all its holds of a kind.
+type Instance struct {
+	Kind  ID
+	Level int
+	// Left is the time left. It may be UntilRemoved, and is zero for a hold.
+	Left   time.Duration
+	Source components.NetID
+
+	// A proxy lacks the rest, and has its level's Speed and a Strength of 1.
+
+	// Duration is the time that it began with. It is zero without a pool.
+	Duration time.Duration
+	// Speed is its scale of top speed, before Strength.
+	Speed, Strength float64
+	Payload         Payload
+	Handle          Handle
+
+	tags  uint64
+	table *tagTable
+}
+
+// Has reports whether the instance or its kind has a tag. A proxy knows only the kind's.
+func (i Instance) Has(tag string) bool { return i.table != nil && i.tags&i.table.bit(tag) != 0 }
+
+// List appends a character's instances to a list, for a buff bar. It works on
+// the owner, the server and proxies. Each keeps its place among the others for
+// as long as it lasts.
+//
+// A proxy's Left is right to about 0.1 s in the last 3 minutes, 1 s in the last
+// hour, and 30 s before that. Without a pool, a proxy has one entry for each kind
+// that is on, with no time.
+func List(app *ecs.App, e ecs.Entity, into []Instance) []Instance {
+	return ecs.Resource[registry](app).list(into, e, nil)
+}
+
+// list appends the instances of a kind, or of all if that is nil. It is no
+// method of store, through which the list would escape to the heap.
+func (r *registry) list(into []Instance, e ecs.Entity, only *kind) []Instance {
+	switch {
+	case r.pool != nil:
+		return r.pool.list(into, e, only)
+	case r.stacks != nil:
+		return r.stacks.list(into, e, only)
+	}
+	return into
+}
+
+// simulates reports whether this app moves a character, which is otherwise a proxy.
+func (r *registry) simulates(e ecs.Entity) bool {
+	if r.onServer {
+		return true
+	}
+	own, ok := systems.ClientOf(r.app).Character()
+	return ok && own == e
+}
+
+// describe returns an instance with no data of its own.
+func (r *registry) describe(k *kind, level int) Instance {
+	level = min(level, k.top())
+	return Instance{Kind: k.id, Level: level, Speed: k.levels[level].Speed, Strength: 1, tags: k.tags, table: &r.tags}
+}
+
+func (r *registry) describeSlot(character components.NetID, k *kind, s *slot) Instance {
+	instance := r.describe(k, s.level(k))
+	if s.IsHold {
+		return instance
+	}
+	instance.Left = durationOf(s.Left)
+	instance.Source = s.Source
+	instance.Duration = durationOf(s.Duration)
+	instance.Speed = s.speed(&k.levels[instance.Level])
+	instance.Strength = s.Strength.float()
+	instance.Payload.cargo = s.Cargo
+	instance.Handle = Handle{character, k.id, s.Number}
+	instance.tags = s.Tags
+	return instance
+}
+
+// plain returns an instance with no data of its own, ready to add.
+func (k *kind) plain(level int, duration time.Duration) (slot, error) {
+	instance := slot{Kind: k.index, Level: uint8(level), Strength: whole, Tags: k.tags}
+	switch {
+	case level < 1 || level > k.top():
+		return slot{}, fmt.Errorf("modifier %q has no level %d, want 1 to %d", k.Name, level, k.top())
+	case duration == UntilRemoved:
+		instance.Left = endless
+	case duration <= 0 || duration > maxDuration:
+		return slot{}, fmt.Errorf("modifier %q cannot last %v, want above 0 and at most %v, or UntilRemoved", k.Name, duration, maxDuration)
+	default:
+		instance.Left = ticksOf(duration)
+	}
+	return instance, nil
+}
+
+func (r *registry) newSlot(k *kind, o *Options) (slot, error) {
+	if r.pool == nil {
+		return slot{}, k.blame(errNoPool("an instance with Options"))
+	}
+	level := o.Level
+	if level == 0 {
+		level = 1
+	}
+	instance, err := k.plain(level, o.Duration)
+	if err != nil {
+		return slot{}, err
+	}
+	tags, err := r.tags.mask(o.Tags)
+	speed, strength := orOne(o.Speed), orOne(o.Strength)
+	switch {
+	case err != nil:
+		return slot{}, k.blame(err)
+	case !(speed >= 0 && speed <= maxScale):
+		return slot{}, fmt.Errorf("modifier %q: Speed is %g, want 0 to %d", k.Name, speed, maxScale)
+	case !(strength >= 0 && strength <= maxScale):
+		return slot{}, fmt.Errorf("modifier %q: Strength is %g, want 0 to %d", k.Name, strength, maxScale)
+	case o.Payload.refused != nil:
+		return slot{}, k.blame(o.Payload.refused.err)
+	}
+	instance.OwnSpeed = o.Speed != nil
+	instance.Speed = millionthsOf(speed)
+	instance.Strength = millionthsOf(strength)
+	instance.Source = o.Source
+	instance.Tags |= tags
+	instance.Cargo = o.Payload.cargo
+	return instance, nil
+}
+
+// millionths is a scale in half a float64's room. Unlike a float32, it gives 0.77 back as 0.77.
+type millionths uint32
+
+const whole millionths = 1e6
+
+func millionthsOf(scale float64) millionths {
+	if !(scale > 0) {
+		return 0
+	}
+	return millionths(math.Round(min(scale, maxScale) * float64(whole)))
+}
+
+func (m millionths) float() float64 { return float64(m) / float64(whole) }

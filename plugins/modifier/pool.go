@@ -1,0 +1,227 @@
+package modifier
+
+import (
+	"math/bits"
+
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// poolStore gives each character some slots that all kinds share. An instance
+// never moves from its slot, so proxies are sent only what comes and goes.
+type poolStore struct {
+	*registry
+	poolAccess
+	resisted systems.EventHandle[Resisted]
+}
+
+// slotSet has a bit for each of some slots.
+type slotSet uint64
+
+func (s slotSet) first() int    { return bits.TrailingZeros64(uint64(s)) }
+func (s slotSet) rest() slotSet { return s & (s - 1) }
+
+// pool is one character's slots during a move.
+type pool struct {
+	poolParts
+	kinds []*kind
+	state *State
+	move  *systems.Move
+}
+
+func (st *poolStore) open(m *systems.Move) pool {
+	return pool{st.inMove(m), st.kinds, st.state.Of(m), m}
+}
+
+func (p *pool) all() slotSet  { return 1<<len(p.slots) - 1 }
+func (p *pool) used() slotSet { return slotSet(p.state.active) & p.all() }
+
+func (p *pool) kindIn(i int) *kind { return p.kinds[min(int(p.slots[i].Kind), len(p.kinds)-1)] }
+
+// slotsOf returns the slots that a kind has.
+func (p *pool) slotsOf(k *kind) (found slotSet) {
+	for set := p.used(); set != 0; set = set.rest() {
+		if p.slots[set.first()].Kind == k.index {
+			found |= 1 << set.first()
+		}
+	}
+	return found
+}
+
+// firstKind returns the kind that comes first by name in some slots, and those that it has.
+func (p *pool) firstKind(among slotSet) (*kind, slotSet) {
+	first, found := among.first(), slotSet(0)
+	for set := among; set != 0; set = set.rest() {
+		switch i := set.first(); {
+		case p.slots[i].Kind < p.slots[first].Kind:
+			first, found = i, 1<<i
+		case p.slots[i].Kind == p.slots[first].Kind:
+			found |= 1 << i
+		}
+	}
+	return p.kindIn(first), found
+}
+
+// heard returns the level that the game last heard of for a kind's slots.
+func (p *pool) heard(own slotSet) uint8 {
+	if own == 0 {
+		return 0
+	}
+	return p.slots[own.first()].Resolved
+}
+
+// resolve returns the level of a kind's holds and of its instances with more than
+// so many ticks left. The holds are this move's so far, or else the last's.
+func (p *pool) resolve(k *kind, own slotSet, thisMove bool, outlasting uint32) int {
+	total, count := 0, 0
+	for ; own != 0; own = own.rest() {
+		switch s := &p.slots[own.first()]; {
+		case s.IsHold && thisMove:
+			total, count = k.combineHolds(total, count, s.Holding)
+		case s.IsHold:
+			total, count = k.combineHolds(total, count, s.Held)
+		case s.Left > outlasting:
+			total, count = k.combine(total, count, int(s.Level))
+		}
+	}
+	return k.levelOf(total, count)
+}
+
+func (k *kind) combineHolds(total, count int, holds tally) (int, int) {
+	if holds.Count == 0 {
+		return total, count
+	}
+	total, _ = k.combine(total, count, int(holds.Value))
+	return total, count + int(holds.Count)
+}
+
+// settle brings the level that the game sees up to date, and returns it.
+func (p *pool) settle(k *kind, own slotSet, from uint8) int {
+	to := uint8(p.resolve(k, own, false, 0))
+	for ; own != 0; own = own.rest() {
+		p.slots[own.first()].Resolved = to
+	}
+	if from != to {
+		k.announce(p.move, from, to)
+	}
+	return int(to)
+}
+
+func (p *pool) free(i int) {
+	p.slots[i] = slot{}
+	p.icons[i] = icon{}
+	p.state.active &^= 1 << i
+}
+
+// end frees some slots, and tells the game of each kind that changes.
+func (p *pool) end(ending slotSet) {
+	for ending != 0 {
+		k, gone := p.firstKind(ending)
+		ending &^= gone
+		from := p.heard(gone)
+		for ; gone != 0; gone = gone.rest() {
+			p.free(gone.first())
+		}
+		p.settle(k, p.slotsOf(k), from)
+	}
+}
+
+func (p *pool) immuneTo(tags uint64) bool {
+	for set := p.used(); set != 0 && tags != 0; set = set.rest() {
+		if p.kindIn(set.first()).immune&tags != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// insert puts an instance in a free slot, or in that of a weaker one, and reports whether it could.
+func (p *pool) insert(k *kind, instance *slot) bool {
+	own := p.slotsOf(k)
+	from := p.heard(own)
+	at := p.placeFor(k, own, instance)
+	if at < 0 {
+		return false
+	}
+	if own&(1<<at) == 0 {
+		p.end(p.used() & (1 << at))
+	}
+	p.slots[at] = *instance
+	p.state.active |= 1 << at
+	p.icons[at].show(k, &p.slots[at], p.move.Time)
+	p.settle(k, own|1<<at, from)
+	return true
+}
+
+// placeFor returns the slot that an instance should take, or -1.
+func (p *pool) placeFor(k *kind, own slotSet, instance *slot) int {
+	rivals := own &^ p.holdsIn(own)
+	if instance.IsHold || bits.OnesCount64(uint64(rivals)) < k.limit() {
+		if free := p.all() &^ p.used(); free != 0 {
+			return free.first()
+		}
+		rivals = p.used()
+	}
+	at, weakest := -1, claimOf(k, instance)
+	for ; rivals != 0; rivals = rivals.rest() {
+		i := rivals.first()
+		if rival := claimOf(p.kindIn(i), &p.slots[i]); rival.compare(&weakest) < 0 {
+			at, weakest = i, rival
+		}
+	}
+	return at
+}
+
+func (p *pool) holdsIn(own slotSet) slotSet {
+	for ; own != 0; own = own.rest() {
+		if p.slots[own.first()].IsHold {
+			return 1 << own.first()
+		}
+	}
+	return 0
+}
+
+func (st *poolStore) add(m *systems.Move, k *kind, instance slot) bool {
+	p := st.open(m)
+	instance.Duration = instance.Left
+	if p.immuneTo(instance.Tags) || !st.consultHooks(m, k, &instance) {
+		st.resisted.Emit(m, Resisted{k.id, instance.Source})
+		return false
+	}
+	return p.insert(k, &instance)
+}
+
+func (st *poolStore) hold(m *systems.Move, k *kind, level int) {
+	p := st.open(m)
+	if p.immuneTo(k.tags) {
+		return
+	}
+	if held := p.holdsIn(p.slotsOf(k)); held != 0 {
+		k.gather(&p.slots[held.first()].Holding, level)
+	} else {
+		holds := slot{Kind: k.index, IsHold: true, Left: endless, Strength: whole, Holding: tally{uint8(level), 1}}
+		p.insert(k, &holds)
+	}
+	p.restrict(k, p.slotsOf(k))
+}
+
+func (st *poolStore) remove(m *systems.Move, which selection) {
+	p := st.open(m)
+	var ending slotSet
+	for set := p.used(); set != 0; set = set.rest() {
+		s := &p.slots[set.first()]
+		picked := s.Tags&which.Tags != 0 || which.Tags == 0 && s.Kind == which.Kind
+		if picked && !s.IsHold && which.covers(s.Number) {
+			ending |= 1 << set.first()
+		}
+	}
+	p.end(ending)
+}
+
+func (st *poolStore) level(m *systems.Move, k *kind) int {
+	p := st.open(m)
+	return int(p.heard(p.slotsOf(k)))
+}
+
+func (st *poolStore) bar(m *systems.Move, k *kind, level uint16) { st.inMove(m).bars.set(k, level) }
+
+func (st *poolStore) barred(m *systems.Move, k *kind) uint16 { return st.inMove(m).bars.of(k) }
