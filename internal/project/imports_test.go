@@ -26,8 +26,9 @@ var mayImport = []struct {
 	folder string
 	others string
 }{
-	{"examples", "plugins systems components ecs collision net exact metrics internal/textfile"},
+	{"examples", "plugins systems components ecs collision net exact metrics internal/textfile internal/strictjson"},
 	{"plugins/plugintest", "plugins systems components ecs collision net exact internal"},
+	{"plugins/modifier/kindfile", "plugins/modifier internal/strictjson"},
 	{"plugins", "systems components ecs collision net exact"},
 	{"metrics", "systems components ecs"},
 	{"systems", "components ecs collision net exact internal"},

@@ -7,6 +7,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/surefoot-go/surefoot/internal/strictjson"
 )
 
 // In pixels.
@@ -65,7 +67,7 @@ func (p *plot) write(w io.Writer) error {
 }
 
 // escape also replaces what XML cannot hold at all.
-func escape(text string) string { return html.EscapeString(printable(text)) }
+func escape(text string) string { return html.EscapeString(strictjson.Printable(text)) }
 
 func shorten(text string, limit int) string {
 	if runes := []rune(text); len(runes) > limit {

@@ -5,11 +5,13 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/strictjson"
 	"github.com/surefoot-go/surefoot/net/simlink"
 )
 
@@ -56,24 +58,28 @@ func (s *scenario) lines() int { return int(exact.Mul(s.seconds, s.fps)+1e-6) + 
 // timeOf returns the t of a line.
 func (s *scenario) timeOf(line int) float64 { return float64(line) / s.fps }
 
-var scenarioKeys = keys[scenario]{
+type value = strictjson.Value
+
+func plain(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+
+var scenarioKeys = strictjson.Keys[scenario]{
 	"version":     func(*scenario, value) {}, // see checkVersion
-	"seconds":     func(s *scenario, v value) { s.seconds = v.number(0.001, maxSeconds) },
+	"seconds":     func(s *scenario, v value) { s.seconds = v.Number(0.001, maxSeconds) },
 	"level":       func(s *scenario, v value) { s.level = readPath(v) },
-	"spawn":       func(s *scenario, v value) { s.spawn = v.vector(maxMetres) },
-	"yaw":         func(s *scenario, v value) { s.yaw = v.number(-maxDegrees, maxDegrees) },
-	"fps":         func(s *scenario, v value) { s.fps = v.number(1, maxFPS) },
-	"rtt_ms":      func(s *scenario, v value) { s.link.RTT = v.span(0, maxRTTMS, time.Millisecond) },
-	"jitter_ms":   func(s *scenario, v value) { s.link.Jitter = v.span(0, maxJitterMS, time.Millisecond) },
-	"loss":        func(s *scenario, v value) { s.link.Loss = v.number(0, 1) },
-	"seed":        func(s *scenario, v value) { s.seed = v.whole(math.MaxUint64) },
-	"combining":   func(s *scenario, v value) { s.combining = v.boolean() },
-	"sprint_kick": func(s *scenario, v value) { s.sprintKick = v.number(-maxSpeed, maxSpeed) },
-	"stamina":     func(s *scenario, v value) { s.stamina = v.boolean() },
+	"spawn":       func(s *scenario, v value) { s.spawn = v.Vector(maxMetres) },
+	"yaw":         func(s *scenario, v value) { s.yaw = v.Number(-maxDegrees, maxDegrees) },
+	"fps":         func(s *scenario, v value) { s.fps = v.Number(1, maxFPS) },
+	"rtt_ms":      func(s *scenario, v value) { s.link.RTT = v.Span(0, maxRTTMS, time.Millisecond) },
+	"jitter_ms":   func(s *scenario, v value) { s.link.Jitter = v.Span(0, maxJitterMS, time.Millisecond) },
+	"loss":        func(s *scenario, v value) { s.link.Loss = v.Number(0, 1) },
+	"seed":        func(s *scenario, v value) { s.seed = v.Whole(math.MaxUint64) },
+	"combining":   func(s *scenario, v value) { s.combining = v.Bool() },
+	"sprint_kick": func(s *scenario, v value) { s.sprintKick = v.Number(-maxSpeed, maxSpeed) },
+	"stamina":     func(s *scenario, v value) { s.stamina = v.Bool() },
 	"platforms": func(s *scenario, v value) {
-		v.each("platform", func(item value) {
+		v.Each("platform", func(item value) {
 			if s.platforms = append(s.platforms, readPlatform(item)); len(s.platforms) > maxPlatforms {
-				item.fail("is over the limit of %d", maxPlatforms)
+				item.Fail("is over the limit of %d", maxPlatforms)
 			}
 		})
 	},
@@ -81,23 +87,23 @@ var scenarioKeys = keys[scenario]{
 }
 
 func readScenario(r io.Reader) (*scenario, error) {
-	root, err := readDocument(r)
+	root, err := strictjson.Read(r, "the scenario")
 	if err != nil {
 		return nil, err
 	}
 	checkVersion(root)
 	s := &scenario{fps: 60, seed: 1, combining: true}
-	given := scenarioKeys.read(root, "", s)
+	given := scenarioKeys.Read(root, "", s)
 	if seconds, ok := given["seconds"]; !ok {
-		root.fail(`needs "seconds"`)
+		root.Fail(`needs "seconds"`)
 	} else if s.seconds*s.fps > maxLines {
-		seconds.fail(`times "fps" is %.0f lines, over the limit of %d`, s.seconds*s.fps, maxLines)
+		seconds.Fail(`times "fps" is %.0f lines, over the limit of %d`, s.seconds*s.fps, maxLines)
 	}
 	if steps, ok := given["steps"]; ok {
-		steps.each("step", func(item value) { s.steps = append(s.steps, readStep(item, s)) })
+		steps.Each("step", func(item value) { s.steps = append(s.steps, readStep(item, s)) })
 	}
-	if root.doc.err != nil {
-		return nil, root.doc.err
+	if root.Err() != nil {
+		return nil, root.Err()
 	}
 	for i := range s.steps {
 		s.steps[i].number = i + 1
@@ -108,48 +114,48 @@ func readScenario(r io.Reader) (*scenario, error) {
 
 // checkVersion goes first, because a later format's other keys would mislead.
 func checkVersion(root value) {
-	root.members(func(key string, v value) {
+	root.Members(func(key string, v value) {
 		if key != "version" {
 			return
 		}
-		if version, _ := v.numberIn(0, math.MaxFloat64); version > formatVersion {
-			v.fail("is %s, but this arena reads version %d: use a newer one", excerpt(v.raw), formatVersion)
+		if version, _ := v.NumberIn(0, math.MaxFloat64); version > formatVersion {
+			v.Fail("is %s, but this arena reads version %d: use a newer one", v.Excerpt(), formatVersion)
 		} else if version != formatVersion {
-			v.want("%d", formatVersion)
+			v.Want("%d", formatVersion)
 		}
 	})
 }
 
 func readPath(v value) string {
-	path, ok := v.text()
-	if !ok || path == "" || len(path) > 4096 || path != printable(path) {
-		v.want("the path of an OBJ or glTF file")
+	path, ok := v.Text()
+	if !ok || path == "" || len(path) > 4096 || path != strictjson.Printable(path) {
+		v.Want("the path of an OBJ or glTF file")
 	}
 	return path
 }
 
-var platformKeys = keys[platform]{
-	"size":   func(p *platform, v value) { v.numbers(p.size[:], "[x, y, z]", 0.001, 1000) },
-	"from":   func(p *platform, v value) { p.from = v.vector(maxMetres) },
-	"to":     func(p *platform, v value) { p.to = v.vector(maxMetres) },
-	"period": func(p *platform, v value) { p.period = v.span(0, 24*maxSeconds, time.Second) },
-	"spin":   func(p *platform, v value) { p.spin = v.number(-maxDegrees, maxDegrees) },
+var platformKeys = strictjson.Keys[platform]{
+	"size":   func(p *platform, v value) { v.Numbers(p.size[:], "[x, y, z]", 0.001, 1000) },
+	"from":   func(p *platform, v value) { p.from = v.Vector(maxMetres) },
+	"to":     func(p *platform, v value) { p.to = v.Vector(maxMetres) },
+	"period": func(p *platform, v value) { p.period = v.Span(0, 24*maxSeconds, time.Second) },
+	"spin":   func(p *platform, v value) { p.spin = v.Number(-maxDegrees, maxDegrees) },
 }
 
 func readPlatform(object value) (p platform) {
-	given := platformKeys.read(object, object.name+": ", &p)
+	given := platformKeys.Read(object, object.Name()+": ", &p)
 	for _, key := range []string{"size", "from"} {
 		if _, ok := given[key]; !ok {
-			object.fail("needs %q", key)
+			object.Fail("needs %q", key)
 		}
 	}
 	if _, ok := given["to"]; !ok {
 		p.to = p.from
 	}
 	if p.to != p.from && p.period == 0 {
-		object.fail(`moves, so it needs a "period" above 0`)
+		object.Fail(`moves, so it needs a "period" above 0`)
 	} else if speed := 2 * exact.Distance(p.from, p.to) / p.period.Seconds(); speed > maxSpeed {
-		given["period"].fail("is %s, which makes %.0f m/s, over the limit of %d", plain(p.period.Seconds()), speed, maxSpeed)
+		given["period"].Fail("is %s, which makes %.0f m/s, over the limit of %d", plain(p.period.Seconds()), speed, maxSpeed)
 	}
 	return p
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/surefoot-go/surefoot/internal/strictjson"
 )
 
 func parse(t *testing.T, text string) *scenario {
@@ -143,7 +145,7 @@ func FuzzScenario(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		s, err := readScenario(strings.NewReader(text))
 		if err != nil {
-			require.Equal(t, printable(err.Error()), err.Error())
+			require.Equal(t, strictjson.Printable(err.Error()), err.Error())
 			return
 		}
 		s.level, s.fps, s.seconds = "", min(s.fps, 240), min(s.seconds, 1)

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/strictjson"
 )
 
 const (
@@ -40,41 +41,41 @@ type step struct {
 	shove, drift *mgl64.Vec3
 }
 
-var stepKeys = keys[step]{
-	"at":        func(s *step, v value) { s.at = v.number(0, maxSeconds) },
+var stepKeys = strictjson.Keys[step]{
+	"at":        func(s *step, v value) { s.at = v.Number(0, maxSeconds) },
 	"move":      func(s *step, v value) { s.move = new(readMove(v)) },
-	"look":      func(s *step, v value) { s.look = new(v.number(-maxDegrees, maxDegrees)) },
-	"look_rate": func(s *step, v value) { s.lookRate = new(v.number(-maxDegrees, maxDegrees)) },
-	"sprint":    func(s *step, v value) { s.sprint = new(uint8(v.whole(2))) },
-	"stance":    func(s *step, v value) { s.stance = v.oneOf("stand", "crouch", "prone") },
-	"jump":      func(s *step, v value) { s.jump = v.boolean() },
-	"dash":      func(s *step, v value) { s.dash = v.boolean() },
+	"look":      func(s *step, v value) { s.look = new(v.Number(-maxDegrees, maxDegrees)) },
+	"look_rate": func(s *step, v value) { s.lookRate = new(v.Number(-maxDegrees, maxDegrees)) },
+	"sprint":    func(s *step, v value) { s.sprint = new(uint8(v.Whole(2))) },
+	"stance":    func(s *step, v value) { s.stance = v.OneOf("stand", "crouch", "prone") },
+	"jump":      func(s *step, v value) { s.jump = v.Bool() },
+	"dash":      func(s *step, v value) { s.dash = v.Bool() },
 
-	"effect":      func(s *step, v value) { s.effect = v.oneOf("snare", "root", "stun", "boost", "slowfall", "knockback") },
-	"for":         func(s *step, v value) { s.lasts = v.span(0.001, maxSeconds, time.Second) },
-	"velocity":    func(s *step, v value) { s.velocity = v.vector(maxSpeed) },
-	"delivery":    func(s *step, v value) { s.delivery = v.oneOf("immediate", "authority", "acknowledged") },
-	"grant":       func(s *step, v value) { s.grant = v.boolean() },
-	"teleport":    func(s *step, v value) { s.teleport = new(v.vector(maxMetres)) },
-	"set_stamina": func(s *step, v value) { s.setStamina = new(v.number(0, maxStamina)) },
+	"effect":      func(s *step, v value) { s.effect = v.OneOf("snare", "root", "stun", "boost", "slowfall", "knockback") },
+	"for":         func(s *step, v value) { s.lasts = v.Span(0.001, maxSeconds, time.Second) },
+	"velocity":    func(s *step, v value) { s.velocity = v.Vector(maxSpeed) },
+	"delivery":    func(s *step, v value) { s.delivery = v.OneOf("immediate", "authority", "acknowledged") },
+	"grant":       func(s *step, v value) { s.grant = v.Bool() },
+	"teleport":    func(s *step, v value) { s.teleport = new(v.Vector(maxMetres)) },
+	"set_stamina": func(s *step, v value) { s.setStamina = new(v.Number(0, maxStamina)) },
 
-	"hitch":  func(s *step, v value) { s.hitch = v.span(0, maxSeconds, time.Second) },
-	"outage": func(s *step, v value) { s.outage = v.span(0, maxSeconds, time.Second) },
-	"stall":  func(s *step, v value) { s.stall = v.span(0, maxSeconds, time.Second) },
+	"hitch":  func(s *step, v value) { s.hitch = v.Span(0, maxSeconds, time.Second) },
+	"outage": func(s *step, v value) { s.outage = v.Span(0, maxSeconds, time.Second) },
+	"stall":  func(s *step, v value) { s.stall = v.Span(0, maxSeconds, time.Second) },
 
-	"clock": func(s *step, v value) { s.clock = new(v.number(0, maxClock)) },
-	"shove": func(s *step, v value) { s.shove = new(v.vector(maxMetres)) },
-	"drift": func(s *step, v value) { s.drift = new(v.vector(maxSpeed)) },
+	"clock": func(s *step, v value) { s.clock = new(v.Number(0, maxClock)) },
+	"shove": func(s *step, v value) { s.shove = new(v.Vector(maxMetres)) },
+	"drift": func(s *step, v value) { s.drift = new(v.Vector(maxSpeed)) },
 }
 
 func readStep(object value, in *scenario) (s step) {
-	given := stepKeys.read(object, object.name+": ", &s)
+	given := stepKeys.Read(object, object.Name()+": ", &s)
 	if _, ok := given["at"]; !ok {
-		object.fail(`needs "at"`)
+		object.Fail(`needs "at"`)
 	}
 	needs := func(key string, met bool, what string) {
 		if v, ok := given[key]; ok && !met {
-			v.fail("is %s, which needs %s", excerpt(v.raw), what)
+			v.Fail("is %s, which needs %s", v.Excerpt(), what)
 		}
 	}
 	_, hasVelocity := given["velocity"]
@@ -90,9 +91,9 @@ func readStep(object value, in *scenario) (s step) {
 }
 
 func readMove(v value) (move mgl64.Vec2) {
-	v.numbers(move[:], "[x, z]", -1-moveSlack, 1+moveSlack)
+	v.Numbers(move[:], "[x, z]", -1-moveSlack, 1+moveSlack)
 	if length := exact.Len(move.Vec3(0)); length > 1+moveSlack {
-		v.fail("is %s, of length %.4g, want at most 1", excerpt(v.raw), length)
+		v.Fail("is %s, of length %.4g, want at most 1", v.Excerpt(), length)
 	}
 	return move
 }

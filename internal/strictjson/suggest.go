@@ -1,4 +1,4 @@
-package sim
+package strictjson
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 )
 
 // suggestion ends the message about an unknown key with the nearest known one, or with all.
-func suggestion[T any](key string, known keys[T]) string {
+func suggestion[T any](key string, known Keys[T]) string {
 	names := slices.Sorted(maps.Keys(known))
 	key = key[:min(len(key), 40)]
 	nearest, least := "", 1+min(len(key)/2, 2)

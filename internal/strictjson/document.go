@@ -1,4 +1,6 @@
-package sim
+// Package strictjson reads JSON files that people write by hand. It refuses unknown
+// and repeated keys, and names each fault by line, column, entry and key.
+package strictjson
 
 import (
 	"bytes"
@@ -25,30 +27,31 @@ type document struct {
 	err  error
 }
 
-func readDocument(r io.Reader) (value, error) {
+// Read returns the one value in a file. Messages call that by a name, such as "the scenario".
+func Read(r io.Reader, name string) (Value, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxFileBytes+1))
 	if err != nil {
-		return value{}, err
+		return Value{}, err
 	}
 	if len(data) > maxFileBytes {
-		return value{}, fmt.Errorf("the file is over the limit of %d MiB", maxFileBytes>>20)
+		return Value{}, fmt.Errorf("the file is over the limit of %d MiB", maxFileBytes>>20)
 	}
 	d := &document{}
 	if d.text, err = textfile.Decode(data); err != nil {
-		return value{}, err
+		return Value{}, err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(d.text))
-	root, err := nextValue(decoder, value{doc: d})
+	root, err := nextValue(decoder, Value{doc: d})
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		d.failSyntax(syntax)
 	} else if errors.Is(err, io.EOF) {
-		return value{}, errors.New("the file is empty")
+		return Value{}, errors.New("the file is empty")
 	} else if err != nil {
-		d.fail(len(d.text), "the file ends in the middle of the scenario")
+		d.fail(len(d.text), "the file ends in the middle of "+name)
 	} else if rest := bytes.TrimSpace(d.text[decoder.InputOffset():]); len(rest) > 0 {
-		d.fail(root.end()+bytes.Index(d.text[root.end():], rest), "more follows the scenario: "+excerpt(rest))
+		d.fail(root.end()+bytes.Index(d.text[root.end():], rest), "more follows "+name+": "+excerpt(rest))
 	}
-	root.name = "the scenario"
+	root.name = name
 	return root, d.err
 }
 
@@ -79,8 +82,8 @@ func (d *document) failSyntax(err *json.SyntaxError) {
 }
 
 // nextValue decodes the next value from a decoder that reads parent.
-func nextValue(decoder *json.Decoder, parent value) (value, error) {
-	v := value{doc: parent.doc}
+func nextValue(decoder *json.Decoder, parent Value) (Value, error) {
+	v := Value{doc: parent.doc}
 	err := decoder.Decode(&v.raw)
 	v.offset = parent.offset + int(decoder.InputOffset()) - len(v.raw)
 	return v, err
@@ -93,5 +96,5 @@ func excerpt(raw []byte) string {
 	if len(text) > limit {
 		text = append(text[:limit], []rune("...")...)
 	}
-	return printable(string(text))
+	return Printable(string(text))
 }
