@@ -46,7 +46,8 @@ func (s scenario) String() string {
 // Check plays a plugin through a matrix of matches, and fails the test with the
 // first fault that it finds. It reports whether there was none.
 //
-// The server applies any modifier.Kind that is given here or to With, at all its levels.
+// The server applies any modifier.Kind that is given here or to With, at all its levels,
+// and kinds at random from a modifier.Kinds.
 func Check(t testing.TB, plugin ecs.Plugin, options ...Option) bool {
 	t.Helper()
 	c, err := configure(plugin, options)

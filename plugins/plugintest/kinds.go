@@ -13,15 +13,24 @@ import (
 // input turns a kind on, so it would otherwise pass untried.
 func applying(plugins []ecs.Plugin) (actions []Action) {
 	for _, plugin := range plugins {
-		if kind, ok := plugin.(modifier.Kind); ok {
-			actions = append(actions, func(app *ecs.App, e ecs.Entity, random *rand.Rand) error {
-				lasts := time.Duration(1+random.IntN(1000)) * ms
-				_, err := kind.Apply(app, e, 1+random.IntN(len(kind.Levels)), lasts, pick(random, systems.Immediate(), systems.Acknowledged()))
-				return err
-			})
+		switch plugin := plugin.(type) {
+		case modifier.Kind:
+			actions = append(actions, func(app *ecs.App, e ecs.Entity, random *rand.Rand) error { return applyKind(app, e, plugin, random) })
+		case modifier.Kinds:
+			if len(plugin) > 0 {
+				actions = append(actions, func(app *ecs.App, e ecs.Entity, random *rand.Rand) error {
+					return applyKind(app, e, pick(random, plugin...), random)
+				})
+			}
 		}
 	}
 	return actions
+}
+
+func applyKind(app *ecs.App, e ecs.Entity, kind modifier.Kind, random *rand.Rand) error {
+	lasts := time.Duration(1+random.IntN(1000)) * ms
+	_, err := kind.Apply(app, e, 1+random.IntN(len(kind.Levels)), lasts, pick(random, systems.Immediate(), systems.Acknowledged()))
+	return err
 }
 
 // watchKinds has a kind's own step take the blame, not the step that calls it.
