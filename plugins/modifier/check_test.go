@@ -44,3 +44,31 @@ func TestCheck(t *testing.T) {
 	plugintest.Check(t, modifier.Plugin{}, plugintest.With(glide, sprint.Plugin{}),
 		plugintest.OnServer(apply, apply, apply, knock), plugintest.OnOwner(ask))
 }
+
+func TestCheckAPool(t *testing.T) {
+	venom := graded("venom", 3)
+	venom.Resolve = modifier.Multiply
+	guard := allowing(new(2))
+	kinds := modifier.Kinds{chill, bash, unstoppable, venom, guard}
+	give := func(app *ecs.App, e ecs.Entity, random *rand.Rand) error {
+		for range 3 {
+			options := modifier.Options{
+				Duration: ms + time.Duration(random.Int64N(int64(2*second))),
+				Speed:    new(1.5 * random.Float64()),
+				Strength: new(2 * random.Float64()),
+				Source:   systems.IDOf(app, e),
+				Payload:  modifier.Pack(random.Uint64()),
+			}
+			if _, err := kinds[random.IntN(len(kinds))].ApplyWith(app, e, options, acknowledged); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	cleanse := func(app *ecs.App, e ecs.Entity, _ *rand.Rand) error {
+		return modifier.Cleanse(app, e, acknowledged, "slow", "control")
+	}
+	// So small a pool is often full.
+	plugintest.Check(t, kinds, plugintest.With(modifier.Plugin{Instances: 4}, ecs.Func("diminishing", diminishingReturns)),
+		plugintest.OnServer(give, give, cleanse))
+}

@@ -68,3 +68,47 @@ func ExampleKind_Ask() {
 	// refused: guard
 	// with a shield: 1
 }
+
+// diminishingReturns is a plugin's Build. Each control effect lasts half as long
+// as the one before, and a fourth within 15 s of the first is resisted.
+func diminishingReturns(app *ecs.App) error {
+	fatigue := modifier.Use(app, modifier.Kind{
+		Name: "fatigue", Resolve: modifier.Sum, Levels: make([]modifier.Level, 3), Priority: 1,
+	})
+	return modifier.OnApply(app, "diminish", func(m *systems.Move, hit modifier.Instance) (modifier.Instance, bool) {
+		if !hit.Has("control") {
+			return hit, true
+		}
+		earlier := fatigue.Level(m)
+		if earlier == 3 {
+			return hit, false
+		}
+		_, _ = fatigue.Add(m, 1, 15*time.Second)
+		hit.Duration >>= earlier
+		return hit, true
+	})
+}
+
+func ExampleOnApply() {
+	stun := modifier.Stun
+	stun.Tags = []string{"control"}
+	server := &systems.Server{}
+	app, err := ecs.New(server, stun, ecs.Func("diminishing returns", diminishingReturns))
+	if err != nil {
+		log.Fatal(err)
+	}
+	victim, _ := server.Spawn(mgl64.Vec3{}, 0)
+
+	for range 4 {
+		if _, err := stun.Apply(app, victim, 1, 200*time.Millisecond, systems.Acknowledged()); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(stun.Remaining(app, victim))
+		_ = app.Update(200 * time.Millisecond)
+	}
+	// Output:
+	// 200ms
+	// 100ms
+	// 50ms
+	// 0s
+}

@@ -41,7 +41,7 @@ type target struct {
 
 func newTarget(t testing.TB, config harness.PlayerConfig, plugins ...ecs.Plugin) *target {
 	t.Helper()
-	plugins = append(plugins, modifier.Plugin{})
+	plugins = append(plugins, using("modifiers", modifier.Boost))
 	match, err := harness.New(harness.Config{Seed: 1, Plugins: func() []ecs.Plugin { return plugins }})
 	require.NoError(t, err)
 	p := &target{t: t, match: match}

@@ -1,0 +1,60 @@
+package modifier_test
+
+import (
+	"fmt"
+	"runtime"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/stretchr/testify/require"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/plugins/modifier"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+func liveBytes() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
+
+// BenchmarkKinds runs a server of walking monsters with two instances each. Its
+// figures are all that a monster costs, not the modifiers' part alone.
+func BenchmarkKinds(b *testing.B) {
+	const monsters, builtIn = 512, 7
+	for _, instances := range []int{0, 8, 16} {
+		for _, kinds := range []int{builtIn, 40, 500} {
+			if instances == 0 && kinds > 64 {
+				continue
+			}
+			b.Run(fmt.Sprintf("pool=%d/kinds=%d", instances, kinds), func(b *testing.B) {
+				server := &systems.Server{}
+				plugins := []ecs.Plugin{server, modifier.Plugin{Instances: instances}}
+				for i := range kinds - builtIn {
+					plugins = append(plugins, graded(fmt.Sprint("kind", i), 1))
+				}
+				app, err := ecs.New(plugins...)
+				require.NoError(b, err)
+				empty := liveBytes()
+				for i := range monsters {
+					e, err := server.Spawn(mgl64.Vec3{float64(i), 0, 0}, 0)
+					require.NoError(b, err)
+					ecs.Get[components.Input](app, e).Stick = forward
+					monster := offline{b, app, e}
+					monster.apply(modifier.Snare, 1, 3600*second)
+					monster.apply(modifier.Boost, 1, 3600*second)
+				}
+				offline{t: b, app: app}.play(2*second, second/60)
+				memory := liveBytes() - empty
+				for b.Loop() {
+					require.NoError(b, app.Update(second/60))
+				}
+				b.ReportMetric(memory/monsters, "B/character")
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*monsters), "ns/move")
+			})
+		}
+	}
+}
