@@ -25,7 +25,11 @@ func (s *scenario) abilities() []ecs.Plugin {
 			m.State.Velocity = exact.AddScaled(m.State.Velocity, exact.Forward(m.State.Yaw), s.sprintKick)
 		}
 	}
-	plugins := []ecs.Plugin{sprinting, modifier.Plugin{}, turninplace.Plugin{}, clientauth.Plugin{}}
+	var modifiers modifier.Plugin
+	if s.hasScales() {
+		modifiers.Instances = 8 * len(lastingEffects)
+	}
+	plugins := []ecs.Plugin{sprinting, modifiers, turninplace.Plugin{}, clientauth.Plugin{}}
 	if s.stamina {
 		plugins = append(plugins, stamina.Plugin{})
 	}
@@ -36,6 +40,10 @@ func (s *scenario) abilities() []ecs.Plugin {
 		plugins = append(plugins, dash.Plugin{})
 	}
 	return plugins
+}
+
+func (s *scenario) hasScales() bool {
+	return slices.ContainsFunc(s.steps, func(s step) bool { return s.scale != nil })
 }
 
 var stances = map[string]stance.Stance{"stand": stance.Stand, "crouch": stance.Crouch, "prone": stance.Prone}
@@ -64,9 +72,12 @@ func affect(app *ecs.App, e ecs.Entity, s *step) (err error) {
 	case "acknowledged":
 		delivery = systems.Acknowledged()
 	}
-	if kind, ok := lastingEffects[s.effect]; ok {
+	switch kind, lasting := lastingEffects[s.effect]; {
+	case s.scale != nil:
+		_, err = kind.ApplyWith(app, e, modifier.Options{Duration: s.lasts, Speed: s.scale}, delivery)
+	case lasting:
 		_, err = kind.Apply(app, e, 1, s.lasts, delivery)
-	} else if s.effect == "knockback" {
+	case s.effect == "knockback":
 		err = modifier.Knockback(app, e, s.velocity, delivery)
 	}
 	if s.grant {

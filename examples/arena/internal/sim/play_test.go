@@ -182,3 +182,12 @@ func TestAStepPastTheEndIsNoted(t *testing.T) {
 	require.NoError(t, Main([]string{save(t, t.TempDir(), "s.json", withStep(`"at": 5`))}, io.Discard, &notes))
 	assert.Contains(t, notes.String(), "the trace ends before step 2, at 5 s")
 }
+
+func TestTheStrongestScaleOfAKindRules(t *testing.T) {
+	lines := trace(t, `{"seconds": 4, "fps": 10, "steps": [{"at": 0, "move": [0, -1], "effect": "snare", "for": 9, "scale": 0.77},
+		{"at": 0, "effect": "snare", "for": 2}, {"at": 0, "effect": "snare", "for": 1, "scale": 0.2},
+		{"at": 3, "effect": "boost", "for": 9, "scale": 1.2}]}`)
+	for at, scale := range map[int]float64{9: 0.2, 19: 0.5, 29: 0.77, 39: 0.77 * 1.2} {
+		assert.InDelta(t, 5*scale, -lines[at].Server.Vel[2], 1e-6, "line %d", at)
+	}
+}

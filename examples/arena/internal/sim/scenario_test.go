@@ -74,6 +74,9 @@ var badScenarios = map[string]string{
 	withStep(`"at": 1, "effect": "knockback", "for": 1`):                   "a knockback does not",
 	withStep(`"at": 1, "effect": "root", "for": 1, "velocity": [1, 0, 0]`): `which needs "effect": "knockback"`,
 	withStep(`"at": 1, "for": 2`):                                          `step 2: "for" is 2, which needs an "effect"`,
+	withStep(`"at": 1, "scale": 0.5`):                                      `"scale" is 0.5, which needs an "effect"`,
+	withStep(`"at": 1, "effect": "snare", "for": 1, "scale": -1`):          `"scale" is -1, want a number from 0 to 1000`,
+	withStep(`"at": 1, "effect": "knockback", "scale": 2`):                 `"scale" is 2, which needs an effect that lasts`,
 	withStep(`"at": 1, "delivery": "authority"`):                           `which needs an "effect"`,
 	withStep(`"at": 1, "set_stamina": 4`):                                  `"set_stamina" is 4, which needs "stamina": true`,
 }

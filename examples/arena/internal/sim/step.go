@@ -14,6 +14,7 @@ const (
 	moveSlack  = 0.01
 	maxClock   = 100
 	maxStamina = 100
+	maxScale   = 1000
 )
 
 // step is what happens at one time. A nil or zero field does nothing.
@@ -30,6 +31,7 @@ type step struct {
 
 	effect, delivery string
 	lasts            time.Duration
+	scale            *float64
 	velocity         mgl64.Vec3
 	grant            bool
 	teleport         *mgl64.Vec3
@@ -53,6 +55,7 @@ var stepKeys = strictjson.Keys[step]{
 
 	"effect":      func(s *step, v value) { s.effect = v.OneOf("snare", "root", "stun", "boost", "slowfall", "knockback") },
 	"for":         func(s *step, v value) { s.lasts = v.Span(0.001, maxSeconds, time.Second) },
+	"scale":       func(s *step, v value) { s.scale = new(v.Number(0, maxScale)) },
 	"velocity":    func(s *step, v value) { s.velocity = v.Vector(maxSpeed) },
 	"delivery":    func(s *step, v value) { s.delivery = v.OneOf("immediate", "authority", "acknowledged") },
 	"grant":       func(s *step, v value) { s.grant = v.Bool() },
@@ -82,6 +85,8 @@ func readStep(object value, in *scenario) (s step) {
 	knockback := s.effect == "knockback"
 	needs("for", s.effect != "", `an "effect"`)
 	needs("for", !knockback, "an effect that lasts, and a knockback does not")
+	needs("scale", s.effect != "", `an "effect"`)
+	needs("scale", !knockback, "an effect that lasts, and a knockback does not")
 	needs("velocity", knockback, `"effect": "knockback"`)
 	needs("delivery", s.effect != "", `an "effect"`)
 	needs("effect", knockback || s.lasts > 0, `"for"`)
