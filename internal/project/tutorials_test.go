@@ -31,7 +31,7 @@ func readAll(t *testing.T, patterns ...string) (text string) {
 
 func TestTutorialCodeIsCompiledSource(t *testing.T) {
 	for page, sources := range map[string][]string{
-		"tutorial-modifier.md": {"examples/mud/*.go"},
+		"tutorial-modifier.md": {"examples/frost/*.go"},
 		"tutorial-ability.md":  {"examples/dash/*.go"},
 		"effects.md":           {"plugins/modifier/example_test.go", "plugins/forced/example_test.go"},
 	} {
@@ -50,6 +50,7 @@ func TestTheExamplesStayShort(t *testing.T) {
 	}
 	kind, mud, dash := lines("examples/mud/kind.go"), lines("examples/mud/kind.go", "examples/mud/zone.go"), lines("examples/dash/dash.go")
 	t.Logf("the mud modifier takes %d lines, and %d with its zone; the dash %d", kind, mud, dash)
+	assert.LessOrEqual(t, lines("examples/frost/frost.go"), 20)
 	assert.LessOrEqual(t, kind, 10)
 	assert.LessOrEqual(t, mud, 40)
 	assert.LessOrEqual(t, dash, 50)

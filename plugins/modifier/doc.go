@@ -13,6 +13,13 @@
 // [Changed] and [Removed] reach the owner, the server and proxies, and all three
 // can read [Kind.Level].
 //
+// # Instances that carry data
+//
+// [Kind.ApplyWith] and [Stack.AddWith] give an instance [Options]: its own speed
+// or strength, a source, tags and a payload. [Cleanse] ends instances by tag,
+// [Kind.Immune] keeps them off, [OnApply] scales or refuses them, and [List]
+// feeds a buff bar. Package kindfile reads [Kinds] from a designer's file.
+//
 // # Built-in kinds
 //
 //	Boost     top speed x1.5
@@ -36,7 +43,8 @@
 //
 // # Size
 //
-// An app has up to 64 kinds, the built-in seven included. Each takes 64 bytes of
-// a character's predicted state, with room made for 8, 12, 16, 24, 32, 48 or 64
-// kinds, and 6 bytes of event counts.
+// An app keeps instances in one of two ways: see [Plugin.Instances]. In a pool,
+// each slot takes 72 bytes of a character's predicted state, and there can be
+// 2,048 kinds. Otherwise each of up to 64 kinds has a stack of 64 bytes. The
+// built-in seven count in both.
 package modifier

@@ -70,7 +70,7 @@ func ExampleKind_Ask() {
 }
 
 // diminishingReturns is a plugin's Build. Each control effect lasts half as long
-// as the one before, and a fourth within 15 s of the first is resisted.
+// as the one before, and a fourth within 15 s is resisted.
 func diminishingReturns(app *ecs.App) error {
 	fatigue := modifier.Use(app, modifier.Kind{
 		Name: "fatigue", Resolve: modifier.Sum, Levels: make([]modifier.Level, 3), Priority: 1,

@@ -1,0 +1,3 @@
+// Package frost is a worked example of a custom modifier: a weapon that slows by
+// its own amount, and a cleanse. docs/tutorial-modifier.md explains it.
+package frost
