@@ -110,7 +110,7 @@ func (r *registry) describeSlot(character components.NetID, k *kind, s *slot) In
 
 // plain returns an instance with no data of its own, ready to add.
 func (k *kind) plain(level int, duration time.Duration) (slot, error) {
-	instance := slot{Kind: k.index, Level: uint8(level), Strength: whole, Tags: k.tags}
+	instance := slot{Kind: k.index, Level: uint8(level), Strength: whole}
 	switch {
 	case level < 1 || level > k.top():
 		return slot{}, fmt.Errorf("modifier %q has no level %d, want 1 to %d", k.Name, level, k.top())
@@ -148,11 +148,13 @@ func (r *registry) newSlot(k *kind, o *Options) (slot, error) {
 	case o.Payload.refused != nil:
 		return slot{}, k.blame(o.Payload.refused.err)
 	}
-	instance.OwnSpeed = o.Speed != nil
-	instance.Speed = millionthsOf(speed)
+	if o.Speed != nil {
+		instance.OwnSpeed = true
+		instance.Speed = millionthsOf(speed)
+	}
 	instance.Strength = millionthsOf(strength)
 	instance.Source = o.Source
-	instance.Tags |= tags
+	instance.Tags = tags
 	instance.Cargo = o.Payload.cargo
 	return instance, nil
 }

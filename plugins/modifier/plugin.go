@@ -45,10 +45,11 @@ func (p Plugin) Build(app *ecs.App) error {
 		return fmt.Errorf("modifier.Plugin.Instances is %d, want 0 to %d", p.Instances, maxPool)
 	}
 	r := ecs.Resource[registry](app)
-	if r.app == nil {
-		r.app = app
-		r.poolSize = p.Instances
+	if r.started() && p.Instances > r.poolSize {
+		return fmt.Errorf("modifier.Plugin.Instances is %d, but it was fixed at %d as the app started", p.Instances, r.poolSize)
 	}
+	r.app = app
+	r.poolSize = max(r.poolSize, p.Instances)
 	r.state = systems.Predicted[State](app)
 	r.input = systems.Input[requests](app)
 	r.sprint = systems.Optional[sprint.State](app)

@@ -182,7 +182,9 @@ func (p *pool) holdsIn(own slotSet) slotSet {
 
 func (st *poolStore) add(m *systems.Move, k *kind, instance slot) bool {
 	p := st.open(m)
+	// These are filled in here so that an effect need not carry them.
 	instance.Duration = instance.Left
+	instance.Tags |= k.tags
 	if p.immuneTo(instance.Tags) || !st.consultHooks(m, k, &instance) {
 		st.resisted.Emit(m, Resisted{k.id, instance.Source})
 		return false

@@ -298,3 +298,17 @@ func TestTheHandshakeComparesPoolsAndTags(t *testing.T) {
 	immune.Immune = chill.Tags
 	assert.ErrorContains(t, join(immune), "chill")
 }
+
+func TestABurstOfInstancesNeedsNoCorrection(t *testing.T) {
+	usual := modifier.Options{Duration: 30 * second, Speed: new(0.77), Source: 1000}
+	laden := usual
+	laden.Tags = []string{"curse"}
+	laden.Payload = modifier.Pack([2]uint64{math.MaxUint64, math.MaxUint64})
+	for count, options := range map[int]modifier.Options{32: usual, 12: laden} {
+		p := newTarget(t, lagged, chill, unstoppable).run()
+		for range count {
+			p.give(chill, options)
+		}
+		p.agrees(0)
+	}
+}

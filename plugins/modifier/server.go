@@ -123,7 +123,7 @@ func Remove(app *ecs.App, instance Handle, delivery systems.Delivery) error {
 	if k == nil || !alive {
 		return nil
 	}
-	return k.blame(r.end(e, selection{Number: instance.number, Kind: k.index}, delivery))
+	return k.blame(r.end(e, selection{Kind: k.index, Number: instance.number, Scope: justOne}, delivery))
 }
 
 // Clear has the server end all of a character's instances, except those that a

@@ -84,7 +84,7 @@ func (s Stack) add(m *systems.Move, instance slot) Handle {
 // Remove ends an instance, if the character still has it.
 func (s Stack) Remove(m *systems.Move, instance Handle) {
 	if instance.character == m.ID && instance.kind == s.kind.id {
-		s.registry.store.remove(m, selection{Kind: s.kind.index, Number: instance.number})
+		s.registry.store.remove(m, selection{Kind: s.kind.index, Number: instance.number, Scope: justOne})
 	}
 }
 
