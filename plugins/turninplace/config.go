@@ -2,6 +2,7 @@ package turninplace
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -20,10 +21,18 @@ const (
 type Plugin struct {
 	// Steps are the sizes of turn, smallest first, and at most 16.
 	Steps []Step
+	// RightSteps take their place in turns to the right. By default Steps serve both sides.
+	RightSteps []Step
 	// StartAngle is the offset at which a turn starts. Default 60.
 	StartAngle float64
 	// Clamp is the largest offset from the view. Default 135; 180 is no clamp.
 	Clamp float64
+
+	// Sets are up to 15 alternatives to the four fields above.
+	Sets []Set
+	// ChooseSet returns 1 for the first of Sets, 2 for the second and so on. Any other
+	// number is the fields above. It runs inside the move, so it reads only what the Move gives it.
+	ChooseSet func(m *systems.Move) int
 
 	// Nearest chooses the step nearest to the offset. Otherwise it is the largest
 	// that the offset reaches, and the nearest only if it reaches none.
@@ -47,53 +56,64 @@ type Plugin struct {
 
 // complete fills in the defaults, and reports a bad value.
 func (p *Plugin) complete() error {
-	const ms = time.Millisecond
-	if p.Steps = slices.Clone(p.Steps); len(p.Steps) == 0 {
-		p.Steps = []Step{Eased(60, 600*ms, 300*ms), Eased(90, 700*ms, 300*ms), Eased(180, 900*ms, 300*ms)}
-	}
-	p.StartAngle, p.Clamp = cmp.Or(p.StartAngle, 60), cmp.Or(p.Clamp, 135)
 	p.ClampedRate, p.ReversedRate = cmp.Or(p.ClampedRate, 1.3), cmp.Or(p.ReversedRate, 1.7)
 	p.Tolerance, p.StillSpeed = new(*cmp.Or(p.Tolerance, new(0.5))), new(*cmp.Or(p.StillSpeed, new(0.1)))
 	if p.BlendTime = cmp.Or(p.BlendTime, time.Second); p.BlendTime < 0 {
 		return fmt.Errorf("BlendTime is %v, want above 0", p.BlendTime)
 	}
-	for _, f := range []struct {
-		name             string
-		value, low, high float64
-	}{
-		{"StartAngle", p.StartAngle, 1, 180},
-		{"Clamp", p.Clamp, p.StartAngle, 180},
-		{"Tolerance", *p.Tolerance, 0, 180},
-		{"Bias", p.Bias, -180, 180},
-		{"ClampedRate", p.ClampedRate, 0.01, 100},
-		{"ReversedRate", p.ReversedRate, 0.01, 100},
-		{"StillSpeed", *p.StillSpeed, 0, 100},
-		{"the number of Steps", float64(len(p.Steps)), 1, maxSteps},
-	} {
-		if !(f.value >= f.low && f.value <= f.high) {
-			return fmt.Errorf("%s is %g, want %g to %g", f.name, f.value, f.low, f.high)
+	return cmp.Or(
+		p.completeSets(),
+		within("Tolerance", *p.Tolerance, 0, 180),
+		within("Bias", p.Bias, -180, 180),
+		within("ClampedRate", p.ClampedRate, 0.01, 100),
+		within("ReversedRate", p.ReversedRate, 0.01, 100),
+		within("StillSpeed", *p.StillSpeed, 0, 100),
+	)
+}
+
+func (p *Plugin) completeSets() error {
+	const ms = time.Millisecond
+	own := p.ownSet()
+	err := own.complete(&Set{
+		Steps:      []Step{Eased(60, 600*ms, 300*ms), Eased(90, 700*ms, 300*ms), Eased(180, 900*ms, 300*ms)},
+		StartAngle: 60,
+		Clamp:      135,
+	})
+	switch {
+	case err != nil:
+		return err
+	case len(p.Sets) > maxSets:
+		return fmt.Errorf("the number of Sets is %d, want at most %d", len(p.Sets), maxSets)
+	case len(p.Sets) > 0 && p.ChooseSet == nil:
+		return errors.New("there are Sets, but no ChooseSet to pick one")
+	}
+	p.Steps, p.RightSteps = own.Steps, own.RightSteps
+	p.StartAngle, p.Clamp = own.StartAngle, own.Clamp
+	p.Sets = slices.Clone(p.Sets)
+	for i := range p.Sets {
+		if err := p.Sets[i].complete(&own); err != nil {
+			return fmt.Errorf("in Sets[%d], %w", i, err)
 		}
 	}
-	for i := range p.Steps {
-		step := &p.Steps[i]
-		if err := step.validate(fmt.Sprintf("Steps[%d]", i)); err != nil {
-			return err
-		}
-		if i > 0 && step.Angle <= p.Steps[i-1].Angle {
-			return fmt.Errorf("Steps[%d].Angle is %g, want above the %g before it", i, step.Angle, p.Steps[i-1].Angle)
-		}
-		step.Curve = slices.Clone(step.Curve)
+	return nil
+}
+
+func (p *Plugin) ownSet() Set { return Set{p.Steps, p.RightSteps, p.StartAngle, p.Clamp} }
+
+func within(name string, value, low, high float64) error {
+	if !(value >= low && value <= high) {
+		return fmt.Errorf("%s is %g, want %g to %g", name, value, low, high)
 	}
 	return nil
 }
 
 // choose returns the index of the step for an offset.
-func (p *Plugin) choose(offset float64) (best uint8) {
+func (p *Plugin) choose(steps []Step, offset float64) (best uint8) {
 	size := math.Abs(offset) + p.Bias
-	for i := 1; i < len(p.Steps); i++ {
-		needs := p.Steps[i].Angle - *p.Tolerance
+	for i := 1; i < len(steps); i++ {
+		needs := steps[i].Angle - *p.Tolerance
 		if p.Nearest {
-			needs = exact.Mix(p.Steps[i-1].Angle, p.Steps[i].Angle, 0.5)
+			needs = exact.Mix(steps[i-1].Angle, steps[i].Angle, 0.5)
 		}
 		if size+viewSlack >= needs {
 			best = uint8(i)

@@ -18,6 +18,13 @@
 //	90°   0.7     0.3
 //	180°  0.9     0.3
 //
+// # Sets and sides
+//
+// Plugin.RightSteps give turns to the right their own sizes and curves. Plugin.Sets
+// hold other steps and angles, among which Plugin.ChooseSet picks in each move, as
+// by stance. A turn that is under way finishes on the curve that it began with, and
+// [Chosen] says which set that is, in 4 more bits. A narrower clamp does not snap the body.
+//
 // # Facing
 //
 // The character's components.Settings choose among three ways to face:

@@ -19,7 +19,7 @@ type playhead struct {
 }
 
 // animateProxies adds the system that fills in what proxies are not sent.
-func (p *Plugin) animateProxies(app *ecs.App) error {
+func (t *turner) animateProxies(app *ecs.App) error {
 	systems.Attach[playhead](app)
 	world := app.World()
 	state, head := arche.ComponentID[State](world), arche.ComponentID[playhead](world)
@@ -33,17 +33,22 @@ func (p *Plugin) animateProxies(app *ecs.App) error {
 				query.Close() // a server has no proxies
 				return nil
 			case components.Proxy:
-				p.advance((*State)(query.Get(state)), (*playhead)(query.Get(head)), dt)
+				s := (*State)(query.Get(state))
+				var chosen *Chosen
+				if len(t.Sets) > 0 {
+					chosen = ecs.Get[Chosen](app, query.Entity())
+				}
+				t.advance(s, t.stepsOf(s, chosen), (*playhead)(query.Get(head)), dt)
 			}
 		}
 		return nil
 	}, ecs.After("client.interpolate").IfPresent())
 }
 
-func (p *Plugin) advance(s *State, head *playhead, dt time.Duration) {
+func (p *Plugin) advance(s *State, steps []Step, head *playhead, dt time.Duration) {
 	was := *head
 	*head = playhead{s.Phase, s.Count, true}
-	step := &p.Steps[min(int(s.Step), len(p.Steps)-1)]
+	step := &steps[min(int(s.Step), len(steps)-1)]
 	s.Rate = p.rateOf(s)
 
 	switch {

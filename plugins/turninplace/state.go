@@ -13,7 +13,7 @@ type State struct {
 	Rate float64
 
 	Phase Phase `net:"proxy,max=2"`
-	// Step indexes Plugin.Steps. With Left, it describes the newest turn.
+	// Step indexes Steps, or RightSteps if they serve. With Left and Chosen, it describes the newest turn.
 	Step uint8 `net:"proxy,max=15"`
 	Left bool  `net:"proxy"`
 	// Clamped says that the offset has reached the clamp in this turn.

@@ -10,7 +10,7 @@ import (
 )
 
 // Step is one size of turn, as plain data that a game can bake from its
-// animation. It serves both directions.
+// animation. Its angles are positive whichever way it turns.
 type Step struct {
 	// Angle is the size, in degrees, by which the step is chosen.
 	Angle float64

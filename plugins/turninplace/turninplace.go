@@ -17,7 +17,11 @@ const viewSlack = 360.0 / (1 << 16)
 
 type turner struct {
 	Plugin
+	// sets are the plugin's own and then its Sets, and widest is the largest Clamp among them.
+	sets    []Set
+	widest  float64
 	state   systems.StateHandle[State]
+	chosen  systems.OptionalHandle[Chosen]
 	started systems.EventHandle[Started]
 	ended   systems.EventHandle[Ended]
 }
@@ -28,10 +32,23 @@ func (p Plugin) Build(app *ecs.App) error {
 		return err
 	}
 	systems.Tuning(app, p)
-	t := &turner{p, systems.Predicted[State](app), systems.Event[Started](app).ForProxies(), systems.Event[Ended](app).ForProxies()}
+	t := &turner{
+		Plugin:  p,
+		sets:    append([]Set{p.ownSet()}, p.Sets...),
+		state:   systems.Predicted[State](app),
+		chosen:  systems.Optional[Chosen](app),
+		started: systems.Event[Started](app).ForProxies(),
+		ended:   systems.Event[Ended](app).ForProxies(),
+	}
+	for _, set := range t.sets {
+		t.widest = max(t.widest, set.Clamp)
+	}
+	if len(p.Sets) > 0 {
+		systems.Predicted[Chosen](app)
+	}
 	return errors.Join(
 		systems.OnMove(app, systems.Finish, StepName, t.step, ecs.Before("facing")),
-		p.animateProxies(app),
+		t.animateProxies(app),
 	)
 }
 
@@ -105,30 +122,59 @@ func (t *turner) follow(m *systems.Move, s *State, last float64, driven bool) {
 }
 
 func (t *turner) stand(m *systems.Move, s *State, last float64) {
-	if s.Phase > Recovering || int(s.Step) >= len(t.Steps) || s.Time < 0 || s.Time > longest {
+	chosen := t.chosen.Of(m)
+	steps := t.stepsOf(s, chosen)
+	if s.Phase > Recovering || int(s.Step) >= len(steps) || s.Time < 0 || s.Time > longest {
 		s.enter(Idle)
 		s.Step = 0
 	}
-	clamped := t.clamp(m, s, last)
-	if s.Phase != Turning && math.Abs(s.Offset)+viewSlack >= t.StartAngle {
+	number := t.chooseSet(m)
+	set := &t.sets[number]
+	clamped := t.clamp(m, s, set, last)
+	if s.Phase != Turning && math.Abs(s.Offset)+viewSlack >= set.StartAngle {
 		s.enter(Turning)
-		s.Step, s.Left, s.Count = t.choose(s.Offset), s.Offset > 0, (s.Count+1)%counts
+		s.Left = s.Offset > 0
+		steps = set.steps(s.Left)
+		s.Step = t.choose(steps, s.Offset)
+		s.Count = (s.Count + 1) % counts
+		if chosen != nil {
+			chosen.Set = uint8(number)
+		}
 		t.started.Emit(m, Started{s.Step, s.Left})
 	}
 	switch s.Phase {
 	case Turning:
 		s.Clamped = s.Clamped || clamped
-		t.play(m, s)
+		t.play(m, s, set, &steps[s.Step])
 	case Recovering:
-		if s.Time += m.Delta; s.Time >= t.Steps[s.Step].Recovery {
+		if s.Time += m.Delta; s.Time >= steps[s.Step].Recovery {
 			s.enter(Idle)
 		}
 	}
 }
 
+// chooseSet returns the number of the set that applies in this move.
+func (t *turner) chooseSet(m *systems.Move) int {
+	if len(t.Sets) == 0 {
+		return 0
+	}
+	if number := t.ChooseSet(m); number > 0 && number <= len(t.Sets) {
+		return number
+	}
+	return 0
+}
+
+// stepsOf returns the steps among which the newest turn was chosen. chosen may be nil.
+func (t *turner) stepsOf(s *State, chosen *Chosen) []Step {
+	if chosen == nil || int(chosen.Set) >= len(t.sets) {
+		return t.sets[0].steps(s.Left)
+	}
+	return t.sets[chosen.Set].steps(s.Left)
+}
+
 // play runs the turn's curve for the length of the move.
-func (t *turner) play(m *systems.Move, s *State) {
-	step, from := &t.Steps[s.Step], s.Time
+func (t *turner) play(m *systems.Move, s *State, set *Set, step *Step) {
+	from := s.Time
 	s.Reversed = s.Offset*s.side() < -*t.Tolerance-viewSlack
 	rate := t.rateOf(s)
 	s.Time += scale(m.Delta, rate)
@@ -136,7 +182,7 @@ func (t *turner) play(m *systems.Move, s *State) {
 	before := s.Offset
 	rotate(m, s, exact.Mul(s.side(), step.remaining(from)-step.remaining(s.Time)))
 	// Turning away from the view can reach the clamp too.
-	if s.Reversed && t.clamp(m, s, before) {
+	if s.Reversed && t.clamp(m, s, set, before) {
 		s.Clamped = true
 	}
 	if over := s.Time - step.duration(); over >= 0 {
@@ -149,13 +195,15 @@ func (t *turner) play(m *systems.Move, s *State) {
 }
 
 // clamp drags the body after the view, and reports whether the offset has reached the limit.
-func (t *turner) clamp(m *systems.Move, s *State, last float64) bool {
-	if m.Settings.Facing == components.TurnToMovement || t.Clamp == 180 || math.Abs(s.Offset)+viewSlack < t.Clamp {
+func (t *turner) clamp(m *systems.Move, s *State, set *Set, last float64) bool {
+	if m.Settings.Facing == components.TurnToMovement || set.Clamp == 180 || math.Abs(s.Offset)+viewSlack < set.Clamp {
 		return false
 	}
 	// A view that swings past the character's back drags it on the way it was going.
 	offset := last + exact.Turn(last, s.Offset)
-	excess := offset - limit(offset, t.Clamp)
+	// An offset that a wider set allowed cannot grow, but is left for the turn to take up.
+	most := min(max(set.Clamp, math.Abs(last)), t.widest)
+	excess := offset - limit(offset, most)
 	if m.Settings.Facing == components.TurnToView {
 		excess = limit(excess, exact.Mul(m.Settings.TurnRate, m.Seconds))
 	}
