@@ -39,6 +39,13 @@ type Proposal struct {
 	// Push is swept on top of whatever else moves the character, in metres,
 	// and leaves no velocity behind.
 	Push mgl64.Vec3
+	// SprintScale starts at 1, and multiplies the top speed of a sprint. Zero
+	// forbids sprinting. The step that makes a sprint applies it.
+	SprintScale float64
+
+	// friction holds for as long as Gait is frictionFor.
+	friction    Friction
+	frictionFor Gait
 }
 
 // Override is forced motion during the first Seconds of a move. The motor

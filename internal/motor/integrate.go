@@ -35,8 +35,14 @@ func (m *Motor) driveOfMode(g *drive) {
 	case components.Swimming:
 		g.set(&set.Swim, &p.Scale, set.FluidFriction, set.FluidFriction, 1)
 	default:
-		g.set(&p.Gait, &p.Scale, set.Friction, set.BrakingFriction, cmp.Or(m.State.Grip, 1))
+		m.driveOnFoot(g)
 	}
+}
+
+func (m *Motor) driveOnFoot(g *drive) {
+	p := m.Proposal
+	friction := p.GroundFriction(m.Settings)
+	g.set(&p.Gait, &p.Scale, friction.Steering, friction.Braking, cmp.Or(m.State.Grip, 1))
 }
 
 // stopSpeed is where braking by friction alone, which never ends, is cut off.

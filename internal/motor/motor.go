@@ -149,6 +149,7 @@ func (m *Motor) latch(bit uint8, on bool) bool {
 func (*Motor) Propose(s *components.Settings, p *components.Proposal) {
 	*p = components.Proposal{}
 	p.Gait, p.Capsule = s.Gait, s.Capsule
+	p.SprintScale = 1
 	c := &p.Scale
 	c.Speed, c.Acceleration, c.Braking, c.Friction, c.BrakingFriction = 1, 1, 1, 1, 1
 	c.Gravity, c.AirControl, c.Forced = 1, 1, 1

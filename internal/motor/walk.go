@@ -26,12 +26,8 @@ func (m *Motor) walk(seconds float64) float64 {
 		m.vel = m.intent.velocity.Flat()
 		d = m.vel.Scale(seconds)
 	} else {
-		grip := m.State.Grip
-		if grip == 0 {
-			grip = 1
-		}
 		var g drive
-		g.set(&m.Proposal.Gait, &m.Proposal.Scale, m.Settings.Friction, m.Settings.BrakingFriction, grip)
+		m.driveOnFoot(&g)
 		if speed2, push := m.vel.Len2(), g.acceleration*maxPiece; speed2 < g.acceleration*m.radius {
 			rules.stick, rules.creeping = m.intent.stick.Flat(), speed2 < push*push
 		}

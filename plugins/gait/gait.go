@@ -3,9 +3,9 @@ package gait
 import (
 	"fmt"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/internal/slowgait"
-	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -48,28 +48,47 @@ func (p Plugin) Build(app *ecs.App) error {
 	}
 	systems.Tuning(app, p)
 	input, state := systems.Input[Input](app), systems.Predicted[State](app)
-	if !p.SprintWhileAiming {
-		sprint.Veto(app, func(m *systems.Move, _ uint8) bool { return state.Of(m).Aiming })
+	var announce *events
+	if p.Events {
+		announce = declareEvents(app)
 	}
 
 	return systems.OnMove(app, systems.Abilities, StepName, func(m *systems.Move) {
 		in, s := input.Of(m), state.Of(m)
+		before := *s
 		// Blocked input reads as Run, which is not what the player wants.
 		if !m.AbilitiesBlocked() {
 			s.Gait = in.Gait
 		}
 		switch s.Gait {
 		case Stroll:
-			m.SetGait(slowgait.For(m.Settings, p.Stroll), gaitPriority)
+			propose(m, p.Stroll, p.StrollFriction)
 		case Walk:
-			m.SetGait(slowgait.For(m.Settings, p.Walk), gaitPriority)
+			propose(m, p.Walk, p.WalkFriction)
 		case Strafe:
-			m.SetGait(slowgait.For(m.Settings, p.Strafe), gaitPriority)
+			propose(m, p.Strafe, p.StrafeFriction)
 		}
-		if s.Aiming = in.Aim; s.Aiming {
-			m.Scale.Speed *= *p.AimSpeed
-			m.Scale.Acceleration *= *p.AimAcceleration
-			m.Scale.Braking *= *p.AimBraking
+		s.Aiming = in.Aim
+		if s.Aiming {
+			p.aim(m)
+		}
+		if announce != nil {
+			announce.emit(m, before, *s)
 		}
 	}, ecs.Before("sprint").IfPresent())
+}
+
+func propose(m *systems.Move, gait components.Gait, friction components.Friction) {
+	gait = slowgait.For(m.Settings, gait)
+	m.SetGait(gait, gaitPriority)
+	m.SetFriction(gait, friction)
+}
+
+func (p *Plugin) aim(m *systems.Move) {
+	m.Scale.Speed *= *p.AimSpeed
+	m.Scale.Acceleration *= *p.AimAcceleration
+	m.Scale.Braking *= *p.AimBraking
+	if !p.SprintWhileAiming {
+		m.SprintScale = 0
+	}
 }

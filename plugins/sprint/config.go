@@ -15,8 +15,12 @@ import (
 type Plugin struct {
 	// Levels are the gaits of level 1, level 2 and so on.
 	Levels []components.Gait
+	// Frictions are those of level 1, level 2 and so on. The last also serves any higher level.
+	Frictions []components.Friction
 	// MaxAngle is how far the stick may point from the view. Default 50°; 180 allows any way.
 	MaxAngle float64
+	// HoldOutsideAngle keeps a sprint on, but out of effect, while the stick is past MaxAngle: see Held.
+	HoldOutsideAngle bool
 	// OnStart and OnStop run as a sprint starts and ends, before the motor. They may change velocity.
 	OnStart, OnStop func(m *systems.Move, level uint8)
 }
@@ -28,6 +32,9 @@ func (p *Plugin) complete() error {
 			{Speed: 8.6, Acceleration: 24, Braking: 20.48},
 			{Speed: 11, Acceleration: 24, Braking: 20.48},
 		}
+	}
+	if p.Frictions = slices.Clone(p.Frictions); len(p.Frictions) == 0 {
+		p.Frictions = []components.Friction{{}}
 	}
 	if p.OnStart == nil {
 		p.OnStart = func(*systems.Move, uint8) {}
@@ -44,6 +51,14 @@ func (p *Plugin) complete() error {
 	for i, gait := range p.Levels {
 		if err := gait.Validate(); err != nil {
 			return fmt.Errorf("Levels[%d].%w", i, err)
+		}
+	}
+	if len(p.Frictions) > len(p.Levels) {
+		return fmt.Errorf("there are %d Frictions for %d Levels", len(p.Frictions), len(p.Levels))
+	}
+	for i, friction := range p.Frictions {
+		if err := friction.Validate(); err != nil {
+			return fmt.Errorf("Frictions[%d].%w", i, err)
 		}
 	}
 	return nil

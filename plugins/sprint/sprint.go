@@ -17,6 +17,12 @@ type State struct {
 	Level uint8 `net:"proxy,discrete"`
 }
 
+// Held is the level of a sprint that is on but out of effect, or 0. State has 0
+// meanwhile. Characters have it only with Plugin.HoldOutsideAngle.
+type Held struct {
+	Level uint8 `net:"proxy,discrete"`
+}
+
 // Events for the owner, the server and proxies. Going from one level to another is neither.
 type (
 	// Started is the start of a sprint.
@@ -27,40 +33,87 @@ type (
 
 const gaitPriority = 20
 
+type sprinter struct {
+	Plugin
+	vetoes  *vetoes
+	input   systems.InputHandle[Input]
+	state   systems.StateHandle[State]
+	held    systems.OptionalHandle[Held]
+	started systems.EventHandle[Started]
+	stopped systems.EventHandle[Stopped]
+}
+
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
 	if err := p.complete(); err != nil {
 		return err
 	}
 	systems.Tuning(app, p)
-	vetoes := ecs.Resource[vetoes](app)
+	s := &sprinter{
+		Plugin:  p,
+		vetoes:  ecs.Resource[vetoes](app),
+		input:   systems.Input[Input](app),
+		state:   systems.Predicted[State](app),
+		held:    systems.Optional[Held](app),
+		started: systems.Event[Started](app).ForProxies(),
+		stopped: systems.Event[Stopped](app).ForProxies(),
+	}
+	if p.HoldOutsideAngle {
+		systems.Predicted[Held](app)
+	}
+	return systems.OnMove(app, systems.Abilities, "sprint", s.step)
+}
 
-	input, state := systems.Input[Input](app), systems.Predicted[State](app)
-	started, stopped := systems.Event[Started](app).ForProxies(), systems.Event[Stopped](app).ForProxies()
+func (s *sprinter) step(m *systems.Move) {
+	state, held := s.state.Of(m), s.held.Of(m)
+	was := state.Level
+	if held != nil {
+		was = max(was, held.Level)
+	}
+	level, inEffect := s.choose(m, was)
+	state.Level = 0
+	if level > 0 && inEffect {
+		state.Level = level
+		s.propose(m, level)
+	}
+	if held != nil {
+		held.Level = level - state.Level
+	}
 
-	return systems.OnMove(app, systems.Abilities, StepName, func(m *systems.Move) {
-		level := input.Of(m).Level
-		if level == 0 || int(level) > len(p.Levels) || !p.canSprint(m) {
-			level = 0
-		}
-		for level > 0 && vetoes.forbid(m, level) {
-			level--
-		}
-		if level > 0 {
-			m.SetGait(noSlower(p.Levels[level-1], m.Settings.Gait), gaitPriority)
-		}
+	switch {
+	case was == 0 && level > 0:
+		s.started.Emit(m, Started{level})
+		s.OnStart(m, level)
+	case was > 0 && level == 0:
+		s.stopped.Emit(m, Stopped{was})
+		s.OnStop(m, was)
+	}
+}
 
-		was := state.Of(m).Level
-		state.Of(m).Level = level
-		switch {
-		case was == 0 && level > 0:
-			started.Emit(m, Started{level})
-			p.OnStart(m, level)
-		case was > 0 && level == 0:
-			stopped.Emit(m, Stopped{was})
-			p.OnStop(m, was)
-		}
-	})
+// choose returns the level that is on in this move, or 0.
+func (s *sprinter) choose(m *systems.Move, was uint8) (level uint8, inEffect bool) {
+	level = s.input.Of(m).Level
+	if level == 0 || int(level) > len(s.Levels) || !canSprint(m) {
+		return 0, false
+	}
+	inEffect = s.withinAngle(m)
+	if mayHold := s.HoldOutsideAngle && was > 0; !inEffect && !mayHold {
+		return 0, false
+	}
+	for level > 0 && s.vetoes.forbid(m, level) {
+		level--
+	}
+	return level, inEffect
+}
+
+func (p *Plugin) propose(m *systems.Move, level uint8) {
+	gait := noSlower(p.Levels[level-1], m.Settings.Gait)
+	if m.SprintScale != 1 {
+		// A scaled sprint is still no slower than the gait that it replaces.
+		gait.Speed = max(gait.Speed*m.SprintScale, m.Gait.Speed)
+	}
+	m.SetGait(gait, gaitPriority)
+	m.SetFriction(gait, p.Frictions[min(int(level), len(p.Frictions))-1])
 }
 
 // noSlower keeps a sprint from holding back a character whose run is faster.
@@ -72,15 +125,15 @@ func noSlower(sprint, run components.Gait) components.Gait {
 	return sprint
 }
 
-func (p *Plugin) canSprint(m *systems.Move) bool {
+func canSprint(m *systems.Move) bool {
+	onFoot := m.State.Mode == components.Walking || m.State.Mode == components.Falling
+	return onFoot && !m.Rooted && m.SprintScale > 0 && m.Input.Stick != mgl64.Vec2{}
+}
+
+func (p *Plugin) withinAngle(m *systems.Move) bool {
 	// Input is quantized, and a key's diagonal must not flicker at a limit of 45°.
 	const slack = 0.1
 
-	onFoot := m.State.Mode == components.Walking || m.State.Mode == components.Falling
-	stick := mgl64.Vec3{m.Input.Stick[0], 0, m.Input.Stick[1]}
-	if !onFoot || m.Rooted || stick == (mgl64.Vec3{}) {
-		return false
-	}
-	angle := exact.Turn(m.Input.Yaw, exact.YawOf(stick))
+	angle := exact.Turn(m.Input.Yaw, exact.YawOf(mgl64.Vec3{m.Input.Stick[0], 0, m.Input.Stick[1]}))
 	return max(angle, -angle) <= p.MaxAngle+slack
 }

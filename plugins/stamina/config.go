@@ -19,8 +19,9 @@ type Plugin struct {
 	SprintShare *float64
 	// RecoverShare is the share of Max at which a character is no longer drained. Default 0.2.
 	RecoverShare *float64
-	// DrainedSpeed scales a drained character's top speed. Default 1.
-	DrainedSpeed *float64
+	// DrainedSpeed, DrainedAcceleration and DrainedBraking scale the motor's figures
+	// while a character is drained. Each defaults to 1.
+	DrainedSpeed, DrainedAcceleration, DrainedBraking *float64
 }
 
 // complete fills in the defaults, and reports a bad value.
@@ -42,6 +43,8 @@ func (p *Plugin) complete() error {
 		fill("SprintShare", &p.SprintShare, 0.05, 1),
 		fill("RecoverShare", &p.RecoverShare, 0.2, 1),
 		fill("DrainedSpeed", &p.DrainedSpeed, 1, 100),
+		fill("DrainedAcceleration", &p.DrainedAcceleration, 1, 100),
+		fill("DrainedBraking", &p.DrainedBraking, 1, 100),
 	)
 }
 

@@ -8,5 +8,6 @@
 // 5%. Otherwise it regains 20 a second. At zero it is drained: it regains 10 a
 // second and cannot sprint until it has 20%. Sprint need not be installed.
 //
-// The step is "stamina", in phase Adjust.
+// The step is "stamina", in phase Adjust. Another, "sprint.stamina", comes just
+// before "sprint" and forbids it to a tired character.
 package stamina

@@ -7,22 +7,22 @@ import (
 )
 
 // Pool is how another plugin's step spends a character's stamina.
-type Pool struct{ keeper *keeper }
+type Pool struct{ ledger *ledger }
 
-// Use returns the pool. Call it from a plugin's Build. In an app without stamina
-// everything is free; app.Require(stamina.Plugin{}) rules that out.
-func Use(app *ecs.App) Pool { return Pool{ecs.Resource[keeper](app)} }
+// Use returns the pool. Call it from a plugin's Build. To a character without
+// stamina everything is free; app.Require(stamina.Plugin{}) makes sure the app has it.
+func Use(app *ecs.App) Pool { return Pool{ecs.Resource[ledger](app)} }
 
 // Spend takes an amount if the character has that much, and reports whether it
 // had. It is for a price, such as a dodge's. A negative amount is refused.
 func (p Pool) Spend(m *systems.Move, amount float64) bool {
-	k := p.keeper
-	if !(amount >= 0) || !k.installed {
+	s := p.ledger.stateOf(m)
+	if !(amount >= 0) || s == nil {
 		return amount >= 0
 	}
-	left := k.state.Of(m).Value - float64(amount)
+	left := s.Value - float64(amount)
 	if left >= 0 {
-		k.set(m, left)
+		p.ledger.write(m, s, left)
 	}
 	return left >= 0
 }
@@ -31,14 +31,43 @@ func (p Pool) Spend(m *systems.Move, amount float64) bool {
 // regained. It is for a running cost, such as climbing's. It reports whether the
 // character can go on: a drained one cannot, and pays nothing.
 func (p Pool) Drain(m *systems.Move, rate float64) bool {
-	k := p.keeper
-	if !k.installed {
+	s := p.ledger.stateOf(m)
+	if s == nil {
 		return true
 	}
-	s := k.state.Of(m)
 	if rate >= 0 && !s.Drained {
-		k.effort.Of(m).Draining = true
-		k.set(m, s.Value-exact.Mul(rate, m.Seconds))
+		p.ledger.effort.Of(m).Draining = true
+		p.ledger.write(m, s, s.Value-exact.Mul(rate, m.Seconds))
 	}
 	return !s.Drained
+}
+
+// ledger is what spending needs. It holds no figures, so one serves all
+// characters however each is tuned.
+type ledger struct {
+	installed bool
+	state     systems.OptionalHandle[State]
+	effort    systems.StateHandle[effort]
+	drained   systems.EventHandle[Drained]
+}
+
+// stateOf returns nil for a character that has no stamina.
+func (l *ledger) stateOf(m *systems.Move) *State {
+	if !l.installed {
+		return nil
+	}
+	return l.state.Of(m)
+}
+
+// write stores a value, which stops at zero and drains the character there.
+func (l *ledger) write(m *systems.Move, s *State, value float64) {
+	if value > 0 {
+		s.Value = value
+		return
+	}
+	s.Value = 0
+	if !s.Drained {
+		s.Drained = true
+		l.drained.Emit(m, Drained{})
+	}
 }

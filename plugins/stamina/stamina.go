@@ -36,11 +36,9 @@ type effort struct{ Draining bool }
 
 type keeper struct {
 	Plugin
-	installed bool
-	state     systems.StateHandle[State]
-	effort    systems.StateHandle[effort]
+	ledger
 	sprint    systems.OptionalHandle[sprint.State]
-	drained   systems.EventHandle[Drained]
+	held      systems.OptionalHandle[sprint.Held]
 	recovered systems.EventHandle[Recovered]
 }
 
@@ -50,26 +48,39 @@ func (p Plugin) Build(app *ecs.App) error {
 		return err
 	}
 	systems.Tuning(app, p)
-	k := ecs.Resource[keeper](app)
-	*k = keeper{
-		Plugin: p, installed: true,
-		state:     systems.Predicted[State](app).Default(State{Value: p.Max}),
-		effort:    systems.Predicted[effort](app),
+	systems.Predicted[State](app).Default(State{Value: p.Max})
+	k := &keeper{
+		Plugin: p,
+		ledger: ledger{
+			installed: true,
+			state:     systems.Optional[State](app),
+			effort:    systems.Predicted[effort](app),
+			drained:   systems.Event[Drained](app).ForProxies(),
+		},
 		sprint:    systems.Optional[sprint.State](app),
-		drained:   systems.Event[Drained](app).ForProxies(),
+		held:      systems.Optional[sprint.Held](app),
 		recovered: systems.Event[Recovered](app).ForProxies(),
 	}
-	sprint.Veto(app, k.tooTired)
+	*ecs.Resource[ledger](app) = k.ledger
 	return errors.Join(
 		systems.Effect(app, func(m *systems.Move, set Set) { k.set(m, set.Value) }),
 		systems.Effect(app, func(m *systems.Move, add Add) { k.set(m, k.state.Of(m).Value+add.Amount) }),
+		systems.OnMove(app, systems.Abilities, SprintStep, k.limitSprint, ecs.After("stance").IfPresent(), ecs.Before(sprint.StepName).IfPresent()),
 		systems.OnMove(app, systems.Adjust, StepName, k.step),
 	)
 }
 
-func (k *keeper) tooTired(m *systems.Move, _ uint8) bool {
-	s, starting := k.state.Of(m), k.sprint.Of(m).Level == 0
-	return s.Drained || s.Value <= 0 || starting && s.Value < *k.SprintShare*k.Max
+// limitSprint forbids a sprint to a character that is too tired to start one or go on.
+func (k *keeper) limitSprint(m *systems.Move) {
+	s := k.state.Of(m)
+	if s.Drained || s.Value <= 0 || s.Value < *k.SprintShare*k.Max && !k.sprintIsOn(m) {
+		m.SprintScale = 0
+	}
+}
+
+func (k *keeper) sprintIsOn(m *systems.Move) bool {
+	inEffect, held := k.sprint.Of(m), k.held.Of(m)
+	return inEffect != nil && inEffect.Level > 0 || held != nil && held.Level > 0
 }
 
 func (k *keeper) step(m *systems.Move) {
@@ -77,9 +88,11 @@ func (k *keeper) step(m *systems.Move) {
 	k.set(m, s.Value) // the server's game may have written it
 	if s.Drained {
 		m.Scale.Speed *= *k.DrainedSpeed
+		m.Scale.Acceleration *= *k.DrainedAcceleration
+		m.Scale.Braking *= *k.DrainedBraking
 	}
 	if sprinting := k.sprint.Of(m); sprinting != nil && sprinting.Level > 0 {
-		Pool{k}.Drain(m, k.Drain[min(int(sprinting.Level), len(k.Drain))-1])
+		Pool{&k.ledger}.Drain(m, k.Drain[min(int(sprinting.Level), len(k.Drain))-1])
 	}
 	if effort := k.effort.Of(m); effort.Draining {
 		effort.Draining = false
@@ -102,14 +115,8 @@ func (k *keeper) rested(s *State, seconds float64) float64 {
 
 func (k *keeper) set(m *systems.Move, value float64) {
 	s := k.state.Of(m)
-	if s.Value = 0; value > 0 {
-		s.Value = min(value, k.Max)
-	}
-	switch {
-	case !s.Drained && s.Value == 0:
-		s.Drained = true
-		k.drained.Emit(m, Drained{})
-	case s.Drained && s.Value > 0 && s.Value >= *k.RecoverShare*k.Max:
+	k.write(m, s, min(value, k.Max))
+	if s.Drained && s.Value > 0 && s.Value >= *k.RecoverShare*k.Max {
 		s.Drained = false
 		k.recovered.Emit(m, Recovered{})
 	}

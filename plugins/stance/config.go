@@ -13,6 +13,8 @@ type Plugin struct {
 	Crouch, Prone Posture
 	// ProneLock is how long going prone locks the stance. Default 1 s.
 	ProneLock *time.Duration
+	// EyeHeight is that of a standing character, in metres: see Eye.
+	EyeHeight float64
 }
 
 // Posture is how a character moves in a stance. A field left zero has its default.
@@ -25,14 +27,29 @@ type Posture struct {
 	CanJump *bool
 	// KeepToLedge forbids walking off an edge. It defaults to false for a crouch, and true for prone.
 	KeepToLedge *bool
+	// Friction defaults to that of the character, or of a slower gait that it has chosen.
+	Friction components.Friction
+	// SprintScale allows sprinting, at this share of the sprint's speed. The default, 0, forbids it.
+	SprintScale float64
+	// EyeHeight is in metres: see Eye.
+	EyeHeight float64
 }
 
 // complete fills in the defaults, and reports a bad value.
 func (p *Plugin) complete() error {
-	crouch := Posture{components.Gait{Speed: 3, Acceleration: 10, Braking: 5.12}, 1.2, 0, new(true), new(false)}
-	prone := Posture{components.Gait{Speed: 1.68, Acceleration: 2.56, Braking: 5.12}, 0.8, 0.4, new(false), new(true)}
+	crouch := Posture{
+		Gait:   components.Gait{Speed: 3, Acceleration: 10, Braking: 5.12},
+		Height: 1.2, CanJump: new(true), KeepToLedge: new(false),
+	}
+	prone := Posture{
+		Gait:   components.Gait{Speed: 1.68, Acceleration: 2.56, Braking: 5.12},
+		Height: 0.8, Radius: 0.4, CanJump: new(false), KeepToLedge: new(true),
+	}
 	if p.ProneLock = new(*cmp.Or(p.ProneLock, new(time.Second))); *p.ProneLock < 0 {
 		return fmt.Errorf("ProneLock is %v, want 0 or more", *p.ProneLock)
+	}
+	if !(p.EyeHeight >= 0 && p.EyeHeight <= 1000) {
+		return fmt.Errorf("EyeHeight is %g, want 0 to 1000", p.EyeHeight)
 	}
 	return cmp.Or(p.Crouch.complete("Crouch", crouch), p.Prone.complete("Prone", prone))
 }
@@ -44,11 +61,18 @@ func (p *Posture) complete(name string, usual Posture) error {
 	if err := p.Gait.Validate(); err != nil {
 		return fmt.Errorf("%s.Gait.%w", name, err)
 	}
+	if err := p.Friction.Validate(); err != nil {
+		return fmt.Errorf("%s.Friction.%w", name, err)
+	}
 	switch {
 	case !(p.Height >= 0.02 && p.Height <= 200):
 		return fmt.Errorf("%s.Height is %g, want 0.02 to 200", name, p.Height)
 	case p.Radius != 0 && !(p.Radius >= 0.01 && p.Radius <= p.Height/2):
 		return fmt.Errorf("%s.Radius is %g, want 0.01 to %g, half the height", name, p.Radius, p.Height/2)
+	case !(p.SprintScale >= 0 && p.SprintScale <= 100):
+		return fmt.Errorf("%s.SprintScale is %g, want 0 to 100", name, p.SprintScale)
+	case !(p.EyeHeight >= 0 && p.EyeHeight <= p.Height):
+		return fmt.Errorf("%s.EyeHeight is %g, want 0 to %g, the height", name, p.EyeHeight, p.Height)
 	}
 	return nil
 }

@@ -5,7 +5,8 @@
 //
 // Any stance changes directly to any other, as soon as the new capsule fits. Going
 // prone locks the stance for 1 s. A prone character cannot jump or crawl off a
-// ledge, only a standing one can sprint, and a stunned one stays as it is.
+// ledge, and a stunned one stays as it is. Only a standing one can sprint, unless
+// its [Posture] has a SprintScale. [Eye] gives an eye height for each stance.
 //
 //	Stance  Speed m/s  Acceleration m/s²  Braking m/s²  Height m  Radius m
 //	Crouch  3          10                 5.12          1.2       its own
@@ -16,5 +17,5 @@
 // Nor is it faster than the character's run, unless it is set above 5 m/s.
 //
 // The step is "stance", in phase Abilities after "gait" and before "sprint", and
-// sets its gait with priority 30.
+// sets its gait with priority 30, or 15 in a stance that can sprint.
 package stance

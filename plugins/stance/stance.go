@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/internal/slowgait"
-	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -42,7 +42,11 @@ type State struct {
 // Changed tells the owner, the server and proxies of a new stance.
 type Changed struct{ From, To Stance }
 
-const gaitPriority = 30
+const (
+	gaitPriority = 30
+	// belowSprint is the priority of a stance that allows sprinting.
+	belowSprint = 15
+)
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
@@ -51,7 +55,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	}
 	systems.Tuning(app, p)
 	input, state, changed := systems.Input[Input](app), systems.Predicted[State](app), systems.Event[Changed](app).ForProxies()
-	sprint.Veto(app, func(m *systems.Move, _ uint8) bool { return state.Of(m).Stance != Stand })
+	eyes := p.declareEye(app)
 
 	return systems.OnMove(app, systems.Abilities, StepName, func(m *systems.Move) {
 		s, wanted := state.Of(m), input.Of(m).Stance
@@ -63,8 +67,12 @@ func (p Plugin) Build(app *ecs.App) error {
 				s.Lock = *p.ProneLock
 			}
 		}
-		if posture := p.posture(s.Stance); posture != nil {
+		posture := p.posture(s.Stance)
+		if posture != nil {
 			posture.propose(m)
+		}
+		if eye := eyes.Of(m); eye != nil {
+			*eye = p.eye(posture, m.Settings.Capsule)
 		}
 	}, ecs.After("gait").IfPresent(), ecs.Before("sprint").IfPresent())
 }
@@ -73,7 +81,17 @@ func (p *Posture) propose(m *systems.Move) {
 	m.Capsule = p.capsule(m.Settings.Capsule)
 	m.NoJump = m.NoJump || !*p.CanJump
 	m.KeepToLedge = m.KeepToLedge || *p.KeepToLedge
-	if choseSlower := m.Gait != m.Settings.Gait && m.Gait.Speed < p.Gait.Speed; !choseSlower {
-		m.SetGait(slowgait.For(m.Settings, p.Gait), gaitPriority)
+	m.SprintScale *= p.SprintScale
+	if choseSlower := m.Gait != m.Settings.Gait && m.Gait.Speed < p.Gait.Speed; choseSlower {
+		if p.Friction != (components.Friction{}) {
+			m.SetFriction(m.Gait, p.Friction)
+		}
+		return
 	}
+	gait, priority := slowgait.For(m.Settings, p.Gait), gaitPriority
+	if p.SprintScale > 0 {
+		priority = belowSprint
+	}
+	m.SetGait(gait, priority)
+	m.SetFriction(gait, p.Friction)
 }

@@ -50,6 +50,7 @@ func TestExportedNamesKeepTheirTextAndAreScheduled(t *testing.T) {
 		"modifier.ask":                 modifier.AskStep,
 		"modifier.restrict":            modifier.RestrictStep,
 		"sprint":                       sprint.StepName,
+		"sprint.stamina":               stamina.SprintStep,
 		"stamina":                      stamina.StepName,
 		"stance":                       stance.StepName,
 		"turninplace":                  turninplace.StepName,
