@@ -43,6 +43,9 @@ type Settings struct {
 	BrakingFriction float64
 	// FluidFriction stands for both while flying or swimming.
 	FluidFriction float64
+	// Buoyancy is the speed at which water lifts a swimmer, on top of its own
+	// swimming. A negative one sinks it.
+	Buoyancy float64
 
 	Gravity       float64
 	TerminalSpeed float64
@@ -53,6 +56,9 @@ type Settings struct {
 	SlopeLimit float64
 
 	JumpSpeed float64
+	// SlopeJump is the share of its upward speed that a character running up a
+	// slope adds to a jump. Stairs add nothing.
+	SlopeJump float64
 	// WaterJumpSpeed is that of a leap from the water's surface.
 	WaterJumpSpeed float64
 	// CoyoteTime is how long after walking off an edge a jump still works.
@@ -112,12 +118,14 @@ func (s *Settings) Validate() error {
 		{"Friction", s.Friction, 0, rate},
 		{"BrakingFriction", s.BrakingFriction, 0, rate},
 		{"FluidFriction", s.FluidFriction, 0, rate},
+		{"Buoyancy", s.Buoyancy, -speed, speed},
 		{"Gravity", s.Gravity, 0, rate},
 		{"TerminalSpeed", s.TerminalSpeed, 0, speed},
 		{"AirControl", s.AirControl, 0, rate},
 		{"StepHeight", s.StepHeight, 0, 100},
 		{"SlopeLimit", s.SlopeLimit, 0, 85},
 		{"JumpSpeed", s.JumpSpeed, 0, speed},
+		{"SlopeJump", s.SlopeJump, 0, 1},
 		{"WaterJumpSpeed", s.WaterJumpSpeed, 0, speed},
 		{"CoyoteTime", s.CoyoteTime, 0, 10},
 		{"JumpBuffer", s.JumpBuffer, 0, 10},

@@ -19,7 +19,11 @@ func TestValidateNamesEveryBadNumber(t *testing.T) {
 			case reflect.Struct:
 				spoil(name+".", field)
 			case reflect.Float64:
-				for _, bad := range []float64{-1, math.NaN(), math.Inf(1)} {
+				low := -1.0
+				if name == "Buoyancy" {
+					low = -1e5
+				}
+				for _, bad := range []float64{low, math.NaN(), math.Inf(1)} {
 					field.SetFloat(bad)
 					assert.ErrorContains(t, settings.Validate(), " "+name+" is")
 					settings = DefaultSettings()

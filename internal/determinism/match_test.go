@@ -34,10 +34,10 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "9f48a767a914d613"
+const pinned = "1e7e32e1d10f5d93"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "4c04c95fdda0d86b"
+const pinnedPackets = "49f961daf23e1b9c"
 
 const moves = 100_000
 

@@ -24,10 +24,14 @@ func (m *Motor) drift(seconds float64) {
 	} else {
 		var g drive
 		m.driveOfMode(&g)
-		m.vel, d = g.pursue(m.vel, m.intent.stick, seconds)
+		if swimming && m.Settings.Buoyancy != 0 && !m.topDown() {
+			m.vel, d = m.swimBuoyed(&g, seconds)
+		} else {
+			m.vel, d = g.pursue(m.vel, m.intent.stick, seconds)
+		}
 	}
 	if swimming && d.Y > 0 && !m.intent.forced {
-		if room := geom.Max(0, m.depth()-float64(floatShare*m.height)); d.Y >= room {
+		if room := m.roomToRise(); d.Y >= room {
 			d.Y, m.vel.Y = room, 0
 		}
 	}
@@ -83,6 +87,11 @@ func (m *Motor) depth() float64 {
 		return -1
 	}
 	return top.Y - chest.Y
+}
+
+// roomToRise returns how far a swimmer is below the height at which it floats.
+func (m *Motor) roomToRise() float64 {
+	return geom.Max(0, m.depth()-float64(floatShare*m.height))
 }
 
 func (m *Motor) atSurface() bool { return m.depth() <= leapShare*m.height }

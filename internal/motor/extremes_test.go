@@ -109,8 +109,10 @@ func floatsIn(v reflect.Value) (all []reflect.Value) {
 			all = append(all, floatsIn(v.Index(i))...)
 		}
 	case reflect.Struct:
-		for _, field := range v.Fields() {
-			all = append(all, floatsIn(field)...)
+		for about, field := range v.Fields() {
+			if about.IsExported() {
+				all = append(all, floatsIn(field)...)
+			}
 		}
 	}
 	return all

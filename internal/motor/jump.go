@@ -1,6 +1,9 @@
 package motor
 
-import "github.com/surefoot-go/surefoot/components"
+import (
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/geom"
+)
 
 // footfall is how many seconds of braking a jump out of a skid costs. The air has
 // no braking, so without it a character that hops would keep any speed for ever.
@@ -34,6 +37,9 @@ func (m *Motor) tryJump() {
 		return
 	case s.Mode == components.Walking:
 		m.endSkid()
+		if set.SlopeJump > 0 {
+			speed += float64(set.SlopeJump * m.slopeRise())
+		}
 		m.leaveGround(components.Falling)
 	case s.Mode == components.Swimming && m.atSurface():
 		m.endSkid()
@@ -51,6 +57,17 @@ func (m *Motor) tryJump() {
 	if m.latch(latchRising, set.JumpCut > 0); set.JumpCut > 0 {
 		m.cutJump()
 	}
+}
+
+// slopeRise returns how fast the face under a walker lifts it. The edge of a
+// stair or ledge is no slope, however it leans on the round foot.
+func (m *Motor) slopeRise() float64 {
+	var hit geom.Contact
+	_, found := m.drop(m.pos.Raised(m.radius), m.radius, stepAllowance, &hit)
+	if !found || !m.walkable(hit.Normal) || !isOnFace(&hit) {
+		return 0
+	}
+	return geom.Max(0, onFloor(m.vel, hit.Normal).Y)
 }
 
 // skid returns the character's own horizontal velocity and the speed that its

@@ -64,3 +64,25 @@ func TestARootGivesBackNoDeckVelocityThatAWallTook(t *testing.T) {
 	assert.Zero(t, a.state.Inherited)
 	assert.False(t, a.state.Grounded())
 }
+
+func TestAJumpAddsASlopesRise(t *testing.T) {
+	onEveryStage(t, func(t *testing.T, s stage) {
+		for _, c := range []struct{ share, heading, added float64 }{
+			{0, 0, 0}, {1, 0, 5 * tan(20)}, {0.5, 0, 2.5 * tan(20)}, {1, 90, 0}, {1, 180, 0},
+		} {
+			a := s.spawn(t, v3{0, 20*tan(20) + 0.1, 0}, ramp(-20, 40, 20)).head(c.heading, 1).run(1)
+			a.settings.SlopeJump = c.share
+			a.jump().tick()
+			assert.InDelta(t, 4.2+c.added-9.8/s.fps, a.state.Velocity[1], 0.001, "%v", c)
+		}
+	})
+}
+
+func TestStairsAddNothingToAJump(t *testing.T) {
+	for moves := 60; moves < 90; moves++ {
+		a := plain.spawn(t, v3{}, ground(), stairs(1, 40, 0.18, 0.28)).head(0, 1).run(float64(moves) / 60)
+		a.settings.SlopeJump = 1
+		a.jump().tick()
+		assert.InDelta(t, 4.2-9.8/60, a.state.Velocity[1], 1e-6)
+	}
+}
