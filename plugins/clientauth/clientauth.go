@@ -3,6 +3,7 @@ package clientauth
 import (
 	"errors"
 	"math"
+	"reflect"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -41,6 +42,15 @@ type authority struct {
 	Plugin
 	app       *ecs.App
 	allowance systems.ResponseHandle[allowance]
+	sources   map[Source]*sourceState
+	// off refuses every grant.
+	off bool
+}
+
+// sourceState is a source's terms, and whether the server has switched it off.
+type sourceState struct {
+	Terms
+	off bool
 }
 
 // Build implements ecs.Plugin.
@@ -52,12 +62,30 @@ func (p Plugin) Build(app *ecs.App) error {
 	systems.Attach[Stack](app)
 	systems.Attach[informed](app)
 	a := ecs.Resource[authority](app)
-	*a = authority{Plugin: p, app: app, allowance: systems.Response(app, a.allow)}
+	if err := a.configure(app, p); err != nil {
+		return err
+	}
+	a.allowance = systems.Response(app, a.allow)
 	return errors.Join(
 		app.AddSystem(ecs.Receive, ExpireSystem, a.expire, ecs.After("server.receive").IfPresent()),
 		systems.OnClaim(app, HookName, a.hear),
 		systems.AfterReplay(app, HookName, a.keep),
 	)
+}
+
+// configure takes the figures. Grant and ExpireSystem serve all characters alike, so there is one set.
+func (a *authority) configure(app *ecs.App, p Plugin) error {
+	if a.app != nil {
+		if !reflect.DeepEqual(a.Plugin, p) {
+			return errors.New("client authority has one set of figures for all characters: give those that differ a Source of their own")
+		}
+		return nil
+	}
+	*a = authority{Plugin: p, app: app, sources: map[Source]*sourceState{}}
+	for name, terms := range p.Sources {
+		a.sources[name] = &sourceState{Terms: terms}
+	}
+	return nil
 }
 
 func (a *authority) now() time.Duration { return systems.ServerOf(a.app).Time() }

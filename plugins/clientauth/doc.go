@@ -32,6 +32,12 @@
 // the server, and is still pulled back a little: at 11 m/s, that is below about
 // 32 frames a second. A game that fast should raise Accept.
 //
+// # Taking it back
+//
+// [Revoke] ends a character's grants from one source. [SetEnabled], [SetSourceEnabled]
+// and [SetCharacterEnabled] end grants and refuse new ones until they are switched on
+// again. Effects still run meanwhile. Clients need not be told.
+//
 // # What a cheat can gain
 //
 //   - Both shifts, the server's and the owner's, climb stairs and never cross a wall.

@@ -1,6 +1,7 @@
 package clientauth
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,10 +18,8 @@ func Grant(app *ecs.App, e ecs.Entity, source Source) error { return GrantFor(ap
 
 // GrantFor is Grant with a duration of its own. Zero is the source's.
 func GrantFor(app *ecs.App, e ecs.Entity, source Source, duration time.Duration) error {
-	if err := ecs.Resource[authority](app).grant(e, source, duration); err != nil {
-		return fmt.Errorf("granting client authority: %w", err)
-	}
-	return nil
+	_, err := ecs.Resource[authority](app).grant(e, source, duration)
+	return err
 }
 
 // Delivery runs an effect at once, with a grant: pass it to systems.Apply.
@@ -29,8 +28,8 @@ func Delivery(source Source) systems.Delivery { return DeliveryFor(source, 0) }
 // DeliveryFor is Delivery with a duration of its own. Zero is the source's.
 func DeliveryFor(source Source, duration time.Duration) systems.Delivery {
 	return systems.Immediate().After(func(app *ecs.App, e ecs.Entity) error {
-		err := GrantFor(app, e, source, duration)
-		if err == nil {
+		granted, err := ecs.Resource[authority](app).grant(e, source, duration)
+		if granted {
 			ecs.Get[Stack](app, e).deliveries++
 		}
 		return err
@@ -56,36 +55,46 @@ func StatusOf(app *ecs.App, e ecs.Entity) (Status, error) {
 	return s.status, nil
 }
 
-func (a *authority) grant(e ecs.Entity, source Source, duration time.Duration) error {
-	s, err := a.stackOf(e)
-	if err != nil {
-		return err
+// grant reports false, with no error, if a switch refuses the grant.
+func (a *authority) grant(e ecs.Entity, name Source, duration time.Duration) (granted bool, err error) {
+	s, stackErr := a.stackOf(e)
+	source, sourceErr := a.sourceOf(name)
+	if err := cmp.Or(stackErr, sourceErr, within("the duration", duration, 0, longest)); err != nil {
+		return false, fmt.Errorf("granting client authority: %w", err)
 	}
-	terms, known := a.Sources[source]
-	if !known {
-		return fmt.Errorf("source %q is not one of %q", source, slices.Sorted(maps.Keys(a.Sources)))
+	if a.off || source.off || s.off {
+		return false, nil
 	}
-	if err := within("the duration", duration, 0, longest); err != nil {
-		return err
+	s.push(grant{a.now() + cmp.Or(duration, source.Duration), source}, a.now(), &a.Plugin)
+	return true, nil
+}
+
+// ready reports why the app cannot give authority.
+func (a *authority) ready() error {
+	switch {
+	case a.app == nil:
+		return errors.New("the app has no clientauth.Plugin")
+	case systems.ServerOf(a.app) == nil:
+		return errors.New("only the server can do that")
 	}
-	if duration == 0 {
-		duration = terms.Duration
-	}
-	s.push(grant{a.now() + duration, terms.Accept, terms.Reject, *terms.Priority}, a.now(), &a.Plugin)
 	return nil
+}
+
+func (a *authority) sourceOf(name Source) (*sourceState, error) {
+	if source := a.sources[name]; source != nil {
+		return source, nil
+	}
+	return nil, fmt.Errorf("source %q is not one of %q", name, slices.Sorted(maps.Keys(a.sources)))
 }
 
 // stackOf returns a character's stack, up to date even ahead of ExpireSystem.
 func (a *authority) stackOf(e ecs.Entity) (*Stack, error) {
-	if a.app == nil {
-		return nil, errors.New("the app has no clientauth.Plugin")
+	if err := a.ready(); err != nil {
+		return nil, err
 	}
 	s := ecs.Get[Stack](a.app, e)
-	switch {
-	case systems.ServerOf(a.app) == nil:
-		return nil, errors.New("only the server can do that")
-	case s == nil:
-		return nil, fmt.Errorf("entity %d is not a character", e.ID())
+	if s == nil {
+		return nil, fmt.Errorf("entity %d is not a character that has the plugin", e.ID())
 	}
 	s.update(a.now(), &a.Plugin)
 	return s, nil

@@ -9,9 +9,8 @@ import (
 const stackSize = 16
 
 type grant struct {
-	expires        time.Duration
-	accept, reject float64
-	priority       int
+	expires time.Duration
+	source  *sourceState
 }
 
 // Stack is the component that holds a character's grants and what they have cost.
@@ -33,6 +32,8 @@ type Stack struct {
 	// quietUntil is when the game may next be told of a rejection.
 	quietUntil time.Duration
 	deliveries uint8
+	// off refuses the character every grant.
+	off bool
 
 	// grants begins with the status.Grants live ones, oldest first.
 	grants [stackSize]grant
@@ -76,6 +77,23 @@ func (s *Stack) push(g grant, now time.Duration, p *Plugin) {
 	s.update(now, p)
 }
 
+// revoke ends now the grants of one source, or of all if that is nil.
+func (s *Stack) revoke(source *sourceState, now time.Duration, p *Plugin) {
+	s.update(now, p)
+	if s.status.Grants == 0 {
+		return
+	}
+	s.lastExpiry = now
+	for i := range s.live() {
+		g := &s.grants[i]
+		if source == nil || g.source == source {
+			g.expires = now
+		}
+		s.lastExpiry = max(s.lastExpiry, g.expires)
+	}
+	s.update(now, p)
+}
+
 // spend charges a shift to the budget.
 func (s *Stack) spend(cost distances, now time.Duration, p *Plugin) {
 	s.taken += cost.total
@@ -94,13 +112,13 @@ func (s *Stack) spentAt(now time.Duration, refill float64) distances {
 func inForce(grants []grant) (accept, reject float64) {
 	best := math.MaxInt
 	for _, g := range grants {
-		best = min(best, g.priority)
+		best = min(best, *g.source.Priority)
 	}
 	equals := 0.0
 	for _, g := range grants {
-		if g.priority == best {
-			accept += g.accept
-			reject += g.reject
+		if *g.source.Priority == best {
+			accept += g.source.Accept
+			reject += g.source.Reject
 			equals++
 		}
 	}
