@@ -16,6 +16,7 @@ func TestCheck(t *testing.T) {
 	legs := []forced.Leg{
 		east(-8, 170*ms), forced.MoveTo(vec{1, 0, 1}, 300*ms), forced.ArcTo(vec{0, 0, -2}, 1, 400*ms),
 		forced.Radial(vec{1, 0, 0}, 6, 8, 250*ms), forced.Along("vault", 33), forced.Radial(vec{}, -6, 0, 90*ms),
+		forced.Along("spin", -70),
 	}
 	meddle := func(app *ecs.App, e ecs.Entity, random *rand.Rand) error {
 		delivery := []systems.Delivery{systems.Immediate(), systems.Acknowledged()}[random.IntN(2)]
@@ -33,5 +34,5 @@ func TestCheck(t *testing.T) {
 		}
 		return forced.Apply(app, e, delivery, options, legs[random.IntN(len(legs))], legs[random.IntN(len(legs))])
 	}
-	plugintest.Check(t, curves, plugintest.With(comboPlugin, modifier.Plugin{}, turninplace.Plugin{}), plugintest.OnServer(meddle))
+	plugintest.Check(t, curves, plugintest.With(spin, comboPlugin, modifier.Plugin{}, turninplace.Plugin{}), plugintest.OnServer(meddle))
 }

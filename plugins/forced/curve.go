@@ -3,7 +3,6 @@ package forced
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"sort"
@@ -29,29 +28,32 @@ type Key struct {
 type namedCurve struct {
 	name string
 	// keys begins at time 0.
-	keys  Curve
+	keys Curve
+	// yaws has one for each key, or is nil if the curve leaves the body alone.
+	yaws  []float64
 	rises bool
 }
 
 // curves is in order of name.
 type curves []namedCurve
 
-func newCurves(config map[string]Curve) (curves, error) {
-	if len(config) > maxCurves {
-		return nil, fmt.Errorf("there are %d Curves, over the limit of %d", len(config), maxCurves)
+// add takes a copy of a clip. The same clip may be added again.
+func (c *curves) add(clip Clip) error {
+	if err := clip.validate(); err != nil {
+		return fmt.Errorf("curve %q: %w", clip.Name, err)
 	}
-	var all curves
-	for _, name := range slices.Sorted(maps.Keys(config)) {
-		keys := slices.Clone(config[name])
-		if err := keys.validate(); err != nil {
-			return nil, fmt.Errorf("curve %q: %w", name, err)
-		}
-		if keys[0].Time > 0 {
-			keys = slices.Insert(keys, 0, Key{})
-		}
-		all = append(all, namedCurve{name, keys, keys.rises()})
+	curve := clip.fromTimeZero()
+	i, found := c.find(clip.Name)
+	switch {
+	case found && slices.Equal((*c)[i].keys, curve.keys) && slices.Equal((*c)[i].yaws, curve.yaws):
+	case found:
+		return fmt.Errorf("two different curves are named %q", clip.Name)
+	case len(*c) == maxCurves:
+		return fmt.Errorf("there are more Curves than the limit of %d", maxCurves)
+	default:
+		*c = slices.Insert(*c, i, curve)
 	}
-	return all, nil
+	return nil
 }
 
 func (c Curve) rises() bool {
@@ -86,12 +88,26 @@ func (c curves) find(name string) (int, bool) {
 	return i, i < len(c) && c[i].name == name
 }
 
-func (c Curve) at(ticks uint32) mgl64.Vec3 {
+func (c Curve) length() time.Duration { return c[len(c)-1].Time }
+
+// around returns the keys on either side of a time, and its share of the way between them.
+func (c Curve) around(ticks uint32) (from, to int, share float64) {
 	t := time.Duration(ticks) * tick
-	next := sort.Search(len(c), func(i int) bool { return c[i].Time > t })
-	if next == len(c) {
-		return c[next-1].Offset
+	to = sort.Search(len(c), func(i int) bool { return c[i].Time > t })
+	from = to - 1
+	if to == len(c) {
+		return from, from, 0
 	}
-	from, to := &c[next-1], &c[next]
-	return exact.Lerp(from.Offset, to.Offset, float64(t-from.Time)/float64(to.Time-from.Time))
+	return from, to, float64(t-c[from].Time) / float64(c[to].Time-c[from].Time)
+}
+
+func (c Curve) at(ticks uint32) mgl64.Vec3 {
+	from, to, share := c.around(ticks)
+	return exact.Lerp(c[from].Offset, c[to].Offset, share)
+}
+
+// turned returns how far the body has turned since time 0.
+func (c *namedCurve) turned(ticks uint32) float64 {
+	from, to, share := c.keys.around(ticks)
+	return exact.Mix(c.yaws[from], c.yaws[to], share) - c.yaws[0]
 }

@@ -1,5 +1,6 @@
 // Package forced moves a character along a path that it does not steer: a dash,
-// a leap, a hook's pull, a blast, or root motion baked from an animation.
+// a leap, a hook's pull, a blast, or root motion baked from an animation,
+// which as a [Clip] can turn the body too.
 //
 // A forced move is a chain of up to 4 legs: [Constant], [MoveTo], [Arc], [ArcTo],
 // [Radial] and [Along]. Each begins at the instant that the last one ends, so

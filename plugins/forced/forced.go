@@ -3,9 +3,12 @@ package forced
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/systems"
@@ -13,7 +16,7 @@ import (
 
 // Plugin installs forced moves.
 type Plugin struct {
-	// Curves are the paths that Along can follow, by name.
+	// Curves are the paths that Along can follow, by name. See also Clip.
 	Curves map[string]Curve
 }
 
@@ -71,22 +74,22 @@ func Use(app *ecs.App) *Mover {
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	curves, err := newCurves(p.Curves)
-	if err != nil {
-		return err
-	}
+	f := ecs.Resource[Mover](app)
 	// As text, a curve of many keys is still one fact of the handshake.
 	tuning := map[string]string{}
-	for _, curve := range curves {
-		tuning[curve.name] = fmt.Sprint(curve.keys)
+	for _, name := range slices.Sorted(maps.Keys(p.Curves)) {
+		clip := Clip{Name: name, Curve: p.Curves[name]}
+		if err := f.curves.add(clip); err != nil {
+			return err
+		}
+		tuning[name] = fmt.Sprint(clip.fromTimeZero().keys)
 	}
 	systems.Tuning(app, tuning)
 
-	f := ecs.Resource[Mover](app)
-	*f = Mover{
-		curves: curves, state: systems.Predicted[State](app), modifiers: systems.Optional[modifier.State](app),
-		own: newEvents(app, "own"), server: newEvents(app, "server"),
-	}
+	f.state = systems.Predicted[State](app)
+	f.modifiers = systems.Optional[modifier.State](app)
+	f.own = newEvents(app, "own")
+	f.server = newEvents(app, "server")
 	return errors.Join(
 		systems.Effect(app, func(m *systems.Move, c chain) { f.begin(m, &c) }),
 		systems.Effect(app, f.halt),
@@ -125,6 +128,9 @@ func Apply(app *ecs.App, e ecs.Entity, delivery systems.Delivery, options Option
 	var c chain
 	if err := c.pack(ecs.Resource[Mover](app).curves, options, legs); err != nil {
 		return err
+	}
+	if ecs.Get[components.Movement](app, e) != nil && ecs.Get[State](app, e) == nil {
+		return errors.New("the character has no forced.Plugin")
 	}
 	c.Move.ByServer, c.Move.IgnoreRoot = true, true
 	return systems.Apply(app, e, c, delivery)

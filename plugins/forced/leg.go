@@ -65,7 +65,7 @@ func Radial(centre mgl64.Vec3, speed, radius float64, duration time.Duration) Le
 	return Leg{shape: radial, vector: centre, amount: speed, radius: radius, duration: duration}
 }
 
-// Along follows one of Plugin.Curves for its whole length, turned to a yaw.
+// Along follows a Clip, or one of Plugin.Curves, for its whole length, turned to a yaw.
 func Along(curve string, yaw float64) Leg {
 	return Leg{shape: onCurve, curve: curve, amount: exact.WrapAngle(yaw)}
 }
@@ -110,7 +110,7 @@ func (l *Leg) pack(curves curves) (leg, error) {
 			return leg{}, fmt.Errorf("forced.Plugin has no curve named %q", l.curve)
 		}
 		curve := &curves[index]
-		packed.Curve, packed.Rises, duration = uint16(index), curve.rises, curve.keys[len(curve.keys)-1].Time
+		packed.Curve, packed.Rises, duration = uint16(index), curve.rises, curve.keys.length()
 	}
 	switch {
 	case duration <= 0 || duration > maxDuration:

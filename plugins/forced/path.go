@@ -53,7 +53,7 @@ func (c curves) travel(l *leg, from, to uint32, at place, vertical bool) (d mgl6
 		d[1] += l.lift(to) - l.lift(from)
 	case l.Shape == radial:
 		return l.spread(float64(to-from)*tickSeconds, at, vertical)
-	case l.Shape == onCurve && int(l.Curve) < len(c):
+	case c.of(l) != nil:
 		keys := c[l.Curve].keys
 		d = exact.RotateY(keys.at(to).Sub(keys.at(from)), float64(l.Amount))
 	}

@@ -70,6 +70,7 @@ func (f *Mover) spend(m *systems.Move, s *State, p *plan, ticks uint32, first bo
 		there.position = at.position.Add(d)
 		velocity := exact.Scale(f.curves.travel(&l, to-1, to, there, vertical), 1/tickSeconds)
 		p.add(m, d, velocity, ticks, vertical)
+		f.curves.face(m, &l, to)
 		p.override.InWorld = p.override.InWorld || l.Shape == toTarget
 		if to == l.Ticks && move.Legs == 1 {
 			p.override.Velocity = s.endVelocity(move, vertical, p.override.Velocity)
