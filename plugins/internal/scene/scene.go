@@ -1,0 +1,80 @@
+// Package scene gives plugins that only draw one view of a client and a server.
+package scene
+
+import (
+	"errors"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Scene is what an app draws in one frame.
+type Scene struct {
+	Level collision.Moment
+	// Time is the level's, and ProxyTime that of characters who are drawn in the past.
+	Time, ProxyTime time.Duration
+	// Delta is the frame's length.
+	Delta time.Duration
+
+	app    *ecs.App
+	hosted bool
+}
+
+// AddSystem adds a system that runs once the frame's components.Shown are written.
+func AddSystem(app *ecs.App, name string, draw func(*Scene), order ...ecs.Order) error {
+	s := &Scene{app: app}
+	if client := systems.ClientOf(app); client != nil {
+		return app.AddSystem(ecs.Simulate, name, func(dt time.Duration) error {
+			s.open(client, dt)
+			draw(s)
+			return nil
+		}, append(order, ecs.After("client.interpolate"))...)
+	}
+	if server := systems.ServerOf(app); server != nil {
+		return app.AddSystem(ecs.Send, name, func(dt time.Duration) error {
+			s.open(server, dt)
+			s.hosted = server.Hosted
+			draw(s)
+			return nil
+		}, append(order, ecs.After("server.show"))...)
+	}
+	return errors.New("it needs a systems.Client or a systems.Server")
+}
+
+type role interface {
+	Level() collision.Moment
+	Time() time.Duration
+	ProxyTime() time.Duration
+}
+
+func (s *Scene) open(r role, dt time.Duration) {
+	s.Level = r.Level()
+	s.Time = r.Time()
+	s.ProxyTime = r.ProxyTime()
+	s.Delta = dt
+}
+
+// IsGuest reports whether e is a client's character on a hosted server. Its Shown
+// is as of ProxyTime, while all else about it is as of Time.
+func (s *Scene) IsGuest(e ecs.Entity) bool {
+	if !s.hosted {
+		return false
+	}
+	owner := ecs.Get[components.Owner](s.app, e)
+	return owner != nil && owner.Client != 0
+}
+
+// Ground returns the surface under a point, if it is within reach and not too steep to walk on.
+func (s *Scene) Ground(from mgl64.Vec3, reach float64, settings *components.Settings) (collision.Hit, bool) {
+	// A slope that is modelled at the limit may be stored a little over it.
+	const rounding = 1e-3
+	hit, found := s.Level.Ray(from, mgl64.Vec3{0, -reach, 0})
+	_, steepest := exact.SinCos(settings.SlopeLimit)
+	return hit, found && hit.Normal[1] > max(steepest-rounding, rounding)
+}
