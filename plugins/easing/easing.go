@@ -1,0 +1,115 @@
+package easing
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/plugins/internal/scene"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// unseen is a distance, in metres, that is dropped rather than decayed for ever.
+const unseen = 1e-4
+
+// Plugin eases every character's components.Shown, and gives it a Drawn.
+type Plugin struct {
+	// Step and Stance are the times in which what is left of a step, or of a change
+	// of height, falls to about a third. Defaults 80 ms and 100 ms.
+	Step, Stance time.Duration
+}
+
+// Drawn is how a character is eased. It is outside the simulation.
+type Drawn struct {
+	// Height follows the capsule's. Place a camera by it.
+	Height float64
+	// Lift is what has been added to the height of Shown.Position. It is negative on
+	// the way up, and never more than the character's StepHeight either way.
+	Lift float64
+}
+
+// trail is a character's last frame.
+type trail struct {
+	known bool
+	// plain and eased are Shown.Position before and after easing.
+	plain, eased mgl64.Vec3
+	teleports    uint8
+	// walked is how long it has been on the ground with no teleport.
+	walked time.Duration
+}
+
+// Build implements ecs.Plugin.
+func (p Plugin) Build(app *ecs.App) error {
+	if p.Step < 0 || p.Stance < 0 {
+		return fmt.Errorf("Step is %v and Stance is %v, want neither below 0", p.Step, p.Stance)
+	}
+	step := cmp.Or(p.Step, 80*time.Millisecond)
+	stance := cmp.Or(p.Stance, 100*time.Millisecond)
+	systems.Attach[Drawn](app)
+	systems.Attach[trail](app)
+	return scene.AddSystem(app, "easing", func(frame *scene.Scene) {
+		keptOfStep := exact.Exp(-float64(frame.Delta) / float64(step))
+		keptOfStance := exact.Exp(-float64(frame.Delta) / float64(stance))
+		ecs.Each(app, func(e ecs.Entity, drawn *Drawn) {
+			c := character{
+				Scene: frame, drawn: drawn, last: ecs.Get[trail](app, e), shown: ecs.Get[components.Shown](app, e),
+				state: ecs.Get[components.Movement](app, e), settings: ecs.Get[components.Settings](app, e),
+			}
+			if frame.IsGuest(e) {
+				c.behind = frame.Time - frame.ProxyTime
+			}
+			c.ease(keptOfStep, keptOfStance)
+		})
+	})
+}
+
+type character struct {
+	*scene.Scene
+	drawn    *Drawn
+	last     *trail
+	shown    *components.Shown
+	state    *components.Movement
+	settings *components.Settings
+	// behind is how much older shown is than state.
+	behind time.Duration
+}
+
+func (c *character) ease(keptOfStep, keptOfStance float64) {
+	last, drawn, height := c.last, c.drawn, c.state.Capsule.Height
+	position := c.shown.Position
+	if position == last.eased {
+		position = last.plain // nothing has drawn it afresh, as while control changes hands
+	}
+	cut := !last.known || last.teleports != c.state.Teleports
+	if cut {
+		*drawn = Drawn{Height: height}
+	}
+	if cut || !c.state.Grounded() {
+		last.walked = 0
+	} else {
+		// Until what is shown has walked too, it may yet fall or be teleported.
+		if last.walked > 2*c.behind {
+			drawn.Lift -= c.stepBetween(last.plain, position)
+		}
+		last.walked += c.Delta
+	}
+	most := c.settings.StepHeight
+	drawn.Lift = min(max(fade(drawn.Lift, keptOfStep), -most), most)
+	drawn.Height = height + fade(drawn.Height-height, keptOfStance)
+
+	c.shown.Position = position.Add(mgl64.Vec3{0, drawn.Lift, 0})
+	*last = trail{known: true, plain: position, eased: c.shown.Position, teleports: c.state.Teleports, walked: last.walked}
+}
+
+func fade(distance, kept float64) float64 {
+	if math.Abs(distance) > unseen {
+		return exact.Mul(distance, kept)
+	}
+	return 0
+}
