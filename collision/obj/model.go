@@ -8,8 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/collision"
-	"github.com/surefoot-go/surefoot/collision/internal/load"
 	"github.com/surefoot-go/surefoot/collision/internal/polygon"
+	"github.com/surefoot-go/surefoot/internal/load"
 )
 
 const maxCorners = 1 << 16

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/surefoot-go/surefoot/collision"
-	"github.com/surefoot-go/surefoot/collision/internal/load"
+	"github.com/surefoot-go/surefoot/internal/load"
 	"github.com/surefoot-go/surefoot/internal/textfile"
 )
 

@@ -1,4 +1,4 @@
-package gltf
+package gltffile
 
 import (
 	"fmt"
@@ -6,8 +6,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	schema "github.com/qmuntal/gltf"
 
-	"github.com/surefoot-go/surefoot/collision/internal/load"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/load"
 )
 
 // maxDeformations bounds the work of posing. A triangle counts once for each

@@ -1,4 +1,4 @@
-package gltf
+package gltffile
 
 import (
 	"fmt"

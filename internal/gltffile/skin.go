@@ -1,4 +1,4 @@
-package gltf
+package gltffile
 
 import (
 	"errors"
@@ -10,7 +10,7 @@ import (
 
 	schema "github.com/qmuntal/gltf"
 
-	"github.com/surefoot-go/surefoot/collision/internal/load"
+	"github.com/surefoot-go/surefoot/internal/load"
 )
 
 // maxJoints is for all of a file's skins together.

@@ -12,23 +12,24 @@ import (
 )
 
 // File opens a file for read. Every error is an *fs.PathError that names it.
-func File(fsys fs.FS, name string, read func(io.Reader) (collision.Geometry, error)) (collision.Geometry, error) {
+func File[T any](fsys fs.FS, name string, read func(io.Reader) (T, error)) (T, error) {
+	var nothing T
 	if fsys == nil {
-		return nil, &fs.PathError{Op: "load", Path: name, Err: errors.New("the file system is nil")}
+		return nothing, &fs.PathError{Op: "load", Path: name, Err: errors.New("the file system is nil")}
 	}
 	file, err := fsys.Open(path.Clean(name))
 	if err != nil {
 		if inner, ok := errors.AsType[*fs.PathError](err); ok {
 			err = inner.Err
 		}
-		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+		return nothing, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
 	defer file.Close()
-	geometry, err := read(file)
+	content, err := read(file)
 	if err != nil {
-		return nil, &fs.PathError{Op: "load", Path: name, Err: err}
+		return nothing, &fs.PathError{Op: "load", Path: name, Err: err}
 	}
-	return geometry, nil
+	return content, nil
 }
 
 // Bytes reads all of r, which must fit in what is left of o.MaxBytes after used

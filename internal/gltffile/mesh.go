@@ -1,4 +1,4 @@
-package gltf
+package gltffile
 
 import (
 	"errors"
@@ -8,7 +8,7 @@ import (
 	schema "github.com/qmuntal/gltf"
 
 	"github.com/surefoot-go/surefoot/collision"
-	"github.com/surefoot-go/surefoot/collision/internal/load"
+	"github.com/surefoot-go/surefoot/internal/load"
 )
 
 // The modes of a primitive. Those below modeTriangles are points and lines.

@@ -1,4 +1,4 @@
-package gltf
+package gltffile
 
 import (
 	"encoding/base64"
@@ -9,7 +9,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/surefoot-go/surefoot/collision/internal/load"
+	"github.com/surefoot-go/surefoot/internal/load"
 )
 
 // elements finds count elements of size bytes in a buffer view. It returns the

@@ -1,4 +1,4 @@
-package gltf
+package gltffile
 
 import (
 	"bytes"
@@ -11,7 +11,7 @@ import (
 
 	schema "github.com/qmuntal/gltf"
 
-	"github.com/surefoot-go/surefoot/collision/internal/load"
+	"github.com/surefoot-go/surefoot/internal/load"
 )
 
 const (
@@ -145,7 +145,11 @@ func (d *document) decode(text []byte) error {
 	if err != nil {
 		return fmt.Errorf("not valid glTF 2.0: %.120q", err.Error())
 	}
-	for _, name := range d.ExtensionsRequired {
+	return nil
+}
+
+func checkExtensions(required []string) error {
+	for _, name := range required {
 		if name == draco || slices.Contains(meshopt, name) {
 			return compressed(name)
 		}

@@ -1,4 +1,4 @@
-package gltf
+package gltffile
 
 import (
 	"encoding/binary"
@@ -10,7 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	schema "github.com/qmuntal/gltf"
 
-	"github.com/surefoot-go/surefoot/collision/internal/load"
+	"github.com/surefoot-go/surefoot/internal/load"
 )
 
 // componentType is glTF's code for a kind of number.
