@@ -129,22 +129,26 @@ func Apply(app *ecs.App, e ecs.Entity, delivery systems.Delivery, options Option
 	if err := c.pack(ecs.Resource[Mover](app).curves, options, legs); err != nil {
 		return err
 	}
-	if ecs.Get[components.Movement](app, e) != nil && ecs.Get[State](app, e) == nil {
-		return errors.New("the character has no forced.Plugin")
-	}
 	c.Move.ByServer, c.Move.IgnoreRoot = true, true
-	return systems.Apply(app, e, c, delivery)
+	return send(app, e, c, delivery)
 }
 
 // Stop has the server end a character's moves that have a tag. To stop one that
 // may still be on its way to the owner, use the delivery that started it.
 func Stop(app *ecs.App, e ecs.Entity, tag Tag, delivery systems.Delivery) error {
-	return systems.Apply(app, e, halt{Tag: tag}, delivery)
+	return send(app, e, halt{Tag: tag}, delivery)
 }
 
 // StopAll is Stop for every tag.
 func StopAll(app *ecs.App, e ecs.Entity, delivery systems.Delivery) error {
-	return systems.Apply(app, e, halt{All: true}, delivery)
+	return send(app, e, halt{All: true}, delivery)
+}
+
+func send[T chain | halt](app *ecs.App, e ecs.Entity, effect T, delivery systems.Delivery) error {
+	if ecs.Get[components.Movement](app, e) != nil && ecs.Get[State](app, e) == nil {
+		return errors.New("the character has no forced.Plugin: list it on the server and on every client")
+	}
+	return systems.Apply(app, e, effect, delivery)
 }
 
 func (c *chain) pack(curves curves, o Options, legs []Leg) (err error) {
