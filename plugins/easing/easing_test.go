@@ -187,6 +187,14 @@ func TestNothingElseLags(t *testing.T) {
 	}
 }
 
+func TestATeleportEndsTheEasing(t *testing.T) {
+	w := newWalk(t, onFloor(step)).hold(1, 0)
+	require.NoError(t, w.RunUntil(2*second, func() bool { return harness.Own[easing.Drawn](w.actor).Lift < -0.1 }))
+	harness.Own[components.Movement](w.actor).Teleports++
+	require.NoError(t, w.actor.NextFrame())
+	assert.Zero(t, harness.Own[easing.Drawn](w.actor).Lift)
+}
+
 func TestOneClientMayEaseByItself(t *testing.T) {
 	match, err := harness.New(harness.Config{})
 	require.NoError(t, err)
