@@ -31,7 +31,7 @@ var (
 	}
 )
 
-// document is the part of a glTF file that shapes a level. The library's Decoder
+// document is the part of a glTF file that we read. The library's Decoder
 // is not used, because it allocates whatever size a file declares. Two fields are
 // shadowed, because the library reads an unknown code as FLOAT or TRIANGLES.
 type document struct {
@@ -46,6 +46,8 @@ type document struct {
 	Accessors          []accessorJSON
 	BufferViews        []schema.BufferView
 	Buffers            []schema.Buffer
+	// Animations are decoded on demand, so that a fault in one spoils no level.
+	Animations json.RawMessage
 }
 
 type meshJSON struct {
@@ -139,13 +141,18 @@ func (d *document) decode(text []byte) error {
 	if version := d.Asset.Version; version != "" && version != "2" && !strings.HasPrefix(version, "2.") {
 		return fmt.Errorf("glTF version %.16q: %w: export glTF 2.0", version, errors.ErrUnsupported)
 	}
+	if err != nil {
+		return invalid(err)
+	}
+	return nil
+}
+
+// invalid words an error from decoding JSON that is well formed.
+func invalid(err error) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("not valid glTF 2.0: unexpected %.40s in %.80q", wrong.Value, wrong.Field)
 	}
-	if err != nil {
-		return fmt.Errorf("not valid glTF 2.0: %.120q", err.Error())
-	}
-	return nil
+	return fmt.Errorf("not valid glTF 2.0: %.120q", err.Error())
 }
 
 func checkExtensions(required []string) error {

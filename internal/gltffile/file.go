@@ -48,6 +48,7 @@ type file struct {
 	accessors     map[int]*accessor
 	meshes        map[int]*mesh
 	joints        int
+	keys          int
 	skins         map[int]skin
 	// parents has each node's parent, or none.
 	parents     []int

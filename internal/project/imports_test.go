@@ -26,7 +26,8 @@ var mayImport = []struct {
 	folder string
 	others string
 }{
-	{"examples", "plugins systems components ecs collision net exact metrics internal/textfile internal/strictjson"},
+	{"examples", "bake plugins systems components ecs collision net exact metrics internal/textfile internal/strictjson"},
+	{"bake", "plugins collision exact internal/gltffile internal/load"},
 	{"plugins/plugintest", "plugins systems components ecs collision net exact internal"},
 	{"plugins/modifier/kindfile", "plugins/modifier internal/strictjson"},
 	{"plugins", "systems components ecs collision net exact"},
@@ -92,7 +93,8 @@ func TestImportsPointOneWay(t *testing.T) {
 func TestTheCoreCompilesNoHeavyDependency(t *testing.T) {
 	modules := goList(t, "", "-deps", "-f", "{{with .Module}}{{.Path}}/{{end}}",
 		"./systems", "./net/simlink", "./collision", "./plugins/plugintest", "./plugins/clientauth", "./plugins/forced",
-		"./plugins/stamina", "./plugins/stance", "./plugins/gait", "./plugins/turninplace", "./plugins/ladder", "./plugins/lagcomp")
+		"./plugins/stamina", "./plugins/stance", "./plugins/gait", "./plugins/turninplace", "./plugins/ladder", "./plugins/lagcomp",
+		"./plugins/animator", "./plugins/easing")
 	slices.Sort(modules)
 	assert.Equal(t, []string{"github.com/go-gl/mathgl/", "github.com/mlange-42/arche/", module}, slices.Compact(modules))
 }
