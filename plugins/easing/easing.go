@@ -47,7 +47,7 @@ type trail struct {
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
 	if p.Step < 0 || p.Stance < 0 {
-		return fmt.Errorf("Step is %v and Stance is %v, want neither below 0", p.Step, p.Stance)
+		return fmt.Errorf("its Step is %v and its Stance %v, want neither below 0", p.Step, p.Stance)
 	}
 	step := cmp.Or(p.Step, 80*time.Millisecond)
 	stance := cmp.Or(p.Stance, 100*time.Millisecond)
