@@ -35,7 +35,7 @@ func Plugins() []ecs.Plugin {
 		turninplace.Plugin{},
 		ladder.Plugin{Ladders: Arena().Ladders},
 		clientauth.Plugin{},
-		modifier.Plugin{},
+		modifier.Plugin{Instances: 16}, // in a pool, where each keeps its source
 		snare,
 		mud.Plugin{Zones: Arena().Mud},
 		dash.Plugin{},

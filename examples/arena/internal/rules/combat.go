@@ -62,17 +62,18 @@ func (r *Rules) resolve(shooter ecs.Entity, fired game.Fired) {
 		return
 	}
 	player.Health -= damage
-	r.note(r.affect(victim, fired.Weapon, fired.Shot.Direction))
+	r.note(r.affect(victim, fired.Weapon, fired.Shot))
 	r.note(r.showHit(victim, game.Hit{Point: hit.Point, Shooter: fired.Shot.Shooter, Weapon: fired.Weapon}))
 }
 
-func (r *Rules) affect(victim ecs.Entity, weapon game.Weapon, direction mgl64.Vec3) error {
+func (r *Rules) affect(victim ecs.Entity, weapon game.Weapon, shot lagcomp.Shot) error {
 	r.effects++
 	if weapon == game.Knockback {
-		away := exact.AddScaled(mgl64.Vec3{0, knockbackLift, 0}, exact.Forward(exact.YawOf(direction)), knockbackSpeed)
+		away := exact.AddScaled(mgl64.Vec3{0, knockbackLift, 0}, exact.Forward(exact.YawOf(shot.Direction)), knockbackSpeed)
 		return modifier.Knockback(r.app, victim, away, r.delivery(victim, clientauth.Default))
 	}
-	_, err := weapons[weapon].kind.Apply(r.app, victim, 1, weapons[weapon].duration, r.delivery(victim, clientauth.Snare))
+	options := modifier.Options{Duration: weapons[weapon].duration, Source: shot.Shooter}
+	_, err := weapons[weapon].kind.ApplyWith(r.app, victim, options, r.delivery(victim, clientauth.Snare))
 	return err
 }
 

@@ -56,8 +56,9 @@ func (v *visitor) setLabOpen(t *testing.T, open bool) {
 // layoutFaults lists the parts of the page that are missing, cut off, too small for a finger, or on top of each other.
 const layoutFaults = `(() => {
 	const faults = [];
-	document.querySelector('#effects li').hidden = false;
-	const parts = [...document.querySelectorAll('#scores, #effects, #lab-toggle, #crosshair, #stick, #pad > *, #weapons [data-action], #bars')];
+	const buffs = document.getElementById('buffs');
+	buffs.innerHTML = '<li><b>snare</b><span>1.5</span><bdi>WWWWWWWWWWWWWWWW</bdi></li>'.repeat(6);
+	const parts = [...document.querySelectorAll('#scores, #buffs, #lab-toggle, #crosshair, #stick, #pad > *, #weapons [data-action], #bars')];
 	const lab = document.getElementById('lab');
 	if (lab.checkVisibility()) parts.push(lab);
 	const name = (part) => part.id || part.dataset.action;
@@ -73,6 +74,7 @@ const layoutFaults = `(() => {
 	for (const part of [document.documentElement, lab]) {
 		if (part.scrollWidth > part.clientWidth) faults.push(part.tagName + ' scrolls sideways');
 	}
+	buffs.replaceChildren();
 	return faults;
 })()`
 
@@ -113,6 +115,7 @@ func TestOnAPhone(t *testing.T) {
 		v.touch(t, slide, sprinting)
 		v.touch(t, land, sprinting, snareMe)
 		eventually(t, func() (bool, string) { return h.sees(v.id).Ever["snared"], "a snare" })
+		v.awaitText(t, "#buffs", "snare")
 		v.touch(t, cancel)
 		v.await(t, "!seen.figures[seen.own].moving && !document.querySelector('.down')")
 		v.setLabOpen(t, false)

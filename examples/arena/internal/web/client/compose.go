@@ -43,7 +43,7 @@ func (s *Session) compose(dt time.Duration, frames int) {
 			wasGhost = figure
 		}
 	}
-	*f = Frame{Figures: f.Figures[:0], Bodies: f.Bodies[:0], Pickups: f.Pickups[:0]}
+	*f = Frame{Figures: f.Figures[:0], Bodies: f.Bodies[:0], Pickups: f.Pickups[:0], Timers: f.Timers[:0]}
 	s.count(dt, frames)
 
 	own, playing := s.client.Character()
@@ -68,6 +68,7 @@ func (s *Session) compose(dt time.Duration, frames int) {
 	ecs.Each(s.app, func(_ ecs.Entity, pickup *game.Pickup) {
 		f.Pickups = append(f.Pickups, Pickup{narrow(pickup.Position), flag[float32](pickup.Ready)})
 	})
+	s.listBuffs(own, playing)
 	s.noteChanges()
 }
 

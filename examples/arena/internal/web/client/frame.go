@@ -15,6 +15,7 @@ type Frame struct {
 	Figures []Figure
 	Bodies  []Body
 	Pickups []Pickup
+	Timers  []Timer
 }
 
 // View is the camera, the HUD and the lab's counters.
@@ -58,12 +59,19 @@ type Pickup struct {
 	Ready    float32
 }
 
+// Timer is the time left of a Buff, in seconds and as a share of the whole.
+// Left is zero for one that has no end in sight, such as mud.
+type Timer struct {
+	Left, Share float32
+}
+
 // AppendTo packs the frame: for each field, a count and then that many records.
 func (f *Frame) AppendTo(packed []byte) []byte {
 	packed = appendRecords(packed, unsafe.Slice(&f.View, 1))
 	packed = appendRecords(packed, f.Figures)
 	packed = appendRecords(packed, f.Bodies)
-	return appendRecords(packed, f.Pickups)
+	packed = appendRecords(packed, f.Pickups)
+	return appendRecords(packed, f.Timers)
 }
 
 func appendRecords[T any](packed []byte, records []T) []byte {

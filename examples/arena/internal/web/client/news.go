@@ -14,9 +14,10 @@ import (
 
 // News is what happens now and then, and all text. It crosses to the page as JSON.
 type News struct {
-	// Status and Roster are there only when they have changed.
+	// Status, Roster and Buffs are there only when they have changed.
 	Status *Status    `json:"status,omitempty"`
 	Roster []Standing `json:"roster,omitzero"`
+	Buffs  []Buff     `json:"buffs,omitzero"`
 
 	Shots     []Shot     `json:"shots,omitempty"`
 	Hits      []Hit      `json:"hits,omitempty"`
@@ -67,7 +68,7 @@ func (s *Session) TakeNews() (News, bool) {
 	n := s.news
 	s.news = News{}
 	events := len(n.Shots) + len(n.Hits) + len(n.Knockouts) + len(n.Corrections)
-	return n, events > 0 || n.Status != nil || n.Roster != nil || n.Confirmed || n.Trial != nil
+	return n, events > 0 || n.Status != nil || n.Roster != nil || n.Buffs != nil || n.Confirmed || n.Trial != nil
 }
 
 func (s *Session) isOwn(e ecs.Entity) bool {

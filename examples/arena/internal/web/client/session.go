@@ -25,6 +25,7 @@ type Session struct {
 	pacer    pacer
 	controls controls
 	camera   camera
+	buffs    buffBar
 
 	news   News
 	status Status

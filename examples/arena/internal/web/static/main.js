@@ -7,6 +7,7 @@ import { Scene } from './draw/scene.js';
 import { Input } from './input.js';
 import { DrawPace } from './pace.js';
 import { TouchControls } from './touch.js';
+import { BuffBar } from './ui/buffs.js';
 import { $ } from './ui/dom.js';
 import { Hud } from './ui/hud.js';
 import { Lab, toggleLab } from './ui/lab.js';
@@ -38,6 +39,7 @@ function play(client, renderer) {
   renderer.setLevel(client.level);
   const scene = new Scene(renderer, new Labels($('labels')));
   const hud = new Hud(client.weapons), lab = new Lab(client, scene);
+  const buffs = new BuffBar($('buffs'));
   const name = new NameForm(client);
   $('lab').inert = false;
   const input = new Input($('view'), client.buttons, {
@@ -56,7 +58,7 @@ function play(client, renderer) {
     if (!frame) return;
     undrawn = globalThis.arenaFrame = frame; // for the console, and for tests
     if (frame.news.status) notify(frame.news.status);
-    for (const part of [scene, hud, lab, name]) part.hear(frame.news);
+    for (const part of [scene, hud, buffs, lab, name]) part.hear(frame.news);
     scene.age(frame.view.seconds);
     lab.count(frame.view);
   }
@@ -69,6 +71,7 @@ function play(client, renderer) {
       renderer.detail = pace.detail;
       scene.draw(undrawn);
       hud.draw(undrawn);
+      buffs.draw(undrawn);
       lab.draw(undrawn.view);
       undrawn = null;
       // The first frames stall while shaders are made ready, which would cost a correction.

@@ -4,7 +4,6 @@ import { COLOURS } from '../draw/effects.js';
 import { colourOf } from '../draw/scene.js';
 import { $, css, element, setText } from './dom.js';
 
-const EFFECTS = { snared: 'snare', rooted: 'root', stunned: 'stun', boosted: 'boost' };
 const BOARD_ROWS = 6;
 const FEED_ROWS = 4;
 
@@ -18,8 +17,6 @@ export class Hud {
     this.weapons = weapons.map((name, i) => tinted(element('li', '', element('kbd', '', i + 1), name), COLOURS[name]));
     this.weapons.forEach((weapon, i) => (weapon.dataset.action = `weapon${i + 1}`));
     $('weapons').append(...this.weapons);
-    this.effects = Object.entries(EFFECTS).map(([name, colour]) => [name, tinted(element('li', '', name), COLOURS[colour])]);
-    $('effects').append(...this.effects.map(([, chip]) => chip));
   }
 
   hear({ roster, hits = [], knockouts = [], confirmed }) {
@@ -62,6 +59,5 @@ export class Hud {
     for (const id of ['dash', 'pad-dash']) $(id).style.setProperty('--fill', (1 - view.dashCooldown).toFixed(2));
     setText($('speed'), `${Math.hypot(own.velocity[0], own.velocity[2]).toFixed(1)} m/s`);
     this.weapons.forEach((weapon, i) => weapon.classList.toggle('chosen', i === view.weapon));
-    for (const [name, chip] of this.effects) chip.hidden = !own[name];
   }
 }
