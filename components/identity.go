@@ -21,6 +21,6 @@ const (
 )
 
 // Owner says which client is sent an entity's owner-only fields. On the server,
-// a character has its controller here and the game sets it on other entities.
+// a character has its owner here and the game sets it on other entities.
 // On a client, only its own entities have a Client other than zero.
 type Owner struct{ Client ClientID }
