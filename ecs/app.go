@@ -10,6 +10,7 @@ import (
 
 	arche "github.com/mlange-42/arche/ecs"
 
+	"github.com/surefoot-go/surefoot/internal/rebuild"
 	"github.com/surefoot-go/surefoot/internal/structure"
 )
 
@@ -41,6 +42,7 @@ type App struct {
 	world     *World
 	editor    *structure.Editor
 	tenancy   *tenancy
+	shared    *rebuild.Plugins
 	frame     *Schedule[Phase, System]
 	schedules []sortable
 	plugins   pluginSet
@@ -83,6 +85,7 @@ func NewIn(world *World, plugins ...Plugin) (*App, error) {
 	app := &App{world: world}
 	app.editor = Resource[structure.Editor](app)
 	app.editor.World = world
+	app.shareWithFramework()
 	app.frame = NewSchedule[Phase, System](app, "frame", Receive, Input, Simulate, Logic, Send)
 	if err := app.start(plugins); err != nil {
 		return nil, err
@@ -124,6 +127,9 @@ func (a *App) AddSystem(phase Phase, name string, system System, order ...Order)
 	}
 	if system == nil {
 		return a.Fail(fmt.Errorf("system %q is nil", name))
+	}
+	if a.shared.Again {
+		return nil
 	}
 	return a.frame.Add(phase, name, system, order...)
 }

@@ -12,6 +12,9 @@ import (
 //
 // A plugin is named after its type, and an app takes one of each name. A type
 // that serves many times tells its values apart with a PluginName() string method.
+//
+// Build is called again, with another value, for a kind of character that has
+// other figures and for a character that is tuned: see systems.Kind.
 type Plugin interface {
 	Build(app *App) error
 }
@@ -83,11 +86,15 @@ func Listed[T Plugin](app *App) (found T, ok bool) {
 
 // Require makes the app fail to start unless it has a plugin of this name.
 func (a *App) Require(plugin Plugin) {
+	a.noteNeed(plugin)
 	a.plugins.required = append(a.plugins.required, dependency{a.plugins.current, plugin})
 }
 
 // Include adds a plugin unless the game has listed one of its name.
-func (a *App) Include(plugin Plugin) { a.plugins.included = append(a.plugins.included, plugin) }
+func (a *App) Include(plugin Plugin) {
+	a.noteNeed(plugin)
+	a.plugins.included = append(a.plugins.included, plugin)
+}
 
 // AtStart runs a function once every plugin has been built. One that is added
 // by another runs after them all, and its error names no plugin.
@@ -119,6 +126,7 @@ func (a *App) buildAll(plugins []Plugin) error {
 		plugins, set.included = set.included, nil
 	}
 	set.current = nil
+	a.shared.Late = true
 	for _, need := range set.required {
 		if !set.built[identify(need.on)] {
 			set.current = need.of
@@ -137,7 +145,7 @@ func (a *App) buildAll(plugins []Plugin) error {
 
 func (a *App) buildRound(plugins []Plugin, listed bool) error {
 	for i, plugin := range plugins {
-		if value := reflect.ValueOf(plugin); plugin == nil || value.Kind() == reflect.Pointer && value.IsNil() {
+		if isNil(plugin) {
 			return fmt.Errorf("ecs: plugin %d of %d is nil", i+1, len(plugins))
 		}
 	}
@@ -154,6 +162,7 @@ func (a *App) buildRound(plugins []Plugin, listed bool) error {
 			continue
 		}
 		a.plugins.built[id], a.plugins.current = true, plugin
+		a.shared.Built[id.name] = plugin
 		_ = a.Fail(plugin.Build(a))
 	}
 	return nil

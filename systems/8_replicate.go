@@ -52,11 +52,11 @@ func (s *Server) recordBatch(worker, batch int) {
 
 // record quantizes an entity into this snapshot's row, and updates its listing.
 func (s *Server) record(w *worker, n *netEntity) {
-	store, rows := s.core.store, &s.core.catalog.Rows
+	store, rows := s.core.store, &n.kind.Rows
 	listing := &s.roster.Listings[n.source.Index]
 	row := n.source.Next(s.cadence.Number)
 	copy(row, rows.Zero)
-	listing.Position, listing.Placed = store.RecordReplicated(n.entity, row)
+	listing.Position, listing.Placed = store.RecordReplicated(n.entity, n.kind, row)
 	stamp := s.tick.Now
 	if n.character != nil {
 		stamp = n.character.Record(&w.authority, row)
@@ -75,7 +75,7 @@ func (s *Server) listBlockers() {
 	w.Blockers.Clear()
 	for i := range s.roster.Listings {
 		if listing := &s.roster.Listings[i]; listing.Blocks {
-			picture.AddBlocker(w, &s.core.catalog.Rows, components.NetID(listing.Source.ID()), listing.Source.Newest(), s.Time())
+			picture.AddBlocker(w, &s.core.catalog.Kinds[listing.Source.Kind()].Rows, components.NetID(listing.Source.ID()), listing.Source.Newest(), s.Time())
 		}
 	}
 	w.Blockers.Index()

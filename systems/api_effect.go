@@ -16,20 +16,7 @@ import (
 // the start of one, so what it proposes to the motor may be lost: keep lasting
 // things in state. T is a struct of numbers and bools, of up to 128 bytes.
 func Effect[T any](app *ecs.App, run func(m *Move, effect T)) error {
-	c := declaring(app, "Effect")
-	switch {
-	case run == nil:
-		return app.Fail(fmt.Errorf("effect %s has no function", reflect.TypeFor[T]()))
-	case catalog.Find[T](c.catalog.Effects) != nil:
-		return app.Fail(fmt.Errorf("effect %s is declared twice", reflect.TypeFor[T]()))
-	}
-	effect, err := catalog.NewPayload[T]()
-	_ = app.Fail(err)
-	c.catalog.Effects = append(c.catalog.Effects, &effect)
-	c.program.Effects = append(c.program.Effects, mover.PayloadFunc[Move]{Of: &effect, Run: func(m *Move, payload *wire.Payload) {
-		run(m, catalog.Unpack[T](&effect, payload))
-	}})
-	return nil
+	return mover.AddEffect(app, declaring(app, "Effect"), run)
 }
 
 // Delivery is how an effect reaches a character's owner. The zero value is Immediate.
@@ -88,6 +75,9 @@ func apply[T any](app *ecs.App, e ecs.Entity, effect *T, delivery Delivery) erro
 	n, err := c.server.character(e)
 	if err != nil {
 		return err
+	}
+	if c.kinds.OfKind(n.kind.Kind).Effects[declared.Index].Run == nil {
+		return fmt.Errorf("kind %q lacks the plugin that declares it", n.kind.Name)
 	}
 	var payload wire.Payload
 	if field := catalog.Pack(declared, effect, &payload); field != nil {

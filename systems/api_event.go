@@ -22,7 +22,7 @@ func Event[T any](app *ecs.App) EventHandle[T] { return EventStream[T](app, "") 
 // for the owner's about another.
 func EventStream[T any](app *ecs.App, name string) EventHandle[T] {
 	retracted := func(event T) Retracted[T] { return Retracted[T]{event} }
-	return EventHandle[T]{catalog.DeclareEvent(app, declaring(app, "Event").catalog, name, retracted)}
+	return EventHandle[T]{catalog.DeclareEvent(app, declaring(app, "Event").Catalog, name, retracted)}
 }
 
 // ForProxies sends the event to other players too. They hear it as the proxy

@@ -1,8 +1,6 @@
 package systems
 
 import (
-	"fmt"
-	"reflect"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -10,7 +8,6 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/catalog"
 	"github.com/surefoot-go/surefoot/internal/mover"
-	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
 // Claim is where an owner says that its move ended. Nothing vouches for it.
@@ -27,20 +24,14 @@ type Replay struct {
 	Before mgl64.Vec3
 }
 
-// addHook adds run, which calls a plugin's hook.
-func addHook[H, F any](app *ecs.App, schedule *ecs.Schedule[mover.Side, F], side mover.Side, name string, hook H, run F, order []ecs.Order) error {
-	if reflect.ValueOf(hook).IsNil() {
-		return app.Fail(fmt.Errorf("hook %q is nil", name))
-	}
-	return schedule.Add(side, name, run, order...)
-}
+type program = mover.Program[Move]
 
 // OnClaim adds a hook that runs on the server when a checked move has ended
 // otherwise than the owner's did, before they are compared for good. It may
 // move the character. It never sees a claim from before a teleport.
 func OnClaim(app *ecs.App, name string, hook func(m *Move, claim Claim), order ...ecs.Order) error {
 	run := func(m *Move, position mgl64.Vec3, now time.Duration) { hook(m, Claim{position, now}) }
-	return addHook(app, declaring(app, "OnClaim").program.Claim, mover.OnServer, name, hook, run, order)
+	return mover.AddHook(app, declaring(app, "OnClaim"), (*program).ClaimHooks, mover.OnServer, name, hook, run, order)
 }
 
 // OnCheck adds an extra error check. It runs on the server after the last move
@@ -48,20 +39,20 @@ func OnClaim(app *ecs.App, name string, hook func(m *Move, claim Claim), order .
 // true. Predicted state is compared without it.
 func OnCheck(app *ecs.App, name string, wrong func(m *Move, claim Claim) bool, order ...ecs.Order) error {
 	run := func(m *Move, position mgl64.Vec3, now time.Duration) bool { return wrong(m, Claim{position, now}) }
-	return addHook(app, declaring(app, "OnCheck").program.Check, mover.OnServer, name, wrong, run, order)
+	return mover.AddHook(app, declaring(app, "OnCheck"), (*program).CheckHooks, mover.OnServer, name, wrong, run, order)
 }
 
 // OnCorrection adds a hook that runs on the owner once it has taken the server's
 // state and responses, before it replays its later moves.
 func OnCorrection(app *ecs.App, name string, hook func(m *Move), order ...ecs.Order) error {
-	return addHook(app, declaring(app, "OnCorrection").program.Correction, mover.OnOwner, name, hook, hook, order)
+	return mover.AddHook(app, declaring(app, "OnCorrection"), (*program).CorrectionHooks, mover.OnOwner, name, hook, hook, order)
 }
 
 // AfterReplay adds a hook that runs on the owner once it has replayed its moves.
 // It may move the character. It does not run for a correction that brings a teleport.
 func AfterReplay(app *ecs.App, name string, hook func(m *Move, replay Replay), order ...ecs.Order) error {
 	run := func(m *Move, before mgl64.Vec3) { hook(m, Replay{before}) }
-	return addHook(app, declaring(app, "AfterReplay").program.AfterReplay, mover.OnOwner, name, hook, run, order)
+	return mover.AddHook(app, declaring(app, "AfterReplay"), (*program).AfterReplayHooks, mover.OnOwner, name, hook, run, order)
 }
 
 // ResponseHandle reads what the server sent with a correction.
@@ -70,18 +61,7 @@ type ResponseHandle[T any] struct{ response *catalog.Payload }
 // Response sends the owner a T with every correction. fill runs on the server
 // each time one is sent. T is a struct of numbers and bools, of up to 128 bytes.
 func Response[T any](app *ecs.App, fill func(m *Move) T) ResponseHandle[T] {
-	c := declaring(app, "Response")
-	if fill == nil || catalog.Find[T](c.catalog.Responses) != nil {
-		_ = app.Fail(fmt.Errorf("response %s needs one function to fill it, and no more", reflect.TypeFor[T]()))
-	}
-	response, err := catalog.NewPayload[T]()
-	_ = app.Fail(err)
-	c.catalog.Responses = append(c.catalog.Responses, &response)
-	c.program.Responses = append(c.program.Responses, mover.PayloadFunc[Move]{Of: &response, Run: func(m *Move, payload *wire.Payload) {
-		value := fill(m)
-		catalog.Pack(&response, &value, payload)
-	}})
-	return ResponseHandle[T]{&response}
+	return ResponseHandle[T]{mover.AddResponse(app, declaring(app, "Response"), fill)}
 }
 
 // Of returns the response to the last correction. It is for OnCorrection and

@@ -47,7 +47,8 @@ type Move struct {
 
 func newMove(c *core) *Move {
 	m := &Move{core: c}
-	m.caller = &mover.Caller[Move]{Program: c.program, Move: m, OnBegin: m.begin, Responses: make([]wire.Payload, len(c.catalog.Responses))}
+	m.caller = &mover.Caller[Move]{ProgramOf: c.kinds.ProgramOf, OfKind: c.kinds.OfKind, Move: m, OnBegin: m.begin}
+	m.caller.Responses = make([]wire.Payload, len(c.catalog.Responses))
 	m.runner = mover.NewRunner(c.store, &c.world, m.caller, &m.Proposal)
 	m.caller.Runner = m.runner
 	m.Input = m.runner.Input
@@ -68,6 +69,8 @@ func (m *Move) begin() {
 	m.Settings = r.Settings
 	m.gaitPriority = noGait
 }
+
+func (m *Move) program() *program { return m.core.kinds.ProgramOf(m.bound()) }
 
 // SetGait asks for a gait. Of those asked for in a move, the highest priority
 // wins, and of equals the slowest. Ours are 10 for gaits, 20 for sprint and 30

@@ -21,11 +21,11 @@ type StateHandle[T any] struct{ state *catalog.State }
 //	`net:"proxy,angle"`      as degrees in 16 bits, blended the short way round
 //	`net:"discrete"`         a move that changes it is sent at once, as for any bool
 func Predicted[T any](app *ecs.App) StateHandle[T] {
-	return StateHandle[T]{catalog.DeclareState[T](app, declaring(app, "Predicted").catalog)}
+	return StateHandle[T]{catalog.DeclareState[T](app, declaring(app, "Predicted").Catalog)}
 }
 
 // Of returns the character's state.
-func (h StateHandle[T]) Of(m *Move) *T { return mover.StateOf[T](m.bound(), made(h.state)) }
+func (h StateHandle[T]) Of(m *Move) *T { return mover.MustStateOf[T](m.bound(), made(h.state)) }
 
 // Default sets the state that a character spawns with, in place of zero.
 func (h StateHandle[T]) Default(state T) StateHandle[T] {
@@ -60,13 +60,13 @@ type OptionalHandle[T any] struct{ state **catalog.State }
 
 // Optional is for working with another plugin without depending on it.
 func Optional[T any](app *ecs.App) OptionalHandle[T] {
-	c := declaring(app, "Optional")
-	state := new(*catalog.State)
+	declaring(app, "Optional")
+	c, state := coreOf(app), new(*catalog.State)
 	c.whenStarted(func() { *state = catalog.Find[T](c.catalog.States) })
 	return OptionalHandle[T]{state}
 }
 
-// Of returns the character's state, or nil if no plugin made T predicted.
+// Of returns the character's state, or nil if none of its plugins made T predicted.
 func (h OptionalHandle[T]) Of(m *Move) *T {
 	if *made(h.state) == nil {
 		return nil
@@ -77,5 +77,5 @@ func (h OptionalHandle[T]) Of(m *Move) *T {
 // Attach makes T a plain component of every character, which is neither
 // predicted nor sent. It starts as zero. Steps must not read it.
 func Attach[T any](app *ecs.App) {
-	declaring(app, "Attach").catalog.Attach(arche.ComponentID[T](app.World()))
+	declaring(app, "Attach").Catalog.Attach(app, arche.ComponentID[T](app.World()))
 }

@@ -2,10 +2,8 @@ package systems
 
 import (
 	"fmt"
-	"math"
 	"reflect"
 	"runtime"
-	"slices"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -40,18 +38,7 @@ func OnMove(app *ecs.App, phase Phase, name string, step Step, order ...ecs.Orde
 	if step == nil {
 		return app.Fail(fmt.Errorf("step %q is nil", name))
 	}
-	return c.addStep(phase, &mover.Step[Move]{Name: name, Run: step, Source: step, File: callersFile()}, order...)
-}
-
-func (c *core) addStep(phase Phase, step *mover.Step[Move], order ...ecs.Order) error {
-	plugin, name := c.app.Building()
-	step.Plugin = name
-	if !c.catalog.Tunings[name].IsValid() {
-		c.catalog.Tunings[name] = reflect.ValueOf(plugin)
-	}
-	c.catalog.Steps = append(c.catalog.Steps, step.Name)
-	c.program.Added = append(c.program.Added, step)
-	return c.program.Steps.Add(mover.Phase(phase), step.Name, step, order...)
+	return c.AddStep(app, mover.Phase(phase), &mover.Step[Move]{Name: name, Run: step, Source: step, File: callersFile()}, order...)
 }
 
 // callersFile returns the file that called the function which calls it.
@@ -66,7 +53,7 @@ func callersFile() string {
 // defaults filled in, so that saying a default equals leaving it out.
 func Tuning[T any](app *ecs.App, config T) {
 	_, name := app.Building()
-	declaring(app, "Tuning").catalog.Tunings[name] = reflect.ValueOf(&config)
+	declaring(app, "Tuning").Catalog.Tunings[name] = reflect.ValueOf(&config)
 }
 
 // ModeHandle is a movement mode that a plugin has added.
@@ -77,22 +64,19 @@ type ModeHandle struct{ id *components.Mode }
 // State.Mode to components.Falling hands it back.
 func Mode(app *ecs.App, name string, step Step) ModeHandle {
 	c := declaring(app, "Mode")
-	c.catalog.Modes = append(c.catalog.Modes, name)
-	if len(c.catalog.Modes) > math.MaxUint8-int(components.FirstCustomMode) {
-		_ = app.Fail(fmt.Errorf("mode %q is one too many", name))
-	}
+	number := c.AddMode(app, name)
 	if step == nil {
 		_ = app.Fail(fmt.Errorf("mode %q has no step", name))
 	}
 	// Modes are numbered by name, once all are known.
 	id := new(components.Mode)
-	c.whenStarted(func() { *id = components.FirstCustomMode + components.Mode(slices.Index(c.catalog.Modes, name)) })
+	coreOf(app).whenStarted(func() { *id = number() })
 	run := func(m *Move) {
 		if m.State.Mode == *id {
 			m.runMode(step)
 		}
 	}
-	_ = c.addStep(Motion, &mover.Step[Move]{Name: "mode." + name, Run: run, Source: step, File: callersFile()}, ecs.Before(MotorStep))
+	_ = c.AddStep(app, mover.Phase(Motion), &mover.Step[Move]{Name: "mode." + name, Run: run, Source: step, File: callersFile()}, ecs.Before(MotorStep))
 	return ModeHandle{id}
 }
 

@@ -118,9 +118,6 @@ func (c *Client) configure() error {
 }
 
 func (c *Client) start() {
-	size := len(c.core.catalog.Types.Spawn)
-	c.correction.State = make([]byte, size)
-	c.control.State = make([]byte, size)
 	c.proxies.Start(c.core.app, c.core.store, &c.core.world)
 	if c.Conn != nil {
 		c.greet(c.Conn)

@@ -9,7 +9,7 @@ import (
 )
 
 // Possessed tells a client's game that it has been given a character, or has
-// had its character respawned or its level changed. Its input has been reset,
+// had its character respawned, or its kind or level changed. Its input has been reset,
 // with the view set.
 type Possessed struct{}
 
@@ -44,7 +44,7 @@ func (c *Client) readControl() error {
 	if id == 0 {
 		return nil
 	}
-	e := c.proxies.Own(id, control.State)
+	e := c.proxies.Own(control)
 	c.deliverNotices()
 	c.owner = predict.New(c.core.store.Runner, e, control, c.owner)
 	c.deliverOwnEvents()
@@ -55,7 +55,7 @@ func (c *Client) readControl() error {
 // possess gives the entity what marks it as the client's own, and tells the game.
 func (c *Client) possess(e ecs.Entity) {
 	app, state := c.core.app, c.core.store.Movement(e)
-	c.core.store.ResetInput(e, state.ViewYaw, state.ViewPitch)
+	c.core.store.ResetInput(e, c.owner.Kind, state.ViewYaw, state.ViewPitch)
 	ecs.Set(app, e, c.owner.Component())
 	ecs.Set(app, e, components.Predicted)
 	ecs.Set(app, e, components.Owner{Client: c.link.Stats.Client})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/catalog"
+	"github.com/surefoot-go/surefoot/internal/kinds"
 	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/internal/structure"
 	"github.com/surefoot-go/surefoot/internal/wire"
@@ -21,10 +22,11 @@ type core struct {
 	server *Server
 	client *Client
 
+	kinds *kinds.Set[Move]
+	// catalog is the whole one.
 	catalog    *catalog.Catalog
 	store      *mover.Store
 	world      world.World
-	program    *mover.Program[Move]
 	teleported EventHandle[Teleported]
 	// move is the one for the goroutine that calls Update. It is nil until the app has started.
 	move *Move
@@ -40,13 +42,9 @@ func coreOf(app *ecs.App) *core {
 	if c.app != nil {
 		return c
 	}
-	*c = core{
-		app:     app,
-		catalog: &catalog.Catalog{Tunings: map[string]reflect.Value{}},
-		store:   ecs.Resource[mover.Store](app),
-		program: ecs.Resource[mover.Program[Move]](app),
-	}
-	c.program.Start(app, mover.Phase(Prepare), mover.Phase(Abilities), mover.Phase(Adjust), mover.Phase(Motion), mover.Phase(Finish))
+	*c = core{app: app, kinds: ecs.Resource[kinds.Set[Move]](app), store: ecs.Resource[mover.Store](app)}
+	c.kinds.Start(app, mover.Phase(Prepare), mover.Phase(Abilities), mover.Phase(Adjust), mover.Phase(Motion), mover.Phase(Finish))
+	c.catalog = c.kinds.Target.Catalog
 	app.Include(Movement{})
 	// The inner hook follows every plugin's own, which may still declare things.
 	app.AtStart(func() error {
@@ -56,13 +54,12 @@ func coreOf(app *ecs.App) *core {
 	return c
 }
 
-// declaring returns the core for a plugin that adds something both ends must share.
-func declaring(app *ecs.App, what string) *core {
-	c := coreOf(app)
-	if plugin, _ := app.Building(); plugin == nil || c.started {
+// declaring returns where a plugin adds something that both ends must share.
+func declaring(app *ecs.App, what string) *mover.Program[Move] {
+	if plugin, _ := app.Building(); plugin == nil {
 		panic("systems: " + what + " must be called from a plugin's Build")
 	}
-	return c
+	return coreOf(app).kinds.Target
 }
 
 func (c *core) start() error {
@@ -70,10 +67,9 @@ func (c *core) start() error {
 		return errors.New("an app needs exactly one of *systems.Server and *systems.Client; a Server with no Listener plays offline")
 	}
 	c.started = true
-	if err := c.catalog.Freeze(); err != nil {
+	if err := c.kinds.Compile(reflect.TypeFor[Movement]().String()); err != nil {
 		return err
 	}
-	c.program.Freeze()
 	mover.ListRules(c.app, c.catalog)
 	c.store.Start(ecs.Resource[structure.Editor](c.app), c.catalog)
 	c.move = newMove(c)
@@ -85,7 +81,13 @@ func (c *core) start() error {
 }
 
 // whenStarted runs a function once everything has its number.
-func (c *core) whenStarted(run func()) { c.onStart = append(c.onStart, run) }
+func (c *core) whenStarted(run func()) {
+	if c.started {
+		run()
+	} else {
+		c.onStart = append(c.onStart, run)
+	}
+}
 
 // deliver gives the game an event of a character's.
 func (c *core) deliver(who ecs.Entity, event *wire.Payload) {

@@ -76,6 +76,10 @@ func (p Movement) Build(app *ecs.App) error {
 	c.catalog.Settings = Predicted[components.Settings](app).Default(settings).state
 	c.catalog.Clock = Predicted[components.Clock](app).state
 	c.catalog.Counts = Predicted[components.EventCounts](app).state
+	c.catalog.Settings.Lasting = true
+	c.catalog.Clock.Lasting = true
+	c.catalog.Counts.Lasting = true
+	Attach[components.Shown](app)
 	c.teleported = Event[Teleported](app).ForProxies()
 	return addMotorSteps(app)
 }

@@ -132,7 +132,6 @@ func (s *Server) start() {
 	s.byID = map[components.NetID]*netEntity{}
 	s.byEntity = map[ecs.Entity]*netEntity{}
 	s.unregistered = unregisteredFilters(s.core)
-	s.roster.Table.Format = s.core.catalog.Rows.Format
 	s.roster.Table.Interval = s.cadence.Interval
 	s.authority = authority.Worker{Runner: s.core.store.Runner, Tick: &s.tick, Out: &s.outbox, Hooks: s.core.move.caller}
 	s.startWorkers(cmp.Or(s.Workers, 1))

@@ -26,6 +26,8 @@ type Admission struct {
 	Yaw      float64
 	// Spectator gives it no character. It watches from Position.
 	Spectator bool
+	// Kind is the name of its character's Kind, if any.
+	Kind string
 }
 
 func (s *Server) accept() {
@@ -103,7 +105,7 @@ func (s *Server) join(c *connection) {
 		return
 	}
 	if !c.admission.Spectator {
-		e, err := s.Spawn(c.admission.Position, c.admission.Yaw)
+		e, err := s.SpawnKind(c.admission.Kind, c.admission.Position, c.admission.Yaw)
 		if err != nil {
 			c.Refuse(wire.Refused, err.Error())
 			return

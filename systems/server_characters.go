@@ -39,19 +39,28 @@ func checkPlace(position mgl64.Vec3, yaw float64) error {
 // Spawn makes a character that the server controls: an NPC, the host's own, or
 // one to give to a client. The game moves it by writing its input components.
 func (s *Server) Spawn(position mgl64.Vec3, yaw float64) (ecs.Entity, error) {
+	return s.SpawnKind("", position, yaw)
+}
+
+// SpawnKind is Spawn for a character of a Kind.
+func (s *Server) SpawnKind(kind string, position mgl64.Vec3, yaw float64) (ecs.Entity, error) {
 	if err := errors.Join(s.readyToAdd(), checkPlace(position, yaw)); err != nil {
+		return ecs.Entity{}, fmt.Errorf("spawning: %w", err)
+	}
+	found, err := s.core.kinds.Find(kind)
+	if err != nil {
 		return ecs.Entity{}, fmt.Errorf("spawning: %w", err)
 	}
 	app, store := s.core.app, s.core.store
 	e := store.ECS.NewEntity()
-	n := s.register(e)
-	store.Make(e)
+	n := s.register(e, found.Catalog)
+	n.character = authority.NewCharacter(&s.authority, e, n.id, n.kind, n.source)
+	s.characters = append(s.characters, n.character)
 	ecs.Set(app, e, components.Owner{})
 	ecs.Emit(app, e, Spawned{})
 	*store.Clock(e) = components.Clock{World: s.Time(), Random: mover.Seed(s.Seed, n.id)}
-	n.character = authority.NewCharacter(e, n.id, n.source, ecs.Get[components.Settings](app, e))
-	s.characters = append(s.characters, n.character)
 	s.change(n, 0, func(m *Move) {
+		s.core.kinds.Begin(m.runner)
 		m.runner.Motor.Place(position)
 		m.runner.Face(yaw)
 	})
@@ -71,7 +80,8 @@ func (s *Server) Teleport(e ecs.Entity, position mgl64.Vec3) error {
 }
 
 // Respawn is a teleport that also sets the view and resets the character's
-// input and all its predicted state but its Settings. Moves in flight are dropped.
+// input and all its predicted state. It keeps its kind, Settings and tuning. Moves
+// in flight are dropped.
 func (s *Server) Respawn(e ecs.Entity, position mgl64.Vec3, yaw float64) error {
 	n, err := s.character(e)
 	if err = errors.Join(err, checkPlace(position, yaw)); err != nil {
@@ -79,7 +89,7 @@ func (s *Server) Respawn(e ecs.Entity, position mgl64.Vec3, yaw float64) error {
 	}
 	s.restart(n)
 	s.change(n, wire.CauseTeleport, func(m *Move) {
-		m.runner.ResetState()
+		m.runner.ResetState(m.program().Catalog)
 		m.teleport(position, Teleported{Respawn: true})
 		m.runner.Face(yaw)
 	})

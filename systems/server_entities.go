@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/authority"
+	"github.com/surefoot-go/surefoot/internal/catalog"
 	"github.com/surefoot-go/surefoot/internal/replica"
 )
 
@@ -18,6 +19,8 @@ type netEntity struct {
 	entity ecs.Entity
 	id     components.NetID
 	source *replica.Source
+	// kind is the default one unless it is a character of another.
+	kind *catalog.Catalog
 	// character is nil for any other entity, and owner is nil unless a client controls it.
 	character *authority.Character
 	owner     *connection
@@ -41,13 +44,13 @@ func (s *Server) Replicate(e ecs.Entity) (components.NetID, error) {
 	if !ecs.Alive(s.core.app, e) {
 		return 0, fmt.Errorf("replicating: entity %d does not exist", e.ID())
 	}
-	return s.register(e).id, nil
+	return s.register(e, s.core.catalog).id, nil
 }
 
 // register makes an entity networked.
-func (s *Server) register(e ecs.Entity) *netEntity {
-	n := &netEntity{entity: e, id: nextID(&s.lastID, s.byID)}
-	n.source = s.roster.Add(e, n.id)
+func (s *Server) register(e ecs.Entity, kind *catalog.Catalog) *netEntity {
+	n := &netEntity{entity: e, id: nextID(&s.lastID, s.byID), kind: kind}
+	n.source = s.roster.Add(e, n.id, kind.Rows.Format)
 	ecs.Set(s.core.app, e, n.id)
 	ecs.Set(s.core.app, e, components.Authority)
 	s.entities = append(s.entities, n)
@@ -77,7 +80,7 @@ func (s *Server) discover() {
 			if n := s.byEntity[e]; n != nil {
 				ecs.Set(s.core.app, e, n.id) // the game has removed it
 			} else {
-				s.register(e)
+				s.register(e, s.core.catalog)
 			}
 		}
 	}

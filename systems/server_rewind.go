@@ -26,12 +26,17 @@ func (s *Server) Rewind(e ecs.Entity, proxyTime, worldTime time.Duration) (Pose,
 	if n == nil || n.character == nil {
 		return Pose{}, false
 	}
-	span, ok := n.source.At(proxyTime)
+	source := n.source
+	span, ok := source.At(proxyTime)
+	if !ok && n.character.Earlier != nil {
+		source = n.character.Earlier
+		span, ok = source.At(proxyTime)
+	}
 	if !ok {
 		return Pose{}, false
 	}
 	view := picture.View{
-		Format: &s.core.catalog.Rows, World: &s.core.world, History: n.source,
+		Format: &s.core.catalog.Kinds[source.Kind()].Rows, World: &s.core.world, History: source,
 		Span: span, ProxyTime: proxyTime, WorldTime: worldTime,
 	}
 	seen := view.See()

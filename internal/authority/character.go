@@ -13,6 +13,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/catalog"
 	"github.com/surefoot-go/surefoot/internal/motor"
 	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/internal/pace"
@@ -68,10 +69,13 @@ type Worker struct {
 type Character struct {
 	Entity arche.Entity
 	ID     components.NetID
+	Kind   *catalog.Catalog
 	// Owner is nil unless a client controls it.
 	Owner *Owner
 	// Source is what viewers are sent.
 	Source *replica.Source
+	// Earlier is what they were sent before its kind last changed, or nil.
+	Earlier *replica.Source
 
 	cache *motor.Cache
 	// settings are the last that were found valid.
@@ -82,13 +86,25 @@ type Character struct {
 	placer    picture.Placer
 }
 
-// NewCharacter takes on an entity that has a character's components.
-func NewCharacter(e arche.Entity, id components.NetID, source *replica.Source, settings *components.Settings) *Character {
-	return &Character{Entity: e, ID: id, Source: source, cache: new(motor.Cache), settings: *settings}
+// NewCharacter makes an entity a character of a kind.
+func NewCharacter(w *Worker, e arche.Entity, id components.NetID, kind *catalog.Catalog, source *replica.Source) *Character {
+	c := &Character{Entity: e, ID: id, cache: new(motor.Cache)}
+	c.SetKind(w, kind, source)
+	return c
+}
+
+// SetKind gives the character a kind's components and Settings, and a source of that kind's rows.
+func (c *Character) SetKind(w *Worker, kind *catalog.Catalog, source *replica.Source) {
+	store := w.Runner.Store
+	store.Make(c.Entity, c.Kind, kind)
+	c.Kind = kind
+	c.Earlier = c.Source
+	c.Source = source
+	c.settings = *mover.Part[components.Settings](store, c.Entity, kind.Settings.Component)
 }
 
 func (c *Character) bind(w *Worker) *mover.Runner {
-	w.Runner.Bind(c.Entity, c.ID, c.cache)
+	w.Runner.Bind(c.Entity, c.ID, c.Kind, c.cache)
 	return w.Runner
 }
 
@@ -141,7 +157,7 @@ func (c *Character) Record(w *Worker, row []uint32) time.Duration {
 		stamp = c.stamper.Follow(w.Tick.Now)
 	}
 	store := w.Runner.Store
-	rows := &store.Catalog.Rows
+	rows := &c.Kind.Rows
 	for _, state := range rows.Proxied {
 		state.Record(row, store.Part(c.Entity, state.Component))
 	}

@@ -14,8 +14,8 @@ const switchShadow = time.Second
 // Hooks are the plugins' part in checks and corrections. Each call is about the
 // character that the runner is bound to.
 type Hooks interface {
-	// Wanted reports whether there are any OnClaim hooks, and any OnCheck hooks.
-	Wanted() (claims, checks bool)
+	// Wanted reports whether a kind has any OnClaim hooks, and any OnCheck hooks.
+	Wanted(kind int) (claims, checks bool)
 	// Claim runs the OnClaim hooks.
 	Claim(position mgl64.Vec3, now time.Duration)
 	// Wrong runs the OnCheck hooks, and reports whether any forces a correction.
@@ -42,7 +42,7 @@ func (c *Character) Settle(w *Worker) {
 
 func (c *Character) check(w *Worker, check *wire.Check) {
 	k := &c.Owner.corrections
-	claims, checks := w.Hooks.Wanted()
+	claims, checks := w.Hooks.Wanted(c.Kind.Kind)
 	forced := false
 	if checks || claims && !k.matches(check) {
 		forced = c.runHooks(w, check)

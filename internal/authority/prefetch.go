@@ -30,7 +30,7 @@ func Prefetch(store *mover.Store, after []*Character) {
 	if o.Seat != nil {
 		prefetch.Value(o.Seat)
 	}
-	for _, state := range store.Catalog.States {
+	for _, state := range next.Kind.States {
 		prefetch.Bytes(store.Part(next.Entity, state.Component), uintptr(state.Layout.Size))
 	}
 }

@@ -18,8 +18,9 @@ var errMoveNumber = errors.New("a report holds moves from before the first")
 // long they last. Nothing is kept unless the whole packet is sound.
 func (s *Seat) ReadMoves(w *Worker, r *net.BitReader, report *wire.Report) (time.Duration, error) {
 	var newest int64
-	fresh := 0
+	fresh, kind := 0, w.Runner.Store.Catalog
 	if s.Character != nil && report.Moves > 0 && report.Epoch == s.epoch && !s.controlDue {
+		kind = s.Character.Kind
 		received := s.Character.Owner.received
 		newest = wire.Unwrap(report.Newest, wire.MoveBits, received)
 		fresh = int(min(max(newest-received, 0), int64(report.Moves)))
@@ -27,14 +28,14 @@ func (s *Seat) ReadMoves(w *Worker, r *net.BitReader, report *wire.Report) (time
 			r.Fail(errMoveNumber)
 		}
 	}
-	format := &w.Runner.Catalog.Moves
+	format := &kind.Moves
 	width := len(format.Zero)
 	w.lanes = slices.Grow(w.lanes[:0], fresh*width)[:fresh*width]
 	w.coder = format.Coder()
 	for i := 0; i < fresh && r.Err() == nil; i++ {
 		move := w.lanes[i*width:][:width]
 		w.coder.Read(r, move)
-		r.Fail(w.Runner.CheckCodecs(move))
+		r.Fail(w.Runner.CheckCodecs(kind, move))
 	}
 	// The repeated moves at the end are left unread, unless there are none.
 	if fresh == report.Moves {

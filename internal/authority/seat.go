@@ -75,7 +75,7 @@ func (s *Seat) Release(w *Worker) (knew bool) {
 	if store.ECS.Alive(c.Entity) {
 		c.forceEffects(w, c.Owner.effects.Newest)
 		state := store.Movement(c.Entity)
-		store.ResetInput(c.Entity, state.ViewYaw, state.ViewPitch)
+		store.ResetInput(c.Entity, c.Kind, state.ViewYaw, state.ViewPitch)
 		knew = s.told == c
 	}
 	if knew {

@@ -63,6 +63,7 @@ func (s *Seat) sendControl(w *Worker) {
 		// Its first move will arrive a round trip from now.
 		r.SkipWorldTo(w.Tick.Time() + min(s.Link.Stats.RTT, maxHold).Truncate(wire.Unit))
 		control.Entity = uint32(c.ID)
+		control.Kind = c.Kind.Kind
 		control.State = r.Saved()
 		control.Events = c.Owner.corrections.events
 		c.Owner.last = r.RestingMove(c.Owner.last)
@@ -89,7 +90,7 @@ func (c *Character) sendCorrection(w *Worker) {
 	responses := w.Hooks.Respond(w.correction.Responses[:0])
 	w.correction = wire.Correction{
 		Epoch: o.Seat.epoch, Number: k.number, Move: o.done, Cause: k.cause,
-		State: r.Saved(), Events: k.events, Responses: responses,
+		Kind: c.Kind.Kind, State: r.Saved(), Events: k.events, Responses: responses,
 	}
 	w.correction.Write(&w.writer, &r.Catalog.Types)
 	switch {

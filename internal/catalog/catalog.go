@@ -11,13 +11,21 @@ import (
 
 	arche "github.com/mlange-42/arche/ecs"
 
+	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/facts"
+	"github.com/surefoot-go/surefoot/internal/replica"
 	"github.com/surefoot-go/surefoot/internal/schema"
 	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
-// Catalog is all that an app's plugins have declared.
+// Catalog is all that an app's plugins have declared, or the part that one kind of character has.
 type Catalog struct {
+	// Name and Kind are the name and number of that kind. The whole catalog is the default kind, 0.
+	Name string
+	Kind int
+	// Kinds has every kind's catalog, by number.
+	Kinds []*Catalog
+
 	// These are in the order of declaration until Freeze sorts them by name,
 	// which is their order on the wire.
 	States     []*State
@@ -48,10 +56,15 @@ type Catalog struct {
 	Rows     RowFormat
 	// Facts are what the handshake compares.
 	Facts facts.List
+
+	// users has the plugins that declared each component.
+	users  map[arche.ID][]string
+	frozen bool
 }
 
 // Attach makes a component part of a character.
-func (c *Catalog) Attach(id arche.ID) {
+func (c *Catalog) Attach(app *ecs.App, id arche.ID) {
+	c.use(app, id)
 	if !slices.Contains(c.Attached, id) {
 		c.Attached = append(c.Attached, id)
 	}
@@ -69,7 +82,38 @@ func (c *Catalog) Freeze() error {
 	c.Types.Effects = numberPayloads(c.Effects)
 	c.Types.Responses = numberPayloads(c.Responses)
 	slices.Sort(c.Modes)
-	return errors.Join(c.layOutState(), c.Moves.layOut(c.Inputs), c.Rows.layOut(c), c.listFacts())
+	if err := c.numberStates(); err != nil {
+		return err
+	}
+	for i, input := range c.Inputs {
+		input.Index = i
+	}
+	c.frozen = true
+	err := c.LayOut()
+	c.listFacts()
+	return err
+}
+
+// LayOut gives the catalog its formats of state, moves and rows.
+func (c *Catalog) LayOut() error {
+	return errors.Join(c.layOutState(), c.Moves.layOut(c.Inputs), c.Rows.layOut(c))
+}
+
+// Link tells an app's catalogs of each other, once all are laid out and their facts are listed.
+func Link(all []*Catalog) error {
+	var formats []*replica.Format
+	var types []*wire.Types
+	for _, c := range all {
+		formats = append(formats, c.Rows.Format)
+		types = append(types, &c.Types)
+	}
+	for _, c := range all {
+		c.Kinds = all
+		c.Types.Kinds = types
+		c.Rows.Kinds = formats
+		c.Rows.Kind = c.Kind
+	}
+	return checkSize(all[0].Facts)
 }
 
 func sortByName[T any](list []T, name func(T) string) {

@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -17,8 +18,10 @@ import (
 // DeclareState declares predicted state.
 func DeclareState[T any](app *ecs.App, c *Catalog) *State {
 	if known := Find[T](c.States); known != nil {
+		c.use(app, known.Component)
 		return known
 	}
+	c.RefuseNew(app, reflect.TypeFor[T]().String())
 	state, err := newState[T](app.World())
 	_ = app.Fail(err)
 	_ = app.Fail(refuseTags[T]("in predicted state: it is for an Input", "press"))
@@ -28,7 +31,7 @@ func DeclareState[T any](app *ecs.App, c *Catalog) *State {
 		}
 	}
 	c.States = append(c.States, state)
-	c.Attach(state.Component)
+	c.Attach(app, state.Component)
 	app.AtStart(state.checkLabels)
 	return state
 }
@@ -36,13 +39,15 @@ func DeclareState[T any](app *ecs.App, c *Catalog) *State {
 // DeclareInput declares input.
 func DeclareInput[T any](app *ecs.App, c *Catalog) *Input {
 	if known := Find[T](c.Inputs); known != nil {
+		c.use(app, known.Component)
 		return known
 	}
+	c.RefuseNew(app, reflect.TypeFor[T]().String())
 	input, err := newInput[T](app.World())
 	_ = app.Fail(err)
 	_ = app.Fail(refuseTags[T]("in an input, which only the server is sent: have a step copy it into predicted state", "proxy", "owner", "position"))
 	c.Inputs = append(c.Inputs, input)
-	c.Attach(input.Component)
+	c.Attach(app, input.Component)
 	// Whether floats need ranges depends on a codec that may yet be set.
 	app.AtStart(input.quantize)
 	app.AtStart(func() error {
@@ -57,8 +62,10 @@ func DeclareInput[T any](app *ecs.App, c *Catalog) *Input {
 // DeclareReplicated declares a component that is sent whole.
 func DeclareReplicated[T any](app *ecs.App, c *Catalog) *Group {
 	if known := Find[T](c.Replicated); known != nil {
+		c.use(app, known.Component)
 		return known
 	}
+	c.RefuseNew(app, reflect.TypeFor[T]().String())
 	group, err := newReplicated[T](app.World())
 	_ = app.Fail(err)
 	_ = app.Fail(refuseTags[T]("in a replicated component: it is for an Input", "press"))
@@ -68,6 +75,7 @@ func DeclareReplicated[T any](app *ecs.App, c *Catalog) *Group {
 		}
 		return nil
 	})
+	c.use(app, group.Component)
 	c.Replicated = append(c.Replicated, group)
 	return group
 }
@@ -85,6 +93,7 @@ func DeclareEvent[T, R any](app *ecs.App, c *Catalog, stream string, retracted f
 		}
 	}
 	_ = app.Fail(refuseTags[T]("in an event: ForProxies sends one to other players, whole", "proxy", "owner"))
+	c.RefuseNew(app, payload.Layout.Name)
 	event := &Event{Payload: payload}
 	event.Deliver = func(who ecs.Entity, packed *wire.Payload) { ecs.Emit(app, who, Unpack[T](&event.Payload, packed)) }
 	event.Retract = func(who ecs.Entity, packed *wire.Payload) {
@@ -94,7 +103,7 @@ func DeclareEvent[T, R any](app *ecs.App, c *Catalog, stream string, retracted f
 		ecs.On(app, func(who ecs.Entity, _ T) { hear(who, 1) })
 		ecs.On(app, func(who ecs.Entity, _ R) { hear(who, -1) })
 	}
-	c.Events = append(c.Events, event)
+	c.Events = append(slices.Clip(c.Events), event)
 	return event
 }
 
@@ -105,9 +114,13 @@ func DeclareMessage[T, R any](app *ecs.App, c *Catalog, reliable bool, received 
 	if err != nil {
 		return err
 	}
-	if Find[T](c.Messages) != nil {
+	switch known := Find[T](c.Messages) != nil; {
+	case known && c.frozen:
+		return nil
+	case known:
 		return fmt.Errorf("message %s is declared twice", t)
 	}
+	c.RefuseNew(app, t.String())
 	receive := func(r *net.BitReader, from components.ClientID, who ecs.Entity) error {
 		var message T
 		schema.ReadMessage(r, reflect.ValueOf(&message).Elem())
@@ -117,6 +130,6 @@ func DeclareMessage[T, R any](app *ecs.App, c *Catalog, reliable bool, received 
 		ecs.Emit(app, who, received(from, message))
 		return nil
 	}
-	c.Messages = append(c.Messages, &Message{Type: t, Name: t.String(), Signature: signature, Reliable: reliable, Receive: receive})
+	c.Messages = append(slices.Clip(c.Messages), &Message{Type: t, Name: t.String(), Signature: signature, Reliable: reliable, Receive: receive})
 	return nil
 }

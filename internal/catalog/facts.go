@@ -13,7 +13,7 @@ import (
 
 // listFacts lists all that would make two ends simulate or decode differently,
 // with what a refusal should name first at the top.
-func (c *Catalog) listFacts() error {
+func (c *Catalog) listFacts() {
 	plugins := slices.Sorted(maps.Keys(c.Tunings))
 	for _, name := range plugins {
 		c.Facts.Add("plugin "+name, "present")
@@ -45,7 +45,6 @@ func (c *Catalog) listFacts() error {
 	for _, message := range c.Messages {
 		c.Facts.Add("message "+message.Name, message.Signature)
 	}
-	return checkSize(c.Facts)
 }
 
 func (c *Catalog) addLayouts(role string, layouts []*schema.Layout) {

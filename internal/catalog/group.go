@@ -72,6 +72,9 @@ func SetBlend[T any](g *Group, blend func(shown, from, to *T, share float64)) {
 	}
 }
 
+// Is reports whether another group, perhaps of another kind, is of the same component.
+func (g *Group) Is(other *Group) bool { return g.Component == other.Component }
+
 // HasBlend reports whether SetBlend has been called.
 func (g *Group) HasBlend() bool { return g.blend != nil }
 

@@ -21,8 +21,7 @@ func (f *MoveFormat) layOut(inputs []*Input) error {
 	f.Codes = wire.MoveCodes()
 	f.Zero = make([]uint32, len(f.Codes))
 	f.Zero[wire.LaneSkew] = wire.MaxSkew
-	for i, input := range inputs {
-		input.Index = i
+	for _, input := range inputs {
 		f.add(input)
 	}
 	worst := 0

@@ -18,9 +18,11 @@ type State struct {
 	Group
 	// Index is its place among a character's states, and Offset that in packed state.
 	Index, Offset int
+	// Lasting says that a respawn leaves it as it is.
+	Lasting bool
 	// Usual is the default, as the server hashes it.
 	Usual schema.Usual
-	// MayWait is the plugin's DelayWhen, over packed state. It may be nil.
+	// MayWait is the plugin's DelayWhen, over this state's packed form. It may be nil.
 	MayWait func(before, after []byte) bool
 
 	initial unsafe.Pointer
@@ -40,8 +42,8 @@ func SetDefault[T any](s *State, value T) { *(*T)(s.initial) = value }
 func SetMayWait[T any](s *State, may func(before, after *T) bool) {
 	var before, after T
 	s.MayWait = func(packedBefore, packedAfter []byte) bool {
-		s.Layout.Unpack(unsafe.Pointer(&before), packedBefore[s.Offset:])
-		s.Layout.Unpack(unsafe.Pointer(&after), packedAfter[s.Offset:])
+		s.Layout.Unpack(unsafe.Pointer(&before), packedBefore)
+		s.Layout.Unpack(unsafe.Pointer(&after), packedAfter)
 		return may(&before, &after)
 	}
 }
@@ -61,9 +63,9 @@ func Hash(packed []byte, states ...*State) uint32 {
 	return h.Sum()
 }
 
-// layOutState packs the plugins' state ahead of the motor's. The first field
+// numberStates puts the plugins' state ahead of the motor's. The first field
 // to differ is then more likely the cause of a desync than its result.
-func (c *Catalog) layOutState() error {
+func (c *Catalog) numberStates() error {
 	if err := c.trimCounts(); err != nil {
 		return err
 	}
@@ -71,11 +73,16 @@ func (c *Catalog) layOutState() error {
 	sortByName(c.States, func(s *State) string { return s.Layout.Name })
 	c.States = slices.DeleteFunc(c.States, func(s *State) bool { return slices.Contains(last, s) })
 	c.States = append(c.States, last...)
-
-	var layouts []*schema.Layout
-	var hash schema.Hash
 	for i, state := range c.States {
 		state.Index = i
+	}
+	return nil
+}
+
+func (c *Catalog) layOutState() error {
+	var layouts []*schema.Layout
+	var hash schema.Hash
+	for _, state := range c.States {
 		state.Offset = len(c.Types.Spawn)
 		layouts = append(layouts, state.Layout)
 		c.Types.Spawn = append(c.Types.Spawn, make([]byte, state.Layout.Size)...)

@@ -47,8 +47,8 @@ type Roster struct {
 }
 
 // Add lists a new entity, and returns its source.
-func (r *Roster) Add(e arche.Entity, id components.NetID) *replica.Source {
-	source := r.Table.Add(uint32(id))
+func (r *Roster) Add(e arche.Entity, id components.NetID, format *replica.Format) *replica.Source {
+	source := r.Table.Add(uint32(id), format)
 	r.Listings = append(r.Listings, make([]Listing, r.Table.Len()-len(r.Listings))...)
 	r.Listings[source.Index] = Listing{Source: source, Entity: e, arrived: true}
 	return source

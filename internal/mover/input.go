@@ -53,8 +53,8 @@ func (r *Runner) LoadInput(move []uint32) {
 }
 
 // CheckCodecs returns an error if a plugin's own codec refuses a move.
-func (r *Runner) CheckCodecs(move []uint32) error {
-	for _, input := range r.Catalog.Inputs {
+func (r *Runner) CheckCodecs(kind *catalog.Catalog, move []uint32) error {
+	for _, input := range kind.Inputs {
 		if !input.HasCodec() {
 			continue
 		}
@@ -124,7 +124,7 @@ func (r *Runner) BlockAbilities() {
 
 // Face turns body and view to a yaw, and resets the input to match.
 func (r *Runner) Face(yaw float64) {
-	r.Store.ResetInput(r.Entity, yaw, 0)
+	r.Store.ResetInput(r.Entity, r.Catalog, yaw, 0)
 	// The yaw is quantized as the input will be, so that the first move turns nothing.
 	move := slices.Clone(r.Catalog.Moves.Zero)
 	r.TakeInput(move)

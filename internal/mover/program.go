@@ -1,7 +1,7 @@
 package mover
 
 import (
-	"cmp"
+	"reflect"
 	"slices"
 	"time"
 
@@ -41,6 +41,8 @@ type PayloadFunc[M any] struct {
 
 // Program is the plugins' code that runs on a character.
 type Program[M any] struct {
+	Catalog *catalog.Catalog
+
 	Steps       *ecs.Schedule[Phase, *Step[M]]
 	Claim       *ecs.Schedule[Side, func(m *M, position mgl64.Vec3, now time.Duration)]
 	Check       *ecs.Schedule[Side, func(m *M, position mgl64.Vec3, now time.Duration) bool]
@@ -48,8 +50,12 @@ type Program[M any] struct {
 	AfterReplay *ecs.Schedule[Side, func(m *M, before mgl64.Vec3)]
 	// Added are the steps in the order that they were added.
 	Added []*Step[M]
-	// These are by the catalog's index, once frozen.
+	// These are by the catalog's index, once frozen. Run is nil where no plugin of this program has the type.
 	Effects, Responses []PayloadFunc[M]
+
+	entries  []entry[M]
+	modes    []string
+	provided map[reflect.Type]any
 }
 
 // Phase is systems.Phase.
@@ -57,6 +63,7 @@ type Phase string
 
 // Start makes the program's schedules, with the phases of a move.
 func (p *Program[M]) Start(app *ecs.App, phases ...Phase) {
+	p.provided = map[reflect.Type]any{}
 	p.Steps = ecs.NewSchedule[Phase, *Step[M]](app, "move", phases...)
 	p.Claim = ecs.NewSchedule[Side, func(*M, mgl64.Vec3, time.Duration)](app, "on claim", OnServer)
 	p.Check = ecs.NewSchedule[Side, func(*M, mgl64.Vec3, time.Duration) bool](app, "on check", OnServer)
@@ -66,9 +73,21 @@ func (p *Program[M]) Start(app *ecs.App, phases ...Phase) {
 
 // Freeze follows the catalog's.
 func (p *Program[M]) Freeze() {
-	byIndex := func(a, b PayloadFunc[M]) int { return cmp.Compare(a.Of.Index, b.Of.Index) }
-	slices.SortFunc(p.Effects, byIndex)
-	slices.SortFunc(p.Responses, byIndex)
+	p.Effects = byIndex(p.Effects, len(p.Catalog.Effects))
+	p.Responses = byIndex(p.Responses, len(p.Catalog.Responses))
+}
+
+func byIndex[M any](list []PayloadFunc[M], types int) []PayloadFunc[M] {
+	indexed := make([]PayloadFunc[M], types)
+	for _, f := range list {
+		indexed[f.Of.Index] = f
+	}
+	return indexed
+}
+
+// HasCodeOf reports whether a plugin has added a step or an effect.
+func (p *Program[M]) HasCodeOf(plugin string) bool {
+	return slices.ContainsFunc(p.entries, func(e entry[M]) bool { return e.plugin == plugin && (e.key.what == "step" || e.key.what == "effect") })
 }
 
 // ListRules shows in an app's schedule the functions that plugins have given for
@@ -109,4 +128,22 @@ func listNames(app *ecs.App, title string, side Side, names []string) {
 	for _, name := range slices.Compact(names) {
 		_ = schedule.Add(side, name, struct{}{})
 	}
+}
+
+// ClaimHooks returns Claim, for AddHook.
+func (p *Program[M]) ClaimHooks() *ecs.Schedule[Side, func(*M, mgl64.Vec3, time.Duration)] {
+	return p.Claim
+}
+
+// CheckHooks returns Check, for AddHook.
+func (p *Program[M]) CheckHooks() *ecs.Schedule[Side, func(*M, mgl64.Vec3, time.Duration) bool] {
+	return p.Check
+}
+
+// CorrectionHooks returns Correction, for AddHook.
+func (p *Program[M]) CorrectionHooks() *ecs.Schedule[Side, func(*M)] { return p.Correction }
+
+// AfterReplayHooks returns AfterReplay, for AddHook.
+func (p *Program[M]) AfterReplayHooks() *ecs.Schedule[Side, func(*M, mgl64.Vec3)] {
+	return p.AfterReplay
 }

@@ -32,11 +32,11 @@ type Plugins interface {
 
 // Runner runs the moves of one character at a time. Each goroutine needs its own.
 type Runner struct {
-	Store   *Store
-	World   *world.World
-	Catalog *catalog.Catalog
+	Store *Store
+	World *world.World
 
-	// Bind sets these. They point into the ECS world.
+	// Bind sets these. Catalog is that of the character's kind, and the rest point into the ECS world.
+	Catalog  *catalog.Catalog
 	Entity   arche.Entity
 	ID       components.NetID
 	State    *components.Movement
@@ -84,8 +84,11 @@ func NewRunner(store *Store, w *world.World, plugins Plugins, proposal *componen
 }
 
 // Bind points the runner at a character. The store must stay locked while it is in use.
-func (r *Runner) Bind(e arche.Entity, id components.NetID, cache *motor.Cache) {
-	c := r.Catalog
+func (r *Runner) Bind(e arche.Entity, id components.NetID, c *catalog.Catalog, cache *motor.Cache) {
+	if c != r.Catalog {
+		r.Catalog = c
+		clear(r.states) // this kind may lack some
+	}
 	for _, state := range c.States {
 		r.states[state.Index] = r.Store.Part(e, state.Component)
 	}

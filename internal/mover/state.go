@@ -1,6 +1,7 @@
 package mover
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -8,8 +9,21 @@ import (
 	"github.com/surefoot-go/surefoot/internal/schema"
 )
 
-// StateOf returns the bound character's state of one type.
+// StateOf returns the bound character's state of one type, or nil if its kind lacks that.
 func StateOf[T any](r *Runner, state *catalog.State) *T { return (*T)(r.states[state.Index]) }
+
+// MustStateOf is StateOf for a caller that cannot do without.
+func MustStateOf[T any](r *Runner, state *catalog.State) *T {
+	p := r.states[state.Index]
+	if p == nil {
+		r.panicWithout(state)
+	}
+	return (*T)(p)
+}
+
+func (r *Runner) panicWithout(state *catalog.State) {
+	panic(fmt.Sprintf("systems: kind %q has no %s: list its plugin in the kind, or read it with Optional", r.Catalog.Name, state.Layout.Name))
+}
 
 // Save packs all of the character's predicted state.
 func (r *Runner) Save(packed []byte) {
@@ -21,7 +35,7 @@ func (r *Runner) Save(packed []byte) {
 // Saved is Save into the runner's own memory, which lasts until its next use.
 func (r *Runner) Saved() []byte {
 	r.Save(r.packed)
-	return r.packed
+	return r.packed[:len(r.Catalog.Types.Spawn)]
 }
 
 // Restore is the reverse of Save.
@@ -49,17 +63,15 @@ func (r *Runner) SettingsAre(settings *components.Settings) bool {
 	return *(*raw)(unsafe.Pointer(r.Settings)) == *(*raw)(unsafe.Pointer(settings))
 }
 
-// ResetState gives the character the state that it would spawn with, but for its
-// Settings and what counts its past: clock, events and teleports.
-func (r *Runner) ResetState() {
-	settings := *r.Settings
-	clock := *r.Clock
-	counts := *r.Counts
+// ResetState gives the character the defaults of a catalog of its kind, but for
+// the state that lasts and its count of teleports.
+func (r *Runner) ResetState(defaults *catalog.Catalog) {
 	teleports := r.State.Teleports
-	r.Restore(r.Catalog.Types.Spawn)
-	*r.Settings = settings
-	*r.Clock = clock
-	*r.Counts = counts
+	for _, state := range defaults.States {
+		if !state.Lasting {
+			state.Reset(r.states[state.Index])
+		}
+	}
 	r.State.Teleports = teleports
-	r.State.Capsule = settings.Capsule
+	r.State.Capsule = r.Settings.Capsule
 }

@@ -15,8 +15,9 @@ import (
 
 // Store is the characters' components in one ECS world.
 type Store struct {
-	ECS     *arche.World
-	Editor  *structure.Editor
+	ECS    *arche.World
+	Editor *structure.Editor
+	// Catalog is the whole one.
 	Catalog *catalog.Catalog
 	// Runner is that of the goroutine which calls Update.
 	Runner *Runner
@@ -35,27 +36,34 @@ func (s *Store) Start(editor *structure.Editor, c *catalog.Catalog) {
 	s.shown = arche.ComponentID[components.Shown](s.ECS)
 	s.owner = arche.ComponentID[components.Owner](s.ECS)
 	s.characters = arche.All(c.Movement.Component, s.shown)
-	c.Attach(s.shown)
 }
 
-// Make gives an entity whichever of a character's components it lacks, and the
-// state that a character spawns with.
-func (s *Store) Make(e arche.Entity) {
-	lacking := slices.DeleteFunc(slices.Clone(s.Catalog.Attached), func(id arche.ID) bool { return s.ECS.Has(e, id) })
-	s.Editor.Add(e, lacking...)
-	s.Unpack(e, s.Catalog.Types.Spawn)
+// Make turns an entity into a character of a kind. was is the kind that it has,
+// or nil. It keeps the state that both kinds have, and the rest starts afresh.
+func (s *Store) Make(e arche.Entity, was, kind *catalog.Catalog) {
+	if was != nil {
+		spare := slices.DeleteFunc(slices.Clone(was.Attached), func(id arche.ID) bool { return slices.Contains(kind.Attached, id) })
+		s.Editor.Remove(e, spare...)
+	}
+	before := s.ECS.Mask(e)
+	s.Editor.Add(e, slices.DeleteFunc(slices.Clone(kind.Attached), before.Get)...)
+	for _, state := range kind.States {
+		if was == nil || !before.Get(state.Component) || state == kind.Settings {
+			state.Reset(s.Part(e, state.Component))
+		}
+	}
 }
 
 // Unpack sets all of a character's predicted state.
-func (s *Store) Unpack(e arche.Entity, packed []byte) {
-	for _, state := range s.Catalog.States {
+func (s *Store) Unpack(e arche.Entity, kind *catalog.Catalog, packed []byte) {
+	for _, state := range kind.States {
 		state.Layout.Unpack(s.Part(e, state.Component), packed[state.Offset:])
 	}
 }
 
 // ResetInput clears all of a character's input but the view, which it sets.
-func (s *Store) ResetInput(e arche.Entity, yaw, pitch float64) {
-	for _, input := range s.Catalog.Inputs {
+func (s *Store) ResetInput(e arche.Entity, kind *catalog.Catalog, yaw, pitch float64) {
+	for _, input := range kind.Inputs {
 		input.Zero(s.Part(e, input.Component))
 	}
 	*Part[components.Input](s, e, s.Catalog.Input.Component) = components.Input{Yaw: yaw, Pitch: pitch}
@@ -71,8 +79,8 @@ func (s *Store) ShowAll() {
 
 // RecordReplicated quantizes any entity's replicated components into a row, and
 // returns its position if one of them gives it.
-func (s *Store) RecordReplicated(e arche.Entity, row []uint32) (position mgl64.Vec3, placed bool) {
-	for _, group := range s.Catalog.Replicated {
+func (s *Store) RecordReplicated(e arche.Entity, kind *catalog.Catalog, row []uint32) (position mgl64.Vec3, placed bool) {
+	for _, group := range kind.Replicated {
 		p := s.ECS.GetUnchecked(e, group.Component)
 		if p == nil {
 			continue

@@ -57,7 +57,7 @@ func (o *Owner) mustSeal() bool {
 		}
 	}
 	for _, state := range r.Catalog.States {
-		if state.MayWait != nil && !state.MayWait(before, after) {
+		if state.MayWait != nil && !state.MayWait(before[state.Offset:], after[state.Offset:]) {
 			return true
 		}
 	}

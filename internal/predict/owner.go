@@ -9,6 +9,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/catalog"
 	"github.com/surefoot-go/surefoot/internal/ledger"
 	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/internal/wire"
@@ -24,6 +25,7 @@ type Event struct {
 type Owner struct {
 	Entity arche.Entity
 	ID     components.NetID
+	Kind   *catalog.Catalog
 	// Events wait here for the caller to deliver and clear.
 	Events []Event
 
@@ -52,15 +54,15 @@ type Owner struct {
 // New starts an epoch on a character that has the state which the server gave.
 // For one that the client already owned, previous is the last epoch.
 func New(r *mover.Runner, e arche.Entity, control *wire.Control, previous *Owner) *Owner {
-	size, zero := len(control.State), r.Catalog.Moves.Zero
+	kind := r.Catalog.Kinds[control.Kind]
+	size, zero := len(control.State), kind.Moves.Zero
 	o := &Owner{
-		Entity: e, ID: components.NetID(control.Entity), runner: r, epoch: control.Epoch,
+		Entity: e, ID: components.NetID(control.Entity), Kind: kind, runner: r, epoch: control.Epoch,
 		savedID: arche.ComponentID[components.SavedMoves](r.Store.ECS),
 		next:    nextMove{input: slices.Clone(zero), state: make([]byte, size)},
 		pending: pendingMove{input: slices.Clone(zero), state: make([]byte, size)},
 	}
 	o.backup.Moves = []components.SavedMove{{Input: slices.Clone(zero), After: slices.Clone(control.State)}}
-	o.corrections.waiting.State = make([]byte, size)
 	o.effects.Newest = r.Store.Clock(e).Effects
 
 	counts := r.Store.EventCounts(e)
@@ -83,7 +85,7 @@ func (o *Owner) Component() components.SavedMoves { return o.backup }
 // Restore gives a new entity the state that the last move left, in place of one that was removed.
 func (o *Owner) Restore(e arche.Entity) {
 	o.Entity = e
-	o.runner.Store.Unpack(e, newest(&o.backup).After)
+	o.runner.Store.Unpack(e, o.Kind, newest(&o.backup).After)
 }
 
 func (o *Owner) saved() *components.SavedMoves {
@@ -98,7 +100,7 @@ func newest(saved *components.SavedMoves) *components.SavedMove {
 func (o *Owner) Acknowledged() components.Movement {
 	saved := o.saved()
 	move := &saved.Moves[max(0, saved.Acknowledged-saved.Moves[0].Number)]
-	return o.runner.Catalog.MovementIn(move.After)
+	return o.Kind.MovementIn(move.After)
 }
 
 // HearSnapshot takes what a snapshot says of the owner's moves.

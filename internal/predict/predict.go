@@ -59,7 +59,7 @@ func (o *Owner) shortestMove(throttled bool) time.Duration {
 // TakeInput begins a move with what the game has written. The store must stay locked until Seal.
 func (o *Owner) TakeInput(duration time.Duration) {
 	r, next := o.runner, &o.next
-	r.Bind(o.Entity, o.ID, nil)
+	r.Bind(o.Entity, o.ID, o.Kind, nil)
 	pressed := r.TakeInput(next.input)
 	wire.SetDuration(next.input, duration)
 	next.input[wire.LaneSkew] = mover.SkewFor(o.worldLead)

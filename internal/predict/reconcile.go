@@ -49,7 +49,7 @@ type Result struct {
 // in its place. Further copies of one that has been applied are ignored.
 func (o *Owner) HearCorrection(in *wire.Correction) {
 	k := &o.corrections
-	if in.Epoch != o.epoch || !wire.Later(in.Number, k.applied) {
+	if in.Epoch != o.epoch || in.Kind != o.Kind.Kind || !wire.Later(in.Number, k.applied) {
 		return
 	}
 	saved := o.saved()
@@ -70,7 +70,7 @@ func (o *Owner) HasCorrection() bool { return o.corrections.hasWaiting }
 // Reconcile rewinds to the server's state, and runs the later moves again. The store must be locked.
 func (o *Owner) Reconcile(hooks Hooks) Result {
 	r, saved, correction := o.runner, o.saved(), &o.corrections.waiting
-	r.Bind(o.Entity, o.ID, nil)
+	r.Bind(o.Entity, o.ID, o.Kind, nil)
 	before, worldBefore := *r.State, r.Clock.World
 	moves := saved.Moves[correction.Move-saved.Moves[0].Number:]
 	result := o.describe(correction, &moves[0])

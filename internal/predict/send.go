@@ -94,7 +94,7 @@ func (o *Owner) writeMoves(report *wire.Report, w *net.BitWriter) {
 	report.Check = o.checkOf(last)
 
 	w.Reset()
-	coder := o.runner.Catalog.Moves.Coder()
+	coder := o.Kind.Moves.Coder()
 	var repeated time.Duration
 	for _, move := range slices.Backward(saved.Moves) {
 		if move.Number <= saved.Acknowledged || report.Moves == wire.MaxMovesPerReport || repeated >= repeatFor {
@@ -120,7 +120,7 @@ func (o *Owner) writeMoves(report *wire.Report, w *net.BitWriter) {
 }
 
 func (o *Owner) checkOf(move *components.SavedMove) wire.Check {
-	c := o.runner.Catalog
+	c := o.Kind
 	state := c.MovementIn(move.After)
 	check := wire.Check{Echo: o.corrections.applied, Teleports: state.Teleports, Hash: catalog.Hash(move.After, c.States...)}
 	for axis, v := range state.Position {

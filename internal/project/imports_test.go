@@ -17,7 +17,7 @@ const (
 
 const (
 	foundation = "components collision ecs net exact internal/motor internal/replica internal/schema internal/wire internal/pace " +
-		"internal/facts internal/grid internal/ledger internal/link internal/prefetch internal/structure"
+		"internal/facts internal/grid internal/ledger internal/link internal/prefetch internal/structure internal/rebuild"
 	belowTheParts = "internal/mover internal/picture internal/world internal/catalog " + foundation
 )
 
@@ -39,6 +39,7 @@ var mayImport = []struct {
 	{"internal/proxy", belowTheParts},
 	{"internal/interest", belowTheParts},
 	{"internal/peer", belowTheParts},
+	{"internal/kinds", belowTheParts},
 	{"internal/picture", "internal/catalog internal/world " + foundation},
 	{"internal/mover", "internal/catalog internal/world " + foundation},
 	{"internal/world", foundation},
@@ -56,7 +57,7 @@ var mayImport = []struct {
 	{"components", ""},
 	{"collision", "exact internal/geom internal/gltffile internal/load internal/textfile"},
 	{"net", ""},
-	{"ecs", "internal/structure"},
+	{"ecs", "internal/structure internal/rebuild"},
 	{"exact", ""},
 }
 

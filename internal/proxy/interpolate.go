@@ -16,6 +16,11 @@ import (
 func (s *Set) Interpolate(dt, worldTime time.Duration) {
 	now := s.Time()
 	for _, e := range s.entities {
+		if e.next != nil && now >= e.next.Since {
+			s.takeEvents(e, now+time.Hour)
+			e.replica = e.next
+			e.next = nil
+		}
 		rp := e.replica
 		switch {
 		case e.despawning:
@@ -26,7 +31,7 @@ func (s *Set) Interpolate(dt, worldTime time.Duration) {
 			if (rp == nil || rp.Gone) && now >= e.keepUntil {
 				s.despawn(e)
 			}
-		case rp.Gone && now >= rp.GoneAt:
+		case rp.Gone && now >= rp.GoneAt && e.next == nil:
 			s.takeEvents(e, now+time.Hour)
 			s.despawn(e)
 		case !e.entity.IsZero() || now >= rp.Samples[0].Time:
@@ -38,16 +43,21 @@ func (s *Set) Interpolate(dt, worldTime time.Duration) {
 // showOwn gives the client's own character the newest of its replicated components.
 func (s *Set) showOwn(e *remote, now time.Duration) {
 	rp := e.replica
-	if rp != nil && rp.Audience == replica.CharacterOwner && ecs.Alive(s.app, e.entity) {
+	if rp != nil && rp.Audience == replica.CharacterOwner && s.kindOf(rp) == e.kind && ecs.Alive(s.app, e.entity) {
 		rp.At(now) // lets it drop old samples
 		s.showReplicated(e, replica.Span{From: rp.Newest(), To: rp.Newest()})
 	}
 }
 
 func (s *Set) show(e *remote, dt, worldTime time.Duration) {
-	rp, rows, now := e.replica, &s.store.Catalog.Rows, s.Time()
+	rp, now := e.replica, s.Time()
+	kind := s.kindOf(rp)
+	rows := &kind.Rows
 	span, overdue := rp.At(now)
-	s.spawn(e, span.From[rows.Character] != 0)
+	if span.From[rows.Character] == 0 {
+		kind = nil
+	}
+	s.spawn(e, kind)
 	if history := s.store.ECS.GetUnchecked(e.entity, s.history); history != nil {
 		(*components.ProxyHistory)(history).Samples = rp.Samples
 	}
@@ -59,7 +69,7 @@ func (s *Set) show(e *remote, dt, worldTime time.Duration) {
 		fields = replica.Span{From: span.To, To: span.To}
 	}
 	s.showReplicated(e, fields)
-	if e.isCharacter {
+	if kind != nil {
 		s.showPredicted(e, rows, picture.Uncut(rows, fields))
 		view := picture.View{Format: rows, World: s.world, History: rp, Span: span, ProxyTime: now, WorldTime: worldTime, Overdue: overdue}
 		s.place(e, &view, dt)
@@ -97,7 +107,7 @@ func (s *Set) showPredicted(e *remote, rows *catalog.RowFormat, span replica.Spa
 }
 
 func (s *Set) showReplicated(e *remote, span replica.Span) {
-	for _, g := range s.store.Catalog.Replicated {
+	for _, g := range s.kindOf(e.replica).Replicated {
 		present, has := g.PresentIn(span.From), s.store.ECS.HasUnchecked(e.entity, g.Component)
 		switch {
 		case present && !has:

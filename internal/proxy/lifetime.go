@@ -6,7 +6,9 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/catalog"
 	"github.com/surefoot-go/surefoot/internal/picture"
+	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/internal/world"
 )
 
@@ -33,22 +35,30 @@ func (s *Set) remoteFor(id components.NetID) *remote {
 	return e
 }
 
-// spawn puts the entity in the ECS world, if it is not there.
-func (s *Set) spawn(e *remote, isCharacter bool) {
+// spawn puts the entity in the ECS world, if it is not there. With a kind, it makes it a character of that.
+func (s *Set) spawn(e *remote, kind *catalog.Catalog) {
 	if !ecs.Alive(s.app, e.entity) {
 		e.entity = s.store.ECS.NewEntity(s.history)
-		e.isCharacter = false
+		e.kind = nil
 		e.ownerShown = false
 		ecs.Set(s.app, e.entity, e.id)
 		ecs.Set(s.app, e.entity, components.Proxy)
 		ecs.Set(s.app, e.entity, components.Owner{})
 		s.Notices = append(s.Notices, Notice{Entity: e.entity, Kind: Spawned})
 	}
-	if isCharacter && !e.isCharacter {
-		s.store.Make(e.entity)
-		e.isCharacter = true
-		e.unchanged = nil
+	if kind == nil || kind == e.kind {
+		return
 	}
+	s.store.Make(e.entity, e.kind, kind)
+	if e.kind != nil {
+		for _, group := range e.kind.Replicated {
+			if s.store.ECS.Has(e.entity, group.Component) && !slices.ContainsFunc(kind.Replicated, group.Is) {
+				s.store.Editor.Remove(e.entity, group.Component)
+			}
+		}
+	}
+	e.kind = kind
+	e.unchanged = nil
 }
 
 func (s *Set) despawn(e *remote) {
@@ -80,13 +90,13 @@ func (s *Set) RemoveDespawned() {
 	})
 }
 
-// Own makes a character the client's own, with this state, and returns its entity.
+// Own makes a character the client's own, as the server gives it, and returns its entity.
 // One that was a proxy glides from where it was drawn.
-func (s *Set) Own(id components.NetID, packed []byte) ecs.Entity {
-	e := s.remoteFor(id)
+func (s *Set) Own(control *wire.Control) ecs.Entity {
+	e := s.remoteFor(components.NetID(control.Entity))
 	s.own = e
-	s.spawn(e, true)
-	s.store.Unpack(e.entity, packed)
+	s.spawn(e, s.store.Catalog.Kinds[control.Kind])
+	s.store.Unpack(e.entity, e.kind, control.State)
 	state, shown := s.store.Movement(e.entity), s.store.Shown(e.entity)
 	drawnAt := shown.Position
 	*shown = components.Shown{Position: state.Position, Yaw: state.Yaw}
@@ -100,7 +110,7 @@ func (s *Set) Own(id components.NetID, packed []byte) ecs.Entity {
 
 // RespawnOwn makes the client's own character again after the game has removed it.
 func (s *Set) RespawnOwn() ecs.Entity {
-	s.spawn(s.own, true)
+	s.spawn(s.own, s.own.kind)
 	return s.own.entity
 }
 

@@ -3,12 +3,14 @@
 package proxy
 
 import (
+	"cmp"
 	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/catalog"
 	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/internal/pace"
 	"github.com/surefoot-go/surefoot/internal/picture"
@@ -68,11 +70,14 @@ type stream struct {
 type remote struct {
 	id components.NetID
 	// entity is zero until the moment of its first snapshot is shown.
-	entity      ecs.Entity
-	isCharacter bool
+	entity ecs.Entity
+	// kind is nil unless it has been made a character.
+	kind *catalog.Catalog
 	// despawning says that the game has been told, and that the frame's end removes it.
 	despawning bool
 	replica    *replica.Replica
+	// next takes over from replica once its time comes. It is of another kind.
+	next *replica.Replica
 	// ownerShown says that components.Owner matches the replica.
 	ownerShown bool
 	// keepUntil is the proxy time up to which it stays with nothing to show.
@@ -126,14 +131,35 @@ func (s *Set) ReadSnapshot(r *net.BitReader, head *wire.Snapshot) (bool, error) 
 	s.serverTime = serverTime
 	s.playout.Arrive(serverTime)
 	for _, rp := range fresh {
-		e := s.remoteFor(components.NetID(rp.ID))
-		if e.replica != nil {
-			rp.Follow(e.replica)
-		}
-		e.replica = rp
-		e.ownerShown = false
+		s.remoteFor(components.NetID(rp.ID)).adopt(rp)
 	}
 	return true, nil
+}
+
+// adopt takes a new replica of the entity.
+func (e *remote) adopt(rp *replica.Replica) {
+	old := e.replica
+	e.next = nil
+	if old != nil && old.Kind() != rp.Kind() && old.Audience == replica.Public && rp.Audience == replica.Public {
+		e.next = rp
+		return
+	}
+	if old != nil {
+		rp.Follow(old)
+	}
+	e.replica = rp
+	e.ownerShown = false
+}
+
+// kindOf returns the catalog that a replica's rows go by.
+func (s *Set) kindOf(rp *replica.Replica) *catalog.Catalog { return s.store.Catalog.Kinds[rp.Kind()] }
+
+// KindOf returns the name of a character's kind, or "".
+func (s *Set) KindOf(id components.NetID) string {
+	if e := s.byID[id]; e != nil && e.kind != nil {
+		return e.kind.Name
+	}
+	return ""
 }
 
 // Snapshot returns the number of the newest.
@@ -152,8 +178,8 @@ func (s *Set) Delay() time.Duration { return s.playout.Delay() }
 func (s *Set) ListBlockers(worldTime time.Duration) {
 	s.world.Blockers.Clear()
 	for _, e := range s.entities {
-		if e.replica != nil && !e.replica.Gone {
-			picture.AddBlocker(s.world, &s.store.Catalog.Rows, e.id, e.replica.Newest(), worldTime)
+		if rp := cmp.Or(e.next, e.replica); rp != nil && !rp.Gone {
+			picture.AddBlocker(s.world, &s.kindOf(rp).Rows, e.id, rp.Newest(), worldTime)
 		}
 	}
 	s.world.Blockers.Index()

@@ -11,12 +11,13 @@ import (
 
 func TestPreparedEntriesChangeNoByte(t *testing.T) {
 	play := func(seed uint64, prepared bool) (packets []string, shortCuts int) {
-		random, table := rand.New(rand.NewPCG(seed, 1)), Table{Format: testFormat(t), Interval: interval}
+		random, table := rand.New(rand.NewPCG(seed, 1)), Table{Interval: interval}
+		f := testFormat(t)
 		encoders := []*Encoder{table.NewEncoder(), table.NewEncoder()}
 		var viewer Viewer
 		var models []*model
 		for id := range uint32(12) {
-			models = append(models, &model{source: table.Add(id + 1), slot: -1, history: map[int64][4]uint32{}})
+			models = append(models, &model{source: table.Add(id+1, f), slot: -1, history: map[int64][4]uint32{}})
 		}
 		age := int64(2)
 		for snapshot := int64(1); snapshot <= 600; snapshot++ {

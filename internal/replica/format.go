@@ -53,6 +53,9 @@ type Format struct {
 	Zero  []uint32
 	// Events are the types of event.
 	Events []*schema.Layout
+	// Kinds has the format of each kind of character, and Kind is this one's place there.
+	Kinds []*Format
+	Kind  int
 	// groups lists each audience's lanes by component, so that one bit can
 	// stand for a component that has not changed.
 	groups [audiences][][]int

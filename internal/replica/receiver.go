@@ -16,6 +16,7 @@ var (
 
 // Receiver reads snapshots on a client.
 type Receiver struct {
+	// Format is that of the default kind.
 	Format *Format
 	// Interval is the time between snapshots.
 	Interval time.Duration
@@ -32,6 +33,7 @@ type staged struct {
 	slot, kind int
 	id         uint32
 	audience   Audience
+	format     *Format
 	stamp      int64
 	// oldestUsed is the oldest snapshot that a later entry can refer to.
 	oldestUsed int64
@@ -70,13 +72,17 @@ func (rc *Receiver) Read(r *net.BitReader, snapshot int64, now time.Duration) ([
 
 func (rc *Receiver) readEntry(r *net.BitReader, entry *staged, held, gap, age int64, now time.Duration) {
 	f := rc.Format
-	base := baseline{newer: f.Zero, older: f.Zero}
+	var base baseline
 	switch entry.kind {
 	case entryGone:
 		rc.readRemoval(r, entry)
 		return
 	case entryNew:
 		entry.id, entry.audience = uint32(r.Bits(32)), Audience(r.Bits(2))
+		if kind := wire.ReadKind(r, len(f.Kinds)); kind > 0 {
+			f = f.Kinds[kind]
+		}
+		base = baseline{newer: f.Zero, older: f.Zero}
 		entry.stamp = wire.Unwrap(int64(r.Bits(stampBits)), stampBits, int64(now/stampUnit)) - int64(r.Uint())
 		if entry.audience >= audiences || entry.id == 0 || entry.slot >= MaxSlots {
 			r.Fail(errEntry)
@@ -90,6 +96,7 @@ func (rc *Receiver) readEntry(r *net.BitReader, entry *staged, held, gap, age in
 			return
 		}
 		entry.id, entry.audience, entry.oldestUsed = replica.ID, replica.Audience, held-gap
+		f = replica.format
 		newerStamp := int64(newer.Time / stampUnit)
 		entry.stamp = newerStamp + age*int64(rc.Interval/stampUnit) + r.Int()
 		base = baseline{newer.Values, older.Values, paceOf(entry.stamp, newerStamp, int64(older.Time/stampUnit))}
@@ -97,6 +104,7 @@ func (rc *Receiver) readEntry(r *net.BitReader, entry *staged, held, gap, age in
 		r.Fail(errEntry)
 		return
 	}
+	entry.format = f
 	rc.rows = append(rc.rows, f.Zero...)
 	row := rc.rows[len(rc.rows)-len(f.Zero):]
 	f.readDelta(r, entry.audience, &base, row)
@@ -120,23 +128,23 @@ func (rc *Receiver) at(slot int) *Replica {
 
 func (rc *Receiver) keep(snapshot int64, now time.Duration) []*Replica {
 	rc.fresh = rc.fresh[:0]
-	rows, events, lanes := rc.rows, rc.events, len(rc.Format.Zero)
+	rows, events := rc.rows, rc.events
 	for _, entry := range rc.staged {
 		replica, own := rc.at(entry.slot), events[:entry.events]
 		events = events[entry.events:]
 		if replica != nil && entry.kind == entryGone && len(own) > 0 {
 			replica.hear(own, entry.eventCount, now)
 		}
-		if replica != nil && (entry.id != replica.ID || entry.audience != replica.Audience) {
+		if replica != nil && (entry.id != replica.ID || entry.audience != replica.Audience || entry.format != replica.format) {
 			replica.Gone, replica.GoneAt = true, now
 			replica, rc.slots[entry.slot] = nil, nil
 		}
 		if entry.kind == entryGone {
 			continue
 		}
-		row := rows[:lanes]
+		row := rows[:len(entry.format.Zero)]
 		if replica == nil {
-			replica = &Replica{ID: entry.id, Audience: entry.audience, Since: time.Duration(entry.stamp) * stampUnit, format: rc.Format, interval: rc.Interval}
+			replica = &Replica{ID: entry.id, Audience: entry.audience, Since: time.Duration(entry.stamp) * stampUnit, format: entry.format, interval: rc.Interval}
 			replica.seenEvents = uint8(row[laneEvents]) - uint8(entry.events)
 			for len(rc.slots) <= entry.slot {
 				rc.slots = append(rc.slots, nil)
@@ -145,7 +153,7 @@ func (rc *Receiver) keep(snapshot int64, now time.Duration) []*Replica {
 		}
 		sample := components.ProxySample{Snapshot: snapshot, Time: time.Duration(entry.stamp) * stampUnit, Values: row}
 		replica.add(sample, entry.oldestUsed, own)
-		rows = rows[lanes:]
+		rows = rows[len(row):]
 	}
 	return rc.fresh
 }

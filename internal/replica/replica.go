@@ -114,7 +114,7 @@ func (rp *Replica) hear(events []wire.Payload, count uint8, reached time.Duratio
 
 // Follow lets a new replica go on from where an earlier one of its entity is shown.
 func (rp *Replica) Follow(old *Replica) {
-	if rp.Audience == CharacterOwner || old.Audience == CharacterOwner {
+	if rp.Audience == CharacterOwner || old.Audience == CharacterOwner || rp.format != old.format {
 		return
 	}
 	earlier := slices.Clone(old.Samples[max(0, len(old.Samples)-maxDepth):])
@@ -122,6 +122,9 @@ func (rp *Replica) Follow(old *Replica) {
 	rp.early = append(make([]time.Duration, len(earlier)), rp.early...)
 	rp.Samples, rp.events = append(earlier, rp.Samples...), append(old.events, rp.events...)
 }
+
+// Kind returns the number of its format.
+func (rp *Replica) Kind() int { return rp.format.Kind }
 
 // Newest returns the last row to arrive.
 func (rp *Replica) Newest() []uint32 { return rp.Samples[len(rp.Samples)-1].Values }

@@ -49,12 +49,12 @@ func TestAViewerAlwaysDecodesTheTruth(t *testing.T) {
 		random, f := rand.New(rand.NewPCG(seed, 0)), testFormat(t)
 		loss, delay, budget := random.Float64()/2, int64(random.IntN(45)), []int{300, 8000}[seed%2]
 		var viewer Viewer
-		table := Table{Format: f, Interval: interval}
+		table := Table{Interval: interval}
 		encoder := table.NewEncoder()
 		receiver, replicas := Receiver{Format: f, Interval: interval}, map[uint32]*Replica{}
 		models := make([]*model, 12)
 		for i := range models {
-			models[i] = &model{source: table.Add(uint32(i + 1)), slot: -1, history: map[int64][4]uint32{}}
+			models[i] = &model{source: table.Add(uint32(i+1), f), slot: -1, history: map[int64][4]uint32{}}
 		}
 		acks, lastEvent := map[int64]int64{}, map[*Replica]uint8{}
 		for snapshot := int64(1); snapshot <= 700; snapshot++ {
@@ -163,9 +163,9 @@ func FuzzReceiver(f *testing.F) {
 	format := testFormat(f)
 	var viewer Viewer
 	var packets [][]byte
-	table := Table{Format: format, Interval: interval}
+	table := Table{Interval: interval}
 	encoder := table.NewEncoder()
-	m, random := &model{source: table.Add(1), slot: -1, history: map[int64][4]uint32{}, speed: 900}, rand.New(rand.NewPCG(1, 1))
+	m, random := &model{source: table.Add(1, format), slot: -1, history: map[int64][4]uint32{}, speed: 900}, rand.New(rand.NewPCG(1, 1))
 	for snapshot := int64(1); snapshot <= 40; snapshot++ {
 		m.step(random, &viewer, snapshot, true)
 		var w net.BitWriter

@@ -63,6 +63,9 @@ func (s *Source) row(snapshot int64) []uint32 {
 // ID returns its entity's network id.
 func (s *Source) ID() uint32 { return s.id }
 
+// Kind returns the number of its format.
+func (s *Source) Kind() int { return s.format.Kind }
+
 // Emit adds an event for the entity's viewers.
 func (s *Source) Emit(event *wire.Payload) {
 	s.events.add(event, s.newest+1, s.newest-int64(len(s.stamps)))
@@ -179,6 +182,7 @@ func (s *Source) write(w *net.BitWriter, key reference) {
 	if key.newer == 0 {
 		w.Bits(uint64(s.id), 32)
 		w.Bits(uint64(key.audience), 2)
+		w.Bits(uint64(s.format.Kind), wire.KindBits(len(s.format.Kinds)))
 		// The stamp of a long rest would not unwrap, so it is given as an age.
 		w.Bits(uint64(s.stampsOf(s.newest).actual), stampBits)
 		w.Uint(uint64(s.stampsOf(s.newest).actual - stampOf(0)))

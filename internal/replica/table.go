@@ -8,7 +8,6 @@ import (
 // them up in dense arrays: at a hundred entities a client, following pointers
 // would be most of the work.
 type Table struct {
-	Format *Format
 	// Interval is the time between snapshots.
 	Interval time.Duration
 
@@ -38,8 +37,8 @@ type summary struct {
 }
 
 // Add returns a new source for the entity with this network id.
-func (t *Table) Add(id uint32) *Source {
-	source := newSource(id, t.Format, t.Interval)
+func (t *Table) Add(id uint32, format *Format) *Source {
+	source := newSource(id, format, t.Interval)
 	if last := len(t.free) - 1; last >= 0 {
 		source.Index, t.free = t.free[last], t.free[:last]
 		t.sources[source.Index] = source

@@ -1,6 +1,10 @@
 package wire
 
 import (
+	"errors"
+	"math/bits"
+	"slices"
+
 	"github.com/surefoot-go/surefoot/internal/schema"
 	"github.com/surefoot-go/surefoot/net"
 )
@@ -18,6 +22,44 @@ type Types struct {
 	// Spawn is the state that every other is coded against.
 	Spawn                      []byte
 	Events, Effects, Responses []*schema.Layout
+	// Kinds has these for each kind of character. They differ in State and Spawn.
+	Kinds []*Types
+}
+
+// KindBits returns the width of a kind's number among so many. It is zero for one.
+func KindBits(kinds int) int { return bits.Len(uint(max(kinds, 1) - 1)) }
+
+var errKind = errors.New("there is no such kind of character")
+
+// ReadKind reads the number of a kind among so many.
+func ReadKind(r *net.BitReader, kinds int) int {
+	kind := int(r.Bits(KindBits(kinds)))
+	if kind > 0 && kind >= kinds {
+		r.Fail(errKind)
+		return 0
+	}
+	return kind
+}
+
+func (t *Types) ofKind(kind int) *Types {
+	if len(t.Kinds) == 0 {
+		return t
+	}
+	return t.Kinds[kind]
+}
+
+func (t *Types) writeState(w *net.BitWriter, kind int, state []byte) {
+	w.Bits(uint64(kind), KindBits(len(t.Kinds)))
+	t.ofKind(kind).State.Write(w, state, t.ofKind(kind).Spawn)
+}
+
+// readState reads into the memory of state, if that is enough.
+func (t *Types) readState(r *net.BitReader, state []byte) (int, []byte) {
+	kind := ReadKind(r, len(t.Kinds))
+	own := t.ofKind(kind)
+	state = slices.Grow(state[:0], len(own.Spawn))[:len(own.Spawn)]
+	own.State.Read(r, state, own.Spawn)
+	return kind, state
 }
 
 // Control gives a client a character, or takes it away with an Entity of zero.
@@ -25,7 +67,9 @@ type Control struct {
 	// Epoch tells the packets about this character from those about the last.
 	Epoch  uint8
 	Entity uint32
-	State  []byte
+	// Kind is the character's, and says what State holds.
+	Kind  int
+	State []byte
 	// Events are as in a Correction, or those since the character was handed over.
 	Events []Payload
 	// FinalEvents are those of the character that the client had before.
@@ -65,17 +109,17 @@ func (p *Control) Write(w *net.BitWriter, types *Types) {
 	w.Bits(uint64(p.Epoch), 8)
 	w.Bits(uint64(p.Entity), 32)
 	if p.Entity != 0 {
-		types.State.Write(w, p.State, types.Spawn)
+		types.writeState(w, p.Kind, p.State)
 		WritePayloads(w, p.Events, types.Events)
 	}
 	p.FinalEvents.write(w, types)
 }
 
-// Read reads the rest of a packet. State must already have its length.
+// Read reads the rest of a packet.
 func (p *Control) Read(r *net.BitReader, types *Types) error {
 	p.Epoch, p.Entity = uint8(r.Bits(8)), uint32(r.Bits(32))
 	if p.Entity != 0 {
-		types.State.Read(r, p.State, types.Spawn)
+		p.Kind, p.State = types.readState(r, p.State)
 		p.Events = ReadPayloads(r, p.Events[:0], MaxEvents, types.Events)
 	}
 	p.FinalEvents.read(r, types)
@@ -88,7 +132,9 @@ type Correction struct {
 	Number uint16
 	Move   int64 // low MoveBits
 	Cause  Cause
-	State  []byte
+	// Kind is the character's, and says what State holds.
+	Kind  int
+	State []byte
 	// Events are all that the server has seen since the two last agreed.
 	Events    []Payload
 	Responses []Payload
@@ -101,18 +147,18 @@ func (p *Correction) Write(w *net.BitWriter, types *Types) {
 	w.Bits(uint64(p.Number), 16)
 	w.Bits(uint64(p.Move), MoveBits)
 	w.Bits(uint64(p.Cause)&(1<<causeBits-1), causeBits)
-	types.State.Write(w, p.State, types.Spawn)
+	types.writeState(w, p.Kind, p.State)
 	WritePayloads(w, p.Events, types.Events)
 	WritePayloads(w, p.Responses, types.Responses)
 }
 
-// Read reads the rest of a packet. State must already have its length.
+// Read reads the rest of a packet.
 func (p *Correction) Read(r *net.BitReader, types *Types) error {
 	p.Epoch = uint8(r.Bits(8))
 	p.Number = uint16(r.Bits(16))
 	p.Move = int64(r.Bits(MoveBits))
 	p.Cause = Cause(r.Bits(causeBits))
-	types.State.Read(r, p.State, types.Spawn)
+	p.Kind, p.State = types.readState(r, p.State)
 	p.Events = ReadPayloads(r, p.Events[:0], MaxEvents, types.Events)
 	p.Responses = ReadPayloads(r, p.Responses[:0], len(types.Responses), types.Responses)
 	return r.End()

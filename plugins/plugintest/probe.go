@@ -9,6 +9,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/kinds"
 	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -77,8 +78,15 @@ func (p *probe) Build(app *ecs.App) error {
 // watch has every step and event of the started app pass through the probe.
 func (p *probe) watch() error {
 	p.runner = ecs.Resource[mover.Store](p.app).Runner
-	for _, added := range ecs.Resource[mover.Program[systems.Move]](p.app).Added {
-		p.wrap(added)
+	// Kinds share the steps of plugins whose figures are the app's.
+	wrapped := map[*mover.Step[systems.Move]]bool{}
+	for _, kind := range ecs.Resource[kinds.Set[systems.Move]](p.app).List {
+		for _, added := range kind.Added {
+			if !wrapped[added] {
+				wrapped[added] = true
+				p.wrap(added)
+			}
+		}
 	}
 	// A type can have several streams, and one listener hears them all.
 	listening := map[reflect.Type]bool{}

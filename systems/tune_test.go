@@ -1,0 +1,91 @@
+package systems_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/surefoot-go/surefoot/plugins/sprint"
+	"github.com/surefoot-go/surefoot/plugins/stamina"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+func speedOf(speed float64) func(*jets) { return func(j *jets) { j.Speed = speed } }
+
+func TestTuningOneCharacter(t *testing.T) {
+	for name, c := range map[string]struct {
+		delivery    systems.Delivery
+		corrections int
+	}{"acknowledged": {systems.Acknowledged(), 0}, "immediate": {systems.Immediate(), 2}} {
+		t.Run(name, func(t *testing.T) {
+			g := newClassGame(t, 1, classes()...)
+			p, other := g.joinKind("scout"), g.joinKind("scout")
+			p.topSpeed()
+			require.NoError(t, systems.Tune(g.App, p.OnServer(), c.delivery, speedOf(0.5)))
+			g.run(second)
+			require.NoError(t, systems.Tune(g.App, p.OnServer(), c.delivery, func(j *jets) { j.Speed, *j.Tank = j.Speed+1, 50 }))
+			assert.InDelta(t, 7.5, p.topSpeed(), 1e-6, "an edit starts from the last")
+			assert.InDelta(t, 10, other.topSpeed(), 1e-6)
+			apply(p, refuel{}, systems.Acknowledged())
+			apply(other, refuel{}, systems.Acknowledged())
+			p.restsInAgreement(c.corrections)
+			assert.Equal(t, [2]fuel{{50}, {30}}, [2]fuel{*own[fuel](p), *own[fuel](other)})
+
+			// It outlasts a respawn, and goes with the character to a client that never heard of it.
+			e := p.OnServer()
+			require.NoError(t, g.Server.Respawn(e, vec{}, 0))
+			late := g.joinKind("")
+			require.NoError(t, g.Server.Possess(late.ID(), e))
+			g.run(second)
+			assert.InDelta(t, 7.5, late.topSpeed(), 1e-6)
+			assert.Equal(t, fuel{50}, *own[fuel](late))
+			late.restsInAgreement(0)
+		})
+	}
+}
+
+func TestTuningAKindReachesItsCharactersNowAndLater(t *testing.T) {
+	g := newClassGame(t, 1, classes()...)
+	early, plain := g.joinKind("scout"), g.joinKind("")
+	early.topSpeed()
+	require.NoError(t, systems.TuneKind(g.App, "scout", systems.Acknowledged(), func(j *jets) { j.Speed, *j.Tank = 1.2, 99 }))
+	late := g.joinKind("scout")
+	assert.Equal(t, fuel{99}, *own[fuel](late))
+	for p, want := range map[player]float64{early: 6, late: 6, plain: 5} {
+		assert.InDelta(t, want, p.topSpeed(), 1e-6)
+		p.restsInAgreement(0)
+	}
+	require.NoError(t, g.Server.SetKind(plain.OnServer(), "scout"))
+	g.run(second)
+	assert.InDelta(t, 6, plain.topSpeed(), 1e-6)
+}
+
+func TestABadTuningIsNamedAndChangesNothing(t *testing.T) {
+	g := newClassGame(t, 1, classes()...)
+	p, now := g.joinKind(""), systems.Immediate()
+	for want, edit := range map[string]func(*jets){
+		"Speed is negative":        speedOf(-1),
+		"Speed is NaN":             speedOf(math.NaN()),
+		"Name cannot be tuned":     func(j *jets) { j.Name = "other" },
+		"Gears[2] cannot be tuned": func(j *jets) { j.Gears = append(j.Gears, 3) },
+		"Gears[1] cannot be tuned": func(j *jets) { j.Gears = j.Gears[:1] },
+	} {
+		assert.ErrorContains(t, systems.Tune(g.App, p.OnServer(), now, edit), want)
+		assert.ErrorContains(t, systems.TuneKind(g.App, "", now, edit), want)
+	}
+	assert.ErrorContains(t, systems.Tune(g.App, p.OnServer(), now, func(*sprint.Plugin) {}), "0 plugins of that type")
+	assert.ErrorContains(t, systems.TuneKind(g.App, "giant", now, speedOf(1)), "does not list systems.Tunable")
+	assert.ErrorContains(t, systems.Tune(p.App, p.Character(), now, speedOf(1)), "only the server")
+	assert.InDelta(t, 5, p.topSpeed(), 1e-6)
+	p.restsInAgreement(0)
+}
+
+func TestAnItemRaisesMaximumStamina(t *testing.T) {
+	g := newClassGame(t, 1, sprint.Plugin{}, stamina.Plugin{}, systems.Tunable{})
+	p := g.joinKind("")
+	require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), func(s *stamina.Plugin) { s.Max = 150 }))
+	p.restsInAgreement(0)
+	assert.Equal(t, 150.0, own[stamina.State](p).Value)
+}
