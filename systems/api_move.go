@@ -139,25 +139,6 @@ func (m *Move) Shift(by mgl64.Vec3) mgl64.Vec3 { return m.bound().Motor.Shift(by
 // move or a Throw takes its place. Any other Scale.Speed is the mode's to apply.
 func (m *Move) Slide(velocity mgl64.Vec3) { m.bound().Motor.Slide(velocity, m.Seconds) }
 
-// runMode runs a custom mode's step without the controls that the move forbids.
-func (m *Move) runMode(step Step) {
-	input, yaw := *m.Input, m.State.Yaw
-	if m.runner.Motor.Held() {
-		m.Input.Stick = mgl64.Vec2{}
-		m.Input.Rise = 0
-	}
-	if m.Rooted || m.NoJump {
-		m.Input.Jump = false
-		m.Input.JumpHeld = false
-	}
-	noTurn := m.NoTurn // the step may set it, to turn the body itself
-	step(m)
-	*m.Input = input
-	if noTurn {
-		m.State.Yaw = yaw
-	}
-}
-
 // Floor looks for a floor at most reach below the character.
 func (m *Move) Floor(reach float64) (collision.Hit, bool) { return m.bound().Motor.Floor(reach) }
 

@@ -73,7 +73,7 @@ func Mode(app *ecs.App, name string, step Step) ModeHandle {
 	coreOf(app).whenStarted(func() { *id = number() })
 	run := func(m *Move) {
 		if m.State.Mode == *id {
-			m.runMode(step)
+			m.runner.RunMode(func() { step(m) })
 		}
 	}
 	_ = c.AddStep(app, mover.Phase(Motion), &mover.Step[Move]{Name: "mode." + name, Run: run, Source: step, File: callersFile()}, ecs.Before(MotorStep))

@@ -6,8 +6,6 @@ import (
 	"log/slog"
 	"time"
 
-	arche "github.com/mlange-42/arche/ecs"
-
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/authority"
@@ -66,9 +64,6 @@ type Server struct {
 	byID       map[components.NetID]*netEntity
 	byEntity   map[ecs.Entity]*netEntity
 	lastID     components.NetID
-	// found is memory for the entities that the unregistered filters find.
-	unregistered []*arche.MaskFilter
-	found        []ecs.Entity
 
 	cadence interest.Cadence
 	roster  interest.Roster
@@ -131,7 +126,6 @@ func (s *Server) start() {
 	s.byClient = map[components.ClientID]*connection{}
 	s.byID = map[components.NetID]*netEntity{}
 	s.byEntity = map[ecs.Entity]*netEntity{}
-	s.unregistered = unregisteredFilters(s.core)
 	s.roster.Table.Interval = s.cadence.Interval
 	s.authority = authority.Worker{Runner: s.core.store.Runner, Tick: &s.tick, Out: &s.outbox, Hooks: s.core.move.caller}
 	s.startWorkers(cmp.Or(s.Workers, 1))

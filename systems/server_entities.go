@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	arche "github.com/mlange-42/arche/ecs"
-
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/authority"
@@ -59,29 +57,13 @@ func (s *Server) register(e ecs.Entity, kind *catalog.Catalog) *netEntity {
 	return n
 }
 
-// unregisteredFilters find the entities that have a replicated component and no id.
-func unregisteredFilters(c *core) (filters []*arche.MaskFilter) {
-	id := arche.ComponentID[components.NetID](c.store.ECS)
-	for _, group := range c.catalog.Replicated {
-		filter := arche.All(group.Component).Without(id)
-		filters = append(filters, &filter)
-	}
-	return filters
-}
-
-// discover registers those entities.
+// discover registers the entities that have a replicated component and no id.
 func (s *Server) discover() {
-	for _, filter := range s.unregistered {
-		s.found = s.found[:0]
-		for query := s.core.store.ECS.Query(filter); query.Next(); {
-			s.found = append(s.found, query.Entity())
-		}
-		for _, e := range s.found {
-			if n := s.byEntity[e]; n != nil {
-				ecs.Set(s.core.app, e, n.id) // the game has removed it
-			} else {
-				s.register(e, s.core.catalog)
-			}
+	for e := range s.core.store.Unnamed {
+		if n := s.byEntity[e]; n != nil {
+			ecs.Set(s.core.app, e, n.id) // the game has removed it
+		} else {
+			s.register(e, s.core.catalog)
 		}
 	}
 }

@@ -153,6 +153,25 @@ func (r *Runner) End() {
 	r.Busy = false
 }
 
+// RunMode runs a custom mode's step without the controls that the move forbids.
+func (r *Runner) RunMode(step func()) {
+	input, yaw, proposal := *r.Input, r.State.Yaw, r.Motor.Proposal
+	if r.Motor.Held() {
+		r.Input.Stick = mgl64.Vec2{}
+		r.Input.Rise = 0
+	}
+	if proposal.Rooted || proposal.NoJump {
+		r.Input.Jump = false
+		r.Input.JumpHeld = false
+	}
+	noTurn := proposal.NoTurn // the step may set it, to turn the body itself
+	step()
+	*r.Input = input
+	if noTurn {
+		r.State.Yaw = yaw
+	}
+}
+
 // RunEffect runs an effect now.
 func (r *Runner) RunEffect(effect *wire.Payload) { r.plugins.RunEffect(effect) }
 

@@ -24,8 +24,11 @@ type Store struct {
 
 	shown, owner           arche.ID
 	characters, everything arche.Mask
-	lock                   arche.Query
-	locks                  int
+	// unnamed find entities with no network id, and found is memory for those.
+	unnamed []arche.MaskFilter
+	found   []arche.Entity
+	lock    arche.Query
+	locks   int
 }
 
 // Start readies the store for a frozen catalog.
@@ -36,6 +39,9 @@ func (s *Store) Start(editor *structure.Editor, c *catalog.Catalog) {
 	s.shown = arche.ComponentID[components.Shown](s.ECS)
 	s.owner = arche.ComponentID[components.Owner](s.ECS)
 	s.characters = arche.All(c.Movement.Component, s.shown)
+	for _, group := range c.Replicated {
+		s.unnamed = append(s.unnamed, arche.All(group.Component).Without(arche.ComponentID[components.NetID](s.ECS)))
+	}
 }
 
 // Make turns an entity into a character of a kind. was is the kind that it has,
@@ -92,6 +98,22 @@ func (s *Store) RecordReplicated(e arche.Entity, kind *catalog.Catalog, row []ui
 		}
 	}
 	return position, placed
+}
+
+// Unnamed yields the entities that have a replicated component and no network
+// id. The world is not locked meanwhile.
+func (s *Store) Unnamed(yield func(arche.Entity) bool) {
+	for i := range s.unnamed {
+		s.found = s.found[:0]
+		for query := s.ECS.Query(&s.unnamed[i]); query.Next(); {
+			s.found = append(s.found, query.Entity())
+		}
+		for _, e := range s.found {
+			if !yield(e) {
+				return
+			}
+		}
+	}
 }
 
 // OwnerOf returns the client in any entity's components.Owner, or zero.

@@ -48,6 +48,7 @@ func (s scenario) String() string {
 //
 // The server applies any modifier.Kind that is given here or to With, at all its levels,
 // and kinds at random from a modifier.Kinds.
+// The matrix is played again as a character of each systems.Kind that is given.
 func Check(t testing.TB, plugin ecs.Plugin, options ...Option) bool {
 	t.Helper()
 	c, err := configure(plugin, options)
@@ -55,16 +56,30 @@ func Check(t testing.TB, plugin ecs.Plugin, options ...Option) bool {
 		t.Errorf("plugintest: %v", err)
 		return false
 	}
+	for _, kind := range c.forEachKind() {
+		if !checkKind(t, kind) {
+			return false
+		}
+	}
+	return true
+}
+
+func checkKind(t testing.TB, c *config) bool {
+	t.Helper()
+	seed := fmt.Sprintf("plugintest.Seed(%d)", c.seed)
+	if c.kind != "" {
+		seed += fmt.Sprintf(", as kind %q", c.kind)
+	}
 	var last *trial
 	for i, s := range matrix {
 		if last = play(c, i); last.fault != nil {
 			diagnose(last)
-			t.Errorf("%s", last.fault.report(fmt.Sprintf("plugintest.Seed(%d), at %v", c.seed, s)))
+			t.Errorf("%s", last.fault.report(fmt.Sprintf("%s, at %v", seed, s)))
 			return false
 		}
 	}
 	if f := sourceFault(last.steps); f != nil {
-		t.Errorf("%s", f.report(fmt.Sprintf("plugintest.Seed(%d), though any would do", c.seed)))
+		t.Errorf("%s", f.report(seed+", though any would do"))
 		return false
 	}
 	return true

@@ -21,6 +21,8 @@ type Option func(*config)
 type Action func(app *ecs.App, character ecs.Entity, random *rand.Rand) error
 
 type config struct {
+	// kind is that of the character under test.
+	kind              string
 	plugins           []ecs.Plugin
 	level             *collision.Level
 	spawn             mgl64.Vec3
@@ -86,7 +88,6 @@ func configure(plugin ecs.Plugin, options []Option) (*config, error) {
 	for _, option := range options {
 		option(c)
 	}
-	c.onServer = append(c.onServer, applying(c.plugins)...)
 	if c.length < time.Second || c.length > time.Hour {
 		return nil, fmt.Errorf("the Length is %v, want 1s to 1h", c.length)
 	}

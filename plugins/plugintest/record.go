@@ -71,10 +71,7 @@ func (p *probe) beginMove(m *systems.Move) {
 
 // hash covers state, proposal and events, and leaves the state in p.state.
 func (p *probe) hash(m *systems.Move) uint64 {
-	if p.state == nil {
-		p.state = make([]byte, len(p.runner.Catalog.Types.Spawn))
-	}
-	p.runner.Save(p.state)
+	p.state = append(p.state[:0], p.runner.Saved()...)
 	sum := maphash.Bytes(hashSeed, p.state) ^ maphash.Comparable[components.Proposal](hashSeed, m.Proposal)
 	for _, event := range p.runner.Emitted[p.earlierEvents:] {
 		sum ^= maphash.Comparable(hashSeed, event)

@@ -73,12 +73,12 @@ func (t *trial) panicked(value any) *fault {
 func (t *trial) start() (err error) {
 	s := matrix[t.index]
 	server := &systems.Server{Seed: t.seed, Admit: func(a systems.Applicant) (systems.Admission, error) {
-		return systems.Admission{Position: t.spawn, Spectator: a.Token != ""}, nil
+		return systems.Admission{Position: t.spawn, Kind: t.kind, Spectator: a.Token != ""}, nil
 	}}
 	plugins := func() []ecs.Plugin {
 		p := &probe{trial: t}
 		t.probes = append(t.probes, p)
-		return append(p.watchKinds(t.appPlugins()), p)
+		return p.joinKinds(p.watchKinds(t.appPlugins()))
 	}
 	t.match, err = harness.New(harness.Config{Plugins: plugins, Server: server, TickRate: s.tickRate, Seed: t.random.Uint64()})
 	if err != nil {
