@@ -14,7 +14,6 @@ import (
 
 // replicate takes a snapshot when one is due, and sends each client its part.
 func (s *Server) replicate(time.Duration) error {
-	defer s.pool.Rest()
 	if !s.cadence.Take(s.moment()) {
 		return nil
 	}
