@@ -99,13 +99,21 @@ func TestBotsUseEveryAbilityAndPredictItExactly(t *testing.T) {
 func TestABotFinishesEveryErrand(t *testing.T) {
 	spawns := game.Arena().Spawns
 	for i := range errands() {
-		for _, spawn := range []game.Spawn{spawns[i%len(spawns)], spawns[(i+3)%len(spawns)]} {
+		for _, c := range []struct {
+			kind  string
+			spawn game.Spawn
+		}{
+			{game.Runner, spawns[i%len(spawns)]},
+			{game.Runner, spawns[(i+3)%len(spawns)]},
+			{game.Heavy, spawns[i%len(spawns)]},
+		} {
 			match := arenatest.New(t, false)
 			client := &systems.Client{}
 			m := newMind(client, uint64(i))
 			player, err := match.Join(harness.PlayerConfig{Client: client, FPS: 40})
 			require.NoError(t, err)
-			require.NoError(t, match.Server.Respawn(player.OnServer(), spawn.Position, spawn.Yaw))
+			require.NoError(t, match.Server.SetKind(player.OnServer(), c.kind))
+			require.NoError(t, match.Server.Respawn(player.OnServer(), c.spawn.Position, c.spawn.Yaw))
 			match.Play(100 * time.Millisecond)
 			falls := arenatest.Heard[systems.FellOut](match.App)
 
@@ -117,7 +125,7 @@ func TestABotFinishesEveryErrand(t *testing.T) {
 				stuck = max(stuck, m.still)
 				return m.errand != errand || m.leg == len(errand.legs)
 			}))
-			about := fmt.Sprintf("errand %d from %v, at %v", i, spawn.Position, m.state.Position)
+			about := fmt.Sprintf("errand %d as %q from %v, at %v", i, c.kind, c.spawn.Position, m.state.Position)
 			assert.Same(t, errand, m.errand, about)
 			assert.Empty(t, *falls, about)
 			assert.Less(t, stuck, 1500*time.Millisecond, about)

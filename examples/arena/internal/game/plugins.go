@@ -1,6 +1,8 @@
 package game
 
 import (
+	"slices"
+
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/examples/dash"
@@ -22,14 +24,27 @@ func Plugins() []ecs.Plugin {
 	settings := components.DefaultSettings()
 	settings.CoyoteTime, settings.JumpBuffer = 0.1, 0.1
 
+	return slices.Concat(
+		[]ecs.Plugin{systems.Movement{Level: Arena().Level, Settings: &settings}},
+		abilities(sprint.Plugin{}, stamina.Plugin{Max: MaxStamina(Runner)}),
+		[]ecs.Plugin{
+			ecs.Func("arena.players", buildPlayers),
+			ecs.Func("arena.lab", buildLab),
+			ecs.Func("arena.switching", buildSwitching),
+			heavy(settings),
+		},
+	)
+}
+
+// abilities returns a character's plugins, given the two whose figures depend on its kind.
+func abilities(sprinting sprint.Plugin, energy stamina.Plugin) []ecs.Plugin {
 	// The second level is the lab's: a stop so sudden that a pull-back is plain to see.
 	snare := modifier.Snare
 	snare.Levels = []modifier.Level{{Speed: new(0.5)}, {Speed: new(0.15), Braking: new(5.0)}}
 
 	return []ecs.Plugin{
-		systems.Movement{Level: Arena().Level, Settings: &settings},
-		sprint.Plugin{},
-		stamina.Plugin{},
+		sprinting,
+		energy,
 		stance.Plugin{},
 		gait.Plugin{},
 		turninplace.Plugin{},
@@ -40,8 +55,6 @@ func Plugins() []ecs.Plugin {
 		mud.Plugin{Zones: Arena().Mud},
 		dash.Plugin{},
 		ecs.Func("arena.attack", buildAttack),
-		ecs.Func("arena.players", buildPlayers),
 		ecs.Func("arena.reach", buildReach),
-		ecs.Func("arena.lab", buildLab),
 	}
 }

@@ -20,6 +20,7 @@ type Rules struct {
 	server *systems.Server
 
 	spawns, bots int
+	admittedBots int
 	effects      uint64
 	// failure is what event handlers, which return nothing, have met in this tick.
 	failure error
@@ -30,7 +31,7 @@ type Fighter struct {
 	// Delivery is how effects on it reach its owner.
 	Delivery game.Delivery
 
-	safeUntil time.Duration
+	safeUntil, nextSwitch time.Duration
 	// attacker gets the point if the character falls out soon after hitAt.
 	attacker ecs.Entity
 	hitAt    time.Duration
@@ -50,6 +51,7 @@ func (r *Rules) Build(app *ecs.App) error {
 	ecs.On(app, r.resolve)
 	ecs.On(app, r.fellOut)
 	ecs.On(app, r.reached)
+	ecs.On(app, r.switchKind)
 	app.AtStart(r.placePickups)
 	return errors.Join(
 		app.AddSystem(ecs.Logic, "arena.pickups", r.handOutPickups),

@@ -17,11 +17,16 @@ const (
 )
 
 func (r *Rules) admit(applicant systems.Applicant) (systems.Admission, error) {
-	if _, _, err := game.ParseToken(applicant.Token); err != nil {
+	_, bot, err := game.ParseToken(applicant.Token)
+	if err != nil {
 		return systems.Admission{}, err
 	}
 	spawn := r.nextSpawn()
-	return systems.Admission{Position: spawn.Position, Yaw: spawn.Yaw}, nil
+	admission := systems.Admission{Position: spawn.Position, Yaw: spawn.Yaw}
+	if bot {
+		admission.Kind = r.nextBotKind()
+	}
+	return admission, nil
 }
 
 func (r *Rules) nextSpawn() game.Spawn {

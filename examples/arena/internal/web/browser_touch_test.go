@@ -140,6 +140,7 @@ func TestOnAPhone(t *testing.T) {
 			{"aim", "!document.querySelector('.down')"},
 			{"jump", "seen.figures[seen.own].ever.airborne"},
 			{"dash", "seen.dashed"},
+			{"switchKind", "seen.me.heavy"},
 		} {
 			v.tap(t, fmt.Sprintf("[data-action=%s]", c[0]))
 			v.await(t, c[1])

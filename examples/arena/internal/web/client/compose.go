@@ -24,7 +24,6 @@ import (
 )
 
 const (
-	fullStamina  = 100
 	dashCooldown = time.Second
 	// longestStride is the most that anything walks between frames. More is a respawn.
 	longestStride = 4
@@ -88,7 +87,7 @@ func (s *Session) aimCamera(own ecs.Entity, playing bool, dt time.Duration) (len
 		lens, yaw, pitch = s.placeCamera(own, dt), s.controls.yaw, s.controls.pitch
 		aim, energy := s.takeAim(own), ecs.Get[stamina.State](s.app, own)
 		view.Impact, view.OnTarget, view.Blocked = narrow(aim.impact), flag[float32](aim.onTarget), flag[float32](aim.blocked)
-		view.Stamina, view.Drained = float32(energy.Value/fullStamina), flag[float32](energy.Drained)
+		view.Stamina, view.Drained = float32(energy.Value/game.MaxStamina(systems.KindOf(s.app, own))), flag[float32](energy.Drained)
 		view.Cooldown = float32(min(1, ecs.Get[game.AttackState](s.app, own).Cooldown.Seconds()/s.controls.fired.Cooldown().Seconds()))
 		view.DashCooldown = float32(min(1, ecs.Get[dash.State](s.app, own).Cooldown.Seconds()/dashCooldown.Seconds()))
 		view.Weapon = float32(s.controls.weapon)
@@ -115,7 +114,7 @@ func (s *Session) figureOf(e ecs.Entity, shown *components.Shown) Figure {
 	figure := Figure{
 		Position: narrow(shown.Position), Velocity: narrow(state.Velocity), Height: float32(state.Capsule.Height),
 		Yaw: float32(shown.Yaw), ViewYaw: float32(state.ViewYaw), ViewPitch: float32(state.ViewPitch),
-		ID: float32(systems.IDOf(app, e)), Health: 1,
+		ID: float32(systems.IDOf(app, e)), Health: 1, Heavy: is(systems.KindOf(app, e) == game.Heavy),
 
 		Airborne: is(state.Mode == components.Falling), Climbing: is(ecs.Get[ladder.State](app, e).Climbing()),
 		Swimming: is(state.Mode == components.Swimming), WaterLine: float32(waterLine),

@@ -14,6 +14,7 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stance"
+	"github.com/surefoot-go/surefoot/systems"
 )
 
 // Buttons is a set of buttons.
@@ -30,10 +31,11 @@ const (
 	Fire
 	Aim
 	NextWeapon
+	SwitchKind
 	Weapon1
 )
 
-var buttonNames = []string{"jump", "sprint", "crouch", "prone", "walk", "dash", "fire", "aim", "nextWeapon", "weapon1", "weapon2", "weapon3", "weapon4"}
+var buttonNames = []string{"jump", "sprint", "crouch", "prone", "walk", "dash", "fire", "aim", "nextWeapon", "switchKind", "weapon1", "weapon2", "weapon3", "weapon4"}
 
 func (b Buttons) has(button Buttons) bool { return b&button != 0 }
 
@@ -132,6 +134,10 @@ func (s *Session) steer(time.Duration) error {
 
 	if pressed.has(Dash) {
 		ecs.Get[dash.Input](app, own).Dash = true
+	}
+
+	if pressed.has(SwitchKind) {
+		_ = systems.SendToServer(s.client, game.SwitchKind{}) // the link may have just closed
 	}
 
 	attack := ecs.Get[game.AttackInput](app, own)

@@ -6,6 +6,8 @@ import { RADIAN, add, axes, between, clamp, cross, dot, ease, length, mix, place
 const LEG = 0.43, ARM = 0.29; // the length of each of a limb's two bones
 const POSES = { airborne: inAir, prone, swimming, climbing };
 const SUIT = [0.2, 0.22, 0.3], SHELL = [0.93, 0.94, 0.96], VISOR = [0.07, 0.09, 0.15];
+// A heavy is thicker all over, and wears dark armour.
+const HEAVY_BULK = 1.55, ARMOUR = [0.36, 0.38, 0.45];
 
 /** Returns the middle joint and the end of a two-bone limb that reaches for a target and bends towards `bend`. */
 function reachFor(root, target, bone, bend) {
@@ -28,6 +30,8 @@ export class Figure {
     const travel = [state.velocity[0], 0, state.velocity[2]];
     const standing = !Object.keys(POSES).some((name) => state[name]);
     this.time = time;
+    this.heavy = state.heavy;
+    this.bulk = state.heavy ? HEAVY_BULK : 1;
     this.yaw = state.yaw * RADIAN;
     this.speed = ease(this.speed, length(travel), 14, dt);
     if (length(travel) > 0.1) this.heading = between(turn(unit(travel), -this.yaw), this.heading, Math.exp(-14 * dt));
@@ -71,12 +75,12 @@ export class Figure {
     const holding = pose.aim * (1 - daze);
 
     const legs = SIDES.map((side, i) => {
-      const hip = add(hips, pelvis[0], side * 0.1), footYaw = yaw + pose.footYaws[i] - side * 0.12;
+      const hip = add(hips, pelvis[0], side * 0.1 * this.bulk), footYaw = yaw + pose.footYaws[i] - side * 0.12;
       const bend = turn(add(pose.knees, [side * (0.1 + weights.prone), 0, 0]), footYaw);
       return [hip, ...reachFor(hip, world(pose.feet[i]), LEG, bend), axes(footYaw, pose.toes[i])];
     });
     const arms = SIDES.map((side, i) => {
-      const shoulder = place(neck, chest, [side * 0.235, -0.08, 0]);
+      const shoulder = place(neck, chest, [side * 0.235 * this.bulk, -0.08, 0]);
       const free = between(world(pose.hands[i]), add(shoulder, [0, -0.55, 0]), daze * upright);
       const hand = between(free, side > 0 ? grip : place(grip, aim, [-0.05, 0, -0.14]), holding);
       return [shoulder, ...reachFor(shoulder, hand, ARM, add(add(times(chest[0], side * 0.7), chest[2], 0.4 * upright), [0, -0.7, 0]))];
@@ -91,29 +95,32 @@ export class Figure {
   /** Draws the figure in its colour, or all in one paint if that is given. */
   draw(shapes, colour, only) {
     const { hips, pelvis, waist, chest, look, legs, arms, blaster } = this.joints;
-    const team = only ?? colour, suit = only ?? SUIT, shell = only ?? SHELL, lamp = only ?? [...between(colour, [1, 1, 1], 0.45), 1];
+    const { bulk } = this;
+    const team = only ?? colour, suit = only ?? SUIT, shell = only ?? (this.heavy ? ARMOUR : SHELL), lamp = only ?? [...between(colour, [1, 1, 1], 0.45), 1];
     const block = (origin, frame, offset, size, paint) => shapes.put('block', place(origin, frame, offset), frame, size, paint);
+    const thicken = ([x, y, z]) => [x * bulk, y, z * bulk];
+    const trunk = (origin, frame, offset, size, paint) => block(origin, frame, thicken(offset), thicken(size), paint);
 
-    block(hips, pelvis, [0, 0.02, 0], [0.16, 0.095, 0.115], suit);
-    shapes.ball(add(waist, chest[1], 0.02), 0.125, suit);
-    block(waist, chest, [0, 0.24, 0], [0.195, 0.17, 0.13], team);
-    block(waist, chest, [0, 0.27, -0.11], [0.11, 0.07, 0.035], shell);
-    block(waist, chest, [0, 0.24, 0.15], [0.125, 0.135, 0.06], shell);
-    block(waist, chest, [0, 0.25, 0.2], [0.028, 0.085, 0.02], lamp);
+    trunk(hips, pelvis, [0, 0.02, 0], [0.16, 0.095, 0.115], suit);
+    shapes.ball(add(waist, chest[1], 0.02), 0.125 * bulk, suit);
+    trunk(waist, chest, [0, 0.24, 0], [0.195, 0.17, 0.13], team);
+    trunk(waist, chest, [0, 0.27, -0.11], [0.11, 0.07, 0.035], shell);
+    trunk(waist, chest, [0, 0.24, 0.15], [0.125, 0.135, 0.06], shell);
+    trunk(waist, chest, [0, 0.25, 0.2], [0.028, 0.085, 0.02], lamp);
     block(this.head, look, [0, 0, 0], [0.135, 0.13, 0.14], shell);
     block(this.head, look, [0, 0, -0.075], [0.115, 0.06, 0.08], only ?? VISOR);
     block(this.head, look, [0, 0.06, 0.02], [0.035, 0.085, 0.135], team);
     for (const [hip, knee, ankle, foot] of legs) {
-      shapes.limb(hip, knee, 0.074, team);
-      shapes.ball(knee, 0.072, suit);
-      shapes.limb(knee, ankle, 0.056, suit);
+      shapes.limb(hip, knee, 0.074 * bulk, team);
+      shapes.ball(knee, 0.072 * bulk, suit);
+      shapes.limb(knee, ankle, 0.056 * bulk, suit);
       block(ankle, foot, [0, -0.015, -0.055], [0.068, 0.055, 0.145], shell);
     }
     for (const [shoulder, elbow, hand] of arms) {
-      shapes.ball(shoulder, 0.088, shell);
-      shapes.limb(shoulder, elbow, 0.046, suit);
-      shapes.limb(elbow, hand, 0.05, team);
-      shapes.ball(hand, 0.056, suit);
+      shapes.ball(shoulder, 0.088 * bulk, shell);
+      shapes.limb(shoulder, elbow, 0.046 * bulk, suit);
+      shapes.limb(elbow, hand, 0.05 * bulk, team);
+      shapes.ball(hand, 0.056 * bulk, suit);
     }
     block(arms[1][2], blaster, [0, 0.07, -0.14], [0.036, 0.052, 0.22], suit);
     block(arms[1][2], blaster, [0, 0.07, -0.35], [0.028, 0.034, 0.05], lamp);

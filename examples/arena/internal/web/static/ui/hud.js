@@ -57,6 +57,7 @@ export class Hud {
     $('crosshair').classList.toggle('on-target', !!view.onTarget);
     $('weapons').style.setProperty('--fill', (1 - view.cooldown).toFixed(2));
     for (const id of ['dash', 'pad-dash']) $(id).style.setProperty('--fill', (1 - view.dashCooldown).toFixed(2));
+    setText($('kind'), own.heavy ? 'heavy' : 'runner');
     setText($('speed'), `${Math.hypot(own.velocity[0], own.velocity[2]).toFixed(1)} m/s`);
     this.weapons.forEach((weapon, i) => weapon.classList.toggle('chosen', i === view.weapon));
   }
