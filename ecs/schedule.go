@@ -102,7 +102,7 @@ func (s *Schedule[P, F]) sort() error {
 	var entries []entry[F]
 	var ordered []F
 	for range s.entries {
-		next := s.choose(func(i int) bool { return !placed[i] && !slices.ContainsFunc(waitsFor[i], waiting) })
+		next := s.choose(waitsFor, waiting)
 		if next < 0 {
 			return s.cycle(slices.Index(placed, false), waitsFor, waiting)
 		}
@@ -113,19 +113,28 @@ func (s *Schedule[P, F]) sort() error {
 	return nil
 }
 
-// choose returns the entry to run next of those that are ready, or -1. That is
-// the first, unless another of its phase asks to run right after something.
-func (s *Schedule[P, F]) choose(ready func(int) bool) int {
-	first := -1
+// choose returns the entry to run next, or -1 if none is ready. That is the first
+// that is, unless a RightAfter has come due: that entry and what it waits for go first.
+func (s *Schedule[P, F]) choose(waitsFor [][]int, waiting func(int) bool) int {
+	ready := func(i int) bool { return waiting(i) && !slices.ContainsFunc(waitsFor[i], waiting) }
+	due := func(o Order) bool { return o.next && s.find(o.other) >= 0 && !waiting(s.find(o.other)) }
+	first := 0
+	for first < len(s.entries) && !ready(first) {
+		first++
+	}
+	if first == len(s.entries) {
+		return -1
+	}
 	for i, e := range s.entries {
-		if !ready(i) || first >= 0 && e.phase > s.entries[first].phase {
+		if !waiting(i) || e.phase > s.entries[first].phase || !slices.ContainsFunc(e.order, due) {
 			continue
 		}
-		if slices.ContainsFunc(e.order, func(o Order) bool { return o.next && s.find(o.other) >= 0 }) {
-			return i
-		}
-		if first < 0 {
-			first = i
+		// The count of steps ends the walk of a cycle.
+		for range s.entries {
+			if ready(i) {
+				return i
+			}
+			i = waitsFor[i][slices.IndexFunc(waitsFor[i], waiting)]
 		}
 	}
 	return first

@@ -52,3 +52,16 @@ func TestRightAfterAMissingSystemIsAnError(t *testing.T) {
 	_, err := ecs.New(system(nil, ecs.Logic, "a", ecs.RightAfter("absent")))
 	assert.ErrorContains(t, err, `"a" is ordered against "absent", which is missing`)
 }
+
+func TestOnlyWhatARightAfterWaitsForComesBetween(t *testing.T) {
+	var log []string
+	app, err := ecs.New(
+		system(&log, ecs.Logic, "move"),
+		system(&log, ecs.Logic, "verify", ecs.RightAfter("move")),
+		system(&log, ecs.Logic, "a", ecs.After("move")),
+		system(&log, ecs.Logic, "z", ecs.After("move"), ecs.Before("verify")),
+	)
+	require.NoError(t, err)
+	require.NoError(t, app.Update(0))
+	assert.Equal(t, []string{"move", "z", "verify", "a"}, log)
+}
