@@ -117,7 +117,7 @@ func (k *Kind[M]) pluginOfType(t reflect.Type) (name string, err error) {
 		}
 	}
 	if len(names) != 1 {
-		return "", fmt.Errorf("its kind has %d plugins of that type, want 1", len(names))
+		return "", fmt.Errorf("its kind has %d plugins of that type with steps or effects to tune, want 1", len(names))
 	}
 	return names[0], nil
 }
