@@ -11,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/plugins/internal/perkind"
 	"github.com/surefoot-go/surefoot/plugins/internal/scene"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -49,13 +50,12 @@ func (p Plugin) Build(app *ecs.App) error {
 	if p.Step < 0 || p.Stance < 0 {
 		return fmt.Errorf("its Step is %v and its Stance %v, want neither below 0", p.Step, p.Stance)
 	}
-	step := cmp.Or(p.Step, 80*time.Millisecond)
-	stance := cmp.Or(p.Stance, 100*time.Millisecond)
+	faders := perkind.New(app, p, func(p Plugin) fader {
+		return fader{step: cmp.Or(p.Step, 80*time.Millisecond), stance: cmp.Or(p.Stance, 100*time.Millisecond)}
+	})
 	systems.Attach[Drawn](app)
 	systems.Attach[trail](app)
 	return scene.AddSystem(app, "easing", func(frame *scene.Scene) {
-		keptOfStep := exact.Exp(-float64(frame.Delta) / float64(step))
-		keptOfStance := exact.Exp(-float64(frame.Delta) / float64(stance))
 		ecs.Each(app, func(e ecs.Entity, drawn *Drawn) {
 			c := character{
 				Scene: frame, drawn: drawn, last: ecs.Get[trail](app, e), shown: ecs.Get[components.Shown](app, e),
@@ -64,9 +64,27 @@ func (p Plugin) Build(app *ecs.App) error {
 			if frame.IsGuest(e) {
 				c.behind = frame.Time - frame.ProxyTime
 			}
-			c.ease(keptOfStep, keptOfStance)
+			c.ease(faders.Of(e).kept(frame.Delta))
 		})
 	})
+}
+
+// fader is one kind's times, and the shares that they keep in the last frame's length.
+type fader struct {
+	step, stance, frame      time.Duration
+	keptOfStep, keptOfStance float64
+}
+
+func (f *fader) kept(frame time.Duration) (ofStep, ofStance float64) {
+	if frame == 0 {
+		return 1, 1
+	}
+	if frame != f.frame {
+		f.frame = frame
+		f.keptOfStep = exact.Exp(-float64(frame) / float64(f.step))
+		f.keptOfStance = exact.Exp(-float64(frame) / float64(f.stance))
+	}
+	return f.keptOfStep, f.keptOfStance
 }
 
 type character struct {

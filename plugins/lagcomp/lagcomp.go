@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/plugins/internal/perkind"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -14,7 +15,8 @@ import (
 const longestRewind = time.Second
 
 // Plugin configures lag compensation. Use adds it with its defaults, so list it
-// only to change them. Both figures matter on the server alone.
+// only to change them. Both figures matter on the server alone, where those of the
+// shooter's kind count. A character of any kind can be hit.
 type Plugin struct {
 	// MaxRewind is the furthest into the past that any shot reaches, up to 1 s.
 	// Default 500 ms.
@@ -26,13 +28,14 @@ type Plugin struct {
 
 // referee is an app's lag compensation. One of server and client is set.
 type referee struct {
-	Plugin
+	figures *perkind.Table[Plugin]
 	server  *systems.Server
 	client  *systems.Client
 	clients []systems.Stats
 }
 
-// life is a character's time since it last respawned, on the server.
+// life is a character's time since it last respawned, on the server. One whose
+// kind lacks the plugin has none until it respawns.
 type life struct {
 	began     time.Duration
 	respawned bool
@@ -44,7 +47,9 @@ func (p Plugin) Build(app *ecs.App) error {
 		return err
 	}
 	r := ecs.Resource[referee](app)
-	r.MaxRewind, r.Slack = cmp.Or(p.MaxRewind, 500*time.Millisecond), p.Slack
+	if r.figures == nil {
+		r.figures = perkind.New(app, p, func(p Plugin) Plugin { return Plugin{cmp.Or(p.MaxRewind, 500*time.Millisecond), p.Slack} })
+	}
 
 	systems.Input[picture](app).CombineWhen(func(_, _ *picture) bool { return true })
 	systems.Attach[life](app)

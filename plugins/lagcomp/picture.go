@@ -34,8 +34,9 @@ func notePictures(app *ecs.App, client *systems.Client) error {
 		return nil
 	}
 	note := func(dt time.Duration) error {
-		if own, ok := client.Character(); ok {
-			ecs.Get[picture](app, own).follow(client.Time()-drawn, dt)
+		own, _ := client.Character()
+		if seen := ecs.Get[picture](app, own); seen != nil {
+			seen.follow(client.Time()-drawn, dt)
 		}
 		return nil
 	}

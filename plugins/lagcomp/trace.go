@@ -106,7 +106,7 @@ func viewOf(app *ecs.App, shot *Shot) view {
 		v.level = v.server.LevelAt(shot.WorldTime)
 		if owner := ecs.Get[components.Owner](app, v.shooter); owner != nil && owner.Client != 0 {
 			now := v.server.Time()
-			v.rewound, v.proxyTime = true, min(max(shot.ProxyTime, now-v.allowance(owner.Client)), now)
+			v.rewound, v.proxyTime = true, min(max(shot.ProxyTime, now-v.allowance(owner.Client, v.figures.Of(v.shooter))), now)
 		}
 	default:
 		panic("lagcomp: no plugin of this app has called lagcomp.Use")
@@ -115,25 +115,25 @@ func viewOf(app *ecs.App, shot *Shot) view {
 }
 
 // allowance returns the longest rewind that a client's link explains.
-func (r *referee) allowance(client components.ClientID) time.Duration {
-	allowed := cmp.Or(r.Slack, 3*r.snapshotInterval()+100*time.Millisecond)
+func (r *referee) allowance(client components.ClientID, p *Plugin) time.Duration {
+	allowed := cmp.Or(p.Slack, 3*r.snapshotInterval()+100*time.Millisecond)
 	r.clients = r.server.Clients(r.clients[:0])
 	for i := range r.clients {
 		if r.clients[i].Client == client {
 			allowed += r.clients[i].RTT
 		}
 	}
-	return min(allowed, r.MaxRewind)
+	return min(allowed, p.MaxRewind)
 }
 
 func (v *view) eachCharacter(visit func(ecs.Entity, systems.Pose)) {
-	ecs.Each(v.app, func(e ecs.Entity, life *life) {
-		if e == v.shooter || life.respawned && v.predates(e, life) {
+	ecs.Each(v.app, func(e ecs.Entity, body *components.Movement) {
+		shown, life := ecs.Get[components.Shown](v.app, e), ecs.Get[life](v.app, e)
+		if e == v.shooter || shown == nil || life != nil && life.respawned && v.predates(e, life) {
 			return
 		}
 		if !v.rewound {
-			shown := ecs.Get[components.Shown](v.app, e)
-			visit(e, systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: ecs.Get[components.Movement](v.app, e).Capsule})
+			visit(e, systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: body.Capsule})
 		} else if pose, existed := v.server.Rewind(e, v.proxyTime, v.worldTime); existed {
 			visit(e, pose)
 		}

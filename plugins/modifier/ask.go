@@ -43,7 +43,7 @@ func (k Kind) Ask(app *ecs.App, e ecs.Entity, level int) error {
 	input := ecs.Get[requests](app, e)
 	switch {
 	case input == nil:
-		return fmt.Errorf("asking for modifier %q: the entity is not a character that this app can control", k.Name)
+		return fmt.Errorf("asking for modifier %q: the entity is not a character with modifier.Plugin that this app can control", k.Name)
 	case level < 0 || level > found.top():
 		return fmt.Errorf("modifier %q has no level %d, want 0 to %d", k.Name, level, found.top())
 	}

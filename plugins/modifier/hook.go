@@ -25,6 +25,8 @@ type Resisted struct {
 // it remembers in predicted state. It may add instances, which it then judges too.
 type Hook func(m *systems.Move, instance Instance) (Instance, bool)
 
+// hook is provided to the characters that have its plugin. The registry keeps the
+// order, and run only for a hook of no plugin's, which binds every character.
 type hook struct {
 	name string
 	run  Hook
@@ -32,8 +34,8 @@ type hook struct {
 
 // OnApply adds a hook for every instance that the server applies or a step adds,
 // and that immunity lets by. Holds do not meet it. Hooks run in order of plugin
-// and name, for every character, and of a plugin's hooks with one name the first
-// stands. Call it from a plugin's Build. It brings a pool with it.
+// and name, for the kinds of character that have the plugin, and of a plugin's hooks
+// with one name the first stands. Call it from a plugin's Build. It brings a pool with it.
 func OnApply(app *ecs.App, name string, run Hook) error {
 	app.Include(Plugin{})
 	r := ecs.Resource[registry](app)
@@ -43,20 +45,40 @@ func OnApply(app *ecs.App, name string, run Hook) error {
 	switch {
 	case run == nil:
 		return app.Fail(fmt.Errorf("modifier hook %q is nil", name))
-	case known:
-		return nil
-	case r.started():
+	case !known && r.started():
 		return app.Fail(fmt.Errorf("modifier hook %q comes after the app has started", name))
 	}
-	r.hooks = slices.Insert(r.hooks, at, hook{name, run})
+	h := hook{name, run}
+	if plugin != "" {
+		systems.Provide(app, h)
+		h.run = nil
+	}
+	if known {
+		return nil
+	}
+	r.hooks = slices.Insert(r.hooks, at, h)
 	return r.needPool("modifier.OnApply")
+}
+
+// of returns the hook with the figures that a character has, or nil if it lacks the plugin.
+func (h hook) of(m *systems.Move) Hook {
+	for _, own := range systems.Provided[hook](m) {
+		if own.name == h.name {
+			return own.run
+		}
+	}
+	return h.run
 }
 
 // consultHooks lets each hook change an instance, and reports whether all accept it.
 func (r *registry) consultHooks(m *systems.Move, k *kind, s *slot) bool {
 	for _, h := range r.hooks {
+		run := h.of(m)
+		if run == nil {
+			continue
+		}
 		offered := r.describeSlot(m.ID, k, s)
-		judged, accepted := h.run(m, offered)
+		judged, accepted := run(m, offered)
 		if !accepted || judged.Duration <= 0 {
 			return false
 		}

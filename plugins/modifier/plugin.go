@@ -45,8 +45,8 @@ func (p Plugin) Build(app *ecs.App) error {
 		return fmt.Errorf("modifier.Plugin.Instances is %d, want 0 to %d", p.Instances, maxPool)
 	}
 	r := ecs.Resource[registry](app)
-	if r.started() && p.Instances > r.poolSize {
-		return fmt.Errorf("modifier.Plugin.Instances is %d, but it was fixed at %d as the app started", p.Instances, r.poolSize)
+	if r.started() && p.Instances != 0 && p.Instances != r.poolSize {
+		return fmt.Errorf("modifier.Plugin.Instances is %d, but it was fixed at %d as the app started, for every kind of character", p.Instances, r.poolSize)
 	}
 	r.app = app
 	r.poolSize = max(r.poolSize, p.Instances)

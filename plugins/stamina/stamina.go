@@ -61,7 +61,10 @@ func (p Plugin) Build(app *ecs.App) error {
 		held:      systems.Optional[sprint.Held](app),
 		recovered: systems.Event[Recovered](app).ForProxies(),
 	}
-	*ecs.Resource[ledger](app) = k.ledger
+	// A later Build may run while other characters' steps read this.
+	if shared := ecs.Resource[ledger](app); !shared.installed {
+		*shared = k.ledger
+	}
 	return errors.Join(
 		systems.Effect(app, func(m *systems.Move, set Set) { k.set(m, set.Value) }),
 		systems.Effect(app, func(m *systems.Move, add Add) { k.set(m, k.state.Of(m).Value+add.Amount) }),

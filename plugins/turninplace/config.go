@@ -100,6 +100,8 @@ func (p *Plugin) completeSets() error {
 
 func (p *Plugin) ownSet() Set { return Set{p.Steps, p.RightSteps, p.StartAngle, p.Clamp} }
 
+func (p *Plugin) allSets() []Set { return append([]Set{p.ownSet()}, p.Sets...) }
+
 func within(name string, value, low, high float64) error {
 	if !(value >= low && value <= high) {
 		return fmt.Errorf("%s is %g, want %g to %g", name, value, low, high)

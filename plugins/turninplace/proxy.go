@@ -8,6 +8,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/plugins/internal/perkind"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -19,7 +20,11 @@ type playhead struct {
 }
 
 // animateProxies adds the system that fills in what proxies are not sent.
-func (t *turner) animateProxies(app *ecs.App) error {
+func (p Plugin) animateProxies(app *ecs.App) error {
+	turners := perkind.New(app, p, func(p Plugin) turner {
+		_ = p.complete() // Build reports a bad value
+		return turner{Plugin: p, sets: p.allSets()}
+	})
 	systems.Attach[playhead](app)
 	world := app.World()
 	state, head := arche.ComponentID[State](world), arche.ComponentID[playhead](world)
@@ -33,6 +38,7 @@ func (t *turner) animateProxies(app *ecs.App) error {
 				query.Close() // a server has no proxies
 				return nil
 			case components.Proxy:
+				t := turners.Of(query.Entity())
 				s := (*State)(query.Get(state))
 				var chosen *Chosen
 				if len(t.Sets) > 0 {

@@ -34,7 +34,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	systems.Tuning(app, p)
 	t := &turner{
 		Plugin:  p,
-		sets:    append([]Set{p.ownSet()}, p.Sets...),
+		sets:    p.allSets(),
 		state:   systems.Predicted[State](app),
 		chosen:  systems.Optional[Chosen](app),
 		started: systems.Event[Started](app).ForProxies(),
@@ -48,7 +48,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	}
 	return errors.Join(
 		systems.OnMove(app, systems.Finish, StepName, t.step, ecs.Before("facing")),
-		t.animateProxies(app),
+		p.animateProxies(app),
 	)
 }
 
