@@ -30,6 +30,7 @@ var mayImport = []struct {
 	{"bake", "plugins collision exact internal/gltffile internal/load"},
 	{"plugins/plugintest", "plugins systems components ecs collision net exact internal"},
 	{"plugins/modifier/kindfile", "plugins/modifier internal/strictjson"},
+	{"plugins/internal/perkind", "systems ecs internal/rebuild"},
 	{"plugins", "systems components ecs collision net exact"},
 	{"metrics", "systems components ecs"},
 	{"systems", "components ecs collision net exact internal"},
