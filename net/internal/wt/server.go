@@ -85,7 +85,9 @@ func Serve(socket *net.UDPConn, tlsConfig *tls.Config, resetSecret []byte, h *hu
 		h.Log.Info("the UDP receive buffer is small, so a busy server may drop packets; on Linux raise net.core.rmem_max",
 			"bytes", size, "wanted", wantedBuffer)
 	}
-	s.running.Go(s.accept)
+	for range acceptors {
+		s.running.Go(s.accept)
+	}
 	return s, nil
 }
 
@@ -102,6 +104,10 @@ func (s *Server) admit(ctx context.Context, client *quic.ClientInfo) (context.Co
 	})
 	return context.WithValue(ctx, visitorKey{}, v), nil
 }
+
+// quic-go refuses a connection when 32 others wait to be accepted, which a crowd can
+// bring about on a busy machine. Each goroutine that waits in Accept takes one more.
+const acceptors = 128
 
 func (s *Server) accept() {
 	for {
