@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +16,8 @@ import (
 const replayUsage = `Usage: arena replay FILE
 
 Replays a match that "arena serve -record FILE" wrote, and checks that the server sends the same bits again.
-It takes the same build of the arena. A file that was cut off plays up to the cut.`
+It takes the same build of the arena. A file from another release is read through, and not run.
+A file that was cut off plays up to the cut.`
 
 func replay(args []string, stdout io.Writer) error {
 	f := newFlags("arena replay", replayUsage, stdout)
@@ -31,13 +33,8 @@ func replay(args []string, stdout io.Writer) error {
 	}
 	defer file.Close()
 
-	played, err := server.Replay(file)
-	fault, _ := errors.AsType[*record.FaultError](err)
-	if err == nil || fault != nil && played.Ticks > 0 {
-		fmt.Fprintf(stdout, "Replayed %d ticks (%v) bit for bit: %d joins, %d effects.\n",
-			played.Ticks, played.Time.Round(time.Millisecond), played.Joins, played.Effects)
-	}
-	if fault != nil && !fault.Damaged && played.Ticks > 0 {
+	err = runOrRead(file, stdout)
+	if fault, ok := errors.AsType[*record.FaultError](err); ok && !fault.Damaged && fault.Ticks > 0 {
 		// That is what a killed server leaves, and all that is there has been checked.
 		_, err = fmt.Fprintf(stdout, "The recording is cut off there, at byte %d: %s.\n", fault.Offset, fault.Detail)
 	}
@@ -45,4 +42,54 @@ func replay(args []string, stdout io.Writer) error {
 		return fmt.Errorf("%s: %w", file.Name(), err)
 	}
 	return nil
+}
+
+func runOrRead(file io.Reader, stdout io.Writer) error {
+	// The start is kept for a second reading, since a pipe cannot be rewound.
+	var start bytes.Buffer
+	opened, err := record.NewReader(io.TeeReader(file, &start))
+	if err != nil {
+		return err
+	}
+	whole := io.MultiReader(&start, file)
+	if opened.Release() != record.CurrentRelease() {
+		return readThrough(whole, stdout)
+	}
+	played, err := server.Replay(whole)
+	if hasTicks(err) {
+		fmt.Fprintf(stdout, "Replayed %d ticks (%v) bit for bit: %d joins, %d effects.\n",
+			played.Ticks, played.Time.Round(time.Millisecond), played.Joins, played.Effects)
+	}
+	return err
+}
+
+// readThrough says what a recording holds, and runs none of it.
+func readThrough(file io.Reader, stdout io.Writer) error {
+	reader, err := record.NewReader(file)
+	if err != nil {
+		return err
+	}
+	var ticks, conns, packets int
+	var length time.Duration
+	tick, err := reader.Next()
+	for ; err == nil; tick, err = reader.Next() {
+		ticks++
+		length += tick.Duration
+		conns += len(tick.Accepted)
+		packets += len(tick.Packets)
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	if hasTicks(err) {
+		fmt.Fprintf(stdout, "This recording was not run: the arena of Surefoot %s runs it, and this is %s.\n", reader.Release(), record.CurrentRelease())
+		fmt.Fprintf(stdout, "Read %d ticks (%v): %d connections, %d packets.\n", ticks, length.Round(time.Millisecond), conns, packets)
+	}
+	return err
+}
+
+// hasTicks says whether a recording that ended with err was good, or good up to a fault.
+func hasTicks(err error) bool {
+	fault, ok := errors.AsType[*record.FaultError](err)
+	return err == nil || ok && fault.Ticks > 0
 }

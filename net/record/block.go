@@ -13,8 +13,9 @@ import (
 
 const (
 	// magic shows a transfer that dropped the eighth bit or changed line ends.
-	magic   = "\x89Surefoot\r\n\x1a\n"
-	version = 1
+	magic = "\x89Surefoot\r\n\x1a\n"
+	// version is the format that is written. All earlier ones are read too.
+	version = 2
 
 	// A frame is a block's kind, its length, its checksum and the frame's own.
 	// With that last one, a damaged length is not taken for a cut.
@@ -34,6 +35,8 @@ const (
 	ticksBlock
 	// endBlock holds why the recorder stopped early, or nothing.
 	endBlock
+	// releaseBlock comes first, from version 2 on.
+	releaseBlock
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -82,6 +85,7 @@ type blockReader struct {
 	inflate io.Reader
 	packed  bytes.Buffer
 	sum     uint32
+	version int
 	// start and end are the offsets of the block last read.
 	start, end int64
 }
@@ -95,8 +99,9 @@ func (r *blockReader) open() error {
 	if err != nil {
 		return r.failed(err)
 	}
-	if found := binary.LittleEndian.Uint16(head[len(magic):]); found != version {
-		return &VersionError{Version: int(found)}
+	r.version = int(binary.LittleEndian.Uint16(head[len(magic):]))
+	if r.version < 1 || r.version > version {
+		return &VersionError{Version: r.version}
 	}
 	r.end, r.inflate = int64(n), flate.NewReader(&r.packed)
 	return nil

@@ -8,6 +8,9 @@
 // up as before: keep its settings and seed in [Config.Header], and whatever
 // reaches it from outside the network in [Recorder.Note].
 //
+// A [Reader] gives a recording's ticks, packets and notes without running them,
+// whichever release made it.
+//
 // A recording holds clients' addresses, messages and join tokens in the clear.
 // Create the file with mode 0600.
 //

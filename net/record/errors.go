@@ -19,11 +19,11 @@ type VersionError struct {
 }
 
 func (e *VersionError) Error() string {
-	return fmt.Sprintf("record: the file has format version %d, and this build reads version %d", e.Version, version)
+	return fmt.Sprintf("record: the file has format version %d, and this build reads versions 1 to %d", e.Version, version)
 }
 
 // FaultError says that a recording is cut off or damaged. Every tick before the
-// fault has been played and checked.
+// fault has been read, and by a Player also played and checked.
 type FaultError struct {
 	// Damaged is false for a recording that only ends too soon.
 	Damaged bool

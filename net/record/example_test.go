@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"log"
+	"os"
 	"strconv"
 	"time"
 
@@ -49,4 +51,27 @@ func Example() {
 	// Output:
 	// client 1 joined
 	// differences: <nil>
+}
+
+// This file was made by another release, whose packets this one cannot run.
+func ExampleReader() {
+	file, err := os.ReadFile("testdata/v1.rec")
+	check(err)
+	reader, err := record.NewReader(bytes.NewReader(file))
+	check(err)
+	fmt.Println("made by", reader.Release())
+	for {
+		tick, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		check(err)
+		for _, accepted := range tick.Accepted {
+			fmt.Println("connection", accepted.Conn, "from", accepted.Addr)
+		}
+	}
+	// Output:
+	// made by v0.1.0
+	// connection 1 from 192.0.2.1:1
+	// connection 2 from [2001:db8::2]:2
 }

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,15 +17,21 @@ import (
 )
 
 // forger makes files whose checksums hold, whatever their blocks say.
-type forger struct{ writer blockWriter }
+type forger struct {
+	writer  blockWriter
+	release string
+}
 
 func (f *forger) forge(t testing.TB, kind blockKind, block []byte) []byte {
 	var file bytes.Buffer
 	if f.writer.deflate != nil {
-		file.WriteString(magic + "\x01\x00")
+		file.WriteString(magic + "\x02\x00")
 	}
 	f.writer.to, f.writer.sum = &file, 0
-	require.NoError(t, errors.Join(f.writer.write(headerBlock, nil), f.writer.write(kind, block), f.writer.write(endBlock, nil)))
+	require.NoError(t, f.writer.write(releaseBlock, []byte(f.release)))
+	require.NoError(t, f.writer.write(headerBlock, nil))
+	require.NoError(t, f.writer.write(kind, block))
+	require.NoError(t, f.writer.write(endBlock, nil))
 	return file.Bytes()
 }
 
@@ -53,11 +60,22 @@ func playAnything(t testing.TB, file []byte) error {
 	return err
 }
 
+func readAnything(file []byte) error {
+	reader, err := NewReader(bytes.NewReader(file))
+	for err == nil {
+		_, err = reader.Next()
+	}
+	return err
+}
+
 func FuzzPlayer(f *testing.F) {
 	file, err := os.ReadFile("testdata/v1.rec")
 	require.NoError(f, err)
 	f.Add(file)
 	f.Add(file[:len(file)/2])
+	newer, err := os.ReadFile("testdata/v2.rec")
+	require.NoError(f, err)
+	f.Add(newer)
 	blocks := blockReader{from: bytes.NewReader(file)}
 	require.NoError(f, blocks.open())
 	var ticks []byte
@@ -67,7 +85,7 @@ func FuzzPlayer(f *testing.F) {
 			f.Add(bytes.Clone(ticks))
 		}
 	}
-	var forger forger
+	forger := forger{release: release}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		// Checksums keep nearly all changes to a file from its entries, so the data is tried as a block too.
 		for _, file := range [][]byte{data, forger.forge(t, ticksBlock, data)} {
@@ -75,12 +93,13 @@ func FuzzPlayer(f *testing.F) {
 			_, fault := errors.AsType[*FaultError](err)
 			_, later := errors.AsType[*VersionError](err)
 			require.True(t, fault || later || errors.Is(err, ErrNotRecording) || errors.Is(err, io.EOF), err)
+			require.Equal(t, err, readAnything(file), "a reader ends as a player does")
 		}
 	})
 }
 
 func TestAForgedFileIsRefused(t *testing.T) {
-	var forger forger
+	forger := forger{release: release}
 	ticks := func(block []byte) []byte { return forger.forge(t, ticksBlock, block) }
 	huge := binary.LittleEndian.AppendUint64([]byte{byte(headerBlock)}, 1<<31)
 	huge = binary.LittleEndian.AppendUint32(huge, crc32.Checksum(huge, castagnoli))
@@ -98,5 +117,13 @@ func TestAForgedFileIsRefused(t *testing.T) {
 		require.ErrorAs(t, playAnything(t, file), &fault, want)
 		require.True(t, fault.Damaged, want)
 		require.ErrorContains(t, fault, want)
+	}
+}
+
+// A release's name is printed, so it must not be able to hold a terminal's escapes.
+func TestAForgedReleaseIsRefused(t *testing.T) {
+	for _, release := range []string{"", "0.2.0", "v1\x1b[2J", "v1\n", "v" + strings.Repeat("1", 64)} {
+		forger := forger{release: release}
+		require.ErrorContains(t, readAnything(forger.forge(t, ticksBlock, nil)), "is not the name of a release", release)
 	}
 }

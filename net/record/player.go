@@ -19,10 +19,7 @@ const keptAddrs = 1 << 16
 // It is for the goroutine that runs the ticks. During one, a server's workers
 // may use its connections.
 type Player struct {
-	file   blockReader
-	header []byte
-	// block is what is left of the current one.
-	block []byte
+	file *Reader
 	// script is the tick that is running, or else the next. It is empty once err is set.
 	script script
 	// workers is held by a connection that asks the script.
@@ -39,31 +36,21 @@ type Player struct {
 // ErrNotRecording, a *VersionError, a *FaultError or the reader's own error.
 // The file stays the caller's to close.
 func NewPlayer(file io.Reader) (*Player, error) {
-	if file == nil {
-		return nil, errors.New("record: the file is nil")
-	}
-	p := &Player{
-		file:   blockReader{from: file},
-		script: script{sent: map[int64]uint32{}, queues: map[question]queue{}},
-		addrs:  map[int64]string{},
-	}
-	if err := p.file.open(); err != nil {
-		return nil, err
-	}
-	kind, header, err := p.file.read()
+	reader, err := NewReader(file)
 	if err != nil {
 		return nil, err
 	}
-	if kind != headerBlock || len(header) > maxHeader {
-		return nil, p.file.damaged(fmt.Sprintf("the first block is not a header of up to %d bytes", maxHeader))
+	p := &Player{
+		file:   reader,
+		script: script{sent: map[int64]uint32{}, queues: map[question]queue{}},
+		addrs:  map[int64]string{},
 	}
-	p.header = header
 	p.advance()
 	return p, nil
 }
 
 // Header returns Config.Header as it was recorded.
-func (p *Player) Header() []byte { return p.header }
+func (p *Player) Header() []byte { return p.file.Header() }
 
 // Notes returns, in order, those of the tick that is running, or else the next.
 func (p *Player) Notes() [][]byte { return p.script.notes }
@@ -91,6 +78,9 @@ func (p *Player) Tick(update func(dt time.Duration) error) error {
 	p.digests.reset()
 	p.script.reset()
 	if detail != "" {
+		if made := p.file.Release(); made != release {
+			detail += fmt.Sprintf(" (Surefoot %s made the recording, and this is %s)", made, release)
+		}
 		p.err = &MismatchError{Tick: p.ticks, Time: p.time, Conn: conn, Addr: p.addrs[conn], Detail: detail}
 		return errors.Join(err, p.err)
 	}
@@ -131,31 +121,8 @@ func (p *Player) Close() error { return nil }
 
 // advance loads the next tick, or sets err.
 func (p *Player) advance() {
-	if p.err = p.load(); p.err != nil {
+	p.script.dt, p.err = p.file.readTick(p.script.take)
+	if p.err != nil {
 		p.script.reset()
 	}
-	if fault, ok := errors.AsType[*FaultError](p.err); ok {
-		fault.Ticks, fault.Time = p.ticks, p.time
-	}
-}
-
-func (p *Player) load() (err error) {
-	if len(p.block) == 0 {
-		kind, data, err := p.file.read()
-		switch {
-		case err != nil:
-			return err
-		case kind == endBlock && len(data) > 0:
-			return p.file.cut(fmt.Sprintf("the recorder stopped: %.200q", data))
-		case kind == endBlock:
-			return p.file.finish()
-		case kind != ticksBlock:
-			return p.file.damaged(fmt.Sprintf("a block of kind %d is out of place", kind))
-		}
-		p.block = data
-	}
-	if p.block, err = p.script.read(p.block); err != nil {
-		return p.file.damaged(err.Error())
-	}
-	return nil
 }

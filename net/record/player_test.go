@@ -43,7 +43,13 @@ var toyStory = []string{
 	`6: 192.0.2.1:1 ended: *net.ClosedError closed: as asked`,
 }
 
-// fixture is what recordToy gave when format version 1 was fixed. It is never made again.
+// formats has what recordToy gave when each format was fixed, and the release
+// that did so. These files are never made again.
+var formats = map[string]string{
+	"testdata/v1.rec": "v0.1.0",
+	"testdata/v2.rec": "v0.2.0",
+}
+
 func fixture(t testing.TB) []byte {
 	file, err := os.ReadFile("testdata/v1.rec")
 	require.NoError(t, err)
@@ -56,11 +62,15 @@ func open(t testing.TB, file []byte) *record.Player {
 	return player
 }
 
-func TestFormatVersion1StillPlays(t *testing.T) {
-	server, err := playToy(bytes.NewReader(fixture(t)))
-	require.NoError(t, err)
-	assert.Equal(t, toyStory, server.heard)
-	assert.Equal(t, "toy", string(open(t, fixture(t)).Header()))
+func TestEveryFormatStillPlays(t *testing.T) {
+	for path := range formats {
+		file, err := os.ReadFile(path)
+		require.NoError(t, err)
+		server, err := playToy(bytes.NewReader(file))
+		require.NoError(t, err, path)
+		assert.Equal(t, toyStory, server.heard, path)
+		assert.Equal(t, "toy", string(open(t, file).Header()), path)
+	}
 }
 
 func TestEveryCallGetsTheAnswerThatItGotInTheMatch(t *testing.T) {
@@ -122,10 +132,10 @@ func TestOtherFilesAreRefusedByName(t *testing.T) {
 		_, err := record.NewPlayer(bytes.NewReader(other))
 		require.ErrorIs(t, err, record.ErrNotRecording)
 	}
-	file[fileHead-2] = 2
+	file[fileHead-2] = 3
 	_, err := record.NewPlayer(bytes.NewReader(file))
-	require.Equal(t, &record.VersionError{Version: 2}, err)
-	require.ErrorContains(t, err, "format version 2, and this build reads version 1")
+	require.Equal(t, &record.VersionError{Version: 3}, err)
+	require.ErrorContains(t, err, "format version 3, and this build reads versions 1 to 2")
 }
 
 func TestAReadersErrorIsNotTakenForACut(t *testing.T) {
@@ -180,6 +190,7 @@ func TestTheFirstDifferenceIsNamed(t *testing.T) {
 		require.ErrorAs(t, err, &mismatch, name)
 		assert.Equal(t, [2]int64{c.tick, c.conn}, [2]int64{mismatch.Tick, mismatch.Conn}, name)
 		assert.ErrorContains(t, err, c.want, name)
+		assert.ErrorContains(t, err, "Surefoot v0.1.0 made the recording, and this is "+record.CurrentRelease(), name)
 		assert.Equal(t, mismatch, player.Tick(nil), "it sticks")
 	}
 }

@@ -2,7 +2,6 @@ package record
 
 import (
 	"encoding/binary"
-	"fmt"
 	"time"
 )
 
@@ -38,28 +37,18 @@ func (s *script) reset() {
 	*s = script{sent: s.sent, queues: s.queues, answers: s.answers[:0]}
 }
 
-// read takes one tick from the start of a block, into an empty script.
-func (s *script) read(block []byte) (rest []byte, err error) {
-	var e entry
-	for range maxTickEntries {
-		if e, block, err = readEntry(block, e.conn); err != nil {
-			return nil, err
-		}
-		switch e.kind {
-		case tickEnd:
-			s.dt = time.Duration(binary.LittleEndian.Uint64(e.data))
-			return block, nil
-		case note:
-			s.notes = append(s.notes, e.data)
-		case gameState:
-			s.state, s.hasState = binary.LittleEndian.Uint64(e.data), true
-		case sentDigest:
-			s.sent[e.conn] = binary.LittleEndian.Uint32(e.data)
-		default:
-			s.push(e)
-		}
+// take adds an entry of the tick.
+func (s *script) take(e entry) {
+	switch e.kind {
+	case note:
+		s.notes = append(s.notes, e.data)
+	case gameState:
+		s.state, s.hasState = binary.LittleEndian.Uint64(e.data), true
+	case sentDigest:
+		s.sent[e.conn] = binary.LittleEndian.Uint32(e.data)
+	default:
+		s.push(e)
 	}
-	return nil, fmt.Errorf("a tick is over the limit of %d entries", maxTickEntries)
 }
 
 func (s *script) push(e entry) {

@@ -37,6 +37,9 @@ func startSpool(to io.Writer, header []byte, limit int) *spool {
 }
 
 func (s *spool) run(w *blockWriter, header []byte) error {
+	if err := w.write(releaseBlock, []byte(release)); err != nil {
+		return err
+	}
 	if err := w.write(headerBlock, header); err != nil {
 		return err
 	}
