@@ -104,6 +104,7 @@ func (c *Collector) Describe(descs chan<- *prometheus.Desc) {
 	}
 	if c.PerClient {
 		descs <- clientRTTDesc
+		descs <- bandwidthDesc
 	}
 }
 
@@ -133,6 +134,7 @@ func (c *Collector) Collect(out chan<- prometheus.Metric) {
 	for _, stats := range s.clients {
 		id := strconv.FormatUint(uint64(stats.Client), 10)
 		out <- prometheus.MustNewConstMetric(clientRTTDesc, prometheus.GaugeValue, stats.RTT.Seconds(), id)
+		out <- prometheus.MustNewConstMetric(bandwidthDesc, prometheus.GaugeValue, float64(stats.Bandwidth), id)
 		for _, counter := range counters {
 			total(counter.perClient, counter.of(&stats), id)
 		}

@@ -14,6 +14,7 @@ var (
 	departuresDesc  = serverDesc("departures_total", "Clients that have left after joining.")
 	clockAbusesDesc = serverDesc("clock_abuses_total", "Reports of a client's clock that keeps outrunning the server's.")
 	clientRTTDesc   = clientDesc("round_trip_seconds", "The smoothed round trip.")
+	bandwidthDesc   = clientDesc("bandwidth_bytes_per_second", "What the client's snapshots are allowed now.")
 )
 
 // counter is one count of systems.Stats.
@@ -34,6 +35,8 @@ var counters = []counter{
 	count("idle_moves", "Moves that the server made up for a silent client.", func(s *systems.Stats) uint64 { return s.IdleMoves }),
 	count("corrections", "Corrections begun.", func(s *systems.Stats) uint64 { return s.Corrections }),
 	count("proxy_updates", "Entities sent in snapshots.", func(s *systems.Stats) uint64 { return s.ProxyUpdates }),
+	count("deferred_updates", "Entities left out of snapshots so as to fit the budget.", func(s *systems.Stats) uint64 { return s.DeferredUpdates }),
+	count("starved_updates", "Entities that missed their turn in a snapshot.", func(s *systems.Stats) uint64 { return s.StarvedUpdates }),
 	count("effects", "Effects applied to clients' characters.", func(s *systems.Stats) uint64 { return s.Effects }),
 }
 

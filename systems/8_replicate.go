@@ -5,36 +5,41 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/peer"
+	"github.com/surefoot-go/surefoot/internal/interest"
 	"github.com/surefoot-go/surefoot/internal/picture"
 	"github.com/surefoot-go/surefoot/internal/replica"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/internal/world"
 )
 
-// replicate takes a snapshot when one is due, and sends each client its part.
+// replicate takes a snapshot when one is due, and sends it to the clients whose shift this tick is.
 func (s *Server) replicate(time.Duration) error {
-	if !s.cadence.Take(s.moment()) {
-		return nil
+	cadence := &s.roster.Cadence
+	if cadence.Due(s.tick.Now) {
+		s.sendSnapshots(true) // ticks may have slowed
+		s.takeSnapshot()
 	}
+	s.sendSnapshots(false)
+	cadence.Tick()
+	return nil
+}
+
+func (s *Server) takeSnapshot() {
 	s.removeDespawned()
 	s.discover()
+	s.fitFormats()
 	s.core.store.Lock()
 	defer s.core.store.Unlock()
-	s.roster.Table.Begin(s.cadence.Number)
+	s.roster.Begin(interest.Moment{Server: s.tick.Now, Real: s.realTime}, len(s.connections))
 	s.share(len(s.entities), s.recordJob)
-	s.roster.Sort()
+	s.roster.End(s.rules(), len(s.connections))
+	if s.roster.ShiftsDue() {
+		for _, c := range s.connections {
+			s.roster.Rank(&c.viewer, c.Stats.RTT)
+		}
+		s.roster.DealShifts()
+	}
 	s.listBlockers()
-	if len(s.connections) > 0 {
-		s.roster.Index()
-	}
-	if s.Interest.Priority != nil {
-		// The game's own function is called from one goroutine only.
-		s.review(s.crew[0], s.connections)
-	}
-	s.share(len(s.connections), s.encodeJob)
-	s.roster.FreeDeparted()
-	return nil
 }
 
 func (s *Server) recordBatch(worker, batch int) {
@@ -45,28 +50,24 @@ func (s *Server) recordBatch(worker, batch int) {
 			entities[i+1].source.PrefetchRows()
 		}
 		s.record(w, n)
-		w.encoder.Prepare(n.source)
 	}
 }
 
 // record quantizes an entity into this snapshot's row, and updates its listing.
 func (s *Server) record(w *worker, n *netEntity) {
-	store, rows := s.core.store, &n.kind.Rows
-	listing := &s.roster.Listings[n.source.Index]
-	row := n.source.Next(s.cadence.Number)
-	copy(row, rows.Zero)
-	listing.Position, listing.Placed = store.RecordReplicated(n.entity, n.kind, row)
+	store, format := s.core.store, n.source.Format()
+	w.row = append(w.row[:0], format.Zero...)
+	position, placed := store.RecordReplicated(n.entity, n.kind, format, w.row)
 	stamp := s.tick.Now
 	if n.character != nil {
-		stamp = n.character.Record(&w.authority, row)
-		listing.Position = store.Movement(n.entity).Position
-		listing.Placed = true
-		listing.IsCharacter = true
-		listing.Blocks = row[rows.Blocks.At] != 0
+		stamp = n.character.Record(&w.authority, w.row)
+		position = store.Movement(n.entity).Position
+		placed = true
+		s.roster.Listings[n.source.Index].Blocks = w.row[n.kind.Rows.Blocks.At] != 0
 	}
-	n.source.Record(s.cadence.Number, stamp)
-	listing.Placed = listing.Placed && exact.Len(listing.Position) <= 2*world.Radius // a search would never find NaN
-	listing.SetOwner(store.OwnerOf(n.entity))
+	n.source.Record(w.row, stamp)
+	placed = placed && exact.Dot(position, position) <= 4*world.Radius*world.Radius // a search would never find NaN
+	s.roster.Note(n.source, position, placed, store.OwnerOf(n.entity))
 }
 
 func (s *Server) listBlockers() {
@@ -74,28 +75,47 @@ func (s *Server) listBlockers() {
 	w.Blockers.Clear()
 	for i := range s.roster.Listings {
 		if listing := &s.roster.Listings[i]; listing.Blocks {
-			picture.AddBlocker(w, &s.core.catalog.Kinds[listing.Source.Kind()].Rows, components.NetID(listing.Source.ID()), listing.Source.Newest(), s.Time())
+			source := listing.Source
+			picture.AddBlocker(w, &s.core.catalog.KindFor(source.Format()).Rows, components.NetID(source.ID()), source.Newest(), s.Time())
 		}
 	}
 	w.Blockers.Index()
 }
 
+// sendSnapshots sends the last snapshot to this tick's shift, or to all who still lack it.
+func (s *Server) sendSnapshots(all bool) {
+	if !s.roster.Cadence.Sending() {
+		return
+	}
+	for _, c := range s.connections {
+		if c.viewer.Due(all) {
+			s.viewers = append(s.viewers, c)
+		}
+	}
+	s.core.store.Lock()
+	defer s.core.store.Unlock()
+	if s.Interest.Priority != nil {
+		// The game's own function is called from one goroutine only.
+		s.review(s.crew[0], s.viewers)
+	}
+	s.share(len(s.viewers), s.encodeJob)
+	clear(s.viewers)
+	s.viewers = s.viewers[:0]
+}
+
 // review chooses the entities that each client is sent.
 func (s *Server) review(w *worker, connections []*connection) {
 	for _, c := range connections {
-		if c.Stage == peer.Greeting {
-			continue
-		}
 		var own *replica.Source
 		if c.seat.Character != nil {
 			own = c.seat.Character.Source
 		}
-		w.review.Run(&c.viewer, own, s.cadence.Number)
+		w.review.Run(&c.viewer, own)
 	}
 }
 
 func (s *Server) encodeBatch(worker, batch int) {
-	w, connections := s.crew[worker], batchOf(s.connections, batch)
+	w, connections := s.crew[worker], batchOf(s.viewers, batch)
 	if s.Interest.Priority == nil {
 		s.review(w, connections)
 	}
@@ -103,17 +123,8 @@ func (s *Server) encodeBatch(worker, batch int) {
 		if i+1 < len(connections) {
 			connections[i+1].viewer.Prefetch()
 		}
-		if c.Stage != peer.Greeting {
-			s.sendSnapshot(w, c)
-		}
+		var head wire.Snapshot
+		c.seat.Describe(&head)
+		c.viewer.Send(w.encoder, &head, &c.Link, s.tick.Now)
 	}
-}
-
-func (s *Server) sendSnapshot(w *worker, c *connection) {
-	head := wire.Snapshot{Number: s.cadence.Number, Time: int64(s.tick.Now / wire.Unit), RTT: c.Stats.RTT}
-	c.seat.Describe(&head)
-	head.Write(&w.writer)
-	updates := c.viewer.Write(&w.writer, w.encoder, &s.cadence, c.Stats.RTT, s.limits.SnapshotBytes)
-	c.Stats.ProxyUpdates += uint64(updates)
-	c.SendDatagram(&w.writer)
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	arche "github.com/mlange-42/arche/ecs"
+
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/kinds"
@@ -65,11 +67,10 @@ func (s *Server) SetKind(e ecs.Entity, kind string) error {
 		return err
 	}
 	s.restart(n)
-	// Viewers are sent it afresh, since its rows have another shape.
-	s.roster.Remove(n.source)
 	n.kind = to.Catalog
-	n.source = s.roster.Add(e, n.id, n.kind.Rows.Format)
-	n.character.SetKind(&s.authority, n.kind, n.source)
+	n.had = arche.Mask{}
+	s.replaceSource(n, n.kind.Rows.Format)
+	n.character.SetKind(&s.authority, n.kind)
 	s.change(n, wire.CauseEffect, func(m *Move) {
 		s.core.kinds.TakeTemplate(m.runner)
 		if !to.HasMode(m.State.Mode) {

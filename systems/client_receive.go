@@ -17,7 +17,6 @@ func (c *Client) receive(dt time.Duration) error {
 	c.restoreOwn()
 	// A frozen client has not been listening, so it cannot blame the server.
 	c.link.Silence += min(dt, time.Second)
-	before := c.proxies.Snapshot()
 	for c.connected() {
 		packet, ok := c.link.Receive()
 		if !ok {
@@ -32,7 +31,7 @@ func (c *Client) receive(dt time.Duration) error {
 		c.end(withRefusal(c.link.Conn.Err()))
 	case c.link.Silence > c.timeout:
 		c.hangUp(fmt.Sprintf("timed out: the server sent nothing for %v", c.timeout))
-	case c.proxies.Snapshot() != before:
+	default:
 		c.proxies.ListBlockers(c.Time())
 	}
 	return nil
@@ -82,10 +81,14 @@ func (c *Client) readSnapshot() error {
 	if err := c.reader.Err(); err != nil {
 		return err
 	}
-	if isNewest, err := c.proxies.ReadSnapshot(&c.reader, &head); !isNewest {
+	before := c.proxies.Snapshot()
+	if isNews, err := c.proxies.ReadSnapshot(&c.reader, &head); !isNews {
 		return err
 	}
-	c.sender.Acknowledge(c.proxies.Snapshot())
+	c.sender.Acknowledge(c.proxies.Snapshot(), c.proxies.Ack())
+	if c.proxies.Snapshot() == before {
+		return nil // each of its datagrams has the same head
+	}
 	c.link.Stats.RTT = head.RTT
 	if c.hasCharacter() {
 		c.owner.HearSnapshot(&head)

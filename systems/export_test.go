@@ -22,8 +22,8 @@ func field[T any](root any, path ...string) *T {
 // Age makes a new server as old as one that has run for so long and given out so many ids.
 func (s *Server) Age(uptime time.Duration, snapshots int64, ids uint32) {
 	s.tick.Now = uptime
-	*field[time.Duration](&s.cadence, "due") = uptime
-	s.cadence.Number = snapshots
+	*field[time.Duration](&s.roster.Cadence, "due") = uptime
+	s.roster.Cadence.Number = snapshots
 	s.lastID = components.NetID(ids)
 	s.lastClient = components.ClientID(ids)
 }

@@ -131,7 +131,7 @@ func TestRestCostsAlmostNothingAndEndsOnTime(t *testing.T) {
 	g.run(second)
 	before, updates := viewer.Client.Stats().BytesIn, viewer.serverStats().ProxyUpdates
 	g.run(10 * second)
-	assert.LessOrEqual(t, (viewer.Client.Stats().BytesIn-before)/10, uint64(170))
+	assert.LessOrEqual(t, (viewer.Client.Stats().BytesIn-before)/10, uint64(190))
 	assert.Equal(t, updates, viewer.serverStats().ProxyUpdates)
 
 	steps := hops(viewer, func() mgl64.Vec3 { return seen[components.Shown](viewer, p.OnServer()).Position })

@@ -12,6 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/interest"
 	"github.com/surefoot-go/surefoot/internal/link"
 	"github.com/surefoot-go/surefoot/internal/peer"
+	"github.com/surefoot-go/surefoot/internal/replica"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
@@ -65,8 +66,10 @@ type Server struct {
 	byEntity   map[ecs.Entity]*netEntity
 	lastID     components.NetID
 
-	cadence interest.Cadence
-	roster  interest.Roster
+	roster interest.Roster
+	// viewers are the clients that this tick sends a snapshot, and drawn is memory for RewindFor.
+	viewers []*connection
+	drawn   replica.Replica
 
 	workers
 	// stepping is set while workers run steps. unchecked is what they left for check.
@@ -92,11 +95,17 @@ type Limits struct {
 	PacketRate int
 	// MovesPerTick is how many of one client's moves a tick runs. Default 64.
 	MovesPerTick int
-	// SnapshotBytes is the budget of one snapshot, from 64 to 1,100. Default 1,100.
+	// SnapshotBytes, from 64 to 1,100, holds each snapshot to one datagram of that
+	// size. By default a snapshot takes as many as Bandwidth allows.
 	SnapshotBytes int
 	// EffectWait is the longest that an acknowledged effect waits for its owner,
 	// from 1 ms to 5 s. An owner whose round trip is longer is corrected. Default 500 ms.
 	EffectWait time.Duration
+	// Bandwidth is the most bytes a second of one client's snapshots, with 56 for
+	// each packet's headers, from 2,000 to 1,000,000. Far entities take turns to fit
+	// it, and it backs off on a link that cannot carry it. Default 64,000, or one
+	// full datagram a snapshot if that is more.
+	Bandwidth int
 }
 
 // Build implements ecs.Plugin.
@@ -126,7 +135,6 @@ func (s *Server) start() {
 	s.byClient = map[components.ClientID]*connection{}
 	s.byID = map[components.NetID]*netEntity{}
 	s.byEntity = map[ecs.Entity]*netEntity{}
-	s.roster.Table.Interval = s.cadence.Interval
 	s.authority = authority.Worker{Runner: s.core.store.Runner, Tick: &s.tick, Out: &s.outbox, Hooks: s.core.move.caller}
 	s.startWorkers(cmp.Or(s.Workers, 1))
 }
@@ -138,17 +146,16 @@ func (s *Server) reportFaults(time.Duration) error {
 }
 
 func (s *Server) configure() error {
-	l := s.Limits
+	l, rate := s.Limits, cmp.Or(s.SnapshotRate, 20)
 	s.limits = Limits{
 		Clients:          cmp.Or(l.Clients, 1024),
 		HandshakeTimeout: cmp.Or(l.HandshakeTimeout, 10*time.Second),
 		IdleTimeout:      cmp.Or(l.IdleTimeout, defaultSilence),
 		PacketRate:       cmp.Or(l.PacketRate, 1000),
 		MovesPerTick:     cmp.Or(l.MovesPerTick, 64),
-		SnapshotBytes:    cmp.Or(l.SnapshotBytes, net.MaxDatagram),
+		Bandwidth:        cmp.Or(l.Bandwidth, max(64000, rate*(net.MaxDatagram+interest.PacketOverhead))),
 		EffectWait:       cmp.Or(l.EffectWait, 500*time.Millisecond),
 	}
-	rate := cmp.Or(s.SnapshotRate, 20)
 	err := errors.Join(
 		within("SnapshotRate", rate, 1, 60),
 		within("Workers", s.Workers, 0, 256),
@@ -157,7 +164,8 @@ func (s *Server) configure() error {
 		within("Limits.IdleTimeout", s.limits.IdleTimeout, time.Millisecond, maxSilence),
 		within("Limits.PacketRate", s.limits.PacketRate, 128, wire.MaxPacketRate),
 		within("Limits.MovesPerTick", s.limits.MovesPerTick, 1, authority.MaxQueuedMoves),
-		within("Limits.SnapshotBytes", s.limits.SnapshotBytes, 64, net.MaxDatagram),
+		within("Limits.SnapshotBytes", cmp.Or(l.SnapshotBytes, net.MaxDatagram), 64, net.MaxDatagram),
+		within("Limits.Bandwidth", s.limits.Bandwidth, 2000, 1_000_000),
 		within("Limits.EffectWait", s.limits.EffectWait, time.Millisecond, 5*time.Second),
 		s.Interest.validate(),
 	)
@@ -165,8 +173,8 @@ func (s *Server) configure() error {
 		return err
 	}
 	s.log = cmp.Or(s.Logger, slog.New(slog.DiscardHandler))
-	s.cadence.Interval = time.Second / time.Duration(rate)
-	s.tick = authority.Tick{MaxMoves: s.limits.MovesPerTick, SnapshotInterval: s.cadence.Interval}
+	s.roster.Start(time.Second/time.Duration(rate), interest.Budget{Rate: s.limits.Bandwidth, Single: l.SnapshotBytes})
+	s.tick = authority.Tick{MaxMoves: s.limits.MovesPerTick, SnapshotInterval: s.roster.Cadence.Interval}
 	s.peerLimits = peer.Limits{HandshakeTimeout: s.limits.HandshakeTimeout, IdleTimeout: s.limits.IdleTimeout, PacketRate: s.limits.PacketRate}
 	return nil
 }
@@ -179,10 +187,6 @@ const (
 
 // Time returns the server's time, which is the world's. It starts at zero.
 func (s *Server) Time() time.Duration { return s.tick.Time() }
-
-func (s *Server) moment() interest.Moment {
-	return interest.Moment{Server: s.tick.Now, Real: s.realTime}
-}
 
 var (
 	errNoApp   = errors.New("this Server is not part of a started app")

@@ -89,10 +89,10 @@ func (s *Server) admit(c *connection, hello *wire.Hello) {
 		c.admission = admission
 	}
 	c.Stage = peer.Welcomed
-	c.viewer.Start(c.Stats.Client, c.admission.Position, s.rules(), &s.cadence)
+	c.viewer.Start(c.Stats.Client, c.admission.Position, s.rules(), &s.roster)
 	welcome := wire.Welcome{
-		Client: uint32(c.Stats.Client), Snapshot: s.cadence.Number, Time: s.tick.Now,
-		Interval: s.cadence.Interval, PacketRate: s.limits.PacketRate,
+		Client: uint32(c.Stats.Client), Snapshot: s.roster.Cadence.Number, Time: s.tick.Now,
+		Interval: s.roster.Cadence.Interval, PacketRate: s.limits.PacketRate,
 	}
 	var packet net.BitWriter
 	welcome.Write(&packet)

@@ -53,7 +53,7 @@ func (s *Server) SpawnKind(kind string, position mgl64.Vec3, yaw float64) (ecs.E
 	}
 	app, store := s.core.app, s.core.store
 	e := store.ECS.NewEntity()
-	n := s.register(e, found.Catalog)
+	n := s.register(e, found.Catalog, found.Catalog.Rows.Format)
 	n.character = authority.NewCharacter(&s.authority, e, n.id, n.kind, n.source)
 	s.characters = append(s.characters, n.character)
 	ecs.Set(app, e, components.Owner{})

@@ -1,9 +1,12 @@
 package systems
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
+
+	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -17,6 +20,8 @@ type netEntity struct {
 	entity ecs.Entity
 	id     components.NetID
 	source *replica.Source
+	// had is its components when its format was last fitted to them.
+	had arche.Mask
 	// kind is the default one unless it is a character of another.
 	kind *catalog.Catalog
 	// character is nil for any other entity, and owner is nil unless a client controls it.
@@ -42,13 +47,13 @@ func (s *Server) Replicate(e ecs.Entity) (components.NetID, error) {
 	if !ecs.Alive(s.core.app, e) {
 		return 0, fmt.Errorf("replicating: entity %d does not exist", e.ID())
 	}
-	return s.register(e, s.core.catalog).id, nil
+	return s.register(e, s.core.catalog, s.core.catalog.Family.Root(replica.Thing)).id, nil
 }
 
 // register makes an entity networked.
-func (s *Server) register(e ecs.Entity, kind *catalog.Catalog) *netEntity {
+func (s *Server) register(e ecs.Entity, kind *catalog.Catalog, format *replica.Format) *netEntity {
 	n := &netEntity{entity: e, id: nextID(&s.lastID, s.byID), kind: kind}
-	n.source = s.roster.Add(e, n.id, kind.Rows.Format)
+	n.source = s.roster.Add(e, n.id, format)
 	ecs.Set(s.core.app, e, n.id)
 	ecs.Set(s.core.app, e, components.Authority)
 	s.entities = append(s.entities, n)
@@ -63,8 +68,37 @@ func (s *Server) discover() {
 		if n := s.byEntity[e]; n != nil {
 			ecs.Set(s.core.app, e, n.id) // the game has removed it
 		} else {
-			s.register(e, s.core.catalog)
+			s.register(e, s.core.catalog, s.core.catalog.Family.Root(replica.Thing))
 		}
+	}
+}
+
+// fitFormats gives each entity's rows room for the replicated components that it has now.
+func (s *Server) fitFormats() {
+	store := s.core.store
+	for _, n := range s.entities {
+		has := store.ECS.Mask(n.entity)
+		if has == n.had {
+			continue
+		}
+		n.had = has
+		old := n.source.Format()
+		format, err := store.FormatFor(n.entity, n.kind, old)
+		s.faults = errors.Join(s.faults, err)
+		if !format.Extends(old) {
+			s.replaceSource(n, format)
+		} else if format != old {
+			n.source.Widen(format)
+		}
+	}
+}
+
+// replaceSource has viewers sent an entity afresh, in rows of another shape.
+func (s *Server) replaceSource(n *netEntity, format *replica.Format) {
+	s.roster.Remove(n.source)
+	n.source = s.roster.Add(n.entity, n.id, format)
+	if n.character != nil {
+		n.character.SetSource(n.source)
 	}
 }
 

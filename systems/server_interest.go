@@ -42,6 +42,6 @@ func (s *Server) SetViewpoint(client components.ClientID, position mgl64.Vec3) e
 	if err = errors.Join(err, checkPlace(position, 0)); err != nil {
 		return fmt.Errorf("setting a viewpoint: %w", err)
 	}
-	c.viewer.Viewpoint = position
+	c.viewer.SetViewpoint(position)
 	return nil
 }

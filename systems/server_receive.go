@@ -123,14 +123,15 @@ func (s *Server) readReport(w *worker, c *connection, length int) error {
 		return err
 	}
 	c.Clock.Moved(played)
-	snapshot := wire.Unwrap(report.Ack, wire.SnapshotBits, s.cadence.Number)
-	if !report.HasAck || !c.viewer.Acknowledge(snapshot) {
+	if !report.HasAck {
 		return nil
 	}
-	if taken, isRecent := s.cadence.TakenAt(snapshot); isRecent {
-		c.Clock.Saw(taken.Real)
-		c.MeasureRTT(s.tick.Now - taken.Server)
+	if sent, isNews := c.viewer.Acknowledge(&report, s.tick.Now); isNews {
+		c.Clock.Saw(sent.Real)
+		c.MeasureRTT(s.tick.Now - sent.Server)
 	}
-	s.join(c)
+	if c.Stage != peer.Joined && c.viewer.Answered() {
+		s.join(c)
+	}
 	return nil
 }

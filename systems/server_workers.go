@@ -27,8 +27,9 @@ type worker struct {
 	authority authority.Worker
 	reader    net.BitReader
 	encoder   *replica.Encoder
-	writer    net.BitWriter
-	review    interest.Review
+	// row is memory for the entity that is being recorded.
+	row    []uint32
+	review interest.Review
 	// This keeps the next worker's fields off the same cache line.
 	_ [128]byte
 }

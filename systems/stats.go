@@ -32,6 +32,13 @@ type Stats struct {
 	ProxyDelay time.Duration
 	// Effects counts those that the server has applied to the client's characters.
 	Effects uint64
+	// DeferredUpdates counts the entities that the server's snapshots left out so as
+	// to fit their budget: far ones then take turns, and are drawn later but smoothly.
+	// StarvedUpdates counts those that missed their turn, which a player may see.
+	DeferredUpdates, StarvedUpdates uint64
+	// Bandwidth is the bytes a second that the server allows the client's snapshots
+	// now. It is under Limits.Bandwidth while the link cannot carry that.
+	Bandwidth int
 }
 
 // Stats returns the statistics of the current or last connection.

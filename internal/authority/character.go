@@ -74,7 +74,7 @@ type Character struct {
 	Owner *Owner
 	// Source is what viewers are sent.
 	Source *replica.Source
-	// Earlier is what they were sent before its kind last changed, or nil.
+	// Earlier is what they were sent before its format last changed, or nil.
 	Earlier *replica.Source
 
 	cache *motor.Cache
@@ -89,17 +89,16 @@ type Character struct {
 // NewCharacter makes an entity a character of a kind.
 func NewCharacter(w *Worker, e arche.Entity, id components.NetID, kind *catalog.Catalog, source *replica.Source) *Character {
 	c := &Character{Entity: e, ID: id, cache: new(motor.Cache)}
-	c.SetKind(w, kind, source)
+	c.SetSource(source)
+	c.SetKind(w, kind)
 	return c
 }
 
 // SetKind gives the character a kind's components and Settings, and a source of that kind's rows.
-func (c *Character) SetKind(w *Worker, kind *catalog.Catalog, source *replica.Source) {
+func (c *Character) SetKind(w *Worker, kind *catalog.Catalog) {
 	store := w.Runner.Store
 	store.Make(c.Entity, c.Kind, kind)
 	c.Kind = kind
-	c.Earlier = c.Source
-	c.Source = source
 	c.settings = *mover.Part[components.Settings](store, c.Entity, kind.Settings.Component)
 }
 
@@ -166,6 +165,12 @@ func (c *Character) Record(w *Worker, row []uint32) time.Duration {
 		c.placer.Place(rows, w.Runner.World.Level, row, &subject)
 	}
 	return stamp
+}
+
+// SetSource moves the character to rows of another shape.
+func (c *Character) SetSource(source *replica.Source) {
+	c.Earlier = c.Source
+	c.Source = source
 }
 
 // ForgetDeck is for a new level, in which the deck that the character knew is gone.

@@ -54,6 +54,8 @@ type Catalog struct {
 	Reported []*schema.Field
 	Moves    MoveFormat
 	Rows     RowFormat
+	// Family has the formats of all entities, and is the whole catalog's alone.
+	Family *replica.Family
 	// Facts are what the handshake compares.
 	Facts facts.List
 
@@ -89,7 +91,7 @@ func (c *Catalog) Freeze() error {
 		input.Index = i
 	}
 	c.frozen = true
-	err := c.LayOut()
+	err := errors.Join(c.layOutParts(), c.LayOut())
 	c.listFacts()
 	return err
 }
@@ -110,9 +112,8 @@ func Link(all []*Catalog) error {
 	for _, c := range all {
 		c.Kinds = all
 		c.Types.Kinds = types
-		c.Rows.Kinds = formats
-		c.Rows.Kind = c.Kind
 	}
+	all[0].Family.SetKinds(formats)
 	return checkSize(all[0].Facts)
 }
 

@@ -17,11 +17,13 @@ import (
 type Group struct {
 	Layout    *schema.Layout
 	Component arche.ID
+	// Part is a replicated component's type of part.
+	Part int
 
 	lanes []schema.Lane
-	// first is the row's index of lanes[0], and present that of the lane which
-	// says whether the entity has the component.
-	first, present int
+	// first is the row's index of lanes[0]. A part can be anywhere, so its row is
+	// taken to begin at the lane which says whether the entity has it.
+	first int
 	// position indexes the lanes that are tagged so.
 	position []int
 	blend    func(shown unsafe.Pointer, from, to []uint32, share float64)
@@ -47,6 +49,7 @@ func newGroup[T any](w *arche.World, sent func(*schema.Field) bool) (Group, erro
 // newReplicated describes a T that is sent whole. It is usable even with an error.
 func newReplicated[T any](w *arche.World) (*Group, error) {
 	g, err := newGroup[T](w, func(*schema.Field) bool { return true })
+	g.first = 1
 	for i, lane := range g.lanes {
 		if lane.Field.Position {
 			g.position = append(g.position, i)
@@ -72,21 +75,14 @@ func SetBlend[T any](g *Group, blend func(shown, from, to *T, share float64)) {
 	}
 }
 
-// Is reports whether another group, perhaps of another kind, is of the same component.
-func (g *Group) Is(other *Group) bool { return g.Component == other.Component }
-
 // HasBlend reports whether SetBlend has been called.
 func (g *Group) HasBlend() bool { return g.blend != nil }
 
 // In returns the group's lanes of a row.
 func (g *Group) In(row []uint32) []uint32 { return row[g.first:][:len(g.lanes)] }
 
-// PresentIn reports whether a row's entity has the component.
-func (g *Group) PresentIn(row []uint32) bool { return row[g.present] != 0 }
-
 // Record quantizes the component at p into a row.
 func (g *Group) Record(row []uint32, p unsafe.Pointer) {
-	row[g.present] = 1
 	row = g.In(row)
 	for i := range g.lanes {
 		row[i] = g.lanes[i].Get(p)
@@ -101,11 +97,15 @@ func (g *Group) PositionIn(row []uint32) (position mgl64.Vec3, ok bool) {
 	return position, len(g.position) > 0
 }
 
+// Shift adds to the field tagged position of the component at p.
+func (g *Group) Shift(p unsafe.Pointer, by mgl64.Vec3) {
+	for axis, lane := range g.position {
+		g.lanes[lane].AddFloat(p, by[axis])
+	}
+}
+
 // Show sets the component at p to what it was within a span.
 func (g *Group) Show(p unsafe.Pointer, span replica.Span) {
-	if !g.PresentIn(span.To) {
-		span = replica.Span{From: span.From, To: span.From}
-	}
 	from, to := g.In(span.From), g.In(span.To)
 	switched := span.Switched()
 	for i := range g.lanes {

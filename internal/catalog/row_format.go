@@ -1,8 +1,9 @@
 package catalog
 
 import (
+	"errors"
 	"fmt"
-	"unsafe"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -14,11 +15,10 @@ import (
 // SpaceBits is the width of RowFormat.Space.
 const SpaceBits = 26
 
-// RowFormat lays out all that is replicated of an entity.
+// RowFormat lays out what proxies are sent of a character. Its replicated
+// components follow in the row, as parts.
 type RowFormat struct {
 	*replica.Format
-	// Character is the lane that says whether the entity is one.
-	Character int
 	// Space is the lane that, with Deck, says what Position is measured in.
 	Space int
 	// Proxied is the predicted state that has something for proxies.
@@ -30,46 +30,63 @@ type RowFormat struct {
 }
 
 func (f *RowFormat) layOut(c *Catalog) error {
-	f.Format = replica.NewFormat(c.Types.Events)
-	f.Character = f.AddLane(schema.Unsigned(1), 0)
-	f.Space = f.AddLane(schema.Code{Max: 1<<SpaceBits - 1, Bits: SpaceBits, Opaque: true}, 0)
+	f.Format = replica.NewFormat()
+	f.Space = f.AddLane(schema.Code{Max: 1<<SpaceBits - 1, Bits: SpaceBits, Opaque: true}, 0, replica.Public)
 	f.Keep(f.Space)
-	f.AddGroup(replica.Public, []int{f.Character, f.Space})
+	// The space lane is the framework's, and takes nothing from a game's share.
+	f.Size -= 2 + SpaceBits
 	for _, state := range c.States {
-		if len(state.lanes) > 0 {
-			f.Proxied = append(f.Proxied, state)
-			all, _ := f.addLanes(&state.Group, f.Character, state.initial)
-			f.AddGroup(replica.Public, all)
+		if len(state.lanes) == 0 {
+			continue
+		}
+		f.Proxied = append(f.Proxied, state)
+		state.first = len(f.Codes)
+		for _, lane := range state.lanes {
+			f.AddLane(lane.Code, lane.Get(state.initial), replica.Public)
 		}
 	}
-	for _, g := range c.Replicated {
-		present := f.AddLane(schema.Unsigned(1), 0)
-		all, public := f.addLanes(g, present, g.Layout.New())
-		f.AddGroup(replica.Public, append(public, present))
-		f.AddGroup(replica.Owner, append(all, present))
-		f.AddGroup(replica.CharacterOwner, append(all, present))
-	}
 	f.findColumns(c)
-	// The space lane is the framework's, and takes nothing from a game's share.
-	if worst := f.WorstBits() - 2 - SpaceBits; worst > replica.MaxLaneBits {
-		return fmt.Errorf("all proxy and replicated fields together can take %d bytes, over the limit of %d: give them ranges, or send them as messages",
-			worst/8, replica.MaxLaneBits/8)
+	return CheckRowSize("a character's proxy fields", f.Size)
+}
+
+// CheckRowSize refuses a row of so many bits, if it is too large for a snapshot.
+func CheckRowSize(what string, bits int) error {
+	if bits <= replica.MaxLaneBits {
+		return nil
+	}
+	return fmt.Errorf("%s can take %d bytes, over the limit of %d for one entity: give them ranges, or send them as messages",
+		what, (bits+7)/8, replica.MaxLaneBits/8)
+}
+
+// layOutParts numbers the replicated components, and makes each a part of the family's formats.
+func (c *Catalog) layOutParts() (err error) {
+	c.Family = &replica.Family{Events: c.Types.Events}
+	for i, g := range c.Replicated {
+		var part replica.Part
+		zero := g.Layout.New()
+		for _, lane := range g.lanes {
+			part.Lanes = append(part.Lanes, replica.PartLane{Code: lane.Code, Zero: lane.Get(zero), OwnerOnly: lane.Field.Owner})
+		}
+		g.Part = i
+		c.Family.Parts = append(c.Family.Parts, part)
+		err = errors.Join(err, CheckRowSize("the fields of "+g.Layout.Name, replica.NewFormat().Size+part.Size()))
+	}
+	return err
+}
+
+// Part returns the kind's replicated component of a type of part, or nil.
+func (c *Catalog) Part(part int) *Group {
+	if part < len(c.Replicated) && c.Replicated[part].Part == part {
+		return c.Replicated[part]
+	}
+	if i, found := slices.BinarySearchFunc(c.Replicated, part, func(g *Group, part int) int { return g.Part - part }); found {
+		return c.Replicated[i]
 	}
 	return nil
 }
 
-func (f *RowFormat) addLanes(g *Group, present int, initial unsafe.Pointer) (all, public []int) {
-	g.first = len(f.Codes)
-	g.present = present
-	for _, lane := range g.lanes {
-		at := f.AddLane(lane.Code, lane.Get(initial))
-		all = append(all, at)
-		if !lane.Field.Owner {
-			public = append(public, at)
-		}
-	}
-	return all, public
-}
+// KindFor returns the catalog that a format's rows go by. A thing's is the whole one.
+func (c *Catalog) KindFor(f *replica.Format) *Catalog { return c.Kinds[max(f.Kind, 0)] }
 
 func (f *RowFormat) findColumns(c *Catalog) {
 	for axis := range f.Position {

@@ -21,8 +21,8 @@ type Rules struct {
 const (
 	// reviewEvery is how many snapshots a viewer's choice lasts.
 	reviewEvery = 8
-	// ownWeight puts a client's own entities ahead of all others.
-	ownWeight = 1e3
+	// A game's priority is taken as between this and its inverse.
+	topPriority = 1e3
 	// cell is the width of the search grid, and how far a viewer may jump and keep its choice.
 	cell = 16
 )
@@ -44,37 +44,46 @@ type Review struct {
 
 type mark struct {
 	shown, wanted uint32
-	weight        float32
+	priority      float32
 }
 
 // Run brings a viewer up to date with the roster. Its character may be nil.
-func (r *Review) Run(v *Viewer, character *replica.Source, snapshot int64) {
+func (r *Review) Run(v *Viewer, character *replica.Source) {
+	roster, snapshot := r.Roster, r.Roster.Cadence.Number
+	if v.changedIn == snapshot {
+		return // the roster does not know of the change yet
+	}
 	r.viewer = v
 	r.character = -1
 	if character != nil {
 		r.character = character.Index
-		position := r.Roster.Listings[r.character].Position
-		v.stale = v.stale || exact.Distance(position, v.Viewpoint) > cell
-		v.Viewpoint = position
 	}
-	full := v.stale || (snapshot+int64(v.Client))%reviewEvery == 0
-	if !full && len(r.Roster.departed) == 0 && len(r.Roster.arrivals) == 0 {
+	if character != nil && roster.Listings[r.character].placed {
+		position := roster.Table.Positions[r.character]
+		v.stale = v.stale || exact.Distance(position, v.sent.Viewpoint) > cell
+		v.sent.Viewpoint = position
+	}
+	due := (snapshot+int64(v.client))%reviewEvery == 0 && !(roster.showsAll && v.seesAll)
+	full := v.stale || due || roster.transfers[v.client]
+	if !full && len(roster.arrivals) == 0 {
 		return
 	}
-	r.markShown()
+	r.clearMarks()
 	if full {
+		r.markShown()
 		r.wantAll()
+		r.hideUnwanted()
+		v.seesAll = true
+		v.stale = false
 	} else {
 		r.wantArrivals()
 	}
-	r.hideUnwanted(full)
-	r.showWanted()
-	v.stale = false
+	v.seesAll = r.showWanted() && v.seesAll && roster.showsAll
 	v.given = nil
 	v.released = nil
 }
 
-func (r *Review) markShown() {
+func (r *Review) clearMarks() {
 	r.serial++
 	if r.serial == 0 {
 		r.serial = 1
@@ -82,6 +91,9 @@ func (r *Review) markShown() {
 	}
 	r.marks = append(r.marks, make([]mark, len(r.Roster.Listings)-len(r.marks))...)
 	r.wanted = r.wanted[:0]
+}
+
+func (r *Review) markShown() {
 	for slot := range r.viewer.sent.Slots() {
 		if index, _, ok := r.viewer.sent.In(slot); ok {
 			r.marks[index].shown = r.serial
@@ -89,8 +101,8 @@ func (r *Review) markShown() {
 	}
 }
 
-// hideUnwanted also gives what stays its new weight.
-func (r *Review) hideUnwanted(full bool) {
+// hideUnwanted also gives what stays its new priority.
+func (r *Review) hideUnwanted() {
 	sent := &r.viewer.sent
 	for slot := range sent.Slots() {
 		index, audience, ok := sent.In(slot)
@@ -98,28 +110,26 @@ func (r *Review) hideUnwanted(full bool) {
 			continue
 		}
 		m := &r.marks[index]
-		wanted := m.wanted == r.serial
 		// A character that it has owned only between two snapshots would repeat its events.
 		outdated := audience != r.audienceOf(index) || audience == replica.Public && r.wasGiven(index)
-		switch {
-		case r.Roster.Listings[index].Source == nil:
-			sent.Dismiss(slot, &r.Roster.Table)
-			m.shown = 0
-		case outdated || full && !wanted:
+		if outdated || m.wanted != r.serial {
 			sent.Hide(slot)
 			m.shown = 0
-		case wanted:
-			sent.Weigh(slot, m.weight)
+		} else {
+			sent.Prioritize(slot, m.priority)
 		}
 	}
 }
 
-func (r *Review) showWanted() {
+// showWanted reports whether the viewer had room for all.
+func (r *Review) showWanted() bool {
 	for _, index := range r.wanted {
-		if m := &r.marks[index]; m.shown != r.serial {
-			r.viewer.sent.Show(r.Roster.Listings[index].Source, r.audienceOf(index), m.weight, r.earlierEvents(index))
+		m := &r.marks[index]
+		if m.shown != r.serial && !r.viewer.sent.Show(r.Roster.Listings[index].Source, r.audienceOf(index), m.priority, r.earlierEvents(index)) {
+			return false
 		}
 	}
+	return true
 }
 
 // earlierEvents counts the events that the viewer is not sent: those from before
@@ -129,19 +139,19 @@ func (r *Review) earlierEvents(index int32) uint8 {
 	case source == r.viewer.released:
 		return r.viewer.releasedAfter
 	case r.wasGiven(index):
-		return source.EventCount()
+		return source.RecordedEvents()
 	default:
 		return r.viewer.sent.EarlierEvents(source)
 	}
 }
 
 func (r *Review) wasGiven(index int32) bool {
-	return slices.Contains(r.viewer.given, r.Roster.Listings[index].Source)
+	return len(r.viewer.given) > 0 && slices.Contains(r.viewer.given, r.Roster.Listings[index].Source)
 }
 
 func (r *Review) audienceOf(index int32) replica.Audience {
 	switch l := &r.Roster.Listings[index]; {
-	case l.owner == r.viewer.Client && !l.IsCharacter:
+	case l.owner == r.viewer.client && !l.isCharacter():
 		return replica.Owner
 	case index == r.character:
 		return replica.CharacterOwner

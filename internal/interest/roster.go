@@ -1,8 +1,10 @@
-// Package interest chooses the entities that each client is sent, and writes
-// its snapshots within their budget.
+// Package interest chooses the entities that each client is sent, and when, and
+// finds how much its link can carry.
 package interest
 
 import (
+	"time"
+
 	"github.com/go-gl/mathgl/mgl64"
 	arche "github.com/mlange-42/arche/ecs"
 
@@ -13,91 +15,129 @@ import (
 
 // Listing is an entity as the last snapshot found it.
 type Listing struct {
-	// Source is nil for an index that is free, or whose entity has just been removed.
-	Source   *replica.Source
-	Entity   arche.Entity
-	Position mgl64.Vec3
-	// Placed says that it has a Position, and Blocks that it stands in others' way.
-	IsCharacter, Placed, Blocks bool
+	// Source is nil for an index that is free.
+	Source *replica.Source
+	// Entity is zero once it has been removed.
+	Entity arche.Entity
+	// Blocks says that it stands in others' way.
+	Blocks bool
 
-	owner components.ClientID
-	// arrived says that it is new, or has a new owner.
-	arrived bool
-}
-
-// SetOwner says which client is sent the entity's owner-only fields.
-func (l *Listing) SetOwner(owner components.ClientID) {
-	l.arrived = l.arrived || l.owner != owner
-	l.owner = owner
+	placed, listed bool
+	// owner is the client that is sent its owner-only fields, and lastOwner is as the snapshot before had it.
+	owner, lastOwner components.ClientID
 }
 
 // Roster is all entities as the last snapshot found them.
 type Roster struct {
-	Table replica.Table
+	Table   replica.Table
+	Cadence Cadence
+	Budget  Budget
 	// Listings are by their sources' indexes, as are the lists below.
 	Listings []Listing
 
-	// departed are removed entities that viewers have yet to hide.
-	departed                   []int32
 	placed, unplaced, arrivals []int32
 	owned                      map[components.ClientID][]int32
+	// transfers has the clients that have gained or lost an entity.
+	transfers map[components.ClientID]bool
+	// showsAll says that every viewer is sent every entity, so that nothing need be searched for.
+	showsAll bool
+	// ranking is memory for DealShifts.
+	ranking []ranked
 	// positions are those of placed, and grid finds them.
 	positions []mgl64.Vec3
 	grid      grid.Grid
+}
+
+// Start readies the roster for snapshots that are so far apart.
+func (r *Roster) Start(interval time.Duration, budget Budget) {
+	r.Table.Start(interval)
+	r.Cadence.Interval = interval
+	r.Budget = budget
+	r.owned = map[components.ClientID][]int32{}
+	r.transfers = map[components.ClientID]bool{}
+	r.grid.Cell = cell
 }
 
 // Add lists a new entity, and returns its source.
 func (r *Roster) Add(e arche.Entity, id components.NetID, format *replica.Format) *replica.Source {
 	source := r.Table.Add(uint32(id), format)
 	r.Listings = append(r.Listings, make([]Listing, r.Table.Len()-len(r.Listings))...)
-	r.Listings[source.Index] = Listing{Source: source, Entity: e, arrived: true}
+	r.Listings[source.Index] = Listing{Source: source, Entity: e}
 	return source
 }
 
-// Remove takes an entity off the roster. Viewers hide it in the next snapshot.
+// Remove takes an entity off the roster. Viewers drop it in the next snapshot.
 func (r *Roster) Remove(source *replica.Source) {
-	r.Listings[source.Index] = Listing{}
-	r.departed = append(r.departed, source.Index)
+	r.Listings[source.Index].Entity = arche.Entity{}
+	r.Table.Remove(source)
 }
 
-// Sort files the entities once all have been recorded, ready for viewers.
-func (r *Roster) Sort() {
+// Begin starts a snapshot for so many viewers. Record and Note every entity, and then call End.
+func (r *Roster) Begin(now Moment, viewers int) {
+	r.Cadence.Take(now, viewers)
+	r.Table.Begin(r.Cadence.Number, now.Server)
+}
+
+// Note says where a recorded entity is, if anywhere, and whose it is.
+func (r *Roster) Note(source *replica.Source, position mgl64.Vec3, placed bool, owner components.ClientID) {
+	l := &r.Listings[source.Index]
+	l.placed = placed
+	l.owner = owner
+	if !placed {
+		position = replica.Nowhere
+	}
+	r.Table.Positions[source.Index] = position
+}
+
+// End files the entities, ready for viewers under these rules.
+func (r *Roster) End(rules *Rules, viewers int) {
+	r.Table.End()
 	r.clearLists()
 	for i := range r.Listings {
-		l, index := &r.Listings[i], int32(i)
-		switch {
-		case l.Source == nil:
-			continue
-		case l.Placed:
-			r.placed = append(r.placed, index)
-			r.positions = append(r.positions, l.Position)
-		default:
-			r.unplaced = append(r.unplaced, index)
-		}
-		if l.arrived {
-			r.arrivals = append(r.arrivals, index)
-			l.arrived = false
-		}
-		if l.owner != 0 && !l.IsCharacter {
-			r.owned[l.owner] = append(r.owned[l.owner], index)
-		}
+		r.file(int32(i))
+	}
+	r.showsAll = rules.Radius == 0 && rules.Nearest == 0 && rules.Priority == nil && len(r.placed)+len(r.unplaced) <= replica.MaxSlots
+	if viewers == 0 || r.showsAll {
+		return
+	}
+	for _, index := range r.placed {
+		r.positions = append(r.positions, r.Table.Positions[index])
+	}
+	r.grid.Fill(r.positions)
+}
+
+func (r *Roster) file(index int32) {
+	l := &r.Listings[index]
+	switch {
+	case l.Entity.IsZero():
+		*l = Listing{}
+		return
+	case l.placed:
+		r.placed = append(r.placed, index)
+	default:
+		r.unplaced = append(r.unplaced, index)
+	}
+	if !l.listed {
+		r.arrivals = append(r.arrivals, index)
+	} else if l.owner != l.lastOwner {
+		r.transfers[l.owner] = true
+		r.transfers[l.lastOwner] = true
+	}
+	l.listed = true
+	l.lastOwner = l.owner
+	if l.owner != 0 && !l.isCharacter() {
+		r.owned[l.owner] = append(r.owned[l.owner], index)
 	}
 }
 
-// Index makes the sorted entities searchable. Without viewers, it can be left out.
-func (r *Roster) Index() {
-	r.grid.Cell = cell
-	r.grid.Fill(r.positions)
-}
+func (l *Listing) isCharacter() bool { return l.Source.Format().Kind != replica.Thing }
 
 func (r *Roster) clearLists() {
 	r.placed = r.placed[:0]
 	r.unplaced = r.unplaced[:0]
 	r.arrivals = r.arrivals[:0]
 	r.positions = r.positions[:0]
-	if r.owned == nil {
-		r.owned = map[components.ClientID][]int32{}
-	}
+	clear(r.transfers)
 	for client, list := range r.owned {
 		if len(list) == 0 {
 			delete(r.owned, client)
@@ -105,12 +145,4 @@ func (r *Roster) clearLists() {
 			r.owned[client] = list[:0]
 		}
 	}
-}
-
-// FreeDeparted lets indexes be used again, once every viewer has hidden them.
-func (r *Roster) FreeDeparted() {
-	for _, index := range r.departed {
-		r.Table.Remove(index)
-	}
-	r.departed = r.departed[:0]
 }

@@ -9,17 +9,13 @@ import (
 	"github.com/surefoot-go/surefoot/internal/replica"
 )
 
-const (
-	// keepShown shrinks the distance of what is in sight, so that nothing flickers at the edge.
-	keepShown = 1 / 1.1
-	// halfWeightAt is the distance at which an entity is sent half as often as one at hand.
-	halfWeightAt = 30
-)
+// keepShown shrinks the distance of what is in sight, so that nothing flickers at the edge.
+const keepShown = 1 / 1.1
 
-func (r *Review) want(index int32, weight float32) {
-	if m := &r.marks[index]; weight > 0 && m.wanted != r.serial && len(r.wanted) < replica.MaxSlots {
+func (r *Review) want(index int32, priority float32) {
+	if m := &r.marks[index]; priority > 0 && m.wanted != r.serial && len(r.wanted) < replica.MaxSlots {
 		m.wanted = r.serial
-		m.weight = weight
+		m.priority = priority
 		r.wanted = append(r.wanted, index)
 	}
 }
@@ -28,46 +24,54 @@ func (r *Review) priority(index int32) float32 {
 	if r.Rules.Priority == nil {
 		return 1
 	}
-	if priority := r.Rules.Priority(r.viewer.Client, r.Roster.Listings[index].Entity); priority > 0 {
-		return float32(min(max(priority, 1/ownWeight), ownWeight))
+	return r.askPriority(index)
+}
+
+func (r *Review) askPriority(index int32) float32 {
+	e := r.Roster.Listings[index].Entity
+	if e.IsZero() {
+		// It has been removed since the snapshot, so the game cannot be asked.
+		if r.marks[index].shown == r.serial {
+			return 1
+		}
+		return 0
+	}
+	if priority := r.Rules.Priority(r.viewer.client, e); priority > 0 {
+		return float32(min(max(priority, 1/topPriority), topPriority))
 	}
 	return 0
 }
 
-func nearness(distanceSquared float32) float32 {
-	const far = 1e8
-	if distanceSquared > far {
-		distanceSquared = far
-	}
-	return halfWeightAt / (halfWeightAt + float32(math.Sqrt(float64(distanceSquared))))
-}
-
 func (r *Review) wantArrivals() {
 	for _, index := range r.Roster.arrivals {
-		l := &r.Roster.Listings[index]
-		switch distance := exact.Distance(l.Position, r.viewer.Viewpoint); {
+		switch {
 		case r.audienceOf(index) != replica.Public:
-			r.want(index, ownWeight)
-		case !l.Placed:
+			r.want(index, topPriority)
+		case !r.Roster.Listings[index].placed || exact.Distance(r.Roster.Table.Positions[index], r.viewer.sent.Viewpoint) <= r.viewer.reach:
 			r.want(index, r.priority(index))
-		case distance <= r.viewer.reach:
-			r.want(index, r.priority(index)*nearness(float32(distance*distance)))
 		}
 	}
 }
 
 func (r *Review) wantAll() {
 	if r.character >= 0 {
-		r.want(r.character, ownWeight)
+		r.want(r.character, topPriority)
 	}
-	for _, index := range r.Roster.owned[r.viewer.Client] {
-		r.want(index, ownWeight)
+	for _, index := range r.Roster.owned[r.viewer.client] {
+		r.want(index, topPriority)
 	}
 	for _, index := range r.Roster.unplaced {
 		r.want(index, r.priority(index))
 	}
+	if r.Roster.showsAll {
+		r.viewer.reach = math.Inf(1)
+		for _, index := range r.Roster.placed {
+			r.want(index, 1)
+		}
+		return
+	}
 	for _, near := range r.nearest() {
-		r.want(near.Index, r.marks[near.Index].weight*nearness(near.DistanceSquared))
+		r.want(near.Index, r.marks[near.Index].priority)
 	}
 }
 
@@ -85,7 +89,7 @@ func (r *Review) nearest() []grid.Near {
 		radius = min(limit, max(float64(v.reach*1.08), cell/4))
 	}
 	for ; ; radius = min(limit, float64(radius*1.4)) {
-		r.near = r.Roster.grid.Within(r.near[:0], v.Viewpoint, radius/keepShown)
+		r.near = r.Roster.grid.Within(r.near[:0], v.sent.Viewpoint, radius/keepShown)
 		if len(r.near) == placed {
 			radius = limit
 		}
@@ -128,8 +132,8 @@ func (r *Review) keepCandidates(radiusSquared float32) {
 		if near.DistanceSquared > radiusSquared || m.wanted == r.serial {
 			continue
 		}
-		m.weight = r.priority(near.Index)
-		if m.weight > 0 {
+		m.priority = r.priority(near.Index)
+		if m.priority > 0 {
 			kept = append(kept, near)
 		}
 	}

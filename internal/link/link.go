@@ -21,6 +21,8 @@ type Stats struct {
 	ProxyUpdates                             uint64
 	ProxyDelay                               time.Duration
 	Effects                                  uint64
+	DeferredUpdates, StarvedUpdates          uint64
+	Bandwidth                                int
 }
 
 // Add adds the counts of another connection.
@@ -37,6 +39,8 @@ func (s *Stats) Add(other *Stats) {
 	s.Corrections += other.Corrections
 	s.ProxyUpdates += other.ProxyUpdates
 	s.Effects += other.Effects
+	s.DeferredUpdates += other.DeferredUpdates
+	s.StarvedUpdates += other.StarvedUpdates
 }
 
 // Link is one connection. Its sends report no error: a connection that fails

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/go-gl/mathgl/mgl64"
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -80,39 +79,6 @@ func (s *Store) ShowAll() {
 	for query := s.ECS.Query(&s.characters); query.Next(); {
 		state := (*components.Movement)(query.Get(s.Catalog.Movement.Component))
 		*(*components.Shown)(query.Get(s.shown)) = components.Shown{Position: state.Position, Yaw: state.Yaw}
-	}
-}
-
-// RecordReplicated quantizes any entity's replicated components into a row, and
-// returns its position if one of them gives it.
-func (s *Store) RecordReplicated(e arche.Entity, kind *catalog.Catalog, row []uint32) (position mgl64.Vec3, placed bool) {
-	for _, group := range kind.Replicated {
-		p := s.ECS.GetUnchecked(e, group.Component)
-		if p == nil {
-			continue
-		}
-		group.Record(row, p)
-		if at, ok := group.PositionIn(row); ok {
-			position = at
-			placed = true
-		}
-	}
-	return position, placed
-}
-
-// Unnamed yields the entities that have a replicated component and no network
-// id. The world is not locked meanwhile.
-func (s *Store) Unnamed(yield func(arche.Entity) bool) {
-	for i := range s.unnamed {
-		s.found = s.found[:0]
-		for query := s.ECS.Query(&s.unnamed[i]); query.Next(); {
-			s.found = append(s.found, query.Entity())
-		}
-		for _, e := range s.found {
-			if !yield(e) {
-				return
-			}
-		}
 	}
 }
 

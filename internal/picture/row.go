@@ -47,7 +47,7 @@ func placeIn(f *catalog.RowFormat, row []uint32) world.Place {
 
 // AddBlocker lists the entity of a recent row among the world's blockers, if it is one.
 func AddBlocker(w *world.World, f *catalog.RowFormat, id components.NetID, row []uint32, now time.Duration) {
-	if row[f.Character] == 0 || row[f.Blocks.At] == 0 {
+	if row[f.Blocks.At] == 0 {
 		return
 	}
 	capsule := f.CapsuleIn(row)

@@ -33,15 +33,17 @@ type Sender struct {
 	// credit is the time since the last packet was due.
 	credit    time.Duration
 	allowance pace.Allowance
-	// snapshot is the newest that has been read, if hasAck. ackDue says that the server has not been told.
+	// ack says what has been read up to snapshot, if hasAck. ackDue says that the server has not been told.
 	snapshot       int64
+	ack            wire.Ack
 	hasAck, ackDue bool
 
 	packet, moves net.BitWriter
 }
 
-// Acknowledge has the next report say that a snapshot has been read.
-func (s *Sender) Acknowledge(snapshot int64) {
+// Acknowledge has the next report say what has been read, up to a snapshot.
+func (s *Sender) Acknowledge(snapshot int64, ack wire.Ack) {
+	s.ack = ack
 	s.snapshot = snapshot
 	s.hasAck = true
 	s.ackDue = true
@@ -63,7 +65,7 @@ func (s *Sender) Send(to *link.Link, o *Owner, dt time.Duration) {
 	// other frame. The credit carries over, so the average holds.
 	slack := s.Interval / 4
 	due := s.credit >= s.Interval-slack
-	report := wire.Report{HasAck: s.hasAck, Ack: s.snapshot}
+	report := wire.Report{HasAck: s.hasAck, Acked: s.snapshot, Ack: s.ack}
 	unsent := o != nil && o.unsentMoves() > 0
 	switch {
 	case unsent && (due || o.urgent):

@@ -46,7 +46,7 @@ var mayImport = []struct {
 	{"internal/world", foundation},
 	{"internal/catalog", foundation},
 	{"internal/link", "components net"},
-	{"internal/replica", "components net internal/schema internal/wire internal/prefetch"},
+	{"internal/replica", "components exact net internal/schema internal/wire internal/prefetch"},
 	{"internal/facts", "internal/schema internal/wire"},
 	{"internal/ledger", "internal/wire"},
 	{"internal/wire", "net internal/schema"},

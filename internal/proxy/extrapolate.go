@@ -14,16 +14,18 @@ import (
 )
 
 // maxExtrapolation is how long a character goes on after its snapshots run out.
+// One that takes turns goes on for its lateness too, to cover a lost turn.
 const maxExtrapolation = 100 * time.Millisecond
 
 // timeToStop returns how long a character may go on at its last speed. For one
 // that was braking, that covers only the way it had left, or it would overshoot.
 func timeToStop(rows *catalog.RowFormat, rp *replica.Replica) time.Duration {
+	limit := maxExtrapolation + rp.Lateness()
 	last := len(rp.Samples) - 1
 	middle := rp.Before(last)
 	first := rp.Before(middle)
 	if first < 0 {
-		return maxExtrapolation
+		return limit
 	}
 	samples := [3]components.ProxySample{rp.Samples[first], rp.Samples[middle], rp.Samples[last]}
 	var speeds, seconds [2]float64
@@ -33,10 +35,10 @@ func timeToStop(rows *catalog.RowFormat, rp *replica.Replica) time.Duration {
 	}
 	braking := 2 * (speeds[0] - speeds[1]) / (seconds[0] + seconds[1])
 	if !(braking > 0 && speeds[1] > 0) {
-		return maxExtrapolation
+		return limit
 	}
 	speed := max(0, speeds[1]-float64(braking*seconds[1]/2))
-	return time.Duration(min(speed*speed/(2*braking)/speeds[1], maxExtrapolation.Seconds()) * float64(time.Second))
+	return time.Duration(min(speed*speed/(2*braking)/speeds[1], limit.Seconds()) * float64(time.Second))
 }
 
 // extrapolate carries a character on in a straight line for at most limit, up to

@@ -16,7 +16,7 @@ import (
 func (s *Set) Interpolate(dt, worldTime time.Duration) {
 	now := s.Time()
 	for _, e := range s.entities {
-		if e.next != nil && now >= e.next.Since {
+		if e.next != nil && e.next.TimeAt(now) >= e.next.Since {
 			s.takeEvents(e, now+time.Hour)
 			e.replica = e.next
 			e.next = nil
@@ -31,13 +31,18 @@ func (s *Set) Interpolate(dt, worldTime time.Duration) {
 			if (rp == nil || rp.Gone) && now >= e.keepUntil {
 				s.despawn(e)
 			}
-		case rp.Gone && now >= rp.GoneAt && e.next == nil:
+		case rp.Gone && hasEnded(rp, now) && e.next == nil:
 			s.takeEvents(e, now+time.Hour)
 			s.despawn(e)
-		case !e.entity.IsZero() || now >= rp.Samples[0].Time:
+		case !e.entity.IsZero() || rp.TimeAt(now) >= rp.Samples[0].Time:
 			s.show(e, dt, worldTime)
 		}
 	}
+}
+
+// hasEnded reports whether a removed entity has been drawn up to its removal. One at rest has nothing left to show.
+func hasEnded(rp *replica.Replica, proxyTime time.Duration) bool {
+	return proxyTime >= rp.GoneAt && (rp.TimeAt(proxyTime) >= rp.GoneAt || rp.Resting() && rp.TimeAt(proxyTime) >= rp.Samples[len(rp.Samples)-1].Time)
 }
 
 // showOwn gives the client's own character the newest of its replicated components.
@@ -50,12 +55,12 @@ func (s *Set) showOwn(e *remote, now time.Duration) {
 }
 
 func (s *Set) show(e *remote, dt, worldTime time.Duration) {
-	rp, now := e.replica, s.Time()
-	kind := s.kindOf(rp)
-	rows := &kind.Rows
+	rp := e.replica
+	now := rp.TimeAt(s.Time())
 	span, overdue := rp.At(now)
-	if span.From[rows.Character] == 0 {
-		kind = nil
+	var kind *catalog.Catalog
+	if rp.Format().Kind != replica.Thing {
+		kind = s.kindOf(rp)
 	}
 	s.spawn(e, kind)
 	if history := s.store.ECS.GetUnchecked(e.entity, s.history); history != nil {
@@ -69,7 +74,10 @@ func (s *Set) show(e *remote, dt, worldTime time.Duration) {
 		fields = replica.Span{From: span.To, To: span.To}
 	}
 	s.showReplicated(e, fields)
-	if kind != nil {
+	if kind == nil {
+		s.carryOn(e, span, overdue, dt)
+	} else {
+		rows := &kind.Rows
 		s.showPredicted(e, rows, picture.Uncut(rows, fields))
 		view := picture.View{Format: rows, World: s.world, History: rp, Span: span, ProxyTime: now, WorldTime: worldTime, Overdue: overdue}
 		s.place(e, &view, dt)
@@ -106,21 +114,6 @@ func (s *Set) showPredicted(e *remote, rows *catalog.RowFormat, span replica.Spa
 	}
 }
 
-func (s *Set) showReplicated(e *remote, span replica.Span) {
-	for _, g := range s.kindOf(e.replica).Replicated {
-		present, has := g.PresentIn(span.From), s.store.ECS.HasUnchecked(e.entity, g.Component)
-		switch {
-		case present && !has:
-			s.store.Editor.Add(e.entity, g.Component)
-		case has && !present:
-			s.store.Editor.Remove(e.entity, g.Component)
-		}
-		if present {
-			g.Show(s.store.ECS.GetUnchecked(e.entity, g.Component), span)
-		}
-	}
-}
-
 // place gives a character its place in the world, and hides the jump where a guess proves wrong.
 func (s *Set) place(e *remote, view *picture.View, dt time.Duration) {
 	state, shown := s.store.Movement(e.entity), s.store.Shown(e.entity)
@@ -132,11 +125,10 @@ func (s *Set) place(e *remote, view *picture.View, dt time.Duration) {
 	if view.Overdue > 0 {
 		extrapolate(view, &seen, state.Grounded(), timeToStop(view.Format, e.replica))
 	}
-	hasNewSample := e.replica.Samples[len(e.replica.Samples)-1].Snapshot != e.lastSnapshot
 	switch {
 	case !e.drawn || seen.Teleports != e.last.Teleports:
 		dropOffset(shown)
-	case e.guessed && hasNewSample:
+	case e.guessed && e.hasNewSample():
 		expected := exact.AddScaled(e.last.Position, e.last.Velocity, dt.Seconds())
 		s.Smoother.HideJump(shown, expected.Sub(seen.Position), exact.Turn(seen.Yaw, e.last.Yaw))
 	}
@@ -151,6 +143,11 @@ func (s *Set) place(e *remote, view *picture.View, dt time.Duration) {
 		state.Deck = 0
 	}
 	s.Smoother.draw(shown, seen.Place, dt)
+}
+
+// hasNewSample reports whether one has come since the entity was last drawn.
+func (e *remote) hasNewSample() bool {
+	return e.replica.Samples[len(e.replica.Samples)-1].Snapshot != e.lastSnapshot
 }
 
 // takeEvents notes the events that are due by a time.

@@ -40,6 +40,7 @@ func (s *Set) spawn(e *remote, kind *catalog.Catalog) {
 	if !ecs.Alive(s.app, e.entity) {
 		e.entity = s.store.ECS.NewEntity(s.history)
 		e.kind = nil
+		e.format = nil
 		e.ownerShown = false
 		ecs.Set(s.app, e.entity, e.id)
 		ecs.Set(s.app, e.entity, components.Proxy)
@@ -50,13 +51,6 @@ func (s *Set) spawn(e *remote, kind *catalog.Catalog) {
 		return
 	}
 	s.store.Make(e.entity, e.kind, kind)
-	if e.kind != nil {
-		for _, group := range e.kind.Replicated {
-			if s.store.ECS.Has(e.entity, group.Component) && !slices.ContainsFunc(kind.Replicated, group.Is) {
-				s.store.Editor.Remove(e.entity, group.Component)
-			}
-		}
-	}
 	e.kind = kind
 	e.unchanged = nil
 }

@@ -59,9 +59,9 @@ type stream struct {
 	client   components.ClientID
 	receiver replica.Receiver
 	playout  pace.Playout
-	// snapshot and serverTime are those of the newest snapshot.
-	snapshot   int64
+	// serverTime is that of the newest snapshot. unlisted says that ListBlockers has not seen all of it.
 	serverTime time.Duration
+	unlisted   bool
 	// own is the character that the client controls, if any.
 	own *remote
 }
@@ -76,8 +76,10 @@ type remote struct {
 	// despawning says that the game has been told, and that the frame's end removes it.
 	despawning bool
 	replica    *replica.Replica
-	// next takes over from replica once its time comes. It is of another kind.
+	// next takes over from replica once its time comes. It is of another format.
 	next *replica.Replica
+	// format is that which its replicated components were last set by.
+	format *replica.Format
 	// ownerShown says that components.Owner matches the replica.
 	ownerShown bool
 	// keepUntil is the proxy time up to which it stays with nothing to show.
@@ -92,6 +94,8 @@ type remote struct {
 	last           picture.Seen
 	drawn, guessed bool
 	lastSnapshot   int64
+	// guess is for a thing that has been drawn past its newest sample.
+	guess *guess
 }
 
 // Start readies the set for an app.
@@ -109,27 +113,29 @@ func (s *Set) Reset() { s.stream = stream{} }
 // Welcome readies the set for a server's snapshots.
 func (s *Set) Welcome(welcome *wire.Welcome) {
 	s.client = components.ClientID(welcome.Client)
-	s.snapshot = welcome.Snapshot
 	s.serverTime = welcome.Time
 	s.playout.Interval = welcome.Interval
-	s.receiver = replica.Receiver{Format: s.store.Catalog.Rows.Format, Interval: welcome.Interval}
+	s.receiver = replica.Receiver{Family: s.store.Catalog.Family, Interval: welcome.Interval, Newest: welcome.Snapshot}
 }
 
 // ReadSnapshot reads the entities that follow a head. It reports false for a
-// snapshot that a later one has overtaken.
+// duplicate, and for a datagram that a later snapshot has overtaken.
 func (s *Set) ReadSnapshot(r *net.BitReader, head *wire.Snapshot) (bool, error) {
-	number := wire.Unwrap(head.Number, wire.SnapshotBits, s.snapshot)
-	if number <= s.snapshot {
+	number := wire.Unwrap(head.Number, wire.SnapshotBits, s.Snapshot())
+	isLater := number > s.Snapshot()
+	if !s.receiver.Wants(number, head.Part) {
 		return false, nil
 	}
 	serverTime := time.Duration(wire.Unwrap(head.Time, wire.TimeBits, int64(s.serverTime/wire.Unit))) * wire.Unit
-	fresh, err := s.receiver.Read(r, number, serverTime)
+	fresh, err := s.receiver.Read(r, number, head.Part, serverTime)
 	if err != nil {
 		return false, err
 	}
-	s.snapshot = number
-	s.serverTime = serverTime
-	s.playout.Arrive(serverTime)
+	if isLater {
+		s.serverTime = serverTime
+		s.playout.Arrive(serverTime)
+	}
+	s.unlisted = true
 	for _, rp := range fresh {
 		s.remoteFor(components.NetID(rp.ID)).adopt(rp)
 	}
@@ -140,7 +146,7 @@ func (s *Set) ReadSnapshot(r *net.BitReader, head *wire.Snapshot) (bool, error) 
 func (e *remote) adopt(rp *replica.Replica) {
 	old := e.replica
 	e.next = nil
-	if old != nil && old.Kind() != rp.Kind() && old.Audience == replica.Public && rp.Audience == replica.Public {
+	if old != nil && !rp.Format().Extends(old.Format()) && old.Audience == replica.Public && rp.Audience == replica.Public {
 		e.next = rp
 		return
 	}
@@ -152,7 +158,9 @@ func (e *remote) adopt(rp *replica.Replica) {
 }
 
 // kindOf returns the catalog that a replica's rows go by.
-func (s *Set) kindOf(rp *replica.Replica) *catalog.Catalog { return s.store.Catalog.Kinds[rp.Kind()] }
+func (s *Set) kindOf(rp *replica.Replica) *catalog.Catalog {
+	return s.store.Catalog.KindFor(rp.Format())
+}
 
 // KindOf returns the name of a character's kind, or "".
 func (s *Set) KindOf(id components.NetID) string {
@@ -163,7 +171,10 @@ func (s *Set) KindOf(id components.NetID) string {
 }
 
 // Snapshot returns the number of the newest.
-func (s *Set) Snapshot() int64 { return s.snapshot }
+func (s *Set) Snapshot() int64 { return s.receiver.Newest }
+
+// Ack says what has been read up to that.
+func (s *Set) Ack() wire.Ack { return s.receiver.Ack }
 
 // Advance moves proxy time on by a frame, once its snapshots have been read.
 func (s *Set) Advance(dt time.Duration) { s.playout.Advance(dt) }
@@ -176,9 +187,13 @@ func (s *Set) Delay() time.Duration { return s.playout.Delay() }
 
 // ListBlockers tells the world which characters block, as the newest snapshot has them.
 func (s *Set) ListBlockers(worldTime time.Duration) {
+	if !s.unlisted {
+		return
+	}
+	s.unlisted = false
 	s.world.Blockers.Clear()
 	for _, e := range s.entities {
-		if rp := cmp.Or(e.next, e.replica); rp != nil && !rp.Gone {
+		if rp := cmp.Or(e.next, e.replica); rp != nil && !rp.Gone && rp.Format().Kind != replica.Thing {
 			picture.AddBlocker(s.world, &s.kindOf(rp).Rows, e.id, rp.Newest(), worldTime)
 		}
 	}

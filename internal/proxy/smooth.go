@@ -51,6 +51,14 @@ func (s *Smoother) draw(shown *components.Shown, at world.Place, dt time.Duratio
 	shown.Yaw = exact.WrapAngle(at.Yaw + shown.YawOffset)
 }
 
+// decay returns what is left of a thing's offset after a frame.
+func (s *Smoother) decay(offset mgl64.Vec3, dt time.Duration) mgl64.Vec3 {
+	if length := exact.Len(offset); s.Off || length < unseen || !(length <= s.SnapDistance) {
+		return mgl64.Vec3{}
+	}
+	return exact.Scale(offset, exact.Exp(-float64(dt)/float64(s.Time)))
+}
+
 // DrawOwn says where the client's own character is drawn. With instead, it is
 // drawn just there, and not where it is predicted to be.
 func (s *Set) DrawOwn(instead *components.Movement, dt time.Duration) {

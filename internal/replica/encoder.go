@@ -1,137 +1,131 @@
 package replica
 
 import (
-	"math/bits"
-
 	"github.com/surefoot-go/surefoot/net"
 )
 
-// Encoder writes snapshots. It keeps each entry that it has encoded for all the
+// Encoder writes snapshots. It keeps each body that it has encoded for all the
 // viewers that share a baseline. Each goroutine needs its own.
 type Encoder struct {
 	table *Table
-	// snapshot is the last that it has written for any viewer.
+	// snapshot is that of the bodies which it holds.
 	snapshot int64
-	// demand is the steady entries that its viewers took, by source.
-	demand []ageSet
-	// chains holds each source's first index in found, plus one.
-	chains []int32
-	found  []found
-	bits   net.BitWriter
-	picks  []pick
-	bySlot []pick
-	// single holds an entry that is in no chain, until the next.
-	single encoding
+	// cache is a hash table, laid out so that the bodies of one reference lie
+	// together in the order of their sources. used counts its entries.
+	cache []cached
+	used  int
+	// long holds the bodies that do not fit an encoding.
+	long net.BitWriter
+
+	// The rest is memory for one viewer's snapshot.
+	picks, chosen []pick
+	datagrams     []datagram
 }
 
-// ageSet has a bit for each of the steadyAges.
-type ageSet uint16
-
-const steadyAges = 16
-
-// steady is the baseline of a viewer that is sent an entity in every snapshot,
-// and acknowledges each when it is so old. Nearly all entries have such a one.
-func steady(age uint8) reference {
-	return reference{age: uint32(age), newer: age, older: age + 1, audience: Public}
+type cached struct {
+	// tag is zero where there is none.
+	tag uint64
+	encoding
 }
 
-// encoding is an entry's bits. Most fit in head and tail, and any more are in
-// the encoder's, from start.
+// encoding is an entry's body. head has its first bits, and tail the next, if
+// that is all. Otherwise tail says where it starts in the encoder's long.
 type encoding struct {
-	head, tail    uint64
-	start, length int32
+	head, tail uint64
+	length     int32
 }
 
 const (
 	headBits   = 55
 	inlineBits = headBits + 56
+	// probeStep goes far, since an entry's neighbours are likely to be taken too.
+	probeStep = 0x9e3779b1
 )
 
-type found struct {
-	encoding
-	key reference
-	// next goes on with the chain.
-	next int32
-}
-
 // NewEncoder returns an encoder of the table's sources.
-func (t *Table) NewEncoder() *Encoder {
-	t.encoders = append(t.encoders, &Encoder{table: t})
-	return t.encoders[len(t.encoders)-1]
-}
-
-// Prepare follows a source's Record. While its rows are in the cache, it encodes
-// for all encoders the steady entries that viewers took of the last snapshot.
-func (e *Encoder) Prepare(source *Source) {
-	t, index := e.table, int(source.Index)
-	var wanted, prepared ageSet
-	for _, demand := range t.demands {
-		if index < len(demand) {
-			wanted |= demand[index]
-		}
-	}
-	for stale := t.summaries[index].prepared; stale != 0; stale &= stale - 1 {
-		t.prepared[bits.TrailingZeros16(uint16(stale))].heads[index] = 0
-	}
-	for ; wanted != 0; wanted &= wanted - 1 {
-		age := bits.TrailingZeros16(uint16(wanted))
-		if age <= int(source.quiet[Public]) {
-			continue // its viewers hold this row already
-		}
-		e.bits.Reset()
-		if entry := e.encode(source, steady(uint8(age))); entry.length <= inlineBits {
-			t.prepared[age].heads[index], t.prepared[age].tails[index] = uint64(entry.length)<<headBits|entry.head, entry.tail
-			prepared |= 1 << age
-		}
-	}
-	t.summaries[index] = summary{source.quiet, prepared}
-}
+func (t *Table) NewEncoder() *Encoder { return &Encoder{table: t, cache: make([]cached, 64)} }
 
 // catchUp forgets what belongs to an earlier snapshot.
 func (e *Encoder) catchUp() {
-	if t := e.table; e.snapshot != t.snapshot {
-		e.snapshot, e.found, e.chains, e.demand = t.snapshot, e.found[:0], extend(e.chains, t.Len()), extend(e.demand, t.Len())
-		clear(e.chains)
-		clear(e.demand)
-		e.bits.Reset()
+	if e.snapshot == e.table.snapshot {
+		return
+	}
+	e.snapshot = e.table.snapshot
+	if len(e.cache) > max(16*e.used, 1024) {
+		e.cache = make([]cached, len(e.cache)/2)
+	}
+	if e.used > 0 {
+		clear(e.cache)
+	}
+	e.used = 0
+	e.long.Reset()
+}
+
+func tagOf(index int32, key reference) uint64 {
+	return uint64(index) | uint64(key.newer)<<32 | uint64(key.older)<<40 | uint64(key.audience)<<48 | uint64(key.firstEvents)<<52 | 1<<63
+}
+
+// place returns the entry of the cache that has a tag, or the empty one where it belongs.
+func (e *Encoder) place(tag uint64) *cached {
+	mask := uint64(len(e.cache) - 1)
+	for at := tag + (tag>>32)*0x9e3779b97f4a7c15>>40; ; at += probeStep {
+		if c := &e.cache[at&mask]; c.tag == tag || c.tag == 0 {
+			return c
+		}
 	}
 }
 
 // find returns a source's newest row, coded against a baseline. It lasts until the next.
 func (e *Encoder) find(index int32, key reference) *encoding {
-	if age := key.newer; age < steadyAges && key == steady(age) {
-		if e.demand[index] |= 1 << age; e.table.summaries[index].prepared>>age&1 != 0 {
-			head := e.table.prepared[age].heads[index]
-			e.single = encoding{head: head & (1<<headBits - 1), tail: e.table.prepared[age].tails[index], length: int32(head >> headBits)}
-			return &e.single
-		}
+	c := e.place(tagOf(index, key))
+	if c.tag == 0 {
+		c = e.add(index, key)
 	}
-	for at := e.chains[index]; at != 0; at = e.found[at-1].next {
-		if e.found[at-1].key == key {
-			return &e.found[at-1].encoding
-		}
-	}
-	e.found = append(e.found, found{e.encode(e.table.sources[index], key), key, e.chains[index]})
-	e.chains[index] = int32(len(e.found))
-	return &e.found[len(e.found)-1].encoding
+	return &c.encoding
 }
 
-func (e *Encoder) encode(source *Source, key reference) encoding {
+func (e *Encoder) add(index int32, key reference) *cached {
+	e.used++
+	if 2*e.used > len(e.cache) {
+		old := e.cache
+		e.cache = make([]cached, 2*len(old))
+		for _, c := range old {
+			if c.tag != 0 {
+				*e.place(c.tag) = c
+			}
+		}
+	}
 	start := e.begin()
-	source.write(&e.bits, key)
-	return e.since(start)
+	e.table.sources[index].write(&e.long, key)
+	tag := tagOf(index, key)
+	c := e.place(tag)
+	*c = cached{tag, e.since(start)}
+	return c
 }
 
-// begin starts an entry from a whole byte, so that since can read it back.
+// begin starts a body from a whole byte, so that since can read it back.
 func (e *Encoder) begin() (start int) {
-	e.bits.Bits(0, -e.bits.Len()&7)
-	return e.bits.Len()
+	e.long.Bits(0, -e.long.Len()&7)
+	return e.long.Len()
 }
 
 func (e *Encoder) since(start int) encoding {
-	length := e.bits.Len() - start
+	length := e.long.Len() - start
 	var r net.BitReader
-	r.Reset(e.bits.Data()[start/8:])
-	head := r.Bits(min(length, headBits))
-	return encoding{head, r.Bits(max(0, min(length, inlineBits)-headBits)), int32(start), int32(length)}
+	r.Reset(e.long.Data()[start/8:])
+	body := encoding{head: r.Bits(min(length, headBits)), tail: uint64(start), length: int32(length)}
+	if length <= inlineBits {
+		body.tail = r.Bits(max(0, length-headBits))
+		e.long.Truncate(start)
+	}
+	return body
+}
+
+// writeRest writes all of a body but its head.
+func (e *Encoder) writeRest(w *net.BitWriter, body *encoding) {
+	if body.length <= inlineBits {
+		w.Bits(body.tail, max(0, int(body.length)-headBits))
+	} else {
+		w.Append(&e.long, int(body.tail)+headBits, int(body.tail)+int(body.length))
+	}
 }

@@ -1,79 +1,180 @@
 package replica
 
-import "github.com/surefoot-go/surefoot/net"
+import (
+	"errors"
 
-// What an entry does, when it is not a delta with the last entry's ages.
-const (
-	entryDelta = iota
-	entryNew
-	entryGone
+	"github.com/surefoot-go/surefoot/net"
 )
 
-// entryList writes a snapshot's entries, in slot order.
-type entryList struct {
-	w                *net.BitWriter
-	e                *Encoder
-	next             int
-	lastAge, lastGap uint32
+// entryHead is what must be known to read an entry's body: for a delta, the ages
+// of its baseline's rows and its rung. Most entries have the last one's.
+type entryHead uint16
+
+const (
+	// A delta's newer age is never zero, which leaves these free.
+	noHead entryHead = iota << 6
+	newHead
+	goneHead
+	endHead
+)
+
+// onRamp takes the place of a rung for an entry that spells out its lateness.
+const onRamp = 15
+
+func deltaHead(newer, older, rung uint8) entryHead {
+	return entryHead(newer) | entryHead(older)<<6 | entryHead(rung)<<12
 }
 
-func (l *entryList) add(index int, s *slot, body *encoding) {
-	w, head := l.w, min(int(body.length), headBits)
-	if usual := s.hasBaseline && s.age == l.lastAge && s.gap == l.lastGap; usual && index == l.next {
-		w.Bits(body.head<<1|1, 1+head)
-	} else {
-		w.Bits(0b10, 2)
-		w.Uint(uint64(index - l.next))
-		if w.Bool(usual); !usual {
-			l.writeKind(s)
-		}
-		w.Bits(body.head, head)
-	}
-	if l.next = index + 1; body.length > headBits {
-		w.Bits(body.tail, min(int(body.length), inlineBits)-headBits)
-		if body.length > inlineBits {
-			w.Append(&l.e.bits, int(body.start)+inlineBits, int(body.start+body.length))
-		}
-	}
-}
-
-// addSteady is a short cut for the slots after the last entry that were steady
-// at this age and stay so. It returns how many it has aged and written.
-func (l *entryList) addSteady(slots []slot, age uint8) (count int) {
-	if l.lastAge != uint32(age) || l.lastGap != 1 {
-		return 0
-	}
-	w, key, bit, acked := l.w, steady(age), ageSet(1)<<age, uint64(1)<<age>>1
-	prepared, demand := &l.e.table.prepared[age], l.e.demand
-	for ; count < len(slots); count++ {
-		s := &slots[count]
-		head := prepared.heads[s.source]
-		if s.sent&acked == 0 || s.reference != key || head == 0 {
-			break
-		}
-		s.sent, s.gap = s.sent<<1|1, 1
-		demand[s.source] |= bit
-		length := int(head >> headBits)
-		if w.Bits(head<<1|1, 1+min(length, headBits)); length > headBits {
-			w.Bits(prepared.tails[s.source], length-headBits)
-		}
-	}
-	l.next += count
-	return count
-}
-
-func (l *entryList) writeKind(s *slot) {
+func headOf(key reference, s *slot) entryHead {
 	switch {
-	case s.state == owed:
-		l.w.Bits(entryGone, 2)
-	case !s.hasBaseline:
-		l.w.Bits(entryNew, 2)
-	default:
-		l.w.Bits(entryDelta, 2)
-		l.w.Uint(uint64(s.age))
-		l.w.Uint(uint64(s.gap))
-		l.lastAge, l.lastGap = s.age, s.gap
+	case key.newer == 0:
+		return newHead
+	case s.ramping:
+		return deltaHead(key.newer, key.older, onRamp)
+	}
+	return deltaHead(key.newer, key.older, s.rung)
+}
+
+func (h entryHead) newer() int64 { return int64(h & 63) }
+func (h entryHead) older() int64 { return int64(h >> 6 & 63) }
+func (h entryHead) rung() int    { return int(h >> 12) }
+
+func (h entryHead) spellsLateness() bool { return h == newHead || h.rung() == onRamp }
+
+// A head that is not the last one's is a choice: one of the datagram's recent heads, or one of these.
+const (
+	recentHeads = 12
+	choiceDelta = recentHeads + iota - 1
+	choiceNew
+	choiceGone
+	choiceEnd
+	choiceBits = 4
+)
+
+// These are guesses at the bits before a body, among entries that are alike and ones that are not.
+const shortHead, longHead = 3, 12
+
+var errHead = errors.New("an entry's head is not valid")
+
+// entryList is the state that one datagram's entries share, at either end. They go in slot order.
+type entryList struct {
+	next    int
+	last    entryHead
+	recent  [recentHeads]entryHead
+	defined int
+}
+
+func (l *entryList) remember(head entryHead) {
+	l.recent[l.defined%recentHeads] = head
+	l.defined++
+}
+
+func (l *entryList) write(w *net.BitWriter, e *Encoder, p *pick) {
+	length := min(int(p.body.length), headBits)
+	if int(p.slot) == l.next && p.head == l.last && !p.head.spellsLateness() {
+		w.Bits(p.body.head<<1|1, 1+length)
+	} else {
+		l.writeHead(w, int(p.slot), p.head)
+		if p.head.spellsLateness() {
+			countCode.write(w, uint64(p.lateness))
+		}
+		w.Bits(p.body.head, length)
+	}
+	e.writeRest(w, &p.body)
+	l.next = int(p.slot) + 1
+}
+
+func (l *entryList) writeHead(w *net.BitWriter, slot int, head entryHead) {
+	usual := slot == l.next && head == l.last
+	w.Bool(usual)
+	if usual {
+		return
+	}
+	countCode.write(w, uint64(slot-l.next))
+	w.Bool(head == l.last)
+	if head != l.last {
+		l.writeChoice(w, head)
+		l.last = head
 	}
 }
 
-func (l *entryList) end() { l.w.Bits(0, 2) }
+func (l *entryList) writeChoice(w *net.BitWriter, head entryHead) {
+	if head.newer() == 0 {
+		w.Bits(choiceDelta+uint64(head.older()), choiceBits)
+		return
+	}
+	for i, recent := range &l.recent {
+		if recent == head {
+			w.Bits(uint64(i), choiceBits)
+			return
+		}
+	}
+	w.Bits(choiceDelta, choiceBits)
+	countCode.write(w, uint64(head.newer()))
+	countCode.write(w, uint64(max(head.older()-head.newer(), 0)))
+	countCode.write(w, uint64(head.rung()))
+	l.remember(head)
+}
+
+// endBits is what end writes.
+const endBits = 4 + choiceBits + 1
+
+// end ends the list, and says whether the snapshot goes on in another datagram.
+func (l *entryList) end(w *net.BitWriter, more bool) {
+	l.last = noHead
+	l.writeHead(w, l.next, endHead)
+	w.Bool(more)
+}
+
+// read reads all that comes before the next entry's body.
+func (l *entryList) read(r *net.BitReader) (slot int, head entryHead, lateness int) {
+	slot = l.next
+	if !r.Bool() {
+		slot += countCode.readUpTo(r, MaxSlots)
+		if !r.Bool() {
+			l.last = l.readChoice(r)
+		}
+	}
+	l.next = slot + 1
+	switch head = l.last; {
+	case head == endHead:
+	case head == noHead || slot >= MaxSlots || head.rung() >= len(periods) && head.rung() != onRamp:
+		r.Fail(errHead)
+	case head.spellsLateness():
+		lateness = countCode.readUpTo(r, maxLateness)
+	default:
+		lateness = latenessOf(head.rung())
+	}
+	if r.Err() != nil {
+		return 0, endHead, 0
+	}
+	return slot, head, lateness
+}
+
+func (l *entryList) readChoice(r *net.BitReader) entryHead {
+	switch choice := r.Bits(choiceBits); choice {
+	case choiceNew:
+		return newHead
+	case choiceGone:
+		return goneHead
+	case choiceEnd:
+		return endHead
+	case choiceDelta:
+		return l.readDeltaHead(r)
+	default:
+		return l.recent[choice]
+	}
+}
+
+func (l *entryList) readDeltaHead(r *net.BitReader) entryHead {
+	newer, older := countCode.readUpTo(r, maxDepth-1), 0
+	if gap := countCode.readUpTo(r, maxDepth-1-newer); gap > 0 {
+		older = newer + gap
+	}
+	head := deltaHead(uint8(newer), uint8(older), uint8(countCode.readUpTo(r, onRamp)))
+	if newer == 0 {
+		return noHead
+	}
+	l.remember(head)
+	return head
+}

@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"github.com/surefoot-go/surefoot/internal/schema"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
@@ -59,16 +60,40 @@ func (l *eventLog) stamp(snapshot, stamp int64) {
 	}
 }
 
-// write writes the newest events, up to count, that leave w no longer than end.
-// Each has for its Number how many intervals before now it happened.
-func (l *eventLog) write(w *net.BitWriter, f *Format, count uint8, end int, now, interval int64) {
+// countBy returns the count as a snapshot had it, or the oldest that it can serve.
+func (l *eventLog) countBy(snapshot int64) uint8 {
+	later := uint8(0)
+	for later < l.held && l.back(later+1).snapshot > snapshot {
+		later++
+	}
+	return l.count - later
+}
+
+// eventRun is so many events, the last of which brought the count to upTo.
+type eventRun struct{ upTo, count uint8 }
+
+// places returns the places from the end of the run's oldest and newest events that the log has.
+func (l *eventLog) places(run eventRun) (oldest, newest int) {
+	later := int(l.count - run.upTo)
+	return min(later+int(run.count), int(l.held)), later + 1
+}
+
+// eventAge returns how many intervals before now an event happened.
+func eventAge(e *loggedEvent, now, interval int64) uint16 {
+	return uint16(min(max(now-e.stamp+interval/2, 0)/interval, maxEventAge))
+}
+
+// write writes the newest events of a run that leave w no longer than end. Each has its age for its Number.
+func (l *eventLog) write(w *net.BitWriter, types []*schema.Layout, run eventRun, end int, now, interval int64) {
 	start := w.Len()
-	for count = min(count, l.held); ; count -= 1 + count/8 {
-		w.Uint(uint64(count))
-		for n := count; n > 0; n-- {
-			event := l.back(n).Payload
-			event.Number = uint16(min(max(now-l.back(n).stamp+interval/2, 0)/interval, maxEventAge))
-			event.Write(w, f.Events)
+	oldest, newest := l.places(run)
+	for count := max(oldest-newest+1, 0); ; count -= 1 + count/8 {
+		countCode.write(w, uint64(count))
+		for n := newest + count - 1; n >= newest; n-- {
+			logged := l.back(uint8(n))
+			event := logged.Payload
+			event.Number = eventAge(logged, now, interval)
+			event.Write(w, types)
 		}
 		if w.Len() <= end || count == 0 {
 			return

@@ -9,37 +9,33 @@ type farewell struct {
 	unseen uint8
 }
 
-// Dismiss is Hide for an entity that no longer exists. Its last events go with its removal.
-func (v *Viewer) Dismiss(index int, t *Table) {
+// dismiss is Hide for an entity that no longer exists. Its last events go with its removal.
+func (v *Viewer) dismiss(index int) {
 	s := &v.slots[index]
-	source, seen := t.sources[s.source], s.firstEvents
-	if s.hasBaseline {
-		seen = uint8(source.row(v.written - int64(s.newer))[laneEvents])
+	source, seen := v.table.sources[s.source], s.firstEvents
+	if s.held != 0 {
+		seen = source.events.countBy(v.snapshotOf(s, s.held))
 	}
 	if s.state == shown && s.audience != CharacterOwner && seen != source.events.count {
 		if v.farewells == nil {
 			v.farewells = map[int]farewell{}
 		}
-		v.farewells[index] = farewell{source, min(source.events.count-seen, maxEvents)}
+		v.farewells[index] = farewell{source, source.events.count - seen}
 	}
 	v.Hide(index)
 }
 
-// plainRemoval is the encoding of an entity that is gone, with no events.
-var plainRemoval = encoding{length: 1}
-
-// removal returns the entry of an owed slot. It lasts until the encoder's next.
-func (v *Viewer) removal(index int, e *Encoder) *encoding {
+// removal returns the body of an owed slot's entry.
+func (v *Viewer) removal(index int, e *Encoder) encoding {
 	f, ok := v.farewells[index]
 	if !ok {
-		return &plainRemoval
+		return encoding{length: 1}
 	}
-	start := e.begin()
-	e.bits.Bool(true)
-	e.bits.Bits(uint64(f.source.events.count), 8)
-	f.source.events.write(&e.bits, f.source.format, f.unseen, start+maxEntryBits, 0, 1)
-	e.single = e.since(start)
-	return &e.single
+	start, log := e.begin(), &f.source.events
+	e.long.Bool(true)
+	e.long.Bits(uint64(log.count), 8)
+	log.write(&e.long, f.source.format.family.Events, eventRun{upTo: log.count, count: f.unseen}, start+maxEntryBits, 0, 1)
+	return e.since(start)
 }
 
 func (rc *Receiver) readRemoval(r *net.BitReader, entry *staged) {

@@ -7,6 +7,7 @@
 package replica
 
 import (
+	"slices"
 	"time"
 
 	"github.com/surefoot-go/surefoot/internal/schema"
@@ -41,53 +42,62 @@ const (
 	stampUnit = 500 * time.Microsecond
 	// MaxSlots is the most entities that one viewer can have.
 	MaxSlots = 4096
-	// MaxLaneBits leaves room in a datagram for an entity's events.
+	// MaxLaneBits is the largest Size of a format. It leaves room in a datagram for an entity's events.
 	MaxLaneBits = 8 * 600
 	// maxDepth is what a slot's record of sent snapshots can hold.
 	maxDepth = 64
+	// Thing is the Kind of an entity that is no character.
+	Thing = -1
 )
 
-// Format is what both ends know of the lanes.
+// Format is what both ends know of one entity's lanes: those of its kind, and
+// then those of each part that it has had, in the order that it got them.
 type Format struct {
 	Codes []schema.Code
 	Zero  []uint32
-	// Events are the types of event.
-	Events []*schema.Layout
-	// Kinds has the format of each kind of character, and Kind is this one's place there.
-	Kinds []*Format
+	// Kind is the number of a kind of character, or Thing.
 	Kind  int
-	// groups lists each audience's lanes by component, so that one bit can
-	// stand for a component that has not changed.
-	groups [audiences][][]int
+	Parts []Placed
+	// Size is the most bits that its lanes can take.
+	Size int
+
+	family *Family
 	lanes  [audiences][]int
 	// A client keeps the row before a change of keptLane until it is KeepFor old.
 	keptLane int
+	// longer has the formats that add one part to this, by the part's type.
+	longer map[int]*Format
+}
+
+// Placed is a part in a format.
+type Placed struct {
+	// Type indexes Family.Parts, and At is the part's first lane.
+	Type, At int
 }
 
 // NewFormat returns a format of the first lanes alone.
-func NewFormat(events []*schema.Layout) *Format {
-	f := &Format{Events: events}
-	for _, bits := range []int{3, 3, 8} {
-		f.AddLane(schema.Unsigned(bits), 0)
-	}
-	f.AddGroup(Public, []int{lanePublicAwake, laneEvents})
-	f.AddGroup(Owner, []int{laneOwnerAwake, laneEvents})
+func NewFormat() *Format {
+	f := &Format{}
+	f.AddLane(schema.Unsigned(3), 0, Public)
+	f.AddLane(schema.Unsigned(3), 0, Owner)
+	f.AddLane(schema.Unsigned(8), 0, Public, Owner)
 	return f
 }
 
-// AddLane adds a lane with the value that it is first coded against, and returns its index.
-func (f *Format) AddLane(code schema.Code, zero uint32) int {
-	f.Codes, f.Zero = append(f.Codes, code), append(f.Zero, zero)
-	return len(f.Codes) - 1
+// AddLane adds a lane that some audiences are sent, with the value that it is
+// first coded against. It returns the lane's index.
+func (f *Format) AddLane(code schema.Code, zero uint32, sentTo ...Audience) int {
+	lane := len(f.Codes)
+	f.Codes = append(f.Codes, code)
+	f.Zero = append(f.Zero, zero)
+	f.Size += laneSize(code)
+	for _, audience := range sentTo {
+		f.lanes[audience] = append(f.lanes[audience], lane)
+	}
+	return lane
 }
 
-// AddGroup lets an audience see lanes that tend to change together.
-func (f *Format) AddGroup(audience Audience, lanes []int) {
-	if len(lanes) > 0 {
-		f.groups[audience] = append(f.groups[audience], lanes)
-		f.lanes[audience] = append(f.lanes[audience], lanes...)
-	}
-}
+func laneSize(code schema.Code) int { return 2 + code.WorstBits() }
 
 // KeepFor is how far Keep reaches back.
 const KeepFor = 750 * time.Millisecond
@@ -95,14 +105,18 @@ const KeepFor = 750 * time.Millisecond
 // Keep has a client's RowAt reach back past each recent change of this lane.
 func (f *Format) Keep(lane int) { f.keptLane = lane }
 
-// WorstBits returns the most that an entity's lanes can take.
-func (f *Format) WorstBits() int {
-	total := 0
-	for _, code := range f.Codes {
-		total += 2 + code.WorstBits()
-	}
-	return total
+// Has reports whether the format has a part of this type.
+func (f *Format) Has(part int) bool {
+	return slices.ContainsFunc(f.Parts, func(p Placed) bool { return p.Type == part })
 }
+
+// Extends reports whether the format is another, or that with more parts at its end.
+func (f *Format) Extends(other *Format) bool {
+	return f.Kind == other.Kind && len(f.Parts) >= len(other.Parts) && slices.Equal(f.Parts[:len(other.Parts)], other.Parts)
+}
+
+// widen returns a row of a format that this one extends, with the parts that it lacks absent.
+func (f *Format) widen(row []uint32) []uint32 { return append(row, f.Zero[len(row):]...) }
 
 // depthFor returns how many snapshots a source keeps: 1.6 s of them where it can.
 func depthFor(interval time.Duration) int {

@@ -1,192 +1,263 @@
 package replica
 
 import (
-	"math/rand/v2"
-	"reflect"
+	"fmt"
+	"math"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/surefoot-go/surefoot/internal/schema"
-	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
 
-const interval = 50 * time.Millisecond
-
-// testFormat has a wide lane, an angle, a flag and, last, an owner-only lane.
-func testFormat(t testing.TB) *Format {
-	event, err := schema.Of(reflect.TypeFor[struct{ Serial uint8 }]())
-	require.NoError(t, err)
-	f := NewFormat([]*schema.Layout{event})
-	var lanes []int
-	for _, bits := range []int{32, 16, 1, 16} {
-		lanes = append(lanes, f.AddLane(schema.Unsigned(bits), 0))
-	}
-	f.AddGroup(Public, lanes[:3])
-	f.AddGroup(Owner, lanes)
-	f.AddGroup(CharacterOwner, lanes[3:])
-	return f
-}
-
-type model struct {
-	source   *Source
-	audience Audience
-	slot     int // -1 while hidden
-	values   [4]uint32
-	speed    uint32
-	history  map[int64][4]uint32
-	emitted  uint8
-}
-
 // A viewer's every sample must be what the server recorded, whatever is lost,
-// however entities rest, wake and change hands, and once all is quiet it must be
-// sent nothing.
+// however entities rest, wake, grow, change hands and die, and once all is quiet
+// it must be sent nothing.
 func TestAViewerAlwaysDecodesTheTruth(t *testing.T) {
-	for seed := range uint64(60) {
-		random, f := rand.New(rand.NewPCG(seed, 0)), testFormat(t)
-		loss, delay, budget := random.Float64()/2, int64(random.IntN(45)), []int{300, 8000}[seed%2]
-		var viewer Viewer
-		table := Table{Interval: interval}
-		encoder := table.NewEncoder()
-		receiver, replicas := Receiver{Format: f, Interval: interval}, map[uint32]*Replica{}
-		models := make([]*model, 12)
-		for i := range models {
-			models[i] = &model{source: table.Add(uint32(i+1), f), slot: -1, history: map[int64][4]uint32{}}
+	rooms := []Room{{Usual: 64, Now: 64, Single: 64}, {Usual: 150, Now: 200}, {Usual: 4000, Now: 4000}, {Usual: 1500, Now: 2000}}
+	for seed := range uint64(48) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { playAtRandom(t, seed, rooms[seed%4], []int{12, 30, 12, 400}[seed%4]) })
+	}
+}
+
+func playAtRandom(t *testing.T, seed uint64, room Room, count int) {
+	const busyUntil, end = 500, 800
+	r := newRig(t, seed)
+	random := r.random
+	loss, delay := random.Float64()/2, int64(random.IntN(45))
+	answers, lastEvent := map[int64]answer{}, map[*Replica]uint8{}
+	for r.snapshot < end {
+		busy := r.snapshot < busyUntil
+		if busy {
+			r.turnOver(count)
+			r.record(func(m *model) { m.wander(random) })
+			r.showAndHide()
+		} else {
+			loss, delay = 0, min(delay, 20)
+			r.record(func(*model) {})
 		}
-		acks, lastEvent := map[int64]int64{}, map[*Replica]uint8{}
-		for snapshot := int64(1); snapshot <= 700; snapshot++ {
-			busy, now := snapshot < 500, time.Duration(snapshot)*interval
-			if !busy {
-				loss, delay = 0, min(delay, 20)
+		if a, ok := answers[r.snapshot]; ok {
+			r.viewer.Acknowledge(a.newest, &a.ack)
+		}
+		if out := r.write(room); r.snapshot == end {
+			require.Zero(t, out.Updates)
+		}
+		if outage := r.snapshot/100 == 2 && seed%3 == 0; outage {
+			continue
+		}
+		r.deliver(loss)
+		if random.Float64() >= loss {
+			answers[r.snapshot+1+delay] = r.answer()
+		}
+		for _, rp := range r.replicas {
+			rp.At(rp.TimeAt(r.now() - 2*interval))
+			if last := rp.Samples[len(rp.Samples)-1].Snapshot; last == r.snapshot {
+				r.requireTrue(rp, last)
 			}
-			for _, m := range models {
-				m.step(random, &viewer, snapshot, busy)
+			for event := rp.NextEvent(r.now() + time.Second); event != nil; event = rp.NextEvent(r.now() + time.Second) {
+				require.Greater(t, event.Data[0], lastEvent[rp], "events come once, in order")
+				lastEvent[rp] = event.Data[0]
 			}
-			viewer.Ack(acks[snapshot])
-			var w net.BitWriter
-			prepare(encoder, snapshot)
-			if written := viewer.Write(&w, encoder, budget); snapshot == 700 {
-				require.Zero(t, written, "seed %d", seed)
-			}
-			if outage := snapshot/100 == 2 && seed%3 == 0; outage || random.Float64() < loss {
+		}
+	}
+	for id, m := range r.models {
+		rp := r.replicas[id]
+		if _, _, isShown := r.slotOf(m); isShown && slices.Contains(r.ids, id) {
+			require.False(t, rp.Gone)
+			r.requireTrue(rp, end)
+		} else {
+			require.True(t, rp == nil || rp.Gone)
+		}
+	}
+}
+
+// turnOver removes an entity now and then, and keeps up their count.
+func (r *rig) turnOver(count int) {
+	if i := r.random.IntN(10 * count); i < len(r.ids) {
+		r.table.Remove(r.models[r.ids[i]].source)
+		r.ids = slices.Delete(r.ids, i, i+1)
+	}
+	for len(r.ids) < count {
+		r.add(Thing+r.random.IntN(2), 100*r.random.Float64())
+	}
+}
+
+func (r *rig) showAndHide() {
+	for range 1 + len(r.ids)/10 {
+		m := r.models[r.ids[r.random.IntN(len(r.ids))]]
+		if slot, _, isShown := r.slotOf(m); !isShown {
+			r.viewer.Show(m.source, Audience(max(r.random.IntN(12)-9, 0)), 1, r.viewer.EarlierEvents(m.source))
+		} else if r.random.IntN(10) == 0 {
+			r.viewer.Hide(slot)
+		}
+	}
+}
+
+// crowd shows the viewer so many characters that keep moving, a tenth of a metre apart.
+func crowd(t testing.TB, count int) *rig {
+	r := newRig(t, 1)
+	for i := range count {
+		r.add(0, float64(i)/10).speed = 100
+	}
+	r.record((*model).advance)
+	for _, id := range r.ids {
+		r.viewer.Show(r.models[id].source, Public, 1, 0)
+	}
+	r.write(Room{Usual: 1000, Now: 1000})
+	return r
+}
+
+func (r *rig) play(room Room, change func(*model)) Outcome {
+	r.record(change)
+	a := r.answer()
+	r.viewer.Acknowledge(a.newest, &a.ack)
+	out := r.write(room)
+	r.deliver(0)
+	return out
+}
+
+func TestEntitiesTakeSteadyTurnsByDistance(t *testing.T) {
+	r, room := crowd(t, 600), Room{Usual: 1500, Now: 2000}
+	for range 200 {
+		r.play(room, (*model).advance)
+	}
+	for range 48 {
+		out := r.play(room, (*model).advance)
+		assert.Zero(t, out.Starved)
+		assert.Positive(t, out.Deferred)
+		assert.Less(t, out.Bytes, room.Now)
+	}
+	lastPeriod := int64(1)
+	for _, id := range r.ids {
+		rp := r.replicas[id]
+		s := rp.Samples[len(rp.Samples)-3:]
+		period := s[2].Snapshot - s[1].Snapshot
+		require.Equal(t, period, s[1].Snapshot-s[0].Snapshot, "entity %d", id)
+		require.Equal(t, time.Duration(period-1)*interval, rp.Lateness(), "it covers its own gaps")
+		require.True(t, period == 1 || id > 50, "near ones are sent every time")
+		require.GreaterOrEqual(t, 2*period, lastPeriod)
+		lastPeriod = period
+	}
+	assert.Greater(t, lastPeriod, int64(3))
+}
+
+func TestTheServerKnowsWhatWasDrawnAsTheBudgetChanges(t *testing.T) {
+	r, compared := crowd(t, 300), 0
+	var drawn Replica
+	lastTime := map[uint32]time.Duration{}
+	for step := range 500 {
+		bytes := []int{4000, 700, 1500, 500, 4000}[step/100]
+		r.play(Room{Usual: bytes, Now: bytes * 3 / 2}, (*model).advance)
+		proxyTime := r.now() - 3*interval
+		for _, id := range r.ids {
+			rp := r.replicas[id]
+			if step < 20 {
 				continue
 			}
-			var r net.BitReader
-			r.Reset(w.Data())
-			fresh, err := receiver.Read(&r, snapshot, now)
-			require.NoError(t, err, "seed %d, snapshot %d", seed, snapshot)
-			for _, rp := range fresh {
-				replicas[rp.ID] = rp
+			at := rp.TimeAt(proxyTime)
+			if last, ok := lastTime[id]; ok {
+				require.InDelta(t, 1, float64(at-last)/float64(interval), 0.7, "its time runs on: entity %d at step %d", id, step)
 			}
-			if random.Float64() >= loss {
-				acks[snapshot+1+delay] = snapshot
+			lastTime[id] = at
+			span, overdue := rp.At(at)
+			if overdue > 0 {
+				delete(lastTime, id) // the budget has just fallen, and it is drawn by guesswork
 			}
-			for id, rp := range replicas {
-				rp.At(now - 2*interval)
-				last := rp.Samples[len(rp.Samples)-1]
-				models[id-1].require(t, rp, last.Snapshot)
-				for event := rp.NextEvent(now + time.Second); event != nil; event = rp.NextEvent(now + time.Second) {
-					require.Greater(t, event.Data[0], lastEvent[rp], "events come once, in order")
-					lastEvent[rp] = event.Data[0]
-				}
-			}
-		}
-		for i, m := range models {
-			if rp := replicas[uint32(i+1)]; m.slot >= 0 {
-				require.False(t, rp.Gone)
-				m.require(t, rp, 700)
-			} else {
-				require.True(t, rp == nil || rp.Gone)
+			if !r.viewer.Drawn(r.models[id].source, &drawn) {
+				require.Equal(t, proxyTime, at)
+			} else if overdue == 0 && at > r.now()-18*interval {
+				require.Equal(t, at, drawn.TimeAt(proxyTime), "entity %d at step %d", id, step)
+				onServer, _ := drawn.At(at)
+				require.Equal(t, span.Share, onServer.Share)
+				require.Equal(t, span.To[FirstLane:], onServer.To[FirstLane:])
+				compared++
 			}
 		}
 	}
+	assert.Greater(t, compared, 50_000)
+	for _, rp := range r.replicas {
+		require.Zero(t, rp.Lateness(), "with room again, all are on time")
+	}
 }
 
-func (m *model) step(random *rand.Rand, viewer *Viewer, snapshot int64, busy bool) {
-	switch roll := random.IntN(120); {
-	case !busy || roll < 3:
-		m.speed = 0
-	case roll < 5:
-		m.speed = random.Uint32() >> random.IntN(32)
-	case roll < 7:
-		m.values[2] ^= 1
-	case roll < 9:
-		m.values[3] = uint32(random.IntN(1 << 16))
-	case roll < 14:
-		m.emitted++
-		m.source.Emit(&wire.Payload{Data: [wire.MaxPayload]byte{m.emitted}})
+func TestEntitiesAtRestAreNotLookedAtUntilTheyWake(t *testing.T) {
+	r, room := crowd(t, 200), Room{Usual: 4000, Now: 4000}
+	for range 50 {
+		r.play(room, func(*model) {})
 	}
-	m.values[0], m.values[1] = m.values[0]+m.speed, (m.values[1]-m.speed)%(1<<16)
-	m.history[snapshot] = m.values
-	copy(m.source.Next(snapshot)[FirstLane:], m.values[:])
-	m.source.Record(snapshot, time.Duration(snapshot)*interval+time.Duration(random.IntN(80))*time.Millisecond)
-	switch {
-	case !busy:
-	case m.slot < 0 && random.IntN(10) == 0:
-		m.audience = Audience(random.IntN(int(audiences)))
-		viewer.Show(m.source, m.audience, 1, viewer.EarlierEvents(m.source))
-		for slot := range viewer.Slots() {
-			if index, _, ok := viewer.In(slot); ok && index == m.source.Index {
-				m.slot = slot
-			}
+	assert.Equal(t, make([][wheelSize]uint64, 4), r.viewer.wheel)
+	out := r.play(room, func(m *model) {
+		if m.source.ID() == 77 {
+			m.advance()
 		}
-	case m.slot >= 0 && random.IntN(100) == 0:
-		viewer.Hide(m.slot)
-		m.slot = -1
-	}
+	})
+	assert.Equal(t, 1, out.Updates)
+	r.requireTrue(r.replicas[77], r.snapshot)
 }
 
-func (m *model) require(t *testing.T, rp *Replica, snapshot int64) {
-	want := m.history[snapshot]
-	switch rp.Audience {
-	case Public:
-		want[3] = 0
-	case CharacterOwner:
-		want = [4]uint32{3: want[3]}
+func TestAThingKeepsItsRingOnlyWhileItChanges(t *testing.T) {
+	r := newRig(t, 1)
+	m := r.add(Thing, 0)
+	m.gainPart(r.random)
+	m.speed = 1
+	rest := func(*model) {}
+	r.record(rest)
+	r.record(rest)
+	assert.Len(t, m.source.stamps, 1)
+	r.record((*model).advance)
+	assert.Len(t, m.source.stamps, r.table.depth)
+	for range r.table.depth + 2 {
+		r.record(rest)
 	}
-	if got := rp.Newest()[FirstLane:]; !slices.Equal(want[:], got) {
-		require.Equal(t, want[:], got)
-	}
+	assert.Len(t, m.source.stamps, 1)
+	assert.Equal(t, m.row, m.source.Newest())
 }
 
-func prepare(e *Encoder, snapshot int64) {
-	e.table.Begin(snapshot)
-	for _, source := range e.table.sources {
-		e.Prepare(source)
+func TestEveryCodeReadsWhatItWrote(t *testing.T) {
+	values := []int64{math.MaxInt64, math.MinInt64, 1 << 32, -1 << 32}
+	for v := int64(-5000); v < 5000; v++ {
+		values = append(values, v)
+	}
+	for _, c := range []*code{countCode, stampCode, distanceCode, angleCode} {
+		var w net.BitWriter
+		for _, v := range values {
+			c.writeInt(&w, v)
+		}
+		var r net.BitReader
+		r.Reset(w.Data())
+		for _, v := range values {
+			require.Equal(t, v, c.readInt(&r))
+		}
+		require.NoError(t, r.End())
 	}
 }
 
 func FuzzReceiver(f *testing.F) {
-	format := testFormat(f)
-	var viewer Viewer
+	source := newRig(f, 1)
 	var packets [][]byte
-	table := Table{Interval: interval}
-	encoder := table.NewEncoder()
-	m, random := &model{source: table.Add(1, format), slot: -1, history: map[int64][4]uint32{}, speed: 900}, rand.New(rand.NewPCG(1, 1))
-	for snapshot := int64(1); snapshot <= 40; snapshot++ {
-		m.step(random, &viewer, snapshot, true)
-		var w net.BitWriter
-		viewer.Ack(snapshot - 2)
-		prepare(encoder, snapshot)
-		viewer.Write(&w, encoder, 8000)
-		packets = append(packets, w.Data())
-		f.Add(w.Data(), uint8(snapshot-1))
+	for i := range 60 {
+		source.turnOver(6)
+		source.record(func(m *model) { m.wander(source.random) })
+		source.showAndHide()
+		a := source.answer()
+		source.viewer.Acknowledge(a.newest, &a.ack)
+		source.write(Room{Usual: 40, Now: 200})
+		source.deliver(0)
+		packets = append(packets, source.sent[0])
+		f.Add(source.sent[0], uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, at uint8) {
-		receiver := Receiver{Format: format, Interval: interval}
+		r := newRig(t, 1)
 		for i, packet := range slices.Insert(slices.Clone(packets), int(at)%len(packets), data) {
-			var r net.BitReader
-			r.Reset(packet)
-			_, _ = receiver.Read(&r, int64(i+1), time.Duration(i+1)*interval)
-			for _, rp := range receiver.slots {
-				if rp != nil {
-					span, _ := rp.At(time.Duration(i-1) * interval)
-					require.False(t, span.Share != span.Share)
-					require.Len(t, span.To, len(format.Zero))
-				}
+			_ = r.read(packet)
+			for _, rp := range r.replicas {
+				span, _ := rp.At(rp.TimeAt(time.Duration(i-1) * interval))
+				require.False(t, math.IsNaN(span.Share))
+				require.Len(t, span.From, len(rp.format.Zero))
+				require.Len(t, span.To, len(rp.format.Zero))
 			}
 		}
 	})

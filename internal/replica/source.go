@@ -1,12 +1,12 @@
 package replica
 
 import (
+	"slices"
 	"time"
 	"unsafe"
 
 	"github.com/surefoot-go/surefoot/internal/prefetch"
 	"github.com/surefoot-go/surefoot/internal/wire"
-	"github.com/surefoot-go/surefoot/net"
 )
 
 // Source is an entity's recent rows on the server, one a snapshot.
@@ -14,17 +14,15 @@ type Source struct {
 	// Index is its place in its Table.
 	Index int32
 	id    uint32
-	// quiet counts the snapshots since each audience's lanes changed, up to maxDepth.
-	quiet [audiences]uint8
-	// droppedEvents is the event count of the row that the newest replaced.
-	droppedEvents uint8
 
-	format        *Format
-	interval      int64 // in stamp units
-	first, newest int64
-	rows          []uint32
-	stamps        []stamps
-	events        eventLog
+	table  *Table
+	format *Format
+	// These are snapshots: the first and newest recorded, and the first of the present format.
+	first, newest, widened int64
+	// rows and stamps are rings. A thing at rest has one row, which stands for all.
+	rows   []uint32
+	stamps []stamps
+	events eventLog
 }
 
 // stamps are a row's times, in stamp units. An audience's stands still while its
@@ -34,23 +32,19 @@ type stamps struct {
 	sent   [audiences]int64
 }
 
-// reference is all that an entry's bits depend on, besides the source.
-type reference struct {
-	// age is how many snapshots ago the viewer was sent its newer baseline row.
-	age uint32
-	// newer and older are the ages of rows that equal the viewer's two, or zero for none.
-	newer, older uint8
-	audience     Audience
-	// firstEvents is the count after which events are news to a viewer with no baseline.
-	firstEvents uint8
+func newSource(t *Table, id uint32, format *Format) *Source {
+	s := &Source{id: id, table: t, format: format, rows: slices.Clone(format.Zero), stamps: make([]stamps, 1)}
+	if format.Kind != Thing {
+		s.resize(t.depth)
+	}
+	return s
 }
 
-func newSource(id uint32, format *Format, interval time.Duration) *Source {
-	depth := depthFor(interval)
-	return &Source{
-		id: id, format: format, interval: int64(interval / stampUnit),
-		rows: make([]uint32, depth*len(format.Codes)), stamps: make([]stamps, depth),
-	}
+// resize makes the rings so many copies of the newest row.
+func (s *Source) resize(depth int) {
+	row, now := s.Newest(), *s.stampsOf(s.newest)
+	s.rows = slices.Repeat(row, depth)
+	s.stamps = slices.Repeat([]stamps{now}, depth)
 }
 
 func (s *Source) stampsOf(snapshot int64) *stamps { return &s.stamps[int(snapshot)&(len(s.stamps)-1)] }
@@ -60,92 +54,130 @@ func (s *Source) row(snapshot int64) []uint32 {
 	return s.rows[int(snapshot)&(len(s.stamps)-1)*lanes:][:lanes]
 }
 
+// Newest returns the last recorded row.
+func (s *Source) Newest() []uint32 { return s.row(s.newest) }
+
 // ID returns its entity's network id.
 func (s *Source) ID() uint32 { return s.id }
 
-// Kind returns the number of its format.
-func (s *Source) Kind() int { return s.format.Kind }
+// Format returns that of all its rows.
+func (s *Source) Format() *Format { return s.format }
+
+// Widen moves the source to a format that extends its own, just before a Record.
+func (s *Source) Widen(format *Format) {
+	rows := make([]uint32, 0, len(s.stamps)*len(format.Codes))
+	for row := range slices.Chunk(s.rows, len(s.format.Codes)) {
+		rows = append(append(rows, row...), format.Zero[len(row):]...)
+	}
+	s.rows = rows
+	s.format = format
+	s.widened = s.newest + 1
+}
 
 // Emit adds an event for the entity's viewers.
 func (s *Source) Emit(event *wire.Payload) {
-	s.events.add(event, s.newest+1, s.newest-int64(len(s.stamps)))
+	s.events.add(event, s.newest+1, s.newest-int64(s.table.depth))
 }
 
 // EventCount counts its events so far, and wraps.
 func (s *Source) EventCount() uint8 { return s.events.count }
 
-// Next returns the row for the caller to fill, from FirstLane on, before Record.
-// Snapshots are numbered one after another, from 1.
-func (s *Source) Next(snapshot int64) []uint32 {
-	row := s.row(snapshot)
-	s.droppedEvents = uint8(row[laneEvents])
-	return row
-}
+// RecordedEvents is that count as its newest row has it.
+func (s *Source) RecordedEvents() uint8 { return uint8(s.Newest()[laneEvents]) }
 
 // Prefetch asks for a source that will be recorded soon.
 func (s *Source) Prefetch() { prefetch.Bytes(unsafe.Pointer(s), unsafe.Sizeof(*s)) }
 
-// PrefetchRows asks for its next row and those that are likely baselines. Call
-// it a while after Prefetch.
-func (s *Source) PrefetchRows() {
-	const rows = 5
-	for snapshot := s.newest + 1; snapshot > s.newest+1-rows; snapshot-- {
+// PrefetchRows asks for the rows that Record uses. Call it a while after Prefetch.
+func (s *Source) PrefetchRows() { s.prefetchRows(s.newest+1, 2) }
+
+func (s *Source) prefetchRows(newest, count int64) {
+	for snapshot := newest; snapshot > newest-count; snapshot-- {
 		prefetch.Slice(s.row(snapshot))
 		prefetch.Value(s.stampsOf(snapshot))
 	}
 }
 
-// Record ends a snapshot's row, which holds the entity's state at time t.
-func (s *Source) Record(snapshot int64, t time.Duration) {
-	row, now, stamp := s.row(snapshot), s.stampsOf(snapshot), int64((t+stampUnit/2)/stampUnit)
-	row[laneEvents], s.newest = uint32(s.events.count), snapshot
+// Record takes the table's snapshot of the entity, as it was at time t. The
+// caller has filled the row from FirstLane on.
+func (s *Source) Record(row []uint32, t time.Duration) {
+	stamp := int64((t + stampUnit/2) / stampUnit)
+	row[laneEvents] = uint32(s.events.count)
 	if s.first == 0 {
-		s.events.stamp(0, stamp)
-		row[lanePublicAwake], row[laneOwnerAwake] = maxAwake, maxAwake
-		s.first, *now = snapshot, stamps{stamp, [audiences]int64{stamp, stamp, stamp}}
+		s.recordFirst(row, stamp)
 		return
 	}
-	last := s.row(snapshot - 1)
-	row[lanePublicAwake], row[laneOwnerAwake] = last[lanePublicAwake], last[laneOwnerAwake]
-	*now = *s.stampsOf(snapshot - 1)
+	table, last, now := s.table, s.Newest(), *s.stampsOf(s.newest)
 	// With no move since the last snapshot, an unchanged row does not mean rest.
 	advanced := stamp > now.actual
 	stamp = max(stamp, now.actual+1)
 	if row[laneEvents] != last[laneEvents] {
-		s.events.stamp(snapshot, stamp)
+		s.events.stamp(table.snapshot, stamp)
 	}
+	changed := s.compare(row, last, advanced)
+	summary, depth, dormant := &table.summaries[s.Index], uint32(table.depth), true
 	for audience := range audiences {
-		differs := s.differs(audience, row, last)
-		if audience != CharacterOwner {
-			if awake := &row[audience]; differs {
-				*awake = min(*awake+1, maxAwake)
-			} else if advanced && *awake != 0 {
-				*awake, differs = 0, true
-			}
+		quiet := table.quiet(s.Index, audience)
+		if changed[audience] {
+			summary.woke = summary.woke || quiet >= depth
+			summary.changed[audience] = uint32(table.snapshot)
+			now.sent[audience] = stamp
 		}
-		if s.quiet[audience] = min(s.quiet[audience]+1, maxDepth); differs {
-			s.quiet[audience], now.sent[audience] = 0, stamp
-		}
-		if differs || advanced {
+		if changed[audience] || advanced {
 			now.actual = stamp
 		}
+		dormant = dormant && !changed[audience] && (quiet >= depth || len(s.stamps) == 1)
 	}
+	switch {
+	case s.format.Kind != Thing:
+	case dormant && len(s.stamps) > 1:
+		s.resize(1)
+	case !dormant && len(s.stamps) == 1:
+		s.resize(table.depth)
+	}
+	s.newest = table.snapshot
+	copy(s.Newest(), row)
+	*s.stampsOf(s.newest) = now
 }
 
-func (s *Source) differs(audience Audience, row, last []uint32) bool {
-	for _, lane := range s.format.lanes[audience] {
-		if row[lane] != last[lane] {
-			return true
+func (s *Source) recordFirst(row []uint32, stamp int64) {
+	s.events.stamp(0, stamp)
+	if s.format.Kind != Thing {
+		row[lanePublicAwake] = maxAwake
+		row[laneOwnerAwake] = maxAwake
+	}
+	s.first = s.table.snapshot
+	s.newest = s.first
+	copy(s.Newest(), row)
+	for audience := range audiences {
+		s.table.summaries[s.Index].changed[audience] = uint32(s.first)
+		s.stampsOf(s.first).sent[audience] = stamp
+	}
+	s.stampsOf(s.first).actual = stamp
+}
+
+// compare sets a row's awake lanes, and returns the audiences for which it is not the last.
+func (s *Source) compare(row, last []uint32, advanced bool) (changed [audiences]bool) {
+	row[lanePublicAwake] = last[lanePublicAwake]
+	row[laneOwnerAwake] = last[laneOwnerAwake]
+	if !slices.Equal(row, last) {
+		for audience := range audiences {
+			changed[audience] = slices.ContainsFunc(s.format.lanes[audience], func(lane int) bool { return row[lane] != last[lane] })
 		}
 	}
-	return false
+	for audience := range CharacterOwner {
+		if awake := &row[audience]; changed[audience] {
+			*awake = min(*awake+1, maxAwake)
+		} else if advanced && *awake != 0 {
+			*awake = 0
+			changed[audience] = true
+		}
+	}
+	return changed
 }
 
-// Newest returns the last recorded row.
-func (s *Source) Newest() []uint32 { return s.row(s.newest) }
-
-// At returns the rows around time t, as a viewer with no loss has them. It
-// reports false for a time before the entity's first row.
+// At returns the rows of a character around time t, as a viewer with no loss has
+// them. It reports false for a time before the first.
 func (s *Source) At(t time.Duration) (Span, bool) {
 	if s.first == 0 {
 		return Span{}, false
@@ -168,34 +200,4 @@ func (s *Source) RowAt(t time.Duration) []uint32 {
 		return span.From
 	}
 	return nil
-}
-
-// stampBits is the width of a stamp that has no baseline: 9 minutes round.
-const stampBits = 20
-
-// write codes the newest row against a baseline.
-func (s *Source) write(w *net.BitWriter, key reference) {
-	end := w.Len() + maxEntryBits
-	rowOf := func(age uint8) []uint32 { return s.row(s.newest - int64(age)) }
-	stampOf := func(age uint8) int64 { return s.stampsOf(s.newest - int64(age)).sent[key.audience] }
-	base, seenEvents := baseline{newer: s.format.Zero, older: s.format.Zero}, key.firstEvents
-	if key.newer == 0 {
-		w.Bits(uint64(s.id), 32)
-		w.Bits(uint64(key.audience), 2)
-		w.Bits(uint64(s.format.Kind), wire.KindBits(len(s.format.Kinds)))
-		// The stamp of a long rest would not unwrap, so it is given as an age.
-		w.Bits(uint64(s.stampsOf(s.newest).actual), stampBits)
-		w.Uint(uint64(s.stampsOf(s.newest).actual - stampOf(0)))
-	} else {
-		base.newer, base.older = rowOf(key.newer), rowOf(key.newer)
-		if key.older != 0 {
-			base.older, base.pace = rowOf(key.older), paceOf(stampOf(0), stampOf(key.newer), stampOf(key.older))
-		}
-		seenEvents = uint8(base.newer[laneEvents])
-		w.Int(stampOf(0) - stampOf(key.newer) - int64(key.age)*s.interval)
-	}
-	s.format.writeDelta(w, key.audience, &base, rowOf(0))
-	if key.audience != CharacterOwner && (key.newer == 0 || s.events.count != seenEvents) {
-		s.events.write(w, s.format, s.events.count-seenEvents, end, stampOf(0), s.interval)
-	}
 }

@@ -1,72 +1,100 @@
 package replica
 
 import (
+	"math"
 	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Table is a server's sources. Viewers know them by a small index, and look
 // them up in dense arrays: at a hundred entities a client, following pointers
 // would be most of the work.
 type Table struct {
-	// Interval is the time between snapshots.
-	Interval time.Duration
+	// Positions are by index, and the caller's to set. One that is Nowhere counts as at hand.
+	Positions []mgl64.Vec3
 
-	sources []*Source
-	free    []int32
+	interval time.Duration
+	depth    int
+	// snapshot is the newest, and now is its time in stamp units.
+	snapshot, now int64
 
-	snapshot  int64
+	sources   []*Source
 	summaries []summary
-	// prepared holds steady entries, by age and then by source.
-	prepared [steadyAges]steadyEntries
-	encoders []*Encoder
-	// demands are those of the encoders that wrote the last snapshot.
-	demands [][]ageSet
-}
-
-// steadyEntries are encodings by source, split so that what every viewer reads
-// fits the processor's first cache.
-type steadyEntries struct {
-	// A head has its entry's length above headBits, and is zero where there is none.
-	heads, tails []uint64
+	free      []int32
+	// leaving have been removed since the newest snapshot, and departed before it.
+	leaving, departed []int32
+	// stirred have departed or woken in the newest snapshot.
+	stirred []int32
 }
 
 // summary is all that most viewers need of a source.
 type summary struct {
-	quiet    [audiences]uint8
-	prepared ageSet
+	// changed has the low bits of the last snapshot in which each audience's lanes did.
+	changed [audiences]uint32
+	// woke says that the last change ended a rest in which viewers may have stopped looking.
+	woke, gone bool
+}
+
+// Nowhere is the position of an entity that has none.
+var Nowhere = mgl64.Vec3{math.NaN()}
+
+// Start readies the table for snapshots that are so far apart.
+func (t *Table) Start(interval time.Duration) {
+	t.interval = interval
+	t.depth = depthFor(interval)
 }
 
 // Add returns a new source for the entity with this network id.
 func (t *Table) Add(id uint32, format *Format) *Source {
-	source := newSource(id, format, t.Interval)
+	source := newSource(t, id, format)
 	if last := len(t.free) - 1; last >= 0 {
-		source.Index, t.free = t.free[last], t.free[:last]
-		t.sources[source.Index] = source
+		source.Index = t.free[last]
+		t.free = t.free[:last]
 	} else {
-		source.Index, t.sources = int32(len(t.sources)), append(t.sources, source)
+		source.Index = int32(len(t.sources))
+		t.sources = append(t.sources, nil)
+		t.summaries = append(t.summaries, summary{})
+		t.Positions = append(t.Positions, Nowhere)
 	}
+	t.sources[source.Index] = source
+	t.summaries[source.Index] = summary{}
 	return source
 }
 
-// Remove frees the index of a source that no viewer shows any more.
-func (t *Table) Remove(index int32) { t.sources[index], t.free = nil, append(t.free, index) }
+// Remove ends a source. Viewers drop it in the next snapshot.
+func (t *Table) Remove(source *Source) { t.leaving = append(t.leaving, source.Index) }
 
 // Len returns a number above every index.
 func (t *Table) Len() int { return len(t.sources) }
 
-// Begin starts a snapshot. Every source must then be recorded and prepared,
-// before any viewer is written.
-func (t *Table) Begin(snapshot int64) {
-	t.snapshot, t.summaries, t.demands = snapshot, extend(t.summaries, t.Len()), t.demands[:0]
-	for age := range t.prepared {
-		p := &t.prepared[age]
-		p.heads, p.tails = extend(p.heads, t.Len()), extend(p.tails, t.Len())
+// Begin starts a snapshot, once every viewer has been written the last. Record
+// every source, and then call End. Snapshots are numbered one after another.
+func (t *Table) Begin(snapshot int64, now time.Duration) {
+	t.snapshot = snapshot
+	t.now = int64(now / stampUnit)
+	for _, index := range t.departed {
+		t.sources[index] = nil
+		t.free = append(t.free, index)
 	}
-	for _, e := range t.encoders {
-		if e.snapshot == snapshot-1 {
-			t.demands = append(t.demands, e.demand)
+	t.departed, t.leaving = t.leaving, t.departed[:0]
+	for _, index := range t.departed {
+		t.summaries[index].gone = true
+	}
+}
+
+// End readies the snapshot for viewers.
+func (t *Table) End() {
+	t.stirred = append(t.stirred[:0], t.departed...)
+	for index := range t.summaries {
+		if s := &t.summaries[index]; s.woke {
+			s.woke = false
+			t.stirred = append(t.stirred, int32(index))
 		}
 	}
 }
 
-func extend[T any](list []T, length int) []T { return append(list, make([]T, length-len(list))...) }
+// quiet counts the snapshots since an audience's lanes of a source changed.
+func (t *Table) quiet(index int32, audience Audience) uint32 {
+	return uint32(t.snapshot) - t.summaries[index].changed[audience]
+}

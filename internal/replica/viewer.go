@@ -1,190 +1,173 @@
 package replica
 
 import (
+	"math/bits"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/surefoot-go/surefoot/internal/prefetch"
-	"github.com/surefoot-go/surefoot/net"
 )
 
 // Viewer is what one client has been sent. Entities sit in small numbered
 // slots, so that an entry need not carry a network id.
 type Viewer struct {
-	slots   []slot
-	needs   []need // by slot
-	free    []int32
-	acked   int64
+	// Viewpoint is where it watches from. Entities near it are sent first, and most often.
+	Viewpoint mgl64.Vec3
+
+	table *Table
+	// written is the last snapshot that it was sent.
 	written int64
+
+	slots      []slot
+	priorities []float32 // by slot
+	free       []int32
+	// wheel says when each slot is next looked at: by block of 64 slots, then by
+	// snapshot, round and round. So a snapshot costs only the slots that are due.
+	wheel [][wheelSize]uint64
+	// unwatched finds, by source, the slots that are not looked at in every snapshot.
+	unwatched map[int32]int32
 	// farewells are by slot, for the few owed ones that have any.
 	farewells map[int]farewell
+
+	newcomers newcomers
+	turns     turns
+	ledger    ledger
 }
+
+// wheelSize is more than the longest period.
+const wheelSize = 32
 
 type slotState uint8
 
 const (
 	vacant slotState = iota
-	// unsent is shown, but not in any snapshot yet.
-	unsent
+	// queued is shown, but waits among the newcomers.
+	queued
 	shown
+	// asleep is shown, and so long at rest that it is not looked at until it wakes.
+	asleep
 	// owed is hidden, but the client may still have it.
 	owed
 )
 
 type slot struct {
-	// sent has bit n set if the entity was in the snapshot n before the last.
-	sent uint64
-	reference
-	source int32
-	// gap is how many snapshots lay between the two that made the baseline.
-	gap   uint32
-	state slotState
-	// newer alone cannot tell a row of this snapshot from none.
-	hasBaseline bool
+	// sent has bit n set if the entity was in the snapshot n before visited, and
+	// held if the client is known to have that snapshot's row.
+	sent, held uint64
+	// visited has the low bits of the last snapshot in which the slot was looked at.
+	visited uint32
+	source  int32
+
+	state    slotState
+	audience Audience
+	// firstEvents is as in reference.
+	firstEvents uint8
+	// level says how remote the entity is, and rung how often it is sent.
+	level, rung uint8
+	// ramping says that its lateness is still on its way to that of its rung.
+	ramping bool
+	// waited counts the turns that it has missed in a row.
+	waited uint8
 }
 
-type need struct{ weight, waited float32 }
+// Start readies the viewer for the snapshots after one, with room for so many slots.
+func (v *Viewer) Start(t *Table, after int64, slots int) {
+	*v = Viewer{Viewpoint: v.Viewpoint, table: t, written: after}
+	v.ledger.before = after
+	v.ledger.acked = after
+	v.ledger.settled = after
+	v.turns = turns{cutoff: noCutoff, cost: firstCost}
+	v.slots = slices.Grow(v.slots, slots)
+	v.priorities = slices.Grow(v.priorities, slots)
+	v.free = slices.Grow(v.free, slots/2)
+}
 
-// Show starts sending an entity that has a recorded row. It does nothing when
+// Written returns the last snapshot that the viewer was sent.
+func (v *Viewer) Written() int64 { return v.written }
+
+// Show starts sending an entity that has a recorded row, and reports false if
 // the viewer is full. The client is sent the events after the count firstEvents.
-func (v *Viewer) Show(source *Source, audience Audience, weight float32, firstEvents uint8) {
+// Call it, as Hide, between a table's End and the viewer's Write.
+func (v *Viewer) Show(source *Source, audience Audience, priority float32, firstEvents uint8) bool {
 	index := len(v.slots)
-	if last := len(v.free) - 1; last >= 0 {
-		index, v.free = int(v.free[last]), v.free[:last]
-	} else if index == MaxSlots {
-		return
-	} else {
-		v.slots, v.needs = append(v.slots, slot{}), append(v.needs, need{})
+	switch last := len(v.free) - 1; {
+	case last >= 0:
+		index = int(v.free[last])
+		v.free = v.free[:last]
+	case index == MaxSlots:
+		return false
+	default:
+		v.slots = append(v.slots, slot{})
+		v.priorities = append(v.priorities, 0)
+		if index%64 == 0 {
+			v.wheel = append(v.wheel, [wheelSize]uint64{})
+		}
 	}
-	v.slots[index] = slot{source: source.Index, state: unsent, reference: reference{audience: audience, firstEvents: firstEvents}}
-	v.needs[index] = need{weight: weight}
+	v.slots[index] = slot{source: source.Index, state: queued, audience: audience, firstEvents: firstEvents}
+	v.priorities[index] = priority
+	v.enqueue(index)
+	return true
 }
 
 // EarlierEvents counts the events that an entity's first sight leaves out: all, unless it is new.
 func (v *Viewer) EarlierEvents(source *Source) uint8 {
-	if source.first == source.newest && v.written > 0 {
+	if source.first == source.newest && v.written > v.ledger.before {
 		return 0
 	}
-	return source.events.count
-}
-
-// Reserve makes room for so many slots.
-func (v *Viewer) Reserve(slots int) {
-	v.slots, v.needs, v.free = slices.Grow(v.slots, slots), slices.Grow(v.needs, slots), slices.Grow(v.free, slots/2)
+	return source.RecordedEvents()
 }
 
 // Slots returns a number above every slot.
 func (v *Viewer) Slots() int { return len(v.slots) }
 
-// In returns the index of the source that a slot shows, if any.
+// In returns the index of the source that a slot shows, if it shows one that still exists.
 func (v *Viewer) In(slot int) (source int32, audience Audience, ok bool) {
 	s := &v.slots[slot]
-	return s.source, s.audience, s.state == shown || s.state == unsent
+	return s.source, s.audience, s.state != vacant && s.state != owed && !v.table.summaries[s.source].gone
 }
+
+// Prioritize sets an entity's share of a budget that is too small for all.
+func (v *Viewer) Prioritize(slot int, priority float32) { v.priorities[slot] = priority }
 
 // Hide takes a slot's entity away from the client.
 func (v *Viewer) Hide(index int) {
-	if v.slots[index].state == unsent {
+	s := &v.slots[index]
+	if s.state == queued {
 		v.vacate(index)
-	} else {
-		v.slots[index] = slot{state: owed}
+		return
 	}
+	delete(v.unwatched, s.source)
+	*s = slot{state: owed, visited: uint32(v.table.snapshot)}
+	v.schedule(index, v.table.snapshot)
 }
 
 func (v *Viewer) vacate(index int) {
-	v.slots[index], v.free = slot{}, append(v.free, int32(index))
+	v.slots[index] = slot{}
+	v.free = append(v.free, int32(index))
 	delete(v.farewells, index)
 }
 
-// Weigh sets an entity's share of a budget that is too small for all.
-func (v *Viewer) Weigh(slot int, weight float32) { v.needs[slot].weight = weight }
+// schedule has a slot looked at in a snapshot that is less than wheelSize ahead.
+func (v *Viewer) schedule(index int, snapshot int64) {
+	v.wheel[index/64][snapshot&(wheelSize-1)] |= 1 << (index % 64)
+}
 
-// Ack notes that the client has read a snapshot, and reports whether that is news.
-func (v *Viewer) Ack(snapshot int64) bool {
-	if snapshot <= v.acked || snapshot > v.written {
-		return false
+// unwatch lets stir find a slot.
+func (v *Viewer) unwatch(index int) {
+	if v.unwatched == nil {
+		v.unwatched = map[int32]int32{}
 	}
-	v.acked = snapshot
-	return true
+	v.unwatched[v.slots[index].source] = int32(index)
+}
+
+// snapshotOf returns the newest snapshot in one of a slot's masks.
+func (v *Viewer) snapshotOf(s *slot, mask uint64) int64 {
+	return v.written - int64(int32(uint32(v.written)-s.visited)) - int64(bits.TrailingZeros64(mask))
 }
 
 // Prefetch asks for a viewer that will be written soon.
-func (v *Viewer) Prefetch() { prefetch.Slice(v.slots) }
-
-// Write writes the entities that the client lacks, in about budget bits, and
-// returns how many. It must be called for every snapshot after its first.
-func (v *Viewer) Write(w *net.BitWriter, e *Encoder, budget int) int {
-	e.catchUp()
-	depth, ackAge := uint8(depthFor(e.table.Interval)), uint64(e.snapshot-v.acked)
-	v.written = e.snapshot
-	mayBeSteady := ackAge < steadyAges && ackAge+1 < uint64(depth)
-	// Usually all fit, so they are written as they are found.
-	start, count, list := w.Len(), 0, entryList{w: w, e: e}
-	for i := 0; i < len(v.slots); i++ {
-		s := &v.slots[i]
-		s.sent <<= 1
-		entry := v.due(i, e, ackAge, depth)
-		if entry == nil {
-			continue
-		}
-		if s.sent, count = s.sent|1, count+1; w.Len()-start > budget {
-			continue
-		}
-		if list.add(i, s, entry); mayBeSteady {
-			run := list.addSteady(v.slots[i+1:], uint8(ackAge))
-			i, count = i+run, count+run
-		}
-	}
-	if list.end(); w.Len()-start <= budget {
-		return count
-	}
-	w.Truncate(start)
-	return v.writeNeediest(w, e, budget)
-}
-
-// due brings a slot's baseline up to date, and returns the entry that the client lacks, if any.
-func (v *Viewer) due(index int, e *Encoder, ackAge uint64, depth uint8) *encoding {
-	s := &v.slots[index]
-	acked := s.sent>>ackAge&1 != 0
-	switch {
-	case s.state == vacant:
-		return nil
-	case s.state == owed && acked:
-		v.vacate(index)
-		return nil
-	case s.state == owed:
-		return v.removal(index, e)
-	case s.hasBaseline:
-		s.grow(e, depth)
-	}
-	if acked && ackAge < uint64(depth) && (!s.hasBaseline || ackAge < uint64(s.age)) {
-		s.acknowledge(uint8(ackAge))
-	}
-	if s.hasBaseline && s.newer <= e.table.summaries[s.source].quiet[s.audience] {
-		// This snapshot's row stands in for the equal one that the client
-		// holds, so a baseline outlives any rest.
-		s.newer, s.older, s.gap = 0, 0, 0
-		return nil
-	}
-	s.state = shown
-	return e.find(s.source, s.reference)
-}
-
-// grow ages a baseline by one snapshot, and drops what the source no longer has.
-func (s *slot) grow(e *Encoder, depth uint8) {
-	s.age++
-	if s.older != 0 {
-		if s.older++; s.older == depth {
-			s.older, s.gap = 0, 0
-		}
-	}
-	if s.newer++; s.newer == depth {
-		s.reference, s.hasBaseline = reference{audience: s.audience, firstEvents: e.table.sources[s.source].droppedEvents}, false
-	}
-}
-
-func (s *slot) acknowledge(age uint8) {
-	if s.older, s.gap = 0, 0; s.hasBaseline && s.newer > age {
-		s.older, s.gap = s.newer, s.age-uint32(age)
-	}
-	s.age, s.newer, s.firstEvents, s.hasBaseline = uint32(age), age, 0, true
+func (v *Viewer) Prefetch() {
+	const mostSlots = 256
+	prefetch.Slice(v.slots[:min(len(v.slots), mostSlots)])
 }

@@ -196,6 +196,11 @@ func (l *Lane) SetFloat(p unsafe.Pointer, v float64) {
 	}
 }
 
+// AddFloat adds to a float field of the struct at p.
+func (l *Lane) AddFloat(p unsafe.Pointer, v float64) {
+	l.SetFloat(p, l.float(unsafe.Add(p, l.offset))+v)
+}
+
 // Blend stores the value a share t of the way between two lane values. Only
 // floats blend; anything else has the first value until it has switched.
 func (l *Lane) Blend(p unsafe.Pointer, from, to uint32, t float64, switched bool) {

@@ -53,7 +53,9 @@ type Check struct {
 // Report is the head of what a client sends. Its moves follow, newest first.
 type Report struct {
 	HasAck bool
-	Ack    int64 // low SnapshotBits
+	// Acked has the low SnapshotBits of the newest snapshot in Ack.
+	Acked int64
+	Ack   Ack
 	// Moves is zero from a client that controls nothing, and then ends the report.
 	Moves  int
 	Epoch  uint8
@@ -70,7 +72,8 @@ func (p *Report) Write(w, moves *net.BitWriter) {
 	Begin(w, KindReport)
 	w.Bits(0, lengthBits)
 	w.Bool(p.HasAck)
-	w.Bits(uint64(p.Ack), SnapshotBits)
+	w.Bits(uint64(p.Acked), SnapshotBits)
+	p.Ack.write(w)
 	w.Uint(uint64(p.Moves))
 	if p.Moves > 0 {
 		w.Bits(uint64(p.Epoch), 8)
@@ -93,7 +96,9 @@ func (p *Report) Read(r *net.BitReader, length int) {
 	if int(r.Bits(lengthBits)) != length {
 		r.Fail(errLength)
 	}
-	*p = Report{HasAck: r.Bool(), Ack: int64(r.Bits(SnapshotBits)), Moves: r.Count(MaxMovesPerReport)}
+	*p = Report{HasAck: r.Bool(), Acked: int64(r.Bits(SnapshotBits))}
+	p.Ack.read(r)
+	p.Moves = r.Count(MaxMovesPerReport)
 	if p.Moves == 0 {
 		return
 	}

@@ -94,6 +94,8 @@ type view struct {
 	// rewound is false where the shooter's picture is this app's own last one.
 	rewound              bool
 	proxyTime, worldTime time.Duration
+	// viewer is the client whose picture is rewound.
+	viewer components.ClientID
 }
 
 func viewOf(app *ecs.App, shot *Shot) view {
@@ -106,6 +108,7 @@ func viewOf(app *ecs.App, shot *Shot) view {
 		v.level = v.server.LevelAt(shot.WorldTime)
 		if owner := ecs.Get[components.Owner](app, v.shooter); owner != nil && owner.Client != 0 {
 			now := v.server.Time()
+			v.viewer = owner.Client
 			v.rewound, v.proxyTime = true, min(max(shot.ProxyTime, now-v.allowance(owner.Client, v.figures.Of(v.shooter))), now)
 		}
 	default:
@@ -129,12 +132,14 @@ func (r *referee) allowance(client components.ClientID, p *Plugin) time.Duration
 func (v *view) eachCharacter(visit func(ecs.Entity, systems.Pose)) {
 	ecs.Each(v.app, func(e ecs.Entity, body *components.Movement) {
 		shown, life := ecs.Get[components.Shown](v.app, e), ecs.Get[life](v.app, e)
-		if e == v.shooter || shown == nil || life != nil && life.respawned && v.predates(e, life) {
+		if e == v.shooter || shown == nil {
 			return
 		}
-		if !v.rewound {
-			visit(e, systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: body.Capsule})
-		} else if pose, existed := v.server.Rewind(e, v.proxyTime, v.worldTime); existed {
+		pose, at, existed := systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: body.Capsule}, v.proxyTime, true
+		if v.rewound {
+			pose, at, existed = v.server.RewindFor(v.viewer, e, v.proxyTime, v.worldTime)
+		}
+		if existed && (life == nil || !life.respawned || !v.predates(e, life, at)) {
 			visit(e, pose)
 		}
 	})
@@ -142,10 +147,10 @@ func (v *view) eachCharacter(visit func(ecs.Entity, systems.Pose)) {
 
 // predates reports whether the picture may show a character's earlier life,
 // whose wounds are not this one's. A snapshot shows it until the next.
-func (v *view) predates(e ecs.Entity, life *life) bool {
+func (v *view) predates(e ecs.Entity, life *life, rewoundTo time.Duration) bool {
 	switch {
 	case v.rewound:
-		return v.proxyTime < life.began+v.snapshotInterval()
+		return rewoundTo < life.began+v.snapshotInterval()
 	case v.server.Hosted && ecs.Get[components.Owner](v.app, e).Client != 0:
 		return v.server.ProxyTime() < life.began+v.snapshotInterval()
 	}

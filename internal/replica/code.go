@@ -1,0 +1,77 @@
+package replica
+
+import (
+	"errors"
+	"math"
+
+	"github.com/surefoot-go/surefoot/net"
+)
+
+var errTooLarge = errors.New("a number in an entry is over its limit")
+
+// code writes a number as a class and then its place in that class. Each class
+// begins where the one before ends, and the last holds all the rest as a uint.
+type code struct {
+	classBits int
+	escape    uint64
+	widths    [8]int
+	starts    [8]uint64
+}
+
+// The widths of these were fitted to ordinary play. docs/protocol.md lists them.
+var (
+	countCode    = newCode(2, 0, 2, 4)
+	stampCode    = newCode(2, 0, 1, 6)
+	distanceCode = newCode(3, 2, 3, 4, 5, 5, 6, 8)
+	// angleCode is for 16-bit lanes, which are mostly angles.
+	angleCode = newCode(3, 3, 7, 8, 8, 9, 10, 12)
+)
+
+func newCode(classBits int, widths ...int) *code {
+	c := &code{classBits: classBits, escape: uint64(len(widths))}
+	for class, width := range widths {
+		c.widths[class] = width
+		c.starts[class+1] = c.starts[class] + 1<<width
+	}
+	for class := len(widths) + 1; class < len(c.starts); class++ {
+		c.starts[class] = math.MaxInt64
+	}
+	return c
+}
+
+func (c *code) write(w *net.BitWriter, v uint64) {
+	if v >= c.starts[c.escape&7] {
+		w.Bits(c.escape, c.classBits)
+		w.Uint(v - c.starts[c.escape&7])
+		return
+	}
+	// The class is a coin's toss, so it is counted without a branch.
+	s := &c.starts
+	class := (7 - (v-s[1])>>63 - (v-s[2])>>63 - (v-s[3])>>63 - (v-s[4])>>63 - (v-s[5])>>63 - (v-s[6])>>63 - (v-s[7])>>63) & 7
+	w.Bits((v-s[class])<<(c.classBits&7)|class, c.classBits+c.widths[class])
+}
+
+func (c *code) read(r *net.BitReader) uint64 {
+	class := r.Bits(c.classBits) & 7
+	if class == c.escape {
+		return c.starts[class] + r.Uint()
+	}
+	return c.starts[class] + r.Bits(c.widths[class])
+}
+
+// readUpTo fails the reader for a number over limit.
+func (c *code) readUpTo(r *net.BitReader, limit int) int {
+	v := c.read(r)
+	if limit < 0 || v > uint64(limit) {
+		r.Fail(errTooLarge)
+		return 0
+	}
+	return int(v)
+}
+
+func (c *code) writeInt(w *net.BitWriter, v int64) { c.write(w, uint64(v<<1)^uint64(v>>63)) }
+
+func (c *code) readInt(r *net.BitReader) int64 {
+	v := c.read(r)
+	return int64(v>>1) ^ -int64(v&1)
+}

@@ -1,0 +1,64 @@
+package replica
+
+import "slices"
+
+const (
+	// restingLevels puts a newcomer that is at rest behind a moving one twice as far away.
+	restingLevels = 16
+	// newcomerShare is the part of a budget that newcomers get however much else moves.
+	newcomerShare = 0.25
+)
+
+// newcomers are the slots that wait for their first snapshot.
+type newcomers struct {
+	// queue has each as its rank, inverted, and then its slot. The last goes first.
+	queue    []uint32
+	unsorted bool
+}
+
+func (v *Viewer) enqueue(index int) {
+	s := &v.slots[index]
+	rank := int(v.levelOf(index))
+	if rank > 0 && !v.isMoving(s) {
+		rank += restingLevels
+	}
+	v.newcomers.queue = append(v.newcomers.queue, uint32(^uint16(rank))<<16|uint32(^uint16(index)))
+	v.newcomers.unsorted = true
+}
+
+func slotIn(queued uint32) int { return int(^uint16(queued)) }
+
+// admit makes the nearest newcomers due, until they have taken so many bits.
+func (v *Viewer) admit(e *Encoder, room int) {
+	n := &v.newcomers
+	if len(v.table.departed) > 0 {
+		n.queue = slices.DeleteFunc(n.queue, v.dropIfGone)
+	}
+	if n.unsorted {
+		slices.Sort(n.queue)
+		n.unsorted = false
+	}
+	for len(n.queue) > 0 && room >= 0 {
+		last := len(n.queue) - 1
+		index := slotIn(n.queue[last])
+		n.queue = n.queue[:last]
+		s := &v.slots[index]
+		if s.state != queued {
+			continue // it was hidden while it waited
+		}
+		s.state = shown
+		s.visited = uint32(v.table.snapshot)
+		v.firstTurn(index)
+		v.schedule(index, v.table.snapshot)
+		room -= int(e.find(s.source, reference{audience: s.audience, firstEvents: s.firstEvents}).length) + longHead
+	}
+}
+
+func (v *Viewer) dropIfGone(entry uint32) bool {
+	index := slotIn(entry)
+	s := &v.slots[index]
+	if s.state == queued && v.table.summaries[s.source].gone {
+		v.vacate(index)
+	}
+	return s.state != queued
+}

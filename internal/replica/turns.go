@@ -1,0 +1,169 @@
+package replica
+
+import (
+	"math"
+	"sort"
+
+	"github.com/surefoot-go/surefoot/exact"
+)
+
+// When a budget is too small for all that moves, entities take turns. Each stands
+// on a rung, which gives it a steady period, and is drawn late enough to cover that.
+
+// periods are by rung, in snapshots.
+var periods = [...]int{1, 2, 3, 4, 6, 8, 12, 16, 24}
+
+const (
+	// A level is a sixteenth of a doubling of distance. Level 0 never takes turns.
+	levels        = 256
+	levelsPerRung = 4
+	// An entity keeps its rung until it is slackLevels past the rung's edge.
+	slackLevels = 2
+	// noCutoff is the cutoff of a viewer that has room for all.
+	noCutoff = levels
+
+	// planEvery is how many snapshots a plan lasts, unless it overflows.
+	planEvery = 8
+	// A plan aims at a share of the budget, and stands while its load is between the other two.
+	aimedLoad, leastLoad, mostLoad = 0.85, 0.72, 0.92
+	// firstCost is a guess at an update's bits, until some have been sent.
+	firstCost = 80
+	// movingWithin is how many snapshots after a change an entity is still likely to be sent.
+	movingWithin = 4
+)
+
+// turns is one viewer's plan.
+type turns struct {
+	// cutoff is the last level that is sent in every snapshot.
+	cutoff int
+	// planned is the snapshot of the last plan, and overflowed says that one since has not fitted.
+	planned    int64
+	overflowed bool
+	// late counts the slots that were above the first rung at that plan, or have been since.
+	late int
+	// cost is the mean bits of an update, and load is those of all in the last snapshot.
+	cost float64
+	load int
+	// ramps are by slot, as far as any has been late.
+	ramps []ramps
+}
+
+// topRung is the highest whose baselines a source still has.
+func (t *Table) topRung() int {
+	return sort.SearchInts(periods[:], t.depth*3/8+1) - 1
+}
+
+// levelOf returns how remote a slot's entity is: by its distance, and two rungs nearer for twice the priority.
+func (v *Viewer) levelOf(index int) uint8 {
+	s := &v.slots[index]
+	if s.audience != Public {
+		return 0
+	}
+	// Within about this, nearer is no better.
+	const atHand = 2
+	apart := v.table.Positions[s.source].Sub(v.Viewpoint)
+	squared := exact.Dot(apart, apart)
+	if math.IsNaN(squared) {
+		squared = 0
+	}
+	// The top bits of a float are its logarithm, near enough.
+	const one = 127 << 3
+	log := int(math.Float32bits(float32(squared+atHand*atHand)/v.priorities[index])>>20) - one
+	return uint8(min(max(log+levels/4, 1), levels-1))
+}
+
+func (v *Viewer) isMoving(s *slot) bool { return v.table.quiet(s.source, s.audience) < movingWithin }
+
+func rungAt(level, cutoff, top int) int {
+	return min(max(level-cutoff+levelsPerRung-1, 0)/levelsPerRung, top)
+}
+
+// planIfDue fits the turns to a budget of so many bits a snapshot. It costs a
+// viewer nothing while there is room for all.
+func (v *Viewer) planIfDue(budget int) {
+	t := &v.turns
+	since := v.table.snapshot - t.planned
+	pressed := t.late > 0 || t.cutoff != noCutoff || float64(t.load) > float64(mostLoad*float64(budget)) || len(v.newcomers.queue) > budget/firstCost
+	if t.overflowed && since >= 2 || pressed && since >= planEvery {
+		v.plan(float64(budget))
+	}
+}
+
+func (v *Viewer) plan(budget float64) {
+	t, top := &v.turns, v.table.topRung()
+	var moving [levels]int32
+	for index := range v.slots {
+		if s := &v.slots[index]; s.state == shown || s.state == queued {
+			s.level = v.levelOf(index)
+			if v.isMoving(s) {
+				moving[s.level]++
+			}
+		}
+	}
+	if len(v.newcomers.queue) > int(budget)/firstCost {
+		budget = float64(budget * (1 - newcomerShare))
+	}
+	t.cutoff = t.chooseCutoff(&moving, budget, top)
+	t.late = 0
+	for index := range v.slots {
+		if s := &v.slots[index]; s.state == shown && (s.rung > 0 || int(s.level) > t.cutoff) {
+			v.replan(index, top)
+		}
+	}
+	t.planned = v.table.snapshot
+	t.overflowed = false
+}
+
+// chooseCutoff returns the furthest that leaves the load within the budget, or the last one if that will do.
+func (t *turns) chooseCutoff(moving *[levels]int32, budget float64, top int) int {
+	loadAt := func(cutoff int) float64 {
+		updates := 0.0
+		for level, count := range moving {
+			if count > 0 {
+				updates += float64(count) / float64(periods[rungAt(level, cutoff, top)])
+			}
+		}
+		return float64(updates*t.cost) / budget
+	}
+	if loadAt(noCutoff) <= aimedLoad {
+		return noCutoff
+	}
+	if load := loadAt(t.cutoff); load >= leastLoad && load <= mostLoad {
+		return t.cutoff
+	}
+	// Even when nothing would fit, the nearest keep their rate: they matter most.
+	nearest := 0
+	for crowd := int32(0); nearest < levels-1 && float64(float64(crowd+moving[nearest+1])*t.cost) < budget/4; nearest++ {
+		crowd += moving[nearest+1]
+	}
+	return nearest + sort.Search(levels-nearest, func(i int) bool { return loadAt(nearest+i+1) > aimedLoad })
+}
+
+// replan moves a slot to the rung of its level, unless it is near the edge of its own.
+func (v *Viewer) replan(index, top int) {
+	s, t := &v.slots[index], &v.turns
+	level, rung := int(s.level), int(s.rung)
+	if rungAt(level-slackLevels, t.cutoff, top) > rung || rungAt(level+slackLevels, t.cutoff, top) < rung {
+		v.startRamp(index, rungAt(level, t.cutoff, top), t.overflowed)
+	}
+	if s.rung > 0 {
+		t.late++
+	}
+}
+
+// firstTurn puts a slot straight on its rung. It is for an entity that is new or
+// has been at rest, whose lateness can jump unseen.
+func (v *Viewer) firstTurn(index int) {
+	s, t := &v.slots[index], &v.turns
+	s.level = v.levelOf(index)
+	v.jumpTo(index, rungAt(int(s.level), t.cutoff, v.table.topRung()))
+	if s.rung > 0 {
+		t.late++
+	}
+}
+
+// nextTurn returns a slot's next snapshot. Turns go by the source, so that
+// viewers share baselines, and a viewer's entities are spread over a period.
+func nextTurn(snapshot int64, source int32, period int) int64 {
+	return snapshot + int64(period) - (snapshot+int64(source))%int64(period)
+}
