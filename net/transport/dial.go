@@ -36,6 +36,9 @@ type DialConfig struct {
 	// which cannot check a pin. Without it both are allowed only to loopback, and
 	// to the very origin that served the page.
 	Insecure bool
+	// NoLane keeps a native client's datagrams inside QUIC, as a browser's are. By
+	// default they take a lane beside it, which costs the server far less.
+	NoLane bool
 }
 
 // Conn is a client's net.Conn.

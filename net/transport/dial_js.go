@@ -28,7 +28,7 @@ func pageOrigin() string {
 // nothing: the server's certificates show a pin to be wrong, or merely old.
 func (d dialer) webTransport(ctx context.Context) (*session.Conn, error) {
 	url := d.url(true, connectPath)
-	conn, err := wt.Dial(ctx, url, d.pin, nil)
+	conn, err := wt.Dial(ctx, url, d.pin, nil, false)
 	if d.pin == nil || !errors.Is(err, wt.ErrHandshake) {
 		return conn, err
 	}
@@ -39,7 +39,7 @@ func (d dialer) webTransport(ctx context.Context) (*session.Conn, error) {
 	if err := d.pin.Check(chain, func(certificate []byte) trust.Pin { return sums[string(certificate)] }); err != nil {
 		return nil, err
 	}
-	return wt.Dial(ctx, url, new(sums[string(chain[0])]), nil)
+	return wt.Dial(ctx, url, new(sums[string(chain[0])]), nil, false)
 }
 
 // fetchChain returns the server's certificates and their hashes, or nothing.

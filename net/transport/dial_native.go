@@ -18,7 +18,7 @@ const pinsWebSocket = true
 func pageOrigin() string { return "" }
 
 func (d dialer) webTransport(ctx context.Context) (*session.Conn, error) {
-	return wt.Dial(ctx, d.url(true, connectPath), d.pin, d.RootCAs)
+	return wt.Dial(ctx, d.url(true, connectPath), d.pin, d.RootCAs, !d.NoLane)
 }
 
 // webSocket always uses TLS, which a Listener speaks beside plain HTTP.

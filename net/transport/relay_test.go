@@ -19,20 +19,29 @@ import (
 type relay struct {
 	address          string
 	dropUDP, holdTCP atomic.Bool
+	// dropLane drops all but QUIC, as a strict firewall may. onLane counts the other packets of data that pass.
+	dropLane atomic.Bool
+	onLane   atomic.Int64
 	// mtu is the largest IP packet that gets through over UDP, unless it is 0.
 	mtu atomic.Int64
 
 	inside  *stdnet.UDPConn
+	target  *stdnet.UDPAddr
 	outside atomic.Pointer[stdnet.UDPConn]
 	client  atomic.Pointer[stdnet.UDPAddr]
 }
 
 func newRelay(t *testing.T, listener *transport.Listener) *relay {
+	return newRelayTo(t, listener, listener.Bound())
+}
+
+// newRelayTo reaches the listener over UDP by one of its addresses. As a NAT does, it takes answers only from that.
+func newRelayTo(t *testing.T, listener *transport.Listener, udpAddress string) *relay {
 	tcp, udp, err := transport.Bind("127.0.0.1:0")
 	require.NoError(t, err)
-	target, err := stdnet.ResolveUDPAddr("udp", listener.Bound())
+	target, err := stdnet.ResolveUDPAddr("udp", udpAddress)
 	require.NoError(t, err)
-	r := &relay{inside: udp, address: strings.Replace(listener.Address(), listener.Bound(), tcp.Addr().String(), 1)}
+	r := &relay{inside: udp, target: target, address: strings.Replace(listener.Address(), listener.Bound(), tcp.Addr().String(), 1)}
 	var running sync.WaitGroup
 	t.Cleanup(func() {
 		tcp.Close()
@@ -48,7 +57,7 @@ func newRelay(t *testing.T, listener *transport.Listener) *relay {
 				return
 			}
 			r.client.Store(from)
-			if r.passes(n) {
+			if r.passes(buf[:n]) {
 				_, _ = r.outside.Load().WriteToUDP(buf[:n], target)
 			}
 		}
@@ -86,10 +95,16 @@ func (r *relay) cut() {
 	r.holdTCP.Store(true)
 }
 
-func (r *relay) passes(payload int) bool {
-	const ipv6AndUDPHeaders = 48
+func (r *relay) passes(packet []byte) bool {
+	const ipv6AndUDPHeaders, quicBit, laneData = 48, 0x40, 1
 	mtu := int(r.mtu.Load())
-	return !r.dropUDP.Load() && (mtu == 0 || payload+ipv6AndUDPHeaders <= mtu)
+	if r.dropUDP.Load() || mtu != 0 && len(packet)+ipv6AndUDPHeaders > mtu || packet[0]&quicBit == 0 && r.dropLane.Load() {
+		return false
+	}
+	if packet[0] == laneData {
+		r.onLane.Add(1)
+	}
+	return true
 }
 
 // rebind gives the client a new port as the server sees it, as a NAT may. What
@@ -105,11 +120,11 @@ func (r *relay) rebind(t *testing.T) {
 	})
 	running.Go(func() {
 		for buf := make([]byte, 2048); ; {
-			n, err := outside.Read(buf)
+			n, from, err := outside.ReadFromUDP(buf)
 			if err != nil {
 				return
 			}
-			if r.outside.Load() == outside && r.passes(n) {
+			if r.outside.Load() == outside && from.IP.Equal(r.target.IP) && r.passes(buf[:n]) {
 				_, _ = r.inside.WriteToUDP(buf[:n], r.client.Load())
 			}
 		}

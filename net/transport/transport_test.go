@@ -32,6 +32,7 @@ func eachKind(t *testing.T, test func(*testing.T, transport.DialConfig)) {
 	for _, kind := range kinds {
 		t.Run(string(kind), func(t *testing.T) { test(t, transport.DialConfig{Transport: kind}) })
 	}
+	t.Run("no lane", func(t *testing.T) { test(t, transport.DialConfig{Transport: transport.WebTransport, NoLane: true}) })
 }
 
 func listen(t testing.TB, config transport.Config) *transport.Listener {

@@ -27,7 +27,7 @@ func Dial(ctx context.Context, url string, config DialConfig) (net.Conn, error) 
 	if err != nil {
 		return nil, fmt.Errorf("webtransport: %w", err)
 	}
-	conn, err := wt.Dial(ctx, url, pin, config.RootCAs)
+	conn, err := wt.Dial(ctx, url, pin, config.RootCAs, true)
 	if err != nil {
 		return nil, fmt.Errorf("webtransport: dial %s: %w", url, err)
 	}

@@ -24,6 +24,8 @@ type Carrier struct {
 	// Datagrams is nil where datagrams must share the stream. A server's carrier
 	// that has them also keeps itself alive, and times out by itself.
 	Datagrams Datagrams
+	// Lane, if set, is a cheaper way for datagrams, beside Datagrams.
+	Lane Lane
 	// Ping, if set, waits for an answer that needs none of the peer's own code.
 	Ping func(context.Context) error
 	// Abort ends the transport and every call that is blocked on it.
@@ -35,6 +37,18 @@ type Carrier struct {
 type Datagrams interface {
 	SendDatagram(data []byte) error
 	ReceiveDatagram(ctx context.Context) ([]byte, error)
+}
+
+// Lane carries datagrams while it can.
+type Lane interface {
+	// Start has deliver called with each datagram that comes, and moved when the
+	// peer sees this end at a new address. Neither may call the lane.
+	Start(deliver func(datagram []byte), moved func())
+	// Send reports false if the datagram must go another way.
+	Send(datagram []byte) bool
+	// Poll delivers what has come, and is waiting to be read in a batch.
+	Poll()
+	Close()
 }
 
 // DialContext gives ctx the default time to connect, unless it has a deadline.

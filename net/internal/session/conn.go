@@ -71,6 +71,9 @@ func (c *Conn) start(frames *decoder, greeting []byte) {
 		running.Go(c.readDatagrams)
 		running.Go(c.writeDatagrams)
 	}
+	if c.carrier.Lane != nil {
+		c.carrier.Lane.Start(c.receiveDatagram, c.keepAlive)
+	}
 	// A server leaves this to QUIC, which a frozen page still answers. A client
 	// cannot: quic-go raises a timeout that it is told of to 5 s.
 	if c.carrier.Datagrams == nil || c.client {
@@ -136,6 +139,9 @@ func (c *Conn) send(data []byte, reliable bool) error {
 	if !reliable && len(data) == 0 && c.carrier.Datagrams != nil {
 		return c.sendEmpty()
 	}
+	if lane := c.carrier.Lane; !reliable && lane != nil && c.Err() == nil && lane.Send(data) {
+		return nil
+	}
 	err := c.post(&c.out, data, reliable)
 	if reliable || c.carrier.Datagrams == nil {
 		wake(c.wakeStream)
@@ -158,6 +164,9 @@ func (c *Conn) sendEmpty() error {
 
 // Receive implements net.Conn.
 func (c *Conn) Receive() (net.Packet, bool) {
+	if c.carrier.Lane != nil {
+		c.carrier.Lane.Poll()
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.in.messages.Earlier(&c.in.datagrams) {

@@ -63,11 +63,16 @@ func (c *Conn) watch() {
 			c.hangUp(&net.ClosedError{Reason: ErrIdle.Error()})
 			return
 		}
-		c.mu.Lock()
-		c.probe.wanted = true
-		c.mu.Unlock()
-		wake(c.wakeStream)
+		c.keepAlive()
 	}
+}
+
+// keepAlive sends a ping, which also shows QUIC at the other end where this one is.
+func (c *Conn) keepAlive() {
+	c.mu.Lock()
+	c.probe.wanted = true
+	c.mu.Unlock()
+	wake(c.wakeStream)
 }
 
 // pingCarrier keeps a page connected while its scripts do not run.

@@ -63,9 +63,13 @@ func (c *Conn) readDatagrams() {
 		if err != nil {
 			return
 		}
-		c.heard.Store(true)
-		if len(data) <= net.MaxDatagram {
-			_ = c.post(&c.in, data, false)
-		}
+		c.receiveDatagram(data)
+	}
+}
+
+func (c *Conn) receiveDatagram(data []byte) {
+	c.heard.Store(true)
+	if len(data) <= net.MaxDatagram {
+		_ = c.post(&c.in, data, false) // a closed end has no use for it
 	}
 }

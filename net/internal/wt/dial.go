@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"net/url"
 	"slices"
 	"time"
@@ -16,20 +17,21 @@ import (
 	"github.com/quic-go/quic-go/http3"
 	"github.com/quic-go/webtransport-go"
 
+	"github.com/surefoot-go/surefoot/net/internal/lane"
 	"github.com/surefoot-go/surefoot/net/internal/session"
 	"github.com/surefoot-go/surefoot/net/internal/trust"
 )
 
 // Dial connects to an https URL. It verifies the server by pin or, if that is
-// nil, by roots.
-func Dial(ctx context.Context, rawURL string, pin *trust.Pin, roots *trust.CertPool) (*session.Conn, error) {
+// nil, by roots. withLane asks for a datagram lane.
+func Dial(ctx context.Context, rawURL string, pin *trust.Pin, roots *trust.CertPool, withLane bool) (*session.Conn, error) {
 	u, err := parseURL(rawURL)
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := session.DialContext(ctx)
 	defer cancel()
-	conn, abort, err := dialQUIC(ctx, u, pin, roots)
+	conn, socket, abort, err := dialQUIC(ctx, u, pin, roots)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("no answer over UDP: %w", err)
 	} else if err != nil {
@@ -37,7 +39,14 @@ func Dial(ctx context.Context, rawURL string, pin *trust.Pin, roots *trust.CertP
 	}
 	// Not every wait in the HTTP/3 handshake heeds a context.
 	stop := context.AfterFunc(ctx, abort)
-	carrier, err := openSession(ctx, conn, u, abort)
+	header := http.Header{}
+	if withLane {
+		header.Set(laneHeader, laneVersion)
+	}
+	carrier, response, err := openSession(ctx, conn, u, header, abort)
+	if err == nil {
+		carrier.Lane, err = joinLane(conn, socket, response)
+	}
 	if !stop() || err != nil {
 		abort()
 		return nil, cmp.Or(ctx.Err(), err)
@@ -45,10 +54,10 @@ func Dial(ctx context.Context, rawURL string, pin *trust.Pin, roots *trust.CertP
 	return session.Join(ctx, carrier)
 }
 
-func dialQUIC(ctx context.Context, u *url.URL, pin *trust.Pin, roots *trust.CertPool) (_ *quic.Conn, abort func(), _ error) {
+func dialQUIC(ctx context.Context, u *url.URL, pin *trust.Pin, roots *trust.CertPool) (_ *quic.Conn, _ *lane.Socket, abort func(), _ error) {
 	remote, err := resolve(ctx, u)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
 	// A local game opens no port to the network, and raises no firewall prompt.
 	local := &net.UDPAddr{}
@@ -57,10 +66,11 @@ func dialQUIC(ctx context.Context, u *url.URL, pin *trust.Pin, roots *trust.Cert
 	} else if remote.IP.IsLoopback() {
 		local.IP = net.IPv6loopback
 	}
-	socket, err := net.ListenUDP("udp", local)
+	udp, err := net.ListenUDP("udp", local)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
+	socket := lane.NewSocket(udp, false)
 	silenceBufferWarning()
 	transport := &quic.Transport{Conn: socket}
 	release := func() {
@@ -79,9 +89,9 @@ func dialQUIC(ctx context.Context, u *url.URL, pin *trust.Pin, roots *trust.Cert
 		if failure, ok := errors.AsType[*quic.TransportError](err); ok && !failure.Remote && failure.ErrorCode.IsCryptoError() {
 			err = tlsCause(failure)
 		}
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
-	return conn, func() {
+	return conn, socket, func() {
 		hangUp(conn, "")
 		release()
 	}, nil
@@ -111,19 +121,19 @@ func resolve(ctx context.Context, u *url.URL) (*net.UDPAddr, error) {
 	return &net.UDPAddr{IP: addr.IP, Zone: addr.Zone, Port: port}, nil
 }
 
-func openSession(ctx context.Context, conn *quic.Conn, u *url.URL, abort func()) (session.Carrier, error) {
+func openSession(ctx context.Context, conn *quic.Conn, u *url.URL, header http.Header, abort func()) (session.Carrier, *http.Response, error) {
 	var dialer webtransport.Transport
 	client, err := dialer.NewClientConn(conn)
 	if err != nil {
-		return session.Carrier{}, err
+		return session.Carrier{}, nil, err
 	}
-	_, sess, err := client.Dial(ctx, u.String(), nil)
+	response, sess, err := client.Dial(ctx, u.String(), header)
 	if err != nil {
-		return session.Carrier{}, err
+		return session.Carrier{}, nil, err
 	}
 	stream, err := sess.AcceptStream(ctx)
 	if err != nil {
-		return session.Carrier{}, err
+		return session.Carrier{}, nil, err
 	}
-	return newCarrier(conn, sess, stream, abort), nil
+	return newCarrier(conn, sess, stream, abort), response, nil
 }

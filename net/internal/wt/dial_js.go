@@ -19,7 +19,7 @@ var ErrHandshake = errors.New("the server is unreachable over UDP, or its certif
 
 // Dial connects to an https URL. The browser verifies the server by pin or, if
 // that is nil, by its own roots.
-func Dial(ctx context.Context, rawURL string, pin *trust.Pin, _ *trust.CertPool) (*session.Conn, error) {
+func Dial(ctx context.Context, rawURL string, pin *trust.Pin, _ *trust.CertPool, _ bool) (*session.Conn, error) {
 	u, err := parseURL(rawURL)
 	if err != nil {
 		return nil, err

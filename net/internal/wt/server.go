@@ -17,6 +17,7 @@ import (
 	"github.com/quic-go/webtransport-go"
 
 	"github.com/surefoot-go/surefoot/net/internal/hub"
+	"github.com/surefoot-go/surefoot/net/internal/lane"
 	"github.com/surefoot-go/surefoot/net/internal/session"
 )
 
@@ -33,7 +34,7 @@ const (
 // Server offers a hub the sessions that arrive on a socket.
 type Server struct {
 	hub        *hub.Hub
-	socket     *net.UDPConn
+	socket     *lane.Socket
 	transport  *quic.Transport
 	listener   *quic.Listener
 	sessions   *webtransport.Server
@@ -59,9 +60,9 @@ func Serve(socket *net.UDPConn, tlsConfig *tls.Config, resetSecret []byte, h *hu
 	if err != nil {
 		return nil, errors.Join(err, socket.Close())
 	}
-	s := &Server{hub: h, socket: socket}
+	s := &Server{hub: h, socket: lane.NewSocket(socket, true)}
 	s.transport = &quic.Transport{
-		Conn:                socket,
+		Conn:                s.socket,
 		StatelessResetKey:   key,
 		ConnContext:         s.admit,
 		VerifySourceAddress: func(net.Addr) bool { return s.handshakes.Load() >= retryAbove },
@@ -79,7 +80,7 @@ func Serve(socket *net.UDPConn, tlsConfig *tls.Config, resetSecret []byte, h *hu
 
 	silenceBufferWarning()
 	if s.listener, err = s.transport.Listen(http3.ConfigureTLSConfig(tlsConfig), config); err != nil {
-		return nil, errors.Join(err, s.transport.Close(), socket.Close())
+		return nil, errors.Join(err, s.transport.Close(), s.socket.Close())
 	}
 	if size, ok := receiveBuffer(socket); ok && size < wantedBuffer {
 		h.Log.Info("the UDP receive buffer is small, so a busy server may drop packets; on Linux raise net.core.rmem_max",
@@ -131,7 +132,13 @@ func (s *Server) accept() {
 
 func (s *Server) upgrade(w http.ResponseWriter, r *http.Request) {
 	v := r.Context().Value(visitorKey{}).(*visitor)
+	granted := s.grantLane(v.conn, w, r)
 	sess, err := s.sessions.Upgrade(w, r)
+	if granted != nil && err != nil {
+		granted.Close()
+	} else if granted != nil {
+		context.AfterFunc(v.conn.Context(), granted.Close)
+	}
 	if err != nil {
 		http.Error(w, "this is a game's WebTransport endpoint", http.StatusBadRequest)
 		return
@@ -142,7 +149,9 @@ func (s *Server) upgrade(w http.ResponseWriter, r *http.Request) {
 		hangUp(v.conn, "")
 		return
 	}
-	s.hub.Offer(newCarrier(v.conn, sess, stream, func() { hangUp(v.conn, "") }), r.Header.Get("Origin"), r.Host)
+	carrier := newCarrier(v.conn, sess, stream, func() { hangUp(v.conn, "") })
+	carrier.Lane = granted
+	s.hub.Offer(carrier, r.Header.Get("Origin"), r.Host)
 }
 
 // Close drops whatever is still connected, so the hub is closed first.
