@@ -88,7 +88,7 @@ func (v *Viewer) gather(e *Encoder) (g gathering) {
 					continue
 				}
 			} else {
-				g.add(e, index, s, lateness, s.sent&onItsWay&current != 0)
+				g.add(e, index, s, s.baselines(arrived), lateness, s.sent&onItsWay&current != 0)
 				g.skipped += period - 1
 			}
 			if period == 1 {
@@ -103,14 +103,26 @@ func (v *Viewer) gather(e *Encoder) (g gathering) {
 	return g
 }
 
-// add picks a shown slot's entry.
-func (g *gathering) add(e *Encoder, index int, s *slot, lateness int, repeat bool) {
+// baselines returns the held rows to code against. Those of snapshots that have
+// arrived are the likeliest to be shared with other entries.
+func (s *slot) baselines(arrived uint64) uint64 {
+	if usual := s.held & arrived; usual != 0 || s.held == 0 {
+		return usual
+	}
+	// The client forgets all that is older than a baseline, so the slot must too.
+	s.held &= -s.held
+	s.sent &= s.held - 1
+	return s.held
+}
+
+// add picks a shown slot's entry, against the newest two of some rows that the client holds.
+func (g *gathering) add(e *Encoder, index int, s *slot, held uint64, lateness int, repeat bool) {
 	key := reference{audience: s.audience}
-	if s.held == 0 {
+	if held == 0 {
 		key.firstEvents = s.firstEvents
 	} else {
-		key.newer = uint8(bits.TrailingZeros64(s.held))
-		key.older = uint8(bits.TrailingZeros64(s.held&(s.held-1))) % 64
+		key.newer = uint8(bits.TrailingZeros64(held))
+		key.older = uint8(bits.TrailingZeros64(held&(held-1))) % 64
 	}
 	body := e.find(s.source, key)
 	e.picks = append(e.picks, pick{})

@@ -1,15 +1,11 @@
 package lane
 
-import (
-	"net"
-	"sync"
-)
+import "sync"
 
 // maxOutbox is the most bytes that wait to be sent. Past it, packets are dropped.
 const maxOutbox = 4 << 20
 
-// outbox sends packets from a goroutine of its own, so that a tick neither blocks
-// nor pays for system calls. A tick's packets wake it about once.
+// outbox sends, from a goroutine of its own, the packets that might block a tick.
 type outbox struct {
 	mu      sync.Mutex
 	waiting batch
@@ -28,13 +24,13 @@ type outgoing struct {
 	to  path
 }
 
-func (o *outbox) start(conn *net.UDPConn) {
+func (o *outbox) start(conn conn) {
 	o.filled.L = &o.mu
 	o.running.Go(func() {
 		for sending := (batch{}); o.swap(&sending); {
 			start := 0
 			for _, p := range sending.packets {
-				_, _, _ = conn.WriteMsgUDPAddrPort(sending.data[start:p.end], p.to.source, p.to.addr) // one that cannot be sent is lost
+				conn.write(sending.data[start:p.end], p.to, true)
 				start = p.end
 			}
 		}

@@ -6,29 +6,56 @@ import (
 	"net"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
-// Socket is a UDP socket that lanes share with QUIC. Give it to quic-go, which
-// then reads only its own packets.
+// Socket is a UDP socket that lanes share with QUIC.
 type Socket struct {
-	*net.UDPConn
+	conn conn
 	born time.Time
+	// laneless counts the clients whose datagrams all come by QUIC.
+	laneless atomic.Int64
+	outbox   outbox
 
 	mu    sync.RWMutex
 	lanes map[uint32]*Lane
-
-	outbox outbox
-	reader reader
 }
 
-// NewSocket takes over a socket. A server's is read in batches when it is busy.
-func NewSocket(conn *net.UDPConn, isServer bool) *Socket {
-	s := &Socket{UDPConn: conn, born: time.Now(), lanes: map[uint32]*Lane{}}
-	s.outbox.start(conn)
-	s.reader.start(conn, isServer)
+// conn is the system's socket. Whatever reads from it gets only QUIC's packets.
+type conn interface {
+	net.PacketConn
+	// write sends a packet. Unless it may wait, it reports false if it would have to.
+	write(packet []byte, to path, mayWait bool) bool
+	poll()
+}
+
+func newSocket() *Socket { return &Socket{born: time.Now(), lanes: map[uint32]*Lane{}} }
+
+// ForClient takes over a client's socket.
+func ForClient(udp *net.UDPConn) *Socket {
+	s := newSocket()
+	s.conn = newPlainConn(s, udp)
+	s.outbox.start(s.conn)
 	return s
 }
+
+// ForServer takes over a server's socket, and closes it on an error.
+func ForServer(udp *net.UDPConn) (*Socket, error) {
+	s := newSocket()
+	var err error
+	if s.conn, err = newServerConn(s, udp); err != nil {
+		return nil, err
+	}
+	s.outbox.start(s.conn)
+	return s, nil
+}
+
+// QUIC returns the socket as quic-go is to use it.
+func (s *Socket) QUIC() net.PacketConn { return s.conn }
+
+// CountLaneless adds to the count of clients that have no lane. While there are any, QUIC's packets are read promptly.
+func (s *Socket) CountLaneless(change int64) { s.laneless.Add(change) }
 
 // Accept makes the server's end of a lane, from SecretSize bytes of its connection's.
 func (s *Socket) Accept(secret []byte) (*Lane, error) {
@@ -64,7 +91,13 @@ func (s *Socket) remove(id uint32) {
 
 func (s *Socket) now() time.Duration { return time.Since(s.born) }
 
-func (s *Socket) send(packet []byte, to path) { s.outbox.put(packet, to) }
+func (s *Socket) poll() { s.conn.poll() }
+
+func (s *Socket) send(packet []byte, to path) {
+	if !s.conn.write(packet, to, false) {
+		s.outbox.put(packet, to)
+	}
+}
 
 // take hands a packet to its lane, if there is one. It reports false for a packet that is QUIC's.
 func (s *Socket) take(packet []byte, from netip.AddrPort, control []byte, now time.Duration) bool {
@@ -81,21 +114,8 @@ func (s *Socket) take(packet []byte, from netip.AddrPort, control []byte, now ti
 	return true
 }
 
-// ReadFrom is how quic-go reads on a system that has no batches.
-func (s *Socket) ReadFrom(p []byte) (int, net.Addr, error) {
-	for {
-		n, from, err := s.ReadFromUDPAddrPort(p)
-		if err != nil {
-			return n, nil, err
-		}
-		if !s.take(p[:n], from, nil, s.now()) {
-			return n, net.UDPAddrFromAddrPort(from), nil
-		}
-	}
-}
-
 // Close closes the socket, and waits for its goroutine.
 func (s *Socket) Close() error {
 	defer s.outbox.stop()
-	return s.UDPConn.Close()
+	return s.conn.Close()
 }

@@ -5,4 +5,4 @@ package wt
 import "net"
 
 // receiveBuffer is only known on Unix.
-func receiveBuffer(*net.UDPConn) (size int, ok bool) { return 0, false }
+func receiveBuffer(net.PacketConn) (size int, ok bool) { return 0, false }

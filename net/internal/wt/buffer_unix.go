@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-func receiveBuffer(socket *net.UDPConn) (size int, ok bool) {
-	raw, err := socket.SyscallConn()
+func receiveBuffer(socket net.PacketConn) (size int, ok bool) {
+	raw, err := socket.(syscall.Conn).SyscallConn()
 	if err != nil {
 		return 0, false
 	}

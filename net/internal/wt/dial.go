@@ -70,9 +70,9 @@ func dialQUIC(ctx context.Context, u *url.URL, pin *trust.Pin, roots *trust.Cert
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	socket := lane.NewSocket(udp, false)
+	socket := lane.ForClient(udp)
 	silenceBufferWarning()
-	transport := &quic.Transport{Conn: socket}
+	transport := &quic.Transport{Conn: socket.QUIC()}
 	release := func() {
 		_ = transport.Close()
 		_ = socket.Close()

@@ -3,6 +3,7 @@
 package wt
 
 import (
+	"context"
 	"fmt"
 	"net"
 	"net/http"
@@ -43,6 +44,16 @@ func (s *Server) grantLane(conn *quic.Conn, w http.ResponseWriter, r *http.Reque
 	}
 	w.Header().Set(laneHeader, strconv.FormatUint(uint64(granted.ID()), 10))
 	return granted
+}
+
+// countUntilEnd keeps a client's lane, or its lack of one, known to the socket for as long as its connection lasts.
+func (s *Server) countUntilEnd(conn *quic.Conn, granted session.Lane) {
+	if granted != nil {
+		context.AfterFunc(conn.Context(), granted.Close)
+		return
+	}
+	s.socket.CountLaneless(1)
+	context.AfterFunc(conn.Context(), func() { s.socket.CountLaneless(-1) })
 }
 
 // joinLane returns nil if the server has granted none.

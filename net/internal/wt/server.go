@@ -60,9 +60,13 @@ func Serve(socket *net.UDPConn, tlsConfig *tls.Config, resetSecret []byte, h *hu
 	if err != nil {
 		return nil, errors.Join(err, socket.Close())
 	}
-	s := &Server{hub: h, socket: lane.NewSocket(socket, true)}
+	shared, err := lane.ForServer(socket)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{hub: h, socket: shared}
 	s.transport = &quic.Transport{
-		Conn:                s.socket,
+		Conn:                shared.QUIC(),
 		StatelessResetKey:   key,
 		ConnContext:         s.admit,
 		VerifySourceAddress: func(net.Addr) bool { return s.handshakes.Load() >= retryAbove },
@@ -82,7 +86,7 @@ func Serve(socket *net.UDPConn, tlsConfig *tls.Config, resetSecret []byte, h *hu
 	if s.listener, err = s.transport.Listen(http3.ConfigureTLSConfig(tlsConfig), config); err != nil {
 		return nil, errors.Join(err, s.transport.Close(), s.socket.Close())
 	}
-	if size, ok := receiveBuffer(socket); ok && size < wantedBuffer {
+	if size, ok := receiveBuffer(shared.QUIC()); ok && size < wantedBuffer {
 		h.Log.Info("the UDP receive buffer is small, so a busy server may drop packets; on Linux raise net.core.rmem_max",
 			"bytes", size, "wanted", wantedBuffer)
 	}
@@ -134,15 +138,14 @@ func (s *Server) upgrade(w http.ResponseWriter, r *http.Request) {
 	v := r.Context().Value(visitorKey{}).(*visitor)
 	granted := s.grantLane(v.conn, w, r)
 	sess, err := s.sessions.Upgrade(w, r)
-	if granted != nil && err != nil {
-		granted.Close()
-	} else if granted != nil {
-		context.AfterFunc(v.conn.Context(), granted.Close)
-	}
 	if err != nil {
+		if granted != nil {
+			granted.Close()
+		}
 		http.Error(w, "this is a game's WebTransport endpoint", http.StatusBadRequest)
 		return
 	}
+	s.countUntilEnd(v.conn, granted)
 	stream, err := sess.OpenStreamSync(v.conn.Context())
 	// Stop also fails for a second session on one connection.
 	if err != nil || !v.deadline.Stop() {

@@ -1,7 +1,0 @@
-//go:build unix
-
-package lane
-
-import "syscall"
-
-const dontWait = syscall.MSG_DONTWAIT
