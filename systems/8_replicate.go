@@ -50,6 +50,7 @@ func (s *Server) recordBatch(worker, batch int) {
 			entities[i+1].source.PrefetchRows()
 		}
 		s.record(w, n)
+		w.encoder.Prepare(n.source)
 	}
 }
 

@@ -56,13 +56,15 @@ type Link struct {
 func New(conn net.Conn) Link { return Link{Conn: conn, Stats: Stats{Addr: conn.RemoteAddr()}} }
 
 // SendReliable sends a packet that will arrive once and in order.
-func (l *Link) SendReliable(w *net.BitWriter) { _ = l.Conn.SendMessage(l.counted(w)) }
+func (l *Link) SendReliable(w *net.BitWriter) { _ = l.Conn.SendMessage(l.counted(w.Data())) }
 
 // SendDatagram sends a packet that may be lost.
-func (l *Link) SendDatagram(w *net.BitWriter) { _ = l.Conn.SendDatagram(l.counted(w)) }
+func (l *Link) SendDatagram(w *net.BitWriter) { l.Send(w.Data()) }
 
-func (l *Link) counted(w *net.BitWriter) []byte {
-	data := w.Data()
+// Send is SendDatagram for bytes.
+func (l *Link) Send(datagram []byte) { _ = l.Conn.SendDatagram(l.counted(datagram)) }
+
+func (l *Link) counted(data []byte) []byte {
 	l.Stats.PacketsOut++
 	l.Stats.BytesOut += uint64(len(data))
 	return data

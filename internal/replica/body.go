@@ -11,6 +11,7 @@ import (
 var (
 	errBaseline = errors.New("an entry refers to a baseline that is not held")
 	errEntry    = errors.New("an entry names no valid entity")
+	errEvent    = errors.New("an event is of no known type")
 )
 
 // reference is all that an entry's body depends on, besides the source. Viewers
@@ -125,10 +126,21 @@ func (rc *Receiver) readRow(r *net.BitReader, entry *staged, base *baseline) []u
 	return row
 }
 
+// readEvents gives each its age for its Number.
 func (rc *Receiver) readEvents(r *net.BitReader, entry *staged) {
-	entry.events = countCode.readUpTo(r, maxEvents)
+	types := rc.Family.Events
+	entry.events = 1
+	if !r.Bool() {
+		entry.events = countCode.readUpTo(r, maxEvents)
+	}
 	for n := entry.events; n > 0 && r.Err() == nil; n-- {
-		rc.events = append(rc.events, wire.Payload{})
-		rc.events[len(rc.events)-1].Read(r, rc.Family.Events)
+		rc.events = append(rc.events, wire.Payload{Type: uint16(r.Bits(wire.KindBits(len(types))))})
+		event := &rc.events[len(rc.events)-1]
+		event.Number = uint16(countCode.readUpTo(r, maxEventAge))
+		if int(event.Type) >= len(types) {
+			r.Fail(errEvent)
+			return
+		}
+		event.ReadFields(r, types)
 	}
 }

@@ -10,7 +10,7 @@ import (
 var errTooLarge = errors.New("a number in an entry is over its limit")
 
 // code writes a number as a class and then its place in that class. Each class
-// begins where the one before ends, and the last holds all the rest as a uint.
+// begins where the one before ends. If one is left over, it holds all the rest as a uint.
 type code struct {
 	classBits int
 	escape    uint64
@@ -20,7 +20,10 @@ type code struct {
 
 // The widths of these were fitted to ordinary play. docs/protocol.md lists them.
 var (
-	countCode    = newCode(2, 0, 2, 4)
+	// countCode holds numbers up to MaxSlots.
+	countCode = newCode(2, 0, 2, 4, 12)
+	// laneCode is for the lanes that are passed over.
+	laneCode     = newCode(2, 1, 4, 4)
 	stampCode    = newCode(2, 0, 1, 6)
 	distanceCode = newCode(3, 2, 3, 4, 5, 5, 6, 8)
 	// angleCode is for 16-bit lanes, which are mostly angles.
@@ -45,10 +48,15 @@ func (c *code) write(w *net.BitWriter, v uint64) {
 		w.Uint(v - c.starts[c.escape&7])
 		return
 	}
+	w.Bits(c.encode(v))
+}
+
+// encode returns the bits of a number that has a class of its own.
+func (c *code) encode(v uint64) (bits uint64, n int) {
 	// The class is a coin's toss, so it is counted without a branch.
 	s := &c.starts
 	class := (7 - (v-s[1])>>63 - (v-s[2])>>63 - (v-s[3])>>63 - (v-s[4])>>63 - (v-s[5])>>63 - (v-s[6])>>63 - (v-s[7])>>63) & 7
-	w.Bits((v-s[class])<<(c.classBits&7)|class, c.classBits+c.widths[class])
+	return (v-s[class])<<(c.classBits&7) | class, c.classBits + c.widths[class]
 }
 
 func (c *code) read(r *net.BitReader) uint64 {

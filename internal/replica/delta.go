@@ -69,7 +69,7 @@ func (f *Format) writeDelta(w *net.BitWriter, audience Audience, b *baseline, ro
 	for i := firstSurprise; i <= lastSurprise; i++ {
 		if lane := lanes[i]; row[lane] != newer[lane] && !f.moving(b, lane) {
 			w.Bool(true)
-			countCode.write(w, uint64(i-next))
+			laneCode.write(w, uint64(i-next))
 			f.writeSurprise(w, b, lanes, i, row)
 			next = i + 1
 		}
@@ -86,7 +86,7 @@ func (f *Format) readDelta(r *net.BitReader, audience Audience, b *baseline, row
 		}
 	}
 	for i := 0; r.Bool(); i++ {
-		i += countCode.readUpTo(r, len(lanes)-1-i)
+		i += laneCode.readUpTo(r, len(lanes)-1-i)
 		if r.Err() == nil {
 			row[lanes[i]] = f.readSurprise(r, b, lanes, i, row)
 		}

@@ -14,12 +14,15 @@ type Encoder struct {
 	// together in the order of their sources. used counts its entries.
 	cache []cached
 	used  int
+	// demand counts the steady entries that it has written since the last snapshot began, by age.
+	demand [steadyAges]int
 	// long holds the bodies that do not fit an encoding.
 	long net.BitWriter
 
 	// The rest is memory for one viewer's snapshot.
 	picks, chosen []pick
-	datagrams     []datagram
+	datagrams     []*datagram
+	head          net.BitWriter
 }
 
 type cached struct {
@@ -43,7 +46,10 @@ const (
 )
 
 // NewEncoder returns an encoder of the table's sources.
-func (t *Table) NewEncoder() *Encoder { return &Encoder{table: t, cache: make([]cached, 64)} }
+func (t *Table) NewEncoder() *Encoder {
+	t.encoders = append(t.encoders, &Encoder{table: t, cache: make([]cached, 64)})
+	return t.encoders[len(t.encoders)-1]
+}
 
 // catchUp forgets what belongs to an earlier snapshot.
 func (e *Encoder) catchUp() {
@@ -75,13 +81,12 @@ func (e *Encoder) place(tag uint64) *cached {
 	}
 }
 
-// find returns a source's newest row, coded against a baseline. It lasts until the next.
-func (e *Encoder) find(index int32, key reference) *encoding {
+func (e *Encoder) findOrEncode(index int32, key reference) encoding {
 	c := e.place(tagOf(index, key))
 	if c.tag == 0 {
 		c = e.add(index, key)
 	}
-	return &c.encoding
+	return c.encoding
 }
 
 func (e *Encoder) add(index int32, key reference) *cached {
@@ -119,13 +124,4 @@ func (e *Encoder) since(start int) encoding {
 		e.long.Truncate(start)
 	}
 	return body
-}
-
-// writeRest writes all of a body but its head.
-func (e *Encoder) writeRest(w *net.BitWriter, body *encoding) {
-	if body.length <= inlineBits {
-		w.Bits(body.tail, max(0, int(body.length)-headBits))
-	} else {
-		w.Append(&e.long, int(body.tail)+headBits, int(body.tail)+int(body.length))
-	}
 }

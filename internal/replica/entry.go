@@ -2,6 +2,7 @@ package replica
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/surefoot-go/surefoot/net"
 )
@@ -69,61 +70,52 @@ func (l *entryList) remember(head entryHead) {
 	l.defined++
 }
 
-func (l *entryList) write(w *net.BitWriter, e *Encoder, p *pick) {
-	length := min(int(p.body.length), headBits)
-	if int(p.slot) == l.next && p.head == l.last && !p.head.spellsLateness() {
-		w.Bits(p.body.head<<1|1, 1+length)
-	} else {
-		l.writeHead(w, int(p.slot), p.head)
-		if p.head.spellsLateness() {
-			countCode.write(w, uint64(p.lateness))
-		}
-		w.Bits(p.body.head, length)
-	}
-	e.writeRest(w, &p.body)
-	l.next = int(p.slot) + 1
-}
-
-func (l *entryList) writeHead(w *net.BitWriter, slot int, head entryHead) {
-	usual := slot == l.next && head == l.last
-	w.Bool(usual)
-	if usual {
-		return
-	}
-	countCode.write(w, uint64(slot-l.next))
-	w.Bool(head == l.last)
-	if head != l.last {
-		l.writeChoice(w, head)
+// putHead writes all that comes before an entry's body.
+func (l *entryList) putHead(p packer, to []byte, pick *pick) packer {
+	skip, head := int(pick.slot)-l.next, pick.head
+	switch {
+	case head == l.last && skip == 0:
+		p = p.put(to, 1, 1)
+	case head == l.last:
+		p = putCount(p.put(to, 0, 1), to, skip).put(to, 1, 1)
+	default:
+		p = l.putChoice(putCount(p.put(to, 0, 1), to, skip).put(to, 0, 1), to, head)
 		l.last = head
 	}
+	if head.spellsLateness() {
+		p = putCount(p, to, int(pick.lateness))
+	}
+	return p
 }
 
-func (l *entryList) writeChoice(w *net.BitWriter, head entryHead) {
+func (l *entryList) putChoice(p packer, to []byte, head entryHead) packer {
 	if head.newer() == 0 {
-		w.Bits(choiceDelta+uint64(head.older()), choiceBits)
-		return
+		return p.put(to, choiceDelta+uint64(head.older()), choiceBits)
 	}
-	for i, recent := range &l.recent {
-		if recent == head {
-			w.Bits(uint64(i), choiceBits)
-			return
-		}
+	if i := slices.Index(l.recent[:], head); i >= 0 {
+		return p.put(to, uint64(i), choiceBits)
 	}
-	w.Bits(choiceDelta, choiceBits)
-	countCode.write(w, uint64(head.newer()))
-	countCode.write(w, uint64(max(head.older()-head.newer(), 0)))
-	countCode.write(w, uint64(head.rung()))
 	l.remember(head)
+	p = p.put(to, choiceDelta, choiceBits)
+	p = putCount(p, to, int(head.newer()))
+	p = putCount(p, to, int(max(head.older()-head.newer(), 0)))
+	return putCount(p, to, head.rung())
 }
 
-// endBits is what end writes.
+func putCount(p packer, to []byte, count int) packer {
+	bits, n := countCode.encode(uint64(count))
+	return p.put(to, bits, uint(n))
+}
+
+// endBits is the length of an endMark.
 const endBits = 4 + choiceBits + 1
 
-// end ends the list, and says whether the snapshot goes on in another datagram.
-func (l *entryList) end(w *net.BitWriter, more bool) {
-	l.last = noHead
-	l.writeHead(w, l.next, endHead)
-	w.Bool(more)
+// endMark ends the list, and says whether the snapshot goes on in another datagram.
+func endMark(more bool) uint64 {
+	if more {
+		return choiceEnd<<4 | 1<<(endBits-1)
+	}
+	return choiceEnd << 4
 }
 
 // read reads all that comes before the next entry's body.

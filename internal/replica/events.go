@@ -83,17 +83,20 @@ func eventAge(e *loggedEvent, now, interval int64) uint16 {
 	return uint16(min(max(now-e.stamp+interval/2, 0)/interval, maxEventAge))
 }
 
-// write writes the newest events of a run that leave w no longer than end. Each has its age for its Number.
+// write writes the newest events of a run that leave w no longer than end. Each says how old it is.
 func (l *eventLog) write(w *net.BitWriter, types []*schema.Layout, run eventRun, end int, now, interval int64) {
 	start := w.Len()
 	oldest, newest := l.places(run)
 	for count := max(oldest-newest+1, 0); ; count -= 1 + count/8 {
-		countCode.write(w, uint64(count))
+		w.Bool(count == 1)
+		if count != 1 {
+			countCode.write(w, uint64(count))
+		}
 		for n := newest + count - 1; n >= newest; n-- {
-			logged := l.back(uint8(n))
-			event := logged.Payload
-			event.Number = eventAge(logged, now, interval)
-			event.Write(w, types)
+			event := l.back(uint8(n))
+			w.Bits(uint64(event.Type), wire.KindBits(len(types)))
+			countCode.write(w, uint64(eventAge(event, now, interval)))
+			event.WriteFields(w, types)
 		}
 		if w.Len() <= end || count == 0 {
 			return

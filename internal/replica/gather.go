@@ -1,6 +1,9 @@
 package replica
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // pick is an entry that is due.
 type pick struct {
@@ -9,15 +12,17 @@ type pick struct {
 	slot uint16
 	// lateness is in steps.
 	lateness uint16
-	// waited is its slot's before this snapshot. repeat says that the same row is already on its way.
+	// waited is its slot's before this snapshot.
 	waited uint8
-	repeat bool
-	// chosen is set by neediest.
+	// rank and chosen are set by neediest.
+	rank   uint8
 	chosen bool
 }
 
 // gathering is what one viewer's due entries come to.
 type gathering struct {
+	// These are masks of snapshots, by age: those that have arrived, and those that sources still have.
+	arrived, kept uint64
 	// bits is that of their bodies, and repeats that of the repeated ones.
 	bits, repeats int
 	// skipped counts the snapshots that those which take turns will sit out.
@@ -49,58 +54,106 @@ func (v *Viewer) stir() {
 
 // gather looks at each slot that is due, and lists in the encoder's picks the
 // entries that the client lacks. It takes them as sent.
-func (v *Viewer) gather(e *Encoder) (g gathering) {
+func (v *Viewer) gather(e *Encoder) gathering {
 	t := v.table
 	e.picks = e.picks[:0]
-	unsettled := uint64(t.snapshot - v.ledger.settled)
-	arrived, onItsWay := v.ledger.arrived<<unsettled, uint64(1)<<unsettled-1
-	kept := uint64(1)<<t.depth - 1
+	g := gathering{arrived: v.ledger.arrived << uint64(t.snapshot-v.ledger.settled), kept: uint64(1)<<t.depth - 1}
 	now, next := t.snapshot&(wheelSize-1), (t.snapshot+1)&(wheelSize-1)
 	for block := range v.wheel {
-		due, again := v.wheel[block][now], uint64(0)
-		for ; due != 0; due &= due - 1 {
-			index := block*64 + bits.TrailingZeros64(due)
-			s := &v.slots[index]
-			if s.state != shown || t.summaries[s.source].gone {
-				v.gatherRemoval(index, e, arrived, &g)
-				continue
+		wheel := &v.wheel[block]
+		for due := wheel[now]; due != 0; due &= due - 1 {
+			rest := v.gatherSteady(e, &g, block, due)
+			wheel[next] |= due &^ rest
+			due = rest
+			if due == 0 {
+				break
 			}
-			elapsed := uint32(t.snapshot) - s.visited
-			if s.held<<elapsed&kept == 0 && s.held != 0 {
-				s.firstEvents = t.sources[s.source].events.countBy(v.snapshotOf(s, s.held))
-			}
-			s.visited = uint32(t.snapshot)
-			s.sent <<= elapsed
-			s.held = (s.held<<elapsed | s.sent&arrived) & kept
-
-			lateness, period := 0, 1
-			if s.rung > 0 || s.ramping {
-				lateness, period = v.turnOf(index)
-			}
-			quiet := t.quiet(s.source, s.audience)
-			current := uint64(2)<<quiet - 1 // the snapshots whose rows equal this one's
-			if s.held&current != 0 {
-				// This row stands in for the one that the client holds, so a baseline outlives any rest.
-				s.held |= 1
-				if quiet >= uint32(t.depth) && s.audience == Public {
-					s.state = asleep
-					v.unwatch(index)
-					continue
-				}
-			} else {
-				g.add(e, index, s, s.baselines(arrived), lateness, s.sent&onItsWay&current != 0)
-				g.skipped += period - 1
-			}
-			if period == 1 {
-				again |= due & -due
-			} else {
-				v.schedule(index, nextTurn(t.snapshot, s.source, period))
-			}
+			v.gatherSlot(e, &g, block*64+bits.TrailingZeros64(due))
 		}
-		v.wheel[block][now] = 0
-		v.wheel[block][next] |= again
+		wheel[now] = 0
 	}
 	return g
+}
+
+// gatherSteady is a short cut for the first of a block's due slots, as far as they
+// are sent in every snapshot and have prepared bodies. It returns the rest.
+func (v *Viewer) gatherSteady(e *Encoder, g *gathering, block int, due uint64) uint64 {
+	age := bits.TrailingZeros64(g.arrived)
+	if age >= steadyAges || g.arrived>>age&3 != 3 || len(v.table.prepared[age]) == 0 {
+		return due
+	}
+	all, both, head := v.table.prepared[age], uint64(3)<<age, deltaHead(uint8(age), uint8(age+1), 0)
+	slots, now, arrived, kept := v.slots[block*64:], uint32(v.table.snapshot), g.arrived, g.kept
+	count, total := len(e.picks), 0
+	picks := slices.Grow(e.picks, 64)[:count+64]
+	for ; due != 0; due &= due - 1 {
+		index := bits.TrailingZeros64(due)
+		s := &slots[index]
+		sent := s.sent << 1
+		held := (s.held<<1 | sent&arrived) & kept
+		if s.steadyIn != now || held&both != both || all[s.source].head == 0 {
+			break
+		}
+		s.sent = sent | 1
+		s.held = held
+		s.visited = now
+		s.steadyIn = now + 1
+		p, body := &picks[count], &all[s.source]
+		p.body = encoding{head: body.head & (1<<headBits - 1), tail: body.tail, length: int32(body.head >> headBits)}
+		p.head = head
+		p.slot = uint16(block*64 + index)
+		p.lateness = 0
+		p.waited = 0
+		total += int(body.head >> headBits)
+		count++
+	}
+	e.demand[age] += count - len(e.picks)
+	e.picks = picks[:count]
+	g.bits += total
+	return due
+}
+
+func (v *Viewer) gatherSlot(e *Encoder, g *gathering, index int) {
+	t, s := v.table, &v.slots[index]
+	if s.state != shown || t.summaries[s.source].gone {
+		v.gatherRemoval(e, g, index)
+		return
+	}
+	elapsed := uint32(t.snapshot) - s.visited
+	if s.held<<elapsed&g.kept == 0 && s.held != 0 {
+		s.firstEvents = t.sources[s.source].events.countBy(v.snapshotOf(s, s.held))
+	}
+	s.visited = uint32(t.snapshot)
+	s.sent <<= elapsed
+	s.held = (s.held<<elapsed | s.sent&g.arrived) & g.kept
+
+	lateness, period := v.turnOf(index)
+	switch {
+	case s.held&v.current(s) == 0:
+		v.pick(e, g, index, lateness)
+		g.skipped += period - 1
+	case t.quiet(s.source, s.audience) >= uint32(t.depth) && s.audience == Public:
+		s.held |= 1
+		s.state = asleep
+		v.unwatch(index)
+		return
+	default:
+		// This row stands in for the one that the client holds, so a baseline outlives any rest.
+		s.held |= 1
+	}
+	if s.audience == Public && s.rung == 0 && !s.ramping {
+		s.steadyIn = uint32(t.snapshot) + 1
+	}
+	v.schedule(index, nextTurn(t.snapshot, s.source, period))
+}
+
+// current returns a mask of the snapshots whose rows of a slot's entity equal this one's.
+func (v *Viewer) current(s *slot) uint64 { return uint64(2)<<v.table.quiet(s.source, s.audience) - 1 }
+
+// isRepeat reports whether what a slot has just been picked for is already on its way.
+func (v *Viewer) isRepeat(s *slot) bool {
+	onItsWay := s.sent & (uint64(1)<<uint64(v.table.snapshot-v.ledger.settled) - 1) &^ 1
+	return onItsWay != 0 && (s.state == owed || onItsWay&v.current(s) != 0)
 }
 
 // baselines returns the held rows to code against. Those of snapshots that have
@@ -115,34 +168,29 @@ func (s *slot) baselines(arrived uint64) uint64 {
 	return s.held
 }
 
-// add picks a shown slot's entry, against the newest two of some rows that the client holds.
-func (g *gathering) add(e *Encoder, index int, s *slot, held uint64, lateness int, repeat bool) {
+// pick picks a shown slot's entry, against the newest two rows that the client holds.
+func (v *Viewer) pick(e *Encoder, g *gathering, index, lateness int) {
+	s := &v.slots[index]
 	key := reference{audience: s.audience}
-	if held == 0 {
+	if held := s.baselines(g.arrived); held == 0 {
 		key.firstEvents = s.firstEvents
 	} else {
 		key.newer = uint8(bits.TrailingZeros64(held))
 		key.older = uint8(bits.TrailingZeros64(held&(held-1))) % 64
 	}
-	body := e.find(s.source, key)
-	e.picks = append(e.picks, pick{})
-	p := &e.picks[len(e.picks)-1]
-	p.body = *body
-	p.head = headOf(key, s)
-	p.slot = uint16(index)
-	p.lateness = uint16(lateness)
-	p.waited = s.waited
-	p.repeat = repeat
+	e.picks = append(e.picks, pick{head: headOf(key, s), slot: uint16(index), lateness: uint16(lateness), waited: s.waited})
+	body := &e.picks[len(e.picks)-1].body
+	e.find(body, s.source, key)
 	s.sent |= 1
 	s.waited = 0
 	g.bits += int(body.length)
-	if repeat {
+	if v.isRepeat(s) {
 		g.repeats += int(body.length)
 	}
 }
 
-// gatherRemoval is gather for a slot that shows nothing, or something that has departed.
-func (v *Viewer) gatherRemoval(index int, e *Encoder, arrived uint64, g *gathering) {
+// gatherRemoval is gatherSlot for a slot that shows nothing, or something that has departed.
+func (v *Viewer) gatherRemoval(e *Encoder, g *gathering, index int) {
 	s, now := &v.slots[index], v.table.snapshot
 	if s.state == shown {
 		v.dismiss(index)
@@ -152,12 +200,12 @@ func (v *Viewer) gatherRemoval(index int, e *Encoder, arrived uint64, g *gatheri
 	}
 	s.sent <<= uint32(now) - s.visited
 	s.visited = uint32(now)
-	if s.sent&arrived != 0 {
+	if s.sent&g.arrived != 0 {
 		v.vacate(index)
 		return
 	}
 	body := v.removal(index, e)
-	e.picks = append(e.picks, pick{body: body, head: goneHead, slot: uint16(index), waited: s.waited, repeat: s.sent != 0})
+	e.picks = append(e.picks, pick{body: body, head: goneHead, slot: uint16(index), waited: s.waited})
 	s.sent |= 1
 	g.bits += int(body.length)
 	v.schedule(index, now+1)

@@ -74,6 +74,7 @@ func (v *Viewer) startRamp(index, rung int, hurry bool) {
 	all[0] = ramp{since: uint32(now), from: int16(from), rung: uint8(rung), slope: uint8(slope)}
 	s.rung = uint8(rung)
 	s.ramping = true
+	s.steadyIn = s.visited
 	v.unwatch(index)
 }
 

@@ -33,7 +33,7 @@ type Delivery struct {
 	Bytes int
 }
 
-func (l *ledger) note(snapshot int64, datagrams []datagram, bytes int) {
+func (l *ledger) note(snapshot int64, datagrams []*datagram, bytes int) {
 	l.sent[snapshot%maxDepth] = sentSnapshot{bytes: uint16(bytes), parts: uint8(len(datagrams))}
 	if len(datagrams) == 1 {
 		return

@@ -50,7 +50,7 @@ func (v *Viewer) admit(e *Encoder, room int) {
 		s.visited = uint32(v.table.snapshot)
 		v.firstTurn(index)
 		v.schedule(index, v.table.snapshot)
-		room -= int(e.find(s.source, reference{audience: s.audience, firstEvents: s.firstEvents}).length) + longHead
+		room -= int(e.findOrEncode(s.source, reference{audience: s.audience, firstEvents: s.firstEvents}).length) + longHead
 	}
 }
 

@@ -6,12 +6,15 @@ package replica
 // levelsPerWait is how much nearer an entity counts for each turn that it has missed, so that none starves.
 const levelsPerWait = 8
 
+const repeatRank = levels - 1
+
 // rank orders picks, lowest first. One that is already on its way comes last.
-func (v *Viewer) rank(p *pick) int {
-	if p.repeat {
-		return levels - 1
+func (v *Viewer) rank(p *pick) uint8 {
+	s := &v.slots[p.slot]
+	if v.isRepeat(s) {
+		return repeatRank
 	}
-	return min(max(int(v.slots[p.slot].level)-levelsPerWait*int(p.waited), 0), levels-2)
+	return uint8(min(max(int(s.level)-levelsPerWait*int(p.waited), 0), repeatRank-1))
 }
 
 func sizeOf(picks []pick, perHead int) (bits int) {
@@ -26,7 +29,8 @@ func (v *Viewer) neediest(e *Encoder, bits, perHead int) []pick {
 	var byRank [levels]int
 	for i := range e.picks {
 		p := &e.picks[i]
-		byRank[v.rank(p)] += int(p.body.length) + perHead
+		p.rank = v.rank(p)
+		byRank[p.rank] += int(p.body.length) + perHead
 	}
 	cut, whole := 0, 0
 	for cut < levels && (byRank[cut] == 0 || whole+byRank[cut] <= bits) {
@@ -38,7 +42,7 @@ func (v *Viewer) neediest(e *Encoder, bits, perHead int) []pick {
 	start := int(uint32(v.written) * probeStep % uint32(max(len(e.picks), 1)))
 	for n := range e.picks {
 		p := &e.picks[(start+n)%len(e.picks)]
-		rank, size := v.rank(p), int(p.body.length)+perHead
+		rank, size := int(p.rank), int(p.body.length)+perHead
 		p.chosen = rank < cut || rank == cut && (size <= left || needsOne)
 		if p.chosen && rank == cut {
 			left -= size
@@ -67,10 +71,11 @@ func (v *Viewer) putBack(all, chosen []pick) (starved int) {
 		}
 		s := &v.slots[p.slot]
 		s.sent &^= 1
-		if p.repeat {
+		if p.rank == repeatRank {
 			continue
 		}
 		starved++
+		s.steadyIn = s.visited
 		s.waited = min(p.waited+1, levels/levelsPerWait)
 		// On the top rung there is no room to be had, so trying sooner would only cost time.
 		if int(s.rung) < top {

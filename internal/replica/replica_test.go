@@ -221,7 +221,7 @@ func TestEveryCodeReadsWhatItWrote(t *testing.T) {
 	for v := int64(-5000); v < 5000; v++ {
 		values = append(values, v)
 	}
-	for _, c := range []*code{countCode, stampCode, distanceCode, angleCode} {
+	for _, c := range []*code{laneCode, stampCode, distanceCode, angleCode} {
 		var w net.BitWriter
 		for _, v := range values {
 			c.writeInt(&w, v)
@@ -232,6 +232,13 @@ func TestEveryCodeReadsWhatItWrote(t *testing.T) {
 			require.Equal(t, v, c.readInt(&r))
 		}
 		require.NoError(t, r.End())
+	}
+	for count := range MaxSlots + 1 {
+		var w net.BitWriter
+		var r net.BitReader
+		countCode.write(&w, uint64(count))
+		r.Reset(w.Data())
+		require.Equal(t, count, countCode.readUpTo(&r, MaxSlots))
 	}
 }
 

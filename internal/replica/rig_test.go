@@ -86,6 +86,7 @@ func (r *rig) record(change func(*model)) {
 		m := r.models[id]
 		change(m)
 		m.source.Record(m.row, r.now()+time.Duration(r.random.IntN(30))*time.Millisecond)
+		r.encoder.Prepare(m.source)
 		m.history[r.snapshot] = slices.Clone(m.row)
 	}
 	r.table.End()
@@ -130,10 +131,10 @@ func (m *model) gainPart(random *rand.Rand) {
 	m.row[len(format.Zero)] = 1
 }
 
-// SendDatagram implements Sender.
-func (r *rig) SendDatagram(w *net.BitWriter) {
-	require.LessOrEqual(r.t, len(w.Data()), net.MaxDatagram)
-	r.sent = append(r.sent, slices.Clone(w.Data()))
+// Send implements Sender.
+func (r *rig) Send(datagram []byte) {
+	require.LessOrEqual(r.t, len(datagram), net.MaxDatagram)
+	r.sent = append(r.sent, slices.Clone(datagram))
 }
 
 func (r *rig) write(room Room) Outcome {

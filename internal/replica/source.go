@@ -88,11 +88,9 @@ func (s *Source) RecordedEvents() uint8 { return uint8(s.Newest()[laneEvents]) }
 // Prefetch asks for a source that will be recorded soon.
 func (s *Source) Prefetch() { prefetch.Bytes(unsafe.Pointer(s), unsafe.Sizeof(*s)) }
 
-// PrefetchRows asks for the rows that Record uses. Call it a while after Prefetch.
-func (s *Source) PrefetchRows() { s.prefetchRows(s.newest+1, 2) }
-
-func (s *Source) prefetchRows(newest, count int64) {
-	for snapshot := newest; snapshot > newest-count; snapshot-- {
+// PrefetchRows asks for the rows that Record and Prepare use. Call it a while after Prefetch.
+func (s *Source) PrefetchRows() {
+	for snapshot := s.newest + 1; snapshot >= s.newest-int64(s.table.oldestPrepared); snapshot-- {
 		prefetch.Slice(s.row(snapshot))
 		prefetch.Value(s.stampsOf(snapshot))
 	}

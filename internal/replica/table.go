@@ -26,6 +26,13 @@ type Table struct {
 	leaving, departed []int32
 	// stirred have departed or woken in the newest snapshot.
 	stirred []int32
+	// moving counts those that changed in it.
+	moving int
+
+	encoders []*Encoder
+	// prepared is by age and then by index, and empty for an age that is little used.
+	prepared       [steadyAges][]prepared
+	oldestPrepared int
 }
 
 // summary is all that most viewers need of a source.
@@ -81,13 +88,19 @@ func (t *Table) Begin(snapshot int64, now time.Duration) {
 	for _, index := range t.departed {
 		t.summaries[index].gone = true
 	}
+	t.chooseAges()
 }
 
 // End readies the snapshot for viewers.
 func (t *Table) End() {
 	t.stirred = append(t.stirred[:0], t.departed...)
+	t.moving = 0
 	for index := range t.summaries {
-		if s := &t.summaries[index]; s.woke {
+		s := &t.summaries[index]
+		if s.changed[Public] == uint32(t.snapshot) {
+			t.moving++
+		}
+		if s.woke {
 			s.woke = false
 			t.stirred = append(t.stirred, int32(index))
 		}

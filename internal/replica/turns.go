@@ -165,5 +165,8 @@ func (v *Viewer) firstTurn(index int) {
 // nextTurn returns a slot's next snapshot. Turns go by the source, so that
 // viewers share baselines, and a viewer's entities are spread over a period.
 func nextTurn(snapshot int64, source int32, period int) int64 {
+	if period == 1 {
+		return snapshot + 1
+	}
 	return snapshot + int64(period) - (snapshot+int64(source))%int64(period)
 }

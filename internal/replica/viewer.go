@@ -57,7 +57,9 @@ type slot struct {
 	sent, held uint64
 	// visited has the low bits of the last snapshot in which the slot was looked at.
 	visited uint32
-	source  int32
+	// steadyIn has those of a snapshot in which gatherSteady may take it.
+	steadyIn uint32
+	source   int32
 
 	state    slotState
 	audience Audience
@@ -170,4 +172,7 @@ func (v *Viewer) snapshotOf(s *slot, mask uint64) int64 {
 func (v *Viewer) Prefetch() {
 	const mostSlots = 256
 	prefetch.Slice(v.slots[:min(len(v.slots), mostSlots)])
+	for block := range min(len(v.wheel), mostSlots/64) {
+		prefetch.Value(&v.wheel[block][v.table.snapshot&(wheelSize-1)])
+	}
 }

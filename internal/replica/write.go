@@ -6,7 +6,7 @@ import (
 )
 
 // Sender takes a viewer's datagrams.
-type Sender interface{ SendDatagram(w *net.BitWriter) }
+type Sender interface{ Send(datagram []byte) }
 
 // MaxBytes is the most that one snapshot can hold.
 const MaxBytes = wire.MaxParts * (net.MaxDatagram - 64)
@@ -25,12 +25,6 @@ type Outcome struct {
 	// Updates counts its entries. Deferred counts those that later snapshots will
 	// leave out as entities take turns, and Starved those that were due and had no room.
 	Updates, Deferred, Starved int
-}
-
-type datagram struct {
-	net.BitWriter
-	// end is the slot after its last.
-	end int
 }
 
 // headBytes is about what a datagram takes besides its entries.
@@ -66,9 +60,9 @@ func (v *Viewer) Write(e *Encoder, head *wire.Snapshot, room Room, to Sender) Ou
 
 	out := Outcome{Datagrams: len(datagrams), Updates: len(picks), Deferred: g.skipped + len(v.newcomers.queue)}
 	out.Starved = v.putBack(e.picks, picks)
-	for i := range datagrams {
-		out.Bytes += len(datagrams[i].Data())
-		to.SendDatagram(&datagrams[i].BitWriter)
+	for _, d := range datagrams {
+		out.Bytes += len(d.data)
+		to.Send(d.data)
 	}
 	v.ledger.note(v.written, datagrams, out.Bytes)
 	t.learn(&out, g.bits-g.repeats+perHead*len(e.picks))
@@ -82,42 +76,5 @@ func (t *turns) learn(out *Outcome, load int) {
 	if out.Updates > 0 {
 		cost := float64(8*max(out.Bytes-headBytes*out.Datagrams, out.Updates)) / float64(out.Updates)
 		t.cost += float64((cost - t.cost) / 8)
-	}
-}
-
-// lay writes picks into datagrams, and returns how many of them fitted. A
-// datagram's first entry always does.
-func (e *Encoder) lay(picks []pick, head *wire.Snapshot, single int) (datagrams []datagram, fitted int) {
-	limit, most := 8*net.MaxDatagram-endBits, wire.MaxParts
-	if single > 0 {
-		limit = 8*single - endBits
-		most = 1
-	}
-	for part := 0; ; part++ {
-		if part == len(e.datagrams) {
-			e.datagrams = append(e.datagrams, datagram{})
-		}
-		d := &e.datagrams[part]
-		w := &d.BitWriter
-		head.Part = part
-		head.Write(w)
-		var list entryList
-		for first := fitted; fitted < len(picks); fitted++ {
-			before := w.Len()
-			d.end = list.next
-			list.write(w, e, &picks[fitted])
-			if w.Len() > limit && fitted > first {
-				w.Truncate(before)
-				break
-			}
-		}
-		if fitted == len(picks) {
-			d.end = list.next
-		}
-		more := fitted < len(picks) && part+1 < most
-		list.end(w, more)
-		if !more {
-			return e.datagrams[:part+1], fitted
-		}
 	}
 }

@@ -22,14 +22,24 @@ var noPayload [MaxPayload]byte
 func (p *Payload) Write(w *net.BitWriter, types []*schema.Layout) {
 	w.Uint(uint64(p.Type))
 	w.Uint(uint64(p.Number))
+	p.WriteFields(w, types)
+}
+
+// WriteFields writes its Data alone.
+func (p *Payload) WriteFields(w *net.BitWriter, types []*schema.Layout) {
 	types[p.Type].Write(w, p.Data[:], noPayload[:])
+}
+
+// ReadFields reads what WriteFields wrote.
+func (p *Payload) ReadFields(r *net.BitReader, types []*schema.Layout) {
+	types[p.Type].Read(r, p.Data[:], noPayload[:])
 }
 
 // Read reads what Write wrote.
 func (p *Payload) Read(r *net.BitReader, types []*schema.Layout) {
 	*p = Payload{Type: uint16(r.Count(len(types) - 1)), Number: uint16(r.Count(1<<16 - 1))}
 	if r.Err() == nil {
-		types[p.Type].Read(r, p.Data[:], noPayload[:])
+		p.ReadFields(r, types)
 	}
 }
 

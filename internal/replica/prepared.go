@@ -1,0 +1,65 @@
+package replica
+
+// Nearly every entry in a busy match is steady: its viewer is sent the entity in
+// every snapshot, and has acknowledged all up to some age. The bodies for the
+// usual ages are encoded once for all workers, while the rows are in the cache.
+
+// steadyAges is more than the oldest such age.
+const steadyAges = 8
+
+// prepared is a body that fits two words. head has its length above headBits, and is zero where there is none.
+type prepared struct{ head, tail uint64 }
+
+// isSteady reports whether a reference is one that may have been prepared.
+func (r reference) isSteady() bool {
+	return r.older == r.newer+1 && r.newer < steadyAges && r.audience == Public
+}
+
+// chooseAges picks the ages that the last snapshot used more often than they would have been encoded.
+func (t *Table) chooseAges() {
+	var demand [steadyAges]int
+	for _, e := range t.encoders {
+		for age, count := range e.demand {
+			demand[age] += count
+		}
+		clear(e.demand[:])
+	}
+	t.oldestPrepared = 0
+	for age := range t.prepared {
+		t.prepared[age] = t.prepared[age][:0]
+		if demand[age] > 2*t.moving {
+			t.prepared[age] = append(t.prepared[age], make([]prepared, t.Len())...)
+			t.oldestPrepared = age
+		}
+	}
+}
+
+// Prepare follows a source's Record.
+func (e *Encoder) Prepare(source *Source) {
+	t := e.table
+	quiet := int(t.quiet(source.Index, Public))
+	// The viewers of any younger age hold this row already.
+	for age := quiet + 1; age < steadyAges; age++ {
+		if len(t.prepared[age]) == 0 {
+			continue
+		}
+		e.long.Reset()
+		source.write(&e.long, reference{newer: uint8(age), older: uint8(age + 1)})
+		if body := e.since(0); body.length <= inlineBits {
+			t.prepared[age][source.Index] = prepared{uint64(body.length)<<headBits | body.head, body.tail}
+		}
+	}
+}
+
+// find sets body to a source's newest row, coded against a baseline.
+func (e *Encoder) find(body *encoding, index int32, key reference) {
+	if key.isSteady() {
+		e.demand[key.newer]++
+		if all := e.table.prepared[key.newer]; int(index) < len(all) && all[index].head != 0 {
+			p := &all[index]
+			*body = encoding{head: p.head & (1<<headBits - 1), tail: p.tail, length: int32(p.head >> headBits)}
+			return
+		}
+	}
+	*body = e.findOrEncode(index, key)
+}
