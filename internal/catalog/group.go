@@ -27,6 +27,8 @@ type Group struct {
 	// position indexes the lanes that are tagged so.
 	position []int
 	blend    func(shown unsafe.Pointer, from, to []uint32, share float64)
+	// anyBlend is that of the RowFormat which has it, if one does.
+	anyBlend *bool
 }
 
 func newGroup[T any](w *arche.World, sent func(*schema.Field) bool) (Group, error) {
@@ -65,6 +67,9 @@ func (g *Group) goType() reflect.Type { return g.Layout.Type }
 
 // SetBlend has a plugin's own function finish each Show.
 func SetBlend[T any](g *Group, blend func(shown, from, to *T, share float64)) {
+	if g.anyBlend != nil {
+		*g.anyBlend = true
+	}
 	var from, to T
 	g.blend = func(shown unsafe.Pointer, fromLanes, toLanes []uint32, share float64) {
 		for i := range g.lanes {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
+	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/replica"
@@ -23,10 +24,19 @@ type RowFormat struct {
 	Space int
 	// Proxied is the predicted state that has something for proxies.
 	Proxied []*State
+	// columns say, by lane, where a Mixer writes it. anyBlend says that SetBlend has been called for some state.
+	columns  []mixerColumn
+	anyBlend bool
 
 	// These are the columns that the framework reads itself.
 	Position                                           [3]Column
 	Yaw, Radius, Height, Deck, Mode, Teleports, Blocks Column
+}
+
+type mixerColumn struct {
+	lane      *schema.Lane
+	component arche.ID
+	blends    bool
 }
 
 func (f *RowFormat) layOut(c *Catalog) error {
@@ -46,7 +56,19 @@ func (f *RowFormat) layOut(c *Catalog) error {
 		}
 	}
 	f.findColumns(c)
+	f.listForMixer()
 	return CheckRowSize("a character's proxy fields", f.Size)
+}
+
+func (f *RowFormat) listForMixer() {
+	f.columns = make([]mixerColumn, len(f.Codes))
+	for _, state := range f.Proxied {
+		state.anyBlend = &f.anyBlend
+		f.anyBlend = f.anyBlend || state.HasBlend()
+		for i := range state.lanes {
+			f.columns[state.first+i] = mixerColumn{&state.lanes[i], state.Component, state.lanes[i].Blends()}
+		}
+	}
 }
 
 // CheckRowSize refuses a row of so many bits, if it is too large for a snapshot.

@@ -54,6 +54,7 @@ func (c *Catalog) Subset(keep, keepReplicated func(plugin string) bool) *Catalog
 
 func (s *State) clone() *State {
 	clone := *s
+	clone.anyBlend = nil
 	clone.labels = slices.Clip(s.labels)
 	clone.initial = s.Layout.New()
 	s.Reset(clone.initial)

@@ -1,7 +1,6 @@
 package mover
 
 import (
-	"fmt"
 	"slices"
 	"unsafe"
 
@@ -133,12 +132,7 @@ func Part[T any](s *Store, e arche.Entity, id arche.ID) *T { return (*T)(s.Part(
 func (s *Store) Part(e arche.Entity, id arche.ID) unsafe.Pointer {
 	p := s.ECS.GetUnchecked(e, id)
 	if p == nil {
-		panic(s.missing(id))
+		panic(catalog.Missing(s.ECS, id))
 	}
 	return p
-}
-
-func (s *Store) missing(id arche.ID) string {
-	info, _ := arche.ComponentInfo(s.ECS, id)
-	return fmt.Sprintf("systems: %v was removed from a character, whose components are fixed at spawn", info.Type)
 }

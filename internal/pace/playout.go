@@ -63,16 +63,19 @@ func (p *Playout) learn(need time.Duration) {
 	if len(p.needs) < window {
 		p.needs = append(p.needs, need)
 	} else {
-		p.needs[p.arrivals%window] = need
+		oldest := &p.needs[p.arrivals%window]
+		at, _ := slices.BinarySearch(p.sorted, *oldest)
+		p.sorted = slices.Delete(p.sorted, at, at+1)
+		*oldest = need
 	}
+	at, _ := slices.BinarySearch(p.sorted, need)
+	p.sorted = slices.Insert(p.sorted, at, need)
 	p.arrivals++
 	// The longest waits are left out: an outage says nothing about what follows it.
 	const outliers = 2
 	if len(p.needs) <= 2*outliers {
 		return
 	}
-	p.sorted = append(p.sorted[:0], p.needs...)
-	slices.Sort(p.sorted)
 	usual, worst := p.sorted[len(p.sorted)/2], p.sorted[len(p.sorted)-1-outliers]
 	// One lost snapshot is always covered, whether or not any has been seen.
 	p.target = max(usual+p.Interval, worst) + margin

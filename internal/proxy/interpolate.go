@@ -1,13 +1,11 @@
 package proxy
 
 import (
-	"slices"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/catalog"
 	"github.com/surefoot-go/surefoot/internal/picture"
 	"github.com/surefoot-go/surefoot/internal/replica"
 )
@@ -57,33 +55,51 @@ func (s *Set) showOwn(e *remote, now time.Duration) {
 func (s *Set) show(e *remote, dt, worldTime time.Duration) {
 	rp := e.replica
 	now := rp.TimeAt(s.Time())
-	span, overdue := rp.At(now)
-	var kind *catalog.Catalog
-	if rp.Format().Kind != replica.Thing {
-		kind = s.kindOf(rp)
+	if e.glidesAt(now) && s.store.ECS.Alive(e.entity) {
+		s.glide(e, now, dt)
+	} else {
+		s.showAnew(e, now, dt, worldTime)
 	}
-	s.spawn(e, kind)
 	if history := s.store.ECS.GetUnchecked(e.entity, s.history); history != nil {
 		(*components.ProxyHistory)(history).Samples = rp.Samples
 	}
 	if !e.ownerShown && now >= rp.Since {
 		s.showOwner(e)
 	}
+	e.lastSnapshot = rp.Latest
+	s.takeEvents(e, now)
+}
+
+// showAnew finds the samples around the entity's own time, and draws it between them.
+func (s *Set) showAnew(e *remote, now, dt, worldTime time.Duration) {
+	rp := e.replica
+	e.glide.replica = nil
+	span, overdue := rp.At(now)
 	fields := span
 	if span.Share >= 1 {
 		fields = replica.Span{From: span.To, To: span.To}
 	}
-	s.showReplicated(e, fields)
-	if kind == nil {
+	if rp.Format().Kind == replica.Thing {
+		s.spawn(e, nil)
+		s.showReplicated(e, fields)
 		s.carryOn(e, span, overdue, dt)
-	} else {
-		rows := &kind.Rows
-		s.showPredicted(e, rows, picture.Uncut(rows, fields))
-		view := picture.View{Format: rows, World: s.world, History: rp, Span: span, ProxyTime: now, WorldTime: worldTime, Overdue: overdue}
-		s.place(e, &view, dt)
+		return
 	}
-	e.lastSnapshot = rp.Samples[len(rp.Samples)-1].Snapshot
-	s.takeEvents(e, now)
+	kind := s.kindOf(rp)
+	rows := &kind.Rows
+	s.spawn(e, kind)
+	if e.format == rp.Format() && s.startGlide(e, rows, &span, now) {
+		s.glide(e, now, dt)
+		return
+	}
+	s.showReplicated(e, fields)
+	fields = picture.Uncut(rows, fields)
+	e.mixer.Begin(rows, s.store.ECS, e.entity, &fields)
+	e.mixer.Mix(rows, s.store.ECS, e.entity, &fields)
+	settleMode(s.store.Movement(e.entity), rows, &span, &fields)
+	view := picture.View{Format: rows, World: s.world, History: rp, Span: span, ProxyTime: now, WorldTime: worldTime, Overdue: overdue}
+	s.place(e, &view, dt)
+	e.mixer.Stale(&rows.Position[0], &rows.Position[1], &rows.Position[2], &rows.Yaw)
 }
 
 func (s *Set) showOwner(e *remote) {
@@ -95,33 +111,10 @@ func (s *Set) showOwner(e *remote) {
 	e.ownerShown = true
 }
 
-// showPredicted writes only the components that differ from what they hold. Most
-// of a character's never do.
-func (s *Set) showPredicted(e *remote, rows *catalog.RowFormat, span replica.Span) {
-	if e.unchanged == nil {
-		e.unchanged = make([]bool, len(rows.Proxied))
-		e.unchangedRow = slices.Clone(span.From)
-	}
-	for i, state := range rows.Proxied {
-		from, held := state.In(span.From), state.In(e.unchangedRow)
-		steady := slices.Equal(from, state.In(span.To)) && !state.HasBlend()
-		if steady && e.unchanged[i] && slices.Equal(from, held) {
-			continue
-		}
-		state.Show(s.store.Part(e.entity, state.Component), span)
-		e.unchanged[i] = steady
-		copy(held, from)
-	}
-}
-
 // place gives a character its place in the world, and hides the jump where a guess proves wrong.
 func (s *Set) place(e *remote, view *picture.View, dt time.Duration) {
 	state, shown := s.store.Movement(e.entity), s.store.Shown(e.entity)
 	seen := view.See()
-	if state.Grounded() && view.Span.Share > 0 {
-		// It is drawn leaving the ground from the start of the span.
-		state.Mode = view.Format.ModeIn(view.Span.To)
-	}
 	if view.Overdue > 0 {
 		extrapolate(view, &seen, state.Grounded(), timeToStop(view.Format, e.replica))
 	}
@@ -139,15 +132,12 @@ func (s *Set) place(e *remote, view *picture.View, dt time.Duration) {
 	state.Position = seen.Position
 	state.Yaw = seen.Yaw
 	state.Velocity = seen.Velocity
-	if !state.Grounded() {
-		state.Deck = 0
-	}
-	s.Smoother.draw(shown, seen.Place, dt)
+	s.Smoother.draw(shown, &seen.Position, seen.Yaw, dt)
 }
 
 // hasNewSample reports whether one has come since the entity was last drawn.
 func (e *remote) hasNewSample() bool {
-	return e.replica.Samples[len(e.replica.Samples)-1].Snapshot != e.lastSnapshot
+	return e.replica.Latest != e.lastSnapshot
 }
 
 // takeEvents notes the events that are due by a time.

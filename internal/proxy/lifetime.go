@@ -52,7 +52,13 @@ func (s *Set) spawn(e *remote, kind *catalog.Catalog) {
 	}
 	s.store.Make(e.entity, e.kind, kind)
 	e.kind = kind
-	e.unchanged = nil
+	e.forget()
+}
+
+// forget is for components that no longer hold what was last drawn.
+func (e *remote) forget() {
+	e.mixer.Forget()
+	e.glide.replica = nil
 }
 
 func (s *Set) despawn(e *remote) {
@@ -98,7 +104,7 @@ func (s *Set) Own(control *wire.Control) ecs.Entity {
 		s.Smoother.HideJump(shown, drawnAt.Sub(state.Position), 0)
 	}
 	e.drawn = false
-	e.unchanged = nil
+	e.forget()
 	return e.entity
 }
 

@@ -85,9 +85,8 @@ type remote struct {
 	// keepUntil is the proxy time up to which it stays with nothing to show.
 	keepUntil time.Duration
 
-	// unchanged says which of its proxied components hold just their lanes of unchangedRow.
-	unchanged    []bool
-	unchangedRow []uint32
+	mixer catalog.Mixer
+	glide glide
 
 	// last is how it was drawn in the previous frame, if drawn is set. guessed says
 	// that this was past its newest sample, which came in lastSnapshot.

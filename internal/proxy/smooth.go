@@ -9,7 +9,6 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/world"
 )
 
 // unseen is an offset, in metres or degrees, that is dropped rather than decayed for ever.
@@ -39,16 +38,19 @@ func dropOffset(shown *components.Shown) {
 }
 
 // draw decays the offset, and says where the character is drawn.
-func (s *Smoother) draw(shown *components.Shown, at world.Place, dt time.Duration) {
-	if s.Off || exact.Len(shown.Offset) < unseen && math.Abs(shown.YawOffset) < unseen {
-		*shown = components.Shown{Position: at.Position, Yaw: at.Yaw}
+func (s *Smoother) draw(shown *components.Shown, position *mgl64.Vec3, yaw float64, dt time.Duration) {
+	if s.Off || exact.Dot(shown.Offset, shown.Offset) < unseen*unseen && math.Abs(shown.YawOffset) < unseen {
+		dropOffset(shown)
+		// One by one, since a wider load would wait for the stores that have just set them.
+		shown.Position[0], shown.Position[1], shown.Position[2] = position[0], position[1], position[2]
+		shown.Yaw = yaw
 		return
 	}
 	kept := exact.Exp(-float64(dt) / float64(s.Time))
 	shown.Offset = exact.Scale(shown.Offset, kept)
 	shown.YawOffset = float64(shown.YawOffset * kept)
-	shown.Position = at.Position.Add(shown.Offset)
-	shown.Yaw = exact.WrapAngle(at.Yaw + shown.YawOffset)
+	shown.Position = position.Add(shown.Offset)
+	shown.Yaw = exact.WrapAngle(yaw + shown.YawOffset)
 }
 
 // decay returns what is left of a thing's offset after a frame.
@@ -69,5 +71,5 @@ func (s *Set) DrawOwn(instead *components.Movement, dt time.Duration) {
 	}
 	e.last.Teleports = state.Teleports
 	state = cmp.Or(instead, state)
-	s.Smoother.draw(shown, world.Place{Position: state.Position, Yaw: state.Yaw}, dt)
+	s.Smoother.draw(shown, &state.Position, state.Yaw, dt)
 }

@@ -37,7 +37,7 @@ func (s *Source) write(w *net.BitWriter, key reference) {
 	f, t, end := s.format, s.table, w.Len()+maxEntryBits
 	stampOf := func(age uint8) int64 { return s.stampsOf(s.newest - int64(age)).sent[key.audience] }
 	row, stamp := s.Newest(), stampOf(0)
-	base, seenEvents := baseline{newer: f.Zero, older: f.Zero}, key.firstEvents
+	base, seenEvents := baseline{newer: f.Zero, older: f.Zero, audience: key.audience}, key.firstEvents
 	if key.newer == 0 {
 		w.Uint(uint64(s.id))
 		w.Bits(uint64(key.audience), 2)
@@ -54,7 +54,7 @@ func (s *Source) write(w *net.BitWriter, key reference) {
 		s.writeWidening(w, key.newer)
 		stampCode.writeInt(w, stamp-expectedStamp(base.newer, stampOf(key.newer), int64(key.newer), t.now, key.audience, t.interval))
 	}
-	f.writeDelta(w, key.audience, &base, row)
+	f.writeDelta(w, &base, row)
 	if count := uint8(row[laneEvents]); key.audience != CharacterOwner && (key.newer == 0 || count != seenEvents) {
 		s.events.write(w, f.family.Events, eventRun{upTo: count, count: count - seenEvents}, end, stamp, int64(t.interval/stampUnit))
 	}
@@ -83,7 +83,7 @@ func (rc *Receiver) readNew(r *net.BitReader, entry *staged) {
 		r.Fail(errEntry)
 		return
 	}
-	rc.readRow(r, entry, &baseline{newer: entry.format.Zero, older: entry.format.Zero})
+	rc.readRow(r, entry, &baseline{newer: entry.format.Zero, older: entry.format.Zero, audience: entry.audience})
 	if entry.audience != CharacterOwner {
 		rc.readEvents(r, entry)
 	}
@@ -101,7 +101,7 @@ func (rc *Receiver) readDelta(r *net.BitReader, entry *staged, newerAge, olderAg
 	entry.id = replica.ID
 	entry.audience = replica.Audience
 	entry.format = replica.format
-	base := baseline{newer: newer.Values, older: older.Values}
+	base := baseline{newer: newer.Values, older: older.Values, audience: entry.audience}
 	if len(rc.Family.Parts) > 0 && r.Bool() {
 		entry.format = rc.Family.readName(r)
 		if !entry.format.Extends(replica.format) {
@@ -122,7 +122,7 @@ func (rc *Receiver) readDelta(r *net.BitReader, entry *staged, newerAge, olderAg
 func (rc *Receiver) readRow(r *net.BitReader, entry *staged, base *baseline) []uint32 {
 	rc.rows = append(rc.rows, base.newer...)
 	row := rc.rows[len(rc.rows)-len(base.newer):]
-	entry.format.readDelta(r, entry.audience, base, row)
+	entry.format.readDelta(r, base, row)
 	return row
 }
 

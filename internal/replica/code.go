@@ -23,7 +23,7 @@ var (
 	// countCode holds numbers up to MaxSlots.
 	countCode = newCode(2, 0, 2, 4, 12)
 	// laneCode is for the lanes that are passed over.
-	laneCode     = newCode(2, 1, 4, 4)
+	laneCode     = newCode(2, 2, 4, 4)
 	stampCode    = newCode(2, 0, 1, 6)
 	distanceCode = newCode(3, 2, 3, 4, 5, 5, 6, 8)
 	// angleCode is for 16-bit lanes, which are mostly angles.

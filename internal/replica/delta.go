@@ -1,6 +1,9 @@
 package replica
 
 import (
+	"errors"
+	"math/bits"
+
 	"github.com/surefoot-go/surefoot/internal/schema"
 	"github.com/surefoot-go/surefoot/net"
 )
@@ -11,8 +14,11 @@ import (
 type baseline struct {
 	newer, older []uint32
 	// pace is the time since newer over the time from older to newer, in 256ths.
-	pace int64
+	pace     int64
+	audience Audience
 }
+
+var errLane = errors.New("an entry changes a lane that its viewer is not sent")
 
 const (
 	paceShift = 8
@@ -37,11 +43,11 @@ func (f *Format) expected(b *baseline, lane int) uint32 {
 	return b.newer[lane] + uint32((step*b.pace+1<<(paceShift-1))>>paceShift)
 }
 
-// twin returns the lane before lanes[i] if the two have been alike, as a body's
-// yaw and its view's are. One bit then says that they still are.
-func (f *Format) twin(b *baseline, lanes []int, i int) (int, bool) {
-	lane, before := lanes[i], lanes[max(i-1, 0)]
-	return before, b.newer[lane] == b.newer[before] && b.older[lane] == b.older[before] && i > 0 && f.Codes[lane] == f.Codes[before]
+// hasTwin reports whether a lane and the one before it have been alike, as a
+// body's yaw and its view's are. One bit then says that they still are.
+func (f *Format) hasTwin(b *baseline, lane int) bool {
+	before := lane - 1 // the first lanes are never smooth
+	return b.newer[lane] == b.newer[before] && b.older[lane] == b.older[before] && f.Codes[lane] == f.Codes[before] && f.sent[b.audience].has(before)
 }
 
 func missCode(lane *schema.Code) *code {
@@ -52,90 +58,94 @@ func missCode(lane *schema.Code) *code {
 }
 
 // writeDelta writes each lane that was moving, and then a list of the others that have changed.
-func (f *Format) writeDelta(w *net.BitWriter, audience Audience, b *baseline, row []uint32) {
-	lanes, newer, older := f.lanes[audience], b.newer[:len(row)], b.older[:len(row)]
-	firstSurprise, lastSurprise := len(lanes), -1
-	for i, lane := range lanes {
-		switch {
-		case (row[lane]^newer[lane])|(newer[lane]^older[lane]) == 0:
-		case f.moving(b, lane):
-			f.writeMiss(w, b, lanes, i, f.expected(b, lane), row)
-		case row[lane] != newer[lane]:
-			firstSurprise = min(firstSurprise, i)
-			lastSurprise = i
+func (f *Format) writeDelta(w *net.BitWriter, b *baseline, row []uint32) {
+	var surprises [maxLanes / 64]uint64
+	sent := f.sent[b.audience]
+	for block := range sent {
+		for lanes := Differing(row, b.newer, b.older, block) & sent[block]; lanes != 0; lanes &= lanes - 1 {
+			if lane := block*64 + bits.TrailingZeros64(lanes); f.moving(b, lane) {
+				f.writeMiss(w, b, lane, f.expected(b, lane), row)
+			} else if row[lane] != b.newer[lane] {
+				surprises[block] |= lanes & -lanes
+			}
 		}
 	}
 	next := 0
-	for i := firstSurprise; i <= lastSurprise; i++ {
-		if lane := lanes[i]; row[lane] != newer[lane] && !f.moving(b, lane) {
+	for block := range sent {
+		for lanes := surprises[block]; lanes != 0; lanes &= lanes - 1 {
+			lane := block*64 + bits.TrailingZeros64(lanes)
 			w.Bool(true)
-			laneCode.write(w, uint64(i-next))
-			f.writeSurprise(w, b, lanes, i, row)
-			next = i + 1
+			laneCode.write(w, uint64(lane-next))
+			f.writeSurprise(w, b, lane, row)
+			next = lane + 1
 		}
 	}
 	w.Bool(false)
 }
 
 // readDelta changes a row that is a copy of the baseline's newer.
-func (f *Format) readDelta(r *net.BitReader, audience Audience, b *baseline, row []uint32) {
-	lanes := f.lanes[audience]
-	for i, lane := range lanes {
-		if f.moving(b, lane) {
-			row[lane] = f.readMiss(r, b, lanes, i, f.expected(b, lane), row)
+func (f *Format) readDelta(r *net.BitReader, b *baseline, row []uint32) {
+	sent := f.sent[b.audience]
+	for block := range sent {
+		for lanes := Differing(b.newer, b.older, b.older, block) & sent[block]; lanes != 0; lanes &= lanes - 1 {
+			if lane := block*64 + bits.TrailingZeros64(lanes); f.Codes[lane].Smooth() {
+				row[lane] = f.readMiss(r, b, lane, f.expected(b, lane), row)
+			}
 		}
 	}
-	for i := 0; r.Bool(); i++ {
-		i += laneCode.readUpTo(r, len(lanes)-1-i)
-		if r.Err() == nil {
-			row[lanes[i]] = f.readSurprise(r, b, lanes, i, row)
+	for lane := 0; r.Bool(); lane++ {
+		lane += laneCode.readUpTo(r, len(row)-1-lane)
+		if r.Err() != nil || !sent.has(lane) {
+			r.Fail(errLane)
+			return
 		}
+		row[lane] = f.readSurprise(r, b, lane, row)
 	}
 }
 
-func (f *Format) writeMiss(w *net.BitWriter, b *baseline, lanes []int, i int, expected uint32, row []uint32) {
-	v, lane := row[lanes[i]], &f.Codes[lanes[i]]
-	if twin, ok := f.twin(b, lanes, i); ok {
-		w.Bool(v == row[twin])
-		if v == row[twin] {
+func (f *Format) writeMiss(w *net.BitWriter, b *baseline, lane int, expected uint32, row []uint32) {
+	if f.hasTwin(b, lane) {
+		w.Bool(row[lane] == row[lane-1])
+		if row[lane] == row[lane-1] {
 			return
 		}
 	}
-	missCode(lane).writeInt(w, lane.Difference(expected, v))
+	code := &f.Codes[lane]
+	missCode(code).writeInt(w, code.Difference(expected, row[lane]))
 }
 
-func (f *Format) readMiss(r *net.BitReader, b *baseline, lanes []int, i int, expected uint32, row []uint32) uint32 {
-	if twin, ok := f.twin(b, lanes, i); ok && r.Bool() {
-		return row[twin]
+func (f *Format) readMiss(r *net.BitReader, b *baseline, lane int, expected uint32, row []uint32) uint32 {
+	if f.hasTwin(b, lane) && r.Bool() {
+		return row[lane-1]
 	}
-	lane := &f.Codes[lanes[i]]
-	return lane.Checked(r, expected, missCode(lane).readInt(r))
+	code := &f.Codes[lane]
+	return code.Checked(r, expected, missCode(code).readInt(r))
 }
 
-func isCounter(lane *schema.Code) bool { return lane.Bits >= counterBits && !lane.Opaque }
+func isCounter(code *schema.Code) bool { return code.Bits >= counterBits && !code.Opaque }
 
-func (f *Format) writeSurprise(w *net.BitWriter, b *baseline, lanes []int, i int, row []uint32) {
-	v, old, lane := row[lanes[i]], b.newer[lanes[i]], &f.Codes[lanes[i]]
-	if lane.Smooth() {
-		f.writeMiss(w, b, lanes, i, old, row)
+func (f *Format) writeSurprise(w *net.BitWriter, b *baseline, lane int, row []uint32) {
+	v, old, code := row[lane], b.newer[lane], &f.Codes[lane]
+	if code.Smooth() {
+		f.writeMiss(w, b, lane, old, row)
 		return
 	}
-	if isCounter(lane) {
+	if isCounter(code) {
 		w.Bool(v == old+1)
 		if v == old+1 {
 			return
 		}
 	}
-	lane.WriteChange(w, old, v)
+	code.WriteChange(w, old, v)
 }
 
-func (f *Format) readSurprise(r *net.BitReader, b *baseline, lanes []int, i int, row []uint32) uint32 {
-	switch old, lane := b.newer[lanes[i]], &f.Codes[lanes[i]]; {
-	case lane.Smooth():
-		return f.readMiss(r, b, lanes, i, old, row)
-	case isCounter(lane) && r.Bool():
-		return lane.Checked(r, old, 1)
+func (f *Format) readSurprise(r *net.BitReader, b *baseline, lane int, row []uint32) uint32 {
+	switch old, code := b.newer[lane], &f.Codes[lane]; {
+	case code.Smooth():
+		return f.readMiss(r, b, lane, old, row)
+	case isCounter(code) && r.Bool():
+		return code.Checked(r, old, 1)
 	default:
-		return lane.ReadChange(r, old)
+		return code.ReadChange(r, old)
 	}
 }

@@ -94,8 +94,8 @@ func (f *Format) clone() *Format {
 	c.Zero = slices.Clip(f.Zero)
 	c.Parts = slices.Clip(f.Parts)
 	c.longer = nil
-	for audience, lanes := range f.lanes {
-		c.lanes[audience] = slices.Clip(lanes)
+	for audience, lanes := range f.sent {
+		c.sent[audience] = slices.Clone(lanes)
 	}
 	return &c
 }

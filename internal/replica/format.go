@@ -44,6 +44,8 @@ const (
 	MaxSlots = 4096
 	// MaxLaneBits is the largest Size of a format. It leaves room in a datagram for an entity's events.
 	MaxLaneBits = 8 * 600
+	// maxLanes is more than fit that.
+	maxLanes = 1664
 	// maxDepth is what a slot's record of sent snapshots can hold.
 	maxDepth = 64
 	// Thing is the Kind of an entity that is no character.
@@ -62,7 +64,8 @@ type Format struct {
 	Size int
 
 	family *Family
-	lanes  [audiences][]int
+	// sent has the lanes that each audience is sent.
+	sent [audiences]laneSet
 	// A client keeps the row before a change of keptLane until it is KeepFor old.
 	keptLane int
 	// longer has the formats that add one part to this, by the part's type.
@@ -91,8 +94,13 @@ func (f *Format) AddLane(code schema.Code, zero uint32, sentTo ...Audience) int 
 	f.Codes = append(f.Codes, code)
 	f.Zero = append(f.Zero, zero)
 	f.Size += laneSize(code)
-	for _, audience := range sentTo {
-		f.lanes[audience] = append(f.lanes[audience], lane)
+	for audience := range audiences {
+		if lane%64 == 0 {
+			f.sent[audience] = append(f.sent[audience], 0)
+		}
+		if slices.Contains(sentTo, audience) {
+			f.sent[audience][lane/64] |= 1 << (lane % 64)
+		}
 	}
 	return lane
 }

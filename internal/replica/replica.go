@@ -16,6 +16,8 @@ type Replica struct {
 	ID       uint32
 	Audience Audience
 	Samples  []components.ProxySample
+	// Latest is the snapshot of its newest sample.
+	Latest int64
 	// Since is the time of its first sample.
 	Since time.Duration
 	// Gone says that the server took the entity away, at server time GoneAt.
@@ -72,6 +74,7 @@ func (rp *Replica) add(sample components.ProxySample, late time.Duration, events
 	sample.Values = append(spare, sample.Values...)
 	rp.notes = append(rp.notes, note{early: rp.hear(events, uint8(sample.Values[laneEvents]), sample.Time), late: late})
 	rp.Samples = append(rp.Samples, sample)
+	rp.Latest = sample.Snapshot
 	rp.everLate = rp.everLate || late > 0
 }
 

@@ -187,8 +187,10 @@ func (r *rig) slotOf(m *model) (slot int, audience Audience, isShown bool) {
 // requireTrue checks that a replica's newest row is its model's of a snapshot, as far as its audience sees.
 func (r *rig) requireTrue(rp *Replica, snapshot int64) {
 	truth, want := rp.format.widen(slices.Clone(r.models[rp.ID].history[snapshot])), slices.Clone(rp.format.Zero)
-	for _, lane := range rp.format.lanes[rp.Audience] {
-		want[lane] = truth[lane]
+	for lane := range want {
+		if rp.format.sent[rp.Audience].has(lane) {
+			want[lane] = truth[lane]
+		}
 	}
 	if !slices.Equal(want, rp.Newest()) {
 		require.Equal(r.t, want, rp.Newest(), "entity %d, snapshot %d", rp.ID, snapshot)

@@ -158,9 +158,10 @@ func (s *Source) recordFirst(row []uint32, stamp int64) {
 func (s *Source) compare(row, last []uint32, advanced bool) (changed [audiences]bool) {
 	row[lanePublicAwake] = last[lanePublicAwake]
 	row[laneOwnerAwake] = last[laneOwnerAwake]
-	if !slices.Equal(row, last) {
+	for block := range s.format.sent[Public] {
+		differing := Differing(row, last, last, block)
 		for audience := range audiences {
-			changed[audience] = slices.ContainsFunc(s.format.lanes[audience], func(lane int) bool { return row[lane] != last[lane] })
+			changed[audience] = changed[audience] || differing&s.format.sent[audience][block] != 0
 		}
 	}
 	for audience := range CharacterOwner {

@@ -14,8 +14,8 @@ type Span struct {
 	From, To []uint32
 	// Share runs from 0 at From to 1 at To. It is 0 where they are one row.
 	Share float64
-	// Length is the time from one to the other.
-	Length time.Duration
+	// Start is the time of Share 0, and Length the time from one to the other.
+	Start, Length time.Duration
 	// Early is the share of that by which To's changes came before To itself. It
 	// is zero unless snapshots between the two were lost.
 	Early float64
@@ -25,7 +25,7 @@ type Span struct {
 func (s *Span) Switched() bool { return s.Share >= 1-s.Early }
 
 func between(from, to []uint32, start, end, t time.Duration) Span {
-	return Span{From: from, To: to, Share: float64(t-start) / float64(end-start), Length: end - start}
+	return Span{From: from, To: to, Share: float64(t-start) / float64(end-start), Start: start, Length: end - start}
 }
 
 // TimeAt returns the time of the entity that is drawn at a proxy time. It is
@@ -69,17 +69,27 @@ func (rp *Replica) At(t time.Duration) (span Span, overdue time.Duration) {
 		}
 		return Span{From: last.Values, To: last.Values}, 0
 	}
-	if to == 0 || t < rp.start(to) {
+	start := t + 1
+	if to > 0 {
+		start = rp.start(to)
+	}
+	if t < start {
 		held := samples[max(0, to-1)].Values
 		return Span{From: held, To: held}, 0
 	}
-	span = between(samples[to-1].Values, samples[to].Values, rp.start(to), samples[to].Time, t)
+	span.From = samples[to-1].Values
+	span.To = samples[to].Values
+	span.Start = start
+	span.Length = samples[to].Time - start
+	span.Share = float64(t-start) / float64(span.Length)
 	early := rp.notes[to].early
 	if early == noEvents && samples[to].Snapshot > samples[to-1].Snapshot+1 {
 		// Nothing says in which of the lost snapshots the changes came, so take the middle.
 		early = (span.Length - rp.interval) / 2
 	}
-	span.Early = min(max(float64(early)/float64(span.Length), 0), 1)
+	if early > 0 {
+		span.Early = min(float64(early)/float64(span.Length), 1)
+	}
 	return span, 0
 }
 

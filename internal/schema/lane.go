@@ -201,20 +201,53 @@ func (l *Lane) AddFloat(p unsafe.Pointer, v float64) {
 	l.SetFloat(p, l.float(unsafe.Add(p, l.offset))+v)
 }
 
-// Blend stores the value a share t of the way between two lane values. Only
-// floats blend; anything else has the first value until it has switched.
+// Blends reports whether the lane is a float that is drawn between its values.
+func (l *Lane) Blends() bool { return l.storage >= storeStepped && !l.Field.Discrete }
+
+// Blend stores the value a share t of the way between two lane values. One that
+// does not blend has the first value until it has switched.
 func (l *Lane) Blend(p unsafe.Pointer, from, to uint32, t float64, switched bool) {
 	switch {
-	case from == to || l.storage < storeStepped || l.Field.Discrete:
-		if switched {
-			from = to
-		}
-		l.Set(p, from)
-	case l.storage == storeAngle:
-		a := l.Float(from)
-		l.SetFloat(p, exact.WrapAngle(a+float64(t*exact.Turn(a, l.Float(to)))))
+	case from != to && l.Blends():
+		var mix Mix
+		mix.Begin(l, from, to)
+		mix.Set(p, t)
+	case switched:
+		l.Set(p, to)
 	default:
-		l.SetFloat(p, exact.Mix(l.Float(from), l.Float(to), t))
+		l.Set(p, from)
+	}
+}
+
+// Mix is a float's way from one value to another.
+type Mix struct {
+	from, way       float64
+	offset          int32
+	isAngle, isWide bool
+}
+
+// Begin sets the way for a lane that Blends.
+func (m *Mix) Begin(l *Lane, from, to uint32) {
+	m.from = l.Float(from)
+	m.way = l.Float(to) - m.from
+	m.offset = int32(l.offset)
+	m.isAngle = l.storage == storeAngle
+	m.isWide = l.size == 8
+	if m.isAngle {
+		m.way = exact.WrapAngle(m.way)
+	}
+}
+
+// Set stores the value a share t of the way in the field of the struct at p.
+func (m *Mix) Set(p unsafe.Pointer, t float64) {
+	v := m.from + float64(t*m.way)
+	if m.isAngle && (v > 180 || v <= -180) {
+		v = exact.WrapAngle(v)
+	}
+	if p = unsafe.Add(p, m.offset); m.isWide {
+		*(*float64)(p) = v
+	} else {
+		*(*float32)(p) = float32(v)
 	}
 }
 

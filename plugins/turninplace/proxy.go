@@ -38,11 +38,11 @@ func (p Plugin) animateProxies(app *ecs.App) error {
 				query.Close() // a server has no proxies
 				return nil
 			case components.Proxy:
-				t := turners.Of(query.Entity())
-				s := (*State)(query.Get(state))
+				e, s := query.Entity(), (*State)(query.Get(state))
+				t := turners.Of(e)
 				var chosen *Chosen
 				if len(t.Sets) > 0 {
-					chosen = ecs.Get[Chosen](app, query.Entity())
+					chosen = ecs.Get[Chosen](app, e)
 				}
 				t.advance(s, t.stepsOf(s, chosen), (*playhead)(query.Get(head)), dt)
 			}
