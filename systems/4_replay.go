@@ -30,9 +30,7 @@ func (s *Server) moveBatch(worker, batch int) {
 	w.Out = &b.outbox
 	characters := batchOf(s.characters, batch)
 	for i, character := range characters {
-		if character.Owner != nil { // with no packets to handle in between, NPCs tend to stay in the cache
-			authority.Prefetch(s.core.store, characters[i+1:])
-		}
+		authority.Prefetch(s.core.store, characters[i+1:])
 		if !s.alive(character.Entity) {
 			continue
 		}

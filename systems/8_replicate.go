@@ -67,6 +67,9 @@ func (s *Server) record(w *worker, n *netEntity) {
 		s.roster.Listings[n.source.Index].Blocks = w.row[n.kind.Rows.Blocks.At] != 0
 	}
 	n.source.Record(w.row, stamp)
+	if len(s.connections) == 0 {
+		return
+	}
 	placed = placed && exact.Dot(position, position) <= 4*world.Radius*world.Radius // a search would never find NaN
 	s.roster.Note(n.source, position, placed, store.OwnerOf(n.entity))
 }

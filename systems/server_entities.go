@@ -76,6 +76,9 @@ func (s *Server) discover() {
 // fitFormats gives each entity's rows room for the replicated components that it has now.
 func (s *Server) fitFormats() {
 	store := s.core.store
+	if len(store.Catalog.Replicated) == 0 {
+		return
+	}
 	for _, n := range s.entities {
 		has := store.ECS.Mask(n.entity)
 		if has == n.had {

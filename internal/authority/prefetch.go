@@ -8,6 +8,10 @@ import (
 // Prefetch asks for what the characters after the one that is about to move
 // will need. Each stage follows pointers that the stage before has fetched.
 func Prefetch(store *mover.Store, after []*Character) {
+	// With no packets to handle in between, NPCs in a small level tend to stay in the cache.
+	if len(after) == 0 || after[0].Owner == nil && after[0].cache.IsSmall() {
+		return
+	}
 	if len(after) > 2 {
 		prefetch.Value(after[2])
 	}
@@ -15,13 +19,14 @@ func Prefetch(store *mover.Store, after []*Character) {
 		after[1].cache.Prefetch()
 		prefetch.Value(after[1].Owner)
 	}
-	if len(after) == 0 {
-		return
-	}
 	next := after[0]
 	next.cache.PrefetchTriangles()
 	o := next.Owner
-	if o == nil || !store.ECS.Alive(next.Entity) {
+	if !store.ECS.Alive(next.Entity) {
+		return
+	}
+	if o == nil {
+		prefetch.Bytes(store.Part(next.Entity, next.Kind.Input.Component), 1)
 		return
 	}
 	prefetch.Slice(o.last)

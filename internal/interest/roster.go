@@ -69,10 +69,11 @@ func (r *Roster) Add(e arche.Entity, id components.NetID, format *replica.Format
 // Remove takes an entity off the roster. Viewers drop it in the next snapshot.
 func (r *Roster) Remove(source *replica.Source) {
 	r.Listings[source.Index].Entity = arche.Entity{}
+	r.Listings[source.Index].Blocks = false
 	r.Table.Remove(source)
 }
 
-// Begin starts a snapshot for so many viewers. Record and Note every entity, and then call End.
+// Begin starts a snapshot for so many viewers. Record every entity, Note it if there are any, and then call End.
 func (r *Roster) Begin(now Moment, viewers int) {
 	r.Cadence.Take(now, viewers)
 	r.Table.Begin(r.Cadence.Number, now.Server)
@@ -91,13 +92,16 @@ func (r *Roster) Note(source *replica.Source, position mgl64.Vec3, placed bool, 
 
 // End files the entities, ready for viewers under these rules.
 func (r *Roster) End(rules *Rules, viewers int) {
+	if viewers == 0 {
+		return
+	}
 	r.Table.End()
 	r.clearLists()
 	for i := range r.Listings {
 		r.file(int32(i))
 	}
 	r.showsAll = rules.Radius == 0 && rules.Nearest == 0 && rules.Priority == nil && len(r.placed)+len(r.unplaced) <= replica.MaxSlots
-	if viewers == 0 || r.showsAll {
+	if r.showsAll {
 		return
 	}
 	for _, index := range r.placed {

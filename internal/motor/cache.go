@@ -77,3 +77,9 @@ func (c *Cache) Prefetch() {
 
 // PrefetchTriangles asks for those that it last met. Call it a while after Prefetch.
 func (c *Cache) PrefetchTriangles() { c.patch.PrefetchFound(c.tree) }
+
+// IsSmall reports whether its level is small enough to stay in the processor's cache.
+func (c *Cache) IsSmall() bool {
+	const triangles = 8192
+	return c.tree == nil || len(c.tree.Tris()) < triangles
+}

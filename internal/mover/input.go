@@ -23,7 +23,8 @@ func (r *Runner) TakeInput(move []uint32) (pressed bool) {
 	for _, input := range r.Catalog.Inputs {
 		written := r.Store.Part(r.Entity, input.Component)
 		if input == r.Catalog.Input {
-			*r.Input = limited(*(*components.Input)(written))
+			*r.Input = *(*components.Input)(written)
+			limit(r.Input)
 			input.Encode(move, unsafe.Pointer(r.Input), &r.codecs)
 		} else {
 			input.Encode(move, written, &r.codecs)
@@ -33,15 +34,14 @@ func (r *Runner) TakeInput(move []uint32) (pressed bool) {
 	return pressed
 }
 
-// limited shortens the stick as a whole: cut off axis by axis, it would change direction.
-func limited(input components.Input) components.Input {
+// limit shortens the stick as a whole: cut off axis by axis, it would change direction.
+func limit(input *components.Input) {
 	x, z := input.Stick[0], input.Stick[1]
 	if float64(x*x)+float64(z*z) > 1 {
 		unit := exact.Normalize(mgl64.Vec3{x, z, 0})
-		input.Stick = mgl64.Vec2{unit[0], unit[1]}
+		input.Stick[0], input.Stick[1] = unit[0], unit[1]
 	}
 	input.Pitch = min(max(input.Pitch, -90), 90)
-	return input
 }
 
 // LoadInput sets the move's own copies from its lanes.

@@ -15,9 +15,17 @@ func Finite(v mgl64.Vec3) bool { return v[0]-v[0]+(v[1]-v[1])+(v[2]-v[2]) == 0 }
 // goes back to lastPlace, and any other field to its default.
 func (r *Runner) Mend(lastPlace mgl64.Vec3) {
 	for _, state := range r.Catalog.States {
+		// Settings are most of the floats, and seldom differ from the last character's.
+		isSettings := state == r.Catalog.Settings
+		if isSettings && r.SettingsAre(&r.finiteSettings) {
+			continue
+		}
 		if !state.Layout.AllFinite(r.states[state.Index]) {
 			r.resetNotFinite(lastPlace)
 			return
+		}
+		if isSettings {
+			r.finiteSettings = *r.Settings
 		}
 	}
 }

@@ -65,6 +65,8 @@ type Runner struct {
 	search                      world.Search
 	packed                      []byte
 	fault                       error
+	// finiteSettings are the last that Mend found so.
+	finiteSettings components.Settings
 }
 
 // NewRunner returns a runner whose motor reads proposal.

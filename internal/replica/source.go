@@ -36,6 +36,7 @@ func newSource(t *Table, id uint32, format *Format) *Source {
 	s := &Source{id: id, table: t, format: format, rows: slices.Clone(format.Zero), stamps: make([]stamps, 1)}
 	if format.Kind != Thing {
 		s.resize(t.depth)
+		s.events.grow() // so that no move allocates
 	}
 	return s
 }
