@@ -23,11 +23,11 @@ var (
 	// countCode holds numbers up to MaxSlots.
 	countCode = newCode(2, 0, 2, 4, 12)
 	// laneCode is for the lanes that are passed over.
-	laneCode     = newCode(2, 2, 4, 4)
+	laneCode     = newCode(2, 0, 2, 5)
 	stampCode    = newCode(2, 0, 1, 6)
 	distanceCode = newCode(3, 2, 3, 4, 5, 5, 6, 8)
 	// angleCode is for 16-bit lanes, which are mostly angles.
-	angleCode = newCode(3, 3, 7, 8, 8, 9, 10, 12)
+	angleCode = newCode(3, 5, 7, 8, 9, 9, 10, 12)
 )
 
 func newCode(classBits int, widths ...int) *code {

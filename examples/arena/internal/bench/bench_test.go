@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"log"
 	"math"
 	"os"
 	"path/filepath"
@@ -55,6 +56,37 @@ func TestServerCountsOnlyTheTimedTicks(t *testing.T) {
 	assert.Greater(t, got["bytes_per_proxy_update"], 2.0)
 	assert.Greater(t, got["server_bytes_per_player"], 1000.0)
 	assert.FileExists(t, profile)
+}
+
+func TestMatchIsOrdinaryPlay(t *testing.T) {
+	got := figures(t, "match", "-players", "12", "-nearest", "5")
+	clean := figures(t, "server", "-players", "12", "-nearest", "5")
+	assert.InDelta(t, 60, got["moves_per_client_second"], 1)
+	assert.InDelta(t, 5*19, got["proxy_updates_per_client_second"], 10)
+	assert.Zero(t, got["corrections"])
+	assert.Greater(t, got["bytes_per_proxy_update"], clean["bytes_per_proxy_update"])
+	assert.Greater(t, got["bytes_up_per_client_second"], 60.0*packetOverhead)
+}
+
+// TestMain stands in for the arena when sockets starts its clients.
+func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == "bench" {
+		if err := Main(os.Args[2:], os.Stdout, os.Stderr); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
+	m.Run()
+}
+
+func TestSocketsPlaysRealClients(t *testing.T) {
+	if _, err := processTime(); err != nil {
+		t.Skip(err)
+	}
+	got := figures(t, "sockets", "-players", "3", "-seconds", "0.5")
+	assert.Positive(t, got["cores"])
+	assert.Positive(t, got["moves_per_client_second"])
+	assert.Positive(t, got["proxy_updates_per_client_second"])
 }
 
 func TestWorkersDoTheSameWork(t *testing.T) {

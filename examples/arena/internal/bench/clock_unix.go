@@ -17,3 +17,10 @@ func threadTime() time.Duration {
 	}
 	return time.Duration(now.Nano())
 }
+
+// processTime is the CPU time of all this process's threads.
+func processTime() (time.Duration, error) {
+	var now unix.Timespec
+	err := unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now)
+	return time.Duration(now.Nano()), err
+}

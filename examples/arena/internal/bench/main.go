@@ -11,14 +11,17 @@ import (
 	"os"
 	"runtime"
 	"runtime/pprof"
+	"slices"
 
 	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 )
 
-const usage = `usage: arena bench move|server [flags] [LEVEL SPAWNS]
+const usage = `usage: arena bench match|sockets|server|move [flags] [LEVEL SPAWNS]
 
+  match    a server's ticks in ordinary play, with a real client for each character
+  sockets  the same play over real sockets, and the CPU time of the whole server
+  server   the cheapest ticks: steady circles on a clean link
   move     600 moves of each character, offline
-  server   300 server ticks, with a real client for each character
 
 LEVEL is an OBJ or glTF file. SPAWNS has a line "x y z heading turn_rate" for each
 character, in metres and radians. With no files, both are generated.
@@ -33,7 +36,17 @@ type options struct {
 	workers  int
 	save     string
 	profile  string
+	nearest  int
+	seconds  float64
+	noLane   bool
+	// connect is the address that the clients of sockets dial, and args is how they are started.
+	connect string
+	args    []string
 }
+
+var workloads = []string{"match", "sockets", "server", "move"}
+
+func (o *options) isOrdinary() bool { return o.workload == "match" || o.workload == "sockets" }
 
 // Main runs "arena bench" with the arguments that follow those words.
 func Main(args []string, stdout, stderr io.Writer) error {
@@ -53,18 +66,27 @@ func Main(args []string, stdout, stderr io.Writer) error {
 		return err
 	}
 
+	if o.connect != "" {
+		return playClients(c, &o)
+	}
+
 	// The meter reads this thread's clock.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
+	if o.workload != "sockets" {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+	}
 	stop, err := startProfile(o.profile)
 	if err != nil {
 		return err
 	}
 	var figures any
-	if o.workload == "move" {
+	switch o.workload {
+	case "move":
 		figures, err = measureMoves(c, o.workers)
-	} else {
-		figures, err = measureServer(c, o.workers)
+	case "sockets":
+		figures, err = measureSockets(c, &o, stderr)
+	default:
+		figures, err = measureServer(c, &o)
 	}
 	if err := errors.Join(err, stop()); err != nil {
 		return err
@@ -79,6 +101,10 @@ func parseOptions(args []string, stderr io.Writer) (o options, err error) {
 	flags.Float64Var(&o.layout.area, "area", 64, "square metres of the generated level for each character")
 	flags.IntVar(&o.layout.triangles, "triangles", 0, "triangles in the generated level, roughly (default 2 a square metre)")
 	flags.IntVar(&o.workers, "workers", 1, "goroutines that share the server's tick; with more than one, times are by the wall clock")
+	flags.IntVar(&o.nearest, "nearest", 100, "characters that each client is sent; 0 is all")
+	flags.Float64Var(&o.seconds, "seconds", 5, "the time of play that a server is measured over")
+	flags.BoolVar(&o.noLane, "no-lane", false, "keep the datagrams of sockets inside QUIC, as a browser's are")
+	flags.StringVar(&o.connect, "connect", "", "play the clients of sockets against `ADDRESS`; sockets starts this by itself")
 	flags.StringVar(&o.save, "save", "", "write the generated level to `NAME`.obj and NAME.spawns")
 	flags.StringVar(&o.profile, "cpuprofile", "", "write a CPU profile to `FILE`; with one worker, pprof's -tagfocus=timed keeps what was timed")
 
@@ -96,16 +122,19 @@ func parseOptions(args []string, stderr io.Writer) (o options, err error) {
 		return o, err
 	case o.workers < 1:
 		return o, fmt.Errorf("-workers is %d, want at least 1", o.workers)
+	case !(o.seconds > 0 && o.seconds <= 3600):
+		return o, fmt.Errorf("-seconds is %v, want over 0 and at most 3600", o.seconds)
 	case len(words) == 0:
-		return o, errors.New("name a workload: move or server")
-	case words[0] != "move" && words[0] != "server":
-		return o, fmt.Errorf("unknown workload %q, want move or server", words[0])
+		return o, errors.New("name a workload: match, sockets, server or move")
+	case !slices.Contains(workloads, words[0]):
+		return o, fmt.Errorf("unknown workload %q, want match, sockets, server or move", words[0])
 	case len(words) != 1 && len(words) != 3:
 		return o, fmt.Errorf("want a level and its spawns, or no files; got %q", words[1:])
 	}
 	o.workload, o.files = words[0], words[1:]
+	o.args = args
 	flags.Visit(func(f *flag.Flag) {
-		if len(o.files) > 0 && f.Name != "cpuprofile" && f.Name != "workers" {
+		if len(o.files) > 0 && slices.Contains([]string{"players", "area", "triangles", "save"}, f.Name) {
 			err = fmt.Errorf("-%s is for the generated level, and cannot go with files", f.Name)
 		}
 	})
