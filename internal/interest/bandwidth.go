@@ -29,6 +29,8 @@ const (
 	// The rate backs off to a share of what got through. It grows gently while it is
 	// all used, and fast when it is not.
 	backOff, gentleGrowth, fastGrowth = 0.85, 1.05, 1.25
+	// Finding a link's limit by loss costs the picture, so each time the rate waits twice as long to try again.
+	firstHold, longestHold = time.Second, 16 * time.Second
 )
 
 // Budget bounds the snapshots of every viewer.
@@ -56,6 +58,8 @@ type bandwidth struct {
 	// best holds the shortest round trip of this bestLasts and of the last.
 	best      [2]time.Duration
 	bestSince time.Duration
+	// The rate does not grow for hold after heldAt.
+	heldAt, hold time.Duration
 }
 
 // room earns a snapshot's share of the rate.
@@ -108,7 +112,7 @@ func (b *bandwidth) judgeIfDue(now time.Duration, budget *Budget, interval time.
 		return
 	}
 	if b.quickest > 0 {
-		b.judge(float64(b.arrived)/length.Seconds(), float64(net.MaxDatagram+PacketOverhead)/interval.Seconds())
+		b.judge(now, float64(b.arrived)/length.Seconds(), float64(net.MaxDatagram+PacketOverhead)/interval.Seconds())
 		b.rate = min(max(b.rate, leastRate), float64(budget.Rate))
 		b.lastQuickest = b.quickest
 	}
@@ -121,7 +125,7 @@ func (b *bandwidth) judgeIfDue(now time.Duration, budget *Budget, interval time.
 	}
 }
 
-func (b *bandwidth) judge(carried, oneDatagram float64) {
+func (b *bandwidth) judge(now time.Duration, carried, oneDatagram float64) {
 	settled := b.sample.Arrived + b.sample.Lost
 	freshLoss := 0.0
 	if settled >= lossSample {
@@ -136,7 +140,12 @@ func (b *bandwidth) judge(carried, oneDatagram float64) {
 		b.rate = lower
 	case freshLoss > heavyLoss:
 		b.rate = max(lower, min(b.rate, oneDatagram))
-	case queued || b.loss > heavyLoss && b.rate >= oneDatagram:
+		if now-b.heldAt > 2*longestHold {
+			b.hold = 0
+		}
+		b.hold = min(max(2*b.hold, firstHold), longestHold)
+		b.heldAt = now
+	case queued || now-b.heldAt < b.hold || b.loss > heavyLoss && b.rate >= oneDatagram:
 	case carried < b.rate/2:
 		b.rate = float64(b.rate * fastGrowth)
 	default:
