@@ -87,6 +87,11 @@ func TestEveryCountOfStatsIsReported(t *testing.T) {
 	}
 	r.run(time.Second)
 	require.NoError(t, systems.Apply(r.App, p.OnServer(), poke{}, systems.Acknowledged()))
+	for i := range 500 { // more than a snapshot holds once the link is down
+		e, err := r.Server.Spawn(mgl64.Vec3{float64(i)}, 0)
+		require.NoError(t, err)
+		ecs.Get[components.Input](r.App, e).Stick[0] = 1
+	}
 	p.Link.Outage(time.Second)
 	r.run(3 * time.Second)
 
@@ -94,6 +99,7 @@ func TestEveryCountOfStatsIsReported(t *testing.T) {
 		"PacketsIn": "received_packets", "PacketsOut": "sent_packets", "BytesIn": "received_bytes", "BytesOut": "sent_bytes",
 		"Malformed": "malformed_packets", "OverRate": "over_rate_packets", "Moves": "moves", "SkippedMoves": "skipped_moves",
 		"IdleMoves": "idle_moves", "Corrections": "corrections", "ProxyUpdates": "proxy_updates", "Effects": "effects",
+		"DeferredUpdates": "deferred_updates", "StarvedUpdates": "starved_updates",
 	}
 	values, clients := r.scrape(), r.Server.Clients(nil)
 	for field, first := range reflect.ValueOf(clients[0]).Fields() {
@@ -185,7 +191,7 @@ func TestAFastClockIsCounted(t *testing.T) {
 }
 
 func TestLintAndLabels(t *testing.T) {
-	for perClient, labelled := range map[bool]int{false: 0, true: 13} {
+	for perClient, labelled := range map[bool]int{false: 0, true: 16} {
 		r := newRig(t, perClient)
 		r.join(rough)
 		problems, err := testutil.GatherAndLint(r.registry)

@@ -35,7 +35,7 @@ func (s *Server) correct(time.Duration) error {
 	defer s.core.store.Unlock()
 	for _, c := range s.connections {
 		if given := c.seat.SendUpdates(&s.authority); given {
-			c.viewer.NoteGiven(c.seat.Character.Source)
+			c.viewer.NoteGiven(c.seat.Character.Source())
 		}
 	}
 	s.emptyOutbox()

@@ -1,15 +1,14 @@
 package systems
 
 import (
+	"errors"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
-	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/interest"
 	"github.com/surefoot-go/surefoot/internal/picture"
 	"github.com/surefoot-go/surefoot/internal/replica"
 	"github.com/surefoot-go/surefoot/internal/wire"
-	"github.com/surefoot-go/surefoot/internal/world"
 )
 
 // replicate takes a snapshot when one is due, and sends it to the clients whose shift this tick is.
@@ -27,12 +26,16 @@ func (s *Server) replicate(time.Duration) error {
 func (s *Server) takeSnapshot() {
 	s.removeDespawned()
 	s.discover()
-	s.fitFormats()
+	for _, n := range s.entities {
+		if err := s.roster.Fit(s.core.store, &n.Record); err != nil {
+			s.faults = errors.Join(s.faults, err)
+		}
+	}
 	s.core.store.Lock()
 	defer s.core.store.Unlock()
 	s.roster.Begin(interest.Moment{Server: s.tick.Now, Real: s.realTime}, len(s.connections))
 	s.share(len(s.entities), s.recordJob)
-	s.roster.End(s.rules(), len(s.connections))
+	s.roster.End(s.rules())
 	if s.roster.ShiftsDue() {
 		for _, c := range s.connections {
 			s.roster.Rank(&c.viewer, c.Stats.RTT)
@@ -46,32 +49,15 @@ func (s *Server) recordBatch(worker, batch int) {
 	w, entities := s.crew[worker], batchOf(s.entities, batch)
 	for i, n := range entities {
 		if i+2 < len(entities) && n.character != nil && n.character.Owner != nil {
-			entities[i+2].source.Prefetch()
-			entities[i+1].source.PrefetchRows()
+			entities[i+2].Source.Prefetch()
+			entities[i+1].Source.PrefetchRows()
 		}
-		s.record(w, n)
-		w.encoder.Prepare(n.source)
+		row, stamp := w.recorder.Begin(&n.Record), s.tick.Now
+		if n.character != nil {
+			stamp = n.character.Record(&w.authority, row)
+		}
+		w.recorder.End(&n.Record, stamp)
 	}
-}
-
-// record quantizes an entity into this snapshot's row, and updates its listing.
-func (s *Server) record(w *worker, n *netEntity) {
-	store, format := s.core.store, n.source.Format()
-	w.row = append(w.row[:0], format.Zero...)
-	position, placed := store.RecordReplicated(n.entity, n.kind, format, w.row)
-	stamp := s.tick.Now
-	if n.character != nil {
-		stamp = n.character.Record(&w.authority, w.row)
-		position = store.Movement(n.entity).Position
-		placed = true
-		s.roster.Listings[n.source.Index].Blocks = w.row[n.kind.Rows.Blocks.At] != 0
-	}
-	n.source.Record(w.row, stamp)
-	if len(s.connections) == 0 {
-		return
-	}
-	placed = placed && exact.Dot(position, position) <= 4*world.Radius*world.Radius // a search would never find NaN
-	s.roster.Note(n.source, position, placed, store.OwnerOf(n.entity))
 }
 
 func (s *Server) listBlockers() {
@@ -112,7 +98,7 @@ func (s *Server) review(w *worker, connections []*connection) {
 	for _, c := range connections {
 		var own *replica.Source
 		if c.seat.Character != nil {
-			own = c.seat.Character.Source
+			own = c.seat.Character.Source()
 		}
 		w.review.Run(&c.viewer, own)
 	}
@@ -129,6 +115,6 @@ func (s *Server) encodeBatch(worker, batch int) {
 		}
 		var head wire.Snapshot
 		c.seat.Describe(&head)
-		c.viewer.Send(w.encoder, &head, &c.Link, s.tick.Now)
+		c.viewer.Send(w.recorder.Encoder, &head, &c.Link, s.tick.Now)
 	}
 }

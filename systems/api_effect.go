@@ -76,8 +76,8 @@ func apply[T any](app *ecs.App, e ecs.Entity, effect *T, delivery Delivery) erro
 	if err != nil {
 		return err
 	}
-	if c.kinds.OfKind(n.kind.Kind).Effects[declared.Index].Run == nil {
-		return fmt.Errorf("kind %q lacks the plugin that declares it", n.kind.Name)
+	if c.kinds.OfKind(n.Kind.Kind).Effects[declared.Index].Run == nil {
+		return fmt.Errorf("kind %q lacks the plugin that declares it", n.Kind.Name)
 	}
 	var payload wire.Payload
 	if field := catalog.Pack(declared, effect, &payload); field != nil {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	arche "github.com/mlange-42/arche/ecs"
-
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/kinds"
@@ -49,7 +47,7 @@ func KindOf(app *ecs.App, e ecs.Entity) string {
 		return c.client.proxies.KindOf(IDOf(app, e))
 	}
 	if c.server != nil && c.server.byEntity[e] != nil {
-		return c.server.byEntity[e].kind.Name
+		return c.server.byEntity[e].Kind.Name
 	}
 	return ""
 }
@@ -63,14 +61,13 @@ func (s *Server) SetKind(e ecs.Entity, kind string) error {
 		return fmt.Errorf("setting a kind: %w", err)
 	}
 	to, err := s.core.kinds.Find(kind)
-	if err != nil || to.Catalog == n.kind {
+	if err != nil || to.Catalog == n.Kind {
 		return err
 	}
 	s.restart(n)
-	n.kind = to.Catalog
-	n.had = arche.Mask{}
-	s.replaceSource(n, n.kind.Rows.Format)
-	n.character.SetKind(&s.authority, n.kind)
+	n.Kind = to.Catalog
+	s.roster.Reshape(&n.Record, n.Kind.Rows.Format)
+	n.character.SetKind(&s.authority, n.Kind)
 	s.change(n, wire.CauseEffect, func(m *Move) {
 		s.core.kinds.TakeTemplate(m.runner)
 		if !to.HasMode(m.State.Mode) {

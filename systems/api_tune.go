@@ -33,7 +33,7 @@ func Tune[P any](app *ecs.App, e ecs.Entity, delivery Delivery, edit func(plugin
 	}
 	n, err := c.server.character(e)
 	if err == nil {
-		err = kinds.Tune(c.kinds, e, n.kind, edit, func(change kinds.Change) error { return apply(app, e, &change, delivery) })
+		err = kinds.Tune(c.kinds, e, n.Kind, edit, func(change kinds.Change) error { return apply(app, e, &change, delivery) })
 	}
 	if err != nil {
 		return fmt.Errorf("tuning %s: %w", reflect.TypeFor[P](), err)

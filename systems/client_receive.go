@@ -28,7 +28,7 @@ func (c *Client) receive(dt time.Duration) error {
 	switch {
 	case !c.connected():
 	case c.link.Conn.Err() != nil:
-		c.end(withRefusal(c.link.Conn.Err()))
+		c.end(wire.WithRefusal(c.link.Conn.Err(), refusalCauses))
 	case c.link.Silence > c.timeout:
 		c.hangUp(fmt.Sprintf("timed out: the server sent nothing for %v", c.timeout))
 	default:

@@ -2,11 +2,11 @@ package systems
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/internal/predict"
+	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
 // Corrected tells the owner's game that its character was rewound to the
@@ -79,15 +79,4 @@ func (c Cause) String() string { return Causes(c).String() }
 // with c&Causes(CauseEffect). A later cause always comes with the nearest of those eight.
 type Causes uint32
 
-func (c Causes) String() string {
-	if c == 0 {
-		return "desync"
-	}
-	var names []string
-	for bit, name := range []string{"effect", "teleport", "claim", "server write", "owner write", "timing", "check", "world"} {
-		if c>>bit&1 != 0 {
-			names = append(names, name)
-		}
-	}
-	return strings.Join(names, "+")
-}
+func (c Causes) String() string { return wire.CauseNames(uint32(c)) }

@@ -3,13 +3,11 @@ package systems
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/authority"
 	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/internal/wire"
@@ -26,16 +24,6 @@ func (s *Server) character(e ecs.Entity) (*netEntity, error) {
 	return nil, fmt.Errorf("entity %d is not a character", e.ID())
 }
 
-func checkPlace(position mgl64.Vec3, yaw float64) error {
-	if !(exact.Len(position) <= world.Radius) {
-		return fmt.Errorf("position %v is not within %g m of the origin", position, world.Radius)
-	}
-	if math.IsNaN(yaw) || math.IsInf(yaw, 0) {
-		return fmt.Errorf("yaw is %v", yaw)
-	}
-	return nil
-}
-
 // Spawn makes a character that the server controls: an NPC, the host's own, or
 // one to give to a client. The game moves it by writing its input components.
 func (s *Server) Spawn(position mgl64.Vec3, yaw float64) (ecs.Entity, error) {
@@ -44,7 +32,7 @@ func (s *Server) Spawn(position mgl64.Vec3, yaw float64) (ecs.Entity, error) {
 
 // SpawnKind is Spawn for a character of a Kind.
 func (s *Server) SpawnKind(kind string, position mgl64.Vec3, yaw float64) (ecs.Entity, error) {
-	if err := errors.Join(s.readyToAdd(), checkPlace(position, yaw)); err != nil {
+	if err := errors.Join(s.readyToAdd(), world.CheckPlace(position, yaw)); err != nil {
 		return ecs.Entity{}, fmt.Errorf("spawning: %w", err)
 	}
 	found, err := s.core.kinds.Find(kind)
@@ -54,11 +42,11 @@ func (s *Server) SpawnKind(kind string, position mgl64.Vec3, yaw float64) (ecs.E
 	app, store := s.core.app, s.core.store
 	e := store.ECS.NewEntity()
 	n := s.register(e, found.Catalog, found.Catalog.Rows.Format)
-	n.character = authority.NewCharacter(&s.authority, e, n.id, n.kind, n.source)
+	n.character = authority.NewCharacter(&s.authority, e, n.ID, n.Kind, &n.Source)
 	s.characters = append(s.characters, n.character)
 	ecs.Set(app, e, components.Owner{})
 	ecs.Emit(app, e, Spawned{})
-	*store.Clock(e) = components.Clock{World: s.Time(), Random: mover.Seed(s.Seed, n.id)}
+	*store.Clock(e) = components.Clock{World: s.Time(), Random: mover.Seed(s.Seed, n.ID)}
 	s.change(n, 0, func(m *Move) {
 		s.core.kinds.Begin(m.runner)
 		m.runner.Motor.Place(position)
@@ -72,7 +60,7 @@ func (s *Server) SpawnKind(kind string, position mgl64.Vec3, yaw float64) (ecs.E
 // Teleport moves a character in one cut, for its owner and for proxies.
 func (s *Server) Teleport(e ecs.Entity, position mgl64.Vec3) error {
 	n, err := s.character(e)
-	if err = errors.Join(err, checkPlace(position, 0)); err != nil {
+	if err = errors.Join(err, world.CheckPlace(position, 0)); err != nil {
 		return fmt.Errorf("teleporting: %w", err)
 	}
 	s.change(n, wire.CauseTeleport, func(m *Move) { m.Teleport(position) })
@@ -84,7 +72,7 @@ func (s *Server) Teleport(e ecs.Entity, position mgl64.Vec3) error {
 // in flight are dropped.
 func (s *Server) Respawn(e ecs.Entity, position mgl64.Vec3, yaw float64) error {
 	n, err := s.character(e)
-	if err = errors.Join(err, checkPlace(position, yaw)); err != nil {
+	if err = errors.Join(err, world.CheckPlace(position, yaw)); err != nil {
 		return fmt.Errorf("respawning: %w", err)
 	}
 	s.restart(n)

@@ -58,7 +58,7 @@ func (s *Server) release(n *netEntity) {
 		return
 	}
 	if knew := c.seat.Release(&s.authority); knew {
-		c.viewer.NoteReleased(n.source)
+		c.viewer.NoteReleased(n.Source)
 	}
 	c.viewer.Refresh()
 	s.emptyOutbox()
@@ -76,7 +76,7 @@ func (s *Server) restart(n *netEntity) {
 
 func (s *Server) setOwner(n *netEntity, c *connection) {
 	n.owner = c
-	if owner := ecs.Get[components.Owner](s.core.app, n.entity); owner != nil {
+	if owner := ecs.Get[components.Owner](s.core.app, n.Entity); owner != nil {
 		owner.Client = 0
 		if c != nil {
 			owner.Client = c.Stats.Client

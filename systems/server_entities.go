@@ -1,29 +1,21 @@
 package systems
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"time"
-
-	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/authority"
 	"github.com/surefoot-go/surefoot/internal/catalog"
+	"github.com/surefoot-go/surefoot/internal/interest"
 	"github.com/surefoot-go/surefoot/internal/replica"
 )
 
 // netEntity is a networked entity, as the server knows it.
 type netEntity struct {
-	entity ecs.Entity
-	id     components.NetID
-	source *replica.Source
-	// had is its components when its format was last fitted to them.
-	had arche.Mask
-	// kind is the default one unless it is a character of another.
-	kind *catalog.Catalog
+	interest.Record
 	// character is nil for any other entity, and owner is nil unless a client controls it.
 	character *authority.Character
 	owner     *connection
@@ -39,7 +31,7 @@ func (s *Server) alive(e ecs.Entity) bool { return s.core.store.ECS.Alive(e) }
 // One with a replicated component otherwise gets it at the next snapshot.
 func (s *Server) Replicate(e ecs.Entity) (components.NetID, error) {
 	if n := s.byEntity[e]; n != nil {
-		return n.id, nil
+		return n.ID, nil
 	}
 	if err := s.readyToAdd(); err != nil {
 		return 0, fmt.Errorf("replicating: %w", err)
@@ -47,17 +39,17 @@ func (s *Server) Replicate(e ecs.Entity) (components.NetID, error) {
 	if !ecs.Alive(s.core.app, e) {
 		return 0, fmt.Errorf("replicating: entity %d does not exist", e.ID())
 	}
-	return s.register(e, s.core.catalog, s.core.catalog.Family.Root(replica.Thing)).id, nil
+	return s.register(e, s.core.catalog, s.core.catalog.Family.Root(replica.Thing)).ID, nil
 }
 
 // register makes an entity networked.
 func (s *Server) register(e ecs.Entity, kind *catalog.Catalog, format *replica.Format) *netEntity {
-	n := &netEntity{entity: e, id: nextID(&s.lastID, s.byID), kind: kind}
-	n.source = s.roster.Add(e, n.id, format)
-	ecs.Set(s.core.app, e, n.id)
+	n := &netEntity{Record: interest.Record{Entity: e, ID: nextID(&s.lastID, s.byID), Kind: kind}}
+	s.roster.Reshape(&n.Record, format)
+	ecs.Set(s.core.app, e, n.ID)
 	ecs.Set(s.core.app, e, components.Authority)
 	s.entities = append(s.entities, n)
-	s.byID[n.id] = n
+	s.byID[n.ID] = n
 	s.byEntity[e] = n
 	return n
 }
@@ -66,42 +58,10 @@ func (s *Server) register(e ecs.Entity, kind *catalog.Catalog, format *replica.F
 func (s *Server) discover() {
 	for e := range s.core.store.Unnamed {
 		if n := s.byEntity[e]; n != nil {
-			ecs.Set(s.core.app, e, n.id) // the game has removed it
+			ecs.Set(s.core.app, e, n.ID) // the game has removed it
 		} else {
 			s.register(e, s.core.catalog, s.core.catalog.Family.Root(replica.Thing))
 		}
-	}
-}
-
-// fitFormats gives each entity's rows room for the replicated components that it has now.
-func (s *Server) fitFormats() {
-	store := s.core.store
-	if len(store.Catalog.Replicated) == 0 {
-		return
-	}
-	for _, n := range s.entities {
-		has := store.ECS.Mask(n.entity)
-		if has == n.had {
-			continue
-		}
-		n.had = has
-		old := n.source.Format()
-		format, err := store.FormatFor(n.entity, n.kind, old)
-		s.faults = errors.Join(s.faults, err)
-		if !format.Extends(old) {
-			s.replaceSource(n, format)
-		} else if format != old {
-			n.source.Widen(format)
-		}
-	}
-}
-
-// replaceSource has viewers sent an entity afresh, in rows of another shape.
-func (s *Server) replaceSource(n *netEntity, format *replica.Format) {
-	s.roster.Remove(n.source)
-	n.source = s.roster.Add(n.entity, n.id, format)
-	if n.character != nil {
-		n.character.SetSource(n.source)
 	}
 }
 
@@ -122,13 +82,13 @@ func (s *Server) Despawn(e ecs.Entity) error {
 func (s *Server) despawn(n *netEntity) {
 	if !n.despawning {
 		n.despawning = true
-		ecs.Emit(s.core.app, n.entity, Despawned{})
+		ecs.Emit(s.core.app, n.Entity, Despawned{})
 	}
 }
 
 func (s *Server) despawnAbandoned(time.Duration) error {
 	for _, n := range s.entities {
-		if n.abandoned && s.alive(n.entity) {
+		if n.abandoned && s.alive(n.Entity) {
 			s.despawn(n)
 		}
 	}
@@ -139,14 +99,14 @@ func (s *Server) despawnAbandoned(time.Duration) error {
 func (s *Server) removeDespawned() {
 	before := len(s.entities)
 	s.entities = slices.DeleteFunc(s.entities, func(n *netEntity) bool {
-		if !n.despawning && s.alive(n.entity) {
+		if !n.despawning && s.alive(n.Entity) {
 			return false
 		}
 		s.release(n)
-		ecs.RemoveEntity(s.core.app, n.entity)
-		delete(s.byID, n.id)
-		delete(s.byEntity, n.entity)
-		s.roster.Remove(n.source)
+		ecs.RemoveEntity(s.core.app, n.Entity)
+		delete(s.byID, n.ID)
+		delete(s.byEntity, n.Entity)
+		s.roster.Remove(n.Source)
 		return true
 	})
 	if len(s.entities) < before {

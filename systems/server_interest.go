@@ -39,7 +39,7 @@ func (i *Interest) validate() error {
 // SetViewpoint says where a client with no character watches from.
 func (s *Server) SetViewpoint(client components.ClientID, position mgl64.Vec3) error {
 	c, err := s.joined(client)
-	if err = errors.Join(err, checkPlace(position, 0)); err != nil {
+	if err = errors.Join(err, world.CheckPlace(position, 0)); err != nil {
 		return fmt.Errorf("setting a viewpoint: %w", err)
 	}
 	c.viewer.SetViewpoint(position)

@@ -25,7 +25,7 @@ func (s *Server) ChangeLevel(name string, level *collision.Level) error {
 		}
 	}
 	for _, n := range s.entities {
-		if n.character == nil || !s.alive(n.entity) {
+		if n.character == nil || !s.alive(n.Entity) {
 			continue
 		}
 		s.restart(n)

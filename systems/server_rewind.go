@@ -8,7 +8,6 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/picture"
-	"github.com/surefoot-go/surefoot/internal/replica"
 )
 
 // Pose is where a character is seen.
@@ -23,20 +22,8 @@ type Pose struct {
 // and gives the oldest for any time before. It reports false for an entity that
 // was no character then.
 func (s *Server) Rewind(e ecs.Entity, proxyTime, worldTime time.Duration) (Pose, bool) {
-	n := s.byEntity[e]
-	if n == nil || n.character == nil {
-		return Pose{}, false
-	}
-	source := n.source
-	span, ok := source.At(proxyTime)
-	if !ok && n.character.Earlier != nil {
-		source = n.character.Earlier
-		span, ok = source.At(proxyTime)
-	}
-	if !ok {
-		return Pose{}, false
-	}
-	return s.poseIn(source, source, span, proxyTime, worldTime), true
+	pose, _, ok := s.RewindFor(0, e, proxyTime, worldTime)
+	return pose, ok
 }
 
 // RewindFor is Rewind for one client's picture. That differs in a crowd too large
@@ -44,26 +31,18 @@ func (s *Server) Rewind(e ecs.Entity, proxyTime, worldTime time.Duration) (Pose,
 // time. shown is then the server's time of what it drew.
 func (s *Server) RewindFor(client components.ClientID, e ecs.Entity, proxyTime, worldTime time.Duration) (pose Pose, shown time.Duration, ok bool) {
 	n, c := s.byEntity[e], s.byClient[client]
-	if n == nil || n.character == nil || c == nil || !c.viewer.Drawn(n.source, &s.drawn) {
-		pose, ok = s.Rewind(e, proxyTime, worldTime)
-		return pose, proxyTime, ok
+	if n == nil || n.character == nil {
+		return Pose{}, 0, false
 	}
-	at := s.drawn.TimeAt(proxyTime)
-	if _, existed := n.source.At(at); !existed {
-		pose, ok = s.Rewind(e, at, worldTime)
-		return pose, at, ok
+	var seen picture.Seen
+	rewind := picture.Rewind{Catalog: s.core.catalog, World: &s.core.world, ProxyTime: proxyTime, WorldTime: worldTime}
+	if c != nil && c.viewer.Drawn(n.Source, &s.drawn) {
+		seen, shown, ok = rewind.Late(n.Source, n.Earlier, &s.drawn)
+	} else {
+		shown = proxyTime
+		seen, ok = rewind.OnTime(n.Source, n.Earlier)
 	}
-	span, _ := s.drawn.At(at)
-	return s.poseIn(n.source, &s.drawn, span, at, worldTime), picture.Moment(&n.kind.Rows, span, at), true
-}
-
-func (s *Server) poseIn(source *replica.Source, history picture.History, span replica.Span, proxyTime, worldTime time.Duration) Pose {
-	view := picture.View{
-		Format: &s.core.catalog.KindFor(source.Format()).Rows, World: &s.core.world, History: history,
-		Span: span, ProxyTime: proxyTime, WorldTime: worldTime,
-	}
-	seen := view.See()
-	return Pose{Position: seen.Position, Yaw: seen.Yaw, Capsule: seen.Capsule}
+	return Pose{Position: seen.Position, Yaw: seen.Yaw, Capsule: seen.Capsule}, shown, ok
 }
 
 // ProxyTime returns the time at which a Hosted server shows clients' characters.

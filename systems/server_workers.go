@@ -4,7 +4,6 @@ import (
 	"github.com/surefoot-go/surefoot/internal/authority"
 	"github.com/surefoot-go/surefoot/internal/interest"
 	"github.com/surefoot-go/surefoot/internal/pool"
-	"github.com/surefoot-go/surefoot/internal/replica"
 	"github.com/surefoot-go/surefoot/net"
 )
 
@@ -26,10 +25,8 @@ type workers struct {
 type worker struct {
 	authority authority.Worker
 	reader    net.BitReader
-	encoder   *replica.Encoder
-	// row is memory for the entity that is being recorded.
-	row    []uint32
-	review interest.Review
+	recorder  interest.Recorder
+	review    interest.Review
 	// This keeps the next worker's fields off the same cache line.
 	_ [128]byte
 }
@@ -73,7 +70,7 @@ func (s *Server) startWorkers(count int) {
 		}
 		s.crew = append(s.crew, &worker{
 			authority: authority.Worker{Runner: move.runner, Tick: &s.tick},
-			encoder:   s.roster.Table.NewEncoder(),
+			recorder:  interest.Recorder{Roster: &s.roster, Store: s.core.store, Encoder: s.roster.Table.NewEncoder()},
 			review:    interest.Review{Roster: &s.roster, Rules: s.rules()},
 		})
 	}

@@ -72,10 +72,8 @@ type Character struct {
 	Kind   *catalog.Catalog
 	// Owner is nil unless a client controls it.
 	Owner *Owner
-	// Source is what viewers are sent.
-	Source *replica.Source
-	// Earlier is what they were sent before its format last changed, or nil.
-	Earlier *replica.Source
+	// source points to what viewers are sent, which its format may replace.
+	source **replica.Source
 
 	cache *motor.Cache
 	// settings are the last that were found valid.
@@ -87,20 +85,22 @@ type Character struct {
 }
 
 // NewCharacter makes an entity a character of a kind.
-func NewCharacter(w *Worker, e arche.Entity, id components.NetID, kind *catalog.Catalog, source *replica.Source) *Character {
-	c := &Character{Entity: e, ID: id, cache: new(motor.Cache)}
-	c.SetSource(source)
+func NewCharacter(w *Worker, e arche.Entity, id components.NetID, kind *catalog.Catalog, source **replica.Source) *Character {
+	c := &Character{Entity: e, ID: id, source: source, cache: new(motor.Cache)}
 	c.SetKind(w, kind)
 	return c
 }
 
-// SetKind gives the character a kind's components and Settings, and a source of that kind's rows.
+// SetKind gives the character a kind's components and Settings.
 func (c *Character) SetKind(w *Worker, kind *catalog.Catalog) {
 	store := w.Runner.Store
 	store.Make(c.Entity, c.Kind, kind)
 	c.Kind = kind
 	c.settings = *mover.Part[components.Settings](store, c.Entity, kind.Settings.Component)
 }
+
+// Source returns what viewers are sent.
+func (c *Character) Source() *replica.Source { return *c.source }
 
 func (c *Character) bind(w *Worker) *mover.Runner {
 	w.Runner.Bind(c.Entity, c.ID, c.Kind, c.cache)
@@ -130,7 +130,7 @@ func (c *Character) publish(w *Worker) {
 	for i := range r.Emitted {
 		event := &r.Emitted[i]
 		if r.Catalog.Events[event.Type].ForProxies {
-			c.Source.Emit(event)
+			c.Source().Emit(event)
 		}
 		if c.Owner != nil {
 			c.Owner.corrections.keepEvent(event)
@@ -165,12 +165,6 @@ func (c *Character) Record(w *Worker, row []uint32) time.Duration {
 		c.placer.Place(rows, w.Runner.World.Level, row, &subject)
 	}
 	return stamp
-}
-
-// SetSource moves the character to rows of another shape.
-func (c *Character) SetSource(source *replica.Source) {
-	c.Earlier = c.Source
-	c.Source = source
 }
 
 // ForgetDeck is for a new level, in which the deck that the character knew is gone.

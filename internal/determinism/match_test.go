@@ -37,7 +37,7 @@ import (
 const pinned = "1e7e32e1d10f5d93"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "49f961daf23e1b9c"
+const pinnedPackets = "83e78eb822d57050"
 
 const moves = 100_000
 

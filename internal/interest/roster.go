@@ -35,6 +35,8 @@ type Roster struct {
 	// Listings are by their sources' indexes, as are the lists below.
 	Listings []Listing
 
+	// viewers counts those of the last snapshot. With none, the rest is not kept up.
+	viewers                    int
 	placed, unplaced, arrivals []int32
 	owned                      map[components.ClientID][]int32
 	// transfers has the clients that have gained or lost an entity.
@@ -58,14 +60,6 @@ func (r *Roster) Start(interval time.Duration, budget Budget) {
 	r.grid.Cell = cell
 }
 
-// Add lists a new entity, and returns its source.
-func (r *Roster) Add(e arche.Entity, id components.NetID, format *replica.Format) *replica.Source {
-	source := r.Table.Add(uint32(id), format)
-	r.Listings = append(r.Listings, make([]Listing, r.Table.Len()-len(r.Listings))...)
-	r.Listings[source.Index] = Listing{Source: source, Entity: e}
-	return source
-}
-
 // Remove takes an entity off the roster. Viewers drop it in the next snapshot.
 func (r *Roster) Remove(source *replica.Source) {
 	r.Listings[source.Index].Entity = arche.Entity{}
@@ -73,26 +67,16 @@ func (r *Roster) Remove(source *replica.Source) {
 	r.Table.Remove(source)
 }
 
-// Begin starts a snapshot for so many viewers. Record every entity, Note it if there are any, and then call End.
+// Begin starts a snapshot for so many viewers. Record every entity, and then call End.
 func (r *Roster) Begin(now Moment, viewers int) {
+	r.viewers = viewers
 	r.Cadence.Take(now, viewers)
 	r.Table.Begin(r.Cadence.Number, now.Server)
 }
 
-// Note says where a recorded entity is, if anywhere, and whose it is.
-func (r *Roster) Note(source *replica.Source, position mgl64.Vec3, placed bool, owner components.ClientID) {
-	l := &r.Listings[source.Index]
-	l.placed = placed
-	l.owner = owner
-	if !placed {
-		position = replica.Nowhere
-	}
-	r.Table.Positions[source.Index] = position
-}
-
 // End files the entities, ready for viewers under these rules.
-func (r *Roster) End(rules *Rules, viewers int) {
-	if viewers == 0 {
+func (r *Roster) End(rules *Rules) {
+	if r.viewers == 0 {
 		return
 	}
 	r.Table.End()

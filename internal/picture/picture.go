@@ -74,17 +74,6 @@ func Uncut(f *catalog.RowFormat, span replica.Span) replica.Span {
 	return replica.Span{From: span.From, To: span.From}
 }
 
-// Moment returns the time of what a span shows at time t. That is t, unless Uncut holds it.
-func Moment(f *catalog.RowFormat, span replica.Span, t time.Duration) time.Duration {
-	switch {
-	case span.From[f.Teleports.At] == span.To[f.Teleports.At]:
-		return t
-	case span.Switched():
-		return t + time.Duration((1-span.Share)*float64(span.Length))
-	}
-	return t - time.Duration(span.Share*float64(span.Length))
-}
-
 // seeOnDecks draws a character with its space, plus what is left of the jump
 // that each recent change of space would have made.
 func (v *View) seeOnDecks(seen *Seen) {

@@ -1,5 +1,7 @@
 package wire
 
+import "strings"
+
 // Cause is a set of reasons for a correction. The bits are those of systems.Causes,
 // which documents them. A correction carries the low causeBits.
 type Cause uint32
@@ -17,3 +19,17 @@ const (
 	CauseCheck
 	CauseWorld
 )
+
+// CauseNames describes a set of causes.
+func CauseNames(causes uint32) string {
+	if causes == 0 {
+		return "desync"
+	}
+	var names []string
+	for bit, name := range []string{"effect", "teleport", "claim", "server write", "owner write", "timing", "check", "world"} {
+		if causes>>bit&1 != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, "+")
+}

@@ -1,6 +1,11 @@
 package wire
 
-import "strings"
+import (
+	"errors"
+	"strings"
+
+	"github.com/surefoot-go/surefoot/net"
+)
 
 // RefusalCode says why a server will not let a client join.
 type RefusalCode uint8
@@ -54,4 +59,23 @@ func ReadRefusal(reason string) (Refusal, bool) {
 		}
 	}
 	return Refusal{Refused, rest}, true
+}
+
+// refusedError is a connection's error, with the causes that its reason stands for.
+type refusedError struct {
+	closed error
+	causes []error
+}
+
+func (e refusedError) Error() string   { return e.closed.Error() }
+func (e refusedError) Unwrap() []error { return append([]error{e.closed}, e.causes...) }
+
+// WithRefusal has a connection's error wrap the causes of its refusal, if it is one.
+func WithRefusal(err error, causes map[RefusalCode][]error) error {
+	if closed, ok := errors.AsType[*net.ClosedError](err); ok {
+		if refusal, ok := ReadRefusal(closed.Reason); ok {
+			return refusedError{err, causes[refusal.Code]}
+		}
+	}
+	return err
 }

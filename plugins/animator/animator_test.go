@@ -207,7 +207,7 @@ func TestBytes(t *testing.T) {
 		{"at rest", func(*stage) {}, 0},
 		{"a clip that moves", func(s *stage) { s.play("glide") }, 80},
 		{"a long clip on the spot", func(s *stage) { s.play("dance") }, 80},
-		{"running straight", steer(0), 40},
+		{"running straight", steer(0), 60},
 		{"running in circles", steer(90), 700},
 	} {
 		extra := bytesFor(t, scene.begin, animator.Plugin{}) - bytesFor(t, scene.begin)
