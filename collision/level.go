@@ -23,6 +23,8 @@ type Level struct {
 	Water []Volume
 	// Surfaces give materials their friction.
 	Surfaces []Surface
+	// Layers let the characters and queries that pass them through materials.
+	Layers []MaterialLayers
 	// FallOutHeight is the height below which a character is reported as fallen
 	// out of the world. Nil means that there is none.
 	FallOutHeight *float64
@@ -143,6 +145,9 @@ func (l *Level) Validate() error {
 			}
 		}
 	}
+	if err := l.validateLayers(); err != nil {
+		return err
+	}
 	if h := l.FallOutHeight; h != nil && !(math.Abs(*h) <= maxReach) {
 		return fmt.Errorf("level: FallOutHeight is %g, want a number within %g m of the origin", *h, maxReach)
 	}
@@ -204,6 +209,10 @@ func (l *Level) Hash() uint64 {
 	for _, s := range l.Surfaces {
 		d.String(strings.ToLower(s.Material))
 		d.Float(s.Friction)
+	}
+	for _, entry := range l.Layers {
+		d.String("layers of " + strings.ToLower(entry.Material))
+		d.Word(uint64(entry.Layers))
 	}
 	if l.FallOutHeight != nil {
 		d.Float(*l.FallOutHeight)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/geom"
 )
@@ -39,6 +40,7 @@ type Moment struct {
 	solid    Solid
 	time     time.Duration
 	switches []Switch
+	passes   components.Layers
 }
 
 // At returns the level at a world time. With nil switches, bodies are as they start.
@@ -46,7 +48,7 @@ func (l *Level) At(t time.Duration, switches []Switch) Moment {
 	if l == nil {
 		return Moment{}
 	}
-	return Moment{l, l.Solid, t, switches}
+	return Moment{level: l, solid: l.Solid, time: t, switches: switches}
 }
 
 // Ray returns the first surface on the way from origin to origin + delta.
@@ -159,6 +161,7 @@ func (m Moment) describe(q *query, c *geom.Contact) Hit {
 }
 
 func (m Moment) gather(q *query, b *geom.Box) {
+	defer m.dropPassed(q)
 	if mesh, ok := m.solid.(*Mesh); ok || m.solid == nil {
 		q.scene.Reset(mesh.tree(), b)
 	} else {

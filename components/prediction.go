@@ -14,6 +14,7 @@ type Clock struct {
 	Random uint64
 	// Effects counts the acknowledged effects that have run, and wraps.
 	Effects uint16
+	Meeting Meeting
 }
 
 // EventCounts counts a character's events, one count to a type, so that an

@@ -75,6 +75,15 @@ type Settings struct {
 	Plane  Plane
 	// Blocks makes the character stop, and be stopped by, others that have it.
 	Blocks bool `net:"proxy"`
+	// Standable lets the characters that it blocks stand on its head.
+	Standable bool `net:"proxy"`
+	// Layers are those that the character is on. It goes through materials on any
+	// that it Passes, and two characters go through each other if either passes the other.
+	Layers Layers `net:"proxy"`
+	Passes Layers `net:"proxy"`
+	// Mass lets a character that blocks shoulder lighter ones aside. With zero it
+	// neither pushes nor is pushed.
+	Mass float64 `net:"proxy"`
 }
 
 // DefaultSettings returns the figures of a running adult.
@@ -130,6 +139,7 @@ func (s *Settings) Validate() error {
 		{"CoyoteTime", s.CoyoteTime, 0, 10},
 		{"JumpBuffer", s.JumpBuffer, 0, 10},
 		{"JumpCut", s.JumpCut, 0, 1},
+		{"Mass", s.Mass, 0, 1e6},
 		{"Facing", float64(s.Facing), 0, float64(TurnToMovement)},
 		{"Plane", float64(s.Plane), 0, float64(TopDown)},
 	})

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/interest"
-	"github.com/surefoot-go/surefoot/internal/picture"
 	"github.com/surefoot-go/surefoot/internal/replica"
 	"github.com/surefoot-go/surefoot/internal/wire"
 )
@@ -42,7 +40,6 @@ func (s *Server) takeSnapshot() {
 		}
 		s.roster.DealShifts()
 	}
-	s.listBlockers()
 }
 
 func (s *Server) recordBatch(worker, batch int) {
@@ -55,21 +52,12 @@ func (s *Server) recordBatch(worker, batch int) {
 		row, stamp := w.recorder.Begin(&n.Record), s.tick.Now
 		if n.character != nil {
 			stamp = n.character.Record(&w.authority, row)
+			if w.recorder.WantsPace(&n.Record) {
+				w.recorder.SetPace(&n.Record, n.character.Pace(&w.authority))
+			}
 		}
 		w.recorder.End(&n.Record, stamp)
 	}
-}
-
-func (s *Server) listBlockers() {
-	w := &s.core.world
-	w.Blockers.Clear()
-	for i := range s.roster.Listings {
-		if listing := &s.roster.Listings[i]; listing.Blocks {
-			source := listing.Source
-			picture.AddBlocker(w, &s.core.catalog.KindFor(source.Format()).Rows, components.NetID(source.ID()), source.Newest(), s.Time())
-		}
-	}
-	w.Blockers.Index()
 }
 
 // sendSnapshots sends the last snapshot to this tick's shift, or to all who still lack it.
@@ -100,7 +88,7 @@ func (s *Server) review(w *worker, connections []*connection) {
 		if c.seat.Character != nil {
 			own = c.seat.Character.Source()
 		}
-		w.review.Run(&c.viewer, own)
+		w.review.Run(&c.viewer, own, c.Stats.RTT)
 	}
 }
 

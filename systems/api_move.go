@@ -111,8 +111,11 @@ func (m *Move) View() mgl64.Vec3 {
 	return exact.AddScaled(mgl64.Vec3{0, sin, 0}, exact.Forward(m.Input.Yaw), cos)
 }
 
-// Level returns the level as it is at the end of the move, for queries.
-func (m *Move) Level() collision.Moment { return m.bound().World.At(m.runner.Motor.To) }
+// Level returns the level as it is at the end of the move, for queries,
+// without what the character passes.
+func (m *Move) Level() collision.Moment {
+	return m.bound().World.At(m.runner.Motor.To).Passing(m.Settings.Passes)
+}
 
 // LevelName returns the name that Server.ChangeLevel gave the level in play, or
 // "" for Movement.Level. It is for a plugin that places things in levels.

@@ -31,8 +31,6 @@ func (c *Client) receive(dt time.Duration) error {
 		c.end(wire.WithRefusal(c.link.Conn.Err(), refusalCauses))
 	case c.link.Silence > c.timeout:
 		c.hangUp(fmt.Sprintf("timed out: the server sent nothing for %v", c.timeout))
-	default:
-		c.proxies.ListBlockers(c.Time())
 	}
 	return nil
 }

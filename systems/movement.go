@@ -88,7 +88,7 @@ func addMotorSteps(app *ecs.App) error {
 	jumped, landed := Event[Jumped](app).ForProxies(), Event[Landed](app).ForProxies()
 	squeezed, fellOut := Event[Squeezed](app).ForProxies(), Event[FellOut](app).ForProxies()
 	err := OnMove(app, Motion, MotorStep, func(m *Move) {
-		m.runner.Motor.Step()
+		m.runner.StepMotor()
 		outcome := &m.runner.Motor.Outcome
 		if outcome.Jumped {
 			jumped.Emit(m, Jumped{})

@@ -135,6 +135,7 @@ func (s *Server) start() {
 	s.byClient = map[components.ClientID]*connection{}
 	s.byID = map[components.NetID]*netEntity{}
 	s.byEntity = map[ecs.Entity]*netEntity{}
+	s.roster.Attach(s.core.store, &s.core.world)
 	s.authority = authority.Worker{Runner: s.core.store.Runner, Tick: &s.tick, Out: &s.outbox, Hooks: s.core.move.caller}
 	s.startWorkers(cmp.Or(s.Workers, 1))
 }

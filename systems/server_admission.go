@@ -43,6 +43,7 @@ func (s *Server) accept() {
 		}
 		c := &connection{Peer: peer.New(conn, nextID(&s.lastClient, s.byClient), &s.peerLimits, s.realTime)}
 		c.seat.Link = &c.Link
+		c.seat.Sets = &c.viewer.Sets
 		s.connections = append(s.connections, c)
 	}
 }

@@ -26,9 +26,9 @@ func (s *Server) Rewind(e ecs.Entity, proxyTime, worldTime time.Duration) (Pose,
 	return pose, ok
 }
 
-// RewindFor is Rewind for one client's picture. That differs in a crowd too large
-// for the client's budget, where it draws far characters later than its proxy
-// time. shown is then the server's time of what it drew.
+// RewindFor is Rewind for one client's picture. It draws those that block its own
+// where that meets them. In a crowd too large for its budget it draws far ones later
+// than its proxy time, and shown is then the server's time of what it drew.
 func (s *Server) RewindFor(client components.ClientID, e ecs.Entity, proxyTime, worldTime time.Duration) (pose Pose, shown time.Duration, ok bool) {
 	n, c := s.byEntity[e], s.byClient[client]
 	if n == nil || n.character == nil {
@@ -41,6 +41,9 @@ func (s *Server) RewindFor(client components.ClientID, e ecs.Entity, proxyTime, 
 	} else {
 		shown = proxyTime
 		seen, ok = rewind.OnTime(n.Source, n.Earlier)
+	}
+	if ok && c != nil && c.seat.Character != nil && c.seat.Character != n.character && s.alive(c.entity()) {
+		seen.Position = c.seat.Character.Sees(&s.authority, n.ID, &seen, worldTime)
 	}
 	return Pose{Position: seen.Position, Yaw: seen.Yaw, Capsule: seen.Capsule}, shown, ok
 }

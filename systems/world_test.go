@@ -146,11 +146,8 @@ func TestTwoWhoMeetHeadOnNeverStick(t *testing.T) {
 	a.input().Stick, b.input().Stick = east.Mul(-1), east
 	g.run(1500 * ms)
 	assert.Greater(t, exact.Distance(met, a.serverState().Position), 4.0)
-	b.restsInAgreement(20)
-	a.restsInAgreement(20)
-	for _, correction := range append(a.Corrections, b.Corrections...) {
-		assert.Equal(t, systems.CauseWorld, correction.Cause)
-	}
+	b.restsInAgreement(0)
+	a.restsInAgreement(0)
 }
 
 func TestMotorEventsReachEveryone(t *testing.T) {

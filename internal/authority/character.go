@@ -13,13 +13,17 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/catalog"
+	"github.com/surefoot-go/surefoot/internal/contact"
+	"github.com/surefoot-go/surefoot/internal/geom"
 	"github.com/surefoot-go/surefoot/internal/motor"
 	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/internal/pace"
 	"github.com/surefoot-go/surefoot/internal/picture"
 	"github.com/surefoot-go/surefoot/internal/replica"
 	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/world"
 	"github.com/surefoot-go/surefoot/net"
 )
 
@@ -165,6 +169,25 @@ func (c *Character) Record(w *Worker, row []uint32) time.Duration {
 		c.placer.Place(rows, w.Runner.World.Level, row, &subject)
 	}
 	return stamp
+}
+
+// Pace returns the velocity that goes with the row that Record has just filled.
+func (c *Character) Pace(w *Worker) replica.Pace {
+	store := w.Runner.Store
+	return c.placer.Pace(w.Runner.World.Level, store.Movement(c.Entity), store.Clock(c.Entity).World)
+}
+
+// Sees returns where the character's owner drew another at a recent world time, given how that was interpolated.
+func (c *Character) Sees(w *Worker, id components.NetID, seen *picture.Seen, t time.Duration) mgl64.Vec3 {
+	store := w.Runner.Store
+	state, clock := store.Movement(c.Entity), store.Clock(c.Entity)
+	met := contact.NewPicture(w.Runner.World, c.Owner.Seat.Sets, state, store.Settings(c.Entity), &clock.Meeting.Touches, t)
+	if !met.Moves() {
+		return seen.Position
+	}
+	since := min(max(clock.World-t, 0), world.MaxAhead)
+	met.Position = geom.From(exact.AddScaled(w.Runner.World.Carried(state, clock.World, clock.World-since), state.Velocity, -since.Seconds()))
+	return seen.Position.Add(met.Shift(id, seen.Position, seen.Teleports))
 }
 
 // ForgetDeck is for a new level, in which the deck that the character knew is gone.

@@ -7,6 +7,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/internal/pace"
 	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/world"
 )
 
 // A character's world time may be this far from the server's before the server
@@ -60,6 +61,8 @@ func runOwnMove(w *Worker, move []uint32, left time.Duration) {
 	wire.SetDuration(move, min(left, wire.MaxMove))
 	r.SkipWorldTo(now - left - 2*maxWorldLead)
 	move[wire.LaneSkew] = mover.SkewFor(r.Clock.World + left - now)
+	r.Sets = &r.World.Everyone
+	move[wire.LaneSet] = uint32(r.Sets.NewestName())
 	r.Run(move, nil)
 }
 
@@ -130,15 +133,25 @@ func (c *Character) runQueued(w *Worker, number int64, move []uint32) {
 	o, r := c.Owner, w.Runner
 	o.skipTo(number - 1)
 	o.boundWorldTime(w, move)
+	o.boundSet(w, move)
 	r.Run(move, &o.effects)
 	o.balance.Spend(r.Delta)
 	c.stamper.Ran(r.Delta)
 	o.done = number
 	o.Seat.Link.Stats.Moves++
 	o.corrections.stateChanged()
-	if len(r.Motor.Others) > 0 {
+}
+
+// boundSet keeps a client from meeting others as they were at a time of its choosing.
+func (o *Owner) boundSet(w *Worker, move []uint32) {
+	r, asked := w.Runner, world.Name(move[wire.LaneSet])
+	r.Sets = o.Seat.Sets
+	name := r.Sets.Allow(asked, w.Tick.Now, o.Seat.Link.Stats.RTT)
+	if name != asked {
+		move[wire.LaneSet] = uint32(name)
 		o.corrections.explain(wire.CauseWorld)
 	}
+	r.Sets.NoteMove(name, r.Clock.World)
 }
 
 // skipTo gives up on the moves up to this one that have not run. A gap is never waited for.
@@ -177,6 +190,7 @@ func (c *Character) idle(w *Worker) {
 		runOwnMove(w, o.last, left)
 		o.Seat.Link.Stats.IdleMoves++
 	}
+	r.Clock.Meeting.Set = 0 // it names a whole set, which the owner lacks
 	c.publish(w)
 	o.corrections.explain(wire.CauseTiming)
 	o.corrections.stateChanged()

@@ -8,6 +8,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/internal/pace"
 	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/world"
 )
 
 // maxHold is how long, on top of the round trip, a character waits for its first move.
@@ -16,7 +17,9 @@ const maxHold = 750 * time.Millisecond
 // Seat is a client's place at the controls. It lasts as long as the connection,
 // and holds one character at a time, or none.
 type Seat struct {
-	Link      *link.Link
+	Link *link.Link
+	// Sets are those that the client has been sent.
+	Sets      *world.History
 	Character *Character
 
 	// epoch counts the characters that the client has been given.

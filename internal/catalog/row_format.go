@@ -29,8 +29,9 @@ type RowFormat struct {
 	anyBlend bool
 
 	// These are the columns that the framework reads itself.
-	Position                                           [3]Column
-	Yaw, Radius, Height, Deck, Mode, Teleports, Blocks Column
+	Position                                   [3]Column
+	Yaw, Radius, Height, Deck, Mode, Teleports Column
+	Blocks, Standable, Layers, Passes, Mass    Column
 }
 
 type mixerColumn struct {
@@ -43,8 +44,6 @@ func (f *RowFormat) layOut(c *Catalog) error {
 	f.Format = replica.NewFormat()
 	f.Space = f.AddLane(schema.Code{Max: 1<<SpaceBits - 1, Bits: SpaceBits, Opaque: true}, 0, replica.Public)
 	f.Keep(f.Space)
-	// The space lane is the framework's, and takes nothing from a game's share.
-	f.Size -= 2 + SpaceBits
 	for _, state := range c.States {
 		if len(state.lanes) == 0 {
 			continue
@@ -57,6 +56,10 @@ func (f *RowFormat) layOut(c *Catalog) error {
 	}
 	f.findColumns(c)
 	f.listForMixer()
+	// These are the framework's, and take nothing from a game's share.
+	for _, lane := range []int{f.Space, f.Standable.At, f.Layers.At, f.Passes.At, f.Mass.At} {
+		f.Size -= replica.LaneSize(f.Codes[lane])
+	}
 	return CheckRowSize("a character's proxy fields", f.Size)
 }
 
@@ -121,6 +124,10 @@ func (f *RowFormat) findColumns(c *Catalog) {
 	f.Mode = c.Movement.column("Mode")
 	f.Teleports = c.Movement.column("Teleports")
 	f.Blocks = c.Settings.column("Blocks")
+	f.Standable = c.Settings.column("Standable")
+	f.Layers = c.Settings.column("Layers")
+	f.Passes = c.Settings.column("Passes")
+	f.Mass = c.Settings.column("Mass")
 }
 
 // PositionIn returns a character's position in a row, in the row's own space.

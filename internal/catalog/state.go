@@ -116,3 +116,12 @@ func (c *Catalog) trimCounts() error {
 	}
 	return nil
 }
+
+// StateIn returns a state with its proxy fields as a row has them, and the rest as it spawns.
+func StateIn[T any](s *State, row []uint32) T {
+	value := *(*T)(s.initial)
+	for i := range s.lanes {
+		s.lanes[i].Set(unsafe.Pointer(&value), row[s.first+i])
+	}
+	return value
+}

@@ -62,6 +62,8 @@ type Contact struct {
 	Normal, Point Vec
 	// Share is how much of a sweep was made, from 0 to 1.
 	Share float64
+	// Other names what was met, where that is no triangle of a level.
+	Other uint32
 }
 
 // planeSpan returns the least and greatest signed distance of the axis from t's plane.

@@ -98,7 +98,7 @@ func Ray(tris []*Tri, p, d Vec, hit *Contact) bool {
 	hit.Tri = nil
 	for _, t := range tris {
 		if share, ok := t.Ray(p, d); ok && (hit.Tri == nil || share < hit.Share) {
-			*hit = Contact{t, t.Normal, p.AddScaled(d, share), share}
+			*hit = Contact{Tri: t, Normal: t.Normal, Point: p.AddScaled(d, share), Share: share}
 			if t.Normal.Dot(d) > 0 {
 				hit.Normal = t.Normal.Neg()
 			}

@@ -78,13 +78,24 @@ func (r *Recorder) Begin(e *Record) []uint32 {
 	return r.row
 }
 
+// WantsPace reports whether moves can meet a character whose row has been filled. If so, call SetPace.
+func (r *Recorder) WantsPace(e *Record) bool {
+	meetable := r.row[e.Kind.Rows.Blocks.At] != 0 || r.Roster.World.Crowd.Sight > 0
+	r.Roster.Listings[e.Source.Index].meetable = meetable
+	return meetable
+}
+
+// SetPace gives such a character its velocity.
+func (r *Recorder) SetPace(e *Record, pace replica.Pace) {
+	r.Roster.Listings[e.Source.Index].pace = pace
+}
+
 // End records the row as of a time, and updates the entity's listing.
 func (r *Recorder) End(e *Record, stamp time.Duration) {
 	e.Source.Record(r.row, stamp)
 	r.Encoder.Prepare(e.Source)
 	l, position := &r.Roster.Listings[e.Source.Index], &r.Roster.Table.Positions[e.Source.Index]
 	isCharacter := l.isCharacter()
-	l.Blocks = isCharacter && r.row[e.Kind.Rows.Blocks.At] != 0
 	if r.Roster.viewers == 0 {
 		return
 	}

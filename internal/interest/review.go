@@ -2,6 +2,7 @@ package interest
 
 import (
 	"slices"
+	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/grid"
 	"github.com/surefoot-go/surefoot/internal/replica"
+	"github.com/surefoot-go/surefoot/internal/world"
 )
 
 // Rules has the fields of systems.Interest, which documents them.
@@ -32,6 +34,7 @@ type Review struct {
 	Roster *Roster
 	Rules  *Rules
 
+	search world.Search
 	viewer *Viewer
 	// character is the index of the viewer's own, or -1.
 	character int32
@@ -47,13 +50,23 @@ type mark struct {
 	priority      float32
 }
 
-// Run brings a viewer up to date with the roster. Its character may be nil.
-func (r *Review) Run(v *Viewer, character *replica.Source) {
-	roster, snapshot := r.Roster, r.Roster.Cadence.Number
-	if v.changedIn == snapshot {
-		return // the roster does not know of the change yet
-	}
+// Run brings a viewer up to date with the roster, and chooses what its character
+// is to meet. That may be nil.
+func (r *Review) Run(v *Viewer, own *replica.Source, roundTrip time.Duration) {
 	r.viewer = v
+	v.marks = v.marks[:0]
+	if v.changedIn != r.Roster.Cadence.Number { // or the roster does not know of the change yet
+		r.choose(own, roundTrip)
+		r.apply(own)
+		r.showMarked()
+		v.given = nil
+		v.released = nil
+	}
+}
+
+// apply brings a viewer into line with the rules.
+func (r *Review) apply(character *replica.Source) {
+	v, roster, snapshot := r.viewer, r.Roster, r.Roster.Cadence.Number
 	r.character = -1
 	if character != nil {
 		r.character = character.Index
@@ -79,8 +92,6 @@ func (r *Review) Run(v *Viewer, character *replica.Source) {
 		r.wantArrivals()
 	}
 	v.seesAll = r.showWanted() && v.seesAll && roster.showsAll
-	v.given = nil
-	v.released = nil
 }
 
 func (r *Review) clearMarks() {

@@ -10,7 +10,9 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/grid"
+	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/internal/replica"
+	"github.com/surefoot-go/surefoot/internal/world"
 )
 
 // Listing is an entity as the last snapshot found it.
@@ -19,10 +21,11 @@ type Listing struct {
 	Source *replica.Source
 	// Entity is zero once it has been removed.
 	Entity arche.Entity
-	// Blocks says that it stands in others' way.
-	Blocks bool
 
 	placed, listed bool
+	// meetable is for a character that moves can meet, and pace is then its velocity.
+	meetable bool
+	pace     replica.Pace
 	// owner is the client that is sent its owner-only fields, and lastOwner is as the snapshot before had it.
 	owner, lastOwner components.ClientID
 }
@@ -32,6 +35,8 @@ type Roster struct {
 	Table   replica.Table
 	Cadence Cadence
 	Budget  Budget
+	Store   *mover.Store
+	World   *world.World
 	// Listings are by their sources' indexes, as are the lists below.
 	Listings []Listing
 
@@ -60,10 +65,17 @@ func (r *Roster) Start(interval time.Duration, budget Budget) {
 	r.grid.Cell = cell
 }
 
+// Attach gives the roster its app's, once that has started.
+func (r *Roster) Attach(store *mover.Store, w *world.World) {
+	r.Store = store
+	r.World = w
+	w.Everyone = world.History{Size: r.Table.Depth(), Whole: true}
+}
+
 // Remove takes an entity off the roster. Viewers drop it in the next snapshot.
 func (r *Roster) Remove(source *replica.Source) {
 	r.Listings[source.Index].Entity = arche.Entity{}
-	r.Listings[source.Index].Blocks = false
+	r.Listings[source.Index].meetable = false
 	r.Table.Remove(source)
 }
 
@@ -76,6 +88,7 @@ func (r *Roster) Begin(now Moment, viewers int) {
 
 // End files the entities, ready for viewers under these rules.
 func (r *Roster) End(rules *Rules) {
+	r.listCharacters()
 	if r.viewers == 0 {
 		return
 	}

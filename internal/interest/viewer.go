@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/link"
 	"github.com/surefoot-go/surefoot/internal/replica"
 	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/world"
 )
 
 // When acknowledgements are lagBeyond later than the round trip explains,
@@ -42,6 +43,11 @@ type Viewer struct {
 	// releasedAfter is how many events the released character had had.
 	releasedAfter uint8
 
+	// marks are the characters that its own is to meet in the next snapshot.
+	marks []replica.Mark
+	// Sets are what the last snapshots have marked.
+	Sets world.History
+
 	bandwidth bandwidth
 	sent      replica.Viewer
 }
@@ -50,6 +56,7 @@ type Viewer struct {
 func (v *Viewer) Start(client components.ClientID, viewpoint mgl64.Vec3, rules *Rules, roster *Roster) {
 	*v = Viewer{client: client, roster: roster, place: uint8(client * spread), stale: true}
 	v.bandwidth.rate = float64(roster.Budget.Rate)
+	v.Sets.Size = roster.Table.Depth()
 	v.sent.Viewpoint = viewpoint
 	v.sent.Start(&roster.Table, roster.Cadence.Number, rules.Nearest*3/2) // some wait to be forgotten as others come
 }
@@ -110,7 +117,8 @@ func (v *Viewer) Send(e *replica.Encoder, head *wire.Snapshot, to *link.Link, no
 	head.Number = cadence.Number
 	head.Time = int64(cadence.Taken() / wire.Unit)
 	head.RTT = to.Stats.RTT
-	out := v.sent.Write(e, head, room, to)
+	out := v.sent.Write(e, head, room, v.marks, to)
+	v.keepSet(now)
 	v.bandwidth.spend(&out)
 	to.Stats.ProxyUpdates += uint64(out.Updates)
 	to.Stats.DeferredUpdates += uint64(out.Deferred)

@@ -31,7 +31,7 @@ func (r *Review) askPriority(index int32) float32 {
 	e := r.Roster.Listings[index].Entity
 	if e.IsZero() {
 		// It has been removed since the snapshot, so the game cannot be asked.
-		if r.marks[index].shown == r.serial {
+		if int(index) < len(r.marks) && r.marks[index].shown == r.serial {
 			return 1
 		}
 		return 0
@@ -72,6 +72,9 @@ func (r *Review) wantAll() {
 	}
 	for _, near := range r.nearest() {
 		r.want(near.Index, r.marks[near.Index].priority)
+	}
+	for i := range r.viewer.marks {
+		r.want(r.viewer.marks[i].Source.Index, 1)
 	}
 }
 

@@ -23,6 +23,24 @@ func (m *Motor) Shift(d mgl64.Vec3) mgl64.Vec3 {
 	return geom.From(m.State.Position).Sub(start).Vec3()
 }
 
+// Shove is Shift through other characters. A way that is not level is swept as it
+// is, for one who stands on a head that rises or sinks.
+func (m *Motor) Shove(d geom.Vec) geom.Vec {
+	m.load()
+	start := m.pos
+	if d = m.confine(d); d.Within(maxSpeed) {
+		m.shoved = true
+		if d.Y == 0 {
+			m.shift(d, false)
+		} else {
+			m.slide(d)
+		}
+		m.shoved = false
+		m.store()
+	}
+	return geom.From(m.State.Position).Sub(start)
+}
+
 // Floor looks for something to stand on at most reach below the character,
 // without moving it. The hit's Fraction is the share of reach down to it.
 func (m *Motor) Floor(reach float64) (collision.Hit, bool) {
@@ -37,7 +55,7 @@ func (m *Motor) Floor(reach float64) (collision.Hit, bool) {
 	if reach > 0 {
 		hit.Fraction = geom.Clamp((start.Y-m.pos.Y)/reach, 0, 1)
 	}
-	if _, ok := m.drop(m.pos.Raised(m.radius), m.radius, m.radius, &contact); ok {
+	if _, ok := m.drop(m.pos.Raised(m.radius), m.radius, m.radius, &contact); ok && contact.Tri != &otherCharacter {
 		hit.Material = m.world.scene.Material(contact.Tri)
 	}
 	if f.body != 0 {

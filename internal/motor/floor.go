@@ -17,10 +17,8 @@ const leastTread = 0.12
 
 // footing is something that a character can stand on.
 type footing struct {
-	normal vec
-	height float64 // of the point of contact
-	grip   float64
-	body   uint16
+	touch
+	grip float64
 	// slipped is the steep contact that settle had to slip down from, if any,
 	// and slippedFrom the character's height there.
 	slipped     vec
@@ -28,8 +26,10 @@ type footing struct {
 }
 
 func (m *Motor) describe(hit *geom.Contact, f *footing) {
-	f.normal, f.height, f.body, f.grip = hit.Normal, hit.Point.Y, hit.Tri.Body, 1
-	if len(m.Level.Surfaces) > 0 {
+	m.identify(hit, &f.touch)
+	f.floor = true
+	f.grip = 1
+	if hit.Tri != &otherCharacter && len(m.Level.Surfaces) > 0 {
 		f.grip = m.Level.Friction(m.world.scene.Material(hit.Tri))
 	}
 }
@@ -48,7 +48,7 @@ func (m *Motor) followFloor(start vec, stride float64, f *footing) bool {
 	if floor := m.State.Floor[1]; floor > 0 {
 		lastContact += float64(m.radius * (1 - floor))
 	}
-	if start.Y-m.pos.Y > slopeFall && lastContact-f.height > step+float64(slopeFall*(1-f.normal.Y)) && !m.slopesFromStep(start, f) {
+	if start.Y-m.pos.Y > slopeFall && lastContact-f.point.Y > step+float64(slopeFall*(1-f.normal.Y)) && !m.slopesFromStep(start, f) {
 		m.pos = above
 		return false
 	}
@@ -100,7 +100,8 @@ func (m *Motor) slipToRest(hit *geom.Contact, distance float64, f *footing) bool
 		m.addPlane(&met, hit.Normal)
 		normal, slip := met.support()
 		if m.walkable(normal) {
-			f.normal, f.height = normal, m.pos.Y+float64(m.radius*(1-normal.Y))
+			f.normal = normal
+			f.point = m.pos.AddScaled(geom.Up.Sub(normal), m.radius)
 			return true
 		}
 		if !m.sweep(slip.Unit().Scale(distance), hit) {
@@ -214,6 +215,9 @@ func (m *Motor) stand(f *footing) {
 	if deck != s.Deck {
 		change := m.bodyVelocity(s.Deck).Sub(m.bodyVelocity(deck))
 		m.vel, m.ahead, s.Deck = m.vel.Add(change), m.ahead.Add(change), deck
+	}
+	if f.floor {
+		m.addContact(&f.touch)
 	}
 	m.vel.Y = 0
 	s.Floor[0], s.Floor[1], s.Floor[2] = f.normal.X+0, f.normal.Y, f.normal.Z+0

@@ -1,15 +1,14 @@
 package motor
 
 import (
-	"cmp"
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/geom"
 )
 
 func TestFlying(t *testing.T) {
@@ -174,7 +173,7 @@ func TestBlockers(t *testing.T) {
 		meet := func(from v3, heading float64, others ...v3) *actor {
 			a := s.spawn(t, from, ground()).head(heading, 1)
 			for _, at := range others {
-				a.Others = append(a.Others, Blocker{s.toWorld(at), a.state.Capsule})
+				a.Others = append(a.Others, Blocker{Position: geom.From(s.toWorld(at)), Capsule: a.state.Capsule})
 			}
 			return a
 		}
@@ -188,44 +187,4 @@ func TestBlockers(t *testing.T) {
 		assert.Greater(t, meet(v3{}, 0, v3{}, v3{-0.1, 0, 0}).run(1).at()[0], 4.0, "and can be walked out of")
 		assert.True(t, meet(v3{0, 3, 0}, 0, v3{}).head(0, 0).run(1).state.Grounded(), "nobody is stranded on a head")
 	})
-}
-
-func TestTwoWhoMeetHeadOnWithLagNeverStick(t *testing.T) {
-	const lag = 12
-	pair := [2]*actor{plain.spawn(t, v3{-3, 0, 0}, ground()).head(0, 1), plain.spawn(t, v3{3, 0, 0}, ground()).head(180, 1)}
-	var seen [][2]v3
-	play := func(moves int) {
-		for range moves {
-			seen = append(seen, [2]v3{pair[0].at(), pair[1].at()})
-			for i, a := range pair {
-				a.Others = []Blocker{{seen[max(0, len(seen)-lag)][1-i], a.state.Capsule}}
-				a.tick()
-				assert.LessOrEqual(t, a.speed(), 5+1e-9)
-			}
-		}
-	}
-	play(60)
-	// Each saw the other late, so they may have ended up on either side.
-	slices.SortFunc(pair[:], func(a, b *actor) int { return cmp.Compare(a.at()[0], b.at()[0]) })
-	pair[0].head(180, 1)
-	pair[1].head(0, 1)
-	seen = nil
-	play(90)
-	assert.Greater(t, pair[1].at()[0]-pair[0].at()[0], 10.0)
-}
-
-// The server meets each character where its last snapshot had it.
-func TestTwoWhoMeetHeadOnBetweenSnapshotsDoNotPass(t *testing.T) {
-	const movesPerSnapshot = 3
-	for gap := 6.0; gap < 7; gap += 0.05 {
-		pair := [2]*actor{plain.spawn(t, v3{}, ground()).head(0, 1), plain.spawn(t, v3{gap, 0, 0}, ground()).head(180, 1)}
-		for range 40 {
-			seen := [2]v3{pair[0].at(), pair[1].at()}
-			for i, a := range pair {
-				a.Others, a.settings.Gait.Speed = []Blocker{{seen[1-i], a.state.Capsule}}, 11
-				a.run(movesPerSnapshot / a.fps)
-			}
-			assert.Less(t, pair[0].at()[0], pair[1].at()[0])
-		}
-	}
 }

@@ -16,12 +16,6 @@ import (
 
 type vec = geom.Vec
 
-// Blocker is another character that stands in the way.
-type Blocker struct {
-	Position mgl64.Vec3
-	Capsule  components.Capsule
-}
-
 // Outcome is what happened in a move. Each is reported once, as it begins.
 type Outcome struct {
 	Jumped, Landed, Squeezed, FellOut bool
@@ -35,7 +29,11 @@ type Outcome struct {
 type Motor struct {
 	Level    *collision.Level
 	Switches []collision.Switch
-	Others   []Blocker
+	// Others are the characters in the way, as far as Cover reaches.
+	Others []Blocker
+	Cover  Cover
+	// Records says that Contacts is wanted.
+	Records  bool
 	State    *components.Movement
 	Settings *components.Settings
 	Input    *components.Input
@@ -65,6 +63,11 @@ type Motor struct {
 	// planes are what the last slide met. A walker's are horizontal, and faces are their true normals.
 	planes, faces planes
 	intent        intent
+	// shoved says that other characters do not stop this one.
+	shoved   bool
+	contacts contacts
+	// shown is contacts as Contacts returns them.
+	shown [collision.MaxContacts]collision.Contact
 }
 
 // Bits of Movement.Latches.
@@ -161,6 +164,7 @@ func (m *Motor) Begin() {
 	m.Outcome, m.ahead = Outcome{}, vec{}
 	m.load()
 	m.trail.restart(m.pos)
+	m.contacts.count = 0
 	if m.State.Deck != 0 || m.Level != nil && len(m.Level.Bodies) > 0 {
 		m.meetBodies()
 	}

@@ -75,7 +75,8 @@ func (m *Motor) near(b *geom.Box) []*geom.Tri {
 			m.gatherBodies()
 		}
 	}
-	if w.only|w.without|m.State.Crusher == 0 {
+	passes := m.Settings.Passes != 0 && m.Level != nil && len(m.Level.Layers) > 0
+	if w.only|w.without|m.State.Crusher == 0 && !passes {
 		return w.scene.Tris
 	}
 	w.picked = w.picked[:0]
@@ -84,7 +85,7 @@ func (m *Motor) near(b *geom.Box) []*geom.Tri {
 		if w.only != 0 {
 			hidden = t.Body != w.only
 		}
-		if !hidden {
+		if !hidden && (!passes || m.Level.LayersOf(w.scene.Material(t))&m.Settings.Passes == 0) {
 			w.picked = append(w.picked, t)
 		}
 	}
@@ -203,7 +204,7 @@ func (m *Motor) sweep(d vec, hit *geom.Contact) bool {
 		*hit = geom.Contact{}
 		return false
 	}
-	if len(m.Others) > 0 && m.world.only|m.world.without == 0 {
+	if m.meetsOthers() {
 		m.sweepOthers(d, hit)
 	}
 	m.pos = m.pos.AddScaled(d, hit.Share)
@@ -230,7 +231,15 @@ func (m *Motor) drop(centre vec, radius, reach float64, hit *geom.Contact) (floa
 	var b geom.Box
 	b.Lo = vec{X: centre.X - radius, Y: centre.Y - radius - reach - 2*geom.Slack, Z: centre.Z - radius}
 	b.Hi = vec{X: centre.X + radius, Y: centre.Y + radius, Z: centre.Z + radius}
-	return m.world.dropper.Drop(m.near(&b), centre, radius, reach, hit)
+	y, found := m.world.dropper.Drop(m.near(&b), centre, radius, reach, hit)
+	if m.meetsOthers() {
+		return m.dropOnHeads(centre, radius, reach, y, found, hit)
+	}
+	return y, found
+}
+
+func (m *Motor) meetsOthers() bool {
+	return (len(m.Others) > 0 || m.Cover.Widen != nil) && m.world.only|m.world.without == 0
 }
 
 // overlaps reports whether the character sinks into a triangle.

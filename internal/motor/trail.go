@@ -40,9 +40,13 @@ func (t *trail) jump(from, to vec) {
 	t.cut = len(t.legs)
 }
 
-// travel is a sweep that goes on the trail, unless it is only the way as a body sees it.
+// travel is a sweep whose contact is recorded. It goes on the trail too, unless
+// it is only the way as a body sees it.
 func (m *Motor) travel(d vec, hit *geom.Contact) bool {
 	met := m.sweep(d, hit)
+	if met {
+		m.touch(hit)
+	}
 	if m.world.only == 0 {
 		m.trail.extend(m.pos)
 	}

@@ -72,31 +72,32 @@ func (m *Motor) stride(d vec, length float64, rules strideRules) bool {
 		m.strideLevel(d, rules)
 		return true
 	}
-	start := m.pos
+	start, contacts := m.pos, m.contacts.count
 	var f footing
 	m.planes.count = 0
 	climbed := m.glide(d, true)
 	found := m.followFloor(start, length, &f)
 	if climbed && (!found || m.roseTooFar(start, length)) {
 		m.pos, m.planes.count, f = start, 0, footing{}
+		m.contacts.count = contacts
 		m.glide(d, false)
 		found = m.followFloor(start, length, &f)
 	}
 	switch {
 	case found && rules.creeping && (m.planes.count > 0 || f.slipped != vec{}) && rules.stick.FlatDot(m.pos.Sub(start)) < 0:
 		// In a blunt corner, the walls would pass it to and fro for as long as it pushed.
-		found, m.vel = m.stayAt(start, d, &f), vec{}
+		found, m.vel = m.stayAt(start, contacts, d, &f), vec{}
 	case found && m.isSetBack(start, d, &f), !found && m.wouldSlipBack(start, d, rules.stick, &f):
-		found = m.stayAt(start, d, &f)
+		found = m.stayAt(start, contacts, d, &f)
 	}
 	if rules.keepToLedge && length > 0 && (!found || m.overhangs(&f)) {
-		found = m.skirtLedge(start, d, length, &f)
+		found = m.skirtLedge(start, contacts, d, length, &f)
 	}
 	if rules.clip && m.planes.count > 0 {
 		m.vel = m.planes.project(m.vel)
 	}
 	if !found {
-		return m.tiptoe(start, d, length, rules)
+		return m.tiptoe(start, contacts, d, length, rules)
 	}
 	m.stand(&f)
 	return true
@@ -109,17 +110,23 @@ func (m *Motor) roseTooFar(start vec, length float64) bool {
 
 // tiptoe redoes a stride that has lost the floor, a tread at a time: from an edge
 // of steep stairs it may have passed two steps. If that fails too, the stride stands.
-func (m *Motor) tiptoe(start, d vec, length float64, rules strideRules) bool {
+func (m *Motor) tiptoe(start vec, contactsBefore int, d vec, length float64, rules strideRules) bool {
 	const maxPieces = 5 // half a radius
 	pieces := math.Ceil(length / (leastTread * m.radius))
 	if level := m.State.Floor[1] == 1; level || pieces < 2 || pieces > maxPieces {
 		return false
 	}
 	state, end, velocity, ahead := *m.State, m.pos, m.vel, m.ahead
+	var touched contacts
+	if m.Records {
+		touched = m.contacts
+	}
 	m.pos = start
+	m.contacts.count = contactsBefore
 	for range int(pieces) {
 		if !m.stride(d.Scale(1/pieces), length/pieces, rules) {
 			*m.State, m.pos, m.vel, m.ahead = state, end, velocity, ahead
+			m.contacts = touched
 			return false
 		}
 	}
@@ -159,6 +166,7 @@ func (m *Motor) strideLevel(d vec, rules strideRules) {
 			break
 		}
 		left = float64(left * (1 - hit.Share))
+		m.touch(&hit)
 		m.planes.add(m.confine(hit.Normal).Unit())
 	}
 	m.axes = axes
@@ -166,7 +174,7 @@ func (m *Motor) strideLevel(d vec, rules strideRules) {
 		m.vel = m.planes.project(m.vel)
 	}
 	if m.topDown() {
-		f := footing{normal: geom.Up, grip: 1}
+		f := footing{touch: touch{normal: geom.Up}, grip: 1}
 		if _, ok := m.drop(m.pos.Raised(m.radius), m.radius, m.Settings.StepHeight, &hit); ok {
 			m.describe(&hit, &f)
 		}
@@ -193,7 +201,12 @@ func (m *Motor) glide(d vec, mayClimb bool) (climbed bool) {
 			break
 		}
 		left = float64(left * (1 - hit.Share))
-		if m.walkable(hit.Normal) {
+		// Looking for a step may reuse the triangle's memory.
+		var met touch
+		m.identify(&hit, &met)
+		met.floor = m.walkable(hit.Normal)
+		if met.floor {
+			m.addContact(&met)
 			// A leaning wall turns where the floor does, which makes a corner.
 			slope, ground = hit.Normal, hit.Point
 			m.addWalls(slope)
@@ -210,6 +223,7 @@ func (m *Motor) glide(d vec, mayClimb bool) (climbed bool) {
 				continue
 			}
 		}
+		m.addContact(&met)
 		m.addPlane(&m.faces, hit.Normal)
 		if mayClimb && m.faces.count > 1 {
 			// Edges that close in would roll the round foot up from the ground, past a step's height.
@@ -256,32 +270,35 @@ func (m *Motor) overhangs(f *footing) bool {
 		return true
 	}
 	if m.walkable(hit.Normal) {
-		return hit.Point.Y < f.height-m.Settings.StepHeight-float64(m.radius*m.slope.tan)
+		return hit.Point.Y < f.point.Y-m.Settings.StepHeight-float64(m.radius*m.slope.tan)
 	}
 	_, isStep := m.stepTop(&hit)
 	return !isStep
 }
 
 // skirtLedge redoes a stride that went over an edge, with that edge as a wall.
-func (m *Motor) skirtLedge(start, d vec, length float64, f *footing) bool {
+func (m *Motor) skirtLedge(start vec, contacts int, d vec, length float64, f *footing) bool {
 	var hit geom.Contact
 	outward := m.floor()
 	if _, ok := m.drop(m.pos.Raised(m.radius), m.radius, m.radius, &hit); ok {
 		outward = hit.Normal
 	}
 	m.pos, m.planes.count = start, 0
+	m.contacts.count = contacts
 	m.addPlane(&m.planes, outward.Flat().Unit().Neg())
 	m.glide(d, false)
 	// Along a straight edge, or back from it, the overhang does not grow.
 	if m.followFloor(start, length, f) && (f.normal.Y >= m.State.Floor[1]-1e-9 || !m.overhangs(f)) {
 		return true
 	}
-	return m.stayAt(start, d, f)
+	return m.stayAt(start, contacts, d, f)
 }
 
 // stayAt takes back a stride along d, as if a wall stood square across it.
-func (m *Motor) stayAt(start, d vec, f *footing) bool {
+// contacts is how many the move had made before the stride.
+func (m *Motor) stayAt(start vec, contacts int, d vec, f *footing) bool {
 	m.pos = start
+	m.keepTouching(contacts)
 	m.planes.add(d.Unit().Neg())
 	return m.followFloor(start, 0, f)
 }

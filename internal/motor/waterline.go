@@ -25,6 +25,7 @@ func (m *Motor) runThroughWater(seconds float64) (left float64) {
 		m.trail.extend(m.pos)
 		state, outcome, trail := *m.State, m.Outcome, m.trail
 		pos, vel, ahead := m.pos, m.vel, m.ahead
+		contacts := m.contacts.count
 		left = m.runPiece(seconds)
 		m.trail.extend(m.pos)
 		share := m.shareToWaterline(m.trail.legs[len(trail.legs):], state.Mode)
@@ -34,6 +35,7 @@ func (m *Motor) runThroughWater(seconds float64) (left float64) {
 		trail.legs = m.trail.legs[:len(trail.legs)]
 		*m.State, m.Outcome, m.trail = state, outcome, trail
 		m.pos, m.vel, m.ahead = pos, vel, ahead
+		m.contacts.count = contacts
 		part := float64((seconds - left) * share)
 		seconds -= part - m.runPiece(part)
 	}

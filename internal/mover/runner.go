@@ -11,6 +11,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/catalog"
+	"github.com/surefoot-go/surefoot/internal/contact"
 	"github.com/surefoot-go/surefoot/internal/motor"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/internal/world"
@@ -50,6 +51,9 @@ type Runner struct {
 	// Start is where the character was as the move began.
 	Start mgl64.Vec3
 	Motor motor.Motor
+	// Sets are those that the character's moves name. Set it after Bind, to run any.
+	Sets   *world.History
+	Solver contact.Solver
 	// Emitted are the events since Bind that nobody has taken.
 	Emitted []wire.Payload
 	// Sealed says that the move must not be combined, and Blocked that abilities are.
@@ -62,7 +66,6 @@ type Runner struct {
 	// firstInputs those of the move that it may be combined with.
 	states, inputs, firstInputs []unsafe.Pointer
 	codecs                      catalog.CodecScratch
-	search                      world.Search
 	packed                      []byte
 	fault                       error
 	// finiteSettings are the last that Mend found so.
@@ -82,6 +85,8 @@ func NewRunner(store *Store, w *world.World, plugins Plugins, proposal *componen
 	r.Input = InputOf[components.Input](r, c.Input)
 	r.Motor.Input = r.Input
 	r.Motor.Proposal = proposal
+	r.Motor.Records = w.Senses
+	r.Solver = contact.Solver{Motor: &r.Motor, Crowd: &w.Crowd}
 	return r
 }
 
@@ -110,7 +115,7 @@ func (r *Runner) Bind(e arche.Entity, id components.NetID, c *catalog.Catalog, c
 }
 
 // Run makes one move. This is the one function that owner and server share, and
-// all that it depends on is the character's state, its arguments and the level.
+// all that it depends on is the character's state, its arguments, the level and the set that it names.
 func (r *Runner) Run(move []uint32, effects *EffectLog) {
 	r.LoadInput(move)
 	delta := wire.Duration(move)
@@ -119,6 +124,7 @@ func (r *Runner) Run(move []uint32, effects *EffectLog) {
 	r.State.ViewYaw = r.Input.Yaw
 	r.State.ViewPitch = r.Input.Pitch
 	r.Motor.Begin()
+	r.meet(world.Name(move[wire.LaneSet]))
 	effects.RunUpTo(r, uint16(move[wire.LaneEffects]))
 	r.plugins.RunSteps()
 	r.Clock.World = r.Motor.To
@@ -145,7 +151,9 @@ func (r *Runner) begin(delta, worldDelta time.Duration) {
 	r.Motor.From = r.Clock.World
 	r.Motor.To = r.Clock.World + worldDelta
 	r.Motor.Propose(r.Settings, r.Motor.Proposal)
-	r.search.Find(&r.World.Blockers, &r.Motor, r.ID)
+	if r.Solver.Set != nil {
+		r.Solver.Clear()
+	}
 	r.plugins.Begin()
 }
 

@@ -112,6 +112,11 @@ func (s *Store) Movement(e arche.Entity) *components.Movement {
 	return Part[components.Movement](s, e, s.Catalog.Movement.Component)
 }
 
+// Settings returns a character's.
+func (s *Store) Settings(e arche.Entity) *components.Settings {
+	return Part[components.Settings](s, e, s.Catalog.Settings.Component)
+}
+
 // Clock returns a character's.
 func (s *Store) Clock(e arche.Entity) *components.Clock {
 	return Part[components.Clock](s, e, s.Catalog.Clock.Component)

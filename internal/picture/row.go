@@ -3,9 +3,7 @@ package picture
 import (
 	"time"
 
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/catalog"
-	"github.com/surefoot-go/surefoot/internal/motor"
 	"github.com/surefoot-go/surefoot/internal/wire"
 	"github.com/surefoot-go/surefoot/internal/world"
 )
@@ -43,18 +41,4 @@ func spaceIn(f *catalog.RowFormat, row []uint32, about time.Duration) world.Spac
 
 func placeIn(f *catalog.RowFormat, row []uint32) world.Place {
 	return world.Place{Position: f.PositionIn(row), Yaw: f.Yaw.FloatIn(row)}
-}
-
-// AddBlocker lists the entity of a recent row among the world's blockers, if it is one.
-func AddBlocker(w *world.World, f *catalog.RowFormat, id components.NetID, row []uint32, now time.Duration) {
-	if row[f.Blocks.At] == 0 {
-		return
-	}
-	capsule := f.CapsuleIn(row)
-	capsule.Height = max(capsule.Height, 2*capsule.Radius)
-	if capsule.Validate() != nil {
-		return
-	}
-	shape := motor.Blocker{Position: f.PositionIn(row), Capsule: capsule}
-	w.Blockers.Add(w.Level, world.Blocker{ID: id, Space: spaceIn(f, row, now), Blocker: shape}, now)
 }

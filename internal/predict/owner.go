@@ -13,6 +13,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/ledger"
 	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/world"
 )
 
 // Event is one that the game is to be given, or to have taken back.
@@ -30,6 +31,7 @@ type Owner struct {
 	Events []Event
 
 	runner  *mover.Runner
+	sets    *world.History
 	epoch   uint8
 	savedID arche.ID
 	// backup is a copy of the SavedMoves component, for a game that removes the entity.
@@ -53,11 +55,11 @@ type Owner struct {
 
 // New starts an epoch on a character that has the state which the server gave.
 // For one that the client already owned, previous is the last epoch.
-func New(r *mover.Runner, e arche.Entity, control *wire.Control, previous *Owner) *Owner {
+func New(r *mover.Runner, sets *world.History, e arche.Entity, control *wire.Control, previous *Owner) *Owner {
 	kind := r.Catalog.Kinds[control.Kind]
 	size, zero := len(control.State), kind.Moves.Zero
 	o := &Owner{
-		Entity: e, ID: components.NetID(control.Entity), Kind: kind, runner: r, epoch: control.Epoch,
+		Entity: e, ID: components.NetID(control.Entity), Kind: kind, runner: r, sets: sets, epoch: control.Epoch,
 		savedID: arche.ComponentID[components.SavedMoves](r.Store.ECS),
 		next:    nextMove{input: slices.Clone(zero), state: make([]byte, size)},
 		pending: pendingMove{input: slices.Clone(zero), state: make([]byte, size)},
@@ -86,6 +88,11 @@ func (o *Owner) Component() components.SavedMoves { return o.backup }
 func (o *Owner) Restore(e arche.Entity) {
 	o.Entity = e
 	o.runner.Store.Unpack(e, o.Kind, newest(&o.backup).After)
+}
+
+func (o *Owner) bind() {
+	o.runner.Bind(o.Entity, o.ID, o.Kind, nil)
+	o.runner.Sets = o.sets
 }
 
 func (o *Owner) saved() *components.SavedMoves {

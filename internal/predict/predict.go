@@ -6,6 +6,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/internal/mover"
 	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/world"
 )
 
 const (
@@ -59,11 +60,12 @@ func (o *Owner) shortestMove(throttled bool) time.Duration {
 // TakeInput begins a move with what the game has written. The store must stay locked until Seal.
 func (o *Owner) TakeInput(duration time.Duration) {
 	r, next := o.runner, &o.next
-	r.Bind(o.Entity, o.ID, o.Kind, nil)
+	o.bind()
 	pressed := r.TakeInput(next.input)
 	wire.SetDuration(next.input, duration)
 	next.input[wire.LaneSkew] = mover.SkewFor(o.worldLead)
 	next.input[wire.LaneEffects] = uint32(o.effects.Newest)
+	next.input[wire.LaneSet] = uint32(o.sets.NewestName())
 
 	r.Save(next.state)
 	lastState := newest(o.saved()).After
@@ -88,6 +90,7 @@ func (o *Owner) Run() {
 	}
 	move := newest(saved)
 	copy(move.Input, o.next.input)
+	o.sets.NoteMove(world.Name(move.Input[wire.LaneSet]), o.runner.Clock.World)
 	o.runner.Run(move.Input, &o.effects)
 	o.runner.Save(move.After)
 }

@@ -70,7 +70,7 @@ func (o *Owner) HasCorrection() bool { return o.corrections.hasWaiting }
 // Reconcile rewinds to the server's state, and runs the later moves again. The store must be locked.
 func (o *Owner) Reconcile(hooks Hooks) Result {
 	r, saved, correction := o.runner, o.saved(), &o.corrections.waiting
-	r.Bind(o.Entity, o.ID, o.Kind, nil)
+	o.bind()
 	before, worldBefore := *r.State, r.Clock.World
 	moves := saved.Moves[correction.Move-saved.Moves[0].Number:]
 	result := o.describe(correction, &moves[0])

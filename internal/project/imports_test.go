@@ -16,9 +16,9 @@ const (
 )
 
 const (
-	foundation = "components collision ecs net exact internal/motor internal/replica internal/schema internal/wire internal/pace " +
+	foundation = "components collision ecs net exact internal/geom internal/motor internal/replica internal/schema internal/wire internal/pace " +
 		"internal/facts internal/grid internal/ledger internal/link internal/prefetch internal/structure internal/rebuild"
-	belowTheParts = "internal/mover internal/picture internal/world internal/catalog " + foundation
+	belowTheParts = "internal/mover internal/picture internal/contact internal/world internal/catalog " + foundation
 )
 
 // mayImport says which other folders each may import. The first prefix that fits counts.
@@ -42,7 +42,8 @@ var mayImport = []struct {
 	{"internal/peer", belowTheParts},
 	{"internal/kinds", belowTheParts},
 	{"internal/picture", "internal/catalog internal/world " + foundation},
-	{"internal/mover", "internal/catalog internal/world " + foundation},
+	{"internal/contact", "internal/world " + foundation},
+	{"internal/mover", "internal/catalog internal/contact internal/world " + foundation},
 	{"internal/world", foundation},
 	{"internal/catalog", foundation},
 	{"internal/link", "components net"},
@@ -56,7 +57,7 @@ var mayImport = []struct {
 	{"internal/load", "collision exact"},
 	{"internal", "components net exact"},
 	{"components", ""},
-	{"collision", "exact internal/geom internal/gltffile internal/load internal/textfile"},
+	{"collision", "components exact internal/geom internal/gltffile internal/load internal/textfile"},
 	{"net", ""},
 	{"ecs", "internal/structure internal/rebuild"},
 	{"exact", ""},

@@ -36,6 +36,7 @@ func (s *Set) Interpolate(dt, worldTime time.Duration) {
 			s.show(e, dt, worldTime)
 		}
 	}
+	s.drawMet()
 }
 
 // hasEnded reports whether a removed entity has been drawn up to its removal. One at rest has nothing left to show.

@@ -3,7 +3,6 @@
 package proxy
 
 import (
-	"cmp"
 	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -51,6 +50,8 @@ type Set struct {
 
 	entities []*remote
 	byID     map[components.NetID]*remote
+	// shifted is memory for drawMet.
+	shifted []*remote
 	stream
 }
 
@@ -59,9 +60,10 @@ type stream struct {
 	client   components.ClientID
 	receiver replica.Receiver
 	playout  pace.Playout
-	// serverTime is that of the newest snapshot. unlisted says that ListBlockers has not seen all of it.
+	// serverTime is that of the newest snapshot.
 	serverTime time.Duration
-	unlisted   bool
+	// Sets are what the server has marked for the client's moves to meet.
+	Sets world.History
 	// own is the character that the client controls, if any.
 	own *remote
 }
@@ -107,7 +109,7 @@ func (s *Set) Start(app *ecs.App, store *mover.Store, w *world.World) {
 }
 
 // Reset forgets the last connection's snapshots.
-func (s *Set) Reset() { s.stream = stream{} }
+func (s *Set) Reset() { s.stream = stream{Sets: world.History{Size: keptSets}} }
 
 // Welcome readies the set for a server's snapshots.
 func (s *Set) Welcome(welcome *wire.Welcome) {
@@ -134,7 +136,7 @@ func (s *Set) ReadSnapshot(r *net.BitReader, head *wire.Snapshot) (bool, error) 
 		s.serverTime = serverTime
 		s.playout.Arrive(serverTime)
 	}
-	s.unlisted = true
+	s.keepSet()
 	for _, rp := range fresh {
 		s.remoteFor(components.NetID(rp.ID)).adopt(rp)
 	}
@@ -183,18 +185,3 @@ func (s *Set) Time() time.Duration { return s.playout.Time() }
 
 // Delay returns how far that is behind the newest snapshot.
 func (s *Set) Delay() time.Duration { return s.playout.Delay() }
-
-// ListBlockers tells the world which characters block, as the newest snapshot has them.
-func (s *Set) ListBlockers(worldTime time.Duration) {
-	if !s.unlisted {
-		return
-	}
-	s.unlisted = false
-	s.world.Blockers.Clear()
-	for _, e := range s.entities {
-		if rp := cmp.Or(e.next, e.replica); rp != nil && !rp.Gone && rp.Format().Kind != replica.Thing {
-			picture.AddBlocker(s.world, &s.kindOf(rp).Rows, e.id, rp.Newest(), worldTime)
-		}
-	}
-	s.world.Blockers.Index()
-}

@@ -22,7 +22,7 @@ type Encoder struct {
 	// The rest is memory for one viewer's snapshot.
 	picks, chosen []pick
 	datagrams     []*datagram
-	head          net.BitWriter
+	head, marks   net.BitWriter
 }
 
 type cached struct {

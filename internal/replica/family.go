@@ -38,9 +38,9 @@ type PartLane struct {
 
 // Size returns what the part adds to a format's.
 func (p *Part) Size() int {
-	size := laneSize(schema.Unsigned(1))
+	size := LaneSize(schema.Unsigned(1))
 	for _, lane := range p.Lanes {
-		size += laneSize(lane.Code)
+		size += LaneSize(lane.Code)
 	}
 	return size
 }

@@ -93,7 +93,7 @@ func (f *Format) AddLane(code schema.Code, zero uint32, sentTo ...Audience) int 
 	lane := len(f.Codes)
 	f.Codes = append(f.Codes, code)
 	f.Zero = append(f.Zero, zero)
-	f.Size += laneSize(code)
+	f.Size += LaneSize(code)
 	for audience := range audiences {
 		if lane%64 == 0 {
 			f.sent[audience] = append(f.sent[audience], 0)
@@ -105,7 +105,8 @@ func (f *Format) AddLane(code schema.Code, zero uint32, sentTo ...Audience) int 
 	return lane
 }
 
-func laneSize(code schema.Code) int { return 2 + code.WorstBits() }
+// LaneSize returns what a lane adds to a format's Size.
+func LaneSize(code schema.Code) int { return 2 + code.WorstBits() }
 
 // KeepFor is how far Keep reaches back.
 const KeepFor = 750 * time.Millisecond

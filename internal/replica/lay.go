@@ -44,11 +44,12 @@ func (p packer) putRange(to, data []byte, start, end int) packer {
 
 // lay writes picks into datagrams, and returns how many of them fitted.
 func (e *Encoder) lay(picks []pick, head *wire.Snapshot, single int) (datagrams []*datagram, fitted int) {
-	limit, most := 8*net.MaxDatagram-endBits, wire.MaxParts
+	limit, most := 8*net.MaxDatagram-endBits, wire.MaxParts-1
 	if single > 0 {
 		limit = 8*single - endBits
 		most = 1
 	}
+	limit -= e.marks.Len()
 	for part, more := 0, true; more; part++ {
 		if part == len(e.datagrams) {
 			e.datagrams = append(e.datagrams, &datagram{})
@@ -56,13 +57,21 @@ func (e *Encoder) lay(picks []pick, head *wire.Snapshot, single int) (datagrams 
 		d := e.datagrams[part]
 		head.Part = part
 		head.Write(&e.head)
-		p, count := e.fill(d, packer{}.putRange(d.memory[:], e.head.Data(), 0, e.head.Len()), picks[fitted:], uint(limit))
+		if part == most {
+			picks = picks[:fitted]
+		}
+		p, count := e.fill(d, packer{}.putRange(d.memory[:], e.head.Data(), 0, e.head.Len()), picks[fitted:], uint(max(limit, 0)))
 		fitted += count
-		if count > 0 {
+		if fitted > 0 {
 			d.end = int(picks[fitted-1].slot) + 1
 		}
-		more = fitted < len(picks) && part+1 < most
+		// Beside an entry of the largest size, the marks take a datagram of their own.
+		crowded := int(p.pos)+endBits+e.marks.Len() > 8*net.MaxDatagram
+		more = (fitted < len(picks) && part+1 < most) || crowded
 		p = p.put(d.memory[:], endMark(more), endBits)
+		if !more {
+			p = p.putRange(d.memory[:], e.marks.Data(), 0, e.marks.Len())
+		}
 		d.data = d.memory[:(p.pos+7)/8]
 		datagrams = e.datagrams[:part+1]
 	}

@@ -46,19 +46,25 @@ func (v *Viewer) admit(e *Encoder, room int) {
 		if s.state != queued {
 			continue // it was hidden while it waited
 		}
-		s.state = shown
-		s.visited = uint32(v.table.snapshot)
-		v.firstTurn(index)
-		v.schedule(index, v.table.snapshot)
+		v.start(index)
 		room -= int(e.findOrEncode(s.source, reference{audience: s.audience, firstEvents: s.firstEvents}).length) + longHead
 	}
+}
+
+// start makes a newcomer due.
+func (v *Viewer) start(index int) {
+	s := &v.slots[index]
+	s.state = shown
+	s.visited = uint32(v.table.snapshot)
+	v.firstTurn(index)
+	v.schedule(index, v.table.snapshot)
 }
 
 func (v *Viewer) dropIfGone(entry uint32) bool {
 	index := slotIn(entry)
 	s := &v.slots[index]
 	if s.state == queued && v.table.summaries[s.source].gone {
-		v.vacate(index)
+		v.Hide(index)
 	}
 	return s.state != queued
 }

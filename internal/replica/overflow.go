@@ -11,7 +11,7 @@ const repeatRank = levels - 1
 // rank orders picks, lowest first. One that is already on its way comes last.
 func (v *Viewer) rank(p *pick) uint8 {
 	s := &v.slots[p.slot]
-	if v.isRepeat(s) {
+	if v.isRepeat(s) && !s.isPinned {
 		return repeatRank
 	}
 	return uint8(min(max(int(s.level)-levelsPerWait*int(p.waited), 0), repeatRank-1))
@@ -24,7 +24,7 @@ func sizeOf(picks []pick, perHead int) (bits int) {
 	return bits
 }
 
-// neediest returns the picks of lowest rank that take about so many bits, and at least one.
+// neediest returns the picks of lowest rank that take about so many bits, and at least one. It takes only those as sent.
 func (v *Viewer) neediest(e *Encoder, bits, perHead int) []pick {
 	var byRank [levels]int
 	for i := range e.picks {
@@ -51,14 +51,17 @@ func (v *Viewer) neediest(e *Encoder, bits, perHead int) []pick {
 	}
 	e.chosen = e.chosen[:0]
 	for i := range e.picks {
+		s := &v.slots[e.picks[i].slot]
+		s.sent &^= 1
 		if e.picks[i].chosen {
 			e.chosen = append(e.chosen, e.picks[i])
+			s.sent |= 1
 		}
 	}
 	return e.chosen
 }
 
-// putBack undoes the picks that were not chosen, and counts those of them that were news.
+// putBack has the picks that were not chosen tried again, and counts those of them that were news.
 func (v *Viewer) putBack(all, chosen []pick) (starved int) {
 	if len(chosen) == len(all) {
 		return 0
@@ -70,7 +73,6 @@ func (v *Viewer) putBack(all, chosen []pick) (starved int) {
 			continue
 		}
 		s := &v.slots[p.slot]
-		s.sent &^= 1
 		if p.rank == repeatRank {
 			continue
 		}

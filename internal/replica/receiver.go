@@ -20,6 +20,8 @@ type Receiver struct {
 	slots []*Replica
 	// lastPart is the bit of the newest snapshot's last datagram, once that has come.
 	lastPart uint32
+	// marks came with that datagram.
+	marks, stagedMarks []Marked
 
 	// A datagram is decoded whole before any of it is kept. snapshot and now are its own.
 	snapshot, now int64
@@ -74,6 +76,10 @@ func (rc *Receiver) Read(r *net.BitReader, snapshot int64, part int, now time.Du
 		}
 	}
 	more := r.Bool()
+	rc.stagedMarks = rc.stagedMarks[:0]
+	if !more {
+		rc.readMarks(r)
+	}
 	if err := r.End(); err != nil {
 		return nil, err
 	}
@@ -92,11 +98,14 @@ func (rc *Receiver) acknowledge(part int, more bool) {
 	parts[0] |= 1 << part
 	if !more {
 		rc.lastPart = 1 << part
+		rc.marks, rc.stagedMarks = rc.stagedMarks, rc.marks
 	}
 	if rc.lastPart != 0 && parts[0] == rc.lastPart<<1-1 {
 		parts[0] = wire.AllParts
 	}
 }
+
+func (rc *Receiver) isWhole() bool { return rc.Ack.Parts[0] == wire.AllParts }
 
 func (rc *Receiver) at(slot int) *Replica {
 	if slot < len(rc.slots) {

@@ -54,6 +54,7 @@ type rig struct {
 	ids      []uint32
 	replicas map[uint32]*Replica
 	snapshot int64
+	marks    []Mark
 	// sent are the last snapshot's datagrams.
 	sent [][]byte
 }
@@ -139,7 +140,7 @@ func (r *rig) Send(datagram []byte) {
 
 func (r *rig) write(room Room) Outcome {
 	r.sent = nil
-	return r.viewer.Write(r.encoder, &wire.Snapshot{Number: r.snapshot}, room, r)
+	return r.viewer.Write(r.encoder, &wire.Snapshot{Number: r.snapshot}, room, r.marks, r)
 }
 
 func (r *rig) read(data []byte) error {

@@ -58,6 +58,11 @@ func (s *Source) row(snapshot int64) []uint32 {
 // Newest returns the last recorded row.
 func (s *Source) Newest() []uint32 { return s.row(s.newest) }
 
+// Stamp returns the time of that row, as the public has it.
+func (s *Source) Stamp() time.Duration {
+	return time.Duration(s.stampsOf(s.newest).sent[Public]) * stampUnit
+}
+
 // ID returns its entity's network id.
 func (s *Source) ID() uint32 { return s.id }
 

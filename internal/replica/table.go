@@ -72,6 +72,9 @@ func (t *Table) Add(id uint32, format *Format) *Source {
 // Remove ends a source. Viewers drop it in the next snapshot.
 func (t *Table) Remove(source *Source) { t.leaving = append(t.leaving, source.Index) }
 
+// Depth returns how many snapshots a character's rows last.
+func (t *Table) Depth() int { return t.depth }
+
 // Len returns a number above every index.
 func (t *Table) Len() int { return len(t.sources) }
 

@@ -56,7 +56,7 @@ func (t *Table) topRung() int {
 // levelOf returns how remote a slot's entity is: by its distance, and two rungs nearer for twice the priority.
 func (v *Viewer) levelOf(index int) uint8 {
 	s := &v.slots[index]
-	if s.audience != Public {
+	if s.audience != Public || v.stillPinned(s) {
 		return 0
 	}
 	// Within about this, nearer is no better.

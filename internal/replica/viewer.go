@@ -25,7 +25,7 @@ type Viewer struct {
 	// wheel says when each slot is next looked at: by block of 64 slots, then by
 	// snapshot, round and round. So a snapshot costs only the slots that are due.
 	wheel [][wheelSize]uint64
-	// unwatched finds, by source, the slots that are not looked at in every snapshot.
+	// unwatched finds, by source, the slots that are not looked at in every snapshot, and those that have been marked.
 	unwatched map[int32]int32
 	// farewells are by slot, for the few owed ones that have any.
 	farewells map[int]farewell
@@ -71,6 +71,9 @@ type slot struct {
 	ramping bool
 	// waited counts the turns that it has missed in a row.
 	waited uint8
+	// isPinned says that it was marked in the snapshot with the low bits pinnedIn.
+	isPinned bool
+	pinnedIn uint16
 }
 
 // Start readies the viewer for the snapshots after one, with room for so many slots.
@@ -135,11 +138,11 @@ func (v *Viewer) Prioritize(slot int, priority float32) { v.priorities[slot] = p
 // Hide takes a slot's entity away from the client.
 func (v *Viewer) Hide(index int) {
 	s := &v.slots[index]
+	delete(v.unwatched, s.source)
 	if s.state == queued {
 		v.vacate(index)
 		return
 	}
-	delete(v.unwatched, s.source)
 	*s = slot{state: owed, visited: uint32(v.table.snapshot)}
 	v.schedule(index, v.table.snapshot)
 }

@@ -9,7 +9,7 @@ import (
 type Sender interface{ Send(datagram []byte) }
 
 // MaxBytes is the most that one snapshot can hold.
-const MaxBytes = wire.MaxParts * (net.MaxDatagram - 64)
+const MaxBytes = (wire.MaxParts - 1) * (net.MaxDatagram - 64)
 
 // Room is what one snapshot may take, in bytes.
 type Room struct {
@@ -32,10 +32,11 @@ const headBytes = 16
 
 // Write sends the client the entities that it lacks. It must be called once for
 // every snapshot after the viewer's Start.
-func (v *Viewer) Write(e *Encoder, head *wire.Snapshot, room Room, to Sender) Outcome {
+func (v *Viewer) Write(e *Encoder, head *wire.Snapshot, room Room, marks []Mark, to Sender) Outcome {
 	e.catchUp()
 	t, budget, bits := &v.turns, 8*max(room.Usual-headBytes, 1), 8*(room.Now-headBytes)
 	v.stir()
+	v.pin(marks)
 	v.planIfDue(budget)
 	if len(v.newcomers.queue) > 0 {
 		v.admit(e, max(bits-t.load, int(newcomerShare*float64(budget))))
@@ -51,10 +52,12 @@ func (v *Viewer) Write(e *Encoder, head *wire.Snapshot, room Room, to Sender) Ou
 	if g.bits+perHead*len(picks) > bits {
 		picks = v.neediest(e, bits, perHead)
 	}
+	v.writeMarks(&e.marks, marks)
 	datagrams, fitted := e.lay(picks, head, room.Single)
 	for fitted < len(picks) {
 		bits = min(bits-1, sizeOf(picks[:fitted], perHead))
 		picks = v.neediest(e, bits, perHead)
+		v.writeMarks(&e.marks, marks)
 		datagrams, fitted = e.lay(picks, head, room.Single)
 	}
 

@@ -1,5 +1,5 @@
 // Package world holds what a move can meet: the level, the switches of its
-// bodies, and the characters that block.
+// bodies, and the sets of other characters.
 package world
 
 import (
@@ -23,8 +23,13 @@ type World struct {
 	Hash     uint64
 	Switches []collision.Switch
 	// Still is the level without its bodies. It is nil if the level has none.
-	Still    *collision.Level
-	Blockers Blockers
+	Still *collision.Level
+
+	// Senses says that a plugin asks what moves touch.
+	Senses bool
+	// On the server, Everyone has each snapshot's whole set, and Crowd finds the newest one's characters.
+	Everyone History
+	Crowd    Crowd
 }
 
 // SetLevel puts a level in play, with its switches as they start.
@@ -36,6 +41,17 @@ func (w *World) SetLevel(name string, level *collision.Level) {
 	w.Still = nil
 	if len(level.Bodies) > 0 {
 		w.Still = &collision.Level{Solid: level.Solid}
+	}
+}
+
+// Sense notes that a plugin asks about contacts, and about characters so far away.
+func (w *World) Sense(metres float64) {
+	// A plugin that is built again during play asks for no more, and workers may be reading.
+	if !w.Senses {
+		w.Senses = true
+	}
+	if metres > w.Crowd.Sight {
+		w.Crowd.Sight = metres
 	}
 }
 

@@ -1,0 +1,143 @@
+package world
+
+import "time"
+
+// Name is how a move names a set. Zero is any that is empty, and the rest go round.
+type Name = uint8
+
+const (
+	names = 255
+	// A move may name a set until the next has had a round trip and staleSlack to
+	// take its place, and for MaxStale at most. The slack covers loss and a slow frame.
+	staleSlack = 400 * time.Millisecond
+	// MaxStale is all that a client gains by naming an old set.
+	MaxStale = time.Second
+	// maxBehind is by how many snapshots the set of the move before still counts.
+	maxBehind = 6
+)
+
+func nameOf(number int64) Name { return Name(1 + (number-1)%names) }
+
+// noSet stands for a set that is empty, or forgotten. It is never written.
+var noSet Set
+
+// History is the recent sets of one client, at either end, or the server's whole
+// ones. It takes no memory until it has had a set with anything in it.
+type History struct {
+	// Size is how many snapshots it reaches back, up to 128.
+	Size int
+	// Whole says that they are the server's own.
+	Whole bool
+	// Spells are the last few sets that the owner's moves have named, oldest first.
+	Spells [4]Spell
+
+	ring []Set
+	// newest is the number of the last set, and named that of the last that the server let a move have.
+	newest, named int64
+}
+
+// Spell is a run of moves that name one set.
+type Spell struct {
+	Name Name
+	// Since is the world time at which it began.
+	Since time.Duration
+}
+
+// Skip notes that a snapshot's set is empty.
+func (h *History) Skip(number int64, now time.Duration) {
+	h.newest = number
+	if h.ring != nil {
+		h.Next(number, now)
+	}
+}
+
+// Next begins the set of a later snapshot than the last, and returns it empty.
+func (h *History) Next(number int64, now time.Duration) *Set {
+	if h.ring == nil {
+		h.ring = make([]Set, h.Size)
+	}
+	h.newest = number
+	s := &h.ring[number%int64(h.Size)]
+	*s = Set{Number: number, Whole: h.Whole, sentAt: now, Characters: s.Characters[:0], made: s.made[:0], rows: s.rows[:0]}
+	return s
+}
+
+// oldest is the lowest number that is kept. It leaves out one more than the ring
+// does, since a client's set points into whole sets, which are made first.
+func (h *History) oldest() int64 { return h.newest - int64(h.Size) + 2 }
+
+func (h *History) numbered(number int64) *Set {
+	if h.ring == nil || number <= 0 || number < h.oldest() || h.ring[number%int64(h.Size)].Number != number {
+		return &noSet
+	}
+	return &h.ring[number%int64(h.Size)]
+}
+
+// numberOf returns the number of the last snapshot to have a name, which is not zero.
+func (h *History) numberOf(name Name) int64 {
+	return h.newest - (int64(nameOf(h.newest))-int64(name)+names)%names
+}
+
+// Named returns the set of a name. It is empty if there is none.
+func (h *History) Named(name Name) *Set {
+	if name == 0 {
+		return &noSet
+	}
+	return h.numbered(h.numberOf(name))
+}
+
+// Before returns the set that the move before one named, or that move's own if the other is too old to matter.
+func (h *History) Before(set *Set, name Name) *Set {
+	if before := h.Named(name); before.Number <= set.Number && before.Number >= set.Number-maxBehind {
+		return before
+	}
+	return set
+}
+
+// Newest returns the last set.
+func (h *History) Newest() *Set { return h.numbered(h.newest) }
+
+// NewestName returns what a move made now names.
+func (h *History) NewestName() Name { return h.nameFor(h.newest) }
+
+func (h *History) nameFor(number int64) Name {
+	if len(h.numbered(number).Characters) == 0 {
+		return 0
+	}
+	return nameOf(number)
+}
+
+// Allow returns the name that the server lets a move have. That is the one that
+// its owner asks for, unless that goes back or is stale.
+func (h *History) Allow(name Name, now, roundTrip time.Duration) Name {
+	if h.ring == nil {
+		return 0
+	}
+	// The set before the oldest must be kept too.
+	first := max(h.named, h.oldest()+maxBehind)
+	for limit := min(roundTrip+staleSlack, MaxStale); first < h.newest; first++ {
+		if next := h.numbered(first + 1); next != &noSet && now-next.sentAt <= limit {
+			break
+		}
+	}
+	number := first
+	if name != 0 {
+		number = max(h.numberOf(name), first)
+	}
+	for empty := first; name == 0 && empty <= h.newest; empty++ {
+		if h.nameFor(empty) == 0 {
+			number = empty
+			break
+		}
+	}
+	h.named = number
+	return h.nameFor(number)
+}
+
+// NoteMove records that one of the owner's moves, which begins at a world time, names a set.
+func (h *History) NoteMove(name Name, at time.Duration) {
+	if last := len(h.Spells) - 1; h.Spells[last].Name != name {
+		copy(h.Spells[:], h.Spells[1:])
+		h.Spells[last] = Spell{name, at}
+	}
+}
