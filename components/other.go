@@ -20,8 +20,8 @@ type Other struct {
 type Meeting struct {
 	// Touches says whom it is touching, and on which side.
 	Touches [4]uint64
-	// Kept is one that it is to meet however far away that goes, or zero.
-	Kept NetID
+	// Carrier is the one that it rides, or zero.
+	Carrier NetID
 	// Set names the snapshot that its last move met, or is zero.
 	Set uint8
 }

@@ -49,8 +49,9 @@ func (h SenseHandle) Sweep(m *Move, way mgl64.Vec3, skip func(components.Other) 
 	return h.of(m).Solver.Sweep(way, skip)
 }
 
-// Keep has later moves know of one character however far it goes, for as long as each move asks.
-func (h SenseHandle) Keep(m *Move, id components.NetID) { h.of(m).Clock.Meeting.Kept = id }
+// Ride has the next move know of one character however far that goes, and takes this one
+// out of everybody's way. It lasts for as long as each move asks. Plugin attach is built on it.
+func (h SenseHandle) Ride(m *Move, id components.NetID) { h.of(m).Clock.Meeting.Carrier = id }
 
 // OfOther returns the proxy fields of a character that the move knows of, with the
 // rest as they spawn. It needs Sense, and reports false for a kind that lacks the state.

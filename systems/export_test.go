@@ -45,3 +45,14 @@ func AgeControl(s *Server, c *Client, moves int64, corrections uint16) {
 
 // Hello returns the hello that an app's client sends.
 func (c *Client) Hello() wire.Hello { return c.hello() }
+
+// ForgeSets has a client's moves name what forge makes of the set that they name now.
+func ForgeSets(c *Client, forge func(held uint32) uint32) {
+	held := uint32(c.proxies.Sets.NewestName())
+	err := c.stages.Add(inputStage, "forge", func(time.Duration) {
+		(*field[[]uint32](c.owner, "next", "input"))[wire.LaneSet] = forge(held)
+	}, ecs.After("client.input"))
+	if err != nil {
+		panic(err)
+	}
+}

@@ -164,6 +164,9 @@ func (c *Character) Record(w *Worker, row []uint32) time.Duration {
 	for _, state := range rows.Proxied {
 		state.Record(row, store.Part(c.Entity, state.Component))
 	}
+	if row[rows.Blocks.At] != 0 && store.Clock(c.Entity).Meeting.Carrier != 0 {
+		row[rows.Blocks.At] = 0
+	}
 	if state := store.Movement(c.Entity); !c.placer.Idle(state) {
 		subject := picture.Subject{State: state, Facing: c.settings.Facing, WorldTime: store.Clock(c.Entity).World, Stamp: stamp}
 		c.placer.Place(rows, w.Runner.World.Level, row, &subject)
@@ -174,14 +177,15 @@ func (c *Character) Record(w *Worker, row []uint32) time.Duration {
 // Pace returns the velocity that goes with the row that Record has just filled.
 func (c *Character) Pace(w *Worker) replica.Pace {
 	store := w.Runner.Store
-	return c.placer.Pace(w.Runner.World.Level, store.Movement(c.Entity), store.Clock(c.Entity).World)
+	input := mover.Part[components.Input](store, c.Entity, c.Kind.Input.Component)
+	return c.placer.Pace(w.Runner.World.Level, store.Movement(c.Entity), input.Stick, store.Clock(c.Entity).World)
 }
 
 // Sees returns where the character's owner drew another at a recent world time, given how that was interpolated.
 func (c *Character) Sees(w *Worker, id components.NetID, seen *picture.Seen, t time.Duration) mgl64.Vec3 {
 	store := w.Runner.Store
 	state, clock := store.Movement(c.Entity), store.Clock(c.Entity)
-	met := contact.NewPicture(w.Runner.World, c.Owner.Seat.Sets, state, store.Settings(c.Entity), &clock.Meeting.Touches, t)
+	met := contact.NewPicture(w.Runner.World, c.Owner.Seat.Sets, state, store.Settings(c.Entity), &clock.Meeting, t)
 	if !met.Moves() {
 		return seen.Position
 	}

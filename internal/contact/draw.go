@@ -18,6 +18,8 @@ const (
 	drawnWithin, drawnBeyond = 1, 6
 	// fade is how long a new set takes over from the last in the picture.
 	fade = 80 * time.Millisecond
+	// fadeIn is how long one that is met for the first time takes to be drawn so, if it is near already.
+	fadeIn = 300 * time.Millisecond
 )
 
 // Picture moves the characters near an owner from where they are interpolated,
@@ -30,8 +32,8 @@ type Picture struct {
 }
 
 // NewPicture is that of an owner as it is at a world time.
-func NewPicture(w *world.World, sets *world.History, state *components.Movement, settings *components.Settings, memory *Memory, t time.Duration) Picture {
-	self := Self{Position: geom.From(state.Position), State: state, Settings: settings, Memory: *memory, Level: w.Level, Time: t}
+func NewPicture(w *world.World, sets *world.History, state *components.Movement, settings *components.Settings, memory *components.Meeting, t time.Duration) Picture {
+	self := Self{Position: geom.From(state.Position), State: state, Settings: settings, Memory: memory.Touches, Carrier: memory.Carrier, Level: w.Level, Time: t}
 	return Picture{Self: self, World: w, Sets: sets}
 }
 
@@ -39,32 +41,44 @@ func NewPicture(w *world.World, sets *world.History, state *components.Movement,
 func (p *Picture) Moves() bool {
 	spells := &p.Sets.Spells
 	last := spells[len(spells)-1]
-	return p.Settings.Blocks && (last.Name != 0 || p.Time-last.Since < fade && spells[len(spells)-2].Name != 0)
+	return (p.Settings.Blocks || p.Carrier != 0) && (last.Name != 0 || p.Time-last.Since < fade && spells[len(spells)-2].Name != 0)
 }
 
 // Shift returns how far from its interpolated place a character is drawn.
 func (p *Picture) Shift(id components.NetID, interpolated mgl64.Vec3, teleports uint8) mgl64.Vec3 {
 	var shift vec
-	spells := &p.Sets.Spells
+	spells, met, metAt := &p.Sets.Spells, false, p.Time-fadeIn
 	for i, spell := range spells {
 		share := float64(p.Time-spell.Since) / float64(fade)
-		overtaken := i+1 < len(spells) && p.Time-spells[i+1].Since >= fade
 		if i == 0 {
 			share = 1
 		}
-		if share > 0 && !overtaken {
-			next := p.shiftBy(p.Sets.Named(spell.Name).Find(id), geom.From(interpolated), teleports)
-			shift = shift.AddScaled(next.Sub(shift), geom.Min(share, 1))
+		c := p.Sets.Named(spell.Name).Find(id)
+		if !p.draws(c, teleports) {
+			c = nil
+		} else if i > 0 && !met {
+			metAt = spell.Since
 		}
+		met = c != nil
+		if overtaken := i+1 < len(spells) && p.Time-spells[i+1].Since >= fade; share <= 0 || overtaken {
+			continue
+		}
+		var next vec
+		if met {
+			next = p.shiftBy(c, geom.From(interpolated)).Scale(geom.Clamp(float64(p.Time-metAt)/float64(fadeIn), 0, 1))
+		}
+		shift = shift.AddScaled(next.Sub(shift), geom.Min(share, 1))
 	}
 	return shift.Vec3()
 }
 
-func (p *Picture) shiftBy(c *world.Character, interpolated vec, teleports uint8) vec {
-	// One who has just teleported is cut to its new place in its own time.
-	if c == nil || c.Teleports != teleports || !c.BlockedBy(p.Settings) {
-		return vec{}
-	}
+// draws reports whether a character is one to draw where it is met. One who has
+// just teleported is cut to its new place in its own time.
+func (p *Picture) draws(c *world.Character, teleports uint8) bool {
+	return c != nil && c.Teleports == teleports && (c.BlockedBy(p.Settings) || c.ID == p.Carrier)
+}
+
+func (p *Picture) shiftBy(c *world.Character, interpolated vec) vec {
 	var met Met
 	p.Locate(c, nil, &met)
 	gap := flatLen(met.Apart) - p.State.Capsule.Radius - c.Capsule.Radius

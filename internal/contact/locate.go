@@ -28,9 +28,14 @@ type Self struct {
 	State    *components.Movement
 	Settings *components.Settings
 	Memory   Memory
-	Level    *collision.Level
-	Time     time.Duration
+	// Carrier is the one that it rides, or zero.
+	Carrier components.NetID
+	Level   *collision.Level
+	Time    time.Duration
 }
+
+// Blocks reports whether the self stops others, and is stopped by them.
+func (s *Self) Blocks() bool { return s.Settings.Blocks && s.Carrier == 0 }
 
 // mass is the self's, as others know it, so that equals compare so.
 func (s *Self) mass() float64 { return float64(float32(s.Settings.Mass)) }
@@ -58,7 +63,7 @@ func (s *Self) Locate(c, earlier *world.Character, met *Met) {
 	met.Apart = s.follow(c, &met.Course)
 	met.Reach = 0
 	met.touching = false
-	if !c.BlockedBy(s.Settings) {
+	if !s.Blocks() || !c.BlockedBy(s.Settings) {
 		return
 	}
 	met.Reach = motor.Reach(s.State.Capsule, c.Capsule, met.Apart.Y)

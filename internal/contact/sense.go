@@ -71,10 +71,11 @@ func (s *Solver) Near(distance float64) []components.Other {
 // Sweep returns the first that the self's capsule would touch on a way from where
 // it is now, and the share of the way to it. It passes those that skip names.
 func (s *Solver) Sweep(way mgl64.Vec3, skip func(components.Other) bool) (first components.Other, share float64, found bool) {
-	here, d, own := geom.From(s.State.Position), geom.From(way), s.State.Capsule
+	d := geom.From(way)
 	if s.Set == nil || !d.Within(world.Radius) {
 		return first, 1, false
 	}
+	here, own := geom.From(s.State.Position), s.State.Capsule
 	share = 1
 	for _, c := range s.search.Within(s.Crowd, s.Set, here, flatLen(d)+own.Radius) {
 		if c.ID == s.ID {

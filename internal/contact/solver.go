@@ -53,9 +53,9 @@ func (s *Solver) Clear() {
 }
 
 // Start notes who the self is, once its deck has carried it.
-func (s *Solver) Start(id components.NetID, memory *Memory) {
+func (s *Solver) Start(id components.NetID, memory *components.Meeting) {
 	m := s.Motor
-	s.Self = Self{ID: id, Position: geom.From(m.State.Position), State: m.State, Settings: m.Settings, Memory: *memory, Level: m.Level, Time: m.To}
+	s.Self = Self{ID: id, Position: geom.From(m.State.Position), State: m.State, Settings: m.Settings, Memory: memory.Touches, Carrier: memory.Carrier, Level: m.Level, Time: m.To}
 }
 
 // Meet moves the self out of overlaps, or along with a head that it stands on, and
@@ -170,7 +170,7 @@ func (s *Solver) press(p *pressing) (shove vec) {
 
 	// One who moves away leaves room.
 	away := p.Course.Velocity.Dot(p.side)
-	if p.Course.Seconds >= world.MaxAhead.Seconds() {
+	if p.Course.Ended {
 		away = 0
 	}
 	p.pace = geom.Max(away, 0)

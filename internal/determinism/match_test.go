@@ -142,10 +142,11 @@ func referee(t *testing.T, match *harness.Match, seen map[string]int) {
 }
 
 func TestOneMatchGivesOneHash(t *testing.T) {
-	world := level(t)
+	world, settings := level(t), components.DefaultSettings()
+	settings.Blocks, settings.Standable, settings.Mass = true, true, 80
 	match, err := harness.New(harness.Config{Seed: 1, TickRate: 50, Plugins: func() []ecs.Plugin {
 		return []ecs.Plugin{
-			systems.Movement{Level: world}, sprint.Plugin{}, stamina.Plugin{}, stance.Plugin{}, gait.Plugin{}, turninplace.Plugin{},
+			systems.Movement{Level: world, Settings: &settings}, sprint.Plugin{}, stamina.Plugin{}, stance.Plugin{}, gait.Plugin{}, turninplace.Plugin{},
 			modifier.Plugin{}, forced.Plugin{}, clientauth.Plugin{}, dash.Plugin{}, gun,
 			ladder.Plugin{Ladders: []ladder.Ladder{{Foot: vec{0, 0, -6}, Height: 2.5, Width: 4}}},
 			mud.Plugin{Zones: []collision.Volume{{Min: vec{-3, -1, 4}, Max: vec{2, 1, 9}}}},
@@ -156,6 +157,9 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 	packets := fnv.New64a()
 	match.Server.Listener = tappedListener{match.Network, packets}
 	referee(t, match, seen)
+	lightweight, err := match.Server.Spawn(vec{2, 0, 2}, 0)
+	require.NoError(t, err)
+	ecs.Get[components.Settings](match.App, lightweight).Mass = 40
 	var players []*harness.Player
 	for i, fps := range []float64{30, 60, 75, 60} {
 		p, err := match.Join(harness.PlayerConfig{FPS: fps, Link: simlink.Conditions{RTT: 120 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.03}})
@@ -164,6 +168,9 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 		p.AfterFrame = func(time.Duration) {
 			saved := ecs.Get[components.SavedMoves](p.App, p.Character()).Moves
 			digest.Write(saved[len(saved)-1].After)
+			if ecs.Get[components.Clock](p.App, p.Character()).Meeting.Touches[0] != 0 {
+				seen["contact"]++
+			}
 			note(seen, ecs.Get[components.Movement](p.App, p.Character()))
 		}
 		players = append(players, p)
@@ -172,7 +179,7 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 		require.NoError(t, match.Run(time.Second))
 	}
 
-	for _, what := range []string{"hit", "slope", "deck", "ice", "swimming", "climbing"} {
+	for _, what := range []string{"hit", "slope", "deck", "ice", "swimming", "climbing", "contact"} {
 		assert.Greater(t, seen[what], 50, "the match should cover: %s", what)
 	}
 	for _, p := range players {

@@ -50,7 +50,7 @@ func (r *Review) choose(own *replica.Source, roundTrip time.Duration) {
 		return
 	}
 	e, store := r.Roster.Listings[self.Index].Entity, r.Roster.Store
-	settings, kept := store.Settings(e), store.Clock(e).Meeting.Kept
+	settings, kept := store.Settings(e), store.Clock(e).Meeting.Carrier
 	// Its moves meet this set from a round trip on, and for longer if the next are lost.
 	ahead := min(roundTrip+4*r.Roster.Cadence.Interval, world.MaxStale)
 	seeker := world.Seeker{ID: self.ID, Settings: settings, Ahead: ahead, Kept: kept}

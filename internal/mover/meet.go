@@ -12,7 +12,7 @@ import (
 func (r *Runner) meet(name world.Name) {
 	memory := &r.Clock.Meeting
 	if name == 0 {
-		if memory.Set != 0 || memory.Kept != 0 {
+		if memory.Set != 0 || memory.Carrier != 0 {
 			*memory = components.Meeting{}
 		}
 		return
@@ -20,9 +20,9 @@ func (r *Runner) meet(name world.Name) {
 	s := &r.Solver
 	s.Set = r.Sets.Named(name)
 	s.Before = r.Sets.Before(s.Set, memory.Set)
-	s.Start(r.ID, &memory.Touches)
+	s.Start(r.ID, memory)
 	*memory = components.Meeting{Set: name}
-	if r.Settings.Blocks {
+	if s.Blocks() {
 		memory.Touches = s.Meet()
 	}
 }

@@ -19,11 +19,14 @@ const (
 	// paceSteps is how many steps of a pace make a metre a second.
 	paceSteps = 32
 	maxPace   = 1000
+	stopStep  = 4 * time.Millisecond
 )
 
-// Pace returns a character's velocity, quantized, in the space of the last row that was placed.
-func (p *Placer) Pace(level *collision.Level, state *components.Movement, worldTime time.Duration) (pace replica.Pace) {
+// Pace returns a character's velocity, quantized, in the space of the last row that
+// was placed. Its last number is for how long one that is stopping goes on, or zero.
+func (p *Placer) Pace(level *collision.Level, state *components.Movement, stick mgl64.Vec2, worldTime time.Duration) (pace replica.Pace) {
 	velocity := state.Velocity
+	pace[3] = p.timeToStop(state, stick, worldTime)
 	if floor := state.Floor; state.Grounded() && floor[1] > 0.5 {
 		velocity[1] = -(float64(floor[0]*velocity[0]) + float64(floor[2]*velocity[2])) / floor[1]
 	}
@@ -42,6 +45,23 @@ func (p *Placer) Pace(level *collision.Level, state *components.Movement, worldT
 	return pace
 }
 
+// timeToStop returns, in stopSteps, how long a walker who has let go would take at
+// its present speed to cover the way that it has left.
+func (p *Placer) timeToStop(state *components.Movement, stick mgl64.Vec2, worldTime time.Duration) int32 {
+	velocity := geom.From(state.Velocity).Flat()
+	speed := velocity.Len()
+	if worldTime != p.pacedAt {
+		p.braking = (p.speed - speed) / (worldTime - p.pacedAt).Seconds()
+		p.speed = speed
+		p.pacedAt = worldTime
+	}
+	seconds := speed / (2 * p.braking)
+	if !state.Grounded() || velocity.Dot(geom.Vec{X: stick[0], Z: stick[1]}) > 0 || !(seconds > 0 && seconds < world.MaxAhead.Seconds()) {
+		return 0
+	}
+	return int32(math.Ceil(seconds / stopStep.Seconds()))
+}
+
 // Describe fills in a character from its row, which it keeps. Owner and server get the same bits.
 func Describe(c *world.Character, f *catalog.RowFormat, id components.NetID, row []uint32, stamp time.Duration, pace replica.Pace) {
 	c.ID = id
@@ -51,6 +71,10 @@ func Describe(c *world.Character, f *catalog.RowFormat, id components.NetID, row
 	c.Space = spaceIn(f, row, stamp)
 	c.Position = geom.From(f.PositionIn(row))
 	c.Velocity = geom.From(exact.Scale(mgl64.Vec3{float64(pace[0]), float64(pace[1]), float64(pace[2])}, 1.0/paceSteps))
+	c.GoesOn = world.MaxAhead
+	if pace[3] > 0 {
+		c.GoesOn = min(time.Duration(pace[3])*stopStep, world.MaxAhead)
+	}
 	c.Yaw = f.Yaw.FloatIn(row)
 	c.Mode = f.ModeIn(row)
 	c.Teleports = uint8(row[f.Teleports.At])

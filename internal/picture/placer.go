@@ -22,6 +22,9 @@ type Placer struct {
 	// These are as the last row had them.
 	teleports    uint8
 	yaw, deckYaw float64
+	// These are as the last Pace found them.
+	pacedAt        time.Duration
+	speed, braking float64
 }
 
 // Subject is a character as a row is about to record it.

@@ -39,12 +39,12 @@ func (s *Set) drawMet() {
 	}
 	own, store := s.own.entity, s.store
 	clock, settings := store.Clock(own), store.Settings(own)
-	met := contact.NewPicture(s.world, &s.Sets, store.Movement(own), settings, &clock.Meeting.Touches, clock.World)
+	met := contact.NewPicture(s.world, &s.Sets, store.Movement(own), settings, &clock.Meeting, clock.World)
 	if !met.Moves() {
 		return
 	}
 	s.shifted = s.shifted[:0]
-	for _, spell := range s.Sets.Spells {
+	for _, spell := range s.Sets.Spells[len(s.Sets.Spells)-4:] { // older ones have faded
 		for _, c := range s.Sets.Named(spell.Name).Characters {
 			e := s.byID[c.ID]
 			if e == nil || e == s.own || !e.drawn || e.replica == nil || !store.ECS.Alive(e.entity) || slices.Contains(s.shifted, e) {

@@ -14,8 +14,8 @@ import (
 // MaxMarks is the most in one snapshot.
 const MaxMarks = 32
 
-// Pace is three numbers that go with a mark.
-type Pace = [3]int32
+// Pace is four numbers that go with a mark.
+type Pace = [4]int32
 
 // Mark is one of them, on the server.
 type Mark struct {

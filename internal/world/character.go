@@ -16,7 +16,8 @@ const MaxAhead = 500 * time.Millisecond
 type Character struct {
 	// Position and Velocity are in Space. A walker's Velocity.Y is how fast its floor has been rising.
 	Position, Velocity geom.Vec
-	// Stamp is the time at which that was true.
+	// Stamp is the time at which that was true, and GoesOn for how long it is taken to stay so.
+	GoesOn  time.Duration
 	Stamp   time.Duration
 	Capsule components.Capsule
 	Mass    float64
@@ -45,6 +46,8 @@ type Course struct {
 	From, Velocity geom.Vec
 	// Seconds is for how long it is taken to have gone on from there.
 	Seconds float64
+	// Ended says that it is taken to have stopped.
+	Ended bool
 }
 
 // End returns where the course leads.
@@ -52,7 +55,7 @@ func (c *Course) End() geom.Vec { return c.From.AddScaled(c.Velocity, c.Seconds)
 
 // CourseTo carries the character on to a world time, with its deck as it is then.
 func (c *Character) CourseTo(level *collision.Level, t time.Duration) Course {
-	course := Course{c.Position, c.Velocity, float64(min(max(t-c.Stamp, 0), MaxAhead)) / float64(time.Second)}
+	course := Course{c.Position, c.Velocity, float64(min(max(t-c.Stamp, 0), c.GoesOn)) / float64(time.Second), t-c.Stamp >= c.GoesOn}
 	if c.Space.Deck != 0 {
 		pose := c.Space.Pose(level, t)
 		course.From = geom.From(pose.ToWorld(c.Position.Vec3()))
@@ -64,7 +67,10 @@ func (c *Character) CourseTo(level *collision.Level, t time.Duration) Course {
 // InWorld returns where the character is taken to be at a world time, and its velocity in the world.
 func (c *Character) InWorld(level *collision.Level, t time.Duration) (position, velocity geom.Vec) {
 	course := c.CourseTo(level, t)
-	position, velocity = course.End(), course.Velocity
+	position = course.End()
+	if !course.Ended {
+		velocity = course.Velocity
+	}
 	if c.Space.Deck != 0 {
 		velocity = velocity.Add(geom.From(c.Space.Pose(level, t).VelocityAt(position.Vec3())))
 	}

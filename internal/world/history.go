@@ -29,7 +29,7 @@ type History struct {
 	// Whole says that they are the server's own.
 	Whole bool
 	// Spells are the last few sets that the owner's moves have named, oldest first.
-	Spells [4]Spell
+	Spells [8]Spell
 
 	ring []Set
 	// newest is the number of the last set, and named that of the last that the server let a move have.

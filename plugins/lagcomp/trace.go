@@ -12,6 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/plugins/attach"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -137,12 +138,30 @@ func (v *view) eachCharacter(visit func(ecs.Entity, systems.Pose)) {
 		}
 		pose, at, existed := systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: body.Capsule}, v.proxyTime, true
 		if v.rewound {
-			pose, at, existed = v.server.RewindFor(v.viewer, e, v.proxyTime, v.worldTime)
+			pose, at, existed = v.rewind(e, maxRiders)
 		}
 		if existed && (life == nil || !life.respawned || !v.predates(e, life, at)) {
 			visit(e, pose)
 		}
 	})
+}
+
+// maxRiders bounds the search along characters that ride each other.
+const maxRiders = 8
+
+// rewind returns a character as the shooter drew it, which for a rider is fixed to its carrier.
+func (v *view) rewind(e ecs.Entity, riders int) (systems.Pose, time.Duration, bool) {
+	pose, at, existed := v.server.RewindFor(v.viewer, e, v.proxyTime, v.worldTime)
+	if e == v.shooter {
+		state := ecs.Get[components.Movement](v.app, e)
+		return systems.Pose{Position: state.Position, Yaw: state.Yaw}, at, true
+	}
+	if carrier, seat, rides := attach.CarrierOf(v.app, e); rides && riders > 0 {
+		if by, _, ok := v.rewind(carrier, riders-1); ok {
+			pose.Position = by.Position.Add(exact.RotateY(seat, by.Yaw))
+		}
+	}
+	return pose, at, existed
 }
 
 // predates reports whether the picture may show a character's earlier life,

@@ -28,6 +28,7 @@ type config struct {
 	spawn             mgl64.Vec3
 	seed              uint64
 	length            time.Duration
+	others            int
 	onServer, onOwner []Action
 	err               error
 }
@@ -50,6 +51,10 @@ func Seed(seed uint64) Option { return func(c *config) { c.seed = seed } }
 
 // Length sets the simulated time of each match. Default 6 s.
 func Length(length time.Duration) Option { return func(c *config) { c.length = length } }
+
+// Among has so many other characters, up to 64, run about the one under test. The
+// server plays them with the same plugins, kind and generated input.
+func Among(others int) Option { return func(c *config) { c.others = others } }
 
 // OnServer adds things that the server's game does, such as applying an effect.
 // About three times a second, one of them is chosen and run.
@@ -90,6 +95,9 @@ func configure(plugin ecs.Plugin, options []Option) (*config, error) {
 	}
 	if c.length < time.Second || c.length > time.Hour {
 		return nil, fmt.Errorf("the Length is %v, want 1s to 1h", c.length)
+	}
+	if c.others < 0 || c.others > 64 {
+		return nil, fmt.Errorf("Among was given %d, want 0 to 64", c.others)
 	}
 	return c, c.err
 }

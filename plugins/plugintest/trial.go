@@ -24,6 +24,7 @@ type trial struct {
 	random *rand.Rand
 	match  *harness.Match
 	player *harness.Player
+	crowd  []other
 	// probes are the server's, the owner's and an onlooker's.
 	probes []*probe
 	// steps are the server's.
@@ -105,6 +106,9 @@ func (t *trial) run() error {
 		}
 	}
 	for end := t.match.Now() + t.length; t.match.Now() < end && t.fault == nil; {
+		if err := t.playOthers(beat); err != nil {
+			return err
+		}
 		if err := t.act(beat); err != nil {
 			return err
 		}

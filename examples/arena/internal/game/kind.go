@@ -35,6 +35,7 @@ func MaxStamina(kind string) float64 {
 func heavy(settings components.Settings) systems.Kind {
 	settings.Gait = components.Gait{Speed: 4, Acceleration: 12, Braking: 16.8}
 	settings.Capsule.Radius = 0.44
+	settings.Mass = heavyMass
 	sprinting := sprint.Plugin{Levels: []components.Gait{
 		{Speed: 7, Acceleration: 18, Braking: 20.48},
 		{Speed: 9, Acceleration: 18, Braking: 20.48},
@@ -45,5 +46,8 @@ func heavy(settings components.Settings) systems.Kind {
 		Settings: &settings,
 	}
 }
+
+// A heavy shoulders runners aside.
+const runnerMass, heavyMass = 80, 200
 
 func buildSwitching(app *ecs.App) error { return systems.Message[SwitchKind](app, systems.Reliable) }

@@ -23,6 +23,8 @@ import (
 func Plugins() []ecs.Plugin {
 	settings := components.DefaultSettings()
 	settings.CoyoteTime, settings.JumpBuffer = 0.1, 0.1
+	settings.Blocks = true
+	settings.Mass = runnerMass
 
 	return slices.Concat(
 		[]ecs.Plugin{systems.Movement{Level: Arena().Level, Settings: &settings}},

@@ -1,0 +1,175 @@
+package attach
+
+import (
+	"errors"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+const (
+	// MaxSeat is how far from its carrier's foot a seat can be, in metres.
+	MaxSeat = 20
+	// A rider waits findWithin to hear of a new carrier, and lostAfter for one that it has had.
+	findWithin, lostAfter = 2 * time.Second, 250 * time.Millisecond
+	// catchUp is how fast it goes to its seat, in m/s on top of its carrier's speed.
+	catchUp = 12
+	// One that walls keep strayDistance from its seat for strayFor is cut to its carrier.
+	strayDistance, strayFor = 2, 750 * time.Millisecond
+)
+
+// State is a character's ride.
+type State struct {
+	// Carrier is zero unless it rides.
+	Carrier components.NetID `net:"proxy,discrete"`
+	// Seat is where its foot is from the carrier's, when that faces -Z.
+	Seat mgl64.Vec3 `net:"proxy,discrete,step=0.001"`
+
+	// adrift is for how long it has been without its carrier, or away from its seat.
+	adrift time.Duration
+	// found says that a move has known of the carrier, whose count was then teleports.
+	found     bool
+	teleports uint8
+}
+
+// These events reach the owner, the server and proxies.
+type (
+	// Mounted is the start of a ride.
+	Mounted struct{ Carrier components.NetID }
+	// Dismounted is the end of one.
+	Dismounted struct{ Carrier components.NetID }
+)
+
+// Plugin lets any character ride any other.
+type Plugin struct{}
+
+// Rider starts and ends rides from a step.
+type Rider struct{ rules *rules }
+
+type rules struct {
+	state      systems.StateHandle[State]
+	sense      systems.SenseHandle
+	mode       systems.ModeHandle
+	mounted    systems.EventHandle[Mounted]
+	dismounted systems.EventHandle[Dismounted]
+	// built says that the app has the plugin.
+	built bool
+}
+
+// Use gives a plugin rides. Call it from Build.
+func Use(app *ecs.App) Rider {
+	app.Include(Plugin{})
+	return Rider{ecs.Resource[rules](app)}
+}
+
+// Build implements ecs.Plugin.
+func (Plugin) Build(app *ecs.App) error {
+	r := ecs.Resource[rules](app)
+	// Any distance makes every character one that a move can know of.
+	const nearest = 0.01
+	handles := rules{
+		state: systems.Predicted[State](app), sense: systems.Sense(app, nearest), mode: systems.Mode(app, "attach", r.ride),
+		mounted: systems.Event[Mounted](app).ForProxies(), dismounted: systems.Event[Dismounted](app).ForProxies(), built: true,
+	}
+	if !r.built {
+		*r = handles
+	}
+	return errors.Join(
+		systems.OnMove(app, systems.Finish, HoldStep, r.hold),
+		systems.Effect(app, func(m *systems.Move, e mount) { Rider{r}.Mount(m, e.Carrier, e.Seat) }),
+		systems.Effect(app, func(m *systems.Move, _ dismount) { Rider{r}.Dismount(m) }),
+		addDrawing(app),
+	)
+}
+
+// Names for ecs.Before and ecs.After.
+const (
+	// HoldStep ends a ride that something else has broken, in systems.Finish.
+	HoldStep = "attach.hold"
+	// DrawSystem fixes riders' components.Shown to their carriers', once those are set.
+	DrawSystem = "attach.draw"
+)
+
+// Of returns the character's ride.
+func (h Rider) Of(m *systems.Move) State { return *h.rules.state.Of(m) }
+
+// Mount seats the character on another, in place of any that it rides. It reports
+// false for the character itself, and for a seat past MaxSeat.
+func (h Rider) Mount(m *systems.Move, carrier components.NetID, seat mgl64.Vec3) bool {
+	if carrier == 0 || carrier == m.ID || !(exact.Len(seat) <= MaxSeat) {
+		return false
+	}
+	r := h.rules
+	h.Dismount(m)
+	*r.state.Of(m) = State{Carrier: carrier, Seat: seat}
+	m.State.Mode = r.mode.ID()
+	m.State.ThrownLeft = 0
+	r.sense.Ride(m, carrier)
+	r.mounted.Emit(m, Mounted{carrier})
+	return true
+}
+
+// Dismount ends the character's ride, if it has one.
+func (h Rider) Dismount(m *systems.Move) {
+	r := h.rules
+	s := r.state.Of(m)
+	if s.Carrier == 0 {
+		return
+	}
+	r.dismounted.Emit(m, Dismounted{s.Carrier})
+	*s = State{}
+	r.sense.Ride(m, 0)
+	if m.State.Mode == r.mode.ID() {
+		m.State.Mode = components.Falling
+		m.State.ThrownLeft = 0
+	}
+}
+
+func (r *rules) hold(m *systems.Move) {
+	if m.State.Mode != r.mode.ID() {
+		Rider{r}.Dismount(m)
+	}
+}
+
+// ride is the mode's step.
+func (r *rules) ride(m *systems.Move) {
+	s := r.state.Of(m)
+	theirs, _ := r.state.OfOther(m, s.Carrier)
+	if s.Carrier == 0 || m.State.ThrownLeft > 0 || theirs.Carrier == m.ID {
+		Rider{r}.Dismount(m)
+		m.State.Mode = components.Falling
+		return
+	}
+	r.sense.Ride(m, s.Carrier)
+	s.adrift += m.Delta
+	switch carrier, known := r.sense.Find(m, s.Carrier); {
+	case known:
+		r.follow(m, s, &carrier)
+	case s.adrift > findWithin || s.found && s.adrift > lostAfter:
+		Rider{r}.Dismount(m)
+	}
+}
+
+func (r *rules) follow(m *systems.Move, s *State, carrier *components.Other) {
+	seat := carrier.Position.Add(exact.RotateY(s.Seat, carrier.Yaw))
+	if s.found && carrier.Teleports != s.teleports || s.adrift > strayFor {
+		m.Teleport(carrier.Position)
+		m.State.Mode = r.mode.ID()
+		s.adrift = 0
+	}
+	m.Slide(mgl64.Vec3{}) // it leaves any floor or deck
+	carried := exact.Scale(carrier.Velocity, m.Seconds)
+	rest := seat.Sub(m.State.Position).Sub(carried)
+	m.Shift(exact.AddScaled(carried, exact.Normalize(rest), min(exact.Len(rest), exact.Mul(catchUp, m.Seconds))))
+	m.State.Velocity = carrier.Velocity
+	s.found = true
+	s.teleports = carrier.Teleports
+	if exact.Distance(m.State.Position, seat) < strayDistance || exact.Distance(m.State.Position, carrier.Position) < strayDistance {
+		s.adrift = 0
+	}
+}
