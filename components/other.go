@@ -22,6 +22,6 @@ type Meeting struct {
 	Touches [4]uint64
 	// Carrier is the one that it rides, or zero.
 	Carrier NetID
-	// Set names the snapshot that its last move met, or is zero.
+	// Set names the snapshot that its last move met, if anybody was close.
 	Set uint8
 }

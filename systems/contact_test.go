@@ -416,3 +416,27 @@ func BenchmarkPackedCrowd(b *testing.B) {
 		})
 	}
 }
+
+func TestBlockingWorksAtAnySnapshotRate(t *testing.T) {
+	settings := components.DefaultSettings()
+	settings.Blocks = true
+	for _, rate := range []int{2, 7, 60} {
+		g := newGame(t, &systems.Server{SnapshotRate: rate}, systems.Movement{Level: corridor(t), Settings: &settings})
+		a, b := g.joinAt(mgl64.Vec3{}, lagged, 144), g.joinAt(mgl64.Vec3{6}, lagged, 50)
+		g.run(2 * second)
+		a.input().Stick, b.input().Stick = east, west
+		g.run(8 * second)
+		assert.InDelta(t, touching, b.serverState().Position[0]-a.serverState().Position[0], 0.2, rate)
+		assert.Empty(t, append(a.Corrections, b.Corrections...), rate)
+	}
+}
+
+func TestLostSnapshotsCostNothingWhileNobodyIsClose(t *testing.T) {
+	g := contactGame(t, nil, nil)
+	p := g.joinAt(mgl64.Vec3{}, lagged, 60)
+	g.spawn(mgl64.Vec3{6})
+	g.run(second)
+	systems.ForgeSets(p.Client, func(held uint32) uint32 { return held })
+	g.run(3 * second)
+	assert.Empty(t, p.Corrections)
+}

@@ -19,6 +19,8 @@ const (
 	// give is the share of their reach by which a character may sink into one that
 	// it pushes, while it waits to hear that the other has yielded.
 	give = 0.6
+	// closeBy is further than a new sample moves anybody, in metres.
+	closeBy = 4
 )
 
 // Solver puts the characters of a set in the way of one move at a time. Each goroutine needs its own.
@@ -28,6 +30,9 @@ type Solver struct {
 	Crowd *world.Crowd
 	// Set is the move's, or nil, and Before that of the move before.
 	Set, Before *world.Set
+
+	// AnyClose is set by Meet if the next set could put somebody against the self.
+	AnyClose bool
 
 	search world.Search
 	near   []components.Other
@@ -66,6 +71,7 @@ func (s *Solver) Meet() (memory Memory) {
 		s.widen = s.widenTo
 	}
 	radius := float64(flatLen(geom.From(m.State.Velocity))*m.Seconds) + touchMargin
+	s.AnyClose = false
 	shove := s.gather(-1, radius)
 	m.Cover = motor.Cover{Centre: s.Position, Radius: radius}
 
@@ -108,6 +114,7 @@ func (s *Solver) gather(from, to float64) (carried vec) {
 			continue
 		}
 		s.Locate(c, s.Earlier(c), &met)
+		s.AnyClose = s.AnyClose || met.Apart.Len2() < closeBy*closeBy
 		if reach := to + own + c.Capsule.Radius; !met.touching && met.Apart.FlatDot(met.Apart) > reach*reach {
 			continue
 		}

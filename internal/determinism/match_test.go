@@ -34,10 +34,10 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "1e7e32e1d10f5d93"
+const pinned = "e55de91172b345f5"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "83e78eb822d57050"
+const pinnedPackets = "33b5b45af021f37d"
 
 const moves = 100_000
 

@@ -76,7 +76,7 @@ func (r *Review) apply(character *replica.Source) {
 		v.stale = v.stale || exact.Distance(position, v.sent.Viewpoint) > cell
 		v.sent.Viewpoint = position
 	}
-	due := (snapshot+int64(v.client))%reviewEvery == 0 && !(roster.showsAll && v.seesAll)
+	due := (snapshot+int64(v.client))%reviewEvery == 0 && (!roster.showsAll || !v.seesAll)
 	full := v.stale || due || roster.transfers[v.client]
 	if !full && len(roster.arrivals) == 0 {
 		return

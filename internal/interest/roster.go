@@ -69,7 +69,7 @@ func (r *Roster) Start(interval time.Duration, budget Budget) {
 func (r *Roster) Attach(store *mover.Store, w *world.World) {
 	r.Store = store
 	r.World = w
-	w.Everyone = world.History{Size: r.Table.Depth(), Whole: true}
+	w.Everyone = world.History{Size: r.Table.Depth(), Depth: r.Table.Depth(), Whole: true}
 }
 
 // Remove takes an entity off the roster. Viewers drop it in the next snapshot.

@@ -56,7 +56,7 @@ type Viewer struct {
 func (v *Viewer) Start(client components.ClientID, viewpoint mgl64.Vec3, rules *Rules, roster *Roster) {
 	*v = Viewer{client: client, roster: roster, place: uint8(client * spread), stale: true}
 	v.bandwidth.rate = float64(roster.Budget.Rate)
-	v.Sets.Size = roster.Table.Depth()
+	v.Sets = world.History{Size: roster.Table.Depth(), Depth: roster.Table.Depth()}
 	v.sent.Viewpoint = viewpoint
 	v.sent.Start(&roster.Table, roster.Cadence.Number, rules.Nearest*3/2) // some wait to be forgotten as others come
 }

@@ -55,7 +55,7 @@ func Reach(own, other components.Capsule, higher float64) float64 {
 // It starts at apart from the centre, and one that starts inside and goes further in enters at once.
 func Enter(apart, way vec, radius float64) (share float64, enters bool) {
 	closing, distance2, length2 := -apart.FlatDot(way), apart.FlatDot(apart), way.FlatDot(way)
-	if !(closing > 0) || closing*closing <= 1e-18*distance2*length2 {
+	if !(closing > 0 && radius > 0) || closing*closing <= 1e-18*distance2*length2 {
 		return 0, false
 	}
 	gap := distance2 - float64(radius*radius)

@@ -21,9 +21,14 @@ func (r *Runner) meet(name world.Name) {
 	s.Set = r.Sets.Named(name)
 	s.Before = r.Sets.Before(s.Set, memory.Set)
 	s.Start(r.ID, memory)
-	*memory = components.Meeting{Set: name}
-	if s.Blocks() {
-		memory.Touches = s.Meet()
+	*memory = components.Meeting{}
+	if !s.Blocks() {
+		return
+	}
+	memory.Touches = s.Meet()
+	// With nobody close, it does not matter if the server had to use another set.
+	if s.AnyClose {
+		memory.Set = name
 	}
 }
 

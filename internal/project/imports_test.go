@@ -58,6 +58,7 @@ var mayImport = []struct {
 	{"internal", "components net exact"},
 	{"components", ""},
 	{"collision", "components exact internal/geom internal/gltffile internal/load internal/textfile"},
+	{"net/internal/lane", "net internal/prefetch"},
 	{"net", ""},
 	{"ecs", "internal/structure internal/rebuild"},
 	{"exact", ""},

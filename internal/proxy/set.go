@@ -115,6 +115,7 @@ func (s *Set) Reset() { s.stream = stream{Sets: world.History{Size: keptSets}} }
 func (s *Set) Welcome(welcome *wire.Welcome) {
 	s.client = components.ClientID(welcome.Client)
 	s.serverTime = welcome.Time
+	s.Sets.Depth = replica.DepthFor(welcome.Interval)
 	s.playout.Interval = welcome.Interval
 	s.receiver = replica.Receiver{Family: s.store.Catalog.Family, Interval: welcome.Interval, Newest: welcome.Snapshot}
 }

@@ -127,8 +127,8 @@ func (f *Format) Extends(other *Format) bool {
 // widen returns a row of a format that this one extends, with the parts that it lacks absent.
 func (f *Format) widen(row []uint32) []uint32 { return append(row, f.Zero[len(row):]...) }
 
-// depthFor returns how many snapshots a source keeps: 1.6 s of them where it can.
-func depthFor(interval time.Duration) int {
+// DepthFor returns how many snapshots a source keeps: 1.6 s of them where it can.
+func DepthFor(interval time.Duration) int {
 	depth := 8
 	for depth < maxDepth && time.Duration(depth)*interval < 1600*time.Millisecond {
 		depth *= 2

@@ -65,7 +65,7 @@ func playAtRandom(t *testing.T, seed uint64, room Room, count int) {
 	}
 	for id, m := range r.models {
 		rp := r.replicas[id]
-		if _, _, isShown := r.slotOf(m); isShown && slices.Contains(r.ids, id) {
+		if _, isShown := r.slotOf(m); isShown && slices.Contains(r.ids, id) {
 			require.False(t, rp.Gone)
 			r.requireTrue(rp, end)
 		} else {
@@ -88,7 +88,7 @@ func (r *rig) turnOver(count int) {
 func (r *rig) showAndHide() {
 	for range 1 + len(r.ids)/10 {
 		m := r.models[r.ids[r.random.IntN(len(r.ids))]]
-		if slot, _, isShown := r.slotOf(m); !isShown {
+		if slot, isShown := r.slotOf(m); !isShown {
 			r.viewer.Show(m.source, Audience(max(r.random.IntN(12)-9, 0)), 1, r.viewer.EarlierEvents(m.source))
 		} else if r.random.IntN(10) == 0 {
 			r.viewer.Hide(slot)

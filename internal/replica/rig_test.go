@@ -176,13 +176,13 @@ type answer struct {
 
 func (r *rig) answer() answer { return answer{r.receiver.Newest, r.receiver.Ack} }
 
-func (r *rig) slotOf(m *model) (slot int, audience Audience, isShown bool) {
+func (r *rig) slotOf(m *model) (slot int, isShown bool) {
 	for slot := range r.viewer.Slots() {
-		if index, audience, ok := r.viewer.In(slot); ok && index == m.source.Index {
-			return slot, audience, true
+		if index, _, ok := r.viewer.In(slot); ok && index == m.source.Index {
+			return slot, true
 		}
 	}
-	return 0, 0, false
+	return 0, false
 }
 
 // requireTrue checks that a replica's newest row is its model's of a snapshot, as far as its audience sees.

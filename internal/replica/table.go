@@ -49,7 +49,7 @@ var Nowhere = mgl64.Vec3{math.NaN()}
 // Start readies the table for snapshots that are so far apart.
 func (t *Table) Start(interval time.Duration) {
 	t.interval = interval
-	t.depth = depthFor(interval)
+	t.depth = DepthFor(interval)
 }
 
 // Add returns a new source for the entity with this network id.

@@ -12,8 +12,6 @@ const (
 	staleSlack = 400 * time.Millisecond
 	// MaxStale is all that a client gains by naming an old set.
 	MaxStale = time.Second
-	// maxBehind is by how many snapshots the set of the move before still counts.
-	maxBehind = 6
 )
 
 func nameOf(number int64) Name { return Name(1 + (number-1)%names) }
@@ -26,6 +24,8 @@ var noSet Set
 type History struct {
 	// Size is how many snapshots it reaches back, up to 128.
 	Size int
+	// Depth is how many the server keeps.
+	Depth int
 	// Whole says that they are the server's own.
 	Whole bool
 	// Spells are the last few sets that the owner's moves have named, oldest first.
@@ -86,9 +86,12 @@ func (h *History) Named(name Name) *Set {
 	return h.numbered(h.numberOf(name))
 }
 
+// maxBehind is by how many snapshots the set of the move before still counts.
+func (h *History) maxBehind() int64 { return int64(h.Depth / 5) }
+
 // Before returns the set that the move before one named, or that move's own if the other is too old to matter.
 func (h *History) Before(set *Set, name Name) *Set {
-	if before := h.Named(name); before.Number <= set.Number && before.Number >= set.Number-maxBehind {
+	if before := h.Named(name); before.Number <= set.Number && before.Number >= set.Number-h.maxBehind() {
 		return before
 	}
 	return set
@@ -114,7 +117,7 @@ func (h *History) Allow(name Name, now, roundTrip time.Duration) Name {
 		return 0
 	}
 	// The set before the oldest must be kept too.
-	first := max(h.named, h.oldest()+maxBehind)
+	first := max(h.named, h.oldest()+h.maxBehind())
 	for limit := min(roundTrip+staleSlack, MaxStale); first < h.newest; first++ {
 		if next := h.numbered(first + 1); next != &noSet && now-next.sentAt <= limit {
 			break

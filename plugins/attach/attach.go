@@ -79,11 +79,11 @@ func (Plugin) Build(app *ecs.App) error {
 	if !r.built {
 		*r = handles
 	}
+	addDrawing(app)
 	return errors.Join(
 		systems.OnMove(app, systems.Finish, HoldStep, r.hold),
 		systems.Effect(app, func(m *systems.Move, e mount) { Rider{r}.Mount(m, e.Carrier, e.Seat) }),
 		systems.Effect(app, func(m *systems.Move, _ dismount) { Rider{r}.Dismount(m) }),
-		addDrawing(app),
 	)
 }
 

@@ -34,7 +34,7 @@ type painter struct {
 	frame uint64
 }
 
-func addDrawing(app *ecs.App) error {
+func addDrawing(app *ecs.App) {
 	systems.Attach[drawn](app)
 	p := &painter{app: app, frame: 1}
 	app.AtStart(func() error {
@@ -43,7 +43,6 @@ func addDrawing(app *ecs.App) error {
 		}
 		return app.AddSystem(ecs.Simulate, DrawSystem, p.drawAll, ecs.RightAfter(systems.ClientInterpolate))
 	})
-	return nil
 }
 
 func (p *painter) drawAll(dt time.Duration) error {

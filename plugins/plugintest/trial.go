@@ -34,7 +34,7 @@ type trial struct {
 	outcomes map[uint64]*outcome
 	// digest covers every outcome in order, to tell whether a trial repeats.
 	digest uint64
-	// fault is the first, but for a divergence, which a door or another character may yet explain.
+	// fault is the first, but for a divergence, which a door may yet explain.
 	fault, divergence *fault
 }
 
@@ -155,7 +155,7 @@ func (t *trial) act(dt time.Duration) error {
 
 // judge looks over a match that ran to its end.
 func (t *trial) judge() {
-	// Owner and server rightly differ on a door that was just switched, or on a blocker.
+	// Owner and server rightly differ on a door that was just switched.
 	worldDiffered := slices.ContainsFunc(t.player.Corrections, func(c systems.Corrected) bool { return c.Cause&systems.CauseWorld != 0 })
 	if t.divergence != nil && !worldDiffered {
 		t.fail(t.divergence)

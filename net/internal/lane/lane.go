@@ -43,7 +43,6 @@ type Lane struct {
 	// probe is for path, and challenge for an address that may take its place.
 	probe, challenge probe
 	health           health
-	buffer           [maxPacket]byte
 	payload          [answerSize]byte
 }
 
@@ -93,13 +92,18 @@ func (l *Lane) Poll() { l.network.poll() }
 // Close implements session.Lane.
 func (l *Lane) Close() { l.network.remove(l.id) }
 
+// buffers are shared, so that they stay in the processor's cache.
+var buffers = sync.Pool{New: func() any { return new([maxPacket]byte) }}
+
 // write reports false once the key is worn out.
 func (l *Lane) write(k kind, payload []byte, to path) bool {
 	if l.count.sent == maxCounter {
 		return false
 	}
 	l.count.sent++
-	l.network.send(l.out.seal(l.buffer[:], k, l.id, l.count.sent, payload), to)
+	buffer := buffers.Get().(*[maxPacket]byte)
+	defer buffers.Put(buffer)
+	l.network.send(l.out.seal(buffer[:], k, l.id, l.count.sent, payload), to)
 	return true
 }
 

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/net/ipv4"
 	"golang.org/x/sys/unix"
+
+	"github.com/surefoot-go/surefoot/internal/prefetch"
 )
 
 // quic-go's goroutine reads a server's socket. When that is busy it pauses between
@@ -140,6 +142,7 @@ func (c *serverConn) read(mayWait bool) error {
 	r.drained = err == nil && n < batchSize || errors.Is(err, unix.EAGAIN)
 	c.setPause(now)
 	r.all += n
+	c.prefetchLanes(n)
 	for i := range n {
 		packet, control, from := r.inbox.at(i)
 		if len(packet) == 0 || c.socket.take(packet, from, control, now) {
@@ -151,6 +154,19 @@ func (c *serverConn) read(mayWait bool) error {
 		r.quic++
 	}
 	return err
+}
+
+// prefetchLanes asks for those of a batch. Between ticks they have left the processor's cache.
+func (c *serverConn) prefetchLanes(count int) {
+	s := c.socket
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for i := range count {
+		packet, _, _ := c.reader.inbox.at(i)
+		if id, ok := idOf(packet); ok {
+			prefetch.Value(s.lanes[id])
+		}
+	}
 }
 
 // setPause sets the pause by the last window's traffic, once that is over.
