@@ -45,7 +45,7 @@ func (s *Server) takeSnapshot() {
 func (s *Server) recordBatch(worker, batch int) {
 	w, entities := s.crew[worker], batchOf(s.entities, batch)
 	for i, n := range entities {
-		if i+2 < len(entities) && n.character != nil && n.character.Owner != nil {
+		if i+2 < len(entities) && n.character != nil {
 			entities[i+2].Source.Prefetch()
 			entities[i+1].Source.PrefetchRows()
 		}

@@ -8,10 +8,6 @@ import (
 // Prefetch asks for what the characters after the one that is about to move
 // will need. Each stage follows pointers that the stage before has fetched.
 func Prefetch(store *mover.Store, after []*Character) {
-	// With no packets to handle in between, NPCs in a small level tend to stay in the cache.
-	if len(after) == 0 || after[0].Owner == nil && after[0].cache.IsSmall() {
-		return
-	}
 	if len(after) > 2 {
 		prefetch.Value(after[2])
 	}
@@ -19,9 +15,16 @@ func Prefetch(store *mover.Store, after []*Character) {
 		after[1].cache.Prefetch()
 		prefetch.Value(after[1].Owner)
 	}
+	if len(after) == 0 {
+		return
+	}
 	next := after[0]
-	next.cache.PrefetchTriangles()
 	o := next.Owner
+	// With no packets to handle in between, a small level tends to stay in the cache.
+	if o == nil && next.cache.IsSmall() {
+		return
+	}
+	next.cache.PrefetchTriangles()
 	if !store.ECS.Alive(next.Entity) {
 		return
 	}

@@ -91,8 +91,8 @@ func atMost(boxes []uint64, most uint64) (mask uint64) {
 // Prefetch asks for what a Gather reads of a patch that is not crowded.
 func (p *Patch) Prefetch() {
 	if p != nil {
-		prefetch.Slice(p.boxes[:32])
-		prefetch.Slice(p.tris[:32])
+		prefetch.Slice(p.boxes[:24])
+		prefetch.Slice(p.tris[:24])
 	}
 }
 
