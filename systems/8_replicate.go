@@ -74,32 +74,32 @@ func (s *Server) sendSnapshots(all bool) {
 	defer s.core.store.Unlock()
 	if s.Interest.Priority != nil {
 		// The game's own function is called from one goroutine only.
-		s.review(s.crew[0], s.viewers)
+		for _, c := range s.viewers {
+			c.review(s.crew[0])
+		}
 	}
 	s.share(len(s.viewers), s.encodeJob)
 	clear(s.viewers)
 	s.viewers = s.viewers[:0]
 }
 
-// review chooses the entities that each client is sent.
-func (s *Server) review(w *worker, connections []*connection) {
-	for _, c := range connections {
-		var own *replica.Source
-		if c.seat.Character != nil {
-			own = c.seat.Character.Source()
-		}
-		w.review.Run(&c.viewer, own, c.Stats.RTT)
+// review chooses the entities that the client is sent.
+func (c *connection) review(w *worker) {
+	var own *replica.Source
+	if c.seat.Character != nil {
+		own = c.seat.Character.Source()
 	}
+	w.review.Run(&c.viewer, own, c.Stats.RTT)
 }
 
 func (s *Server) encodeBatch(worker, batch int) {
 	w, connections := s.crew[worker], batchOf(s.viewers, batch)
-	if s.Interest.Priority == nil {
-		s.review(w, connections)
-	}
 	for i, c := range connections {
 		if i+1 < len(connections) {
-			connections[i+1].viewer.Prefetch()
+			connections[i+1].viewer.Prefetch(w.recorder.Encoder)
+		}
+		if s.Interest.Priority == nil {
+			c.review(w)
 		}
 		var head wire.Snapshot
 		c.seat.Describe(&head)

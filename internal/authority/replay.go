@@ -146,6 +146,9 @@ func (c *Character) runQueued(w *Worker, number int64, move []uint32) {
 func (o *Owner) boundSet(w *Worker, move []uint32) {
 	r, asked := w.Runner, world.Name(move[wire.LaneSet])
 	r.Sets = o.Seat.Sets
+	if r.World.Everyone.Unused() {
+		r.Sets = &r.World.Everyone // as empty as the seat's, and in the cache
+	}
 	name := r.Sets.Allow(asked, w.Tick.Now, o.Seat.Link.Stats.RTT)
 	if name != asked {
 		move[wire.LaneSet] = uint32(name)

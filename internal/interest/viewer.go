@@ -132,4 +132,4 @@ func (v *Viewer) Drawn(source *replica.Source, into *replica.Replica) bool {
 }
 
 // Prefetch asks for a viewer that will be written soon.
-func (v *Viewer) Prefetch() { v.sent.Prefetch() }
+func (v *Viewer) Prefetch(e *replica.Encoder) { e.Expect(&v.sent) }

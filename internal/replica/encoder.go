@@ -19,6 +19,9 @@ type Encoder struct {
 	// long holds the bodies that do not fit an encoding.
 	long net.BitWriter
 
+	// ahead are the expected viewer's slots that have yet to be prefetched.
+	ahead []slot
+
 	// The rest is memory for one viewer's snapshot.
 	picks, chosen []pick
 	datagrams     []*datagram

@@ -71,6 +71,7 @@ func (v *Viewer) gather(e *Encoder) gathering {
 			v.gatherSlot(e, &g, block*64+bits.TrailingZeros64(due))
 		}
 		wheel[now] = 0
+		e.fetchAhead()
 	}
 	return g
 }

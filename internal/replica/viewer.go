@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
-
-	"github.com/surefoot-go/surefoot/internal/prefetch"
 )
 
 // Viewer is what one client has been sent. Entities sit in small numbered
@@ -169,13 +167,4 @@ func (v *Viewer) unwatch(index int) {
 // snapshotOf returns the newest snapshot in one of a slot's masks.
 func (v *Viewer) snapshotOf(s *slot, mask uint64) int64 {
 	return v.written - int64(int32(uint32(v.written)-s.visited)) - int64(bits.TrailingZeros64(mask))
-}
-
-// Prefetch asks for a viewer that will be written soon.
-func (v *Viewer) Prefetch() {
-	const mostSlots = 256
-	prefetch.Slice(v.slots[:min(len(v.slots), mostSlots)])
-	for block := range min(len(v.wheel), mostSlots/64) {
-		prefetch.Value(&v.wheel[block][v.table.snapshot&(wheelSize-1)])
-	}
 }

@@ -61,6 +61,7 @@ func (v *Viewer) Write(e *Encoder, head *wire.Snapshot, room Room, marks []Mark,
 		datagrams, fitted = e.lay(picks, head, room.Single)
 	}
 
+	e.fetchAhead()
 	out := Outcome{Datagrams: len(datagrams), Updates: len(picks), Deferred: g.skipped + len(v.newcomers.queue)}
 	out.Starved = v.putBack(e.picks, picks)
 	for _, d := range datagrams {

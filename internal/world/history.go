@@ -43,6 +43,9 @@ type Spell struct {
 	Since time.Duration
 }
 
+// Unused reports whether every set so far has been empty.
+func (h *History) Unused() bool { return h.ring == nil }
+
 // Skip notes that a snapshot's set is empty.
 func (h *History) Skip(number int64, now time.Duration) {
 	h.newest = number
