@@ -22,11 +22,12 @@
 //	malformed_packets_total    over_rate_packets_total
 //	moves_total                skipped_moves_total
 //	idle_moves_total           corrections_total
-//	proxy_updates_total
-//	effects_total
+//	proxy_updates_total        effects_total
+//	deferred_updates_total     starved_updates_total
 //
 // [Collector.PerClient] repeats them for each client as surefoot_client_NAME,
-// and adds the gauge surefoot_client_round_trip_seconds. Their one label,
+// and adds the gauges surefoot_client_round_trip_seconds and
+// surefoot_client_bandwidth_bytes_per_second. Their one label,
 // "client", is the number that the server gave it. No address, token or other
 // text of a client's is ever reported.
 package metrics
