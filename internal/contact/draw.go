@@ -102,7 +102,7 @@ func (p *Picture) keepOutOfWalls(c *world.Character, from, shift vec) vec {
 	}
 	// A ball at the capsule's middle clears floors and steps, and a thinner one a wall that it leans on.
 	radius := float64(0.9 * c.Capsule.Radius)
-	ball := collision.Capsule{Position: from.Raised(c.Capsule.Height/2 - radius).Vec3(), Radius: radius}
+	ball := collision.Capsule{Position: from.Raised(float64(c.Capsule.Height/2) - radius).Vec3(), Radius: radius}
 	if hit, blocked := p.World.At(p.Time).Passing(c.Passes).Sweep(ball, shift.Vec3()); blocked {
 		return shift.Scale(hit.Fraction)
 	}
