@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/geom"
 )
@@ -21,6 +22,8 @@ type Body struct {
 	Path Path
 	// Off makes the body start switched off.
 	Off bool
+	// ID is that of the entity, for a body that was made during play. It then has no Name.
+	ID components.NetID
 }
 
 // Path is a body's motion.

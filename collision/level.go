@@ -21,6 +21,8 @@ type Level struct {
 	Bodies []Body
 	// Water is where characters swim.
 	Water []Volume
+	// Zones are for steps to ask about.
+	Zones []Zone
 	// Surfaces give materials their friction.
 	Surfaces []Surface
 	// Layers let the characters and queries that pass them through materials.
@@ -28,6 +30,10 @@ type Level struct {
 	// FallOutHeight is the height below which a character is reported as fallen
 	// out of the world. Nil means that there is none.
 	FallOutHeight *float64
+
+	// With sets these.
+	index *index
+	added Additions
 }
 
 // Volume is an axis-aligned box of space.
@@ -82,10 +88,10 @@ func (l *Level) BodyIndex(name string) (int, bool) {
 // Pose returns the pose of Bodies[body] at a world time. A body with no path,
 // or one that the level lacks, has the zero Pose, which moves nothing.
 func (l *Level) Pose(body int, t time.Duration) Pose {
-	if l == nil || body < 0 || body >= len(l.Bodies) || l.Bodies[body].Path == nil {
-		return Pose{}
+	if b := l.Body(body); b != nil && b.Path != nil {
+		return b.Path.At(t)
 	}
-	return l.Bodies[body].Path.At(t)
+	return Pose{}
 }
 
 // Switches returns a new slice with each body's switch as play starts.
@@ -103,10 +109,12 @@ func (l *Level) Switches() []Switch {
 // IsOn reports whether Bodies[body] blocks at a world time. A body that
 // switches does not reach is as it starts.
 func (l *Level) IsOn(body int, t time.Duration, switches []Switch) bool {
-	if l == nil || body < 0 || body >= len(l.Bodies) {
+	switch {
+	case l == nil || body < 0:
 		return false
-	}
-	if body < len(switches) {
+	case body >= len(l.Bodies):
+		return l.added != nil && l.added.Exists(body, t)
+	case body < len(switches):
 		return switches[body].IsOn(t)
 	}
 	return !l.Bodies[body].Off
@@ -145,7 +153,7 @@ func (l *Level) Validate() error {
 			}
 		}
 	}
-	if err := l.validateLayers(); err != nil {
+	if err := errors.Join(l.validateLayers(), l.validateZones()); err != nil {
 		return err
 	}
 	if h := l.FallOutHeight; h != nil && !(math.Abs(*h) <= maxReach) {
@@ -166,19 +174,28 @@ func (b *Body) validate() error {
 		return errors.New("it has no Name")
 	case b.Mesh == nil:
 		return errors.New("it has no Mesh")
-	case b.Path == nil:
+	}
+	return validatePath(b.Path)
+}
+
+func validatePath(path Path) error {
+	switch path {
+	case nil:
 		return nil
-	case b.Path == Path((*Shuttle)(nil)):
+	case Path((*Shuttle)(nil)):
 		return errors.New("its Path is a nil *Shuttle")
 	}
-	if s, ok := shuttleOf(b.Path); ok {
+	if s, ok := shuttleOf(path); ok {
 		return s.validate()
 	}
 	for _, t := range pathSamples {
-		p := b.Path.At(t)
+		p := path.At(t)
 		if !geom.From(p.Position).Within(maxReach) || !geom.From(p.Velocity).Within(maxReach) ||
 			!(geom.Vec{X: p.Yaw, Y: p.Spin}).Within(math.MaxFloat64) {
 			return fmt.Errorf("its Path gives %+v at %v, want finite numbers within %g m of the origin", p, t, maxReach)
+		}
+		if err := checkBounds(path, &p, t); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -214,6 +231,9 @@ func (l *Level) Hash() uint64 {
 		d.String("layers of " + strings.ToLower(entry.Material))
 		d.Word(uint64(entry.Layers))
 	}
+	for i := range l.Zones {
+		l.Zones[i].hash(&d)
+	}
 	if l.FallOutHeight != nil {
 		d.Float(*l.FallOutHeight)
 	}
@@ -226,15 +246,23 @@ func (b *Body) hash(d *geom.Digest) {
 	if b.Off {
 		d.String("off")
 	}
-	if s, ok := shuttleOf(b.Path); ok {
+	hashPath(d, b.Path)
+}
+
+func hashPath(d *geom.Digest, path Path) {
+	if s, ok := shuttleOf(path); ok {
 		d.Vec(geom.From(s.From))
 		d.Vec(geom.From(s.To))
 		d.Float(s.Spin)
 		d.Word(uint64(s.Period))
 		d.Word(uint64(s.Start))
-	} else if b.Path != nil {
+	} else if path != nil {
+		if bounded, ok := path.(BoundedPath); ok {
+			d.Vec(geom.From(bounded.Bounds().Min))
+			d.Vec(geom.From(bounded.Bounds().Max))
+		}
 		for _, t := range pathSamples {
-			p := b.Path.At(t)
+			p := path.At(t)
 			d.Vec(geom.From(p.Position))
 			d.Vec(geom.From(p.Velocity))
 			d.Float(p.Yaw)

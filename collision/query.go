@@ -155,7 +155,7 @@ func (m Moment) cast(c geom.Capsule, delta geom.Vec) (Hit, bool) {
 func (m Moment) describe(q *query, c *geom.Contact) Hit {
 	hit := Hit{Point: c.Point.Vec3(), Normal: c.Normal.Vec3(), Fraction: c.Share, Material: q.scene.Material(c.Tri)}
 	if c.Tri.Body != 0 {
-		hit.Body = &m.level.Bodies[c.Tri.Body-1]
+		hit.Body = m.level.Body(int(c.Tri.Body) - 1)
 	}
 	return hit
 }
@@ -171,14 +171,15 @@ func (m Moment) gather(q *query, b *geom.Box) {
 			q.scene.Add(geom.From(t.A), geom.From(t.B), geom.From(t.C), t.Material, 0)
 		}
 	}
-	if m.level == nil {
+	if m.level == nil || len(m.level.Bodies) == 0 && m.level.added == nil {
 		return
 	}
-	for i := range m.level.Bodies {
+	q.near = m.level.BodiesNear(q.near[:0], volumeOf(b), m.time, m.time)
+	for _, i := range q.near {
 		if !m.level.IsOn(i, m.time, m.switches) {
 			continue
 		}
-		tree, pose := m.level.Bodies[i].Mesh.tree(), m.level.Pose(i, m.time)
+		tree, pose := m.level.Body(i).Mesh.tree(), m.level.Pose(i, m.time)
 		if place := (geom.Placement{Position: geom.From(pose.Position)}); tree.MayReach(place.Position, place.Position, b) {
 			place.Sin, place.Cos = exact.SinCos(pose.Yaw)
 			q.scene.AddPlaced(tree, &place, b, uint16(i+1))
@@ -190,6 +191,8 @@ func (m Moment) gather(q *query, b *geom.Box) {
 type query struct {
 	scene   geom.Scene
 	foreign Geometry
+	near    []int
+	zones   []*Zone
 }
 
 var queries = sync.Pool{New: func() any { return new(query) }}

@@ -15,6 +15,7 @@ type Clock struct {
 	// Effects counts the acknowledged effects that have run, and wraps.
 	Effects uint16
 	Meeting Meeting
+	Riding  Riding
 }
 
 // EventCounts counts a character's events, one count to a type, so that an

@@ -114,7 +114,8 @@ func (m *Move) View() mgl64.Vec3 {
 // Level returns the level as it is at the end of the move, for queries,
 // without what the character passes.
 func (m *Move) Level() collision.Moment {
-	return m.bound().World.At(m.runner.Motor.To).Passing(m.Settings.Passes)
+	motor := &m.bound().Motor
+	return motor.Level.At(motor.To, motor.Switches).Passing(m.Settings.Passes)
 }
 
 // LevelName returns the name that Server.ChangeLevel gave the level in play, or

@@ -45,9 +45,8 @@ func (c *Client) readLevel() error {
 		c.hangUp(fmt.Sprintf("cannot load level %q: %v", wanted.Name, err))
 		return nil
 	}
-	if level != c.core.world.Level || wanted.Name != c.core.world.Name {
+	if isOther := c.core.world.Receive(&wanted, level); isOther {
 		ecs.Emit(c.core.app, ecs.Entity{}, LevelChanged{wanted.Name})
 	}
-	c.core.world.SetLevel(wanted.Name, level)
 	return nil
 }

@@ -72,6 +72,7 @@ func (c *core) start() error {
 	}
 	mover.ListRules(c.app, c.catalog)
 	c.store.Start(ecs.Resource[structure.Editor](c.app), c.catalog)
+	c.world.Use(ecs.Resource[world.Scenery](c.app))
 	c.move = newMove(c)
 	c.store.Runner = c.move.runner
 	for _, run := range c.onStart {

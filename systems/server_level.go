@@ -48,9 +48,9 @@ func (s *Server) checkLevel(name string, level *collision.Level) error {
 	return errors.Join(within("the length of its name", len(name), 1, wire.MaxName), level.Validate())
 }
 
-// Switch turns one of the level's bodies on or off, after a delay. An owner who
-// hears of it within the delay predicts it exactly; one who meets the body
-// before then is corrected. It replaces a switch of that body that is still to come.
+// Switch turns one of the level's bodies on or off, after a delay, which may be
+// zero. An owner meets it from when it hears of it, with no correction.
+// It replaces a switch of that body that is still to come.
 func (s *Server) Switch(body string, on bool, delay time.Duration) error {
 	if err := errors.Join(s.ready(), within("the delay", delay, 0, time.Hour)); err != nil {
 		return fmt.Errorf("switching %q: %w", body, err)
@@ -63,7 +63,6 @@ func (s *Server) Switch(body string, on bool, delay time.Duration) error {
 	if changed := w.Switch(index, on, s.Time(), delay); !changed {
 		return nil
 	}
-	s.tick.SwitchedAt = s.Time() + delay
 	for _, c := range s.connections {
 		if c.Stage != peer.Greeting {
 			w.SendSwitch(&c.Link, index)

@@ -33,8 +33,6 @@ type Tick struct {
 	Now, Length time.Duration
 	// MaxMoves is how many of one owner's moves it runs.
 	MaxMoves int
-	// SwitchedAt is when the last door took effect.
-	SwitchedAt time.Duration
 	// SnapshotInterval is the time between snapshots.
 	SnapshotInterval time.Duration
 }
@@ -168,7 +166,8 @@ func (c *Character) Record(w *Worker, row []uint32) time.Duration {
 		row[rows.Blocks.At] = 0
 	}
 	if state := store.Movement(c.Entity); !c.placer.Idle(state) {
-		subject := picture.Subject{State: state, Facing: c.settings.Facing, WorldTime: store.Clock(c.Entity).World, Stamp: stamp}
+		clock := store.Clock(c.Entity)
+		subject := picture.Subject{State: state, Place: w.Runner.World.OnDeck(state, clock), Facing: c.settings.Facing, WorldTime: clock.World, Stamp: stamp}
 		c.placer.Place(rows, w.Runner.World.Level, row, &subject)
 	}
 	return stamp

@@ -8,9 +8,6 @@ import (
 	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
-// switchShadow is how long after a door's switch a mismatch is put down to it.
-const switchShadow = time.Second
-
 // Hooks are the plugins' part in checks and corrections. Each call is about the
 // character that the runner is bound to.
 type Hooks interface {
@@ -47,8 +44,7 @@ func (c *Character) check(w *Worker, check *wire.Check) {
 	if checks || claims && !k.matches(check) {
 		forced = c.runHooks(w, check)
 	}
-	nearSwitch := w.Tick.SwitchedAt > 0 && w.Tick.Now-w.Tick.SwitchedAt < switchShadow
-	k.judge(check, forced, nearSwitch)
+	k.judge(check, forced)
 }
 
 // runHooks reports whether a hook forces a correction.

@@ -84,7 +84,7 @@ func (k *corrections) afterClaim(hash uint32) {
 }
 
 // judge decides on a check.
-func (k *corrections) judge(check *wire.Check, forced, nearSwitch bool) {
+func (k *corrections) judge(check *wire.Check, forced bool) {
 	switch {
 	case k.inFlight():
 		// Moves that left before the owner had the last correction raise no other.
@@ -95,9 +95,6 @@ func (k *corrections) judge(check *wire.Check, forced, nearSwitch bool) {
 		k.agree()
 	default:
 		k.due = true
-		if nearSwitch {
-			k.explain(wire.CauseWorld)
-		}
 	}
 }
 

@@ -63,6 +63,7 @@ func runOwnMove(w *Worker, move []uint32, left time.Duration) {
 	move[wire.LaneSkew] = mover.SkewFor(r.Clock.World + left - now)
 	r.Sets = &r.World.Everyone
 	move[wire.LaneSet] = uint32(r.Sets.NewestName())
+	move[wire.LaneFlips] = uint32(r.World.Flips)
 	r.Run(move, nil)
 }
 
@@ -134,6 +135,7 @@ func (c *Character) runQueued(w *Worker, number int64, move []uint32) {
 	o.skipTo(number - 1)
 	o.boundWorldTime(w, move)
 	o.boundSet(w, move)
+	o.boundFlips(w, move)
 	r.Run(move, &o.effects)
 	o.balance.Spend(r.Delta)
 	c.stamper.Ran(r.Delta)
@@ -146,7 +148,7 @@ func (c *Character) runQueued(w *Worker, number int64, move []uint32) {
 func (o *Owner) boundSet(w *Worker, move []uint32) {
 	r, asked := w.Runner, world.Name(move[wire.LaneSet])
 	r.Sets = o.Seat.Sets
-	if r.World.Everyone.Unused() {
+	if r.World.Everyone.Unused() && r.World.Scenery == nil {
 		r.Sets = &r.World.Everyone // as empty as the seat's, and in the cache
 	}
 	name := r.Sets.Allow(asked, w.Tick.Now, o.Seat.Link.Stats.RTT)
@@ -155,6 +157,20 @@ func (o *Owner) boundSet(w *Worker, move []uint32) {
 		o.corrections.explain(wire.CauseWorld)
 	}
 	r.Sets.NoteMove(name, r.Clock.World)
+}
+
+// boundFlips keeps it from ignoring a switch.
+func (o *Owner) boundFlips(w *Worker, move []uint32) {
+	asked := uint16(move[wire.LaneFlips])
+	if asked == w.Runner.World.Flips {
+		o.flips = asked
+		return
+	}
+	o.flips = w.Runner.World.AllowFlips(asked, o.flips, w.Tick.Now, o.Seat.Link.Stats.RTT)
+	if o.flips != asked {
+		move[wire.LaneFlips] = uint32(o.flips)
+		o.corrections.explain(wire.CauseWorld)
+	}
 }
 
 // skipTo gives up on the moves up to this one that have not run. A gap is never waited for.

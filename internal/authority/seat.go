@@ -40,6 +40,8 @@ type Owner struct {
 	held    time.Duration
 	started bool
 	balance pace.Balance
+	// flips is how many switches its last move met.
+	flips uint16
 
 	queue moveQueue
 	// received is the newest move to arrive, and done is the newest run or skipped.

@@ -38,21 +38,30 @@ func (r *Roster) listCharacters() {
 	w.Crowd.Index(set, w.Level, now, r.Cadence.Interval)
 }
 
-// choose lists in a viewer's marks the characters that a viewer's own is to meet.
+// choose lists in a viewer's marks what its character is to meet.
 func (r *Review) choose(own *replica.Source, roundTrip time.Duration) {
-	w := r.Roster.World
-	whole := w.Everyone.Newest()
-	if own == nil || len(whole.Characters) == 0 {
+	if own == nil {
 		return
 	}
+	// Its moves meet this set from a round trip on, and for longer if the next are lost.
+	ahead := min(roundTrip+4*r.Roster.Cadence.Interval, world.MaxStale)
+	if r.Roster.World.Scenery != nil {
+		r.choosePieces(own, ahead)
+	}
+	if len(r.Roster.World.Everyone.Newest().Characters) > 0 {
+		r.chooseCharacters(own, ahead)
+	}
+}
+
+func (r *Review) chooseCharacters(own *replica.Source, ahead time.Duration) {
+	w := r.Roster.World
+	whole := w.Everyone.Newest()
 	self := whole.Find(components.NetID(own.ID()))
 	if self == nil || r.Roster.Listings[self.Index].Entity.IsZero() {
 		return
 	}
 	e, store := r.Roster.Listings[self.Index].Entity, r.Roster.Store
 	settings, kept := store.Settings(e), store.Clock(e).Meeting.Carrier
-	// Its moves meet this set from a round trip on, and for longer if the next are lost.
-	ahead := min(roundTrip+4*r.Roster.Cadence.Interval, world.MaxStale)
 	seeker := world.Seeker{ID: self.ID, Settings: settings, Ahead: ahead, Kept: kept}
 	seeker.Position, seeker.Velocity = self.InWorld(w.Level, r.Roster.Cadence.Taken())
 	for _, found := range r.search.Choose(&w.Crowd, whole, &seeker) {
@@ -83,8 +92,12 @@ func (v *Viewer) keepSet(now time.Duration) {
 	}
 	set, whole := v.Sets.Next(number, now), v.roster.World.Everyone.Newest()
 	for i := range marks {
-		if marks[i].Sent {
-			set.Characters = append(set.Characters, whole.Find(components.NetID(marks[i].Source.ID())))
+		switch source := marks[i].Source; {
+		case !marks[i].Sent:
+		case source.Format().Kind == replica.Thing:
+			set.Pieces = append(set.Pieces, v.roster.Listings[source.Index].piece)
+		default:
+			set.Characters = append(set.Characters, whole.Find(components.NetID(source.ID())))
 		}
 	}
 	set.Sort()

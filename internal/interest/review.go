@@ -35,6 +35,7 @@ type Review struct {
 	Rules  *Rules
 
 	search world.Search
+	around world.Around
 	viewer *Viewer
 	// character is the index of the viewer's own, or -1.
 	character int32

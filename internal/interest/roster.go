@@ -26,6 +26,10 @@ type Listing struct {
 	// meetable is for a character that moves can meet, and pace is then its velocity.
 	meetable bool
 	pace     replica.Pace
+	// piece is for scenery. If read, it is from the row of readAt.
+	piece  *world.Piece
+	read   bool
+	readAt time.Duration
 	// owner is the client that is sent its owner-only fields, and lastOwner is as the snapshot before had it.
 	owner, lastOwner components.ClientID
 }
@@ -89,6 +93,7 @@ func (r *Roster) Begin(now Moment, viewers int) {
 // End files the entities, ready for viewers under these rules.
 func (r *Roster) End(rules *Rules) {
 	r.listCharacters()
+	r.listScenery()
 	if r.viewers == 0 {
 		return
 	}

@@ -1,6 +1,8 @@
 package motor
 
 import (
+	"time"
+
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/geom"
@@ -42,22 +44,42 @@ func (m *Motor) meetBodies() {
 	b := m.bounds()
 	b.Stretch(start.Sub(m.pos))
 	b.Grow(m.radius) // for where an earlier body may push it
-	near := m.cacheFor(&b).bodies
-	for i := 0; near != 0 && i < len(m.Level.Bodies); i++ {
-		body := uint16(i + 1)
-		switch {
-		case !near.has(i) || body == deck || body == s.Crusher || !mayEverMeet(&m.Level.Bodies[i], &b) || !m.Level.IsOn(i, m.To, m.Switches):
-		case !m.Level.IsOn(i, m.From, m.Switches):
-			m.meetNewBody(body)
-		case m.Level.Bodies[i].Path != nil:
-			m.yieldTo(body, start)
+	m.world.met = m.bodiesNear(m.world.met[:0], &b)
+	for _, i := range m.world.met {
+		if body := uint16(i + 1); body != deck && body != s.Crusher && m.body(body).Mesh != nil && m.Level.IsOn(i, m.To, m.Switches) {
+			m.meetBody(body, start)
 		}
 	}
+}
+
+func (m *Motor) meetBody(body uint16, start vec) {
+	// lateSwitch is how long after a switch an owner may first hear of it.
+	const lateSwitch = 2 * time.Second
+	i := int(body) - 1
+	wasOn := m.Level.IsOn(i, m.From, m.Switches)
+	if wasOn && m.body(body).Path != nil {
+		m.yieldTo(body, start)
+	}
+	// The last move may have had it somewhere else, or not at all.
+	isNews := i >= len(m.Level.Bodies) || i < len(m.Switches) && m.Switches[i].At > 0 && m.From-m.Switches[i].At < lateSwitch
+	if !wasOn || isNews && m.State.Crusher == 0 && m.hasMiddleIn(body) {
+		m.meetNewBody(body)
+	}
+}
+
+// hasMiddleIn reports whether the character's axis is within a body's own box. Escape frees one that is less deep.
+func (m *Motor) hasMiddleIn(body uint16) bool {
+	low := geom.From(m.Level.Pose(int(body)-1, m.To).ToLocal(m.pos.Vec3())).Raised(m.radius)
+	axis := geom.Box{Lo: low, Hi: low.Raised(m.height - m.radius - m.radius)}
+	return (*geom.Tree)(m.body(body).Mesh).Bounds().Meets(&axis)
 }
 
 func (m *Motor) carry() {
 	s := m.State
 	from, to := m.Level.Pose(int(s.Deck)-1, m.From), m.Level.Pose(int(s.Deck)-1, m.To)
+	if m.Rides {
+		from = m.DeckWas
+	}
 	d := geom.From(to.Position).Sub(geom.From(from.Position))
 	if turn := exact.Turn(from.Yaw, to.Yaw); turn != 0 {
 		sin, cos := exact.SinCos(turn)
@@ -91,7 +113,7 @@ func (m *Motor) yieldTo(body uint16, start vec) {
 	b := m.bounds()
 	b.Stretch(start.Sub(m.pos))
 	if from.Position == to.Position && from.Yaw == to.Yaw ||
-		!(*geom.Tree)(m.Level.Bodies[body-1].Mesh).MayReach(geom.From(from.Position), geom.From(to.Position), &b) {
+		!(*geom.Tree)(m.body(body).Mesh).MayReach(geom.From(from.Position), geom.From(to.Position), &b) {
 		return
 	}
 	before, after := placement(&from), placement(&to)

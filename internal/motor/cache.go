@@ -12,11 +12,12 @@ import (
 // tree is searched once in many moves. It holds facts about the level alone:
 // any Cache gives any character the same result. The zero value is ready.
 type Cache struct {
-	level *collision.Level
-	tree  *geom.Tree
-	box   geom.Box
-	// bodies has at least those whose paths come by the box.
-	bodies bodySet
+	// bodies is the first of the level's, which its copies share.
+	bodies *collision.Body
+	tree   *geom.Tree
+	box    geom.Box
+	// hasBodies says that any of their paths comes by the box.
+	hasBodies bool
 	// holdsAll says that patch has all of the tree's triangles in the box.
 	holdsAll bool
 	// halvings shrink the next box, where triangles are too dense for the patch.
@@ -24,10 +25,12 @@ type Cache struct {
 	patch    geom.Patch
 }
 
-// bodySet is a set of indices in Level.Bodies. Those 64 apart share a bit.
-type bodySet uint64
-
-func (s bodySet) has(index int) bool { return s>>(uint(index)%64)&1 != 0 }
+func firstBody(level *collision.Level) *collision.Body {
+	if level == nil || len(level.Bodies) == 0 {
+		return nil
+	}
+	return &level.Bodies[0]
+}
 
 // cacheFor returns the character's cache, with a box that holds b.
 func (m *Motor) cacheFor(b *geom.Box) *Cache {
@@ -35,7 +38,7 @@ func (m *Motor) cacheFor(b *geom.Box) *Cache {
 	if c == nil {
 		c = &m.world.spare
 	}
-	if c.level != m.Level || c.tree != m.world.tree || !c.box.Contains(b) {
+	if c.bodies != firstBody(m.Level) || c.tree != m.world.tree || !c.box.Contains(b) {
 		m.refill(c, b)
 	}
 	return c
@@ -50,14 +53,14 @@ func (m *Motor) refill(c *Cache, b *geom.Box) {
 	share := 1 / float64(int(1)<<c.halvings)
 	margin := vec{X: m.radius, Y: m.height, Z: m.radius}.Scale(share)
 	ahead := geom.Min(secondsAhead, radiiAhead*m.radius/m.vel.Len())
-	c.level, c.tree, c.box = m.Level, m.world.tree, geom.Box{Lo: b.Lo.Sub(margin), Hi: b.Hi.Add(margin)}
+	c.bodies, c.tree, c.box = firstBody(m.Level), m.world.tree, geom.Box{Lo: b.Lo.Sub(margin), Hi: b.Hi.Add(margin)}
 	c.box.Stretch(m.vel.Scale(ahead * share))
 
-	c.bodies = 0
-	for i := 0; m.Level != nil && i < len(m.Level.Bodies); i++ {
-		if mayEverMeet(&m.Level.Bodies[i], &c.box) {
-			c.bodies |= 1 << (i % 64)
-		}
+	c.hasBodies = false
+	if c.bodies != nil {
+		w := &m.world
+		w.probed = m.Level.BodiesNear(w.probed[:0], volumeOf(&c.box), m.To, m.To)
+		c.hasBodies = len(w.probed) > 0 && w.probed[0] < len(m.Level.Bodies)
 	}
 	switch c.holdsAll = c.patch.Fill(c.tree, &c.box, &m.world.search); {
 	case c.holdsAll && c.halvings > 0 && c.patch.Len() < geom.PatchSize/3:

@@ -58,9 +58,7 @@ func (m *Motor) Floor(reach float64) (collision.Hit, bool) {
 	if _, ok := m.drop(m.pos.Raised(m.radius), m.radius, m.radius, &contact); ok && contact.Tri != &otherCharacter {
 		hit.Material = m.world.scene.Material(contact.Tri)
 	}
-	if f.body != 0 {
-		hit.Body = &m.Level.Bodies[f.body-1]
-	}
+	hit.Body = m.body(f.body)
 	return hit, true
 }
 

@@ -103,9 +103,4 @@ func (m *Motor) Contacts() []collision.Contact {
 }
 
 // body returns the body with a number, or nil for zero.
-func (m *Motor) body(number uint16) *collision.Body {
-	if number == 0 {
-		return nil
-	}
-	return &m.Level.Bodies[number-1]
-}
+func (m *Motor) body(number uint16) *collision.Body { return m.Level.Body(int(number) - 1) }

@@ -209,7 +209,7 @@ func (m *Motor) isCrack(p, outward vec) bool {
 func (m *Motor) stand(f *footing) {
 	s := m.State
 	deck := f.body
-	if deck != 0 && m.Level.Bodies[deck-1].Path == nil {
+	if deck != 0 && m.body(deck).Path == nil {
 		deck = 0
 	}
 	if deck != s.Deck {

@@ -29,6 +29,11 @@ type Outcome struct {
 type Motor struct {
 	Level    *collision.Level
 	Switches []collision.Switch
+	// HasPieces says that Level has additions, which no Cache knows of.
+	HasPieces bool
+	// DeckWas, if Rides, is where the last move had the character's deck. Level may know better by now.
+	DeckWas collision.Pose
+	Rides   bool
 	// Others are the characters in the way, as far as Cover reaches.
 	Others []Blocker
 	Cover  Cover
@@ -165,7 +170,7 @@ func (m *Motor) Begin() {
 	m.load()
 	m.trail.restart(m.pos)
 	m.contacts.count = 0
-	if m.State.Deck != 0 || m.Level != nil && len(m.Level.Bodies) > 0 {
+	if m.State.Deck != 0 || m.hasBodies() {
 		m.meetBodies()
 	}
 	m.anticipate()

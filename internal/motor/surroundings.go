@@ -26,6 +26,8 @@ type surroundings struct {
 	picked   []*geom.Tri
 	received collision.Geometry
 	search   geom.Search
+	// met are the bodies that Begin goes through, found those that are gathered, and probed those of a Cache.
+	met, found, probed []int
 	// spare serves characters that bring no Cache.
 	spare Cache
 }
@@ -71,7 +73,7 @@ func (m *Motor) near(b *geom.Box) []*geom.Tri {
 		if w.foreign == nil {
 			w.scene.DropCopies()
 		}
-		if m.Level != nil && len(m.Level.Bodies) > 0 {
+		if m.hasBodies() {
 			m.gatherBodies()
 		}
 	}
@@ -112,35 +114,34 @@ func (m *Motor) gather(b *geom.Box) {
 	}
 }
 
+func (m *Motor) hasBodies() bool { return m.Level != nil && (m.HasPieces || len(m.Level.Bodies) > 0) }
+
+// bodiesNear appends the indexes of at least the bodies that meet b during the move, in rising order.
+func (m *Motor) bodiesNear(dst []int, b *geom.Box) []int {
+	if !m.HasPieces && !m.cacheFor(b).hasBodies {
+		return dst
+	}
+	return m.Level.BodiesNear(dst, volumeOf(b), m.From, m.To)
+}
+
+func volumeOf(b *geom.Box) collision.Volume {
+	return collision.Volume{Min: b.Lo.Vec3(), Max: b.Hi.Vec3()}
+}
+
 func (m *Motor) gatherBodies() {
 	w := &m.world
-	near := m.cacheFor(&w.box).bodies
-	for i := 0; near != 0 && i < len(m.Level.Bodies); i++ {
-		if !near.has(i) || !mayEverMeet(&m.Level.Bodies[i], &w.box) || !m.Level.IsOn(i, m.To, m.Switches) {
+	w.found = m.bodiesNear(w.found[:0], &w.box)
+	for _, i := range w.found {
+		tree := (*geom.Tree)(m.Level.Body(i).Mesh)
+		if tree == nil || !m.Level.IsOn(i, m.To, m.Switches) {
 			continue
 		}
-		tree := (*geom.Tree)(m.Level.Bodies[i].Mesh)
 		pose := m.Level.Pose(i, m.To)
 		if at := geom.From(pose.Position); tree.MayReach(at, at, &w.box) {
 			place := placement(&pose)
 			w.scene.AddPlaced(tree, &place, &w.box, uint16(i+1))
 		}
 	}
-}
-
-// mayEverMeet rules out most bodies without working out their poses.
-func mayEverMeet(body *collision.Body, b *geom.Box) bool {
-	tree := (*geom.Tree)(body.Mesh)
-	if tree == nil {
-		return false
-	}
-	switch path := body.Path.(type) {
-	case nil:
-		return tree.Bounds().Meets(b)
-	case collision.Shuttle:
-		return tree.MayReach(vec{X: path.From[0], Y: path.From[1], Z: path.From[2]}, vec{X: path.To[0], Y: path.To[1], Z: path.To[2]}, b)
-	}
-	return true
 }
 
 func placement(pose *collision.Pose) geom.Placement {

@@ -62,6 +62,7 @@ type Runner struct {
 	Busy bool
 
 	plugins Plugins
+	stage   world.Stage
 	// states point into the ECS world. inputs are the move's own copies, and
 	// firstInputs those of the move that it may be combined with.
 	states, inputs, firstInputs []unsafe.Pointer
@@ -109,8 +110,7 @@ func (r *Runner) Bind(e arche.Entity, id components.NetID, c *catalog.Catalog, c
 
 	r.Motor.State = r.State
 	r.Motor.Settings = r.Settings
-	r.Motor.Level = r.World.Level
-	r.Motor.Switches = r.World.Switches
+	r.showWorld()
 	r.Motor.Cache = cache
 }
 
@@ -123,11 +123,13 @@ func (r *Runner) Run(move []uint32, effects *EffectLog) {
 	r.begin(delta, delta*percent/100)
 	r.State.ViewYaw = r.Input.Yaw
 	r.State.ViewPitch = r.Input.Pitch
+	r.setStage(move)
 	r.Motor.Begin()
 	r.meet(world.Name(move[wire.LaneSet]))
 	effects.RunUpTo(r, uint16(move[wire.LaneEffects]))
 	r.plugins.RunSteps()
 	r.Clock.World = r.Motor.To
+	r.leaveStage()
 	r.End()
 }
 
@@ -195,10 +197,14 @@ func (r *Runner) Emit(event *catalog.Event) *wire.Payload {
 
 // SkipWorldTo puts the character's world time forward. A rider goes with its deck.
 func (r *Runner) SkipWorldTo(t time.Duration) {
-	if t > r.Clock.World {
-		r.State.Position = r.World.Carried(r.State, r.Clock.World, t)
-		r.Clock.World = t
+	if t <= r.Clock.World {
+		return
 	}
+	// The next move takes one who rides scenery from where the last had that.
+	if _, rides := world.DeckAsMet(r.State, r.Clock); !rides {
+		r.State.Position = r.World.Carried(r.State, r.Clock.World, t)
+	}
+	r.Clock.World = t
 }
 
 // SkewFor returns the skew lane that brings a world time back to the server's,

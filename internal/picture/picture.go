@@ -63,6 +63,16 @@ func (v *View) See() Seen {
 	return seen
 }
 
+// LacksDeck reports whether the character is placed on a piece of scenery that the viewer has not been sent.
+func (v *View) LacksDeck() bool {
+	for _, row := range [...][]uint32{v.Span.From, v.Span.To} {
+		if deck := int(row[v.Format.Deck.At]); deck != 0 && v.World.Level.Body(deck-1) == nil {
+			return true
+		}
+	}
+	return false
+}
+
 // Uncut holds a span at one of its rows if a teleport lies within it.
 func Uncut(f *catalog.RowFormat, span replica.Span) replica.Span {
 	switch {

@@ -29,7 +29,9 @@ type Placer struct {
 
 // Subject is a character as a row is about to record it.
 type Subject struct {
-	State  *components.Movement
+	State *components.Movement
+	// Place is State's, on the deck as the server has that.
+	Place  world.Place
 	Facing components.Facing
 	// WorldTime is its own, and Stamp is the row's.
 	WorldTime, Stamp time.Duration
@@ -43,7 +45,7 @@ func (p *Placer) Idle(state *components.Movement) bool {
 // Place rewrites a row's position and yaw in the space that suits the character.
 func (p *Placer) Place(f *catalog.RowFormat, level *collision.Level, row []uint32, s *Subject) {
 	space := p.choose(level, s)
-	place := space.ToLocal(space.Pose(level, s.WorldTime), world.Place{Position: s.State.Position, Yaw: s.State.Yaw})
+	place := space.ToLocal(space.Pose(level, s.WorldTime), s.Place)
 	for axis, column := range f.Position {
 		row[column.At] = column.Quantize(place.Position[axis])
 	}
@@ -75,9 +77,9 @@ func (p *Placer) choose(level *collision.Level, s *Subject) world.Space {
 // turnsWithDeck tells from the last two rows whether the deck carries the body
 // round, or the body holds a heading, as one that follows the view does.
 func (p *Placer) turnsWithDeck(s *Subject, deckYaw float64) bool {
-	turn := exact.Turn(p.yaw, s.State.Yaw)
+	turn := exact.Turn(p.yaw, s.Place.Yaw)
 	deckTurn := exact.Turn(p.deckYaw, deckYaw)
-	p.yaw = s.State.Yaw
+	p.yaw = s.Place.Yaw
 	p.deckYaw = deckYaw
 	slack := math.Abs(deckTurn) / 4
 	switch {

@@ -31,7 +31,8 @@ func SteadyStick(first, next *components.Input) bool {
 // character back to where that began, for Run to cover both durations, so
 // nothing that a plugin keeps can be missed.
 func (o *Owner) Combine() {
-	if o.next.interrupted || !o.pending.open || o.next.input[wire.LaneSet] != o.pending.input[wire.LaneSet] {
+	meetsTheSame := o.next.input[wire.LaneSet] == o.pending.input[wire.LaneSet] && o.next.input[wire.LaneFlips] == o.pending.input[wire.LaneFlips]
+	if o.next.interrupted || !o.pending.open || !meetsTheSame {
 		return
 	}
 	both := wire.Duration(newest(o.saved()).Input) + wire.Duration(o.next.input)

@@ -66,6 +66,7 @@ func (o *Owner) TakeInput(duration time.Duration) {
 	next.input[wire.LaneSkew] = mover.SkewFor(o.worldLead)
 	next.input[wire.LaneEffects] = uint32(o.effects.Newest)
 	next.input[wire.LaneSet] = uint32(o.sets.NewestName())
+	next.input[wire.LaneFlips] = uint32(r.World.Flips)
 
 	r.Save(next.state)
 	lastState := newest(o.saved()).After

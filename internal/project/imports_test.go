@@ -31,6 +31,7 @@ var mayImport = []struct {
 	{"plugins/plugintest", "plugins systems components ecs collision net exact internal"},
 	{"plugins/modifier/kindfile", "plugins/modifier internal/strictjson"},
 	{"plugins/internal/perkind", "systems ecs internal/rebuild"},
+	{"plugins/scenery", "systems components ecs collision exact internal/world"},
 	{"plugins", "systems components ecs collision net exact"},
 	{"metrics", "systems components ecs"},
 	{"systems", "components ecs collision net exact internal"},

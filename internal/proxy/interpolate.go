@@ -3,6 +3,8 @@ package proxy
 import (
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
@@ -13,7 +15,18 @@ import (
 // Interpolate shows every entity as it was at the proxy time, with decks as they are at worldTime.
 func (s *Set) Interpolate(dt, worldTime time.Duration) {
 	now := s.Time()
+	if scenery := s.world.Scenery; scenery != nil {
+		// Decks come first, since their riders are placed by them.
+		scenery.SetTime(worldTime)
+		for _, e := range s.entities {
+			e.isScenery = !e.despawning && (s.isSettled(e) || s.showScenery(e))
+		}
+		scenery.Advance(worldTime, func(id components.NetID) bool { return s.byID[id] != nil })
+	}
 	for _, e := range s.entities {
+		if e.isScenery {
+			continue
+		}
 		if e.next != nil && e.next.TimeAt(now) >= e.next.Since {
 			s.takeEvents(e, now+time.Hour)
 			e.replica = e.next
@@ -116,7 +129,10 @@ func (s *Set) showOwner(e *remote) {
 func (s *Set) place(e *remote, view *picture.View, dt time.Duration) {
 	state, shown := s.store.Movement(e.entity), s.store.Shown(e.entity)
 	seen := view.See()
-	if view.Overdue > 0 {
+	if view.LacksDeck() {
+		seen.Place = e.last.Place
+		seen.Velocity = mgl64.Vec3{}
+	} else if view.Overdue > 0 {
 		extrapolate(view, &seen, state.Grounded(), timeToStop(view.Format, e.replica))
 	}
 	switch {

@@ -65,7 +65,8 @@ type stream struct {
 	// Sets are what the server has marked for the client's moves to meet.
 	Sets world.History
 	// own is the character that the client controls, if any.
-	own *remote
+	own   *remote
+	shift deckShift
 }
 
 // remote is one entity. It lasts while the client owns it or is sent it.
@@ -84,6 +85,7 @@ type remote struct {
 	format *replica.Format
 	// ownerShown says that components.Owner matches the replica.
 	ownerShown bool
+	isScenery  bool
 	// keepUntil is the proxy time up to which it stays with nothing to show.
 	keepUntil time.Duration
 

@@ -66,10 +66,18 @@ func (s *Smoother) decay(offset mgl64.Vec3, dt time.Duration) mgl64.Vec3 {
 func (s *Set) DrawOwn(instead *components.Movement, dt time.Duration) {
 	e := s.own
 	state, shown := s.store.Movement(e.entity), s.store.Shown(e.entity)
+	var shift deckShift
+	if s.world.Scenery != nil && instead == nil {
+		shift = s.shiftWithDeck(state, shown)
+	}
 	if instead != nil || state.Teleports != e.last.Teleports {
 		dropOffset(shown)
 	}
 	e.last.Teleports = state.Teleports
 	state = cmp.Or(instead, state)
 	s.Smoother.draw(shown, &state.Position, state.Yaw, dt)
+	if shift.deck != 0 {
+		shown.Position = shown.Position.Add(shift.offset)
+		shown.Yaw = exact.WrapAngle(shown.Yaw + shift.yaw)
+	}
 }

@@ -87,7 +87,7 @@ func (v *Viewer) writeMarks(w *net.BitWriter, marks []Mark) {
 	next := 0
 	for i := range marks {
 		m := &marks[i]
-		m.Sent = m.slot >= 0 && v.slots[m.slot].audience == Public && (v.slots[m.slot].sent|v.slots[m.slot].held)&1 != 0
+		m.Sent = m.slot >= 0 && v.slots[m.slot].audience != CharacterOwner && (v.slots[m.slot].sent|v.slots[m.slot].held)&1 != 0
 		if !m.Sent {
 			continue
 		}

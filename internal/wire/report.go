@@ -27,13 +27,14 @@ const (
 	LaneDuration = iota // in units, less one
 	LaneSkew            // plus MaxSkew
 	LaneEffects         // the newest acknowledged effect that the owner has heard of
-	LaneSet             // the name of the set of other characters that it meets
+	LaneSet             // the name of the set of characters and scenery that it meets
+	LaneFlips           // how many switches the owner has heard of
 	FirstInputLane
 )
 
 // MoveCodes returns the codes of the lanes that begin every move.
 func MoveCodes() []schema.Code {
-	return []schema.Code{{Max: int64(MaxMove/Unit) - 1, Bits: 9}, {Max: 2 * MaxSkew, Bits: 4}, schema.Unsigned(16), schema.Unsigned(8)}
+	return []schema.Code{{Max: int64(MaxMove/Unit) - 1, Bits: 9}, {Max: 2 * MaxSkew, Bits: 4}, schema.Unsigned(16), schema.Unsigned(8), schema.Unsigned(16)}
 }
 
 // Duration returns the length of a move.

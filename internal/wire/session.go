@@ -95,6 +95,8 @@ func (p *Welcome) Read(r *net.BitReader) error {
 type Level struct {
 	Name string
 	Hash uint64
+	// Flips counts the server's switches so far, and wraps.
+	Flips uint16
 }
 
 // Write writes a whole packet.
@@ -102,11 +104,12 @@ func (p *Level) Write(w *net.BitWriter) {
 	Begin(w, KindLevel)
 	w.Text(p.Name)
 	w.Bits(p.Hash, 64)
+	w.Bits(uint64(p.Flips), 16)
 }
 
 // Read reads the rest of a packet.
 func (p *Level) Read(r *net.BitReader) error {
-	*p = Level{r.Text(MaxName), r.Bits(64)}
+	*p = Level{r.Text(MaxName), r.Bits(64), uint16(r.Bits(16))}
 	return r.End()
 }
 
@@ -115,6 +118,8 @@ type Switch struct {
 	Body int
 	On   bool
 	At   time.Duration
+	// Flips is as in Level.
+	Flips uint16
 }
 
 // Write writes a whole packet.
@@ -123,11 +128,12 @@ func (p *Switch) Write(w *net.BitWriter) {
 	w.Uint(uint64(p.Body))
 	w.Bool(p.On)
 	w.Uint(uint64(p.At))
+	w.Bits(uint64(p.Flips), 16)
 }
 
 // Read reads the rest of a packet, for a level of so many bodies.
 func (p *Switch) Read(r *net.BitReader, bodies int) error {
-	*p = Switch{r.Count(bodies - 1), r.Bool(), readTime(r)}
+	*p = Switch{r.Count(bodies - 1), r.Bool(), readTime(r), uint16(r.Bits(16))}
 	return r.End()
 }
 

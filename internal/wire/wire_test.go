@@ -103,8 +103,8 @@ func samplePackets(types *Types) (packets [][]byte) {
 	for _, write := range []func(){
 		func() { (&Hello{Version: Version, Token: "ticket", Facts: []Fact{{"a", "b"}}}).Write(&w) },
 		func() { (&Welcome{4, 900, time.Hour, 50 * time.Millisecond, 1000}).Write(&w) },
-		func() { (&Level{"keep", 77}).Write(&w) },
-		func() { (&Switch{2, true, time.Minute}).Write(&w) },
+		func() { (&Level{"keep", 77, 7}).Write(&w) },
+		func() { (&Switch{2, true, time.Minute, 7}).Write(&w) },
 		func() {
 			(&Control{1, 5, 0, state, payloads, FinalEvents{make([]uint16, len(types.Events)), payloads}}).Write(&w, types)
 		},

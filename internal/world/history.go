@@ -14,6 +14,8 @@ const (
 	MaxStale = time.Second
 )
 
+func staleAfter(roundTrip time.Duration) time.Duration { return min(roundTrip+staleSlack, MaxStale) }
+
 func nameOf(number int64) Name { return Name(1 + (number-1)%names) }
 
 // noSet stands for a set that is empty, or forgotten. It is never written.
@@ -61,7 +63,7 @@ func (h *History) Next(number int64, now time.Duration) *Set {
 	}
 	h.newest = number
 	s := &h.ring[number%int64(h.Size)]
-	*s = Set{Number: number, Whole: h.Whole, sentAt: now, Characters: s.Characters[:0], made: s.made[:0], rows: s.rows[:0]}
+	*s = Set{Number: number, Whole: h.Whole, sentAt: now, Characters: s.Characters[:0], Pieces: s.Pieces[:0], made: s.made[:0], rows: s.rows[:0]}
 	return s
 }
 
@@ -107,7 +109,7 @@ func (h *History) Newest() *Set { return h.numbered(h.newest) }
 func (h *History) NewestName() Name { return h.nameFor(h.newest) }
 
 func (h *History) nameFor(number int64) Name {
-	if len(h.numbered(number).Characters) == 0 {
+	if set := h.numbered(number); len(set.Characters)+len(set.Pieces) == 0 {
 		return 0
 	}
 	return nameOf(number)
@@ -121,7 +123,7 @@ func (h *History) Allow(name Name, now, roundTrip time.Duration) Name {
 	}
 	// The set before the oldest must be kept too.
 	first := max(h.named, h.oldest()+h.maxBehind())
-	for limit := min(roundTrip+staleSlack, MaxStale); first < h.newest; first++ {
+	for limit := staleAfter(roundTrip); first < h.newest; first++ {
 		if next := h.numbered(first + 1); next != &noSet && now-next.sentAt <= limit {
 			break
 		}

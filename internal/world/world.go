@@ -1,14 +1,16 @@
 // Package world holds what a move can meet: the level, the switches of its
-// bodies, and the sets of other characters.
+// bodies, its scenery, and the sets of those and of other characters.
 package world
 
 import (
+	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
 // Radius is as far from the origin as a replicated position can be, in metres.
@@ -16,14 +18,22 @@ const Radius = 4e6
 
 // World is one end's copy.
 type World struct {
-	// Level is in play, and First is the one that the app started with.
-	Level, First *collision.Level
+	// Given is the game's level that is in play, and First the one that the app started with.
+	Given, First *collision.Level
+	// Level is Given, with the scenery.
+	Level *collision.Level
+	// Scenery is nil unless the app has that plugin.
+	Scenery *Scenery
 	// Name is "" for the first.
 	Name     string
 	Hash     uint64
 	Switches []collision.Switch
-	// Still is the level without its bodies. It is nil if the level has none.
-	Still *collision.Level
+	// Flips counts their changes, and wraps. flips are the last of those.
+	Flips uint16
+	flips []flip
+	// Still is the level without its bodies. It is nil if the level can have none.
+	Still         *collision.Level
+	hasWaterZones bool
 
 	// Senses says that a plugin asks what moves touch.
 	Senses bool
@@ -34,14 +44,36 @@ type World struct {
 
 // SetLevel puts a level in play, with its switches as they start.
 func (w *World) SetLevel(name string, level *collision.Level) {
-	w.Level = level
+	w.Given = level
 	w.Name = name
 	w.Hash = level.Hash()
 	w.Switches = level.Switches()
-	w.Still = nil
-	if len(level.Bodies) > 0 {
-		w.Still = &collision.Level{Solid: level.Solid}
+	w.flips = nil
+	w.hasWaterZones = slices.ContainsFunc(level.Zones, func(z collision.Zone) bool { return z.Water })
+	w.Use(w.Scenery)
+}
+
+// Use puts an app's scenery over the level, if it has any.
+func (w *World) Use(scenery *Scenery) {
+	w.Level = w.Given
+	if scenery != nil && scenery.InUse {
+		w.Scenery = scenery
+		w.Level = w.Given.With(scenery)
+	} else if len(w.Given.Bodies)+len(w.Given.Zones) > 0 {
+		w.Level = w.Given.With(nil)
 	}
+	w.Still = nil
+	if len(w.Given.Bodies) > 0 || w.Scenery != nil {
+		w.Still = &collision.Level{Solid: w.Given.Solid}
+	}
+}
+
+// Receive puts in play the level that a server has named, and reports whether that is another.
+func (w *World) Receive(wanted *wire.Level, level *collision.Level) bool {
+	isOther := level != w.Given || wanted.Name != w.Name
+	w.SetLevel(wanted.Name, level)
+	w.Flips = wanted.Flips
+	return isOther
 }
 
 // Sense notes that a plugin asks about contacts, and about characters so far away.

@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/examples/dash"
 	"github.com/surefoot-go/surefoot/plugins/clientauth"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
+	"github.com/surefoot-go/surefoot/plugins/scenery"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
 	"github.com/surefoot-go/surefoot/plugins/stance"
@@ -30,6 +31,9 @@ func (s *scenario) abilities() []ecs.Plugin {
 		modifiers.Instances = 8 * len(lastingEffects)
 	}
 	plugins := []ecs.Plugin{sprinting, modifiers, turninplace.Plugin{}, clientauth.Plugin{}}
+	if s.builds() {
+		plugins = append(plugins, scenery.Plugin{})
+	}
 	if s.stamina {
 		plugins = append(plugins, stamina.Plugin{})
 	}

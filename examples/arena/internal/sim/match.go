@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
@@ -27,6 +28,7 @@ type match struct {
 	character ecs.Entity
 
 	pilot pilot
+	boxes boxes
 	line  line
 	// frozenUntil is when the owner's last hitch ends.
 	frozenUntil time.Duration
@@ -66,6 +68,10 @@ func (t timeline) lineAt(line int) time.Duration { return t.dial + t.frames(t.le
 // newMatch plays a scenario up to just before t = 0. Its level is found from folder.
 func newMatch(s *scenario, folder string) (*match, error) {
 	m := &match{scenario: s, timeline: s.timeline(), pilot: pilot{look: s.yaw}}
+	m.boxes = boxes{map[string]ecs.Entity{}, map[components.NetID]string{}}
+	if err := s.checkBoxes(); err != nil {
+		return nil, err
+	}
 	level, err := s.buildLevel(folder, m.timeline.start)
 	if err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ func (m *match) play(emit func(*line) error) error {
 	ecs.On(m.App, m.noteDeparture)
 	m.owner.BeforeFrame = func(dt time.Duration) { m.pilot.drive(m.owner.App, m.owner.Character(), dt) }
 
-	steps, start := m.scenario.steps, m.totals()
+	steps, start, builds := m.scenario.steps, m.totals(), m.scenario.builds()
 	for i := range m.scenario.lines() {
 		l.T, l.Owner.Events, l.Server.Events, l.Correction = m.scenario.timeOf(i), []string{}, []string{}, nil
 		if err := m.advance(m.timeline.lineAt(i) - 1); err != nil {
@@ -39,6 +39,10 @@ func (m *match) play(emit func(*line) error) error {
 		l.Owner.read(m.owner.App, m.owner.Character())
 		l.Server.read(m.App, m.character)
 		l.Proxy.read(m.observer.App, m.observer.Sees(m.character))
+		if builds {
+			l.Owner.Boxes = m.boxes.drawnBy(m.owner.App)
+			l.Proxy.Boxes = m.boxes.drawnBy(m.observer.App)
+		}
 		l.Totals = m.totals().since(start)
 		if err := emit(l); err != nil {
 			return err
@@ -91,7 +95,7 @@ func (m *match) apply(s *step) error {
 	if s.teleport != nil {
 		err = m.Server.Teleport(m.character, *s.teleport)
 	}
-	return errors.Join(err, affect(m.App, m.character, s))
+	return errors.Join(err, m.boxes.apply(m.App, s), affect(m.App, m.character, s))
 }
 
 // totals counts since the clients dialled.

@@ -37,6 +37,10 @@ type step struct {
 	teleport         *mgl64.Vec3
 	setStamina       *float64
 
+	build    *newBox
+	steer    *course
+	demolish *string
+
 	hitch, outage, stall time.Duration
 
 	clock        *float64
@@ -61,6 +65,10 @@ var stepKeys = strictjson.Keys[step]{
 	"grant":       func(s *step, v value) { s.grant = v.Bool() },
 	"teleport":    func(s *step, v value) { s.teleport = new(v.Vector(maxMetres)) },
 	"set_stamina": func(s *step, v value) { s.setStamina = new(v.Number(0, maxStamina)) },
+
+	"build":    func(s *step, v value) { s.build = readAll(newBoxKeys, v, "name", "size", "at") },
+	"steer":    func(s *step, v value) { s.steer = readAll(courseKeys, v, "name", "velocity") },
+	"demolish": func(s *step, v value) { s.demolish = new(readName(v)) },
 
 	"hitch":  func(s *step, v value) { s.hitch = v.Span(0, maxSeconds, time.Second) },
 	"outage": func(s *step, v value) { s.outage = v.Span(0, maxSeconds, time.Second) },

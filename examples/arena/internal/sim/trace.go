@@ -37,11 +37,14 @@ type simulated struct {
 	pose
 	Stamina float64  `json:"stamina"`
 	Events  []string `json:"events"`
+	// Boxes are there on the owner, if the scenario builds any.
+	Boxes map[string]drawnBox `json:"boxes,omitzero"`
 }
 
 type proxy struct {
 	Shown mgl64.Vec3 `json:"shown"`
 	pose
+	Boxes map[string]drawnBox `json:"boxes,omitzero"`
 }
 
 type totals struct {

@@ -1,0 +1,160 @@
+package collision
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/surefoot-go/surefoot/internal/geom"
+)
+
+// BoundedPath is a Path that says where it can go. A move or a query then pays
+// nothing for a body or zone that is far away. A Shuttle is one.
+type BoundedPath interface {
+	Path
+	// Bounds returns a box that holds Pose.Position at every time.
+	Bounds() Volume
+}
+
+// Bounds implements BoundedPath.
+func (s Shuttle) Bounds() Volume {
+	box := geom.Box{Lo: geom.From(s.From), Hi: geom.From(s.From)}
+	box.Include(geom.From(s.To))
+	return volumeOf(&box)
+}
+
+func volumeOf(b *geom.Box) Volume { return Volume{b.Lo.Vec3(), b.Hi.Vec3()} }
+
+func (v Volume) box() geom.Box { return geom.Box{Lo: geom.From(v.Min), Hi: geom.From(v.Max)} }
+
+// checkBounds reports a pose that is outside the bounds which its path states.
+func checkBounds(path Path, pose *Pose, t time.Duration) error {
+	bounded, ok := path.(BoundedPath)
+	if !ok {
+		return nil
+	}
+	box := bounded.Bounds().box()
+	box.Grow(geom.Slop)
+	if !box.Lo.Within(2*maxReach) || !box.Hi.Within(2*maxReach) || !volumeOf(&box).Contains(pose.Position) {
+		return fmt.Errorf("its Path has Bounds %v, want finite ones that hold %v, where it is at %v", bounded.Bounds(), pose.Position, t)
+	}
+	return nil
+}
+
+// along returns a box that holds another, wherever a path takes its origin.
+func along(path Path, swept geom.Box) geom.Box {
+	bounded, ok := path.(BoundedPath)
+	if !ok {
+		return geom.Everywhere()
+	}
+	box := swept.Plus(bounded.Bounds().box())
+	box.Grow(geom.Slack)
+	return box
+}
+
+func (b *Body) bounds() geom.Box {
+	if b.Path == nil {
+		return *b.Mesh.tree().Bounds()
+	}
+	return along(b.Path, b.Mesh.tree().Swept())
+}
+
+// Additions are the bodies and zones that have been put over a level during play.
+// Surefoot implements it for package scenery. Their indexes are above those of Level.Bodies.
+type Additions interface {
+	// Near appends the indexes of at least those that are in a volume between two world times, in rising order.
+	Near(dst []int, v Volume, from, to time.Duration) []int
+	// Body and Zone return nil unless an index is one.
+	Body(index int) *Body
+	Zone(index int) *Zone
+	// Exists reports whether an index is anything at a world time.
+	Exists(index int, t time.Duration) bool
+}
+
+// index is the broad phase of a level's own bodies and zones.
+type index struct{ bodies, zones geom.BoxTree }
+
+// With returns a copy of a valid level that also has some additions, which may be nil.
+// The copy finds the bodies and zones near a place without visiting the rest.
+// Servers and clients make theirs by themselves.
+func (l *Level) With(added Additions) *Level {
+	with := *l
+	with.added = added
+	if with.index != nil {
+		return &with
+	}
+	with.index = new(index)
+	var boxes []geom.Boxed
+	for i := range l.Bodies {
+		boxes = append(boxes, geom.Boxed{Box: l.Bodies[i].bounds(), Index: i})
+	}
+	with.index.bodies.Fill(boxes)
+	boxes = boxes[:0]
+	for i := range l.Zones {
+		boxes = append(boxes, geom.Boxed{Box: l.Zones[i].bounds(), Index: i})
+	}
+	with.index.zones.Fill(boxes)
+	return &with
+}
+
+// Body returns Bodies[index], or an addition, or nil.
+func (l *Level) Body(index int) *Body {
+	switch {
+	case l == nil || index < 0:
+		return nil
+	case index < len(l.Bodies):
+		return &l.Bodies[index]
+	case l.added != nil:
+		return l.added.Body(index)
+	}
+	return nil
+}
+
+// BodiesNear appends, in rising order, the indexes of at least the bodies that are in
+// a volume between two world times. Of Bodies it has all that ever are, on or off.
+func (l *Level) BodiesNear(dst []int, v Volume, from, to time.Duration) []int {
+	box := v.box()
+	if l.index != nil {
+		dst = l.index.bodies.Find(dst, &box)
+	}
+	for i := 0; l.index == nil && i < len(l.Bodies); i++ {
+		if bounds := l.Bodies[i].bounds(); bounds.Meets(&box) {
+			dst = append(dst, i)
+		}
+	}
+	if l.added == nil {
+		return dst
+	}
+	kept := len(dst)
+	dst = l.added.Near(dst, v, from, to)
+	for _, i := range dst[kept:] {
+		if l.added.Body(i) != nil {
+			dst[kept] = i
+			kept++
+		}
+	}
+	return dst[:kept]
+}
+
+// zonesNear is BodiesNear for zones, which it leaves in the query.
+func (l *Level) zonesNear(q *query, box *geom.Box, from, to time.Duration) {
+	q.zones = q.zones[:0]
+	q.near = q.near[:0]
+	if l.index != nil {
+		q.near = l.index.zones.Find(q.near, box)
+	}
+	for i := 0; l.index == nil && i < len(l.Zones); i++ {
+		q.near = append(q.near, i)
+	}
+	for _, i := range q.near {
+		q.zones = append(q.zones, &l.Zones[i])
+	}
+	if l.added == nil {
+		return
+	}
+	q.near = l.added.Near(q.near[:0], volumeOf(box), from, to)
+	for _, i := range q.near {
+		if zone := l.added.Zone(i); zone != nil && l.added.Exists(i, to) {
+			q.zones = append(q.zones, zone)
+		}
+	}
+}

@@ -1,0 +1,87 @@
+package collision
+
+import (
+	"math"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/geom"
+)
+
+// Earlier returns the same level so long before.
+func (m Moment) Earlier(by time.Duration) Moment {
+	m.time -= by
+	return m
+}
+
+// Zones appends the zones that c touches as it moves by delta. The way ends at the
+// moment and took so long, while the zones moved too. Those of the level come first, in order.
+func (m Moment) Zones(dst []*Zone, c Capsule, delta mgl64.Vec3, took time.Duration) []*Zone {
+	if m.level == nil || len(m.level.Zones) == 0 && m.level.added == nil || !c.isSound() || !geom.From(delta).Within(maxReach) {
+		return dst
+	}
+	shape, way := geom.Standing(geom.From(c.Position), c.Radius, c.Height), geom.From(delta)
+	var bounds geom.Box
+	shape.BoundWay(way, &bounds)
+	q := newQuery()
+	defer q.release()
+	m.level.zonesNear(q, &bounds, m.time-took, m.time)
+	for _, z := range q.zones {
+		local := shape
+		local.Low = geom.From(z.At(m.time - took).ToLocal(shape.Low.Vec3()))
+		end := geom.From(z.At(m.time).ToLocal(shape.Low.Add(way).Vec3()))
+		if z.touches(&local, end.Sub(local.Low)) {
+			dst = append(dst, z)
+		}
+	}
+	return dst
+}
+
+// touches reports whether a capsule touches the zone on a way, in the zone's own space.
+// It goes on by Newton's method, which cannot pass a convex shape.
+func (z *Zone) touches(c *geom.Capsule, way geom.Vec) bool {
+	const maxSteps = 64
+	share := 0.0
+	for range maxSteps {
+		gap := z.gapToAxis(c.Low.AddScaled(way, share), c.Length)
+		distance := gap.Len()
+		if distance <= c.Radius+geom.Slack {
+			return true
+		}
+		closing := -gap.Dot(way) / distance
+		if closing <= 0 {
+			return false
+		}
+		if share += (distance - c.Radius) / closing; share > 1 {
+			return false
+		}
+	}
+	return false
+}
+
+// gapToAxis returns the shortest way from the zone to the vertical segment that rises from low.
+func (z *Zone) gapToAxis(low geom.Vec, length float64) geom.Vec {
+	half := z.half()
+	p := geom.Vec{X: low.X, Y: geom.Clamp(0, low.Y, low.Y+length), Z: low.Z}
+	if z.Shape == components.SphereShape {
+		return pastRadius(p, half.X)
+	}
+	gap := geom.Vec{X: past(p.X, half.X), Z: past(p.Z, half.Z)}
+	if z.Shape == components.CylinderShape {
+		gap = pastRadius(p.Flat(), half.X)
+	}
+	return gap.Raised(past(p.Y, half.Y))
+}
+
+// past returns how far x is outside the range from -limit to limit.
+func past(x, limit float64) float64 { return math.Copysign(geom.Max(0, math.Abs(x)-limit), x) }
+
+func pastRadius(p geom.Vec, radius float64) geom.Vec {
+	length := p.Len()
+	if length <= radius {
+		return geom.Vec{}
+	}
+	return p.Scale(1 - radius/length)
+}

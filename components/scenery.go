@@ -1,0 +1,64 @@
+package components
+
+import (
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Shape is that of a zone. Each is upright, and lies about its centre.
+type Shape uint8
+
+// The shapes, and what each takes from a Size.
+const (
+	// BoxShape has all three as its sides.
+	BoxShape Shape = iota
+	// SphereShape has X as its diameter.
+	SphereShape
+	// CylinderShape has X as its diameter and Y as its height.
+	CylinderShape
+)
+
+// Scenery is a body or a zone that the server has made during play. Package
+// scenery writes it, and says where it is drawn. A client has the newest that it was sent.
+type Scenery struct {
+	Form   Form
+	Motion Motion
+	// Number is what Movement.Deck holds for those who ride it.
+	Number uint16
+	// Places counts the times that it has been put somewhere, which are not smoothed.
+	Places uint8
+	// Near is roughly where it is, for interest.
+	Near mgl64.Vec3 `net:"position,step=4"`
+}
+
+// Form is all of a piece of scenery that does not move.
+type Form struct {
+	Solid, Water bool
+	Shape        Shape
+	// Mesh and Material count from 1 in the plugin's lists, and are zero for none.
+	Mesh, Material uint16
+	Tag            uint16
+	Size           mgl64.Vec3 `net:"step=0.001"`
+	Data           [4]float32
+}
+
+// Motion is a pose at one world time, and how it goes on from there.
+type Motion struct {
+	Since time.Duration
+	// For is how long it goes on, or zero for ever.
+	For      time.Duration
+	Position mgl64.Vec3 `net:"step=0.001"`
+	Yaw      float64
+	Velocity mgl64.Vec3
+	Spin     float64
+}
+
+// Riding is where a character's last move had the piece of scenery that it stands on.
+// It is the framework's to write.
+type Riding struct {
+	// Deck is zero unless there is one.
+	Deck     uint16
+	Position mgl64.Vec3
+	Yaw      float64
+}

@@ -1,0 +1,70 @@
+package scenery
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/world"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Steer has a body or a zone go on from where it is, in metres and degrees a second.
+// Nothing stops it. It can be called in every tick.
+func Steer(app *ecs.App, e ecs.Entity, velocity mgl64.Vec3, spin float64) error {
+	return change(app, e, "steering", func(c *components.Scenery) {
+		c.Motion.Velocity = velocity
+		c.Motion.Spin = spin
+	})
+}
+
+// Drive takes it straight to a place in a time, and stops it there. Clients know
+// of the stop in advance, so unlike one by Steer it is not overshot.
+func Drive(app *ecs.App, e ecs.Entity, to mgl64.Vec3, in time.Duration) error {
+	if in <= 0 {
+		return fmt.Errorf("driving: the time is %v, want more than 0", in)
+	}
+	return change(app, e, "driving", func(c *components.Scenery) {
+		c.Motion.Velocity = exact.Scale(to.Sub(c.Motion.Position), 1/in.Seconds())
+		c.Motion.For = in
+	})
+}
+
+// Place puts it somewhere at once, at rest. Riders go with it, as far as walls let them.
+func Place(app *ecs.App, e ecs.Entity, position mgl64.Vec3, yaw float64) error {
+	return change(app, e, "placing", func(c *components.Scenery) {
+		c.Motion.Position = position
+		c.Motion.Yaw = yaw
+		c.Places++
+	})
+}
+
+// change lets edit give a motion to a piece that has been brought to rest where it is.
+func change(app *ecs.App, e ecs.Entity, doing string, edit func(c *components.Scenery)) error {
+	server, s, err := serverOf(app)
+	if err != nil {
+		return fmt.Errorf("%s: %w", doing, err)
+	}
+	old := ecs.Get[components.Scenery](app, e)
+	if old == nil {
+		return fmt.Errorf("%s: entity %d is no body or zone", doing, e.ID())
+	}
+	c, pose := *old, (*world.Motion)(&old.Motion).At(server.Time())
+	c.Motion = components.Motion{Since: server.Time(), Position: pose.Position, Yaw: pose.Yaw}
+	edit(&c)
+	if err := s.Check(&c); err != nil {
+		return fmt.Errorf("%s entity %d: %w", doing, e.ID(), err)
+	}
+	// A course that stays as it is costs no bytes.
+	if m := &c.Motion; m.For == 0 && old.Motion.For == 0 && m.Velocity == pose.Velocity && m.Spin == pose.Spin && c.Places == old.Places {
+		return nil
+	}
+	c.Near = c.Motion.Position
+	*old = c
+	s.Note(systems.IDOf(app, e), &c, false)
+	return nil
+}

@@ -1,0 +1,59 @@
+package scenery
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// usual is how many zones a question finds with no allocation.
+const usual = 32
+
+// In yields the zones that the character's capsule touches, where it is now.
+func In(m *systems.Move) iter.Seq[*collision.Zone] {
+	return func(yield func(*collision.Zone) bool) {
+		var room [usual]*collision.Zone
+		slices.Values(m.Level().Zones(room[:0], capsuleAt(m, m.State.Position), mgl64.Vec3{}, 0))(yield)
+	}
+}
+
+// Crossed yields, once each, the zones that it has touched so far in this move. In
+// systems.Finish that is the whole move, so no frame is long enough to miss one, nor any zone fast enough.
+func Crossed(m *systems.Move) iter.Seq[*collision.Zone] {
+	return func(yield func(*collision.Zone) bool) {
+		var room [usual]*collision.Zone
+		slices.Values(crossed(m, room[:0]))(yield)
+	}
+}
+
+func crossed(m *systems.Move, zones []*collision.Zone) []*collision.Zone {
+	var length float64
+	for from, to := range m.Path() {
+		length += exact.Distance(from, to)
+	}
+	// Each leg has its share of the move's time.
+	left := m.Delta
+	for from, to := range m.Path() {
+		took := left
+		if leg := exact.Distance(from, to); leg < length {
+			took = time.Duration(float64(left) * (leg / length))
+			length -= leg
+		}
+		left -= took
+		known := len(zones)
+		zones = m.Level().Earlier(left).Zones(zones, capsuleAt(m, from), to.Sub(from), took)
+		fresh := slices.DeleteFunc(zones[known:], func(z *collision.Zone) bool { return slices.Contains(zones[:known], z) })
+		zones = zones[:known+len(fresh)]
+	}
+	return zones
+}
+
+func capsuleAt(m *systems.Move, foot mgl64.Vec3) collision.Capsule {
+	return collision.Capsule{Position: foot, Radius: m.State.Capsule.Radius, Height: m.State.Capsule.Height}
+}
