@@ -10,6 +10,9 @@ import (
 	"github.com/surefoot-go/surefoot/internal/geom"
 )
 
+// Time returns the moment's world time.
+func (m Moment) Time() time.Duration { return m.time }
+
 // Earlier returns the same level so long before.
 func (m Moment) Earlier(by time.Duration) Moment {
 	m.time -= by

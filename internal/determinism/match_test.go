@@ -15,6 +15,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/examples/changing"
 	"github.com/surefoot-go/surefoot/examples/dash"
 	"github.com/surefoot-go/surefoot/examples/mud"
 	"github.com/surefoot-go/surefoot/net/simlink"
@@ -25,6 +26,7 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/lagcomp"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
+	"github.com/surefoot-go/surefoot/plugins/scenery"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
 	"github.com/surefoot-go/surefoot/plugins/stance"
@@ -141,13 +143,30 @@ func referee(t *testing.T, match *harness.Match, seen map[string]int) {
 	ecs.On(app, func(e ecs.Entity, _ systems.FellOut) { require.NoError(t, match.Server.Respawn(e, vec{0, 3, -7}, 0)) })
 }
 
+// helmsman has the server steer a deck about, with a zone of mud beside it.
+func helmsman(t *testing.T, match *harness.Match) {
+	app, random := match.App, rand.New(rand.NewPCG(3, 3))
+	deck, err := scenery.Build(app, scenery.Body{Size: vec{4, 0.2, 4}, Position: vec{5, 0.1, -2}})
+	require.NoError(t, err)
+	_, err = changing.Splash(app, vec{-7, 0, -2})
+	require.NoError(t, err)
+	require.NoError(t, app.AddSystem(ecs.Logic, "helm", func(time.Duration) error {
+		if random.IntN(20) > 0 {
+			return nil
+		}
+		pose, _ := scenery.PoseOf(app, deck)
+		goal := vec{float64(random.IntN(7) + 1), 0.1, float64(random.IntN(7) - 4)}
+		return scenery.Steer(app, deck, exact.Scale(goal.Sub(pose.Position), 0.5), float64(random.IntN(61)-30))
+	}))
+}
+
 func TestOneMatchGivesOneHash(t *testing.T) {
 	world, settings := level(t), components.DefaultSettings()
 	settings.Blocks, settings.Standable, settings.Mass = true, true, 80
 	match, err := harness.New(harness.Config{Seed: 1, TickRate: 50, Plugins: func() []ecs.Plugin {
 		return []ecs.Plugin{
 			systems.Movement{Level: world, Settings: &settings}, sprint.Plugin{}, stamina.Plugin{}, stance.Plugin{}, gait.Plugin{}, turninplace.Plugin{},
-			modifier.Plugin{}, forced.Plugin{}, clientauth.Plugin{}, dash.Plugin{}, gun,
+			modifier.Plugin{}, forced.Plugin{}, clientauth.Plugin{}, dash.Plugin{}, gun, scenery.Plugin{}, changing.Mud,
 			ladder.Plugin{Ladders: []ladder.Ladder{{Foot: vec{0, 0, -6}, Height: 2.5, Width: 4}}},
 			mud.Plugin{Zones: []collision.Volume{{Min: vec{-3, -1, 4}, Max: vec{2, 1, 9}}}},
 		}
@@ -160,6 +179,7 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 	lightweight, err := match.Server.Spawn(vec{2, 0, 2}, 0)
 	require.NoError(t, err)
 	ecs.Get[components.Settings](match.App, lightweight).Mass = 40
+	helmsman(t, match)
 	var players []*harness.Player
 	for i, fps := range []float64{30, 60, 75, 60} {
 		p, err := match.Join(harness.PlayerConfig{FPS: fps, Link: simlink.Conditions{RTT: 120 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.03}})
@@ -179,7 +199,7 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 		require.NoError(t, match.Run(time.Second))
 	}
 
-	for _, what := range []string{"hit", "slope", "deck", "ice", "swimming", "climbing", "contact"} {
+	for _, what := range []string{"hit", "slope", "deck", "steered deck", "ice", "swimming", "climbing", "contact"} {
 		assert.Greater(t, seen[what], 50, "the match should cover: %s", what)
 	}
 	for _, p := range players {
@@ -193,11 +213,12 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 
 func note(seen map[string]int, state *components.Movement) {
 	for what, now := range map[string]bool{
-		"slope":    state.Grounded() && state.Floor[1] < 0.95,
-		"deck":     state.Deck != 0,
-		"ice":      state.Grounded() && state.Grip < 1,
-		"swimming": state.Mode == components.Swimming,
-		"climbing": state.Mode >= components.FirstCustomMode,
+		"slope":        state.Grounded() && state.Floor[1] < 0.95,
+		"deck":         state.Deck != 0,
+		"steered deck": state.Deck > 1,
+		"ice":          state.Grounded() && state.Grip < 1,
+		"swimming":     state.Mode == components.Swimming,
+		"climbing":     state.Mode >= components.FirstCustomMode,
 	} {
 		if now {
 			seen[what]++

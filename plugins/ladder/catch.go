@@ -13,22 +13,22 @@ func (c *climber) catch(m *systems.Move) {
 	if !c.mayGrab(m) {
 		return
 	}
-	for i := range c.frames {
-		f := &c.frames[i]
+	c.each(m, func(number uint16, f frame) bool {
 		position, passed := f.passed(m)
 		if !passed {
-			continue
+			return true
 		}
 		// A landing has been reported, and cannot be taken back.
 		landed := m.State.Grounded() && position[1] > m.State.Position[1]+m.Settings.StepHeight
-		if at := f.locate(position); !landed && f.holds(m, at) && c.wants(m, f, at) {
+		if at := f.locate(position); !landed && f.holds(m, at) && c.wants(m, &f, at) {
 			m.State.Position = position
-			c.getOn(m, i)
+			c.getOn(m, number)
 			m.Slide(mgl64.Vec3{})
 			c.state.Of(m).velocity = m.State.Velocity
-			return
+			return false
 		}
-	}
+		return true
+	})
 }
 
 // passed returns where the move came within reach of the ladder, if it began and

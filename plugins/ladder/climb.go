@@ -86,13 +86,12 @@ func (c *climber) grab(m *systems.Move) {
 	if !c.mayGrab(m) {
 		return
 	}
-	for i := range c.frames {
-		f := &c.frames[i]
-		if at := f.locate(m.State.Position); f.holds(m, at) && c.wants(m, f, at) {
-			c.getOn(m, i)
-			return
+	c.each(m, func(number uint16, f frame) bool {
+		if at := f.locate(m.State.Position); f.holds(m, at) && c.wants(m, &f, at) {
+			c.getOn(m, number)
 		}
-	}
+		return s.Ladder == 0
+	})
 }
 
 // mayGrab reports whether the character is free to get on a ladder.
@@ -102,9 +101,9 @@ func (c *climber) mayGrab(m *systems.Move) bool {
 	return !idle && ownFeet && c.state.Of(m).regrab == 0 && !m.Rooted && !m.AbilitiesBlocked() && !m.Forced() && !m.Input.Jump
 }
 
-func (c *climber) getOn(m *systems.Move, index int) {
+func (c *climber) getOn(m *systems.Move, number uint16) {
 	s := c.state.Of(m)
-	s.Ladder, s.velocity = uint16(index+1), m.State.Velocity
+	s.Ladder, s.velocity = number, m.State.Velocity
 	m.State.Mode, m.State.AirJumpsUsed, m.State.CoyoteLeft, m.State.JumpBufferLeft = c.mode.ID(), 0, 0, 0
 }
 
@@ -123,11 +122,12 @@ func (c *climber) wants(m *systems.Move, f *frame, at place) bool {
 // climb is the mode's step. Where it lets go, the motor makes the move.
 func (c *climber) climb(m *systems.Move) {
 	s := c.state.Of(m)
-	if s.Ladder == 0 || int(s.Ladder) > len(c.frames) {
+	ladder, found := c.held(m, s.Ladder)
+	if !found {
 		letGo(m, s, components.Falling)
 		return
 	}
-	f := &c.frames[s.Ladder-1]
+	f := &ladder
 	at, held := f.locate(m.State.Position), m.Rooted || m.AbilitiesBlocked()
 	in, right := f.push(m)
 	rise := c.rise(m, in)

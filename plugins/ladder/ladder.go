@@ -33,6 +33,9 @@ type Ladder struct {
 // Plugin adds ladders.
 type Plugin struct {
 	Ladders []Ladder
+	// ZoneTag, unless it is zero, makes a ladder of each box zone that has it. The
+	// ladder is the zone's -Z face, climbed from inside. One that moves does not carry a climber.
+	ZoneTag uint16
 	// Speed is that of climbing. Default 2.5 m/s.
 	Speed float64
 	// JumpOff is the speed away from the ladder of a jump. Default 3 m/s.
@@ -49,7 +52,7 @@ type State struct {
 	// velocity is as the last climb left it. Any other is a knockback.
 	velocity mgl64.Vec3
 	regrab   time.Duration
-	// Ladder is the one that it is on, as an index in Plugin.Ladders plus one, or zero.
+	// Ladder is the one that it is on, as an index in Plugin.Ladders plus one, or zero. A zone is 65535.
 	Ladder uint16 `net:"proxy,discrete"`
 }
 

@@ -39,8 +39,10 @@ type Map struct {
 	Level *collision.Level
 	// Geometry is all that stands still, for drawing.
 	Geometry collision.Geometry
-	// Bodies are the moving bodies' triangles, each in its own space.
+	// Bodies are the moving bodies' triangles, each in its own space: the level's, and then those of Pieces.
 	Bodies []collision.Geometry
+	// Pieces are the meshes of what the server makes during play.
+	Pieces []*collision.Mesh
 	// Ladders have no triangles.
 	Ladders []ladder.Ladder
 	// Mud is the space above the floor of that material.
@@ -83,6 +85,10 @@ var arena = sync.OnceValue(func() *Map {
 		Water:         []collision.Volume{pool.volume(-poolDepth, -0.25)},
 		Surfaces:      []collision.Surface{{Material: MaterialIce, Friction: 0.1}},
 		FallOutHeight: new(-12.0),
+	}
+	for _, piece := range []collision.Geometry{Wall: wall(), Raft: raft()} {
+		m.Bodies = append(m.Bodies, piece)
+		m.Pieces = append(m.Pieces, mesh(piece))
 	}
 	return m
 })

@@ -11,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/gait"
 	"github.com/surefoot-go/surefoot/plugins/ladder"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
+	"github.com/surefoot-go/surefoot/plugins/scenery"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
 	"github.com/surefoot-go/surefoot/plugins/stance"
@@ -33,6 +34,8 @@ func Plugins() []ecs.Plugin {
 			ecs.Func("arena.players", buildPlayers),
 			ecs.Func("arena.lab", buildLab),
 			ecs.Func("arena.switching", buildSwitching),
+			ecs.Func("arena.walls", buildWalls),
+			scenery.Plugin{Meshes: Arena().Pieces},
 			heavy(settings),
 		},
 	)

@@ -16,6 +16,7 @@ import (
 	"github.com/surefoot-go/surefoot/examples/mud"
 	"github.com/surefoot-go/surefoot/plugins/ladder"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
+	"github.com/surefoot-go/surefoot/plugins/scenery"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
 	"github.com/surefoot-go/surefoot/plugins/stance"
@@ -60,10 +61,15 @@ func (s *Session) compose(dt time.Duration, frames int) {
 		}
 		f.Figures = append(f.Figures, figure)
 	})
-	for i := range arena.Bodies {
+	for i := range arena.Level.Bodies {
 		pose := arena.Level.Pose(i, s.client.Time())
-		f.Bodies = append(f.Bodies, Body{narrow(pose.Position), float32(pose.Yaw)})
+		f.Bodies = append(f.Bodies, Body{narrow(pose.Position), float32(pose.Yaw), float32(i)})
 	}
+	ecs.Each(s.app, func(e ecs.Entity, piece *components.Scenery) {
+		if pose, ok := scenery.PoseOf(s.app, e); ok && piece.Form.Mesh != 0 {
+			f.Bodies = append(f.Bodies, Body{narrow(pose.Position), float32(pose.Yaw), float32(len(arena.Level.Bodies) + int(piece.Form.Mesh) - 1)})
+		}
+	})
 	ecs.Each(s.app, func(_ ecs.Entity, pickup *game.Pickup) {
 		f.Pickups = append(f.Pickups, Pickup{narrow(pickup.Position), flag[float32](pickup.Ready)})
 	})

@@ -32,10 +32,11 @@ const (
 	Aim
 	NextWeapon
 	SwitchKind
+	RaiseWall
 	Weapon1
 )
 
-var buttonNames = []string{"jump", "sprint", "crouch", "prone", "walk", "dash", "fire", "aim", "nextWeapon", "switchKind", "weapon1", "weapon2", "weapon3", "weapon4"}
+var buttonNames = []string{"jump", "sprint", "crouch", "prone", "walk", "dash", "fire", "aim", "nextWeapon", "switchKind", "raiseWall", "weapon1", "weapon2", "weapon3", "weapon4"}
 
 func (b Buttons) has(button Buttons) bool { return b&button != 0 }
 
@@ -138,6 +139,10 @@ func (s *Session) steer(time.Duration) error {
 
 	if pressed.has(SwitchKind) {
 		_ = systems.SendToServer(s.client, game.SwitchKind{}) // the link may have just closed
+	}
+
+	if pressed.has(RaiseWall) {
+		_ = systems.SendToServer(s.client, game.RaiseWall{})
 	}
 
 	attack := ecs.Get[game.AttackInput](app, own)

@@ -48,10 +48,11 @@ type Figure struct {
 	Snared, Rooted, Stunned, Boosted, Muddy float32
 }
 
-// Body is the pose of one of the level's moving bodies.
+// Body is the pose of a moving body.
 type Body struct {
 	Position mgl32.Vec3
-	Yaw      float32
+	// Shape is its index in game.Map.Bodies.
+	Yaw, Shape float32
 }
 
 // Pickup is a place where a boost appears.

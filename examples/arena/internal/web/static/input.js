@@ -7,12 +7,12 @@ const KEYS = {
   KeyW: 'forward', KeyS: 'back', KeyA: 'left', KeyD: 'right',
   ArrowLeft: 'lookLeft', ArrowRight: 'lookRight', ArrowUp: 'lookUp', ArrowDown: 'lookDown',
   Space: 'jump', ShiftLeft: 'sprint', ShiftRight: 'sprint', KeyC: 'crouch', KeyZ: 'prone', KeyX: 'walk', KeyV: 'dash',
-  KeyF: 'fire', Mouse0: 'fire', Mouse2: 'aim', KeyR: 'nextWeapon', KeyK: 'switchKind',
+  KeyF: 'fire', Mouse0: 'fire', Mouse2: 'aim', KeyR: 'nextWeapon', KeyK: 'switchKind', KeyG: 'raiseWall',
   Digit1: 'weapon1', Digit2: 'weapon2', Digit3: 'weapon3', Digit4: 'weapon4',
   KeyQ: 'snareMe', KeyE: 'nextDelivery', KeyL: 'toggleLab',
 };
 // By index in the standard gamepad layout.
-const PAD = { 0: 'jump', 1: 'crouch', 2: 'prone', 3: 'snareMe', 4: 'dash', 5: 'nextWeapon', 6: 'aim', 7: 'fire', 10: 'sprint', 12: 'nextDelivery', 13: 'switchKind' };
+const PAD = { 0: 'jump', 1: 'crouch', 2: 'prone', 3: 'snareMe', 4: 'dash', 5: 'nextWeapon', 6: 'aim', 7: 'fire', 10: 'sprint', 12: 'nextDelivery', 13: 'switchKind', 14: 'raiseWall' };
 const DEAD_ZONE = 0.16;
 const DEGREES_A_PIXEL = 0.12;
 const DEGREES_A_SECOND = 170;

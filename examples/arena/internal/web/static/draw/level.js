@@ -74,7 +74,7 @@ export class LevelMesh {
   }
 
   drawSolid(use, poses) {
-    poses.forEach(({ position, yaw }, i) => this.drawPart(use, this.bodies[i], [...position, yaw * RADIAN]));
+    poses.forEach(({ position, yaw, shape }) => this.drawPart(use, this.bodies[shape], [...position, yaw * RADIAN]));
     this.drawPart(use, this.still, STILL);
   }
 

@@ -1,0 +1,80 @@
+package scenery_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/plugins/scenery"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// orbit is a path of a game's own, which states its bounds.
+type orbit struct{ centre vec }
+
+func (o orbit) At(t time.Duration) collision.Pose {
+	return collision.Pose{Position: o.centre.Add(exact.Forward(10 * t.Seconds()))}
+}
+
+func (o orbit) Bounds() collision.Volume {
+	return collision.Volume{Min: o.centre.Sub(vec{1, 0, 1}), Max: o.centre.Add(vec{1, 0, 1})}
+}
+
+// BenchmarkDistant has 1,000 characters run in circles on hills, ringed by no bodies or by 1,000.
+func BenchmarkDistant(b *testing.B) {
+	const characters, bodies = 1000, 1000
+	heights := make([][]float64, 101)
+	for row := range heights {
+		for column := range heights {
+			heights[row] = append(heights[row], float64((row*7+column*13)%5)/10)
+		}
+	}
+	hills, err := collision.NewMesh(collision.Must(collision.Heightfield(heights, 1)).Moved(vec{-50, 0, -50}))
+	require.NoError(b, err)
+	box, err := collision.NewMesh(collision.Box(vec{}, vec{1, 1, 1}))
+	require.NoError(b, err)
+	placeOf := func(i int) vec { return exact.Scale(exact.Forward(float64(i)*360/bodies), 200) }
+	for _, kind := range []string{"none", "level's", "made"} {
+		level := &collision.Level{Solid: hills}
+		plugins := []ecs.Plugin{systems.Movement{Level: level}, &systems.Server{}}
+		for i := 0; kind == "level's" && i < bodies; i++ {
+			level.Bodies = append(level.Bodies, collision.Body{Name: string(rune('a' + i)), Mesh: box, Path: orbit{placeOf(i)}})
+		}
+		if kind == "made" {
+			plugins = append(plugins, scenery.Plugin{})
+		}
+		app, err := ecs.New(plugins...)
+		require.NoError(b, err)
+		server := systems.ServerOf(app)
+		for i := 0; kind == "made" && i < bodies; i++ {
+			require.NoError(b, scenery.Steer(app, build(b, app, vec{1, 1, 1}, placeOf(i)), vec{0, 0.01, 0}, 10))
+		}
+		for i := range characters {
+			_, err := server.Spawn(vec{float64(i%32*2 - 32), 1, float64(i/32*2 - 32)}, 0)
+			require.NoError(b, err)
+		}
+		var start time.Time
+		var moving time.Duration
+		require.NoError(b, app.AddSystem(ecs.Simulate, "start", func(time.Duration) error { start = time.Now(); return nil }, ecs.Before(systems.ServerMove), ecs.After(scenery.AdvanceSystem)))
+		require.NoError(b, app.AddSystem(ecs.Simulate, "stop", func(time.Duration) error { moving += time.Since(start); return nil }, ecs.RightAfter(systems.ServerMove)))
+		b.Run(kind+"/move", func(b *testing.B) {
+			moving = 0
+			for b.Loop() {
+				way := exact.Forward(90 * server.Time().Seconds())
+				ecs.Each(app, func(_ ecs.Entity, input *components.Input) { input.Stick = [2]float64{way[0], way[2]} })
+				require.NoError(b, app.Update(time.Second/60))
+			}
+			b.ReportMetric(float64(moving)/float64(b.N*characters), "ns/move")
+		})
+		b.Run(kind+"/ray", func(b *testing.B) {
+			for yaw := 0.0; b.Loop(); yaw++ {
+				server.Level().Ray(vec{0, 2, 0}, exact.AddScaled(vec{0, -2, 0}, exact.Forward(yaw), 30))
+			}
+		})
+	}
+}
