@@ -69,7 +69,7 @@ const (
 	CauseTiming
 	// CauseCheck is an OnCheck hook.
 	CauseCheck
-	// CauseWorld is a door that was just switched, or a move that named too old a snapshot.
+	// CauseWorld is a move that named too old a snapshot, or had not heard of a switch in time.
 	CauseWorld
 )
 

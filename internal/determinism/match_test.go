@@ -36,10 +36,10 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "e55de91172b345f5"
+const pinned = "91fae09f86d2156a"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "33b5b45af021f37d"
+const pinnedPackets = "74248d5bfc3e34e4"
 
 const moves = 100_000
 

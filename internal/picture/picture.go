@@ -47,6 +47,8 @@ type Seen struct {
 	// Velocity is relative to the deck.
 	Velocity  mgl64.Vec3
 	Teleports uint8
+	// Deck is the one that it stands on, or zero.
+	Deck uint16
 }
 
 // See places the character. It depends on nothing but the rows and the viewer's two times.
@@ -93,6 +95,9 @@ func (v *View) seeOnDecks(seen *Seen) {
 		space = spaceIn(f, v.Span.From, now)
 	}
 	seen.Place, seen.Velocity = v.placeBy(space)
+	if !space.Coasting {
+		seen.Deck = space.Deck
+	}
 	actual, _ := v.placeBy(world.Space{})
 	ahead := v.WorldTime - now
 	ease := min(max(ahead.Abs()*3/2, minEase), maxEase)

@@ -21,7 +21,7 @@ func (s *Set) Interpolate(dt, worldTime time.Duration) {
 		for _, e := range s.entities {
 			e.isScenery = !e.despawning && (s.isSettled(e) || s.showScenery(e))
 		}
-		scenery.Advance(worldTime, func(id components.NetID) bool { return s.byID[id] != nil })
+		scenery.Advance(worldTime, func(id components.NetID) bool { return s.byID[id] != nil && s.byID[id].isScenery })
 	}
 	for _, e := range s.entities {
 		if e.isScenery {

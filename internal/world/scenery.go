@@ -26,6 +26,8 @@ type Scenery struct {
 	tracks []*Track
 	// last is the slot that was last given out, and waters counts the zones of water.
 	last, waters int
+	// levelBodies counts the level's own, whose numbers come first.
+	levelBodies int
 	filing
 }
 
@@ -44,6 +46,9 @@ func (s *Scenery) SetTime(now time.Duration) { s.now = now }
 
 // FreeNumber returns one that no piece has had for a while.
 func (s *Scenery) FreeNumber() (uint16, error) {
+	if s.levelBodies >= FirstNumber {
+		return 0, fmt.Errorf("the level has %d bodies, and leaves room for scenery only with %d or fewer", s.levelBodies, FirstNumber-1)
+	}
 	for range MaxPieces {
 		s.last = (s.last + 1) % MaxPieces
 		if number := uint16(FirstNumber + s.last); s.Track(number) == nil {
@@ -98,7 +103,7 @@ func (s *Scenery) formOf(id components.NetID, c *components.Scenery) form {
 // smooth, the shift of a body that has been steered is hidden.
 func (s *Scenery) Note(id components.NetID, c *components.Scenery, smooth bool) {
 	k := s.Track(c.Number)
-	isNew := k == nil || k.ID != id || k.gone != forever
+	isNew := k == nil || k.ID != id || k.gone != forever || k.of != c.Form
 	if isNew {
 		k = s.add(id, c, smooth)
 	}

@@ -95,3 +95,31 @@ func (w *World) OnDeck(state *components.Movement, clock *components.Clock) Plac
 	here := w.Level.Pose(int(state.Deck)-1, clock.World)
 	return Place{here.ToWorld(met.ToLocal(place.Position)), exact.WrapAngle(place.Yaw + exact.Turn(met.Yaw, here.Yaw))}
 }
+
+// DeckAsDrawn returns where a client had a piece of scenery at a recent world time, by the sets that
+// its moves have named. Without hidden, that leaves out the offset by which it smooths the piece.
+func (h *History) DeckAsDrawn(deck uint16, t time.Duration, hidden bool) (pose collision.Pose, ok bool) {
+	var last collision.Path
+	var offset mgl64.Vec3
+	var yaw float64
+	for _, spell := range h.Spells {
+		body := h.Named(spell.Name).Pieces.Body(int(deck) - 1)
+		if body == nil || spell.Since > t {
+			continue
+		}
+		if last != nil && hidden {
+			before, after := last.At(spell.Since), body.Path.At(spell.Since)
+			left := exact.Exp(-float64(t-spell.Since) / float64(hideTime))
+			offset = exact.AddScaled(offset, before.Position.Sub(after.Position), left)
+			yaw += float64(exact.Turn(after.Yaw, before.Yaw) * left)
+		}
+		last = body.Path
+	}
+	if last == nil {
+		return pose, false
+	}
+	pose = last.At(t)
+	pose.Position = pose.Position.Add(offset)
+	pose.Yaw += yaw
+	return pose, true
+}

@@ -58,6 +58,7 @@ func (w *World) Use(scenery *Scenery) {
 	w.Level = w.Given
 	if scenery != nil && scenery.InUse {
 		w.Scenery = scenery
+		scenery.levelBodies = len(w.Given.Bodies)
 		w.Level = w.Given.With(scenery)
 	} else if len(w.Given.Bodies)+len(w.Given.Zones) > 0 {
 		w.Level = w.Given.With(nil)

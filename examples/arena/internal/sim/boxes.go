@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -63,19 +64,19 @@ func (s *scenario) checkBoxes() error {
 	standing := map[string]bool{}
 	for _, step := range s.steps {
 		if b := step.build; b != nil {
-			if standing[b.name] {
+			if standing[strings.ToLower(b.name)] {
 				return fmt.Errorf("step %d: build: there is a box named %q already", step.number, b.name)
 			}
-			standing[b.name] = true
+			standing[strings.ToLower(b.name)] = true
 		}
-		if c := step.steer; c != nil && !standing[c.name] {
+		if c := step.steer; c != nil && !standing[strings.ToLower(c.name)] {
 			return fmt.Errorf("step %d: steer: there is no box named %q at that time", step.number, c.name)
 		}
 		if name := step.demolish; name != nil {
-			if !standing[*name] {
+			if !standing[strings.ToLower(*name)] {
 				return fmt.Errorf("step %d: demolish: there is no box named %q at that time", step.number, *name)
 			}
-			delete(standing, *name)
+			delete(standing, strings.ToLower(*name))
 		}
 	}
 	return nil
@@ -93,16 +94,16 @@ func (b *boxes) apply(app *ecs.App, s *step) error {
 		if err != nil {
 			return err
 		}
-		b.onServer[box.name] = e
+		b.onServer[strings.ToLower(box.name)] = e
 		b.names[systems.IDOf(app, e)] = box.name
 	}
 	if c := s.steer; c != nil {
-		if err := scenery.Steer(app, b.onServer[c.name], c.velocity, c.spin); err != nil {
+		if err := scenery.Steer(app, b.onServer[strings.ToLower(c.name)], c.velocity, c.spin); err != nil {
 			return err
 		}
 	}
 	if s.demolish != nil {
-		return systems.ServerOf(app).Despawn(b.onServer[*s.demolish])
+		return systems.ServerOf(app).Despawn(b.onServer[strings.ToLower(*s.demolish)])
 	}
 	return nil
 }

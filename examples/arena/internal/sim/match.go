@@ -69,9 +69,6 @@ func (t timeline) lineAt(line int) time.Duration { return t.dial + t.frames(t.le
 func newMatch(s *scenario, folder string) (*match, error) {
 	m := &match{scenario: s, timeline: s.timeline(), pilot: pilot{look: s.yaw}}
 	m.boxes = boxes{map[string]ecs.Entity{}, map[components.NetID]string{}}
-	if err := s.checkBoxes(); err != nil {
-		return nil, err
-	}
 	level, err := s.buildLevel(folder, m.timeline.start)
 	if err != nil {
 		return nil, err

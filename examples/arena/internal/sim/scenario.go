@@ -109,6 +109,9 @@ func readScenario(r io.Reader) (*scenario, error) {
 		s.steps[i].number = i + 1
 	}
 	slices.SortStableFunc(s.steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
+	if err := s.checkBoxes(); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 
