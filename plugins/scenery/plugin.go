@@ -12,7 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// AdvanceSystem, for ecs.Before and ecs.After, notes on the server what has moved or gone.
+// AdvanceSystem is the server's system that notes what has moved or gone, just before systems.ServerMove.
 const AdvanceSystem = "scenery.advance"
 
 // Plugin lets the server change the world. Both ends list it alike.
@@ -34,7 +34,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	}{Materials: p.Materials}
 	for i, mesh := range p.Meshes {
 		if mesh == nil {
-			return fmt.Errorf("Meshes[%d] is nil", i)
+			return fmt.Errorf("its Meshes[%d] is nil", i)
 		}
 		shared.Meshes = append(shared.Meshes, mesh.Hash())
 	}
