@@ -107,6 +107,7 @@ func meet(t *testing.T, links [2]time.Duration, speed, apart float64, stick func
 
 // With -v, this prints the table in docs/contact.md.
 func TestWhatMeetingCosts(t *testing.T) {
+	skipIfShort(t)
 	until := func(turn time.Duration, first, then mgl64.Vec2) func(time.Duration) mgl64.Vec2 {
 		return func(since time.Duration) mgl64.Vec2 {
 			switch {
@@ -185,6 +186,7 @@ func pen() (walls collision.Geometry) {
 }
 
 func TestAMeleeCostsNoCorrection(t *testing.T) {
+	skipIfShort(t)
 	turntable := collision.Body{Name: "deck", Mesh: mesh(t, pen()), Path: collision.Shuttle{To: mgl64.Vec3{0, 0, 0}, Period: 8 * second, Spin: 30}}
 	for name, g := range map[string]game{
 		"on the level":        contactGame(t, &collision.Level{Solid: mesh(t, pen())}, nil),
@@ -346,6 +348,7 @@ func TestWhoeverBlocksIsSentWhateverTheInterest(t *testing.T) {
 }
 
 func TestBlockingHoldsInACrowdOverTheBudget(t *testing.T) {
+	skipIfShort(t)
 	settings := components.DefaultSettings()
 	settings.Blocks = true
 	g := newGame(t, &systems.Server{Limits: systems.Limits{Bandwidth: 12_000}}, systems.Movement{Settings: &settings}, circling)

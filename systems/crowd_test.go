@@ -220,6 +220,7 @@ func (p throttled) Build(*ecs.App) error {
 }
 
 func TestTheBudgetBacksOffOnANarrowLinkAndRecovers(t *testing.T) {
+	skipIfShort(t)
 	for _, depth := range []time.Duration{40 * ms, 2 * second} {
 		t.Run(fmt.Sprint("a queue of ", depth), func(t *testing.T) {
 			g := newGame(t, nil, circling)
@@ -273,5 +274,12 @@ func TestALargeMatchIsSentInShiftsAndNobodyMissesASnapshot(t *testing.T) {
 	for _, p := range viewers {
 		pose, _ := g.Server.Rewind(walker, p.Client.ProxyTime(), p.Client.Time())
 		require.Less(t, exact.Distance(pose.Position, harness.Seen[components.Shown](p, walker).Position), 0.005)
+	}
+}
+
+// skipIfShort is for a long match on one goroutine, which under the race detector takes minutes and shows nothing.
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long match")
 	}
 }

@@ -58,6 +58,7 @@ var senses = ecs.Func("senses", func(app *ecs.App) error {
 })
 
 func TestAStepSeesWhoIsNearAndOwnerAndServerAgree(t *testing.T) {
+	skipIfShort(t)
 	g := newGame(t, nil, senses, circling)
 	p := g.joinAt(mgl64.Vec3{}, rough, 144)
 	var ids []components.NetID

@@ -36,10 +36,10 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "91fae09f86d2156a"
+const pinned = "56b1b6c670a051bc"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "74248d5bfc3e34e4"
+const pinnedPackets = "95dafbd832a729b8"
 
 const moves = 100_000
 

@@ -29,8 +29,6 @@ type Outcome struct {
 type Motor struct {
 	Level    *collision.Level
 	Switches []collision.Switch
-	// HasPieces says that Level has additions, which no Cache knows of.
-	HasPieces bool
 	// DeckWas, if Rides, is where the last move had the character's deck. Level may know better by now.
 	DeckWas collision.Pose
 	Rides   bool
@@ -63,8 +61,9 @@ type Motor struct {
 	// a move that leaves or reaches the deck.
 	ahead vec
 
-	world surroundings
-	trail trail
+	world  surroundings
+	pieces pieces
+	trail  trail
 	// planes are what the last slide met. A walker's are horizontal, and faces are their true normals.
 	planes, faces planes
 	intent        intent

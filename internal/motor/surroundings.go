@@ -26,7 +26,7 @@ type surroundings struct {
 	picked   []*geom.Tri
 	received collision.Geometry
 	search   geom.Search
-	// met are the bodies that Begin goes through, found those that are gathered, and probed those of a Cache.
+	// met are the bodies that Begin goes through, found those that are gathered, and probed those of a wider search.
 	met, found, probed []int
 	// spare serves characters that bring no Cache.
 	spare Cache
@@ -112,20 +112,6 @@ func (m *Motor) gather(b *geom.Box) {
 			w.scene.Add(geom.From(t.A), geom.From(t.B), geom.From(t.C), t.Material, 0)
 		}
 	}
-}
-
-func (m *Motor) hasBodies() bool { return m.Level != nil && (m.HasPieces || len(m.Level.Bodies) > 0) }
-
-// bodiesNear appends the indexes of at least the bodies that meet b during the move, in rising order.
-func (m *Motor) bodiesNear(dst []int, b *geom.Box) []int {
-	if !m.HasPieces && !m.cacheFor(b).hasBodies {
-		return dst
-	}
-	return m.Level.BodiesNear(dst, volumeOf(b), m.From, m.To)
-}
-
-func volumeOf(b *geom.Box) collision.Volume {
-	return collision.Volume{Min: b.Lo.Vec3(), Max: b.Hi.Vec3()}
 }
 
 func (m *Motor) gatherBodies() {

@@ -141,6 +141,7 @@ func (r *Runner) BeginInstant() {
 	r.Input.Yaw = r.State.ViewYaw
 	r.Input.Pitch = r.State.ViewPitch
 	r.begin(0, 0)
+	r.showWorld()
 }
 
 func (r *Runner) begin(delta, worldDelta time.Duration) {

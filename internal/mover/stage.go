@@ -12,9 +12,8 @@ import (
 
 // showWorld gives the motor the level as this end has it, for what happens between moves.
 func (r *Runner) showWorld() {
-	r.Motor.Level = r.World.Level
+	r.Motor.UseLevel(r.World.Level, r.World.Scenery != nil)
 	r.Motor.Switches = r.World.Switches
-	r.Motor.HasPieces = r.World.Scenery != nil
 }
 
 // setStage gives the motor the level as a move's owner knew it.
@@ -23,8 +22,8 @@ func (r *Runner) setStage(move []uint32) {
 	if w.IsFixed() {
 		return
 	}
-	m.Level, m.HasPieces = r.stage.Level(w, r.Sets, world.Name(move[wire.LaneSet]))
-	m.Level = r.stage.WithWater(w, m.Level, r.State.Position, m.To)
+	level, hasPieces := r.stage.Level(w, r.Sets, world.Name(move[wire.LaneSet]))
+	m.UseLevel(r.stage.WithWater(w, level, r.State.Position, m.To), hasPieces)
 	m.Switches = r.stage.Switches(w, uint16(move[wire.LaneFlips]))
 	m.DeckWas, m.Rides = world.DeckAsMet(r.State, r.Clock)
 }

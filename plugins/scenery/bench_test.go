@@ -58,9 +58,13 @@ func BenchmarkDistant(b *testing.B) {
 			_, err := server.Spawn(vec{float64(i%32*2 - 32), 1, float64(i/32*2 - 32)}, 0)
 			require.NoError(b, err)
 		}
+		order := []ecs.Order{ecs.Before(systems.ServerMove)}
+		if kind == "made" {
+			order = append(order, ecs.After(scenery.AdvanceSystem))
+		}
 		var start time.Time
 		var moving time.Duration
-		require.NoError(b, app.AddSystem(ecs.Simulate, "start", func(time.Duration) error { start = time.Now(); return nil }, ecs.Before(systems.ServerMove), ecs.After(scenery.AdvanceSystem)))
+		require.NoError(b, app.AddSystem(ecs.Simulate, "start", func(time.Duration) error { start = time.Now(); return nil }, order...))
 		require.NoError(b, app.AddSystem(ecs.Simulate, "stop", func(time.Duration) error { moving += time.Since(start); return nil }, ecs.RightAfter(systems.ServerMove)))
 		b.Run(kind+"/move", func(b *testing.B) {
 			moving = 0
