@@ -22,6 +22,8 @@ type Body struct {
 	Path Path
 	// Off makes the body start switched off.
 	Off bool
+	// OneWay makes all of it one-way, as Level.OneWay does a material.
+	OneWay bool
 	// ID is that of the entity, for a body that was made during play. It then has no Name.
 	ID components.NetID
 }

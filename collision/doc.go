@@ -7,5 +7,6 @@
 // friction. Rays, sweeps and overlaps are methods of a Mesh, and of the [Moment]
 // that [Level.At] returns.
 //
-// Triangles block from both sides. Results have the same bits on every target.
+// Triangles block from both sides, unless the level makes them one-way.
+// Results have the same bits on every target.
 package collision

@@ -27,6 +27,9 @@ type Level struct {
 	Surfaces []Surface
 	// Layers let the characters and queries that pass them through materials.
 	Layers []MaterialLayers
+	// OneWay lists the materials that block only from above, in any letter case. Of
+	// their faces only those count that are wound upwards and can be stood on.
+	OneWay []string
 	// FallOutHeight is the height below which a character is reported as fallen
 	// out of the world. Nil means that there is none.
 	FallOutHeight *float64
@@ -231,6 +234,9 @@ func (l *Level) Hash() uint64 {
 		d.String("layers of " + strings.ToLower(entry.Material))
 		d.Word(uint64(entry.Layers))
 	}
+	for _, material := range l.OneWay {
+		d.String("one-way " + strings.ToLower(material))
+	}
 	for i := range l.Zones {
 		l.Zones[i].hash(&d)
 	}
@@ -245,6 +251,9 @@ func (b *Body) hash(d *geom.Digest) {
 	d.Word(b.Mesh.Hash())
 	if b.Off {
 		d.String("off")
+	}
+	if b.OneWay {
+		d.String("one-way")
 	}
 	hashPath(d, b.Path)
 }

@@ -31,10 +31,13 @@ type Hit struct {
 	Material string
 	// Body is the level's body that was met, or nil for static geometry.
 	Body *Body
+	// OneWay says that it is a one-way floor.
+	OneWay bool
 }
 
 // Moment is a level at one world time, for queries. They are safe from several
-// goroutines. One with an argument that is not finite meets nothing.
+// goroutines. One with an argument that is not finite meets nothing. A one-way
+// floor stops only the rays and sweeps that begin over it, and overlaps nothing.
 type Moment struct {
 	level    *Level
 	solid    Solid
@@ -88,6 +91,7 @@ func (m Moment) Overlap(c Capsule) (Hit, bool) {
 	var bounds geom.Box
 	shape.BoundWay(geom.Vec{}, &bounds)
 	m.gather(q, &bounds)
+	m.dropOneWay(q, nil)
 	var deepest geom.Contact
 	depth := 0.0
 	for _, t := range q.scene.Tris {
@@ -131,6 +135,7 @@ func (m Moment) cast(c geom.Capsule, delta geom.Vec) (Hit, bool) {
 		part.BoundWay(delta.Scale((end-done)/length), &bounds)
 		bounds.Grow(geom.Slack)
 		m.gather(q, &bounds)
+		m.dropOneWay(q, &c)
 		var contact geom.Contact
 		if c.Radius > geom.Slack {
 			c.Sweep(q.scene.Tris, delta, &contact)
@@ -154,6 +159,7 @@ func (m Moment) cast(c geom.Capsule, delta geom.Vec) (Hit, bool) {
 
 func (m Moment) describe(q *query, c *geom.Contact) Hit {
 	hit := Hit{Point: c.Point.Vec3(), Normal: c.Normal.Vec3(), Fraction: c.Share, Material: q.scene.Material(c.Tri)}
+	hit.OneWay = m.isOneWay(q, c.Tri)
 	if c.Tri.Body != 0 {
 		hit.Body = m.level.Body(int(c.Tri.Body) - 1)
 	}
@@ -162,6 +168,7 @@ func (m Moment) describe(q *query, c *geom.Contact) Hit {
 
 func (m Moment) gather(q *query, b *geom.Box) {
 	defer m.dropPassed(q)
+	q.near = q.near[:0]
 	if mesh, ok := m.solid.(*Mesh); ok || m.solid == nil {
 		q.scene.Reset(mesh.tree(), b)
 	} else {

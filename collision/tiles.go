@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -27,16 +27,21 @@ const (
 	TileSlopeUp
 	// TileSlopeDown fills the lower left half of the square, like \.
 	TileSlopeDown
+	// TileOneWay is a one-way floor along the top of the square. From above it is open.
+	TileOneWay
+	// TileLadder is a ladder, whose top is a one-way floor. From above it is open.
+	TileLadder
 )
 
 // Tile is the meaning of one character in a TileGrid. The zero value is solid.
 type Tile struct {
 	Shape TileShape
-	// Material names the tile's surface. For TileOpen that is the floor.
+	// Material names the tile's surface. For TileOpen that is the floor. For a one-way
+	// floor the default is OneWayMaterial.
 	Material string
 }
 
-// TileGrid is a 2D level drawn as text, one character to a tile.
+// TileGrid is a 2D level drawn as text, one character to a tile, or given as numbers.
 //
 // From the side it lies in the XY plane, centred on z = 0, with its lower left
 // corner at the origin. From above it stands on y = 0, with its upper left corner
@@ -45,6 +50,9 @@ type TileGrid struct {
 	// Text holds one row in each line. Blank lines before and after it, and tabs
 	// that indent every row, are dropped. Short rows are filled with spaces.
 	Text string
+	// Numbers, in place of Text, holds the rows from the top. Legend and Find then take
+	// numbers for characters. 0 is open and fills short rows, and 1 is solid.
+	Numbers [][]int
 	// Legend adds to or overrides the built-in tiles: # is solid, / and \ are
 	// slopes, and a space and a full stop are open. Any other character is an error.
 	Legend map[rune]Tile
@@ -58,7 +66,8 @@ type TileGrid struct {
 }
 
 // Geometry builds the level. It merges runs of like tiles and leaves out the
-// faces between neighbours, so a floor has no seams to catch on.
+// faces between neighbours, so a floor has no seams to catch on. One-way floors
+// and ladders need more than triangles: see Level.
 func (t TileGrid) Geometry() (Geometry, error) {
 	m, err := t.tileLayout()
 	if err != nil {
@@ -72,12 +81,12 @@ func (t TileGrid) Geometry() (Geometry, error) {
 // edge or, from above, of its floor.
 func (t TileGrid) Find(character rune) []mgl64.Vec3 {
 	var found []mgl64.Vec3
-	rows, size := tileRows(t.Text), cmp.Or(t.Size, 1)
-	for row, text := range rows {
-		for column, r := range []rune(text) {
+	rows, size := t.rows(), cmp.Or(t.Size, 1)
+	for row, cells := range rows {
+		for column, r := range cells {
 			x := (float64(column) + 0.5) * size
 			switch {
-			case r != character:
+			case r != int(character):
 			case t.TopDown:
 				found = append(found, mgl64.Vec3{x, 0, (float64(row) + 0.5) * size})
 			default:
@@ -86,6 +95,21 @@ func (t TileGrid) Find(character rune) []mgl64.Vec3 {
 		}
 	}
 	return found
+}
+
+// rows returns the numbers of the tiles, which for Text are its characters.
+func (t TileGrid) rows() [][]int {
+	if t.Numbers != nil {
+		return t.Numbers
+	}
+	lines := tileRows(t.Text)
+	rows := make([][]int, len(lines))
+	for i, line := range lines {
+		for _, r := range line {
+			rows[i] = append(rows[i], int(r))
+		}
+	}
+	return rows
 }
 
 func tileRows(text string) []string {
@@ -111,35 +135,67 @@ func tileRows(text string) []string {
 	return rows
 }
 
+// legend returns the meaning of every number, and the number that fills short rows.
+func (t TileGrid) legend() (legend map[int]Tile, blank int, err error) {
+	legend = map[int]Tile{0: {Shape: TileOpen}, 1: {}}
+	if t.Numbers == nil {
+		blank = ' '
+		legend = map[int]Tile{
+			'#': {}, ' ': {Shape: TileOpen}, '.': {Shape: TileOpen}, '/': {Shape: TileSlopeUp}, '\\': {Shape: TileSlopeDown},
+		}
+	}
+	for _, r := range slices.Sorted(maps.Keys(t.Legend)) {
+		tile := t.Legend[r]
+		switch {
+		case tile.Shape > TileLadder:
+			return nil, 0, fmt.Errorf("tile grid: Legend[%s] has the unknown Shape %d", t.spell(int(r)), tile.Shape)
+		case tile.Shape.isOneWay() && t.TopDown:
+			tile.Shape = TileOpen
+		case tile.Shape.isOneWay():
+			tile.Material = cmp.Or(tile.Material, OneWayMaterial)
+		}
+		legend[int(r)] = tile
+	}
+	return legend, blank, nil
+}
+
+func (t TileGrid) spell(number int) string {
+	if t.Numbers != nil {
+		return strconv.Itoa(number)
+	}
+	return strconv.QuoteRune(rune(number))
+}
+
 func (t TileGrid) tileLayout() (*tileLayout, error) {
 	m := &tileLayout{topDown: t.TopDown, size: cmp.Or(t.Size, 1), depth: cmp.Or(t.Depth, 2)}
 	if err := cmp.Or(shapeCheckSize("tile grid", "Size", m.size), shapeCheckSize("tile grid", "Depth", m.depth)); err != nil {
 		return nil, err
 	}
-	legend := map[rune]Tile{
-		'#': {}, ' ': {Shape: TileOpen}, '.': {Shape: TileOpen}, '/': {Shape: TileSlopeUp}, '\\': {Shape: TileSlopeDown},
+	legend, blank, err := t.legend()
+	if err != nil {
+		return nil, err
 	}
-	for _, r := range slices.Sorted(maps.Keys(t.Legend)) {
-		if legend[r] = t.Legend[r]; legend[r].Shape > TileSlopeDown {
-			return nil, fmt.Errorf("tile grid: Legend[%q] has the unknown Shape %d", r, legend[r].Shape)
-		}
-	}
-	rows := tileRows(t.Text)
+	rows := t.rows()
 	for _, row := range rows {
-		m.width = max(m.width, utf8.RuneCountInString(row))
+		m.width = max(m.width, len(row))
 	}
-	if m.height = len(rows); m.height == 0 {
+	m.height = len(rows)
+	switch {
+	case t.Numbers != nil && t.Text != "":
+		return nil, errors.New("tile grid: it has both Text and Numbers")
+	case t.Numbers != nil && m.width == 0:
+		return nil, errors.New("tile grid: Numbers is empty")
+	case m.height == 0:
 		return nil, errors.New("tile grid: Text is blank")
-	}
-	if m.width > shapeMaxCells/m.height {
+	case m.width > shapeMaxCells/m.height:
 		return nil, fmt.Errorf("tile grid: %d by %d is more than %d tiles", m.width, m.height, shapeMaxCells)
 	}
-	m.tiles = slices.Repeat([]Tile{legend[' ']}, m.width*m.height)
-	for row, text := range rows {
-		for column, r := range []rune(text) {
-			tile, ok := legend[r]
+	m.tiles = slices.Repeat([]Tile{legend[blank]}, m.width*m.height)
+	for row, cells := range rows {
+		for column, number := range cells {
+			tile, ok := legend[number]
 			if !ok {
-				return nil, fmt.Errorf("tile grid: row %d, column %d: %q is not in the Legend", row+1, column+1, r)
+				return nil, fmt.Errorf("tile grid: row %d, column %d: %s is not in the Legend", row+1, column+1, t.spell(number))
 			}
 			m.tiles[(m.height-1-row)*m.width+column] = tile
 		}

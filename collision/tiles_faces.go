@@ -34,6 +34,7 @@ var (
 		TileSolid:     {tileBottom, tileRight, tileTop, tileLeft},
 		TileSlopeUp:   {tileBottom, tileRight, tileRising},
 		TileSlopeDown: {tileBottom, tileFalling, tileLeft},
+		TileLadder:    nil,
 	}
 )
 
@@ -62,6 +63,8 @@ func (m *tileLayout) build() Geometry {
 			m.addWall(p, edge)
 		}
 		switch {
+		case tile.Shape.isOneWay():
+			m.addFloor(p)
 		case tile.Shape == TileSlopeUp || tile.Shape == TileSlopeDown:
 			m.addSlopeEnds(p, tile.Shape)
 		case !merged[i] && (tile.Shape == TileSolid || tile.Shape == TileOpen && m.topDown):

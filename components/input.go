@@ -3,7 +3,7 @@ package components
 import "github.com/go-gl/mathgl/mgl64"
 
 // Input is what a player asks of the motor. The game writes it on characters
-// that it controls, and every value but Jump holds until changed.
+// that it controls, and every value but a press holds until changed.
 type Input struct {
 	// Stick is the wished direction in world space as (x, z). Its length, up
 	// to 1, scales top speed.
@@ -17,4 +17,6 @@ type Input struct {
 	Jump bool `net:"press"`
 	// JumpHeld matters only where jump height is variable.
 	JumpHeld bool
+	// Drop is a press, as Jump is. It takes a walker through the one-way floor that it stands on.
+	Drop bool `net:"press"`
 }

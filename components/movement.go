@@ -56,6 +56,8 @@ type Movement struct {
 	Mode    Mode `net:"proxy,discrete"`
 	// Teleports counts cuts in the character's path, and wraps.
 	Teleports uint8 `net:"proxy"`
+	// Wraps counts those among the cuts that Move.Wrap made, which end nothing.
+	Wraps uint8
 	// AirJumpsUsed counts jumps made in the air since the last footing.
 	AirJumpsUsed uint8
 	// Latches are the motor's own bits, such as which events it has reported.

@@ -34,6 +34,8 @@ type Proposal struct {
 	OwnFacing bool
 	// KeepToLedge forbids walking off an edge.
 	KeepToLedge bool
+	// PassOneWay lets the character down through every one-way floor.
+	PassOneWay bool
 	// Override replaces the character's own motion with a forced one.
 	Override Override
 	// Push is swept on top of whatever else moves the character, in metres,

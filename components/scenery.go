@@ -34,8 +34,8 @@ type Scenery struct {
 
 // Form is all of a piece of scenery that does not move.
 type Form struct {
-	Solid, Water bool
-	Shape        Shape
+	Solid, Water, OneWay bool
+	Shape                Shape
 	// Mesh and Material count from 1 in the plugin's lists, and are zero for none.
 	Mesh, Material uint16
 	Tag            uint16

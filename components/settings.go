@@ -71,6 +71,9 @@ type Settings struct {
 	// AirJumps is how many more jumps the character has before it must land.
 	AirJumps uint8
 
+	// FlatFoot lets a ledge under any part of the capsule hold it at full height.
+	FlatFoot bool
+
 	Facing Facing
 	Plane  Plane
 	// Blocks makes the character stop, and be stopped by, others that have it.

@@ -154,9 +154,16 @@ func (m *Move) Fits(capsule components.Capsule) bool { return m.bound().Motor.Fi
 func (m *Move) Teleport(position mgl64.Vec3) { m.teleport(position, Teleported{}) }
 
 func (m *Move) teleport(position mgl64.Vec3, event Teleported) {
-	r := m.bound()
-	teleports := r.State.Teleports
-	r.Motor.Place(position)
-	r.State.Teleports = teleports + 1
+	m.bound().Motor.Place(position)
+	m.State.Teleports++
 	m.core.teleported.Emit(m, event)
+}
+
+// Wrap moves the character by an offset in one cut, as round the edge of a screen.
+// Its velocity, its mode and its forced moves go on, and there is no event.
+func (m *Move) Wrap(offset mgl64.Vec3) {
+	m.bound().Motor.Wrap(offset)
+	m.State.Teleports++
+	m.State.Wraps++
+	m.Seal()
 }

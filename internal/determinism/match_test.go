@@ -36,10 +36,10 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "56b1b6c670a051bc"
+const pinned = "eff9559b0f9f0c4a"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "95dafbd832a729b8"
+const pinnedPackets = "008be1f82430fa6a"
 
 const moves = 100_000
 

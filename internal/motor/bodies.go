@@ -121,6 +121,7 @@ func (m *Motor) yieldTo(body uint16, start vec) {
 	m.pos = here.Add(m.confine(after.ToWorld(before.ToLocal(start)).Sub(here)))
 	m.world.only = body
 	m.slide(here.Sub(m.pos))
+	isSolid := len(m.world.picked) > 0
 	m.world.only = 0
 	pushed := m.pos.Sub(here)
 	if m.pos = here; m.planes.count == 0 {
@@ -131,7 +132,9 @@ func (m *Motor) yieldTo(body uint16, start vec) {
 	yielded := pushed == (vec{}) || m.pushAlong(way, pushed.Len())
 	m.world.without = 0
 	if !yielded {
-		m.squeeze(body)
+		if isSolid { // a one-way floor goes on through
+			m.squeeze(body)
+		}
 	} else if m.State.Mode != components.Walking && m.Seconds > 0 {
 		m.takeBlow(body, way, pushed.Len()/m.Seconds)
 	}

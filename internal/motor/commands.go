@@ -59,6 +59,7 @@ func (m *Motor) Floor(reach float64) (collision.Hit, bool) {
 		hit.Material = m.world.scene.Material(contact.Tri)
 	}
 	hit.Body = m.body(f.body)
+	hit.OneWay = f.oneWay
 	return hit, true
 }
 
@@ -100,6 +101,22 @@ func (m *Motor) Fits(c components.Capsule) bool {
 	return m.makeRoom(c)
 }
 
+// Wrap moves the character by an offset, through anything, and changes nothing else
+// but its footing. Counting the cut is left to the caller.
+func (m *Motor) Wrap(offset mgl64.Vec3) {
+	m.load()
+	left, d := m.pos, m.confine(geom.From(offset))
+	if !left.Add(d).Within(maxReach) {
+		return
+	}
+	if m.State.Deck != 0 {
+		m.leaveGround(components.Falling)
+	}
+	m.pos = left.Add(d)
+	m.trail.jump(left, m.pos)
+	m.store()
+}
+
 // Place puts the character at rest at a position, out of any geometry and on a
 // floor if there is one within a step below. It resets the mode, the deck and
 // the motor's memory. Counting the teleport is left to the caller.
@@ -109,7 +126,7 @@ func (m *Motor) Place(position mgl64.Vec3) {
 	}
 	s, left := m.State, geom.From(m.State.Position)
 	*s = components.Movement{
-		Position: position, Yaw: s.Yaw, ViewYaw: s.ViewYaw, ViewPitch: s.ViewPitch, Capsule: s.Capsule, Teleports: s.Teleports,
+		Position: position, Yaw: s.Yaw, ViewYaw: s.ViewYaw, ViewPitch: s.ViewPitch, Capsule: s.Capsule, Teleports: s.Teleports, Wraps: s.Wraps,
 	}
 	m.load()
 	if !m.pushOut(m.height) && !m.searchOut(0) && m.surface() && !m.pushOut(m.height) {

@@ -32,6 +32,7 @@ func (m *Motor) Slide(velocity mgl64.Vec3, seconds float64) {
 	if m.Held() {
 		v = vec{Y: v.Y}
 	}
+	m.world.passesFloors = m.Proposal.PassOneWay
 	mode := s.Mode
 	if mode == components.Walking {
 		mode = components.Falling

@@ -18,7 +18,8 @@ const leastTread = 0.12
 // footing is something that a character can stand on.
 type footing struct {
 	touch
-	grip float64
+	grip   float64
+	oneWay bool
 	// slipped is the steep contact that settle had to slip down from, if any,
 	// and slippedFrom the character's height there.
 	slipped     vec
@@ -29,6 +30,7 @@ func (m *Motor) describe(hit *geom.Contact, f *footing) {
 	m.identify(hit, &f.touch)
 	f.floor = true
 	f.grip = 1
+	f.oneWay = m.isOneWay(hit.Tri)
 	if hit.Tri != &otherCharacter && len(m.Level.Surfaces) > 0 {
 		f.grip = m.Level.Friction(m.world.scene.Material(hit.Tri))
 	}
@@ -66,6 +68,13 @@ func (m *Motor) slopesFromStep(start vec, f *footing) bool {
 // settle lowers the character by at most reach onto a footing. If there is
 // none, the character does not move. It may slip down a steep face by about wander.
 func (m *Motor) settle(reach, wander float64, f *footing) bool {
+	if m.Settings.FlatFoot {
+		return m.settleFlat(reach, wander, f)
+	}
+	return m.settleRound(reach, wander, f)
+}
+
+func (m *Motor) settleRound(reach, wander float64, f *footing) bool {
 	var hit geom.Contact
 	y, ok := m.drop(m.pos.Raised(m.radius), m.radius, reach, &hit)
 	if !ok {

@@ -119,7 +119,7 @@ func (m *Motor) load() {
 	if !m.vel.Within(maxSpeed) {
 		m.vel = vec{}
 	}
-	m.world.enter(m.Level)
+	m.world.enter(m.Level, m.Settings.Passes)
 }
 
 // store ends every public method that changes the state. Adding zero turns -0
@@ -182,6 +182,7 @@ func (m *Motor) Begin() {
 func (m *Motor) Step() {
 	m.load()
 	p := m.Proposal
+	m.world.passesFloors = p.PassOneWay
 	if p.Capsule != m.State.Capsule && m.makeRoom(p.Capsule) {
 		m.State.Capsule = p.Capsule
 	}
@@ -196,7 +197,9 @@ func (m *Motor) Step() {
 		m.flyThrown()
 	} else if left > 0 {
 		m.obeyRoot()
-		m.considerJump()
+		if !m.dropThrough() {
+			m.considerJump()
+		}
 		m.run(left)
 	}
 	if push := geom.From(p.Push); push != (vec{}) {

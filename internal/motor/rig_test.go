@@ -166,6 +166,7 @@ func (a *actor) move(seconds float64) {
 	a.Step()
 	a.Face()
 	a.input.Jump = false
+	a.input.Drop = false
 }
 
 // tick makes one move, keeps the tallies, and checks that the capsule is clear.

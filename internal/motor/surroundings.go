@@ -23,7 +23,16 @@ type surroundings struct {
 	// only, if not zero, hides all but one body. without hides one. Either hides other characters.
 	only, without uint16
 
+	// byMaterial and byBody say that some triangles may be passed or one-way, for that reason.
+	byMaterial, byBody bool
+	// passesFloors hides every one-way floor.
+	passesFloors bool
+	effects      effects
+	// floors are the one-way floors that the last call of near has left out.
+	floors []*geom.Tri
+
 	picked   []*geom.Tri
+	treads   []*geom.Tri
 	received collision.Geometry
 	search   geom.Search
 	// met are the bodies that Begin goes through, found those that are gathered, and probed those of a wider search.
@@ -41,13 +50,16 @@ var noTree geom.Tree
 const shortWay = 4
 
 // enter forgets what may have changed since the last call. Only a mesh cannot.
-func (w *surroundings) enter(level *collision.Level) {
+func (w *surroundings) enter(level *collision.Level, passes components.Layers) {
 	// So many triangles may be a giant's, which would slow a character beside it.
 	const crowded = 1024
 	var solid collision.Solid
 	if level != nil {
 		solid = level.Solid
 	}
+	w.byMaterial = level != nil && (len(level.OneWay) > 0 || passes != 0 && len(level.Layers) > 0)
+	w.effects.count = 0
+	w.passesFloors = false
 	mesh, isMesh := solid.(*collision.Mesh)
 	if isMesh {
 		solid = nil
@@ -62,7 +74,7 @@ func (w *surroundings) enter(level *collision.Level) {
 	w.whole = false
 }
 
-// near returns at least the triangles that meet b.
+// near returns at least the triangles that meet b and block from both sides.
 func (m *Motor) near(b *geom.Box) []*geom.Tri {
 	w := &m.world
 	if !w.valid || !w.box.Contains(b) {
@@ -70,6 +82,7 @@ func (m *Motor) near(b *geom.Box) []*geom.Tri {
 	}
 	if !w.whole {
 		w.whole = true
+		w.byBody = false
 		if w.foreign == nil {
 			w.scene.DropCopies()
 		}
@@ -77,21 +90,11 @@ func (m *Motor) near(b *geom.Box) []*geom.Tri {
 			m.gatherBodies()
 		}
 	}
-	passes := m.Settings.Passes != 0 && m.Level != nil && len(m.Level.Layers) > 0
-	if w.only|w.without|m.State.Crusher == 0 && !passes {
+	w.floors = w.floors[:0]
+	if w.only|w.without|m.State.Crusher == 0 && !w.byMaterial && !w.byBody {
 		return w.scene.Tris
 	}
-	w.picked = w.picked[:0]
-	for _, t := range w.scene.Tris {
-		hidden := t.Body != 0 && (t.Body == w.without || t.Body == m.State.Crusher)
-		if w.only != 0 {
-			hidden = t.Body != w.only
-		}
-		if !hidden && (!passes || m.Level.LayersOf(w.scene.Material(t))&m.Settings.Passes == 0) {
-			w.picked = append(w.picked, t)
-		}
-	}
-	return w.picked
+	return m.pick()
 }
 
 func (m *Motor) gather(b *geom.Box) {
@@ -126,6 +129,7 @@ func (m *Motor) gatherBodies() {
 		if at := geom.From(pose.Position); tree.MayReach(at, at, &w.box) {
 			place := placement(&pose)
 			w.scene.AddPlaced(tree, &place, &w.box, uint16(i+1))
+			w.byBody = w.byBody || m.Level.Body(i).OneWay
 		}
 	}
 }
@@ -184,7 +188,7 @@ func (m *Motor) sweep(d vec, hit *geom.Contact) bool {
 		c.Touch(m.floor())
 	}
 	if d.Len2() <= shortWay*shortWay {
-		c.Sweep(m.nearWay(&c, d), d, hit)
+		m.sweepStretch(&c, &c, d, d, hit)
 	} else if d.Within(maxReach) {
 		m.sweepFar(&c, d, hit)
 	} else {
@@ -198,6 +202,22 @@ func (m *Motor) sweep(d vec, hit *geom.Contact) bool {
 	return hit.Tri != nil
 }
 
+// sweepStretch looks for c's first contact along d, among what is near part on its way along stretch.
+func (m *Motor) sweepStretch(c, part *geom.Capsule, d, stretch vec, hit *geom.Contact) {
+	var treads []*geom.Tri
+	if m.Settings.FlatFoot && d.Y < 0 {
+		// This gathers for the rest too, so that no triangle's memory is reused.
+		treads = m.treads(part, stretch)
+	}
+	c.Sweep(m.nearWay(part, stretch), d, hit)
+	if len(m.world.floors) > 0 {
+		m.sweepFloors(c, d, treads, hit)
+	}
+	if len(treads) > 0 {
+		m.sweepLedges(treads, d, hit)
+	}
+}
+
 // sweepFar looks for a capsule's first contact along d, a stretch of the way at a time.
 func (m *Motor) sweepFar(c *geom.Capsule, d vec, hit *geom.Contact) {
 	const maxStretches = 1024
@@ -207,7 +227,7 @@ func (m *Motor) sweepFar(c *geom.Capsule, d vec, hit *geom.Contact) {
 	for done := 0.0; done < stretches; done++ {
 		part.Low = c.Low.AddScaled(stretch, done)
 		// A contact past this stretch may lie behind one that is not gathered yet.
-		if c.Sweep(m.nearWay(&part, stretch), d, hit) && hit.Share*stretches <= done+1 {
+		if m.sweepStretch(c, &part, d, stretch, hit); hit.Tri != nil && hit.Share*stretches <= done+1 {
 			return
 		}
 	}
@@ -219,6 +239,9 @@ func (m *Motor) drop(centre vec, radius, reach float64, hit *geom.Contact) (floa
 	b.Lo = vec{X: centre.X - radius, Y: centre.Y - radius - reach - 2*geom.Slack, Z: centre.Z - radius}
 	b.Hi = vec{X: centre.X + radius, Y: centre.Y + radius, Z: centre.Z + radius}
 	y, found := m.world.dropper.Drop(m.near(&b), centre, radius, reach, hit)
+	if len(m.world.floors) > 0 {
+		y, found = m.dropOnFloors(centre, radius, reach, y, found, hit)
+	}
 	if m.meetsOthers() {
 		return m.dropOnHeads(centre, radius, reach, y, found, hit)
 	}

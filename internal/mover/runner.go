@@ -172,6 +172,7 @@ func (r *Runner) RunMode(step func()) {
 	if r.Motor.Held() {
 		r.Input.Stick = mgl64.Vec2{}
 		r.Input.Rise = 0
+		r.Input.Drop = false
 	}
 	if proposal.Rooted || proposal.NoJump {
 		r.Input.Jump = false

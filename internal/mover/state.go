@@ -66,12 +66,13 @@ func (r *Runner) SettingsAre(settings *components.Settings) bool {
 // ResetState gives the character the defaults of a catalog of its kind, but for
 // the state that lasts and its count of teleports.
 func (r *Runner) ResetState(defaults *catalog.Catalog) {
-	teleports := r.State.Teleports
+	teleports, wraps := r.State.Teleports, r.State.Wraps
 	for _, state := range defaults.States {
 		if !state.Lasting {
 			state.Reset(r.states[state.Index])
 		}
 	}
 	r.State.Teleports = teleports
+	r.State.Wraps = wraps
 	r.State.Capsule = r.Settings.Capsule
 }

@@ -77,7 +77,7 @@ func (s *Scenery) formOf(id components.NetID, c *components.Scenery) form {
 		return k.form
 	}
 	of := &c.Form
-	f := form{of: *of, body: collision.Body{ID: id}}
+	f := form{of: *of, body: collision.Body{ID: id, OneWay: of.OneWay}}
 	f.zone = collision.Zone{ID: id, Shape: of.Shape, Size: of.Size, Water: of.Water, Tag: of.Tag, Data: of.Data}
 	half := geom.From(of.Size).Scale(0.5)
 	switch {

@@ -176,15 +176,18 @@ func (f *Mover) open(m *systems.Move) *State {
 	if !s.sound() {
 		*s = State{}
 	}
-	teleported, knocked := m.State.Teleports != s.teleports, f.knockbacks(m) != s.knockbacks
+	teleported, knocked := teleports(m) != s.teleports, f.knockbacks(m) != s.knockbacks
 	if s.count > 0 && (teleported || knocked) {
-		s.teleports, s.knockbacks = m.State.Teleports, f.knockbacks(m)
+		s.teleports, s.knockbacks = teleports(m), f.knockbacks(m)
 		velocity := m.State.Velocity
 		f.stopIf(m, s, func(move *move) bool { return teleported || !move.Additive })
 		m.State.Velocity = velocity
 	}
 	return s
 }
+
+// teleports counts the cuts that end a forced move.
+func teleports(m *systems.Move) uint8 { return m.State.Teleports - m.State.Wraps }
 
 func (f *Mover) knockbacks(m *systems.Move) uint8 {
 	if state := f.modifiers.Of(m); state != nil {
@@ -207,7 +210,7 @@ func (f *Mover) begin(m *systems.Move, c *chain) {
 	copy(s.legs[s.firstLeg(int(s.count)):], c.Legs[:c.Move.Legs])
 	s.moves[s.count] = c.Move
 	s.count++
-	s.teleports, s.knockbacks = m.State.Teleports, f.knockbacks(m)
+	s.teleports, s.knockbacks = teleports(m), f.knockbacks(m)
 	s.publish()
 	f.eventsOf(&c.Move).started.Emit(m, Started{c.Move.Tag})
 }

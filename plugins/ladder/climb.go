@@ -24,6 +24,20 @@ const (
 type frame struct {
 	Ladder
 	in, right mgl64.Vec3
+	// depth is that of its zone, if it is one.
+	depth float64
+	// sideOn says that the character is held in a plane that the ladder lies in.
+	sideOn bool
+}
+
+func newFrame(l Ladder) frame {
+	return frame{Ladder: l, in: exact.Forward(l.Yaw), right: exact.Forward(l.Yaw - 90)}
+}
+
+// seenBy returns the ladder as one character has it.
+func (f frame) seenBy(m *systems.Move) frame {
+	f.sideOn = m.Settings.Plane == components.SideScrolling && math.Abs(f.in[2]) > math.Abs(f.in[0])
+	return f
 }
 
 // place is a position against a ladder: before its face, right of its middle, above its foot.
@@ -33,7 +47,11 @@ func (p place) vec() mgl64.Vec3 { return mgl64.Vec3{p.side, p.up, p.out} }
 
 func (f *frame) locate(position mgl64.Vec3) place {
 	d := position.Sub(f.Foot)
-	return place{-exact.Dot(d, f.in), exact.Dot(d, f.right), d[1]}
+	at := place{-exact.Dot(d, f.in), exact.Dot(d, f.right), d[1]}
+	if f.sideOn && at.out > -reach && at.out <= f.depth {
+		at.out = gap
+	}
+	return at
 }
 
 // zone returns the places within reach of the ladder. A character's hands reach
@@ -116,7 +134,10 @@ func (c *climber) wants(m *systems.Move, f *frame, at place) bool {
 	} else if atTop && !falling {
 		return false
 	}
-	return rise > firm || falling && (in > firm || m.Input.Rise < -firm)
+	if falling {
+		return rise > firm || in > firm || m.Input.Rise < -firm
+	}
+	return rise > firm || m.Input.Rise < -firm && m.State.Grounded() && !isDown(m, at)
 }
 
 // climb is the mode's step. Where it lets go, the motor makes the move.
@@ -143,14 +164,16 @@ func (c *climber) climb(m *systems.Move) {
 		m.Launch(exact.AddScaled(mgl64.Vec3{0, m.Settings.JumpSpeed, 0}, f.in, -*c.JumpOff))
 		s.regrab, m.NoJump = *c.Regrab, true // or the motor would spend an air jump on the same press
 		c.jumped.Emit(m, systems.Jumped{})
-	case !f.holds(m, at) || rise < 0 && at.up < f.Height/2 && onFloor(m):
+	case !f.holds(m, at) || rise < 0 && at.up < f.Height/2 && isDown(m, at) || rise >= 0 && f.isUp(m, at):
 		mode := components.Falling
 		if onFloor(m) {
 			mode, m.State.Velocity[1] = components.Walking, 0
 		}
 		letGo(m, s, mode)
 	default:
-		m.Slide(c.velocity(m, f, at, rise, right))
+		velocity := c.velocity(m, f, at, rise, right)
+		m.PassOneWay = at.up+float64(velocity[1]*m.Seconds) > clearance
+		m.Slide(velocity)
 		s.velocity = m.State.Velocity
 		face(m, f.Yaw)
 	}
@@ -171,6 +194,21 @@ func (c *climber) velocity(m *systems.Move, f *frame, at place, rise, right floa
 func onFloor(m *systems.Move) bool {
 	_, found := m.Floor(2 * clearance)
 	return found
+}
+
+// isDown reports whether the character is on a floor that it cannot climb down through.
+func isDown(m *systems.Move, at place) bool {
+	floor, found := m.Floor(2 * clearance)
+	return found && (!floor.OneWay || at.up <= 3*clearance)
+}
+
+// isUp reports whether a climber has come out over a floor at the top, and need not step in.
+func (f *frame) isUp(m *systems.Move, at place) bool {
+	if at.up < f.Height {
+		return false
+	}
+	floor, found := m.Floor(2 * clearance)
+	return found && (floor.OneWay || f.sideOn && floor.Normal[1] == 1)
 }
 
 func letGo(m *systems.Move, s *State, mode components.Mode) {

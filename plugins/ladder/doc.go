@@ -14,6 +14,9 @@
 //   - A knockback, a forced move or a teleport takes it off. After the first two,
 //     or a jump, it grabs nothing for 0.4 s.
 //
+// A climber goes both ways through one-way floors, and stands on one at the top. In a
+// side-scroller a ladder with a Yaw of 0 lies in the character's plane: Input.Rise climbs it.
+//
 // The body faces the ladder. Other players see [State], and the mode in
 // components.Movement. Ladders do not move, and block nothing: the wall behind
 // one is the level's.

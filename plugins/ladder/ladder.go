@@ -68,7 +68,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	for i := range p.Ladders {
 		l := &p.Ladders[i]
 		l.Width = cmp.Or(l.Width, 1)
-		c.frames = append(c.frames, frame{*l, exact.Forward(l.Yaw), exact.Forward(l.Yaw - 90)})
+		c.frames = append(c.frames, newFrame(*l))
 	}
 	if err := p.validate(); err != nil {
 		return err

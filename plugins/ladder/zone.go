@@ -16,7 +16,7 @@ const inZone = math.MaxUint16
 // each yields the ladders that a move may meet, with their numbers.
 func (c *climber) each(m *systems.Move, yield func(number uint16, f frame) bool) {
 	for i := range c.frames {
-		if !yield(uint16(i+1), c.frames[i]) {
+		if !yield(uint16(i+1), c.frames[i].seenBy(m)) {
 			return
 		}
 	}
@@ -29,7 +29,7 @@ func (c *climber) each(m *systems.Move, yield func(number uint16, f frame) bool)
 	radius := capsule.Height + reach + exact.Distance(m.Start, m.State.Position)
 	around := collision.Capsule{Position: m.State.Position.Sub(mgl64.Vec3{0, radius, 0}), Radius: radius}
 	for _, z := range level.Zones(room[:0], around, mgl64.Vec3{}, 0) {
-		if z.Tag == c.ZoneTag && !yield(inZone, frameOf(z, z.At(level.Time()), m.LevelName())) {
+		if z.Tag == c.ZoneTag && !yield(inZone, frameOf(z, z.At(level.Time()), m.LevelName()).seenBy(m)) {
 			return
 		}
 	}
@@ -38,13 +38,15 @@ func (c *climber) each(m *systems.Move, yield func(number uint16, f frame) bool)
 func frameOf(z *collision.Zone, pose collision.Pose, level string) frame {
 	foot := pose.ToWorld(exact.Scale(mgl64.Vec3{0, z.Size[1], z.Size[2]}, -0.5))
 	l := Ladder{Foot: foot, Height: z.Size[1], Yaw: pose.Yaw, Width: z.Size[0], Level: level}
-	return frame{l, exact.Forward(l.Yaw), exact.Forward(l.Yaw - 90)}
+	f := newFrame(l)
+	f.depth = z.Size[2]
+	return f
 }
 
 // held returns the ladder of a number. Among zones that is one which still holds the character.
 func (c *climber) held(m *systems.Move, number uint16) (held frame, ok bool) {
 	if number != 0 && int(number) <= len(c.frames) {
-		return c.frames[number-1], true
+		return c.frames[number-1].seenBy(m), true
 	}
 	c.each(m, func(n uint16, f frame) bool {
 		held, ok = f, n == number && f.holds(m, f.locate(m.State.Position))

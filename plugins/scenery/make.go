@@ -24,6 +24,8 @@ type Body struct {
 	Mesh     *collision.Mesh
 	Position mgl64.Vec3
 	Yaw      float64
+	// OneWay makes it block only from above.
+	OneWay bool
 	// Tag is the game's own, to tell a client what to draw.
 	Tag uint16
 }
@@ -44,7 +46,7 @@ func Build(app *ecs.App, b Body) (ecs.Entity, error) {
 	}
 	var e ecs.Entity
 	if err == nil {
-		form := components.Form{Solid: true, Mesh: uint16(mesh + 1), Material: uint16(material + 1), Size: b.Size, Tag: b.Tag}
+		form := components.Form{Solid: true, OneWay: b.OneWay, Mesh: uint16(mesh + 1), Material: uint16(material + 1), Size: b.Size, Tag: b.Tag}
 		e, err = add(app, &form, b.Position, b.Yaw)
 	}
 	if err != nil {

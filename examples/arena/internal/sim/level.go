@@ -24,7 +24,7 @@ func (s *scenario) buildLevel(folder string, start time.Duration) (*collision.Le
 	if err != nil {
 		return nil, fmt.Errorf(`"level": %w`, err)
 	}
-	level := &collision.Level{Solid: solid}
+	level := &collision.Level{Solid: solid, OneWay: s.oneWay}
 	for i, p := range s.platforms {
 		name := fmt.Sprintf("platform %d", i+1)
 		x, z := p.size[0]/2, p.size[2]/2

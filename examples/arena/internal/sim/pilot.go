@@ -33,6 +33,9 @@ func (p *pilot) drive(app *ecs.App, e ecs.Entity, dt time.Duration) {
 		if s.jump {
 			input.Jump = true
 		}
+		if s.drop {
+			input.Drop = true
+		}
 		if s.shove != nil {
 			state.Position = state.Position.Add(*s.shove)
 		}

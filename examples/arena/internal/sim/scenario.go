@@ -22,6 +22,7 @@ const (
 	maxFPS       = 4000
 	maxLines     = 1_000_000
 	maxPlatforms = 256
+	maxMaterials = 256
 	maxMetres    = 100_000
 	maxSpeed     = 1000
 	maxDegrees   = 100_000
@@ -42,6 +43,7 @@ type scenario struct {
 	sprintKick   float64
 	stamina      bool
 	platforms    []platform
+	oneWay       []string
 	// steps are in order of time, and then as the file has them.
 	steps []step
 }
@@ -80,6 +82,17 @@ var scenarioKeys = strictjson.Keys[scenario]{
 		v.Each("platform", func(item value) {
 			if s.platforms = append(s.platforms, readPlatform(item)); len(s.platforms) > maxPlatforms {
 				item.Fail("is over the limit of %d", maxPlatforms)
+			}
+		})
+	},
+	"one_way": func(s *scenario, v value) {
+		v.Each("material", func(item value) {
+			material, ok := item.Text()
+			if !ok {
+				item.Want("the name of a material")
+			}
+			if s.oneWay = append(s.oneWay, material); len(s.oneWay) > maxMaterials {
+				item.Fail("is over the limit of %d", maxMaterials)
 			}
 		})
 	},

@@ -23,11 +23,11 @@ type step struct {
 	number int
 	at     float64
 
-	move           *mgl64.Vec2
-	look, lookRate *float64
-	sprint         *uint8
-	stance         string
-	jump, dash     bool
+	move             *mgl64.Vec2
+	look, lookRate   *float64
+	sprint           *uint8
+	stance           string
+	jump, drop, dash bool
 
 	effect, delivery string
 	lasts            time.Duration
@@ -55,6 +55,7 @@ var stepKeys = strictjson.Keys[step]{
 	"sprint":    func(s *step, v value) { s.sprint = new(uint8(v.Whole(2))) },
 	"stance":    func(s *step, v value) { s.stance = v.OneOf("stand", "crouch", "prone") },
 	"jump":      func(s *step, v value) { s.jump = v.Bool() },
+	"drop":      func(s *step, v value) { s.drop = v.Bool() },
 	"dash":      func(s *step, v value) { s.dash = v.Bool() },
 
 	"effect":      func(s *step, v value) { s.effect = v.OneOf("snare", "root", "stun", "boost", "slowfall", "knockback") },
