@@ -4,16 +4,21 @@ import "errors"
 
 // FileOptions says how to read a level file. The zero value gives the defaults.
 type FileOptions struct {
-	// Scale is the metres in one of the file's units: 0.01 for centimetres. Default 1.
+	// Scale is the metres in one of the file's units: 0.01 for centimetres. For
+	// Tiled and LDtk the unit is a tile's width. Default 1.
 	Scale float64
 	// ZUp turns a file with +Z up so that +Y is: (x, y, z) becomes (x, z, -y).
 	ZUp bool
-	// Scene names the glTF scene to load. Default: the file's default scene, or its first.
+	// Scene names the glTF scene or LDtk level to load. Default: the file's default scene, or its first.
 	Scene string
-	// MaxBytes limits the file together with its external buffers. Default 256 MiB.
+	// MaxBytes limits the file together with those that it refers to. Default 256 MiB.
 	MaxBytes int
 	// MaxTriangles limits the triangles, counting every instance. Default 4,000,000.
 	MaxTriangles int
+	// TopDown reads a 2D map as seen from above, not from the side.
+	TopDown bool
+	// Depth is a 2D map's thickness or, from above, the height of its walls, in metres. Default 2.
+	Depth float64
 }
 
 // ErrTooLarge is wrapped by every loader's error about a limit on size.

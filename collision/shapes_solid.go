@@ -23,10 +23,7 @@ func (g Geometry) shapeQuad(a, b, c, d mgl64.Vec3) Geometry {
 
 // shapeWalls joins two rings, which wind counter-clockwise seen from beyond far.
 func (g Geometry) shapeWalls(near, far []mgl64.Vec3) Geometry {
-	for i := range near {
-		next := (i + 1) % len(near)
-		g = g.shapeQuad(near[i], near[next], far[next], far[i])
-	}
+	polygon.Join(near, far, func(a, b, c mgl64.Vec3) { g = append(g, Triangle{A: a, B: b, C: c}) })
 	return g
 }
 
@@ -41,18 +38,9 @@ func (g Geometry) shapeMap(move func(mgl64.Vec3) mgl64.Vec3) Geometry {
 // shapeExtrude returns the solid that a flat ring sweeps between two offsets.
 // end is the ring's triangulation.
 func shapeExtrude(ring []mgl64.Vec3, end [][3]int, from, to mgl64.Vec3) Geometry {
-	if exact.Dot(polygon.Normal(ring), to.Sub(from)) < 0 {
-		from, to = to, from
-	}
-	near, far := make([]mgl64.Vec3, len(ring)), make([]mgl64.Vec3, len(ring))
-	for i, p := range ring {
-		near[i], far[i] = p.Add(from), p.Add(to)
-	}
 	g := make(Geometry, 0, 2*len(end)+2*len(ring))
-	for _, t := range end {
-		g = append(g, Triangle{A: far[t[0]], B: far[t[1]], C: far[t[2]]}, Triangle{A: near[t[2]], B: near[t[1]], C: near[t[0]]})
-	}
-	return g.shapeWalls(near, far)
+	polygon.Extrude(ring, end, from, to, func(a, b, c mgl64.Vec3) { g = append(g, Triangle{A: a, B: b, C: c}) })
+	return g
 }
 
 func shapeLowerFirst(a, b mgl64.Vec3) (lower, upper mgl64.Vec3) {

@@ -6,6 +6,7 @@ import (
 	"path"
 
 	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/collision/scene"
 	"github.com/surefoot-go/surefoot/internal/gltffile"
 	"github.com/surefoot-go/surefoot/internal/load"
 )
@@ -15,6 +16,14 @@ import (
 func Load(fsys fs.FS, name string, options collision.FileOptions) (collision.Geometry, error) {
 	return load.File(fsys, name, func(r io.Reader) (collision.Geometry, error) {
 		return gltffile.Source{Reader: r, FS: fsys, Dir: path.Dir(name), Options: options}.Geometry()
+	})
+}
+
+// LoadScene is Load with an object for each named node, whose properties are the node's
+// extras, and whose class is the extra "class" or "type". The scene may have no triangles.
+func LoadScene(fsys fs.FS, name string, options collision.FileOptions) (*scene.Scene, error) {
+	return load.File(fsys, name, func(r io.Reader) (*scene.Scene, error) {
+		return gltffile.Source{Reader: r, FS: fsys, Dir: path.Dir(name), Options: options}.Scene()
 	})
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision/obj"
 )
 
-// Load reads the named file from fsys. Its errors name the file.
+// Load reads all the triangles of an OBJ or glTF file from fsys. Its errors name the file.
 func Load(fsys fs.FS, name string, options collision.FileOptions) (collision.Geometry, error) {
 	switch extension := path.Ext(name); strings.ToLower(extension) {
 	case ".obj":
@@ -22,7 +22,7 @@ func Load(fsys fs.FS, name string, options collision.FileOptions) (collision.Geo
 	case ".gltf", ".glb":
 		return gltf.Load(fsys, name, options)
 	default:
-		err := fmt.Errorf("extension %q: %w: use .obj, .gltf or .glb", extension, errors.ErrUnsupported)
+		err := fmt.Errorf("extension %q: %w: use .obj, .gltf or .glb, or LoadScene for Tiled and LDtk", extension, errors.ErrUnsupported)
 		return nil, &fs.PathError{Op: "load", Path: name, Err: err}
 	}
 }
@@ -31,8 +31,5 @@ func Load(fsys fs.FS, name string, options collision.FileOptions) (collision.Geo
 // buffers must be in its folder or below; to allow more, call Load with os.DirFS.
 func LoadPath(name string, options collision.FileOptions) (collision.Geometry, error) {
 	geometry, err := Load(os.DirFS(filepath.Dir(name)), filepath.Base(name), options)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		pathErr.Path = name
-	}
-	return geometry, err
+	return geometry, named(err, name)
 }

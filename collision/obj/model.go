@@ -51,7 +51,7 @@ func (m *model) useMaterial(name string) {
 
 func (m *model) geometry() (collision.Geometry, error) {
 	if len(m.faces) == 0 {
-		return nil, fmt.Errorf("no faces: the file has %d vertices and no f lines", len(m.vertices))
+		return nil, load.NoFaces{Vertices: len(m.vertices)}
 	}
 	geometry := make(collision.Geometry, 0, m.triangles)
 	corners, materials := m.corners, m.materials

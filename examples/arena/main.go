@@ -6,6 +6,7 @@
 //	arena replay FILE  replay a match that "arena serve -record" wrote
 //	arena page DIR     write a prebuilt page, for "-page DIR"
 //	arena sim FILE     run a scenario on a simulated clock
+//	arena level FILE   say what a level file holds
 //	arena bench        measure the framework
 //
 // Each part has its own package, under internal:
@@ -31,6 +32,7 @@ import (
 	"syscall"
 
 	"github.com/surefoot-go/surefoot/examples/arena/internal/bench"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/level"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/sim"
 )
@@ -68,12 +70,14 @@ func dispatch(args []string, stdout, stderr io.Writer) error {
 		return page(args, stdout, stderr)
 	case "sim":
 		return sim.Main(args, stdout, stderr)
+	case "level":
+		return level.Main(args, stdout, stderr)
 	case "bench":
 		return bench.Main(args, stdout, stderr)
 	case "help":
 		return dispatch(append(args, "-h"), stdout, stderr)
 	}
-	return misuse.Errorf("there is no command %q: want serve, bots, replay, page, sim or bench", command)
+	return misuse.Errorf("there is no command %q: want serve, bots, replay, page, sim, level or bench", command)
 }
 
 // stops say when a command that runs until it is told should end.

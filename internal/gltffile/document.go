@@ -15,9 +15,6 @@ import (
 )
 
 const (
-	maxJSONObjects = 1_000_000
-	maxJSONValues  = 8_000_000
-
 	instancing = "EXT_mesh_gpu_instancing"
 	draco      = "KHR_draco_mesh_compression"
 )
@@ -125,26 +122,14 @@ func (d *document) decode(text []byte) error {
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		return fmt.Errorf("not a glTF or GLB file: it starts with %.16q", text)
 	}
-	if err := checkJSONSize(text); err != nil {
-		return err
-	}
-	err := json.Unmarshal(text, d)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := 1 + bytes.Count(text[:max(0, syntax.Offset-1)], []byte("\n"))
-		return fmt.Errorf("line %d: bad JSON: %w", line, err)
-	}
-	if err != nil {
-		// Few files spell an integer as a decimal, so only a failure pays for the copy.
-		*d = document{}
-		err = json.Unmarshal(plainIntegers(text), d)
-	}
+	err := load.JSON(text, d)
 	if version := d.Asset.Version; version != "" && version != "2" && !strings.HasPrefix(version, "2.") {
 		return fmt.Errorf("glTF version %.16q: %w: export glTF 2.0", version, errors.ErrUnsupported)
 	}
-	if err != nil {
+	if _, isWellFormed := errors.AsType[load.ValueError](err); isWellFormed {
 		return invalid(err)
 	}
-	return nil
+	return err
 }
 
 // invalid words an error from decoding JSON that is well formed.
@@ -162,35 +147,6 @@ func checkExtensions(required []string) error {
 		}
 		if !slices.ContainsFunc(harmless, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
 			return fmt.Errorf("required extension %.80q: %w", name, errors.ErrUnsupported)
-		}
-	}
-	return nil
-}
-
-// checkJSONSize runs before decoding, where three bytes of text can cost
-// hundreds in memory. An entry of a top-level list costs as much as an object.
-func checkJSONSize(text []byte) error {
-	var objects, entries, values, depth int
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			i = closingQuote(text, i)
-		case '{':
-			objects++
-			depth++
-		case '[':
-			values++
-			depth++
-		case '}', ']':
-			depth--
-		case ',':
-			values++
-			if depth == 2 {
-				entries++
-			}
-		}
-		if max(objects, entries) > maxJSONObjects || values > maxJSONValues {
-			return load.TooLarge("the JSON has more than %d objects or %d values", maxJSONObjects, maxJSONValues)
 		}
 	}
 	return nil

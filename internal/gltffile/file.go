@@ -2,10 +2,12 @@
 package gltffile
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 
 	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/collision/scene"
 	"github.com/surefoot-go/surefoot/internal/load"
 	"github.com/surefoot-go/surefoot/internal/textfile"
 )
@@ -21,18 +23,27 @@ type Source struct {
 
 // Geometry returns the triangles of a scene.
 func (s Source) Geometry() (collision.Geometry, error) {
+	f, placements, err := s.walk()
+	if err != nil {
+		return nil, err
+	}
+	geometry, err := f.geometry(placements)
+	if err == nil && len(geometry) == 0 {
+		return nil, errors.New("the scene has no triangles")
+	}
+	return geometry, err
+}
+
+func (s Source) walk() (*file, []placement, error) {
 	f, err := s.open()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if err := checkExtensions(f.ExtensionsRequired); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	placements, err := f.walkScene()
-	if err != nil {
-		return nil, err
-	}
-	return f.geometry(placements)
+	return f, placements, err
 }
 
 // file is one load in progress. It opens buffers and meshes on first use.
@@ -53,6 +64,9 @@ type file struct {
 	// parents has each node's parent, or none.
 	parents     []int
 	jointWorlds map[int]transform
+	// visits are the nodes of the scene, parents first.
+	visits     []visit
+	sceneLabel scene.Label
 }
 
 func (s Source) open() (f *file, err error) {

@@ -1,7 +1,6 @@
 package gltffile
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -124,19 +123,19 @@ func (f *file) geometry(placements []placement) (collision.Geometry, error) {
 		return nil, err
 	}
 	geometry := make(collision.Geometry, 0, total)
-	for _, p := range placements {
+	for k := range placements {
+		p := &placements[k]
+		p.first = len(geometry)
 		for i := 0; i < p.instances.count && p.mesh.triangles > 0; i++ {
 			local, err := p.instances.transform(i)
 			if err != nil {
 				return nil, f.nodeError(p.node, fmt.Errorf("instance %d: %w", i, err))
 			}
-			if geometry, err = f.appendMesh(geometry, &p, p.world.times(local)); err != nil {
+			if geometry, err = f.appendMesh(geometry, p, p.world.times(local)); err != nil {
 				return nil, f.nodeError(p.node, err)
 			}
 		}
-	}
-	if len(geometry) == 0 {
-		return nil, errors.New("the scene has no triangles")
+		p.end = len(geometry)
 	}
 	return geometry, nil
 }

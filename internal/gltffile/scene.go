@@ -19,6 +19,8 @@ type placement struct {
 	instances instances
 	morph     morph
 	skin      skin // nil if it has none
+	// first and end say which of the scene's triangles are its own.
+	first, end int
 }
 
 func (f *file) nodeError(index int, err error) error {
@@ -63,6 +65,7 @@ func (f *file) walkScene() ([]placement, error) {
 		}
 		world := top.parent.times(local)
 		stack = append(stack, siblings{node.Children, world})
+		f.visits = append(f.visits, visit{index, world})
 		if node.Mesh == nil {
 			continue
 		}
@@ -121,6 +124,7 @@ func (f *file) sceneRoots() ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.sceneLabel = labelOf(scene.Name, scene.Extras)
 	return scene.Nodes, nil
 }
 

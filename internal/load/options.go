@@ -21,7 +21,14 @@ const (
 	maxCoordinate = 1e7
 )
 
-// TooLarge returns an collision.ErrTooLarge with its cause.
+// NoFaces is the error about an OBJ file without any.
+type NoFaces struct{ Vertices int }
+
+func (e NoFaces) Error() string {
+	return fmt.Sprintf("no faces: the file has %d vertices and no f lines", e.Vertices)
+}
+
+// TooLarge returns a collision.ErrTooLarge with its cause.
 func TooLarge(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", collision.ErrTooLarge, fmt.Sprintf(format, args...))
 }
@@ -31,12 +38,15 @@ func Resolve(o collision.FileOptions) (collision.FileOptions, error) {
 	switch {
 	case !(o.Scale >= 0) || math.IsInf(o.Scale, 0):
 		return o, fmt.Errorf("FileOptions.Scale is %v: it must be positive and finite", o.Scale)
+	case !(o.Depth >= 0 && o.Depth <= collision.MaxSize):
+		return o, fmt.Errorf("FileOptions.Depth is %v: it must be positive, and at most %d", o.Depth, collision.MaxSize)
 	case o.MaxBytes < 0:
 		return o, fmt.Errorf("FileOptions.MaxBytes is %d: it must be positive", o.MaxBytes)
 	case o.MaxTriangles < 0 || o.MaxTriangles > mostTriangles:
 		return o, fmt.Errorf("FileOptions.MaxTriangles is %d: it must be from 1 to %d", o.MaxTriangles, mostTriangles)
 	}
 	o.Scale = cmp.Or(o.Scale, 1)
+	o.Depth = cmp.Or(o.Depth, 2)
 	o.MaxBytes = cmp.Or(o.MaxBytes, defaultMaxBytes)
 	o.MaxTriangles = cmp.Or(o.MaxTriangles, defaultMaxTriangles)
 	return o, nil

@@ -12,8 +12,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"github.com/surefoot-go/surefoot/examples/arena/internal/cli"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 )
 
@@ -31,7 +31,7 @@ A scenario looks like this; docs/scenarios.md has every key.
 
 // Main runs "arena sim" with the arguments that follow those words.
 func Main(args []string, stdout, stderr io.Writer) error {
-	path, plotPath, err := parseArgs(args)
+	path, plotPath, err := cli.FileAndPlot(flag.NewFlagSet("arena sim", flag.ContinueOnError), args, "scenario file", "[-plot FILE.svg] SCENARIO.json")
 	if errors.Is(err, flag.ErrHelp) {
 		_, err = io.WriteString(stderr, usage)
 		return err
@@ -47,29 +47,6 @@ func Main(args []string, stdout, stderr io.Writer) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
-}
-
-func parseArgs(args []string) (path, plotPath string, err error) {
-	flags := flag.NewFlagSet("arena sim", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.Func("plot", "", func(name string) error {
-		// This also keeps a forgotten name from costing the scenario file.
-		if plotPath = name; !strings.EqualFold(filepath.Ext(name), ".svg") {
-			return errors.New("want a name that ends in .svg")
-		}
-		return nil
-	})
-	var paths []string
-	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
-		paths = append(paths, flags.Arg(0))
-	}
-	if err != nil {
-		return "", "", err
-	}
-	if len(paths) != 1 {
-		return "", "", fmt.Errorf("want one scenario file, got %d: arena sim [-plot FILE.svg] SCENARIO.json", len(paths))
-	}
-	return paths[0], plotPath, nil
 }
 
 func run(file io.Reader, path, plotPath string, stdout, stderr io.Writer) error {

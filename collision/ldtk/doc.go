@@ -1,0 +1,10 @@
+// Package ldtk loads the levels of a project of the LDtk editor (.ldtk), also from
+// separate files and from several worlds.
+//
+// An integer grid is a layer whose tiles have the value's name as their class and its
+// group as a tag. An entity is an object with its identifier as both name and class, and
+// its fields as properties. Layers that only draw are left out. A tile of
+// FileOptions.Scale is the project's default grid size.
+//
+// Package scene says where the result lies, and docs/levels.md has the limits.
+package ldtk

@@ -1,0 +1,64 @@
+package ldtk
+
+// JSON matches a field without a tag by its name in any letter case.
+
+type project struct {
+	JSONVersion     string
+	DefaultGridSize float64
+	Defs            struct{ Layers []layerDefinition }
+	Levels          []level
+	Worlds          []struct{ Levels []level }
+	// LayerInstances is there if the file is one level, and no project.
+	LayerInstances []struct{}
+}
+
+type layerDefinition struct {
+	UID           int
+	IntGridValues []struct {
+		Value      int
+		Identifier string
+		GroupUID   int
+	}
+	IntGridValuesGroups []struct {
+		UID        int
+		Identifier string
+	}
+}
+
+type level struct {
+	Identifier      string
+	PxWid, PxHei    float64
+	WorldX, WorldY  float64
+	ExternalRelPath string
+	FieldInstances  []field
+	// LayerInstances go from the front to the back.
+	LayerInstances []layer
+}
+
+type layer struct {
+	Identifier      string  `json:"__identifier"`
+	Type            string  `json:"__type"`
+	Columns         int     `json:"__cWid"`
+	Rows            int     `json:"__cHei"`
+	GridSize        float64 `json:"__gridSize"`
+	OffsetX         float64 `json:"__pxTotalOffsetX"`
+	OffsetY         float64 `json:"__pxTotalOffsetY"`
+	LayerDefUID     int
+	IntGridCSV      []int
+	EntityInstances []entity
+}
+
+type entity struct {
+	Identifier     string     `json:"__identifier"`
+	Pivot          [2]float64 `json:"__pivot"`
+	Tags           []string   `json:"__tags"`
+	IID            string
+	Px             [2]float64
+	Width, Height  float64
+	FieldInstances []field
+}
+
+type field struct {
+	Identifier string `json:"__identifier"`
+	Value      any    `json:"__value"`
+}

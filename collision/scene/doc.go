@@ -1,0 +1,14 @@
+// Package scene holds a level as an editor made it: triangles, layers of tiles, and
+// named objects with their properties. Packages tiled, ldtk, gltf and levelfile load one.
+//
+// [Scene.Level] turns it into a collision.Level, by [Rules] that say what is solid,
+// one-way, water, a ladder, a platform or a zone. [Scene.Find] gives the game the rest,
+// such as spawn points.
+//
+// # 2D scenes
+//
+// A tile is FileOptions.Scale metres wide. From the side, a scene lies in the XY plane,
+// centred on z = 0, with the map's lower left corner at the origin. With
+// FileOptions.TopDown it stands on y = 0, with its upper left corner at the origin
+// and its rows going towards +Z.
+package scene

@@ -1,0 +1,40 @@
+package scene
+
+import (
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Properties are Tiled's custom properties, LDtk's fields or glTF's extras.
+type Properties map[string]Value
+
+// Value is one property. The fields that do not fit its type are zero.
+type Value struct {
+	// Text is set for a number and a Bool too. For a reference it is the object's ID.
+	Text   string
+	Number float64
+	Bool   bool
+	// Point is the middle of the cell that an LDtk point names.
+	Point  *mgl64.Vec3
+	Items  []Value
+	Fields Properties
+}
+
+// Get returns a property by its name in any letter case, or the zero Value.
+func (p Properties) Get(name string) Value {
+	if value, ok := p[name]; ok {
+		return value
+	}
+	// Of several spellings the least is taken, so that every machine takes the same.
+	least := ""
+	for key := range p {
+		if strings.EqualFold(key, name) && (least == "" || key < least) {
+			least = key
+		}
+	}
+	if least == "" {
+		return Value{}
+	}
+	return p[least]
+}

@@ -1,0 +1,114 @@
+package tiled
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/collision/internal/plan"
+	"github.com/surefoot-go/surefoot/collision/scene"
+	"github.com/surefoot-go/surefoot/internal/load"
+)
+
+// loader is one load in progress.
+type loader struct {
+	plan.Plan
+	name  string
+	scene *scene.Scene
+	// cell is the size of the map's grid, in pixels.
+	cell     plan.Pixel
+	infinite bool
+	tilesets palette
+	// These hold each file that has been read.
+	sets      map[string]*set
+	templates map[string]*template
+}
+
+// Load reads the named map from fsys, and its tilesets and templates from where it
+// says that they are. Its errors name the file.
+func Load(fsys fs.FS, name string, options collision.FileOptions) (*scene.Scene, error) {
+	return load.File(fsys, name, func(r io.Reader) (*scene.Scene, error) {
+		files, err := plan.NewFiles(fsys, options)
+		if err != nil {
+			return nil, err
+		}
+		if options.Scene != "" {
+			return nil, errors.New("FileOptions.Scene is set, but a Tiled file has one map")
+		}
+		text, err := files.Text(r)
+		if err != nil {
+			return nil, err
+		}
+		m, err := decode(text, "map")
+		if err != nil {
+			return nil, err
+		}
+		l := &loader{Plan: plan.Plan{Files: files}, name: name, sets: map[string]*set{}, templates: map[string]*template{}}
+		if err := l.readMap(m); err != nil {
+			return nil, err
+		}
+		return l.scene, nil
+	})
+}
+
+func (l *loader) readMap(m *document) (err error) {
+	switch {
+	case m.Orientation == "":
+		return errors.New("not a Tiled map: it has no orientation")
+	case !strings.EqualFold(m.Orientation, "orthogonal"):
+		return fmt.Errorf("the map is %.40q: %w: use an orthogonal one", m.Orientation, errors.ErrUnsupported)
+	case !(min(m.TileWidth, m.TileHeight) >= 1 && max(m.TileWidth, m.TileHeight) <= 1e6):
+		return fmt.Errorf("the map's tiles are %g by %g pixels, want 1 to 1000000", m.TileWidth, m.TileHeight)
+	case m.Width < 0 || m.Height < 0:
+		return fmt.Errorf("the map is %d by %d tiles", m.Width, m.Height)
+	}
+	l.cell = plan.Pixel{m.TileWidth, m.TileHeight}
+	l.Tile = m.TileWidth
+	l.infinite = m.Infinite
+	l.Height = float64(float64(m.Height) * m.TileHeight)
+	if l.scene, err = l.Scene(float64(float64(m.Width) * m.TileWidth)); err != nil {
+		return fmt.Errorf("the map: %w", err)
+	}
+	l.scene.Name = strings.TrimSuffix(path.Base(l.name), path.Ext(l.name))
+	l.scene.Class = m.Class
+	if l.scene.Properties, err = l.properties(nil, m.Properties); err != nil {
+		return err
+	}
+	if l.tilesets, err = l.readPalette(l.name, m.Tilesets); err != nil {
+		return err
+	}
+	return l.readLayers(m.Layers, nil, plan.Pixel{})
+}
+
+func (l *loader) readLayers(layers []layer, parent *scene.Label, offset plan.Pixel) error {
+	for i := range layers {
+		if err := l.readLayer(&layers[i], parent, offset); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) readLayer(in *layer, parent *scene.Label, offset plan.Pixel) (err error) {
+	offset = offset.Add(plan.Pixel{in.OffsetX, in.OffsetY})
+	label := &scene.Label{Name: in.Name, Class: in.Class, Parent: parent}
+	label.Properties, err = l.properties(nil, in.Properties)
+	switch kind := cmp.Or(in.Type, in.XMLName.Local); {
+	case err != nil:
+	case kind == "group":
+		return l.readLayers(in.Layers, label, offset)
+	case kind == "layer" || kind == "tilelayer":
+		err = l.readTiles(in, label, offset)
+	case kind == "objectgroup":
+		err = l.readObjects(in.Objects, label, offset)
+	}
+	if err != nil {
+		return fmt.Errorf("layer %.80q: %w", in.Name, err)
+	}
+	return nil
+}

@@ -1,0 +1,201 @@
+package tiled
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/surefoot-go/surefoot/collision/internal/plan"
+	"github.com/surefoot-go/surefoot/collision/scene"
+	"github.com/surefoot-go/surefoot/exact"
+)
+
+// The top bits of a tile's number. The fourth turns hexagons, and may be left over from a map of them.
+const (
+	flipX, flipY, flipDiagonal = 1 << 31, 1 << 30, 1 << 29
+	flags                      = 0xf << 28
+)
+
+// set is a tileset that has been read.
+type set struct {
+	*tileset
+	byID map[int]*tile
+}
+
+// palette is the tilesets of one map or template.
+type palette struct {
+	sets  []numbered
+	kinds map[uint32]*scene.TileKind
+}
+
+type numbered struct {
+	first uint32
+	*set
+}
+
+func (l *loader) readPalette(from string, list []tileset) (palette, error) {
+	p := palette{kinds: map[uint32]*scene.TileKind{}}
+	for i := range list {
+		s, err := l.readSet(from, &list[i])
+		if err != nil {
+			return p, fmt.Errorf("tileset %.200q: %w", list[i].Source, err)
+		}
+		p.sets = append(p.sets, numbered{max(list[i].FirstGID, 1), s})
+	}
+	slices.SortStableFunc(p.sets, func(a, b numbered) int { return cmp.Compare(a.first, b.first) })
+	return p, nil
+}
+
+func (l *loader) readSet(from string, in *tileset) (*set, error) {
+	if in.Source == "" {
+		return newSet(in), nil
+	}
+	name, err := plan.Beside(from, in.Source)
+	if err != nil || l.sets[name] != nil {
+		return l.sets[name], err
+	}
+	d, err := l.open(name, "tileset")
+	if err != nil {
+		return nil, err
+	}
+	l.sets[name] = newSet(&d.tileset)
+	return l.sets[name], nil
+}
+
+func (l *loader) open(name, kind string) (*document, error) {
+	text, err := l.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	return decode(text, kind)
+}
+
+func newSet(in *tileset) *set {
+	s := &set{in, map[int]*tile{}}
+	for i := range in.Tiles {
+		s.byID[in.Tiles[i].ID] = &in.Tiles[i]
+	}
+	return s
+}
+
+// picture is a tile as a number shows it.
+type picture struct {
+	*set
+	tile *tile
+	id   int
+	gid  uint32
+}
+
+func (p *palette) find(gid uint32) (picture, error) {
+	number := gid &^ flags
+	after, _ := slices.BinarySearchFunc(p.sets, number+1, func(s numbered, n uint32) int { return cmp.Compare(s.first, n) })
+	if after > 0 {
+		s := p.sets[after-1]
+		id := int(number - s.first)
+		if t := s.byID[id]; t != nil || s.TileCount == 0 || id < s.TileCount {
+			return picture{s.set, cmp.Or(t, new(tile)), id, gid}, nil
+		}
+	}
+	return picture{}, fmt.Errorf("tile %d is in no tileset", number)
+}
+
+// size returns that of the picture, before any flip.
+func (p picture) size(cell plan.Pixel) plan.Pixel {
+	t := p.tile
+	return plan.Pixel{
+		cmp.Or(t.Width, t.ImageWidth, t.XMLImage.Width, p.TileWidth, cell[0]),
+		cmp.Or(t.Height, t.ImageHeight, t.XMLImage.Height, p.TileHeight, cell[1]),
+	}
+}
+
+// outlines returns the tile's collision shapes, flipped and fitted into a box at the
+// origin, and how far the tileset's offset moves them there.
+func (l *loader) outlines(p picture, box plan.Pixel) (outlines []plan.Outline, offset plan.Pixel, err error) {
+	size := p.size(l.cell)
+	if p.gid&flipDiagonal != 0 {
+		size = plan.Pixel{size[1], size[0]}
+	}
+	scale := plan.Pixel{box[0] / size[0], box[1] / size[1]}
+	if p.FillMode == "preserve-aspect-fit" {
+		scale = plan.Pixel{min(scale[0], scale[1]), min(scale[0], scale[1])}
+	}
+	scaled := func(at plan.Pixel) plan.Pixel {
+		return plan.Pixel{exact.Mul(at[0], scale[0]), exact.Mul(at[1], scale[1])}
+	}
+	spare := box.Sub(scaled(size))
+	offset = scaled(plan.Pixel{p.TileOffset.X, p.TileOffset.Y})
+	fit := func(at plan.Pixel) plan.Pixel {
+		if p.gid&flipDiagonal != 0 {
+			at = plan.Pixel{at[1], at[0]}
+		}
+		if p.gid&flipX != 0 {
+			at[0] = size[0] - at[0]
+		}
+		if p.gid&flipY != 0 {
+			at[1] = size[1] - at[1]
+		}
+		return scaled(at).Add(plan.Pixel{exact.Mul(spare[0], 0.5), exact.Mul(spare[1], 0.5)})
+	}
+	if p.tile.ObjectGroup == nil {
+		return nil, offset, nil
+	}
+	for i := range p.tile.ObjectGroup.Objects {
+		o := &p.tile.ObjectGroup.Objects[i]
+		shape, outline := o.outline()
+		if err := l.Spend(1 + len(outline.Points)); err != nil {
+			return nil, offset, err
+		}
+		if shape != scene.Point && shape != scene.Text {
+			outlines = append(outlines, outline.Map(o.placer(plan.Pixel{})).Map(fit))
+		}
+	}
+	return outlines, offset, nil
+}
+
+// kindOf returns what a number means in a tile layer.
+func (l *loader) kindOf(in *palette, gid uint32) (*scene.TileKind, error) {
+	if kind := in.kinds[gid]; kind != nil {
+		return kind, nil
+	}
+	p, err := in.find(gid)
+	if err != nil {
+		return nil, err
+	}
+	kind := &scene.TileKind{Value: p.id, Tileset: p.Name, FlipX: gid&flipX != 0, FlipY: gid&flipY != 0, FlipDiagonal: gid&flipDiagonal != 0}
+	kind.Class = cmp.Or(p.tile.Type, p.tile.Class)
+	kind.Properties, err = l.properties(nil, p.tile.Properties)
+	if err = errors.Join(err, l.Spend(1), l.shapeTile(kind, p)); err != nil {
+		return nil, fmt.Errorf("tile %d of %.80q: %w", p.id, p.Name, err)
+	}
+	in.kinds[gid] = kind
+	return kind, nil
+}
+
+func (l *loader) shapeTile(kind *scene.TileKind, p picture) error {
+	box := p.size(l.cell)
+	if p.TileRenderSize == "grid" {
+		box = l.cell
+	} else if kind.FlipDiagonal {
+		box = plan.Pixel{box[1], box[0]}
+	}
+	outlines, offset, err := l.outlines(p, box)
+	if err != nil || len(outlines) == 0 {
+		return err
+	}
+	// A picture of another size than the cell shares its lower left corner.
+	offset[1] += l.cell[1] - box[1]
+	for i := range outlines {
+		outlines[i] = outlines[i].Map(offset.Add)
+	}
+	if len(outlines) == 1 && fillsCell(outlines[0], l.cell) {
+		return nil
+	}
+	kind.Geometry, err = l.TileShape(outlines)
+	return err
+}
+
+func fillsCell(o plan.Outline, cell plan.Pixel) bool {
+	isMissing := func(corner plan.Pixel) bool { return !slices.Contains(o.Points, corner) }
+	return !o.Open && len(o.Points) == 4 && !slices.ContainsFunc(plan.Rectangle(plan.Pixel{}, cell).Points, isMissing)
+}
