@@ -85,11 +85,5 @@ func (m *Mesh) Hash() uint64 { return m.tree().Hash() }
 
 // AppendTriangles appends the triangles near the box from lo to hi.
 func (m *Mesh) AppendTriangles(dst Geometry, lo, hi mgl64.Vec3) Geometry {
-	q := newQuery()
-	defer q.release()
-	q.scene.Reset(m.tree(), &geom.Box{Lo: geom.From(lo), Hi: geom.From(hi)})
-	for _, t := range q.scene.Tris {
-		dst = append(dst, Triangle{t.A.Vec3(), t.B.Vec3(), t.C.Vec3(), m.tree().Material(t)})
-	}
-	return dst
+	return Moment{solid: m}.AppendTriangles(dst, lo, hi)
 }

@@ -109,6 +109,17 @@ func (m Moment) Overlap(c Capsule) (Hit, bool) {
 	return hit, true
 }
 
+// AppendTriangles appends the triangles near the box from lo to hi, with the bodies' where they are.
+func (m Moment) AppendTriangles(dst Geometry, lo, hi mgl64.Vec3) Geometry {
+	q := newQuery()
+	defer q.release()
+	m.gather(q, &geom.Box{Lo: geom.From(lo), Hi: geom.From(hi)})
+	for _, t := range q.scene.Tris {
+		dst = append(dst, Triangle{t.A.Vec3(), t.B.Vec3(), t.C.Vec3(), q.scene.Material(t)})
+	}
+	return dst
+}
+
 func (c Capsule) isSound() bool {
 	return geom.From(c.Position).Within(math.MaxFloat32) && c.Radius >= 0 && c.Radius <= maxReach && math.Abs(c.Height) <= maxReach
 }

@@ -79,7 +79,7 @@ func TestABrokenProjectGivesItsPlaceAndCause(t *testing.T) {
 		" ":                     "the file is empty",
 		"{}":                    "not an LDtk project",
 		cave:                    "one level of a project",
-		embedded[:400]:          "line 5: bad JSON",
+		embedded[:400]:          "line 4: bad JSON",
 		project(`"levels": []`): "no levels",
 		project(`"levels": [{"identifier": "A", "externalRelPath": "a.ldtkl"}]`): `level "A": "a.ldtkl": file does not exist`,
 		strings.Replace(embedded, "1, 1, 1]", "1]", 1):                           `level "Cave": layer "Grid": its intGridCsv has 7 values, want 3 by 3`,

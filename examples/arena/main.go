@@ -14,7 +14,7 @@
 //	game    what server and clients share: map, plugins, attack, messages
 //	rules   what the server decides: hits, pickups, score, respawns
 //	lab     the server's side of the page's net lab
-//	server  the listener and the tick, health, metrics, drain and recording
+//	server  the match on package host, with metrics and recording
 //	bots    a brain that plays the game, and a swarm of real clients
 //	table   the terminal's live table
 //	web     the page and its WebAssembly client
@@ -27,14 +27,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/surefoot-go/surefoot/examples/arena/internal/bench"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/level"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/sim"
+	"github.com/surefoot-go/surefoot/host"
 )
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
@@ -87,26 +86,7 @@ type stops struct {
 }
 
 func withSignals(command func(stops, []string, io.Writer, io.Writer) error, args []string, stdout, stderr io.Writer) error {
-	now, stopNow := context.WithCancel(context.Background())
-	soon, stopSoon := context.WithCancel(now)
-	defer stopSoon()
-	defer stopNow()
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		// From here on a signal kills the process, should stopping hang.
-		defer signal.Stop(signals)
-		for {
-			select {
-			case <-now.Done():
-				return
-			case got := <-signals:
-				if got == os.Interrupt || soon.Err() != nil {
-					stopNow()
-				}
-				stopSoon()
-			}
-		}
-	}()
+	soon, now, release := host.Signals()
+	defer release()
 	return command(stops{now, soon}, args, stdout, stderr)
 }

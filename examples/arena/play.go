@@ -53,7 +53,7 @@ func play(stop stops, args []string, stdout, stderr io.Writer) (err error) {
 		// On a LAN address, the bots all come from that one.
 		Limits: net.Limits{MaxConnsPerAddr: options.count + 32},
 	}
-	if config.Page, err = web.Handler(web.Config{Prebuilt: *prebuilt, Logger: logger}); err != nil {
+	if config.Page, err = web.Handler(*prebuilt, logger); err != nil {
 		return err
 	}
 	host, err := server.Start(config)

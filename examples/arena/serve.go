@@ -88,7 +88,7 @@ func (o *serveFlags) complete(log io.Writer) (err error) {
 	} else if o.ResetKey, err = server.ReadResetKey(o.resetKey); err != nil {
 		return fmt.Errorf("-reset-key: %w", err)
 	}
-	o.Page, err = web.Handler(web.Config{Prebuilt: o.prebuilt, Logger: o.Logger})
+	o.Page, err = web.Handler(o.prebuilt, o.Logger)
 	return err
 }
 

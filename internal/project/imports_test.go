@@ -26,13 +26,15 @@ var mayImport = []struct {
 	folder string
 	others string
 }{
-	{"examples", "bake plugins systems components ecs collision net exact metrics internal/textfile internal/strictjson"},
+	{"examples", "host bake plugins systems components ecs collision net exact metrics internal/textfile internal/strictjson"},
 	{"bake", "plugins collision exact internal/gltffile internal/load"},
 	{"plugins/plugintest", "plugins systems components ecs collision net exact internal"},
 	{"plugins/modifier/kindfile", "plugins/modifier internal/strictjson"},
 	{"plugins/internal/perkind", "systems ecs internal/rebuild"},
 	{"plugins/scenery", "systems components ecs collision exact internal/world"},
 	{"plugins", "systems components ecs collision net exact"},
+	{"host/page", ""},
+	{"host", "systems ecs net"},
 	{"metrics", "systems components ecs"},
 	{"systems", "components ecs collision net exact internal"},
 	// The five parts of a move's life do not import each other, and none imports systems.

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/plugins/debugdraw"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -51,22 +50,15 @@ const SnareEvery = time.Second
 // LabStatus is the server's message to each client as it joins, and whenever
 // its settings are taken up.
 type LabStatus struct {
-	// On is false where the server ignores the lab's messages and sends no Ghost.
+	// On is false where the server ignores the lab's messages and sends no ghost.
 	On       bool
 	Settings LabSettings
 	// EffectWait is the server's systems.Limits.EffectWait.
 	EffectWait time.Duration
 }
 
-// Ghost is where the server has a visitor's character. It is replicated on that
-// character, to its owner alone.
-type Ghost struct {
-	Position mgl64.Vec3 `net:"owner,step=0.005"`
-	Yaw      float64    `net:"owner,angle"`
-}
-
 func buildLab(app *ecs.App) error {
-	systems.Replicated[Ghost](app)
+	app.Include(debugdraw.Plugin{Chosen: true})
 	return errors.Join(
 		systems.Message[LabSettings](app, systems.Reliable),
 		systems.Message[SnareMe](app, systems.Reliable),

@@ -12,6 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/rules"
+	"github.com/surefoot-go/surefoot/plugins/debugdraw"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -44,7 +45,7 @@ func (p Plugin) Build(app *ecs.App) error {
 		on := p.On && !bot
 		if on {
 			ecs.Set(app, character, visitor{client: joined.Client})
-			ecs.Set(app, character, game.Ghost{})
+			ecs.Set(app, character, debugdraw.Ghost{})
 		}
 		p.tell(joined.Client, game.LabStatus{On: on})
 	})
@@ -70,9 +71,6 @@ func (p Plugin) tell(client components.ClientID, status game.LabStatus) {
 }
 
 func (p Plugin) serve(app *ecs.App, character ecs.Entity, v *visitor) error {
-	state := ecs.Get[components.Movement](app, character)
-	*ecs.Get[game.Ghost](app, character) = game.Ghost{Position: state.Position, Yaw: state.Yaw}
-
 	if v.changed && p.Server.Time() >= v.nextSettings {
 		v.changed, v.nextSettings = false, p.Server.Time()+settingsEvery
 		ecs.Get[rules.Fighter](app, character).Delivery = v.settings.Delivery

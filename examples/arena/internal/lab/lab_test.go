@@ -14,6 +14,7 @@ import (
 	"github.com/surefoot-go/surefoot/examples/arena/internal/arenatest"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/rules"
+	"github.com/surefoot-go/surefoot/plugins/debugdraw"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/systems"
@@ -78,11 +79,11 @@ func TestTheLabTouchesOnlyItsVisitor(t *testing.T) {
 	const wait = 500 * time.Millisecond
 	assert.Equal(t, []game.LabStatus{{On: true, EffectWait: wait}, {On: true, Settings: settings, EffectWait: wait}}, *statuses)
 	assert.True(t, arenatest.Own[game.Player](visitor).Peaceful)
-	assert.InDelta(t, 0, exact.Distance(arenatest.Own[game.Ghost](visitor).Position, game.Arena().Spawns[0].Position), 0.05)
+	assert.InDelta(t, 0, exact.Distance(arenatest.Own[debugdraw.Ghost](visitor).Position, game.Arena().Spawns[0].Position), 0.05)
 
 	assert.Zero(t, modifier.Snare.Level(match.App, other.OnServer()))
 	assert.Equal(t, game.Acknowledged, ecs.Get[rules.Fighter](match.App, other.OnServer()).Delivery)
-	if ghost := ecs.Get[game.Ghost](other.App, other.Sees(visitor.OnServer())); ghost != nil {
+	if ghost := ecs.Get[debugdraw.Ghost](other.App, other.Sees(visitor.OnServer())); ghost != nil {
 		assert.Zero(t, *ghost)
 	}
 }
@@ -128,5 +129,5 @@ func TestALabThatIsOffSaysSoAndDoesNothing(t *testing.T) {
 	assert.Equal(t, []game.LabStatus{{On: false, EffectWait: 500 * time.Millisecond}}, *statuses)
 	assert.Zero(t, match.Rules.Effects())
 	assert.False(t, arenatest.Own[game.Player](visitor).Peaceful)
-	assert.Nil(t, arenatest.Own[game.Ghost](visitor))
+	assert.Nil(t, arenatest.Own[debugdraw.Ghost](visitor))
 }

@@ -1,3 +1,3 @@
-// Package server hosts one match of the arena: it listens, ticks the game,
-// answers /healthz and /metrics, drains, and records and replays.
+// Package server runs one match of the arena on package host, with metrics, and
+// records and replays it.
 package server

@@ -2,14 +2,12 @@ package server
 
 import (
 	"log/slog"
-	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/lab"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/rules"
 	"github.com/surefoot-go/surefoot/metrics"
-	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -31,15 +29,11 @@ type match struct {
 	server    *systems.Server
 	rules     *rules.Rules
 	collector *metrics.Collector
-	// door gets its listener before the first tick. The listener cannot come
-	// first, since it serves the match's metrics from the moment that it opens.
-	door struct{ net.Listener }
 }
 
 func newMatch(settings Settings, logger *slog.Logger) (m *match, err error) {
 	m = &match{}
 	m.server = &systems.Server{
-		Listener:     &m.door,
 		Seed:         settings.Seed,
 		SnapshotRate: settings.SnapshotRate,
 		Interest:     systems.Interest{Nearest: settings.Nearest},
@@ -57,9 +51,8 @@ type Status struct {
 	Players []Player
 	// Moves counts those run, and Effects the hits and boosts applied, for all who have played.
 	Moves, Effects uint64
-	// Ticks counts those run, and TickTime is the real time that they took in all.
-	Ticks                 uint64
-	TickTime, LongestTick time.Duration
+	// Ticks counts those run.
+	Ticks uint64
 }
 
 // Player is a client that has joined.

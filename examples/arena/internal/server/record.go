@@ -81,7 +81,7 @@ func Replay(file io.Reader) (played Replayed, err error) {
 	if err != nil {
 		return played, fmt.Errorf("the recording's settings: %w", err)
 	}
-	m.door.Listener = player
+	m.server.Listener = player
 	ecs.On(m.app, func(ecs.Entity, systems.Joined) { played.Joins++ })
 	err = player.Play(func(dt time.Duration) error {
 		played.Ticks, played.Time = played.Ticks+1, played.Time+dt

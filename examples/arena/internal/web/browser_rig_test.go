@@ -59,9 +59,9 @@ type host struct {
 }
 
 func startHost(t *testing.T) *host {
-	page, err := Handler(Config{})
+	page, err := Handler("", nil)
 	require.NoError(t, err)
-	require.Equal(t, http.StatusOK, get(page, "/wasm_exec.js").Code, get(page, "/build").Body)
+	require.HTTPSuccess(t, page.ServeHTTP, http.MethodGet, "/arena.wasm", nil)
 	listener, err := transport.Listen("", transport.Config{Handler: page})
 	require.NoError(t, err)
 

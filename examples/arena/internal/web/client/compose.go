@@ -14,6 +14,7 @@ import (
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/examples/dash"
 	"github.com/surefoot-go/surefoot/examples/mud"
+	"github.com/surefoot-go/surefoot/plugins/debugdraw"
 	"github.com/surefoot-go/surefoot/plugins/ladder"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
@@ -139,7 +140,7 @@ func (s *Session) figureOf(e ecs.Entity, shown *components.Shown) Figure {
 
 // addGhost borrows the character's posture, since the server sends only where it has it.
 func (s *Session) addGhost(own ecs.Entity, figure, was Figure, dt time.Duration) {
-	ghost := ecs.Get[game.Ghost](s.app, own)
+	ghost := ecs.Get[debugdraw.Ghost](s.app, own)
 	if ghost == nil {
 		return
 	}

@@ -1,4 +1,4 @@
-package web
+package page
 
 import (
 	"os"
@@ -13,20 +13,20 @@ const cachedBuilds = 4
 // reports no errors, and the empty cache keeps nothing.
 type cache string
 
-func userCache() cache {
+func userCache(game string) cache {
 	dir, err := os.UserCacheDir()
 	if err != nil {
 		return ""
 	}
-	return cache(filepath.Join(dir, "surefoot", "arena"))
+	return cache(filepath.Join(dir, "surefoot", game))
 }
 
-func (c cache) load(key string) (assets, bool) {
+func (c cache) load(key, wasm string) (assets, bool) {
 	if c == "" {
 		return nil, false
 	}
 	dir := filepath.Join(string(c), key)
-	client, err := readAssets(os.DirFS(dir), clientFiles)
+	client, err := readAssets(os.DirFS(dir), clientFiles(wasm))
 	if err != nil {
 		_ = os.RemoveAll(dir)
 		return nil, false
@@ -43,7 +43,7 @@ func (c cache) store(key string, client assets) {
 	if err != nil {
 		return
 	}
-	// Renaming keeps another arena from reading half a build.
+	// Renaming keeps another process from reading half a build.
 	if client.write(draft) != nil || os.Rename(draft, filepath.Join(string(c), key)) != nil {
 		_ = os.RemoveAll(draft)
 	}

@@ -1,4 +1,4 @@
-package web
+package page
 
 import (
 	"bufio"
@@ -15,21 +15,31 @@ import (
 
 var buildFlags = []string{"-trimpath", "-buildvcs=false", "-race=false", "-ldflags=-s -w"}
 
-// buildClient returns the wasm and its loader, from the cache if the source is unchanged.
-func buildClient(report func(progress)) (assets, error) {
-	tools, err := findToolchain()
-	if err != nil {
-		return nil, err
-	}
-	return tools.build(clientPackage, userCache(), report)
+// program is a game's client, as source.
+type program struct {
+	// pkg is the import path of its main package, and name that of its file, less ".wasm".
+	pkg, name string
+	// near is a folder in which the compiler saw the game's source, or empty.
+	near string
 }
 
-func (t toolchain) build(pkg string, kept cache, report func(progress)) (assets, error) {
-	p, err := t.survey(pkg)
+func (c program) wasm() string { return c.name + ".wasm" }
+
+// build returns the wasm and Go's script for it, from the cache if the source is unchanged.
+func (c program) build(report func(progress)) (assets, error) {
+	tools, err := findToolchain(c)
 	if err != nil {
 		return nil, err
 	}
-	if client, ok := kept.load(p.key); ok {
+	return tools.build(c, userCache(c.name), report)
+}
+
+func (t toolchain) build(c program, kept cache, report func(progress)) (assets, error) {
+	p, err := t.survey(c.pkg)
+	if err != nil {
+		return nil, err
+	}
+	if client, ok := kept.load(p.key, c.wasm()); ok {
 		return client, nil
 	}
 	wasm, err := t.compile(p, report)
@@ -42,15 +52,15 @@ func (t toolchain) build(pkg string, kept cache, report func(progress)) (assets,
 	_, _ = zipper.Write(wasm) // a buffer cannot fail
 	_ = zipper.Close()
 
-	client, err := readAssets(os.DirFS(filepath.Join(p.goroot, "lib", "wasm")), []string{loaderName})
+	client, err := readAssets(os.DirFS(filepath.Join(p.goroot, "lib", "wasm")), []string{runtimeName})
 	if err != nil {
 		return nil, fmt.Errorf("the Go toolchain in %s lacks its browser loader: %w", p.goroot, err)
 	}
-	if err := client.add(wasmName+".gz", zipped.Bytes()); err != nil {
+	if err := client.add(c.wasm()+".gz", zipped.Bytes()); err != nil {
 		return nil, err
 	}
 	// A file saved during the build would leave the wrong client under this key.
-	if after, err := t.survey(pkg); err == nil && after.key == p.key {
+	if after, err := t.survey(c.pkg); err == nil && after.key == p.key {
 		kept.store(p.key, client)
 	}
 	return client, nil
@@ -73,7 +83,7 @@ func (t toolchain) survey(pkg string) (plan, error) {
 	if err != nil {
 		return plan{}, err
 	}
-	const fields = "-json=ImportPath,Dir,Standard,Stale,Module,GoFiles,SFiles,EmbedFiles"
+	const fields = "-json=ImportPath,Name,Dir,Standard,Stale,Module,GoFiles,SFiles,EmbedFiles"
 	listing, err := t.output(slices.Concat([]string{"list", "-deps", fields}, buildFlags, []string{pkg})...)
 	if err != nil {
 		return plan{}, err
@@ -84,13 +94,16 @@ func (t toolchain) survey(pkg string) (plan, error) {
 	fmt.Fprintln(hash, string(settings), buildFlags)
 	for list := json.NewDecoder(bytes.NewReader(listing)); list.More(); {
 		var listed struct {
-			ImportPath, Dir             string
+			ImportPath, Name, Dir       string
 			Standard, Stale             bool
 			Module                      struct{ GoVersion string }
 			GoFiles, SFiles, EmbedFiles []string
 		}
 		if err := list.Decode(&listed); err != nil {
 			return plan{}, fmt.Errorf("reading go list: %w", err)
+		}
+		if listed.ImportPath == pkg && listed.Name != "main" {
+			return plan{}, fmt.Errorf("the client %s is not a main package", pkg)
 		}
 		p.packages[listed.ImportPath] = true
 		if listed.Stale {
@@ -112,12 +125,12 @@ func (t toolchain) survey(pkg string) (plan, error) {
 }
 
 func (t toolchain) compile(p plan, report func(progress)) ([]byte, error) {
-	dir, err := os.MkdirTemp("", "arena-")
+	dir, err := os.MkdirTemp("", "surefoot-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	wasm := filepath.Join(dir, wasmName)
+	wasm := filepath.Join(dir, "client.wasm")
 	cmd := t.command(slices.Concat([]string{"build", "-v", "-o", wasm}, buildFlags, []string{p.pkg})...)
 	output, err := cmd.StderrPipe()
 	if err != nil {

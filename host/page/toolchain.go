@@ -1,4 +1,4 @@
-package web
+package page
 
 import (
 	"bytes"
@@ -7,17 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
 	"regexp"
-	"runtime"
 	"runtime/debug"
 	"strings"
 )
 
-const usePrebuilt = "or serve a prebuilt page, which \"arena page DIR\" writes"
-
-// clientPackage follows this package, so that a copy of the example builds its own client.
-var clientPackage = reflect.TypeFor[Config]().PkgPath() + "/wasm"
+const usePrebuilt = "or serve a prebuilt page"
 
 // toolchain runs the go command for the browser, inside the module that holds the client.
 type toolchain struct {
@@ -46,26 +41,26 @@ func (t toolchain) output(args ...string) ([]byte, error) {
 
 // findToolchain looks for the source that this program was built from: in the
 // module cache, where the compiler saw it, and from the working folder.
-func findToolchain() (toolchain, error) {
-	program, err := exec.LookPath("go")
+func findToolchain(client program) (toolchain, error) {
+	goCommand, err := exec.LookPath("go")
 	if err != nil {
 		return toolchain{}, errors.New("the go command is not on the server's PATH: install Go, " + usePrebuilt)
 	}
 	var places []toolchain
-	if module, ok := downloadedModule(); ok {
-		places = append(places, inModuleCache(program, module))
+	if module, ok := downloadedModule(client.pkg); ok {
+		places = append(places, inModuleCache(goCommand, module))
 	}
-	if _, file, _, _ := runtime.Caller(0); filepath.IsAbs(file) { // -trimpath leaves no such path
-		places = append(places, toolchain{program: program, dir: filepath.Dir(file)})
+	if filepath.IsAbs(client.near) { // -trimpath leaves no such path
+		places = append(places, toolchain{program: goCommand, dir: client.near})
 	}
-	places = append(places, toolchain{program: program})
+	places = append(places, toolchain{program: goCommand})
 	if self, err := os.Executable(); err == nil {
-		places = append(places, toolchain{program: program, dir: filepath.Dir(self)})
+		places = append(places, toolchain{program: goCommand, dir: filepath.Dir(self)})
 	}
 
 	var first error
 	for _, place := range places {
-		_, err := place.output("list", "-buildvcs=false", "-find", clientPackage)
+		_, err := place.output("list", "-buildvcs=false", "-find", client.pkg)
 		if err == nil {
 			return place, nil
 		}
@@ -73,12 +68,12 @@ func findToolchain() (toolchain, error) {
 			first = err
 		}
 	}
-	return toolchain{}, fmt.Errorf("the client's source was not found: start the arena inside its checkout, %s\n%w", usePrebuilt, first)
+	return toolchain{}, fmt.Errorf("the client's source was not found: start the server inside its checkout, %s\n%w", usePrebuilt, first)
 }
 
 // inModuleCache fetches the module only if the cache has lost it, since its proxy may be out of reach by now.
-func inModuleCache(program, module string) toolchain {
-	t := toolchain{program: program, dir: os.TempDir(), env: []string{"GOWORK=off"}}
+func inModuleCache(goCommand, module string) toolchain {
+	t := toolchain{program: goCommand, dir: os.TempDir(), env: []string{"GOWORK=off"}}
 	root, _ := t.output("env", "GOMODCACHE") // a failure here or below shows when the folder is tried
 	escaped := capitals.ReplaceAllStringFunc(module, func(letter string) string { return "!" + strings.ToLower(letter) })
 	dir := filepath.Join(strings.TrimSpace(string(root)), escaped)
@@ -91,14 +86,14 @@ func inModuleCache(program, module string) toolchain {
 
 var capitals = regexp.MustCompile("[A-Z]")
 
-// downloadedModule returns path@version of this package's module, unless it was built from a checkout.
-func downloadedModule() (string, bool) {
+// downloadedModule returns path@version of a package's module, unless it was built from a checkout.
+func downloadedModule(pkg string) (string, bool) {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return "", false
 	}
 	for _, module := range append([]*debug.Module{&info.Main}, info.Deps...) {
-		if strings.HasPrefix(clientPackage, module.Path+"/") {
+		if strings.HasPrefix(pkg+"/", module.Path+"/") {
 			return module.Path + "@" + module.Version, module.Sum != "" && module.Replace == nil
 		}
 	}

@@ -1,21 +1,21 @@
-package web_test
+package page_test
 
 import (
 	"fmt"
 	"log"
 	"net/http"
 
-	"github.com/surefoot-go/surefoot/examples/arena/internal/web"
+	"github.com/surefoot-go/surefoot/host/page"
 	"github.com/surefoot-go/surefoot/net/transport"
 )
 
 func ExampleHandler() {
-	page, err := web.Handler(web.Config{})
+	handler, err := page.Handler(page.Config{Client: "./client"})
 	if err != nil {
 		log.Fatal(err)
 	}
-	// The page dials the address that served it.
-	listener, err := transport.Listen("", transport.Config{Handler: page})
+	// The client dials the address that served it.
+	listener, err := transport.Listen("", transport.Config{Handler: handler})
 	if err != nil {
 		log.Fatal(err)
 	}

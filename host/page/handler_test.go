@@ -1,4 +1,4 @@
-package web
+package page
 
 import (
 	"bufio"
@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+	"testing/fstest"
 	"testing/synctest"
 	"time"
 
@@ -23,7 +24,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "arena-cache-")
+	dir, err := os.MkdirTemp("", "page-cache-")
 	if err != nil {
 		panic(err)
 	}
@@ -51,6 +52,22 @@ func moveUserCache(dir string) error {
 	return err
 }
 
+const wasmName = "arena.wasm"
+
+// tiny is a game whose client builds in a moment.
+var tiny = Config{Client: "./testdata/client", Name: "arena", Files: fstest.MapFS{
+	"index.html":    {Data: []byte("<!doctype html>")},
+	"draw/hero.PNG": {},
+	".git/config":   {},
+	".env":          {},
+}}
+
+func prebuilt(dir string) Config {
+	config := tiny
+	config.Prebuilt = dir
+	return config
+}
+
 func get(h http.Handler, path string, header ...string) *httptest.ResponseRecorder {
 	request, response := httptest.NewRequest(http.MethodGet, "http://127.0.0.1:4433"+path, nil), httptest.NewRecorder()
 	request.RemoteAddr = "127.0.0.1:50000"
@@ -66,27 +83,27 @@ func tinyClient(t *testing.T) assets {
 	zipper := gzip.NewWriter(&zipped)
 	_, err := io.WriteString(zipper, "\x00asm")
 	client := assets{}
-	require.NoError(t, errors.Join(err, zipper.Close(), client.add(wasmName+".gz", zipped.Bytes()), client.add(loaderName, []byte("//"))))
+	require.NoError(t, errors.Join(err, zipper.Close(), client.add(wasmName+".gz", zipped.Bytes()), client.add(runtimeName, []byte("//"))))
 	return client
 }
 
 func handlerWith(t *testing.T, build func(func(progress)) (assets, error)) http.Handler {
-	page, err := readAssets(static, pageFiles())
+	page, err := tiny.files()
 	require.NoError(t, err)
-	return &handler{page, &builder{logger: slog.New(slog.DiscardHandler), build: build}}
+	return &handler{page: page, wasm: wasmName, builder: &builder{logger: slog.New(slog.DiscardHandler), build: build}}
 }
 
 func TestThePageIsServedWithNoBuild(t *testing.T) {
-	h, err := Handler(Config{})
+	h, err := Handler(tiny)
 	require.NoError(t, err)
-	for _, name := range append(pageFiles(), "") {
+	for _, name := range []string{"", "draw/hero.PNG", "loader.js", "start.js"} {
 		response := get(h, "/"+name)
 		assert.Equal(t, http.StatusOK, response.Code, name)
 		assert.NotEmpty(t, response.Header().Get("Content-Type"), name)
 		assert.Contains(t, response.Header().Get("Content-Security-Policy"), "default-src 'none'; script-src 'self' 'wasm-unsafe-eval';")
 		assert.NotRegexp(t, `innerHTML|insertAdjacentHTML|(src|href)="(https?:)?//`, response.Body.String(), name)
 	}
-	for _, path := range []string{"/draw", "/draw/", "/../handler.go", "/nothing.js"} {
+	for _, path := range []string{"/draw", "/draw/", "/../handler.go", "/nothing.js", "/.env", "/.git/config"} {
 		assert.Equal(t, http.StatusNotFound, get(h, path).Code, path)
 	}
 	assert.Nil(t, h.(*handler).builder.job)
@@ -122,7 +139,7 @@ func TestProgressArrivesDuringTheBuild(t *testing.T) {
 	}
 	close(finish)
 	require.True(t, lines.Scan())
-	assert.JSONEq(t, `{"bytes":4}`, lines.Text())
+	assert.JSONEq(t, `{"bytes":4,"file":"arena.wasm"}`, lines.Text())
 }
 
 func TestAFailedBuildIsExplainedAndTriedAgain(t *testing.T) {
@@ -144,35 +161,53 @@ func TestAFailedBuildIsExplainedAndTriedAgain(t *testing.T) {
 
 func TestAPrebuiltPageNeedsNoToolchain(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "page")
-	var said bytes.Buffer
-	require.NoError(t, WritePage(dir, &said, io.Discard))
-	assert.Contains(t, said.String(), "Wrote the page to "+dir)
-	t.Log(said.String())
+	require.NoError(t, Write(dir, tiny, nil))
+	require.NoError(t, Write(dir, tiny, nil), "an earlier page is replaced")
 
 	t.Setenv("PATH", "")
-	h, err := Handler(Config{Prebuilt: dir})
+	h, err := Handler(prebuilt(dir))
 	require.NoError(t, err)
-	assert.Regexp(t, `^{"bytes":\d+}\n$`, get(h, "/build").Body.String())
+	assert.Regexp(t, `^{"bytes":\d+,"file":"arena.wasm"}\n$`, get(h, "/build").Body.String())
 	assert.Contains(t, get(h, "/wasm_exec.js").Body.String(), "globalThis.Go")
-	assert.LessOrEqual(t, get(h, "/arena.wasm", "Accept-Encoding", "gzip").Body.Len(), 3_000_000)
 
-	h, err = Handler(Config{})
+	h, err = Handler(tiny)
 	require.NoError(t, err)
 	assert.Contains(t, get(h, "/build").Body.String(), "install Go, or serve a prebuilt page")
 
 	require.NoError(t, os.Truncate(filepath.Join(dir, "arena.wasm.gz"), 1000))
-	_, err = Handler(Config{Prebuilt: dir})
+	_, err = Handler(prebuilt(dir))
 	assert.ErrorContains(t, err, "arena.wasm.gz is damaged")
-	_, err = Handler(Config{Prebuilt: t.TempDir()})
+	_, err = Handler(prebuilt(t.TempDir()))
 	assert.ErrorContains(t, err, "is not a prebuilt page")
 }
 
 func TestWritingAPageLosesNothing(t *testing.T) {
 	index := filepath.Join(t.TempDir(), "index.html")
 	require.NoError(t, os.WriteFile(index, []byte("my site"), 0o600))
-	assert.ErrorContains(t, WritePage(filepath.Dir(index), io.Discard, io.Discard), "already has a different index.html")
-	assert.ErrorContains(t, WritePage(index, io.Discard, io.Discard), "is a file")
+	assert.ErrorContains(t, Write(filepath.Dir(index), tiny, nil), "already has a different index.html")
+	assert.ErrorContains(t, Write(index, tiny, nil), "is a file")
 	kept, err := os.ReadFile(index)
 	require.NoError(t, err)
 	assert.Equal(t, "my site", string(kept))
+}
+
+func TestAGameWithNoFilesGetsAPlainPage(t *testing.T) {
+	h, err := Handler(Config{Policy: "Script-Src 'self' blob:;\n worker-src blob:;"})
+	require.NoError(t, err)
+	response := get(h, "/")
+	assert.Contains(t, response.Body.String(), `src="start.js"`)
+	policy := response.Header().Get("Content-Security-Policy")
+	assert.Regexp(t, `^default-src 'none'; style-src .*; Script-Src 'self' blob:; worker-src blob:$`, policy)
+}
+
+func TestABadConfigIsExplained(t *testing.T) {
+	for want, config := range map[string]Config{
+		"has no index.html": {Files: fstest.MapFS{"static/index.html": {}}},
+		"Config.Name":       {Name: "../game"},
+		"Config.Client":     {Client: "-toolexec=x"},
+	} {
+		_, err := Handler(config)
+		assert.ErrorContains(t, err, want)
+	}
+	assert.ErrorContains(t, Write(t.TempDir(), Config{Client: "errors"}, nil), "not a main package")
 }

@@ -1,13 +1,15 @@
-package web
+package page
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"crypto/sha256"
 	"embed"
 	"fmt"
 	"io"
 	"io/fs"
+	"mime"
 	"net/http"
 	"os"
 	"path"
@@ -20,21 +22,21 @@ import (
 //go:embed static
 var embedded embed.FS
 
-var static, _ = fs.Sub(embedded, "static")
+// builtIn holds the scripts that start a client, and the page of a game that has none.
+var builtIn, _ = fs.Sub(embedded, "static")
 
-const (
-	wasmName   = "arena.wasm"
-	loaderName = "wasm_exec.js"
-)
+// runtimeName is the script by which a browser runs Go. It comes with the toolchain.
+const runtimeName = "wasm_exec.js"
 
 // clientFiles are what a build makes, as they are named on disk.
-var clientFiles = []string{wasmName + ".gz", loaderName}
+func clientFiles(wasm string) []string { return []string{wasm + ".gz", runtimeName} }
 
-// Package mime would ask the system, and some systems call JavaScript plain text.
+// These do not come from package mime, which asks the system: some systems call JavaScript plain text.
 var contentTypes = map[string]string{
 	".html": "text/html; charset=utf-8",
 	".css":  "text/css; charset=utf-8",
 	".js":   "text/javascript; charset=utf-8",
+	".mjs":  "text/javascript; charset=utf-8",
 	".svg":  "image/svg+xml",
 	".wasm": "application/wasm",
 }
@@ -51,14 +53,28 @@ type asset struct {
 // assets are keyed by their path in a URL.
 type assets map[string]*asset
 
-func pageFiles() (names []string) {
-	_ = fs.WalkDir(static, ".", func(name string, entry fs.DirEntry, _ error) error { // embedded, so it cannot fail
-		if !entry.IsDir() {
+func fileNames(in fs.FS) (names []string, err error) {
+	err = fs.WalkDir(in, ".", func(name string, entry fs.DirEntry, err error) error {
+		hidden := name != "." && strings.HasPrefix(path.Base(name), ".")
+		switch {
+		case err != nil:
+			return err
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case !hidden && !entry.IsDir():
 			names = append(names, name)
 		}
 		return nil
 	})
-	return names
+	return names, err
+}
+
+func readAll(from fs.FS) (assets, error) {
+	names, err := fileNames(from)
+	if err != nil {
+		return nil, err
+	}
+	return readAssets(from, names)
 }
 
 func readAssets(from fs.FS, files []string) (assets, error) {
@@ -97,12 +113,17 @@ func (a *asset) unzipTo(w io.Writer) (int64, error) {
 	return io.Copy(w, zipped)
 }
 
+func (a *asset) pathIn(dir string) string {
+	file := filepath.Join(dir, filepath.FromSlash(a.name))
+	if a.gzipped {
+		file += ".gz"
+	}
+	return file
+}
+
 func (all assets) write(dir string) error {
-	for name, a := range all {
-		file := filepath.Join(dir, filepath.FromSlash(name))
-		if a.gzipped {
-			file += ".gz"
-		}
+	for _, a := range all {
+		file := a.pathIn(dir)
 		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 			return err
 		}
@@ -115,7 +136,8 @@ func (all assets) write(dir string) error {
 
 func (a *asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
-	header.Set("Content-Type", contentTypes[path.Ext(a.name)])
+	extension := strings.ToLower(path.Ext(a.name))
+	header.Set("Content-Type", cmp.Or(contentTypes[extension], mime.TypeByExtension(extension), "application/octet-stream"))
 	header.Set("Cache-Control", "no-cache")
 	if a.gzipped {
 		header.Set("Vary", "Accept-Encoding")

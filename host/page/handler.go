@@ -1,43 +1,45 @@
-package web
+package page
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net/http"
 	"net/netip"
-	"os"
 	"regexp"
+	"slices"
 	"strings"
 )
 
-// Config sets up the page. The zero value builds the client from source.
-type Config struct {
-	// Prebuilt is a folder that "arena page" wrote. With it no toolchain is needed.
-	Prebuilt string
-	// Logger hears of builds. By default nobody does.
-	Logger *slog.Logger
-}
-
 type handler struct {
-	page    assets
-	builder *builder
+	page         assets
+	wasm, policy string
+	builder      *builder
 }
 
 // Handler serves the page at "/". It builds nothing until a browser asks.
 func Handler(config Config) (http.Handler, error) {
-	if config.Logger == nil {
-		config.Logger = slog.New(slog.DiscardHandler)
+	client, err := config.program()
+	if err != nil {
+		return nil, err
+	}
+	h := &handler{wasm: client.wasm(), policy: config.Policy}
+	if h.page, err = config.files(); err != nil {
+		return nil, err
 	}
 	if config.Prebuilt == "" {
-		page, err := readAssets(static, pageFiles())
-		return &handler{page, &builder{logger: config.Logger, build: buildClient}}, err
+		h.builder = &builder{logger: cmp.Or(config.Logger, slog.New(slog.DiscardHandler)), build: client.build}
+	} else {
+		prebuilt, err := config.readPrebuilt(client)
+		if err != nil {
+			return nil, fmt.Errorf("%s is not a prebuilt page: %w", config.Prebuilt, err)
+		}
+		maps.Copy(h.page, prebuilt)
+		h.builder = builtAlready(prebuilt)
 	}
-	all, err := readAssets(os.DirFS(config.Prebuilt), append(pageFiles(), clientFiles...))
-	if err != nil {
-		return nil, fmt.Errorf("%s is not a prebuilt page (write one with \"arena page DIR\"): %w", config.Prebuilt, err)
-	}
-	return &handler{all, builtAlready(all)}, nil
+	return h, nil
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -46,7 +48,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "the page can only be read", http.StatusMethodNotAllowed)
 		return
 	}
-	w.Header().Set("Content-Security-Policy", securityPolicy(r.Host))
+	w.Header().Set("Content-Security-Policy", securityPolicy(r.Host, h.policy))
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Referrer-Policy", "no-referrer")
 
@@ -55,7 +57,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.page["index.html"].ServeHTTP(w, r)
 	case "build":
 		h.serveProgress(w, r)
-	case wasmName, loaderName:
+	case h.wasm, runtimeName:
 		client, err := h.builder.start().wait(r.Context())
 		if err != nil {
 			http.Error(w, explain(err, r), http.StatusServiceUnavailable)
@@ -85,12 +87,14 @@ func (h *handler) serveProgress(w http.ResponseWriter, r *http.Request) {
 	}
 	var end struct {
 		Bytes int    `json:"bytes,omitempty"`
+		File  string `json:"file,omitempty"`
 		Error string `json:"error,omitempty"`
 	}
 	if client, err := job.wait(r.Context()); err != nil {
 		end.Error = explain(err, r)
 	} else {
-		end.Bytes = client[wasmName].size
+		end.Bytes = client[h.wasm].size
+		end.File = h.wasm
 	}
 	_ = lines.Encode(end) // the browser may have gone
 }
@@ -105,8 +109,9 @@ func explain(err error, r *http.Request) string {
 
 var plainHost = regexp.MustCompile(`^[A-Za-z0-9.-]+(:[0-9]+)?$`)
 
-// securityPolicy allows the page its own files and its own server, and nothing else.
-func securityPolicy(host string) string {
+// securityPolicy allows the page its own files and its own server, and nothing else,
+// but where the game has a directive of its own.
+func securityPolicy(host, own string) string {
 	connect := "'self'"
 	if plainHost.MatchString(host) {
 		// Not every browser counts other schemes on the same port as 'self'.
@@ -115,6 +120,15 @@ func securityPolicy(host string) string {
 			connect += " https://127.0.0.1:" + port // where WebTransport is dialled
 		}
 	}
-	return "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; " +
-		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; connect-src " + connect
+	directives := []string{
+		"default-src 'none'", "script-src 'self' 'wasm-unsafe-eval'", "style-src 'self'", "img-src 'self'", "font-src 'self'",
+		"media-src 'self'", "base-uri 'none'", "form-action 'none'", "frame-ancestors 'none'", "connect-src " + connect,
+	}
+	for directive := range strings.SplitSeq(own, ";") {
+		if words := strings.Fields(directive); len(words) > 0 {
+			directives = slices.DeleteFunc(directives, func(d string) bool { return strings.HasPrefix(d, strings.ToLower(words[0])+" ") })
+			directives = append(directives, strings.Join(words, " "))
+		}
+	}
+	return strings.Join(directives, "; ")
 }

@@ -1,4 +1,4 @@
-package web
+package page
 
 import (
 	"archive/zip"
@@ -20,13 +20,14 @@ const (
 	copyClient = "package main\n\nfunc main() { println(%q) }\n"
 	copyMain   = `package main
 
-import ("os"; "example.test/Game/web")
+import ("os"; web "example.test/Game/web")
 
 func main() {
-	if err := web.WritePage(os.Args[1], os.Stdout, os.Stderr); err != nil {
+	if err := web.Write(os.Args[1], web.Config{Client: "../web/wasm"}, nil); err != nil {
 		println(err.Error())
 		os.Exit(1)
 	}
+	println("Wrote the page")
 }`
 )
 
@@ -53,7 +54,7 @@ func TestTheCacheFollowsTheSource(t *testing.T) {
 	require.NoError(t, os.CopyFS(tools.dir, copyOfThisPackage(t)))
 	build := func(source string) (client assets, compiled bool, err error) {
 		require.NoError(t, os.WriteFile(filepath.Join(tools.dir, "web", "wasm", "main.go"), []byte(source), 0o600))
-		client, err = tools.build("example.test/Game/web/wasm", kept, func(p progress) {
+		client, err = tools.build(program{pkg: "example.test/Game/web/wasm", name: "arena"}, kept, func(p progress) {
 			compiled = true
 			assert.Less(t, p.Done, p.Total)
 		})
@@ -84,14 +85,14 @@ func TestTheCacheStaysSmallAndDropsDamage(t *testing.T) {
 	require.Len(t, builds, cachedBuilds)
 	key := builds[0].Name()
 	require.NoError(t, os.Truncate(filepath.Join(string(kept), key, "arena.wasm.gz"), 12))
-	_, ok := kept.load(key)
+	_, ok := kept.load(key, wasmName)
 	assert.False(t, ok)
 	kept.store(key, tinyClient(t))
-	_, ok = kept.load(key)
+	_, ok = kept.load(key, wasmName)
 	assert.True(t, ok)
 }
 
-func TestAnInstalledArenaFindsItsSource(t *testing.T) {
+func TestAnInstalledGameFindsItsSource(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it installs three programs")
 	}
@@ -141,5 +142,5 @@ func TestAnInstalledArenaFindsItsSource(t *testing.T) {
 	assert.Contains(t, pageFrom(t.TempDir(), fromFolder, "GOMODCACHE="+t.TempDir()), "Wrote the page", "after the cache was cleaned")
 	install(checkout, "-trimpath", "./arena")
 	assert.Contains(t, pageFrom(filepath.Join(checkout, "web")), "Wrote the page")
-	assert.Contains(t, pageFrom(t.TempDir()), "start the arena inside its checkout")
+	assert.Contains(t, pageFrom(t.TempDir()), "start the server inside its checkout")
 }

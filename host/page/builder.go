@@ -1,4 +1,4 @@
-package web
+package page
 
 import (
 	"context"
@@ -61,7 +61,7 @@ func (b *builder) start() *job {
 			b.logger.Error("the page's client cannot be built", "error", j.err)
 			return
 		}
-		b.logger.Info("the page's client is ready", "bytes", len(j.client[wasmName].data), "took", j.endedAt.Sub(began).Round(time.Millisecond))
+		b.logger.Info("the page's client is ready", "took", j.endedAt.Sub(began).Round(time.Millisecond))
 	}()
 	return j
 }

@@ -1,0 +1,5 @@
+//go:build native && !js
+
+package main
+
+func init() { openWindow = play }

@@ -1,0 +1,5 @@
+// Package debugdraw gives lines that show what movement sees, for any renderer to draw.
+//
+// [Lines] needs no plugin for capsules, nearby triangles and zones. List [Plugin] at both
+// ends for two more: the server's ghost of an owner's character, and its corrections.
+package debugdraw
