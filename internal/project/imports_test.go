@@ -26,15 +26,19 @@ var mayImport = []struct {
 	folder string
 	others string
 }{
-	{"examples", "host bake plugins systems components ecs collision net exact metrics internal/textfile internal/strictjson"},
+	{"examples", "agones host session ticket save bake plugins systems components ecs collision net exact metrics internal/textfile internal/strictjson"},
 	{"bake", "plugins collision exact internal/gltffile internal/load"},
-	{"plugins/plugintest", "plugins systems components ecs collision net exact internal"},
+	{"plugins/plugintest", "save plugins systems components ecs collision net exact internal"},
 	{"plugins/modifier/kindfile", "plugins/modifier internal/strictjson"},
 	{"plugins/internal/perkind", "systems ecs internal/rebuild"},
 	{"plugins/scenery", "systems components ecs collision exact internal/world"},
-	{"plugins", "systems components ecs collision net exact"},
+	{"plugins", "save systems components ecs collision net exact"},
 	{"host/page", ""},
 	{"host", "systems ecs net"},
+	{"agones", ""},
+	{"session", "ticket save systems components ecs"},
+	{"ticket", "internal/textfile"},
+	{"save", "systems components ecs collision exact internal/kinds internal/mover internal/schema internal/world"},
 	{"metrics", "systems components ecs"},
 	{"systems", "components ecs collision net exact internal"},
 	// The five parts of a move's life do not import each other, and none imports systems.

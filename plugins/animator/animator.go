@@ -34,8 +34,8 @@ type View struct {
 type state struct {
 	Wish    mgl64.Vec3 `net:"proxy,min=-1,max=1,step=0.05"`
 	elapsed time.Duration
-	// clip is its place in the forced curves, from 1.
-	clip uint32
+	// clip is its place in the forced curves, from 1. After a restore, the first move finds it again.
+	clip uint32 `save:"-"`
 	// takes counts the clips begun, to tell one from a like one that follows.
 	takes uint8
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
+	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -88,6 +89,7 @@ func (p Plugin) Build(app *ecs.App) error {
 
 	f.state = systems.Predicted[State](app)
 	f.modifiers = systems.Optional[modifier.State](app)
+	save.Part(app, "forced", f.save, f.restore)
 	f.own = newEvents(app, "own")
 	f.server = newEvents(app, "server")
 	return errors.Join(
@@ -176,9 +178,9 @@ func (f *Mover) open(m *systems.Move) *State {
 	if !s.sound() {
 		*s = State{}
 	}
-	teleported, knocked := teleports(m) != s.teleports, f.knockbacks(m) != s.knockbacks
+	teleported, knocked := teleports(m.State) != s.teleports, f.knockbacks(m) != s.knockbacks
 	if s.count > 0 && (teleported || knocked) {
-		s.teleports, s.knockbacks = teleports(m), f.knockbacks(m)
+		s.teleports, s.knockbacks = teleports(m.State), f.knockbacks(m)
 		velocity := m.State.Velocity
 		f.stopIf(m, s, func(move *move) bool { return teleported || !move.Additive })
 		m.State.Velocity = velocity
@@ -187,7 +189,7 @@ func (f *Mover) open(m *systems.Move) *State {
 }
 
 // teleports counts the cuts that end a forced move.
-func teleports(m *systems.Move) uint8 { return m.State.Teleports - m.State.Wraps }
+func teleports(state *components.Movement) uint8 { return state.Teleports - state.Wraps }
 
 func (f *Mover) knockbacks(m *systems.Move) uint8 {
 	if state := f.modifiers.Of(m); state != nil {
@@ -210,7 +212,7 @@ func (f *Mover) begin(m *systems.Move, c *chain) {
 	copy(s.legs[s.firstLeg(int(s.count)):], c.Legs[:c.Move.Legs])
 	s.moves[s.count] = c.Move
 	s.count++
-	s.teleports, s.knockbacks = teleports(m), f.knockbacks(m)
+	s.teleports, s.knockbacks = teleports(m.State), f.knockbacks(m)
 	s.publish()
 	f.eventsOf(&c.Move).started.Emit(m, Started{c.Move.Tag})
 }

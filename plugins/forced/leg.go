@@ -75,7 +75,7 @@ type leg struct {
 	Vector         [3]float32
 	Amount, Radius float32
 	Ticks          uint32
-	Curve          uint16
+	Curve          uint16 `save:"-"`
 	Shape          shape
 	// Rises says that the path has heights of its own.
 	Rises bool

@@ -20,7 +20,8 @@ type State struct {
 	Overridden bool `net:"proxy"`
 	count      uint8
 	// teleports and knockbacks are the character's counts as last seen.
-	teleports, knockbacks uint8
+	teleports  uint8 `save:"-"`
+	knockbacks uint8
 }
 
 // move has no padding.

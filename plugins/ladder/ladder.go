@@ -12,6 +12,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -74,6 +75,7 @@ func (p Plugin) Build(app *ecs.App) error {
 		return err
 	}
 	systems.Tuning(app, p)
+	save.Part(app, "ladder", c.save, c.restore)
 	c.Plugin, c.mode = p, systems.Mode(app, modeName, c.climb)
 	return errors.Join(
 		systems.OnMove(app, systems.Motion, GrabStep, c.grab, ecs.Before(ClimbStep)),

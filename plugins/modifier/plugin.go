@@ -6,6 +6,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
+	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -59,6 +60,7 @@ func (p Plugin) Build(app *ecs.App) error {
 		}
 	}
 	app.AtStart(r.start)
+	save.Part(app, "modifiers", r.save, r.restore)
 	return errors.Join(
 		r.addEffects(), r.addKnockback(), r.addRule(),
 		systems.OnMove(app, systems.Prepare, RestrictStep, r.restrictAll),

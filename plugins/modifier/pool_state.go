@@ -3,6 +3,7 @@ package modifier
 import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -73,37 +74,37 @@ func (b *bars) set(k *kind, level uint16) {
 }
 
 // Predicted state has a fixed size, so an app takes the smallest of these that
-// holds its pool.
+// holds its pool. Saves list the instances by name instead.
 type (
 	pool4 struct {
-		Slots [4]slot
-		Icons [4]icon
-		Bars  bars
+		Slots [4]slot `save:"-"`
+		Icons [4]icon `save:"-"`
+		Bars  bars    `save:"-"`
 	}
 	pool8 struct {
-		Slots [8]slot
-		Icons [8]icon
-		Bars  bars
+		Slots [8]slot `save:"-"`
+		Icons [8]icon `save:"-"`
+		Bars  bars    `save:"-"`
 	}
 	pool16 struct {
-		Slots [16]slot
-		Icons [16]icon
-		Bars  bars
+		Slots [16]slot `save:"-"`
+		Icons [16]icon `save:"-"`
+		Bars  bars     `save:"-"`
 	}
 	pool24 struct {
-		Slots [24]slot
-		Icons [24]icon
-		Bars  bars
+		Slots [24]slot `save:"-"`
+		Icons [24]icon `save:"-"`
+		Bars  bars     `save:"-"`
 	}
 	pool32 struct {
-		Slots [32]slot
-		Icons [32]icon
-		Bars  bars
+		Slots [32]slot `save:"-"`
+		Icons [32]icon `save:"-"`
+		Bars  bars     `save:"-"`
 	}
 	pool48 struct {
-		Slots [maxPool]slot
-		Icons [maxPool]icon
-		Bars  bars
+		Slots [maxPool]slot `save:"-"`
+		Icons [maxPool]icon `save:"-"`
+		Bars  bars          `save:"-"`
 	}
 )
 
@@ -117,6 +118,7 @@ type poolParts struct {
 // poolAccess reaches a character's pool during a move and outside one.
 type poolAccess struct {
 	inMove func(m *systems.Move) poolParts
+	inCopy func(c *save.Copy) poolParts
 	of     func(e ecs.Entity) poolParts
 }
 
@@ -140,6 +142,7 @@ func poolIn[T any](app *ecs.App, parts func(*T) poolParts) poolAccess {
 	state := systems.Predicted[T](app).Label("Slots", "modifier.Instances")
 	return poolAccess{
 		inMove: func(m *systems.Move) poolParts { return parts(state.Of(m)) },
+		inCopy: func(c *save.Copy) poolParts { return parts(save.State[T](c)) },
 		of: func(e ecs.Entity) poolParts {
 			if component := ecs.Get[T](app, e); component != nil {
 				return parts(component)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -61,20 +62,35 @@ func (s *stack) age(ticks uint32) (lasted uint32) {
 }
 
 // Predicted state has a fixed size, so an app takes the smallest of these that
-// holds its kinds.
+// holds its kinds. Saves list the instances by name instead.
 type (
-	stacks8  struct{ Kinds [8]stack }
-	stacks12 struct{ Kinds [12]stack }
-	stacks16 struct{ Kinds [16]stack }
-	stacks24 struct{ Kinds [24]stack }
-	stacks32 struct{ Kinds [32]stack }
-	stacks48 struct{ Kinds [48]stack }
-	stacks64 struct{ Kinds [maxStacks]stack }
+	stacks8 struct {
+		Kinds [8]stack `save:"-"`
+	}
+	stacks12 struct {
+		Kinds [12]stack `save:"-"`
+	}
+	stacks16 struct {
+		Kinds [16]stack `save:"-"`
+	}
+	stacks24 struct {
+		Kinds [24]stack `save:"-"`
+	}
+	stacks32 struct {
+		Kinds [32]stack `save:"-"`
+	}
+	stacks48 struct {
+		Kinds [48]stack `save:"-"`
+	}
+	stacks64 struct {
+		Kinds [maxStacks]stack `save:"-"`
+	}
 )
 
 // stackAccess reaches a character's stacks during a move and outside one.
 type stackAccess struct {
 	inMove func(m *systems.Move) []stack
+	inCopy func(c *save.Copy) []stack
 	of     func(e ecs.Entity) []stack
 }
 
@@ -105,6 +121,7 @@ func stacksIn[T any](app *ecs.App, kinds []*kind, stacks func(*T) []stack) stack
 	}
 	return stackAccess{
 		inMove: func(m *systems.Move) []stack { return stacks(state.Of(m)) },
+		inCopy: func(c *save.Copy) []stack { return stacks(save.State[T](c)) },
 		of: func(e ecs.Entity) []stack {
 			if component := ecs.Get[T](app, e); component != nil {
 				return stacks(component)

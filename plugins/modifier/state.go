@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -25,9 +26,9 @@ const (
 type State struct {
 	// active has a bit for each stack, or each slot of a pool, with anything in
 	// it, so that an idle move reads none.
-	active uint64
+	active uint64 `save:"-"`
 	// predicted and applied count the instances that steps and the server have added.
-	predicted, applied uint16
+	predicted, applied uint16 `save:"-"`
 	// Knockbacks counts the character's knockbacks, and wraps.
 	Knockbacks uint8
 	// carried is set while a knockback carries the character through a root.
@@ -55,6 +56,9 @@ type store interface {
 	bar(m *systems.Move, k *kind, level uint16)
 	barred(m *systems.Move, k *kind) uint16
 	barredOf(e ecs.Entity, k *kind) uint16
+
+	save(c *save.Copy) []savedInstance
+	restore(c *save.Copy, k *kind, instance slot, saved *savedInstance)
 }
 
 // selection picks instances to end. Holds are never among them.

@@ -41,9 +41,10 @@ func visitTo(z *collision.Zone) visit {
 }
 
 type visits struct {
-	in [MaxWatched]visit
+	// A restored character enters its zones anew.
+	in [MaxWatched]visit `save:"-"`
 	// fresh has a bit for each that the last move began.
-	fresh uint8
+	fresh uint8 `save:"-"`
 }
 
 // Watcher tells a step which zones its move has entered.

@@ -1,0 +1,44 @@
+// Package save turns a character into bytes, and makes it again from those in
+// another process or a later build.
+//
+// [Character] saves its kind, its tuning and all its predicted state, so
+// modifiers keep their time left and a forced move goes on. [Open] checks a save
+// against an app and changes nothing. [Saved.Spawn] and [Saved.Restore] then use it.
+//
+// # Old saves
+//
+// Everything goes by name: a field by its Go name, within its type's, such as
+// "stamina.State". What a save lacks takes its default. What the game lacks, or
+// can no longer hold, is listed in a [MissingError]. Settings and tuning are saved
+// as differences from the kind's, so old characters follow a change to the kind.
+//
+// # State that refers to the match
+//
+//	Movement.Deck    goes by the body's name, and the rider is put where the body is now
+//	Movement.Mode    a plugin's mode goes by name
+//	a NetID          becomes zero, or the new id if it named the character itself
+//	a ClientID       becomes zero
+//	`save:"time"`    tags a time.Duration of world time, which is shifted unless it is zero
+//	`save:"-"`       tags a field that is not saved, and takes its default
+//
+// A tag on a struct or an array covers all that is in it. For an index into
+// something that a later build may number otherwise, add a [Part].
+//
+// Input, and components that are not predicted, are left out. [Component] adds one
+// of those. An acknowledged effect that is still on its way to the owner is left out
+// too: Server.Release runs all such effects first.
+//
+// # Format, version 1
+//
+//	8 bytes   "\x89SFchar\n"
+//	2 bytes   the version, little-endian
+//	          a raw DEFLATE stream of one JSON object, of up to 4 MiB
+//	4 bytes   CRC-32C of all before it, little-endian
+//
+// The object's keys are Kind, Tuning, Mode, Deck, Fields and Parts. Fields has an
+// object for each type, with a number or bool for each path, such as "Position[0]".
+// It leaves out an array's element that is zero, as its default is.
+//
+// The checksum finds accidents. A save that passes through a player's hands must
+// be signed, as in a ticket.
+package save
