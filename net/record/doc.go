@@ -6,7 +6,7 @@
 // server sent. A [Player] is a listener that gives the same to a fresh server,
 // and checks that it sends the same. That takes the same build of the game, set
 // up as before: keep its settings and seed in [Config.Header], and whatever
-// reaches it from outside the network in [Recorder.Note].
+// reaches it from outside the network in [Recorder.Note] or [Recorder.Ask].
 //
 // A [Reader] gives a recording's ticks, packets and notes without running them,
 // whichever release made it.

@@ -30,6 +30,7 @@ const (
 	closed
 	sendFailed
 	sentDigest
+	answered
 )
 
 // call is a question that the server asks of a connection or the listener.
@@ -41,6 +42,7 @@ const (
 	receiveCall
 	errCall
 	sendCall
+	askCall
 	callKinds
 )
 
@@ -59,6 +61,7 @@ var kinds = [...]struct {
 	closed:     {"a connection's error", 1, 64 << 10, errCall},
 	sendFailed: {"a send's error", 1, 64 << 10, sendCall},
 	sentDigest: {"a digest", 4, 4, noCall},
+	answered:   {"an answer", 0, 1 << 20, askCall},
 }
 
 // entry is one thing that happened in a tick.
@@ -109,7 +112,7 @@ func readEntry(block []byte, lastConn int64) (e entry, rest []byte, err error) {
 	if n <= 0 || size > uint64(len(rest)-n) {
 		return e, nil, errBrokenEntry
 	}
-	if ofConn := e.kind > accepted; e.conn < 0 || ofConn != (e.conn > 0) {
+	if ofConn := e.kind > accepted && e.kind != answered; e.conn < 0 || ofConn != (e.conn > 0) {
 		return e, nil, fmt.Errorf("%s belongs to connection %d", kinds[e.kind].name, e.conn)
 	}
 	rest = rest[n:]

@@ -55,6 +55,12 @@ func (p *Player) Header() []byte { return p.file.Header() }
 // Notes returns, in order, those of the tick that is running, or else the next.
 func (p *Player) Notes() [][]byte { return p.script.notes }
 
+// Ask returns the tick's next answer to Recorder.Ask, or nil, and calls nothing.
+func (p *Player) Ask(func() []byte) []byte {
+	e, _ := p.script.ask(0, askCall)
+	return e.data
+}
+
 // State is the counterpart of Recorder.State.
 func (p *Player) State(digest uint64) { p.digests.addState(digest) }
 

@@ -98,6 +98,14 @@ func (r *Recorder) Tick(dt time.Duration, update func(dt time.Duration) error) e
 // host's input or an operator's command. See Player.Notes.
 func (r *Recorder) Note(data []byte) { r.add(entry{kind: note, data: data}) }
 
+// Ask returns what question does, up to 1 MiB, and keeps it. It is for a part of a tick that
+// a replay could not do again, such as reading a clock or calling a login service.
+func (r *Recorder) Ask(question func() []byte) []byte {
+	answer := question()
+	r.add(entry{kind: answered, data: answer})
+	return answer
+}
+
 // State adds a digest of the game's own state to the tick that is running, or
 // else the next. The replay must give Player.State the same. It finds a
 // difference before, or without, its reaching any client.

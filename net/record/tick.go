@@ -13,6 +13,8 @@ type Tick struct {
 	// Duration is the time that the server's update was given.
 	Duration time.Duration
 	Notes    [][]byte
+	// Answers are those of Recorder.Ask.
+	Answers  [][]byte
 	Accepted []Accepted
 	Packets  []Packet
 	// Closed has the connections that ended, and FailedSends the sends that gave an error.
@@ -44,6 +46,8 @@ func (t *Tick) add(e entry) {
 	switch e.kind {
 	case note:
 		t.Notes = append(t.Notes, e.data)
+	case answered:
+		t.Answers = append(t.Answers, e.data)
 	case accepted:
 		t.Accepted = append(t.Accepted, Accepted{Conn: e.conn, Addr: string(e.data)})
 	case datagram, message:

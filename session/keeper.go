@@ -1,0 +1,184 @@
+package session
+
+import (
+	"cmp"
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/save"
+	"github.com/surefoot-go/surefoot/systems"
+	"github.com/surefoot-go/surefoot/ticket"
+)
+
+// Player is who a stay is for.
+type Player struct {
+	// ID is the ticket's Player. A guest has a random one.
+	ID string
+	// Data is the ticket's. A guest's is its token, which is only its own word.
+	Data string
+}
+
+// Events on the server. Their entity is the player's character, if it has one.
+type (
+	// Arrived follows a player's joining, once it has its character.
+	Arrived struct {
+		Player
+		Client components.ClientID
+		// Back says that it has been here all along, and Restored that its character is from its ticket.
+		Back, Restored bool
+	}
+	// Gone ends a stay. The character is despawned after the handlers have run.
+	Gone struct {
+		Player
+		// SentTo is the address that Send was given, and Character what it saved.
+		SentTo    string
+		Character []byte
+	}
+)
+
+// cleared follows Gone.
+type cleared struct{}
+
+// Keeper is the server's plugin. Keep the pointer.
+type Keeper struct {
+	// Place decides on a player who is new here, as Server.Admit would. A saved character
+	// keeps its own kind and place. By default all start at the origin.
+	Place func(Player, systems.Applicant) (systems.Admission, error)
+	// Grace is how long the character of a dropped player waits, standing still. With zero, it does not.
+	Grace time.Duration
+	// Tickets checks tickets. Without it, all are guests.
+	Tickets *ticket.Checker
+	// Guests lets in those who have no ticket too.
+	Guests bool
+	// Key signs the tickets of Send.
+	Key ed25519.PrivateKey
+	// Partial takes a saved character that has things which this game lacks, without them.
+	// By default it is refused.
+	Partial bool
+	// Now is the clock for tickets. Default time.Now.
+	Now func() time.Time
+
+	app    *ecs.App
+	server *systems.Server
+	// now is the sum of the frames.
+	now time.Duration
+	// stays is in order of arrival. byToken has each by its key, and by its ticket until the receipt.
+	stays         []*stay
+	byToken, byID map[string]*stay
+	byClient      map[components.ClientID]*stay
+}
+
+// stay is one player's time on this server.
+type stay struct {
+	Player
+	key, ticket string
+	isGuest     bool
+	admission   systems.Admission
+	saved       *save.Saved
+	// client is the one that plays, and applicant the last that was admitted. Either may be zero.
+	client, applicant components.ClientID
+	hasJoined         bool
+	// character is kept while no client has it.
+	character ecs.Entity
+	// deadline is when it ends, unless a client is playing.
+	deadline time.Duration
+	sent     *transfer
+}
+
+// Build implements ecs.Plugin.
+func (k *Keeper) Build(app *ecs.App) error {
+	if k.Grace < 0 {
+		return fmt.Errorf("its Grace is %v, want none below zero", k.Grace)
+	}
+	k.app = app
+	k.byToken, k.byID, k.byClient = map[string]*stay{}, map[string]*stay{}, map[components.ClientID]*stay{}
+	app.Include(Plugin{})
+	app.AtStart(func() error {
+		if k.server = systems.ServerOf(app); k.server == nil || k.server.Admit == nil {
+			return errors.New("a session.Keeper needs a systems.Server whose Admit is the Keeper's")
+		}
+		return nil
+	})
+	ecs.On(app, k.joined)
+	ecs.On(app, k.left)
+	ecs.On(app, func(_ ecs.Entity, got systems.Received[receipt]) {
+		if s := k.byClient[got.From]; s != nil {
+			delete(k.byToken, s.ticket)
+		}
+	})
+	ecs.On(app, func(character ecs.Entity, _ cleared) {
+		_ = k.server.Despawn(character) // it may have none
+	})
+	return app.AddSystem(ecs.Logic, "session.expire", k.expire)
+}
+
+// Away counts the characters that wait for their players.
+func (k *Keeper) Away() (count int) {
+	for _, s := range k.stays {
+		if s.isAway() {
+			count++
+		}
+	}
+	return count
+}
+
+func (s *stay) isAway() bool { return s.hasJoined && s.client == 0 && s.sent == nil }
+
+func (k *Keeper) left(character ecs.Entity, left systems.Left) {
+	s := k.byClient[left.Client]
+	if s == nil {
+		return
+	}
+	delete(k.byClient, left.Client)
+	s.client, s.character = 0, character
+	wasPutOut := strings.HasPrefix(left.Reason, "disconnected: ") // by Server.Disconnect
+	switch {
+	case s.sent != nil:
+	case k.Grace == 0 || left.Reason == Goodbye || wasPutOut:
+		k.end(s)
+	default:
+		_ = k.server.Release(character) // a spectator has none
+		s.deadline = k.now + k.Grace
+		// Joining and dropping must not fill the world.
+		const usualLimit = 1024
+		if k.Away() > cmp.Or(k.server.Limits.Clients, usualLimit) {
+			k.end(k.stays[slices.IndexFunc(k.stays, (*stay).isAway)])
+		}
+	}
+}
+
+func (k *Keeper) expire(dt time.Duration) error {
+	k.now += dt
+	for i := len(k.stays) - 1; i >= 0; i-- {
+		if s := k.stays[i]; k.now > s.deadline && (s.client == 0 || s.sent != nil) {
+			k.end(s)
+		}
+	}
+	return nil
+}
+
+func (k *Keeper) end(s *stay) {
+	if s.isAway() {
+		k.dismiss(s.character, Gone{Player: s.Player})
+	}
+	if s.client != 0 {
+		_ = k.server.Disconnect(s.client, "the player was sent to another server") // it may have left
+	}
+	k.stays = slices.DeleteFunc(k.stays, func(other *stay) bool { return other == s })
+	delete(k.byToken, s.key)
+	delete(k.byToken, s.ticket)
+	delete(k.byID, s.ID)
+	delete(k.byClient, s.client)
+	delete(k.byClient, s.applicant)
+}
+
+func (k *Keeper) dismiss(character ecs.Entity, gone Gone) {
+	ecs.Emit(k.app, character, gone)
+	ecs.Emit(k.app, character, cleared{})
+}

@@ -1,0 +1,50 @@
+package session
+
+import (
+	"errors"
+
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Goodbye is the reason with which a client closes, if it will not come back.
+const Goodbye = "the player left"
+
+// Moved tells a client that it has been sent to another server. Its Token is now the ticket.
+type Moved struct {
+	// Address is the old server's word.
+	Address string
+}
+
+// The messages.
+type (
+	// pass has the token with which a client can come back.
+	pass struct{ Token string }
+	// receipt answers a pass.
+	receipt  struct{ Kept bool }
+	transfer struct{ Address, Ticket string }
+)
+
+// Plugin is what server and clients share.
+type Plugin struct{}
+
+// Build implements ecs.Plugin.
+func (Plugin) Build(app *ecs.App) error {
+	ecs.On(app, func(_ ecs.Entity, got systems.Received[pass]) {
+		if client := systems.ClientOf(app); client != nil {
+			client.Token = got.Message.Token
+			_ = systems.SendToServer(client, receipt{true}) // the connection may have ended
+		}
+	})
+	ecs.On(app, func(_ ecs.Entity, got systems.Received[transfer]) {
+		if client := systems.ClientOf(app); client != nil {
+			client.Token = got.Message.Ticket
+			ecs.Emit(app, ecs.Entity{}, Moved{got.Message.Address})
+		}
+	})
+	return errors.Join(
+		systems.Message[pass](app, systems.Reliable),
+		systems.Message[receipt](app, systems.Reliable),
+		systems.Message[transfer](app, systems.Reliable),
+	)
+}
