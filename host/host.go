@@ -30,9 +30,9 @@ type Config struct {
 	// Admin is a host:port that serves /healthz and /metrics in plain HTTP. The
 	// game's own port then does not.
 	Admin string
-	// Wrap puts something between the listener and the server, such as a
-	// record.Recorder. What it returns stays the game's to close.
-	Wrap func(net.Listener) (net.Listener, error)
+	// Wrap runs before the first tick, and can put something between the listener and
+	// the server, such as a record.Recorder. What it returns stays the game's to close.
+	Wrap func(*transport.Listener) (net.Listener, error)
 	// Tick runs in place of the app's Update, and should call it.
 	Tick func(dt time.Duration) error
 	// OnDrain runs once, between two ticks, when newcomers are first refused.
@@ -109,7 +109,7 @@ func (h *Host) open() (err error) {
 	}
 	var listener net.Listener = h.listener
 	if h.config.Wrap != nil {
-		if listener, err = h.config.Wrap(listener); err != nil {
+		if listener, err = h.config.Wrap(h.listener); err != nil {
 			return err
 		}
 	}

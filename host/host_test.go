@@ -100,7 +100,7 @@ func TestAFailedStartSaysWhyAndLeavesNothingOpen(t *testing.T) {
 	for want, config := range map[string]Config{
 		"TickRate is -1":    {TickRate: -1},
 		"the admin address": {Admin: "127.0.0.1"},
-		"no disk":           {Admin: "127.0.0.1:0", Wrap: func(net.Listener) (net.Listener, error) { return nil, errors.New("no disk") }},
+		"no disk":           {Admin: "127.0.0.1:0", Wrap: func(*transport.Listener) (net.Listener, error) { return nil, errors.New("no disk") }},
 	} {
 		_, err := start(t, config)
 		assert.ErrorContains(t, err, want)

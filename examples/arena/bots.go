@@ -38,6 +38,7 @@ func runBots(stop stops, args []string, stdout, _ io.Writer) (err error) {
 		return errors.New("want auto, webtransport or websocket")
 	})
 	roots := f.String("ca", "", "trust the certificates in this PEM `file`, in place of the system's")
+	keyFile := f.String("ticket-key", "", "join by tickets, signed with the private key in this PEM `file`")
 	f.BoolVar(&dial.Insecure, "insecure", false, "allow an http address with no pin on another machine")
 	if err := f.parse(args, 0); err != nil {
 		return err
@@ -48,6 +49,11 @@ func runBots(stop stops, args []string, stdout, _ io.Writer) (err error) {
 	if *roots != "" {
 		if dial.RootCAs, err = readRoots(*roots); err != nil {
 			return fmt.Errorf("-ca: %w", err)
+		}
+	}
+	if *keyFile != "" {
+		if _, options.ticketKey, err = readTicketKey(*keyFile, true); err != nil {
+			return err
 		}
 	}
 
@@ -76,7 +82,7 @@ func readRoots(path string) (*x509.CertPool, error) {
 
 // join returns neither a swarm nor an error if it was stopped on the way.
 func (b *botFlags) join(ctx context.Context, address string, dial transport.DialConfig) (*bots.Swarm, error) {
-	swarm, err := bots.Join(ctx, bots.Config{Address: address, Dial: dial, Count: b.count, Link: b.link, FPS: b.fps, Seed: b.seed})
+	swarm, err := bots.Join(ctx, bots.Config{Address: address, Dial: dial, Count: b.count, Link: b.link, FPS: b.fps, Seed: b.seed, TicketKey: b.ticketKey})
 	if errors.Is(err, context.Canceled) {
 		err = nil
 	}
@@ -134,6 +140,8 @@ type summary struct {
 	Effects     uint64 `json:"effects"`
 	Corrections uint64 `json:"corrections"`
 	Unexplained int    `json:"unexplained_corrections"`
+	// Moved counts the times that one was sent on to another server.
+	Moved int `json:"moved,omitempty"`
 }
 
 func summarize(reports []bots.Report) (s summary) {
@@ -145,6 +153,7 @@ func summarize(reports []bots.Report) (s summary) {
 		s.Effects += uint64(r.Hits)
 		s.Corrections += total(r.Causes)
 		s.Unexplained += r.Unexplained()
+		s.Moved += r.Moved
 	}
 	return s
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/ed25519"
 	"errors"
 	"flag"
 	"fmt"
@@ -115,6 +116,7 @@ type botFlags struct {
 	link       simlink.Conditions
 	seed       uint64
 	json       bool
+	ticketKey  ed25519.PrivateKey
 }
 
 func (b *botFlags) declare(f flags, fewest int) {

@@ -3,6 +3,7 @@
 //	arena              a server, bots and the page; it prints the URL to open
 //	arena serve        the server alone, as it would be deployed
 //	arena bots         bots alone, against a server
+//	arena ticket NAME  print a link that joins a server by ticket
 //	arena replay FILE  replay a match that "arena serve -record" wrote
 //	arena page DIR     write a prebuilt page, for "-page DIR"
 //	arena sim FILE     run a scenario on a simulated clock
@@ -63,6 +64,8 @@ func dispatch(args []string, stdout, stderr io.Writer) error {
 		return withSignals(serve, args, stdout, stderr)
 	case "bots":
 		return withSignals(runBots, args, stdout, stderr)
+	case "ticket":
+		return printTicket(args, stdout)
 	case "replay":
 		return replay(args, stdout)
 	case "page":
@@ -76,7 +79,7 @@ func dispatch(args []string, stdout, stderr io.Writer) error {
 	case "help":
 		return dispatch(append(args, "-h"), stdout, stderr)
 	}
-	return misuse.Errorf("there is no command %q: want serve, bots, replay, page, sim, level or bench", command)
+	return misuse.Errorf("there is no command %q: want serve, bots, ticket, replay, page, sim, level or bench", command)
 }
 
 // stops say when a command that runs until it is told should end.

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	stdnet "net"
 	"net/netip"
+	"time"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/bots"
@@ -22,12 +23,13 @@ const (
 	defaultListen = "127.0.0.1:4433"
 	// defaultNearest keeps a crowd's cost to each client that of a small match.
 	defaultNearest = 40
+	defaultGrace   = 30 * time.Second
 )
 
 const playUsage = `Usage: arena [flags]
 
 Starts a server and bots, and prints the URL at which to play against them.
-The other commands are serve, bots, replay, page, sim and bench: see "arena serve -h".
+The other commands are serve, bots, ticket, replay, page, sim, level and bench: see "arena serve -h".
 `
 
 // play is the default command: server, page and bots in one process.
@@ -37,7 +39,7 @@ func play(stop stops, args []string, stdout, stderr io.Writer) (err error) {
 	options.declare(f, 0)
 	listen := f.String("listen", defaultListen, "the `host:port` to serve on; \":4433\" lets friends on the LAN join")
 	prebuilt := f.String("page", "", "serve the page from a `folder` that \"arena page\" wrote")
-	settings := server.Settings{Lab: true, Nearest: defaultNearest}
+	settings := server.Settings{Lab: true, Nearest: defaultNearest, Grace: defaultGrace}
 	f.effectWait(&settings.Limits.EffectWait)
 	if err := f.parse(args, 0); err != nil {
 		return err

@@ -21,10 +21,13 @@ Hosts one match, with the page, /healthz and /metrics. SIGTERM drains it; Ctrl-C
 A flag that is left out is read from the environment: -max-clients from ARENA_MAX_CLIENTS.
 `
 
+// defaultDrain leaves room in Kubernetes' 30 s for the clients to hear (2 s), the disk (5 s) and Agones (2 s).
+const defaultDrain = 20 * time.Second
+
 type serveFlags struct {
 	server.Config
 	cert, key, prebuilt string
-	resetKey            string
+	resetKey, ticketKey string
 	drain               time.Duration
 	logLevel            slog.Level
 	logJSON             bool
@@ -39,7 +42,11 @@ func (o *serveFlags) declare(f flags) {
 	f.StringVar(&o.resetKey, "reset-key", "", "a `file` of 16 or more secret bytes, by which a restarted server tells its old clients; by default one in the user's cache")
 	f.StringVar(&o.prebuilt, "page", "", "serve the page from a `folder` that \"arena page\" wrote")
 	f.StringVar(&o.Record, "record", "", "record the match to this new `file`, for \"arena replay\"")
-	f.duration(&o.drain, "drain", 25*time.Second, 0, 24*time.Hour, "the `time` for which the match may go on after SIGTERM")
+	f.duration(&o.drain, "drain", defaultDrain, 0, 24*time.Hour, "the `time` for which the match may go on after SIGTERM")
+	f.StringVar(&o.ticketKey, "ticket-key", "", "admit only by tickets signed with the Ed25519 key in this PEM `file`, which may be its public half")
+	f.BoolVar(&o.Guests, "guests", false, "with -ticket-key, admit those without a ticket too")
+	f.StringVar(&o.SendTo, "send-to", "", "in a drain, send the players to this `address`, or to one of those in this file; it needs the private -ticket-key")
+	f.duration(&o.Settings.Grace, "grace", defaultGrace, 0, time.Hour, "the `time` for which a dropped player can come back to its character")
 
 	f.BoolVar(&o.Settings.Lab, "lab", false, "let visitors use the page's net lab on their own characters")
 	f.Uint64Var(&o.Settings.Seed, "seed", 1, "the `number` that starts the characters' random sources")
@@ -88,6 +95,13 @@ func (o *serveFlags) complete(log io.Writer) (err error) {
 	} else if o.ResetKey, err = server.ReadResetKey(o.resetKey); err != nil {
 		return fmt.Errorf("-reset-key: %w", err)
 	}
+	if o.ticketKey != "" {
+		if o.TicketKey, o.SigningKey, err = readTicketKey(o.ticketKey, o.SendTo != ""); err != nil {
+			return err
+		}
+	} else if o.SendTo != "" {
+		return misuse.Errorf("-send-to needs -ticket-key, to sign the players' tickets")
+	}
 	o.Page, err = web.Handler(o.prebuilt, o.Logger)
 	return err
 }
@@ -105,17 +119,41 @@ func serve(stop stops, args []string, stdout, stderr io.Writer) error {
 	if err := options.complete(stderr); err != nil {
 		return err
 	}
+	sidecar, err := options.findSidecar(stop.soon)
+	if err != nil {
+		return err
+	}
 	host, err := server.Start(options.Config)
 	if err != nil {
 		return err
 	}
 	// Scripts read this line, whatever the log's level and format.
 	_, err = fmt.Fprintln(stdout, host.Address())
+	if sidecar == nil {
+		<-stop.soon.Done()
+		return errors.Join(err, options.stop(stop, host))
+	}
 
-	if <-stop.soon.Done(); stop.now.Err() == nil {
-		deadline, cancel := context.WithTimeout(stop.now, options.drain)
+	pinging, stopPinging := context.WithCancel(context.Background())
+	defer stopPinging()
+	go sidecar.KeepHealthy(pinging, host.Ticks, func(err error) { options.Logger.Warn("a health ping failed", "error", err) })
+	if err = errors.Join(err, sidecar.Ready(stop.soon, host.Address())); err == nil {
+		playUnder(stop.soon, sidecar, host, options.Logger)
+	}
+	err = errors.Join(err, options.stop(stop, host))
+	// A pod that is being deleted may have lost its sidecar already.
+	if ended := sidecar.Shutdown(context.Background()); stop.soon.Err() == nil {
+		err = errors.Join(err, ended)
+	}
+	return err
+}
+
+// stop drains the server, unless there is no time, and closes it.
+func (o *serveFlags) stop(stop stops, host *server.Server) error {
+	if stop.now.Err() == nil {
+		deadline, cancel := context.WithTimeout(stop.now, o.drain)
 		defer cancel()
 		host.Drain(deadline)
 	}
-	return errors.Join(err, host.Close("the server is shutting down"))
+	return host.Close("the server is shutting down")
 }

@@ -2,6 +2,7 @@ package bots
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"maps"
 	"sync"
@@ -10,23 +11,28 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/net"
-	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/net/transport"
+	"github.com/surefoot-go/surefoot/session"
 	"github.com/surefoot-go/surefoot/systems"
+	"github.com/surefoot-go/surefoot/ticket"
 )
 
 // bot is one real client.
 type bot struct {
-	conn *transport.Conn
+	config Config
+	seed   uint64
 
 	// mu guards the app and all that it touches.
 	mu        sync.Mutex
+	conn      *transport.Conn
 	app       *ecs.App
 	client    *systems.Client
 	report    Report
 	lastFrame time.Time
 	// packetDue is when the bot gives up unless a packet has come, or zero.
 	packetDue time.Time
+	// moving brings the connection to the server that it has been sent to.
+	moving chan dialed
 }
 
 // watchedConn notes a bot's packets before its simulated link can lose them.
@@ -54,11 +60,16 @@ func nameOf(i int) string {
 }
 
 func dial(ctx context.Context, config Config, i int) (*bot, error) {
-	b := &bot{report: Report{Name: nameOf(i), Causes: map[systems.Cause]int{}}}
+	b := &bot{config: config, seed: config.Seed<<16 + uint64(i), report: Report{Name: nameOf(i), Causes: map[systems.Cause]int{}}}
 	b.client = &systems.Client{Token: game.BotToken(b.report.Name)}
-	seed := config.Seed<<16 + uint64(i)
 	var err error
-	if b.app, err = ecs.New(append(game.Plugins(), b.client, Brain{Client: b.client, Seed: seed})...); err != nil {
+	if config.TicketKey != nil {
+		said := ticket.Ticket{Player: "bot " + rand.Text(), Server: config.Address, Data: b.client.Token}
+		if b.client.Token, err = ticket.Sign(config.TicketKey, said, time.Now()); err != nil {
+			return nil, err
+		}
+	}
+	if b.app, err = ecs.New(append(game.Plugins(), b.client, Brain{Client: b.client, Seed: b.seed})...); err != nil {
 		return nil, err
 	}
 	ecs.On(b.app, func(_ ecs.Entity, c systems.Corrected) { b.report.Causes[c.Cause]++ })
@@ -68,19 +79,13 @@ func dial(ctx context.Context, config Config, i int) (*bot, error) {
 		}
 	})
 
-	if b.conn, err = transport.Dial(ctx, config.Address, config.Dial); err != nil {
+	ecs.On(b.app, func(_ ecs.Entity, moved session.Moved) { b.startMoving(moved.Address) })
+
+	conn, err := transport.Dial(ctx, config.Address, config.Dial)
+	if err != nil {
 		return nil, err
 	}
-	var conn net.Conn = watchedConn{b.conn, b}
-	if config.Link != (simlink.Conditions{}) {
-		start := time.Now()
-		conn, err = simlink.Wrap(conn, config.Link, seed, func() time.Duration { return time.Since(start) })
-	}
-	if err == nil {
-		err = b.client.Connect(conn)
-	}
-	if err != nil {
-		b.conn.Close("the bot could not start")
+	if err := b.connect(conn); err != nil {
 		return nil, err
 	}
 	b.lastFrame = time.Now()
@@ -92,7 +97,11 @@ func (b *bot) update() error {
 	defer b.mu.Unlock()
 	last := b.lastFrame
 	b.lastFrame = time.Now()
-	if err := b.app.Update(b.lastFrame.Sub(last)); err != nil {
+	// The old server may close before the new one answers.
+	if err := b.app.Update(b.lastFrame.Sub(last)); err != nil && b.moving == nil {
+		return err
+	}
+	if err := b.finishMoving(false); err != nil {
 		return err
 	}
 	if !b.packetDue.IsZero() && b.lastFrame.After(b.packetDue) {
@@ -113,13 +122,14 @@ func (b *bot) expectsPacket() bool {
 	return !b.packetDue.IsZero() && b.report.Err == nil
 }
 
-// leave waits until the server has been told why.
+// leave waits until the server has been told.
 func (b *bot) leave(cause error) {
 	b.mu.Lock()
 	b.report.Err = cause
-	b.client.Close(cause.Error())
+	_ = b.finishMoving(true) // only so that no connection is left open
+	b.client.Close(session.Goodbye)
 	b.mu.Unlock()
-	b.conn.Close(cause.Error())
+	b.conn.Close(session.Goodbye)
 	<-b.conn.Done()
 }
 

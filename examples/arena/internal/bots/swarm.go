@@ -3,6 +3,7 @@ package bots
 import (
 	"cmp"
 	"context"
+	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"runtime"
@@ -27,6 +28,8 @@ type Config struct {
 	// FPS is each bot's frames a second. Default 60.
 	FPS  int
 	Seed uint64
+	// TicketKey, if set, signs a ticket for each bot.
+	TicketKey ed25519.PrivateKey
 }
 
 // Swarm is bots that play as real clients, each with its own connection.
@@ -48,6 +51,8 @@ type Report struct {
 	Stats systems.Stats
 	// Hits counts the attacks that took effect on it.
 	Hits int
+	// Moved counts the times that it has been sent on to another server.
+	Moved int
 	// Causes counts its corrections by cause.
 	Causes map[systems.Cause]int
 	// Connected is true from its admission until Err is set.

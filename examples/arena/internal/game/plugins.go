@@ -16,6 +16,7 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/stamina"
 	"github.com/surefoot-go/surefoot/plugins/stance"
 	"github.com/surefoot-go/surefoot/plugins/turninplace"
+	"github.com/surefoot-go/surefoot/session"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -36,6 +37,7 @@ func Plugins() []ecs.Plugin {
 			ecs.Func("arena.switching", buildSwitching),
 			ecs.Func("arena.walls", buildWalls),
 			scenery.Plugin{Meshes: Arena().Pieces},
+			session.Plugin{},
 			heavy(settings),
 		},
 	)

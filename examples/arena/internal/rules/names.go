@@ -13,7 +13,7 @@ import (
 )
 
 // uniqueName numbers a name that another player has. Refusing it would lock out
-// a player who comes back before the server has noticed that it was gone.
+// a player who reloads the page before the server has noticed that it was gone.
 func (r *Rules) uniqueName(wanted game.Name) game.Name {
 	taken := map[string]bool{}
 	ecs.Each(r.app, func(_ ecs.Entity, player *game.Player) { taken[likeness(player.Name)] = true })

@@ -11,11 +11,16 @@ import (
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/save"
+	"github.com/surefoot-go/surefoot/session"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
 // Rules is the plugin that a server adds to game.Plugins.
 type Rules struct {
+	// Keeper admits the players. Set its fields before the first tick.
+	Keeper *session.Keeper
+
 	app    *ecs.App
 	server *systems.Server
 
@@ -44,13 +49,16 @@ type Fighter struct {
 // New returns the rules for a server, and sets its Admit.
 func New(server *systems.Server) *Rules {
 	r := &Rules{server: server}
-	server.Admit = r.admit
+	r.Keeper = &session.Keeper{Place: r.place}
+	server.Admit = r.Keeper.Admit
 	return r
 }
 
 // Build implements ecs.Plugin.
 func (r *Rules) Build(app *ecs.App) error {
 	r.app = app
+	app.Include(r.Keeper)
+	save.Component[game.Player](app)
 	ecs.On(app, r.welcome)
 	ecs.On(app, r.resolve)
 	ecs.On(app, r.fellOut)

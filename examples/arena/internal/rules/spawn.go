@@ -6,6 +6,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/session"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -16,8 +17,8 @@ const (
 	fallCredit = 6 * time.Second
 )
 
-func (r *Rules) admit(applicant systems.Applicant) (systems.Admission, error) {
-	_, bot, err := game.ParseToken(applicant.Token)
+func (r *Rules) place(player session.Player, _ systems.Applicant) (systems.Admission, error) {
+	_, bot, err := game.ParseToken(player.Data)
 	if err != nil {
 		return systems.Admission{}, err
 	}
@@ -35,11 +36,20 @@ func (r *Rules) nextSpawn() game.Spawn {
 	return spawns[(r.spawns-1)%len(spawns)]
 }
 
-func (r *Rules) welcome(character ecs.Entity, joined systems.Joined) {
-	name, bot, _ := game.ParseToken(joined.Token) // admit has checked it
+func (r *Rules) welcome(character ecs.Entity, joined session.Arrived) {
+	if joined.Back {
+		return
+	}
+	name, bot, _ := game.ParseToken(joined.Data) // place has checked it
 	if name.String() == "" {
 		name, _ = game.ParseName(fmt.Sprint("Guest ", joined.Client))
 	}
+	player := game.Player{Name: name, Health: game.MaxHealth, Bot: bot}
+	if restored := ecs.Get[game.Player](r.app, character); restored != nil {
+		player = *restored
+		restored.Name = game.Name{} // or it would find its own name taken
+	}
+	player.Name = r.uniqueName(player.Name)
 	fighter := Fighter{Delivery: game.Acknowledged, safeUntil: r.server.Time() + spawnSafety}
 	if bot {
 		// Bots take the deliveries in turn, so that the table compares them.
@@ -47,7 +57,7 @@ func (r *Rules) welcome(character ecs.Entity, joined systems.Joined) {
 		r.bots++
 	}
 	ecs.Set(r.app, character, fighter)
-	ecs.Set(r.app, character, game.Player{Name: r.uniqueName(name), Health: game.MaxHealth, Bot: bot})
+	ecs.Set(r.app, character, player)
 }
 
 func (r *Rules) fellOut(character ecs.Entity, _ systems.FellOut) {

@@ -85,6 +85,9 @@ func Replay(file io.Reader) (played Replayed, err error) {
 	ecs.On(m.app, func(ecs.Entity, systems.Joined) { played.Joins++ })
 	err = player.Play(func(dt time.Duration) error {
 		played.Ticks, played.Time = played.Ticks+1, played.Time+dt
+		for _, address := range player.Notes() {
+			m.sendOn(string(address))
+		}
 		_ = m.app.Update(dt) // the live server too went on after a failed tick
 		return nil
 	})

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"crypto/ed25519"
 	"crypto/tls"
 	"errors"
 	"log/slog"
@@ -14,6 +15,7 @@ import (
 	"github.com/surefoot-go/surefoot/host"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/transport"
+	"github.com/surefoot-go/surefoot/ticket"
 )
 
 // Config sets up a Server. The zero value listens on a free port of loopback.
@@ -33,6 +35,13 @@ type Config struct {
 	Admin string
 	// Record names a file to record the match to. It must be new or empty.
 	Record string
+	// TicketKey makes the server take only tickets that it has signed, unless Guests is set.
+	TicketKey ed25519.PublicKey
+	Guests    bool
+	// SendTo is the address of a server, or a file of some, for the players of a drain.
+	// SigningKey signs their tickets.
+	SendTo     string
+	SigningKey ed25519.PrivateKey
 	// Logger hears of clients, of faults and of the drain. By default nobody does.
 	Logger *slog.Logger
 }
@@ -42,6 +51,7 @@ type Server struct {
 	*host.Host
 	match     *match
 	recording *recording
+	sendTo    string
 }
 
 // Start listens, and plays the match until Close.
@@ -52,7 +62,7 @@ func Start(config Config) (*Server, error) {
 	}
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(m.collector, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	s := &Server{match: m}
+	s := &Server{match: m, sendTo: config.SendTo}
 	hosting := host.Config{
 		Listen: config.Listen,
 		Transport: transport.Config{
@@ -63,20 +73,29 @@ func Start(config Config) (*Server, error) {
 		Admin:    config.Admin,
 		Metrics:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}),
 		Tick:     s.tick,
+		Wrap:     func(listener *transport.Listener) (net.Listener, error) { return s.open(listener, &config) },
 		Logger:   config.Logger,
-	}
-	if config.Record != "" {
-		hosting.Wrap = func(listener net.Listener) (_ net.Listener, err error) {
-			if s.recording, err = startRecording(config.Record, config.Settings, listener, config.Logger); err != nil {
-				return nil, err
-			}
-			return s.recording.recorder, nil
-		}
 	}
 	if s.Host, err = host.Start(m.app, m.server, hosting); err != nil {
 		return nil, err
 	}
 	return s, nil
+}
+
+// open sets up what needs the listener, before the first tick.
+func (s *Server) open(listener *transport.Listener, config *Config) (_ net.Listener, err error) {
+	keeper := s.match.rules.Keeper
+	keeper.Guests, keeper.Key = config.Guests, config.SigningKey
+	if config.TicketKey != nil {
+		keeper.Tickets = ticket.NewChecker(listener.Address(), time.Now(), config.TicketKey)
+	}
+	if config.Record == "" {
+		return listener, nil
+	}
+	if s.recording, err = startRecording(config.Record, config.Settings, listener, config.Logger); err != nil {
+		return nil, err
+	}
+	return s.recording.recorder, nil
 }
 
 func (s *Server) tick(dt time.Duration) error {
@@ -92,6 +111,7 @@ func (s *Server) tick(dt time.Duration) error {
 func (s *Server) Status() (status Status) {
 	s.Do(func() {
 		status = Status{Players: s.match.players(), Moves: s.match.server.Totals().Moves, Effects: s.match.rules.Effects(), Ticks: s.Ticks()}
+		status.Arrivals, status.Away = s.match.arrivals, s.match.rules.Keeper.Away()
 	})
 	return status
 }

@@ -1,16 +1,21 @@
 package client
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"strings"
 	"time"
 
+	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/simlink"
+	"github.com/surefoot-go/surefoot/session"
 )
 
 const (
-	// silenceLimit is short, since dialling again costs a visitor only its score.
+	// silenceLimit is short, since dialling again costs a visitor nothing.
 	silenceLimit = 8 * time.Second
 	firstRetry   = 500 * time.Millisecond
 	slowestRetry = 4 * time.Second
@@ -44,10 +49,24 @@ func (s *Session) Join(name string, dial Dialer) error {
 	if err != nil {
 		return err
 	}
+	if s.hasUsedTicket {
+		return errors.New("your name came with your ticket")
+	}
 	s.Leave()
-	s.client.Token = game.Token(parsed.String())
+	s.client.Token = cmp.Or(s.Ticket, game.Token(parsed.String()))
+	s.hasUsedTicket = s.Ticket != ""
 	s.link = link{dial: dial, trouble: Notice{Title: "Connecting"}}
 	return nil
+}
+
+// moved has the page open that of the server which the player has been sent to, since its version may differ.
+func (s *Session) moved(_ ecs.Entity, moved session.Moved) {
+	isPage := strings.HasPrefix(moved.Address, "http://") || strings.HasPrefix(moved.Address, "https://")
+	if isPage && s.Open != nil {
+		s.Leave()
+		s.link.trouble = Notice{Title: "Moving to another server"}
+		s.Open(game.TicketLink(moved.Address, s.client.Token))
+	}
 }
 
 // Leave tells the server, and stops dialling.
@@ -55,7 +74,7 @@ func (s *Session) Leave() {
 	if s.link.cancel != nil {
 		s.link.cancel()
 	}
-	s.client.Close("the player left")
+	s.client.Close(session.Goodbye)
 	s.link = link{}
 }
 
@@ -89,7 +108,7 @@ func (l *link) startDial() {
 		case result <- dialed{conn, transport, err}:
 		case <-ctx.Done():
 			if err == nil {
-				conn.Close("the player left")
+				conn.Close(session.Goodbye)
 			}
 		}
 	}()

@@ -17,10 +17,12 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-func TestALostConnectionComesBackWithItsLab(t *testing.T) {
+func TestALostConnectionComesBackWithItsCharacterScoreAndLab(t *testing.T) {
 	r := joined(t, rigConfig{})
 	require.NoError(t, r.SetLab(LabSettings{Latency: 200, Delivery: "authority"}))
 	r.run(time.Second, forward)
+	character := r.onServer()
+	ecs.Get[game.Player](r.world, character).Score = 7
 	r.dialError = errors.New("no route")
 	r.wire.Outage(time.Minute)
 	r.run(20*time.Second, forward)
@@ -31,6 +33,8 @@ func TestALostConnectionComesBackWithItsLab(t *testing.T) {
 	r.dialError = nil
 	r.run(8*time.Second, Input{})
 	assert.Equal(t, Status{Transport: "simulated"}, r.status)
+	assert.Equal(t, character, r.onServer())
+	assert.EqualValues(t, 7, ecs.Get[game.Player](r.world, character).Score)
 	assert.Equal(t, game.Authority, ecs.Get[rules.Fighter](r.world, r.onServer()).Delivery)
 	assert.Greater(t, r.Frame.View.RoundTrip, float32(190))
 }

@@ -53,6 +53,7 @@ func newRig(t testing.TB, config rigConfig) *rig {
 	r := &rig{t: t, network: simlink.New(1)}
 	r.server = &systems.Server{Listener: r.network, Limits: config.limits}
 	referee := rules.New(r.server)
+	referee.Keeper.Grace = 30 * time.Second
 	var err error
 	own := []ecs.Plugin{r.server, referee, serverlab.Plugin{Server: r.server, Rules: referee, On: !config.labOff}}
 	r.world, err = ecs.New(slices.Concat(game.Plugins(), own, config.plugins)...)

@@ -15,6 +15,11 @@ import (
 type Session struct {
 	// Frame is what to draw after the last Advance that returned true.
 	Frame Frame
+	// Ticket, if set, is what Join joins with.
+	Ticket        string
+	hasUsedTicket bool
+	// Open takes the browser to another page.
+	Open func(url string)
 
 	app    *ecs.App
 	client *systems.Client
@@ -43,6 +48,7 @@ func New() (s *Session, err error) {
 
 func (s *Session) build(app *ecs.App) error {
 	s.listen(app)
+	ecs.On(app, s.moved)
 	s.listenForLab(app)
 	s.listenForTrials(app)
 	ecs.On(app, func(own ecs.Entity, _ systems.Possessed) {

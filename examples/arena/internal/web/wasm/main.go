@@ -7,11 +7,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"syscall/js"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/web/client"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/transport"
@@ -28,6 +30,7 @@ type page struct {
 
 func main() {
 	p := &page{session: must(client.New()), api: js.ValueOf(map[string]any{"setup": string(must(client.Setup()))})}
+	p.takeTicket()
 	p.export("advance", p.advance)
 	p.export("join", func(args []js.Value) any {
 		return complaint(p.session.Join(args[0].String(), dialer(transport.Kind(args[1].String()))))
@@ -43,6 +46,16 @@ func main() {
 	})
 	js.Global().Call("arenaStarted", p.api)
 	select {}
+}
+
+// takeTicket moves any ticket out of the address bar, where it would be bookmarked or shared.
+func (p *page) takeTicket() {
+	location := js.Global().Get("location")
+	p.session.Open = func(url string) { location.Call("replace", url) }
+	if rest, ticket, found := strings.Cut(location.Get("href").String(), game.TicketMark); found {
+		p.session.Ticket = ticket
+		js.Global().Get("history").Call("replaceState", nil, "", rest)
+	}
 }
 
 func (p *page) export(name string, call func(args []js.Value) any) {
