@@ -34,9 +34,9 @@ type Level struct {
 	// out of the world. Nil means that there is none.
 	FallOutHeight *float64
 
-	// With sets these.
+	// An app sets these in its own copy.
 	index *index
-	added Additions
+	added additions
 }
 
 // Volume is an axis-aligned box of space.

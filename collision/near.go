@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/internal/geom"
+	"github.com/surefoot-go/surefoot/internal/overlay"
 )
 
 // BoundedPath is a Path that says where it can go. A move or a query then pays
@@ -58,25 +59,20 @@ func (b *Body) bounds() geom.Box {
 	return along(b.Path, b.Mesh.tree().Swept())
 }
 
-// Additions are the bodies and zones that have been put over a level during play.
-// Surefoot implements it for package scenery. Their indexes are above those of Level.Bodies.
-type Additions interface {
-	// Near appends the indexes of at least those that are in a volume between two world times, in rising order.
-	Near(dst []int, v Volume, from, to time.Duration) []int
-	// Body and Zone return nil unless an index is one.
-	Body(index int) *Body
-	Zone(index int) *Zone
-	// Exists reports whether an index is anything at a world time.
-	Exists(index int, t time.Duration) bool
+type additions = overlay.Additions[Volume, Body, Zone]
+
+func init() {
+	overlay.Provide(overlay.Calls[Level, Volume, Body, Zone]{With: (*Level).with, BodiesNear: (*Level).bodiesNear})
 }
 
 // index is the broad phase of a level's own bodies and zones.
 type index struct{ bodies, zones geom.BoxTree }
 
-// With returns a copy of a valid level that also has some additions, which may be nil.
-// The copy finds the bodies and zones near a place without visiting the rest.
-// Servers and clients make theirs by themselves.
-func (l *Level) With(added Additions) *Level {
+// Indexed returns a copy of a valid level whose queries find the bodies and zones near a
+// place without visiting the rest. Servers and clients make theirs by themselves.
+func (l *Level) Indexed() *Level { return l.with(nil) }
+
+func (l *Level) with(added additions) *Level {
 	with := *l
 	with.added = added
 	if with.index != nil {
@@ -96,7 +92,7 @@ func (l *Level) With(added Additions) *Level {
 	return &with
 }
 
-// Body returns Bodies[index], or an addition, or nil.
+// Body returns Bodies[index], or nil. Movement.Deck is an index plus one.
 func (l *Level) Body(index int) *Body {
 	switch {
 	case l == nil || index < 0:
@@ -109,9 +105,7 @@ func (l *Level) Body(index int) *Body {
 	return nil
 }
 
-// BodiesNear appends, in rising order, the indexes of at least the bodies that are in
-// a volume between two world times. Of Bodies it has all that ever are, on or off.
-func (l *Level) BodiesNear(dst []int, v Volume, from, to time.Duration) []int {
+func (l *Level) bodiesNear(dst []int, v Volume, from, to time.Duration) []int {
 	box := v.box()
 	if l.index != nil {
 		dst = l.index.bodies.Find(dst, &box)
@@ -135,7 +129,7 @@ func (l *Level) BodiesNear(dst []int, v Volume, from, to time.Duration) []int {
 	return dst[:kept]
 }
 
-// zonesNear is BodiesNear for zones, which it leaves in the query.
+// zonesNear is bodiesNear for zones, which it leaves in the query.
 func (l *Level) zonesNear(q *query, box *geom.Box, from, to time.Duration) {
 	q.zones = q.zones[:0]
 	q.near = q.near[:0]

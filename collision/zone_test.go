@@ -20,7 +20,7 @@ func TestAZoneIsTouchedByItsShape(t *testing.T) {
 		z.Name = "zone"
 		level := &collision.Level{Zones: []collision.Zone{z}}
 		require.NoError(t, level.Validate())
-		return len(level.With(nil).At(time.Second, nil).Zones(nil, collision.Capsule{Position: foot, Radius: 0.5, Height: 2}, way, time.Second)) == 1
+		return len(level.Indexed().At(time.Second, nil).Zones(nil, collision.Capsule{Position: foot, Radius: 0.5, Height: 2}, way, time.Second)) == 1
 	}
 	box := collision.Zone{Size: v{2, 2, 2}}
 	turned := collision.Zone{Size: v{2, 2, 2}, Yaw: 45}
@@ -72,10 +72,10 @@ func TestTheBroadPhaseChangesNoAnswerAndAsksFewPaths(t *testing.T) {
 		bounded.Bodies = append(bounded.Bodies, collision.Body{Name: strconv.Itoa(i), Mesh: box, Path: counted{path, &calls}})
 		unbounded.Bodies = append(unbounded.Bodies, collision.Body{Name: strconv.Itoa(i), Mesh: box, Path: struct{ collision.Path }{path}})
 	}
-	indexed, hits := bounded.With(nil), 0
+	indexed, hits := bounded.Indexed(), 0
 	for i := range 300 {
 		from, way, at := anywhere(200), anywhere(20), time.Duration(i)*time.Second/7
-		want, met := unbounded.With(nil).At(at, nil).Ray(from, way)
+		want, met := unbounded.Indexed().At(at, nil).Ray(from, way)
 		got, _ := indexed.At(at, nil).Ray(from, way)
 		require.Equal(t, want.Point, got.Point)
 		if met {

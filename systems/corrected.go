@@ -50,7 +50,7 @@ func (c Corrected) String() string {
 
 // Cause is the set of things that happened since owner and server last agreed,
 // and that would explain a correction. Zero is none: a desync, which is a
-// plugin's mistake.
+// plugin's mistake. It has room for only eight: new code reads [Causes].
 type Cause uint8
 
 // The causes.

@@ -20,7 +20,7 @@ type Pose struct {
 // Rewind returns a character as a client saw it when its Client.ProxyTime and
 // Client.Time were these. The server remembers 32 snapshots at the default rate,
 // and gives the oldest for any time before. It reports false for an entity that
-// was no character then.
+// was no character then. To judge one client's shot, use [Server.RewindFor].
 func (s *Server) Rewind(e ecs.Entity, proxyTime, worldTime time.Duration) (Pose, bool) {
 	pose, _, ok := s.RewindFor(0, e, proxyTime, worldTime)
 	return pose, ok

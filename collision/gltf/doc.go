@@ -5,5 +5,38 @@
 // animation playing. It supports EXT_mesh_gpu_instancing and KHR_mesh_quantization, and
 // refuses Draco and meshopt compression with an error that wraps
 // errors.ErrUnsupported. It never opens an image or uses the network. A file gives
-// the same bits on every target. docs/levels.md has the details and the limits.
+// the same bits on every target.
+//
+// # What is accepted
+//
+//   - Nodes: Matrices, or translation, rotation and scale, to any depth; shared meshes;
+//     EXT_mesh_gpu_instancing. A mirrored node keeps its outside out. A file without scenes gives
+//     all its root nodes.
+//   - Primitives: Triangles, strips and fans, with 8, 16 or 32-bit indices or none.
+//   - Accessors: Byte strides, sparse storage, KHR_mesh_quantization.
+//   - Integers: Also spelt as "4.0" or "1e3".
+//   - Buffers: The GLB chunk, data URIs, and files at relative paths, percent-encoded or not.
+//   - Morph targets: Applied by the node's "weights", or else the mesh's.
+//   - Skins: Posed by the joints' nodes and inverse bind matrices, with any number of JOINTS_n
+//     sets. Weights are scaled to a sum of 1. The skinned node's own transform is ignored.
+//   - Skipped: Points, lines, images, animations and visibility flags.
+//   - Refused: Node cycles, nodes with two parents, references out of range, a skinned vertex
+//     without a weight, absolute paths and URLs.
+//   - Refused with errors.ErrUnsupported: Draco or meshopt compression without a plain copy, glTF
+//     1.0, unknown required extensions.
+//
+// External buffers must lie inside the fs.FS; for LoadPath that is the file's folder. Read cannot
+// open them.
+//
+// To unpack a compressed file:
+//
+//	npx @gltf-transform/cli copy packed.glb plain.glb      # Draco
+//	npx gltfpack -i packed.glb -o plain.glb -noq -km -kn   # meshopt
+//
+// # Limits
+//
+// Besides those of collision.FileOptions: 3 times MaxTriangles sparse entries; 1,000,000 objects
+// and 8,000,000 values of JSON; 1,000,000 joints; and 64,000,000 triangles, counted once for each
+// weighted morph target and each JOINTS_n set. Triangles are counted before any is made, so a
+// small file that asks for billions of instances fails at once.
 package gltf

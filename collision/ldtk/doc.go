@@ -6,5 +6,6 @@
 // its fields as properties. Layers that only draw are left out. A tile of
 // FileOptions.Scale is the project's default grid size.
 //
-// Package scene says where the result lies, and docs/levels.md has the limits.
+// Package scene says where the result lies. Besides the limits of
+// collision.FileOptions, one file has up to 1,000,000 objects and 8,000,000 values of JSON.
 package ldtk

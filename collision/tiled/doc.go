@@ -7,5 +7,9 @@
 // project file gives to classes are left out.
 //
 // A map that is not orthogonal is refused with an error that wraps errors.ErrUnsupported.
-// Package scene says where the result lies, and docs/levels.md has the limits.
+// Package scene says where the result lies.
+//
+// Besides the limits of collision.FileOptions, the layers have up to 16,777,216 cells
+// in all, and one file up to 4,000,000 tags of XML, or 1,000,000 objects and 8,000,000
+// values of JSON. Objects' corners and inherited properties count as triangles.
 package tiled

@@ -29,7 +29,7 @@ var Ships = ecs.Func("changing.ships", func(app *ecs.App) error {
 	return app.AddSystem(ecs.Logic, "changing.ships", func(dt time.Duration) (err error) {
 		ecs.Each(app, func(ship ecs.Entity, c *components.Scenery) {
 			if c.Form.Tag == ShipTag {
-				err = errors.Join(err, sail(app, ship, helmOf(app, c.Number), dt))
+				err = errors.Join(err, sail(app, ship, helmOf(app, ship), dt))
 			}
 		})
 		return err
@@ -37,9 +37,9 @@ var Ships = ecs.Func("changing.ships", func(app *ecs.App) error {
 })
 
 // helmOf returns the input of one rider who gives any.
-func helmOf(app *ecs.App, deck uint16) (helm Helm) {
+func helmOf(app *ecs.App, ship ecs.Entity) (helm Helm) {
 	ecs.Each(app, func(e ecs.Entity, input *Helm) {
-		if *input != (Helm{}) && ecs.Get[components.Movement](app, e).Deck == deck {
+		if deck, _ := scenery.DeckOf(app, e); deck == ship && *input != (Helm{}) {
 			helm = *input
 		}
 	})

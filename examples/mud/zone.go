@@ -17,14 +17,14 @@ func (p Plugin) Build(app *ecs.App) error {
 	mud := modifier.Use(app, Kind)
 	wade := func(m *systems.Move) {
 		for _, zone := range p.Zones {
-			if m.Touched(zone) {
+			if touched(m, zone) {
 				mud.Hold(m, 1)
 			}
 		}
 	}
 	cross := func(m *systems.Move) {
 		for _, zone := range p.Zones {
-			if m.Touched(zone) && !zone.Contains(m.Start) && !zone.Contains(m.State.Position) {
+			if touched(m, zone) && !zone.Contains(m.Start) && !zone.Contains(m.State.Position) {
 				mud.Hold(m, 1)
 			}
 		}
@@ -33,4 +33,14 @@ func (p Plugin) Build(app *ecs.App) error {
 		systems.OnMove(app, systems.Prepare, "mud", wade),
 		systems.OnMove(app, systems.Finish, "mud.cross", cross),
 	)
+}
+
+// touched tests the foot's whole way, so that no frame is long enough to jump over the zone.
+func touched(m *systems.Move, zone collision.Volume) bool {
+	for from, to := range m.Path() {
+		if _, _, meets := zone.Clip(from, to); meets {
+			return true
+		}
+	}
+	return false
 }

@@ -18,4 +18,14 @@
 // The other routes are /NAME.wasm, /wasm_exec.js, and /build, which starts the
 // build and reports on it in lines of JSON. Only a browser on the server's own
 // machine is shown the compiler's errors.
+//
+// # Where the source is found
+//
+// The last four builds are kept under surefoot/NAME in the cache folder, by a hash of the source
+// and the Go version. A run that no browser visits builds nothing.
+//
+//   - "go run" or "go install" in a checkout: That checkout, from any folder. Install it again
+//     after you change the source.
+//   - "go install PATH@VERSION": The module cache, with or without "-trimpath".
+//   - A checkout, with "-trimpath": The checkout around the working folder, or around the program.
 package page

@@ -1,6 +1,6 @@
 //go:build !js
 
-// Package browsertest runs tests in headless Chromium.
+// Package browsertest runs tests in headless Chromium or Firefox.
 package browsertest
 
 import (
@@ -15,8 +15,11 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Browser is a Chromium that lasts until its test ends.
-type Browser struct{ ctx context.Context }
+// Browser lasts until its test ends.
+type Browser struct {
+	ctx     context.Context
+	firefox *firefox
+}
 
 // Start launches the Chromium that SUREFOOT_BROWSER names, or one on the PATH.
 // With none it skips the test, or fails it if SUREFOOT_REQUIRE_BROWSER=1.
@@ -37,7 +40,7 @@ func Start(t testing.TB, extra ...chromedp.ExecAllocatorOption) *Browser {
 	ctx, cancel := chromedp.NewContext(allocator)
 	t.Cleanup(cancel)
 	require.NoError(t, chromedp.Do(ctx), "starting Chromium")
-	return &Browser{ctx}
+	return &Browser{ctx: ctx}
 }
 
 func find(t testing.TB) string {
@@ -69,6 +72,8 @@ type Page struct {
 	Context context.Context
 	// Close closes the window before its test ends.
 	Close func()
+	// evaluate is set in Firefox, where Context is not.
+	evaluate func(expression string, value any) error
 
 	mu     sync.Mutex
 	errors []string
@@ -78,6 +83,9 @@ type Page struct {
 // the test fails, it logs the page's console.
 func (b *Browser) Open(t testing.TB, url string) *Page {
 	t.Helper()
+	if b.firefox != nil {
+		return b.firefox.open(t, url)
+	}
 	ctx, cancel := chromedp.NewContext(b.ctx, chromedp.WithNewWindow(true))
 	page := &Page{Context: ctx, Close: cancel}
 	var reading sync.WaitGroup

@@ -19,6 +19,11 @@ import (
 // gives, within a minute.
 func Eval[T any](t testing.TB, page *Page, expression string) T {
 	t.Helper()
+	if page.evaluate != nil {
+		var value T
+		require.NoError(t, page.evaluate(expression, &value), "evaluating %.200s", expression)
+		return value
+	}
 	ctx, cancel := context.WithTimeout(page.Context, time.Minute)
 	defer cancel()
 	value, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))

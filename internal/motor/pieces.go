@@ -3,7 +3,10 @@ package motor
 import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/internal/geom"
+	"github.com/surefoot-go/surefoot/internal/overlay"
 )
+
+var levels = overlay.Provided[collision.Level, collision.Volume, collision.Body, collision.Zone]()
 
 // pieces is what the motor knows of a level's additions. They change, so no Cache has them.
 type pieces struct {
@@ -29,7 +32,7 @@ func (m *Motor) bodiesNear(dst []int, b *geom.Box) []int {
 	if m.pieces.exist && m.isClear(b) || !m.pieces.exist && !m.cacheFor(b).hasBodies {
 		return dst
 	}
-	return m.Level.BodiesNear(dst, volumeOf(b), m.From, m.To)
+	return levels.BodiesNear(m.Level, dst, volumeOf(b), m.From, m.To)
 }
 
 // isClear lets one search, a little wider than the first that a move asks for, answer the rest.
@@ -38,7 +41,7 @@ func (m *Motor) isClear(b *geom.Box) bool {
 	if !p.searched {
 		p.box = *b
 		p.box.Grow(m.height)
-		w.probed = m.Level.BodiesNear(w.probed[:0], volumeOf(&p.box), m.From, m.To)
+		w.probed = levels.BodiesNear(m.Level, w.probed[:0], volumeOf(&p.box), m.From, m.To)
 		p.isClear = len(w.probed) == 0
 		p.searched = true
 	}

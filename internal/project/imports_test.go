@@ -17,7 +17,7 @@ const (
 
 const (
 	foundation = "components collision ecs net exact internal/geom internal/motor internal/replica internal/schema internal/wire internal/pace " +
-		"internal/facts internal/grid internal/ledger internal/link internal/prefetch internal/structure internal/rebuild"
+		"internal/facts internal/grid internal/ledger internal/link internal/prefetch internal/structure internal/rebuild internal/overlay"
 	belowTheParts = "internal/mover internal/picture internal/contact internal/world internal/catalog " + foundation
 )
 
@@ -58,13 +58,13 @@ var mayImport = []struct {
 	{"internal/facts", "internal/schema internal/wire"},
 	{"internal/ledger", "internal/wire"},
 	{"internal/wire", "net internal/schema"},
-	{"internal/motor", "components collision exact internal/geom internal/prefetch"},
+	{"internal/motor", "components collision exact internal/geom internal/overlay internal/prefetch"},
 	{"internal/geom", "exact internal/prefetch"},
 	{"internal/gltffile", "collision exact internal/load internal/textfile"},
 	{"internal/load", "collision exact"},
 	{"internal", "components net exact"},
 	{"components", ""},
-	{"collision", "components exact internal/geom internal/gltffile internal/load internal/textfile"},
+	{"collision", "components exact internal/geom internal/overlay internal/gltffile internal/load internal/textfile"},
 	{"net/internal/lane", "net internal/prefetch"},
 	{"net", ""},
 	{"ecs", "internal/structure internal/rebuild"},

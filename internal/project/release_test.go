@@ -1,6 +1,8 @@
 package project
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,4 +16,9 @@ import (
 func TestANewProtocolIsANewRelease(t *testing.T) {
 	protocols := map[string]int{"v0.1.0": 1, "v0.2.0": 2}
 	assert.Equal(t, protocols[record.CurrentRelease()], wire.Version)
+}
+
+// An edit could hide a break. For a later release, add a folder.
+func TestTheProgramOfV010IsUnedited(t *testing.T) {
+	assert.Equal(t, "0777c859c340bd5cc606076411b4a2a497e2d9ee2934fe0ea58df59647bc0a5e", fmt.Sprintf("%x", sha256.Sum256([]byte(readAll(t, "internal/compat/v010/*.go")))))
 }

@@ -18,7 +18,7 @@ type code struct {
 	starts    [8]uint64
 }
 
-// The widths of these were fitted to ordinary play. docs/protocol.md lists them.
+// The widths of these were fitted to ordinary play. The doc of package wire lists them.
 var (
 	// countCode holds numbers up to MaxSlots.
 	countCode = newCode(2, 0, 2, 4, 12)

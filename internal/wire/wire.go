@@ -1,6 +1,3 @@
-// Package wire encodes the game protocol, which docs/protocol.md specifies.
-// Each message is a struct with a Write and a Read; a Read reports a fault
-// through the reader, whose first error sticks.
 package wire
 
 import (

@@ -58,7 +58,7 @@ func (s *Scenery) fileIfDue() {
 	s.tree.Fill(s.boxes)
 }
 
-// Near implements collision.Additions.
+// Near implements overlay.Additions.
 func (s *Scenery) Near(dst []int, v collision.Volume, from, to time.Duration) []int {
 	box, start, unfiled := boxOf(v), len(dst), s.loose
 	if from < s.filedAt-filedFor || to > s.filedAt+filedFor {

@@ -9,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/geom"
+	"github.com/surefoot-go/surefoot/internal/overlay"
 )
 
 const (
@@ -22,6 +23,8 @@ const (
 	// These limit a motion, in metres and degrees a second, and in metres from the origin.
 	maxSpeed, maxSpin, maxPlace = 1000, 3600, 1e6
 )
+
+var levels = overlay.Provided[collision.Level, collision.Volume, collision.Body, collision.Zone]()
 
 // Motion is a components.Motion as a path.
 type Motion components.Motion
@@ -112,7 +115,7 @@ func (p *Pieces) find(index int) *form {
 	return nil
 }
 
-// Near implements collision.Additions.
+// Near implements overlay.Additions.
 func (p *Pieces) Near(dst []int, v collision.Volume, from, to time.Duration) []int {
 	box := boxOf(v)
 	for _, piece := range *p {
@@ -123,13 +126,13 @@ func (p *Pieces) Near(dst []int, v collision.Volume, from, to time.Duration) []i
 	return dst
 }
 
-// Body implements collision.Additions.
+// Body implements overlay.Additions.
 func (p *Pieces) Body(index int) *collision.Body { return p.find(index).asBody() }
 
-// Zone implements collision.Additions.
+// Zone implements overlay.Additions.
 func (p *Pieces) Zone(index int) *collision.Zone { return p.find(index).asZone() }
 
-// Exists implements collision.Additions.
+// Exists implements overlay.Additions.
 func (p *Pieces) Exists(index int, _ time.Duration) bool { return p.find(index) != nil }
 
 func boxOf(v collision.Volume) geom.Box { return geom.Box{Lo: geom.From(v.Min), Hi: geom.From(v.Max)} }

@@ -174,7 +174,7 @@ func (s *Scenery) Piece(id components.NetID, c *components.Scenery) *Piece {
 	return p
 }
 
-// Body implements collision.Additions. It also has one that has just gone, for its riders' past.
+// Body implements overlay.Additions. It also has one that has just gone, for its riders' past.
 func (s *Scenery) Body(index int) *collision.Body {
 	if k := s.at(index); k != nil {
 		return k.asBody()
@@ -182,7 +182,7 @@ func (s *Scenery) Body(index int) *collision.Body {
 	return nil
 }
 
-// Zone implements collision.Additions.
+// Zone implements overlay.Additions.
 func (s *Scenery) Zone(index int) *collision.Zone {
 	if k := s.at(index); k != nil {
 		return k.asZone()
@@ -190,5 +190,5 @@ func (s *Scenery) Zone(index int) *collision.Zone {
 	return nil
 }
 
-// Exists implements collision.Additions.
+// Exists implements overlay.Additions.
 func (s *Scenery) Exists(index int, t time.Duration) bool { return s.at(index).exists(t) }

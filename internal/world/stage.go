@@ -36,7 +36,7 @@ func (s *Stage) Level(w *World, sets *History, name Name) (level *collision.Leve
 		return w.Level, len(w.Scenery.tracks) > 0
 	case s.from != w.Level:
 		s.from = w.Level
-		s.named = w.Level.With(&s.pieces)
+		s.named = levels.With(w.Level, &s.pieces)
 	}
 	s.pieces = sets.Named(name).Pieces
 	return s.named, len(s.pieces) > 0

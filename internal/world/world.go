@@ -59,9 +59,9 @@ func (w *World) Use(scenery *Scenery) {
 	if scenery != nil && scenery.InUse {
 		w.Scenery = scenery
 		scenery.levelBodies = len(w.Given.Bodies)
-		w.Level = w.Given.With(scenery)
+		w.Level = levels.With(w.Given, scenery)
 	} else if len(w.Given.Bodies)+len(w.Given.Zones) > 0 {
-		w.Level = w.Given.With(nil)
+		w.Level = w.Given.Indexed()
 	}
 	w.Still = nil
 	if len(w.Given.Bodies) > 0 || w.Scenery != nil {

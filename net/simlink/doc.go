@@ -8,4 +8,7 @@
 //
 // Each direction of a link holds 4,096 datagrams, past which the oldest are
 // dropped, and 1 MiB of messages, past which the link closes.
+//
+// Each packet takes RTT/2 plus 0 to Jitter. A lost message is sent again after RTT + Jitter + 25
+// ms. Outage drops datagrams and holds messages; Stall holds everything.
 package simlink

@@ -44,7 +44,13 @@ func onHost(host, address string) string { return strings.Replace(address, "127.
 
 func TestInChromium(t *testing.T) {
 	t.Parallel()
-	s := site{Browser: browsertest.Start(t)}
+	testIn(t, browsertest.Start(t))
+}
+
+func TestInFirefox(t *testing.T) { testIn(t, browsertest.StartFirefox(t)) }
+
+func testIn(t *testing.T, browser *browsertest.Browser) {
+	s := site{Browser: browser}
 	files := http.NewServeMux()
 	files.Handle("/", http.FileServer(http.Dir(browsertest.BuildWasm(t, puppetDir))))
 	files.Handle("/{$}", http.FileServer(http.Dir(puppetDir)))

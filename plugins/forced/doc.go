@@ -21,4 +21,8 @@
 // A character has up to 4 moves, with 8 legs among them. To make room for another,
 // the oldest of the lowest priority ends. The step is "forced", in phase Motion
 // before "motor".
+//
+// A leg lasts up to an hour. ByPath is Off for a leg that rises or drops by more than noise: 1% of
+// its length, from 1 mm to 5 cm. A scaled MoveTo misses its target. A character has 320 bytes of
+// predicted state for all this, and no move allocates.
 package forced

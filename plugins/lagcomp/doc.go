@@ -19,4 +19,43 @@
 // [Projectiles] is for shots that take time. The owner sees one leave at once,
 // the server flies it against characters as the owner sees them, and the two are
 // matched or the owner's is withdrawn.
+//
+// # What a shot meets
+//
+//   - The shooter is never hit. Ray.Skip lets a shot through others, such as teammates.
+//   - A character is its capsule, at the height that it had then. hit.Point less hit.Pose.Position
+//     tells a head from a leg.
+//   - Platforms and doors block where the shooter saw them. Scenery, and a switch with no delay,
+//     block as the server had them at that time.
+//   - A character that has respawned since the picture is not hit.
+//   - The owner can call Trace on the same event, for a tracer or a hit marker. Only the server's
+//     answer counts.
+//
+// # The time of the picture
+//
+// The plugin adds an input to every move, and fills it in itself. It holds the times of the frame
+// *before* the move, which is the one that was on the screen when the player acted. They travel as
+// differences from the move's own time, which hold steady, and never keep moves from combining. At
+// 240 fps, 200 ms and 5% loss they add 43 bits to a 57-byte packet, or 2.8 bits for each move that
+// it carries.
+//
+// # Projectiles
+//
+//   - Owner: It appears in the frame of the launch, and is flown locally. The server's copy is
+//     matched to it and never shown. Where their paths differ, it is steered onto the server's, a
+//     third of the gap being left after 0.15 s.
+//   - Server: It is flown against characters as its owner sees them, within the limits above, and
+//     replicated.
+//   - Others: They see the server's, interpolated like any entity.
+//
+// The owner's is removed, with a Withdrawn[T] event, when a correction takes the launch back, when
+// the server ends it first, or when no copy has come 0.4 s after it was due. If the owner ended it
+// and the server's flies on, the server's is shown.
+//
+//   - Only the position is steered. A projectile that the server turns, such as a homing one,
+//     should turn on the owner too.
+//   - One that ends before the next snapshot is never seen by others. Send the impact as an event
+//     or a message.
+//   - After an outage that loses moves, the owner may withdraw a later projectile than the one
+//     that was lost. The server's copy of it is then shown, behind where it was.
 package lagcomp

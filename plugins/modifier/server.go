@@ -61,7 +61,7 @@ func (r *registry) takeSelection(m *systems.Move, which selection) {
 }
 
 // Apply has the server give a character an instance, for a while or
-// UntilRemoved. Its time starts when it is delivered.
+// UntilRemoved. Its time starts when it is delivered. [Kind.ApplyWith] can give it data too.
 func (k Kind) Apply(app *ecs.App, e ecs.Entity, level int, duration time.Duration, delivery systems.Delivery) (Handle, error) {
 	r, found, err := k.in(app)
 	if err != nil {

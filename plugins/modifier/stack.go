@@ -53,6 +53,7 @@ func (s Stack) Hold(m *systems.Move, level int) {
 }
 
 // Add gives the character an instance that lasts for a while, or UntilRemoved.
+// [Stack.AddWith] can give it data too.
 func (s Stack) Add(m *systems.Move, level int, duration time.Duration) (Handle, error) {
 	instance, err := s.kind.plain(level, duration)
 	if err != nil {

@@ -17,4 +17,29 @@
 // likely cause, with the line of source where that can be found.
 //
 // For a game's own tests, package harness has the matches that Check plays.
+//
+// # The matches
+//
+// Check plays seven matches of six seconds: from 15 to 240 fps, with round trips of up to 300 ms
+// and up to 10% loss, with and without move combining. In three, the server also forces
+// corrections, pushes and teleports. Input is generated for every type that the plugins declare,
+// within its tags' ranges, and the server applies any modifier.Kind that Check or With is given.
+// "go test ./plugins/plugintest -bench Check -run ^$" times it.
+//
+// Given a systems.Kind, as the plugin or in With, it plays them as a character of that kind too. A
+// correction with another cause hides nothing.
+//
+// # What it cannot see
+//
+//   - Code that the matches never run. If an ability needs a place or a sequence, steer there with
+//     OnOwner, and assert that it happened.
+//   - Results that differ between processors. Use package "exact", and look for fused lines as its
+//     documentation says.
+//   - A counter or an ecs.Emit in another package. These leave no trace in state, so Check finds
+//     them in the source of the step, and of the functions in its package that it names. The
+//     source also tells the clock, randomness and map order apart. Without it, as in a test binary
+//     on another machine, the report names all three.
+//   - Moves in a tick where the server's plugins call systems.Apply. That is how a server
+//     overrules an owner on purpose.
+//   - Moves in a match where a door caused a correction. Only its unexplained corrections count.
 package plugintest

@@ -6,6 +6,6 @@
 // as it last heard of them, and the server replays them against the same.
 //
 // [Build] makes a body and [Mark] a zone. [Steer], [Drive] and [Place] move either, and
-// [PoseOf] says where to draw it. A step asks about zones, the level's too, with [In]
+// [PoseOf] says where to draw it, and [DeckOf] who rides it. A step asks about zones, the level's too, with [In]
 // and [Crossed]. [Watch] adds the events [Entered] and [Left].
 package scenery

@@ -68,3 +68,15 @@ func change(app *ecs.App, e ecs.Entity, doing string, edit func(c *components.Sc
 	s.Note(systems.IDOf(app, e), &c, false)
 	return nil
 }
+
+// DeckOf returns the body made during play on which a character stands, in any world that has both.
+func DeckOf(app *ecs.App, character ecs.Entity) (deck ecs.Entity, aboard bool) {
+	state := ecs.Get[components.Movement](app, character)
+	if state == nil {
+		return ecs.Entity{}, false
+	}
+	if track := ecs.Resource[world.Scenery](app).Track(state.Deck); track != nil {
+		return systems.Find(app, track.ID)
+	}
+	return ecs.Entity{}, false
+}

@@ -1,7 +1,3 @@
-// Package lane carries a native client's datagrams beside its QUIC connection,
-// on the same port, at a fraction of the cost. The connection supplies the keys,
-// and takes the datagrams back whenever the lane is blocked or lossy.
-// docs/lane.md specifies it.
 package lane
 
 import (

@@ -1,6 +1,3 @@
-// Package session turns a transport's blocking reads and writes into a
-// net.Conn. Framing, queues, keep-alives and closing are here, once for every
-// transport, native or in a browser.
 package session
 
 import (

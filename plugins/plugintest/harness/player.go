@@ -105,6 +105,12 @@ func (p *Player) SetFPS(fps float64) error {
 // Freeze makes the player run no frame for a while. Its next is given all that time.
 func (p *Player) Freeze(d time.Duration) { p.frames.frozenUntil = p.match.Now() + d }
 
+// Leave closes the player's connection, and takes it out of the match.
+func (p *Player) Leave() {
+	p.Client.Close("the player left")
+	p.match.players = slices.DeleteFunc(slices.Clone(p.match.players), func(other *Player) bool { return other == p })
+}
+
 // ID returns the player's client id, which is zero until it is admitted.
 func (p *Player) ID() components.ClientID { return p.Client.Stats().Client }
 
