@@ -31,9 +31,8 @@ func readAll(t *testing.T, patterns ...string) (text string) {
 
 func TestTutorialCodeIsCompiledSource(t *testing.T) {
 	for page, sources := range map[string][]string{
-		"tutorial-modifier.md": {"examples/frost/*.go"},
-		"tutorial-ability.md":  {"examples/dash/*.go"},
-		"effects.md":           {"plugins/modifier/example_test.go", "plugins/forced/example_test.go"},
+		"tutorials.md": {"examples/frost/*.go", "examples/dash/*.go"},
+		"effects.md":   {"plugins/modifier/example_test.go", "plugins/forced/example_test.go"},
 	} {
 		source := indent.ReplaceAllString(readAll(t, sources...), "")
 		blocks := goBlock.FindAllStringSubmatch(readAll(t, "docs/"+page), -1)
