@@ -44,7 +44,7 @@ func (s *Session) compose(dt time.Duration, frames int) {
 			wasGhost = figure
 		}
 	}
-	*f = Frame{Figures: f.Figures[:0], Bodies: f.Bodies[:0], Pickups: f.Pickups[:0], Timers: f.Timers[:0]}
+	*f = Frame{Figures: f.Figures[:0], Bodies: f.Bodies[:0], Pickups: f.Pickups[:0], Timers: f.Timers[:0], Tries: s.tour.tries[:]}
 	s.count(dt, frames)
 
 	own, playing := s.client.Character()

@@ -16,6 +16,7 @@ type Frame struct {
 	Bodies  []Body
 	Pickups []Pickup
 	Timers  []Timer
+	Tries   []Try
 }
 
 // View is the camera, the HUD and the lab's counters.
@@ -67,13 +68,19 @@ type Timer struct {
 	Left, Share float32
 }
 
+// Try is how long the player has done one thing that the lab suggests, and what that cost.
+type Try struct {
+	Seconds, Corrections float32
+}
+
 // AppendTo packs the frame: for each field, a count and then that many records.
 func (f *Frame) AppendTo(packed []byte) []byte {
 	packed = appendRecords(packed, unsafe.Slice(&f.View, 1))
 	packed = appendRecords(packed, f.Figures)
 	packed = appendRecords(packed, f.Bodies)
 	packed = appendRecords(packed, f.Pickups)
-	return appendRecords(packed, f.Timers)
+	packed = appendRecords(packed, f.Timers)
+	return appendRecords(packed, f.Tries)
 }
 
 func appendRecords[T any](packed []byte, records []T) []byte {

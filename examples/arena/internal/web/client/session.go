@@ -31,6 +31,7 @@ type Session struct {
 	controls controls
 	camera   camera
 	buffs    buffBar
+	tour     tour
 
 	news   News
 	status Status
@@ -49,6 +50,7 @@ func New() (s *Session, err error) {
 func (s *Session) build(app *ecs.App) error {
 	s.listen(app)
 	ecs.On(app, s.moved)
+	ecs.On(app, s.chargeTour)
 	s.listenForLab(app)
 	s.listenForTrials(app)
 	ecs.On(app, func(own ecs.Entity, _ systems.Possessed) {
@@ -79,6 +81,7 @@ func (s *Session) Advance(dt time.Duration, input Input) (bool, error) {
 	}
 	s.tendLab()
 	s.tendTrial(time.Duration(frames) * each)
+	s.tendTour(time.Duration(frames) * each)
 	s.compose(time.Duration(frames)*each, frames)
 	return true, nil
 }

@@ -72,7 +72,7 @@ function play(client, renderer) {
       scene.draw(undrawn);
       hud.draw(undrawn);
       buffs.draw(undrawn);
-      lab.draw(undrawn.view);
+      lab.draw(undrawn);
       undrawn = null;
       // The first frames stall while shaders are made ready, which would cost a correction.
       if (++drawn === 3) join(client, name);

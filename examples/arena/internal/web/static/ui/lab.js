@@ -3,6 +3,7 @@
 import { CorrectionLog } from './corrections.js';
 import { $, setText } from './dom.js';
 import { BIN_SECONDS, Graph } from './graph.js';
+import { showTour } from './tour.js';
 import { showTrial } from './trial.js';
 
 const FRAME_RATES = [10, 15, 20, 30, 0, 90, 120, 240]; // 0 is the display's own
@@ -91,11 +92,12 @@ export class Lab {
     this.stale = true;
   }
 
-  draw(view) {
+  draw({ view, tries }) {
     if (!this.stale) return;
     this.stale = false;
     setText($('link'), this.transport ? `${this.transport} · ${Math.round(view.roundTrip)} ms` : 'offline');
     if (document.body.classList.contains('lab-closed')) return;
+    showTour(tries);
     const { corrections, speed, moves, bytes } = this.graphs;
     corrections.draw(`${this.corrections} so far`);
     speed.draw(`${(Math.round(speed.series[0].values.at(-1) * 10) / 10 + 0).toFixed(1)} m/s`);
