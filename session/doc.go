@@ -1,26 +1,9 @@
-// Package session gives a player a stay that outlasts a connection: it joins by ticket,
-// comes back to its character after a drop, and can be sent on to another server.
+// Package session gives a player a stay that outlasts a connection: it comes back to
+// its character after a drop, and can be sent on to another server.
 //
-// List [Plugin] at both ends. On the server, list a [Keeper] too, and make its Admit the
-// server's. Then use the event [Arrived] in place of systems.Joined, and [Gone] to store a character.
+// List [Plugin] at both ends. The server's half is package keeper, so that a client
+// links no code for tickets.
 //
 // The plugin keeps a client's Token up to date. So after a drop, dial and Connect as
 // before, and after [Moved], do so to its Address. To leave for good, Close with [Goodbye].
-//
-// # No character is doubled
-//
-// A player has one stay, so a second connection takes over from the first. A character
-// that is sent on leaves this server as it is saved, and its ticket is good once.
-//
-// # Nor lost, with two exceptions
-//
-// If a connection ends before its client can have learnt how to come back, its ticket
-// works again. One who comes back after being sent on is given the same ticket again.
-// A character is lost if its ticket is not taken within a minute, or its server dies.
-// [Gone] has the save, for a game that would keep it.
-//
-// # Recordings
-//
-// A Keeper asks its server's listener, if that is a record.Recorder, for all that takes a
-// clock, a key or a random number. So the match replays at any later time, with no key.
 package session

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/session/internal/message"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -16,35 +17,26 @@ type Moved struct {
 	Address string
 }
 
-// The messages.
-type (
-	// pass has the token with which a client can come back.
-	pass struct{ Token string }
-	// receipt answers a pass.
-	receipt  struct{ Kept bool }
-	transfer struct{ Address, Ticket string }
-)
-
 // Plugin is what server and clients share.
 type Plugin struct{}
 
 // Build implements ecs.Plugin.
 func (Plugin) Build(app *ecs.App) error {
-	ecs.On(app, func(_ ecs.Entity, got systems.Received[pass]) {
+	ecs.On(app, func(_ ecs.Entity, got systems.Received[message.Pass]) {
 		if client := systems.ClientOf(app); client != nil {
 			client.Token = got.Message.Token
-			_ = systems.SendToServer(client, receipt{true}) // the connection may have ended
+			_ = systems.SendToServer(client, message.Receipt{Kept: true}) // the connection may have ended
 		}
 	})
-	ecs.On(app, func(_ ecs.Entity, got systems.Received[transfer]) {
+	ecs.On(app, func(_ ecs.Entity, got systems.Received[message.Transfer]) {
 		if client := systems.ClientOf(app); client != nil {
 			client.Token = got.Message.Ticket
 			ecs.Emit(app, ecs.Entity{}, Moved{got.Message.Address})
 		}
 	})
 	return errors.Join(
-		systems.Message[pass](app, systems.Reliable),
-		systems.Message[receipt](app, systems.Reliable),
-		systems.Message[transfer](app, systems.Reliable),
+		systems.Message[message.Pass](app, systems.Reliable),
+		systems.Message[message.Receipt](app, systems.Reliable),
+		systems.Message[message.Transfer](app, systems.Reliable),
 	)
 }

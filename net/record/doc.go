@@ -62,7 +62,7 @@
 //   - The same build of the game, with the same version of Surefoot, plugins, tuning, level,
 //     server settings and seed. Workers may differ.
 //   - A server that depends on nothing else: no clock, unseeded randomness, map order or other
-//     goroutine, unless its result goes through Note or Ask. Package session sees to that for its
+//     goroutine, unless its result goes through Note or Ask. Package keeper sees to that for its
 //     tickets.
 //   - The same calls to State, at the same points.
 //   - On another kind of processor, game code that package exact keeps to the same bits.

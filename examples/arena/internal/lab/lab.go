@@ -13,7 +13,7 @@ import (
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/rules"
 	"github.com/surefoot-go/surefoot/plugins/debugdraw"
-	"github.com/surefoot-go/surefoot/session"
+	"github.com/surefoot-go/surefoot/session/keeper"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -41,7 +41,7 @@ type visitor struct {
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	ecs.On(app, func(character ecs.Entity, joined session.Arrived) {
+	ecs.On(app, func(character ecs.Entity, joined keeper.Arrived) {
 		_, bot, _ := game.ParseToken(joined.Data)
 		on := p.On && !bot
 		if on {

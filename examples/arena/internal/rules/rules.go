@@ -12,14 +12,14 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/save"
-	"github.com/surefoot-go/surefoot/session"
+	"github.com/surefoot-go/surefoot/session/keeper"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
 // Rules is the plugin that a server adds to game.Plugins.
 type Rules struct {
 	// Keeper admits the players. Set its fields before the first tick.
-	Keeper *session.Keeper
+	Keeper *keeper.Keeper
 
 	app    *ecs.App
 	server *systems.Server
@@ -49,7 +49,7 @@ type Fighter struct {
 // New returns the rules for a server, and sets its Admit.
 func New(server *systems.Server) *Rules {
 	r := &Rules{server: server}
-	r.Keeper = &session.Keeper{Place: r.place}
+	r.Keeper = &keeper.Keeper{Place: r.place}
 	server.Admit = r.Keeper.Admit
 	return r
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
-	"github.com/surefoot-go/surefoot/session"
+	"github.com/surefoot-go/surefoot/session/keeper"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -17,7 +17,7 @@ const (
 	fallCredit = 6 * time.Second
 )
 
-func (r *Rules) place(player session.Player, _ systems.Applicant) (systems.Admission, error) {
+func (r *Rules) place(player keeper.Player, _ systems.Applicant) (systems.Admission, error) {
 	_, bot, err := game.ParseToken(player.Data)
 	if err != nil {
 		return systems.Admission{}, err
@@ -36,7 +36,7 @@ func (r *Rules) nextSpawn() game.Spawn {
 	return spawns[(r.spawns-1)%len(spawns)]
 }
 
-func (r *Rules) welcome(character ecs.Entity, joined session.Arrived) {
+func (r *Rules) welcome(character ecs.Entity, joined keeper.Arrived) {
 	if joined.Back {
 		return
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/examples/arena/internal/lab"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/rules"
 	"github.com/surefoot-go/surefoot/metrics"
-	"github.com/surefoot-go/surefoot/session"
+	"github.com/surefoot-go/surefoot/session/keeper"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -54,12 +54,12 @@ func newMatch(settings Settings, logger *slog.Logger) (m *match, err error) {
 	if err != nil {
 		return nil, err
 	}
-	ecs.On(m.app, func(character ecs.Entity, arrived session.Arrived) {
+	ecs.On(m.app, func(character ecs.Entity, arrived keeper.Arrived) {
 		if m.arrivals++; arrived.Restored {
 			m.logCharacter("player taken over", character)
 		}
 	})
-	ecs.On(m.app, func(character ecs.Entity, gone session.Gone) {
+	ecs.On(m.app, func(character ecs.Entity, gone keeper.Gone) {
 		if gone.SentTo != "" {
 			m.logCharacter("player sent on", character)
 		}

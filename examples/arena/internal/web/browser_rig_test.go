@@ -26,7 +26,7 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/turninplace"
-	"github.com/surefoot-go/surefoot/session"
+	"github.com/surefoot-go/surefoot/session/keeper"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -53,7 +53,7 @@ type sighting struct {
 type host struct {
 	url    string
 	server *systems.Server
-	keeper *session.Keeper
+	keeper *keeper.Keeper
 	app    *ecs.App
 
 	mu   sync.Mutex
@@ -70,7 +70,7 @@ func startHost(t *testing.T) *host {
 	h := &host{url: listener.URL(), server: &systems.Server{Listener: listener}, seen: map[components.NetID]sighting{}}
 	referee := rules.New(h.server)
 	h.keeper = referee.Keeper
-	h.keeper.Place = func(_ session.Player, a systems.Applicant) (systems.Admission, error) {
+	h.keeper.Place = func(_ keeper.Player, a systems.Applicant) (systems.Admission, error) {
 		// Side by side, on a run that has nothing but the far wall in it.
 		return systems.Admission{Position: mgl64.Vec3{-24 + float64(a.Client%2), 0, 19 - float64(a.Client%2)}}, nil
 	}

@@ -1,4 +1,4 @@
-package session_test
+package keeper_test
 
 import (
 	"bytes"
@@ -20,6 +20,7 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/session"
+	"github.com/surefoot-go/surefoot/session/keeper"
 	"github.com/surefoot-go/surefoot/systems"
 	"github.com/surefoot-go/surefoot/ticket"
 )
@@ -49,13 +50,13 @@ type fleet struct {
 }
 
 type match struct {
-	*session.Keeper
+	*keeper.Keeper
 	app     *ecs.App
 	server  *systems.Server
 	network *simlink.Network
 	update  func(time.Duration) error
-	arrived *harness.Heard[session.Arrived]
-	gone    *harness.Heard[session.Gone]
+	arrived *harness.Heard[keeper.Arrived]
+	gone    *harness.Heard[keeper.Gone]
 }
 
 type player struct {
@@ -66,12 +67,12 @@ type player struct {
 	corrections *harness.Heard[systems.Corrected]
 }
 
-func newMatch(t *testing.T, keeper *session.Keeper, listener net.Listener) *match {
-	m := &match{Keeper: keeper, server: &systems.Server{Listener: listener, Admit: keeper.Admit, Limits: systems.Limits{IdleTimeout: 3 * time.Second, Clients: 4}}}
+func newMatch(t *testing.T, door *keeper.Keeper, listener net.Listener) *match {
+	m := &match{Keeper: door, server: &systems.Server{Listener: listener, Admit: door.Admit, Limits: systems.Limits{IdleTimeout: 3 * time.Second, Clients: 4}}}
 	var err error
-	m.app, err = ecs.New(append(shared(), m.server, keeper)...)
+	m.app, err = ecs.New(append(shared(), m.server, door)...)
 	require.NoError(t, err)
-	m.update, m.arrived, m.gone = m.app.Update, harness.Listen[session.Arrived](m.app), harness.Listen[session.Gone](m.app)
+	m.update, m.arrived, m.gone = m.app.Update, harness.Listen[keeper.Arrived](m.app), harness.Listen[keeper.Gone](m.app)
 	return m
 }
 
@@ -79,8 +80,8 @@ func newFleet(t *testing.T) *fleet {
 	f := &fleet{t: t, matches: map[string]*match{}}
 	for _, name := range []string{"a:1", "b:1"} {
 		network := simlink.New(1)
-		keeper := &session.Keeper{Grace: 10 * time.Second, Key: key, Now: f.clock, Tickets: ticket.NewChecker(name, noon, key.Public().(ed25519.PublicKey))}
-		f.matches[name] = newMatch(t, keeper, network)
+		door := &keeper.Keeper{Grace: 10 * time.Second, Key: key, Now: f.clock, Tickets: ticket.NewChecker(name, noon, key.Public().(ed25519.PublicKey))}
+		f.matches[name] = newMatch(t, door, network)
 		f.matches[name].network = network
 	}
 	return f
@@ -147,7 +148,7 @@ func TestATicketAdmitsOneClientAndARefusalSaysWhy(t *testing.T) {
 	f := newFleet(t)
 	a, token := f.matches["a:1"], f.ticket("ada")
 	assert.True(t, f.join(f.newPlayer(token), "a:1").Joined())
-	assert.Equal(t, session.Player{ID: "ada", Data: "red"}, a.arrived.Events[0].Player)
+	assert.Equal(t, keeper.Player{ID: "ada", Data: "red"}, a.arrived.Events[0].Player)
 	assert.ErrorContains(t, f.join(f.newPlayer(token), "a:1").Err(), "has been used")
 	assert.ErrorContains(t, f.join(f.newPlayer(f.ticket("bo")), "b:1").Err(), "for another server")
 	assert.ErrorContains(t, f.join(f.newPlayer("bo"), "a:1").Err(), "needs a ticket")
@@ -185,7 +186,7 @@ func TestAStayEndsByGraceGoodbyeOrDisconnect(t *testing.T) {
 	f := newFleet(t)
 	a := f.matches["a:1"]
 	a.Guests = true
-	ecs.On(a.app, func(character ecs.Entity, _ session.Gone) {
+	ecs.On(a.app, func(character ecs.Entity, _ keeper.Gone) {
 		_, err := save.Character(a.app, character)
 		assert.NoError(t, err, "a game can still store it")
 	})
@@ -284,7 +285,7 @@ func TestAMatchWithTicketsReplaysWithNoKeyOrClock(t *testing.T) {
 	recorder, err := record.NewRecorder(a.network, &file, record.Config{})
 	require.NoError(t, err)
 	sendOn := func(m *match) {
-		ecs.On(m.app, func(_ ecs.Entity, arrived session.Arrived) {
+		ecs.On(m.app, func(_ ecs.Entity, arrived keeper.Arrived) {
 			if arrived.Back {
 				assert.NoError(t, m.Send(arrived.Client, "b:1"))
 			}
@@ -302,7 +303,7 @@ func TestAMatchWithTicketsReplaysWithNoKeyOrClock(t *testing.T) {
 
 	played, err := record.NewPlayer(&file)
 	require.NoError(t, err)
-	again := newMatch(t, &session.Keeper{Grace: a.Grace}, played)
+	again := newMatch(t, &keeper.Keeper{Grace: a.Grace}, played)
 	sendOn(again)
 	require.NoError(t, played.Play(again.app.Update))
 	assert.Equal(t, a.gone.Events, again.gone.Events)
@@ -310,13 +311,13 @@ func TestAMatchWithTicketsReplaysWithNoKeyOrClock(t *testing.T) {
 
 func Example() {
 	public, private, _ := ed25519.GenerateKey(nil)
-	keeper := &session.Keeper{Grace: 30 * time.Second, Tickets: ticket.NewChecker("game.example:4433", time.Now(), public)}
+	door := &keeper.Keeper{Grace: 30 * time.Second, Tickets: ticket.NewChecker("game.example:4433", time.Now(), public)}
 	match, _ := harness.New(harness.Config{
 		Plugins:       func() []ecs.Plugin { return []ecs.Plugin{session.Plugin{}} },
-		Server:        &systems.Server{Admit: keeper.Admit},
-		ServerPlugins: []ecs.Plugin{keeper},
+		Server:        &systems.Server{Admit: door.Admit},
+		ServerPlugins: []ecs.Plugin{door},
 	})
-	ecs.On(match.App, func(_ ecs.Entity, a session.Arrived) { fmt.Println(a.ID, "plays for", a.Data) })
+	ecs.On(match.App, func(_ ecs.Entity, a keeper.Arrived) { fmt.Println(a.ID, "plays for", a.Data) })
 
 	token, _ := ticket.Sign(private, ticket.Ticket{Player: "ada", Server: "game.example:4433", Data: "red"}, time.Now())
 	_, _ = match.Join(harness.PlayerConfig{Client: &systems.Client{Token: token}})

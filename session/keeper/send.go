@@ -1,4 +1,4 @@
-package session
+package keeper
 
 import (
 	"encoding/json"
@@ -9,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/save"
+	"github.com/surefoot-go/surefoot/session/internal/message"
 	"github.com/surefoot-go/surefoot/systems"
 	"github.com/surefoot-go/surefoot/ticket"
 )
@@ -40,7 +41,7 @@ func (k *Keeper) Send(client components.ClientID, address string) error {
 		token, err = outside(k, func() (string, error) { return ticket.Sign(k.Key, said, k.clock()) })
 	}
 	if err == nil {
-		err = systems.SendToClient(k.server, client, transfer{address, token})
+		err = systems.SendToClient(k.server, client, message.Transfer{Address: address, Ticket: token})
 	}
 	if err != nil {
 		if playing {
@@ -48,7 +49,7 @@ func (k *Keeper) Send(client components.ClientID, address string) error {
 		}
 		return fmt.Errorf("sending a player on: %w", err)
 	}
-	s.sent, s.character, s.deadline = &transfer{address, token}, ecs.Entity{}, k.now+transferLife
+	s.sent, s.character, s.deadline = &message.Transfer{Address: address, Ticket: token}, ecs.Entity{}, k.now+transferLife
 	k.dismiss(character, Gone{Player: s.Player, SentTo: address, Character: said.Character})
 	return nil
 }

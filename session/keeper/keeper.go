@@ -1,4 +1,4 @@
-package session
+package keeper
 
 import (
 	"cmp"
@@ -12,6 +12,8 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/save"
+	"github.com/surefoot-go/surefoot/session"
+	"github.com/surefoot-go/surefoot/session/internal/message"
 	"github.com/surefoot-go/surefoot/systems"
 	"github.com/surefoot-go/surefoot/ticket"
 )
@@ -88,7 +90,7 @@ type stay struct {
 	character ecs.Entity
 	// deadline is when it ends, unless a client is playing.
 	deadline time.Duration
-	sent     *transfer
+	sent     *message.Transfer
 }
 
 // Build implements ecs.Plugin.
@@ -98,16 +100,16 @@ func (k *Keeper) Build(app *ecs.App) error {
 	}
 	k.app = app
 	k.byToken, k.byID, k.byClient = map[string]*stay{}, map[string]*stay{}, map[components.ClientID]*stay{}
-	app.Include(Plugin{})
+	app.Include(session.Plugin{})
 	app.AtStart(func() error {
 		if k.server = systems.ServerOf(app); k.server == nil || k.server.Admit == nil {
-			return errors.New("a session.Keeper needs a systems.Server whose Admit is the Keeper's")
+			return errors.New("a keeper.Keeper needs a systems.Server whose Admit is the Keeper's")
 		}
 		return nil
 	})
 	ecs.On(app, k.joined)
 	ecs.On(app, k.left)
-	ecs.On(app, func(_ ecs.Entity, got systems.Received[receipt]) {
+	ecs.On(app, func(_ ecs.Entity, got systems.Received[message.Receipt]) {
 		if s := k.byClient[got.From]; s != nil {
 			delete(k.byToken, s.ticket)
 		}
@@ -140,7 +142,7 @@ func (k *Keeper) left(character ecs.Entity, left systems.Left) {
 	wasPutOut := strings.HasPrefix(left.Reason, "disconnected: ") // by Server.Disconnect
 	switch {
 	case s.sent != nil:
-	case k.Grace == 0 || left.Reason == Goodbye || wasPutOut:
+	case k.Grace == 0 || left.Reason == session.Goodbye || wasPutOut:
 		k.end(s)
 	default:
 		_ = k.server.Release(character) // a spectator has none

@@ -1,4 +1,4 @@
-package session
+package keeper
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/save"
+	"github.com/surefoot-go/surefoot/session/internal/message"
 	"github.com/surefoot-go/surefoot/systems"
 	"github.com/surefoot-go/surefoot/ticket"
 )
@@ -32,7 +33,7 @@ type entry struct {
 // Admit is for Server.Admit.
 func (k *Keeper) Admit(a systems.Applicant) (systems.Admission, error) {
 	if k.server == nil {
-		return systems.Admission{}, errors.New("the server's session.Keeper is not among its plugins")
+		return systems.Admission{}, errors.New("the server's keeper.Keeper is not among its plugins")
 	}
 	token := a.Token
 	if strings.HasPrefix(token, backMark) {
@@ -170,6 +171,6 @@ func (k *Keeper) joined(character ecs.Entity, joined systems.Joined) {
 	if s.isGuest && len(token)+len(s.Data) < maxToken {
 		token += " " + strings.ToValidUTF8(s.Data, "\ufffd") // with which it starts afresh, if it comes too late
 	}
-	_ = systems.SendToClient(k.server, s.client, pass{token})
+	_ = systems.SendToClient(k.server, s.client, message.Pass{Token: token})
 	ecs.Emit(k.app, character, arrived)
 }
