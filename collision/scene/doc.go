@@ -9,6 +9,7 @@
 //
 // A tile is FileOptions.Scale metres wide. From the side, a scene lies in the XY plane,
 // centred on z = 0, with the map's lower left corner at the origin. With
-// FileOptions.TopDown it stands on y = 0, with its upper left corner at the origin
-// and its rows going towards +Z.
+// FileOptions.TopDown its upper left corner is at the origin,
+// and its rows go towards +Z. It then stands on a floor at y = 0, which is Scene.Geometry
+// and covers its Bounds. For pits, replace that.
 package scene

@@ -183,6 +183,13 @@ func TestFromAboveAMapLiesOnTheGround(t *testing.T) {
 	assert.Equal(t, vec{4, 3, 2}, s.Objects[1].Size)
 	l, err := s.Level(scene.Rules{})
 	require.NoError(t, err)
+	floor, found := l.At(0, nil).Ray(vec{1, 1, 3}, vec{0, -2, 0})
+	require.True(t, found)
+	assert.Equal(t, vec{1, 0, 3}, floor.Point)
+
+	s.Geometry = nil
+	l, err = s.Level(scene.Rules{})
+	require.NoError(t, err)
 	low, high := l.Solid.(*collision.Mesh).Bounds()
 	assert.Equal(t, []vec{{4, 0, 2}, {6, 3, 4}}, []vec{low, high})
 }

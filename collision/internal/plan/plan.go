@@ -93,13 +93,21 @@ func (p *Plan) depth() (back, deep mgl64.Vec3) {
 	return mgl64.Vec3{0, 0, -p.Options.Depth / 2}, mgl64.Vec3{0, 0, p.Options.Depth}
 }
 
-// Scene returns an empty scene for a map so many pixels wide.
+// Scene returns a scene for a map so many pixels wide. It is empty but for the floor of one seen from above.
 func (p *Plan) Scene(width float64) (*scene.Scene, error) {
 	back, deep := p.depth()
 	var box load.Bounds
 	box.Add(p.Point(Pixel{}).Add(back))
 	box.Add(p.Point(Pixel{width, p.Height}).Add(back).Add(deep))
-	return &scene.Scene{Bounds: box.Volume, MaxTriangles: p.Options.MaxTriangles}, load.CheckPoints(box.Min, box.Max)
+	s := &scene.Scene{Bounds: box.Volume, MaxTriangles: p.Options.MaxTriangles}
+	if p.Options.TopDown && width > 0 && p.Height > 0 {
+		corner := func(x, y float64) mgl64.Vec3 { return p.Point(Pixel{x, y}) }
+		s.Geometry = collision.Geometry{
+			{A: corner(0, 0), B: corner(0, p.Height), C: corner(width, p.Height)},
+			{A: corner(0, 0), B: corner(width, p.Height), C: corner(width, 0)},
+		}
+	}
+	return s, load.CheckPoints(box.Min, box.Max)
 }
 
 // Layer returns an empty layer with cells of a size, the first of which is at an offset.
