@@ -11,6 +11,7 @@ import (
 )
 
 func (c *Client) receive(dt time.Duration) error {
+	c.core.kinds.Age(dt)
 	if !c.connected() {
 		return nil
 	}

@@ -20,6 +20,7 @@ type heldPacket struct {
 }
 
 func (s *Server) receive(dt time.Duration) error {
+	s.core.kinds.Age(dt)
 	s.frame = dt
 	s.realTime += dt
 	s.tick.Length = min(dt, mover.MaxFrame)

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
 	"github.com/surefoot-go/surefoot/systems"
@@ -88,4 +89,35 @@ func TestAnItemRaisesMaximumStamina(t *testing.T) {
 	require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), func(s *stamina.Plugin) { s.Max = 150 }))
 	p.restsInAgreement(0)
 	assert.Equal(t, 150.0, own[stamina.State](p).Value)
+}
+
+// counted counts how often it is built.
+type counted struct {
+	Figure float64
+	builds func()
+}
+
+func (c counted) Build(app *ecs.App) error {
+	c.builds()
+	return systems.OnMove(app, systems.Abilities, "counted", func(*systems.Move) {})
+}
+
+func TestATuningIsKeptWhileInUseAndThenForgotten(t *testing.T) {
+	builds, server := 0, &systems.Server{}
+	app, err := ecs.New(server, systems.Tunable{}, counted{builds: func() { builds++ }})
+	require.NoError(t, err)
+	e, err := server.Spawn(vec{}, 0)
+	require.NoError(t, err)
+	buildsFor := func(figure float64, seconds int) int {
+		before := builds
+		require.NoError(t, systems.Tune(app, e, systems.Immediate(), func(c *counted) { c.Figure = figure }))
+		for range 10 * seconds {
+			require.NoError(t, app.Update(second/10))
+		}
+		return builds - before
+	}
+	assert.Equal(t, 1, buildsFor(1, 60))
+	assert.Equal(t, 1, buildsFor(2, 5))
+	assert.Equal(t, 0, buildsFor(1, 60))
+	assert.Equal(t, 1, buildsFor(2, 1))
 }

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -41,7 +42,7 @@ type Kind[M any] struct {
 	// tuning is nil unless it can be tuned.
 	tuning  *catalog.State
 	figures []figure
-	tuned   map[Tuning]*mover.Program[M]
+	tuned   map[Tuning]*keptProgram[M]
 }
 
 // Set is an app's kinds.
@@ -56,7 +57,8 @@ type Set[M any] struct {
 	phases []mover.Phase
 	specs  []Spec
 	// lock guards the tuned programs, which a worker may be the first to need.
-	lock sync.RWMutex
+	lock       sync.RWMutex
+	sinceSweep time.Duration
 }
 
 // Start makes the default kind, for plugins to declare things in.

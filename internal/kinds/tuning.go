@@ -10,7 +10,6 @@ import (
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/catalog"
-	"github.com/surefoot-go/surefoot/internal/mover"
 )
 
 const (
@@ -18,8 +17,6 @@ const (
 	maxTuned = 32
 	// maxChanged is how many one effect has room for.
 	maxChanged = 12
-	// maxPrograms bounds the tuned programs that a kind keeps. Any can be built again.
-	maxPrograms = 4096
 )
 
 // Tuning is predicted state: the figures in which a character differs from its
@@ -131,32 +128,6 @@ func (k *Kind[M]) pluginWith(name string, t *Tuning) reflect.Value {
 		}
 	}
 	return value
-}
-
-// tunedProgram returns a kind's program under a tuning. With an error that is the
-// kind's own, which both ends then fall back to alike.
-func (s *Set[M]) tunedProgram(k *Kind[M], t *Tuning) (*mover.Program[M], error) {
-	if t.Count == 0 {
-		return k.Program, nil
-	}
-	s.lock.RLock()
-	program := k.tuned[*t]
-	s.lock.RUnlock()
-	if program != nil {
-		return program, nil
-	}
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	all := func(string) bool { return true }
-	program, err := s.derive(k.Program, k.Catalog.Subset(all, all), all, k.changedBy(t))
-	if err != nil {
-		return k.Program, err
-	}
-	if k.tuned == nil || len(k.tuned) == maxPrograms {
-		k.tuned = map[Tuning]*mover.Program[M]{}
-	}
-	k.tuned[*t] = program
-	return program, nil
 }
 
 // changedBy returns the values of the plugins that a tuning changes, by name.

@@ -63,7 +63,7 @@ func TestLinksLeadSomewhereAndTheReadmeListsEveryPage(t *testing.T) {
 func TestEveryPublicPackageHasADocAndAnExample(t *testing.T) {
 	for _, line := range goList(t, "", "-f", `{{.ImportPath}}|{{.Dir}}`, "./...") {
 		path, dir, _ := strings.Cut(line, "|")
-		if strings.Contains(path, "/internal/") || strings.Contains(path, "/examples/") {
+		if strings.Contains(path+"/", "/internal/") || strings.Contains(path, "/examples/") {
 			continue
 		}
 		assert.FileExists(t, filepath.Join(dir, "doc.go"))

@@ -38,9 +38,9 @@ func TestHeroesGuardsAndAShip(t *testing.T) {
 	assert.Equal(t, []float64{200, 60}, []float64{harness.Own[stamina.State](knight).Value, harness.Own[stamina.State](rogue).Value})
 
 	g.giveBoots(knight, 1.23)
-	harness.Own[components.Input](knight).Stick = mgl64.Vec2{1, 0}
+	harness.Own[components.Input](knight).Stick = mgl64.Vec2{0, 1}
 	g.run(time.Second)
-	assert.InDelta(t, 5*1.23, harness.Own[components.Movement](knight).Velocity[0], 1e-3)
+	assert.InDelta(t, 5*1.23, harness.Own[components.Movement](knight).Velocity[2], 1e-3)
 	for range 50 {
 		steer(knight, mgl64.Vec3{13.5, 0, 9})
 		g.run(100 * ms)

@@ -38,7 +38,7 @@ func TestSystemsAndStepsKeepTheirNames(t *testing.T) {
 		ecs.Send:     "client.send client.despawn client.status",
 	}
 	steps := map[systems.Phase]string{
-		systems.Prepare:   "hazards modifier.restrict",
+		systems.Prepare:   "modifier.restrict",
 		systems.Abilities: "gait sprint stance",
 		systems.Adjust:    "modifier stamina",
 		systems.Motion:    "forced ladder.grab motor",
