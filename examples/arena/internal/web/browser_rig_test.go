@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"os"
 	"sync"
 	"testing"
 	"time"
@@ -33,10 +34,10 @@ import (
 // patience is for a loaded machine. A test that passes waits for no fixed time.
 const patience = 90 * time.Second
 
-// startBrowser is for the tests that -short leaves out. Its window is small, since the processor does the drawing.
+// startBrowser is for the tests of details, which take a minute in all. Its window is small, since the processor does the drawing.
 func startBrowser(t *testing.T) *browsertest.Browser {
-	if testing.Short() {
-		t.Skip("a page takes seconds to load")
+	if os.Getenv("SUREFOOT_REQUIRE_BROWSER") != "1" {
+		t.Skip("a page takes seconds to load: set SUREFOOT_REQUIRE_BROWSER=1, as .ci/run does")
 	}
 	return browsertest.Start(t, chromedp.WindowSize(400, 360))
 }

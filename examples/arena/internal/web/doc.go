@@ -10,7 +10,7 @@
 // To draw something new, add a field to client.Figure. JavaScript gets it under the same name. In
 // the browser's console, "arenaFrame" is the newest frame.
 //
-// The tests play two pages in headless Chromium, one on each transport. Unless they are given
-// "-short", they also try a phone's screen and touches, the keys after a click in the panel, a
-// stalled trial, names and the notices. They are skipped where there is no Chromium.
+// The tests play two pages in headless Chromium, one on each transport. With
+// SUREFOOT_REQUIRE_BROWSER=1 they also try a phone's screen and touches, the keys after a click
+// in the panel, a stalled trial, names, tickets and the notices.
 package web
