@@ -13,8 +13,10 @@ import (
 
 // The top bits of a tile's number. The fourth turns hexagons, and may be left over from a map of them.
 const (
-	flipX, flipY, flipDiagonal = 1 << 31, 1 << 30, 1 << 29
-	flags                      = 0xf << 28
+	flipX        = 1 << 31
+	flipY        = 1 << 30
+	flipDiagonal = 1 << 29
+	flags        = 0xf << 28
 )
 
 // set is a tileset that has been read.

@@ -84,7 +84,9 @@ func (s *Solver) Sweep(way mgl64.Vec3, skip func(components.Other) bool) (first 
 		other := s.describe(c)
 		at, touches := touchOnWay(own, other.Capsule, here.Sub(geom.From(other.Position)), d)
 		if touches && (at < share || at == share && found && other.ID < first.ID) && (skip == nil || !skip(other)) {
-			first, share, found = other, at, true
+			first = other
+			share = at
+			found = true
 		}
 	}
 	return first, share, found

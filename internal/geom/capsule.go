@@ -37,7 +37,9 @@ func Standing(foot Vec, radius, height float64) (c Capsule) {
 
 // Stand is Standing in place. Copying a struct just written field by field stalls the processor.
 func (c *Capsule) Stand(foot Vec, radius, height float64) {
-	c.Low, c.Length, c.Radius = foot.Raised(radius), Max(0, height-radius-radius), radius
+	c.Low = foot.Raised(radius)
+	c.Length = Max(0, height-radius-radius)
+	c.Radius = radius
 }
 
 // Touch names the normal of a floor or wall that the capsule may be touching.

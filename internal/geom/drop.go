@@ -52,7 +52,9 @@ func (d *Dropper) Drop(tris []*Tri, centre Vec, radius, reach float64, hit *Cont
 	if !onFace {
 		y, normal = holder.restOnEdges(centre, radius)
 	}
-	hit.Tri, hit.Normal, hit.Point = holder, normal, Vec{centre.X, y, centre.Z}.AddScaled(normal, -radius)
+	hit.Tri = holder
+	hit.Normal = normal
+	hit.Point = Vec{centre.X, y, centre.Z}.AddScaled(normal, -radius)
 	return y, true
 }
 

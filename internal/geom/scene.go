@@ -58,7 +58,9 @@ func (s *Scene) ResetFrom(p *Patch, tree *Tree, b *Box) {
 
 // DropCopies removes all that was added since Reset.
 func (s *Scene) DropCopies() {
-	s.Tris, s.copies, s.names = s.Tris[:s.fixed], s.copies[:0], s.names[:0]
+	s.Tris = s.Tris[:s.fixed]
+	s.copies = s.copies[:0]
+	s.names = s.names[:0]
 }
 
 // Add adds one triangle, unless it is degenerate.

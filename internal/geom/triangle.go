@@ -25,7 +25,11 @@ func (t *Tri) Set(a, b, c Vec) bool {
 	if !(n.Len2() > thinnest*thinnest*Max(ab.Len2(), ac.Len2())) {
 		return false
 	}
-	t.A, t.B, t.C, t.Normal, t.Top = a, b, c, n.Unit(), Max(a.Y, Max(b.Y, c.Y))
+	t.A = a
+	t.B = b
+	t.C = c
+	t.Normal = n.Unit()
+	t.Top = Max(a.Y, Max(b.Y, c.Y))
 	return true
 }
 

@@ -25,10 +25,14 @@ const (
 	// Radio links lose packets at any rate. Loss counts as congestion past the first
 	// of these in a queue, and past the second without. Only past the third
 	// does it take a snapshot below one datagram.
-	queueLoss, heavyLoss, hopelessLoss = 0.08, 0.15, 0.4
+	queueLoss    = 0.08
+	heavyLoss    = 0.15
+	hopelessLoss = 0.4
 	// The rate backs off to a share of what got through. It grows gently while it is
 	// all used, and fast when it is not.
-	backOff, gentleGrowth, fastGrowth = 0.85, 1.05, 1.25
+	backOff      = 0.85
+	gentleGrowth = 1.05
+	fastGrowth   = 1.25
 	// Finding a link's limit by loss costs the picture, so each time the rate waits twice as long to try again.
 	firstHold, longestHold = time.Second, 16 * time.Second
 )

@@ -53,7 +53,9 @@ func (m *Motor) refill(c *Cache, b *geom.Box) {
 	share := 1 / float64(int(1)<<c.halvings)
 	margin := vec{X: m.radius, Y: m.height, Z: m.radius}.Scale(share)
 	ahead := geom.Min(secondsAhead, radiiAhead*m.radius/m.vel.Len())
-	c.bodies, c.tree, c.box = firstBody(m.Level), m.world.tree, geom.Box{Lo: b.Lo.Sub(margin), Hi: b.Hi.Add(margin)}
+	c.bodies = firstBody(m.Level)
+	c.tree = m.world.tree
+	c.box = geom.Box{Lo: b.Lo.Sub(margin), Hi: b.Hi.Add(margin)}
 	c.box.Stretch(m.vel.Scale(ahead * share))
 
 	c.hasBodies = false

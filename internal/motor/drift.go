@@ -79,7 +79,9 @@ func (m *Motor) depth() float64 {
 		rising = false
 		for i := range m.Level.Water {
 			if w := &m.Level.Water[i]; w.Max[1] > top.Y && w.Contains(top.Vec3()) {
-				top.Y, wet, rising = w.Max[1], true, true
+				top.Y = w.Max[1]
+				wet = true
+				rising = true
 			}
 		}
 	}

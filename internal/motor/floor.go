@@ -223,7 +223,9 @@ func (m *Motor) stand(f *footing) {
 	}
 	if deck != s.Deck {
 		change := m.bodyVelocity(s.Deck).Sub(m.bodyVelocity(deck))
-		m.vel, m.ahead, s.Deck = m.vel.Add(change), m.ahead.Add(change), deck
+		m.vel = m.vel.Add(change)
+		m.ahead = m.ahead.Add(change)
+		s.Deck = deck
 	}
 	if f.floor {
 		m.addContact(&f.touch)
@@ -247,5 +249,8 @@ func (m *Motor) leaveGround(mode components.Mode) {
 	if mode != components.Falling {
 		s.Inherited = mgl64.Vec3{}
 	}
-	s.Mode, s.Deck, s.Floor, s.Grip = mode, 0, mgl64.Vec3{}, 0
+	s.Mode = mode
+	s.Deck = 0
+	s.Floor = mgl64.Vec3{}
+	s.Grip = 0
 }

@@ -53,7 +53,9 @@ func (m *Motor) tryJump() {
 	}
 	// A jump never slows a character that is already rising faster.
 	m.vel.Y = max(m.vel.Y, speed+s.Inherited[1])
-	s.CoyoteLeft, s.JumpBufferLeft, m.Outcome.Jumped = 0, 0, true
+	s.CoyoteLeft = 0
+	s.JumpBufferLeft = 0
+	m.Outcome.Jumped = true
 	if m.latch(latchRising, set.JumpCut > 0); set.JumpCut > 0 {
 		m.cutJump()
 	}

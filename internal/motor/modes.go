@@ -124,10 +124,14 @@ func (m *Motor) override(o *components.Override) float64 {
 		}
 	}
 	m.State.ThrownLeft = 0
-	m.intent.forced, m.intent.vertical, m.intent.velocity = true, o.Vertical, forced
+	m.intent.forced = true
+	m.intent.vertical = o.Vertical
+	m.intent.velocity = forced
 	m.intent.inWorld = o.InWorld
 	m.run(seconds)
-	m.intent.forced, m.intent.vertical, m.intent.inWorld = false, false, false
+	m.intent.forced = false
+	m.intent.vertical = false
+	m.intent.inWorld = false
 	after = after.Add(m.inherited())
 	if !o.Vertical {
 		after.Y = m.vel.Y

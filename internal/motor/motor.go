@@ -158,8 +158,14 @@ func (*Motor) Propose(s *components.Settings, p *components.Proposal) {
 	p.Gait, p.Capsule = s.Gait, s.Capsule
 	p.SprintScale = 1
 	c := &p.Scale
-	c.Speed, c.Acceleration, c.Braking, c.Friction, c.BrakingFriction = 1, 1, 1, 1, 1
-	c.Gravity, c.AirControl, c.Forced = 1, 1, 1
+	c.Speed = 1
+	c.Acceleration = 1
+	c.Braking = 1
+	c.Friction = 1
+	c.BrakingFriction = 1
+	c.Gravity = 1
+	c.AirControl = 1
+	c.Forced = 1
 }
 
 // Begin starts a move: it clears Outcome, lets the level's bodies carry and
@@ -193,7 +199,9 @@ func (m *Motor) Step() {
 		left -= m.override(&p.Override)
 	}
 	if s := m.State; s.Mode >= components.FirstCustomMode {
-		s.CoyoteLeft, s.JumpBufferLeft, s.AirJumpsUsed = 0, 0, 0
+		s.CoyoteLeft = 0
+		s.JumpBufferLeft = 0
+		s.AirJumpsUsed = 0
 		m.flyThrown()
 	} else if left > 0 {
 		m.obeyRoot()

@@ -69,7 +69,9 @@ func (w *surroundings) enter(level *collision.Level, passes components.Layers) {
 		tree = &noTree
 	}
 	if tree != w.tree || solid != nil || w.foreign != nil || len(w.scene.Tris) > crowded {
-		w.tree, w.foreign, w.valid = tree, solid, false
+		w.tree = tree
+		w.foreign = solid
+		w.valid = false
 	}
 	w.whole = false
 }

@@ -78,7 +78,9 @@ func (m *Motor) stride(d vec, length float64, rules strideRules) bool {
 	climbed := m.glide(d, true)
 	found := m.followFloor(start, length, &f)
 	if climbed && (!found || m.roseTooFar(start, length)) {
-		m.pos, m.planes.count, f = start, 0, footing{}
+		m.pos = start
+		m.planes.count = 0
+		f = footing{}
 		m.contacts.count = contacts
 		m.glide(d, false)
 		found = m.followFloor(start, length, &f)
@@ -125,7 +127,10 @@ func (m *Motor) tiptoe(start vec, contactsBefore int, d vec, length float64, rul
 	m.contacts.count = contactsBefore
 	for range int(pieces) {
 		if !m.stride(d.Scale(1/pieces), length/pieces, rules) {
-			*m.State, m.pos, m.vel, m.ahead = state, end, velocity, ahead
+			*m.State = state
+			m.pos = end
+			m.vel = velocity
+			m.ahead = ahead
 			m.contacts = touched
 			return false
 		}
@@ -228,7 +233,9 @@ func (m *Motor) glide(d vec, mayClimb bool) (climbed bool) {
 		if mayClimb && m.faces.count > 1 {
 			// Edges that close in would roll the round foot up from the ground, past a step's height.
 			if groove, _ := m.faces.support(); m.walkable(groove) && (!metHighEdge || !m.touchesGround()) {
-				slope, climbed, m.planes.count = groove, true, 0
+				slope = groove
+				climbed = true
+				m.planes.count = 0
 			}
 		}
 		m.addWalls(slope)

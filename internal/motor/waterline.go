@@ -33,8 +33,12 @@ func (m *Motor) runThroughWater(seconds float64) (left float64) {
 			return left
 		}
 		trail.legs = m.trail.legs[:len(trail.legs)]
-		*m.State, m.Outcome, m.trail = state, outcome, trail
-		m.pos, m.vel, m.ahead = pos, vel, ahead
+		*m.State = state
+		m.Outcome = outcome
+		m.trail = trail
+		m.pos = pos
+		m.vel = vel
+		m.ahead = ahead
 		m.contacts.count = contacts
 		part := float64((seconds - left) * share)
 		seconds -= part - m.runPiece(part)

@@ -25,7 +25,9 @@ const (
 	// planEvery is how many snapshots a plan lasts, unless it overflows.
 	planEvery = 8
 	// A plan aims at a share of the budget, and stands while its load is between the other two.
-	aimedLoad, leastLoad, mostLoad = 0.85, 0.72, 0.92
+	aimedLoad = 0.85
+	leastLoad = 0.72
+	mostLoad  = 0.92
 	// firstCost is a guess at an update's bits, until some have been sent.
 	firstCost = 80
 	// movingWithin is how many snapshots after a change an entity is still likely to be sent.

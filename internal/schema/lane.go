@@ -54,7 +54,9 @@ func Lanes(f *Field) ([]Lane, error) {
 	case f.HasMax:
 		err = lane.rangeOfInteger()
 	case f.Size == 8:
-		lane.storage, lane.size, lane.Code = storeUint, 4, Unsigned(32)
+		lane.storage = storeUint
+		lane.size = 4
+		lane.Code = Unsigned(32)
 		high := lane
 		high.offset += 4
 		return []Lane{lane, high}, nil
@@ -83,7 +85,9 @@ func (l *Lane) rangeOfInteger() error {
 	l.storage = storeUint
 	low, high := 0.0, math.Ldexp(1, 8*f.Size)-1
 	if f.isSigned() {
-		l.storage, low, high = storeInt, -math.Ldexp(1, 8*f.Size-1), math.Ldexp(1, 8*f.Size-1)-1
+		l.storage = storeInt
+		low = -math.Ldexp(1, 8*f.Size-1)
+		high = math.Ldexp(1, 8*f.Size-1) - 1
 	}
 	if f.Min < low || f.Max > high || f.Min != math.Floor(f.Min) || f.Max != math.Floor(f.Max) {
 		return fmt.Errorf("a %s cannot run from %v to %v", f.Kind, f.Min, f.Max)

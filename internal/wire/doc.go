@@ -11,8 +11,8 @@
 //   - uint: A 3-bit class, then 2, 4, 6, 8, 10, 13, 24 or 64 bits.
 //   - int: A uint, zigzagged.
 //   - text: A uint length, then the bytes.
-//   - fields: For each field that differs from a base: a 1, a uint count of fields passed over,
-//     and its value; then a 0. A bool has no value, a float or a byte its raw bits, and any other
+//   - fields: For each field that differs from a base: a 1, a uint count of fields passed over, and
+//     its value; then a 0. A bool has no value, a float or a byte its raw bits, and any other
 //     integer is a uint. NaN and infinity are refused.
 //   - payloads: A uint count; then for each a uint type, a uint number, and its fields against
 //     zero.
@@ -33,23 +33,23 @@
 //
 // Each begins with a 4-bit kind.
 //
-//   - 1 Hello. From: client. Channel: reliable. Then: version 16, token text, level hash 64, loads
-//     levels 1, uint count of facts, each a name and a value as text.
-//   - 2 Welcome. From: server. Channel: reliable. Then: client id 32; snapshot number, time and
-//     snapshot interval in ns, and the packet rate, as uints.
-//   - 3 Level. From: server. Channel: reliable. Then: name text, hash 64, count of switches 16. It
-//     resets the switches.
-//   - 4 Switch. From: server. Channel: reliable. Then: body uint, on 1, world time uint in ns,
-//     count of switches 16.
-//   - 5 Control. From: server. Channel: reliable. Then: epoch 8, network id 32; unless that is 0,
-//     kind, state fields and event payloads. Then 1 bit for a character that was taken away: its
-//     event count of each type as uints, and event payloads.
-//   - 6 Report. From: client. Channel: datagram. Then: see below.
-//   - 7 Snapshot. From: server. Channel: datagram. Then: see below.
-//   - 8 Correction. From: server. Channel: datagram, or reliable if too large. Then: epoch 8,
-//     number 16, move 20, cause 8, kind, state fields, event payloads, response payloads.
-//   - 9 Announcement. From: server. Channel: datagram. Then: epoch 8, effect payloads.
-//   - 10 Message. From: either. Channel: either. Then: type uint, then the value: integers as uint
+//   - 1 Hello, from the client, reliable: version 16, token text, level hash 64, loads levels 1,
+//     uint count of facts, each a name and a value as text.
+//   - 2 Welcome, from the server, reliable: client id 32; snapshot number, time and snapshot
+//     interval in ns, and the packet rate, as uints.
+//   - 3 Level, from the server, reliable: name text, hash 64, count of switches 16. It resets the
+//     switches.
+//   - 4 Switch, from the server, reliable: body uint, on 1, world time uint in ns, count of
+//     switches 16.
+//   - 5 Control, from the server, reliable: epoch 8, network id 32; unless that is 0, kind, state
+//     fields and event payloads. Then 1 bit for a character that was taken away: its event count of
+//     each type as uints, and event payloads.
+//   - 6 Report, from the client, a datagram: see below.
+//   - 7 Snapshot, from the server, a datagram: see below.
+//   - 8 Correction, from the server, a datagram, or reliable if too large: epoch 8, number 16, move
+//     20, cause 8, kind, state fields, event payloads, response payloads.
+//   - 9 Announcement, from the server, a datagram: epoch 8, effect payloads.
+//   - 10 Message, from either end, on either channel: type uint, then the value: integers as uint
 //     or int, bytes and floats raw, strings as text, slices with a uint length.
 //
 // The facts of a Hello are each plugin's tuning, each step's name, and each declared field's type
@@ -110,16 +110,16 @@
 // last entry's head. 0 is followed by a count of slots passed over, and then 1 for the last head,
 // or 0 and a choice of 4 bits.
 //
-//   - 0 to 11. Head: One of this datagram's last twelve of choice 12, by its place in a ring.
-//     Body: A delta.
-//   - 12. Head: Counts: the age of the baseline's newer row, how much older the other is or 0, and
-//     the rung. Body: A delta.
-//   - 13. Head: New. Body: Network id uint; audience 2 (public, owner, or the character's owner);
-//     format; its stamp from the snapshot's time; the row against the defaults; events, unless for
-//     the character's owner.
-//   - 14. Head: Gone. Body: 1 bit for events that are not yet acknowledged; then the event count
-//     8, and events.
-//   - 15. Head: The end. Body: 1 bit for another part to follow. If none does, the marks.
+//   - 0 to 11: One of this datagram's last twelve of choice 12, by its place in a ring. A delta
+//     follows.
+//   - 12: Counts: the age of the baseline's newer row, how much older the other is or 0, and the
+//     rung. A delta follows.
+//   - 13: New. Then: Network id uint; audience 2 (public, owner, or the character's owner); format;
+//     its stamp from the snapshot's time; the row against the defaults; events, unless for the
+//     character's owner.
+//   - 14: Gone. Then: 1 bit for events that are not yet acknowledged; then the event count 8, and
+//     events.
+//   - 15: The end. Then: 1 bit for another part to follow. If none does, the marks.
 //
 // A rung of 0 to 8 is a period of 1, 2, 3, 4, 6, 8, 12, 16 or 24 snapshots. The entry is drawn
 // late by one interval less than that. For rung 15, and for a new entity, a count of sixteenths of

@@ -52,7 +52,9 @@ func (p *Hello) Read(r *net.BitReader) error {
 	if *p = (Hello{Version: uint16(r.Bits(16))}); p.Version != Version {
 		return r.Err()
 	}
-	p.Token, p.LevelHash, p.LoadsLevels = r.Text(MaxToken), r.Bits(64), r.Bool()
+	p.Token = r.Text(MaxToken)
+	p.LevelHash = r.Bits(64)
+	p.LoadsLevels = r.Bool()
 	for n := r.Count(maxFacts); n > 0 && r.Err() == nil; n-- {
 		p.Facts = append(p.Facts, Fact{r.Text(maxFact), r.Text(maxFact)})
 	}

@@ -53,7 +53,9 @@ func (p *Snapshot) Read(r *net.BitReader) {
 	p.RTT = time.Duration(r.Count(maxMilliseconds)) * time.Millisecond
 	p.Owner = r.Bool()
 	if p.Owner {
-		p.Epoch, p.Move, p.Idling = uint8(r.Bits(8)), int64(r.Bits(MoveBits)), r.Bool()
+		p.Epoch = uint8(r.Bits(8))
+		p.Move = int64(r.Bits(MoveBits))
+		p.Idling = r.Bool()
 		p.WorldLead = time.Duration(min(max(r.Int(), -maxMilliseconds), maxMilliseconds)) * time.Millisecond
 	}
 }

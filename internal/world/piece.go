@@ -21,7 +21,9 @@ const (
 	MaxMetPieces = 20
 
 	// These limit a motion, in metres and degrees a second, and in metres from the origin.
-	maxSpeed, maxSpin, maxPlace = 1000, 3600, 1e6
+	maxSpeed = 1000
+	maxSpin  = 3600
+	maxPlace = 1e6
 )
 
 var levels = overlay.Provided[collision.Level, collision.Volume, collision.Body, collision.Zone]()

@@ -28,7 +28,9 @@ type sender struct {
 func (d *digests) add(s *sender, what kind, data []byte) {
 	if !s.listed {
 		d.listing.Lock()
-		s.listed, s.sum, d.senders = true, 0, append(d.senders, s)
+		s.listed = true
+		s.sum = 0
+		d.senders = append(d.senders, s)
 		d.listing.Unlock()
 	}
 	s.head[0] = byte(what)
@@ -46,5 +48,7 @@ func (d *digests) reset() {
 		s.listed = false
 	}
 	clear(d.senders)
-	d.senders, d.state, d.hasState = d.senders[:0], 0, false
+	d.senders = d.senders[:0]
+	d.state = 0
+	d.hasState = false
 }

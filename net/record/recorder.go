@@ -187,7 +187,9 @@ func (r *Recorder) endTick(dt time.Duration) {
 	}
 	r.add(entry{kind: tickEnd, data: binary.LittleEndian.AppendUint64(word[:0], uint64(dt))})
 	r.digests.reset()
-	r.ticks, r.quietAccepts, r.entries = r.ticks+1, 0, 0
+	r.ticks = r.ticks + 1
+	r.quietAccepts = 0
+	r.entries = 0
 	if r.stopped {
 		return
 	}

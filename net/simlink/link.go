@@ -36,7 +36,9 @@ func (w *wire) open(c Conditions, seed, index uint64, now func() time.Duration) 
 	w.faults, w.now = faults{Conditions: c, outageEnd: past, stallEnd: past}, now
 	for i := range w.ends {
 		end := &w.ends[i]
-		end.wire, end.peer, end.closedAt = w, &w.ends[1-i], never
+		end.wire = w
+		end.peer = &w.ends[1-i]
+		end.closedAt = never
 		end.in.init(seed, 2*index+uint64(i))
 	}
 	return &w.ends[0], &w.ends[1]

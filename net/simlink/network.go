@@ -96,6 +96,8 @@ func (n *Network) Close() error {
 	for _, link := range n.served {
 		link.Close(rules.Shutdown)
 	}
-	n.closed, n.served, n.waiting = true, nil, nil
+	n.closed = true
+	n.served = nil
+	n.waiting = nil
 	return nil
 }

@@ -45,10 +45,10 @@
 // restarted…". It must listen on the same address, and have a secret that outlives the process.
 // Otherwise its clients wait for IdleTimeout.
 //
-//   - ResetKey: Yours: 16 or more random bytes. Give each machine its own, as one that shares it
+//   - Config.ResetKey is such a secret: 16 or more random bytes. Give each machine its own, as one that shares it
 //     can be made to reset the other's clients.
-//   - TLS.Certificates: Derived from the first one's private key and the machine's host name.
-//   - Neither, as with GetCertificate: None.
+//   - Failing that, one is derived from the host name and the first key in TLS.Certificates.
+//   - With neither, as with GetCertificate, there is none.
 //
 // Clients send a keep-alive every quarter of IdleTimeout, and at least every 5 s, so a silent one
 // on WebTransport outlives a NAT's change of port. QUIC starts with packets of 1,200 bytes, which
@@ -60,15 +60,15 @@
 // Those that can be set are in net.Limits, where a queued message counts for 64 bytes more than it
 // has. A download that takes no byte for IdleTimeout is dropped.
 //
-//   - Datagram, message. Value: 1,100 bytes, 64 KiB. Past it: The send returns *net.TooLargeError.
-//   - A peer's frame that is larger, or malformed. Past it: Closes with the cause. A QUIC datagram
-//     is dropped.
-//   - Close reason. Value: 1,000 bytes. Past it: Cut.
-//   - Queued datagrams. Value: 256 each way. Past it: The oldest is dropped.
-//   - A datagram's wait to be sent. Value: 200 ms. Past it: Dropped. quic-go holds up to 32 more,
-//     which cannot be recalled.
-//   - TCP and QUIC sockets, for pages and handshakes too. Value: Twice each connection limit, plus
-//     256. Past it: Dropped with no reason.
+//   - A datagram holds 1,100 bytes, and a message 64 KiB. Sending more returns a *net.TooLargeError.
+//   - A peer's frame that is larger, or malformed, closes the connection with the cause. Such a
+//     QUIC datagram is dropped.
+//   - A close reason is cut at 1,000 bytes.
+//   - 256 datagrams are queued each way, and then the oldest is dropped.
+//   - A datagram that has waited 200 ms to be sent is dropped. quic-go holds up to 32 more, which
+//     cannot be recalled.
+//   - TCP and QUIC sockets, for pages and handshakes too, can number twice each connection limit,
+//     plus 256. Further ones are dropped with no reason.
 //
 // A timeout is noticed up to a quarter late. A WebTransport server also waits for three of QUIC's
 // probe timeouts, if that is longer.

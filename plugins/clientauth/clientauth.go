@@ -108,7 +108,9 @@ func (a *authority) hear(m *systems.Move, claim systems.Claim) {
 		return
 	}
 	if s.heard != now {
-		s.heard, s.taken, s.refused = now, 0, 0
+		s.heard = now
+		s.taken = 0
+		s.refused = 0
 	}
 	gap := claim.Position.Sub(m.State.Position)
 	distance := exact.Len(gap)

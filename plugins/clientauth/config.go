@@ -55,7 +55,9 @@ const (
 
 // complete fills in the defaults, and reports a bad value.
 func (p *Plugin) complete() error {
-	p.MaxGrants, p.Budget, p.MinGap = cmp.Or(p.MaxGrants, 8), cmp.Or(p.Budget, 5), cmp.Or(p.MinGap, 0.002)
+	p.MaxGrants = cmp.Or(p.MaxGrants, 8)
+	p.Budget = cmp.Or(p.Budget, 5)
+	p.MinGap = cmp.Or(p.MinGap, 0.002)
 	p.AirBudget, p.Refill = new(*cmp.Or(p.AirBudget, new(1.0))), new(*cmp.Or(p.Refill, new(2.0)))
 	p.RejectedEvery = cmp.Or(p.RejectedEvery, time.Second)
 	err := cmp.Or(
@@ -85,7 +87,9 @@ func (t *Terms) complete(source Source) error {
 		priority = 5
 	}
 	t.Priority = new(*cmp.Or(t.Priority, &priority))
-	t.Duration, t.Accept, t.Reject = cmp.Or(t.Duration, 1200*time.Millisecond), cmp.Or(t.Accept, 0.35), cmp.Or(t.Reject, 5)
+	t.Duration = cmp.Or(t.Duration, 1200*time.Millisecond)
+	t.Accept = cmp.Or(t.Accept, 0.35)
+	t.Reject = cmp.Or(t.Reject, 5)
 	return cmp.Or(
 		within("Duration", t.Duration, time.Nanosecond, longest),
 		within("Accept", t.Accept, millimetre, farthest),

@@ -110,7 +110,9 @@ func (l *Leg) pack(curves curves) (leg, error) {
 			return leg{}, fmt.Errorf("forced.Plugin has no curve named %q", l.curve)
 		}
 		curve := &curves[index]
-		packed.Curve, packed.Rises, duration = uint16(index), curve.rises, curve.keys.length()
+		packed.Curve = uint16(index)
+		packed.Rises = curve.rises
+		duration = curve.keys.length()
 	}
 	switch {
 	case duration <= 0 || duration > maxDuration:

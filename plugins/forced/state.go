@@ -106,7 +106,9 @@ func (s *State) publish() {
 	case s.count == 0:
 		*s = State{}
 	case ruler < 0:
-		s.Tag, s.Overridden, s.resume = 0, false, mgl64.Vec3{}
+		s.Tag = 0
+		s.Overridden = false
+		s.resume = mgl64.Vec3{}
 	default:
 		s.Tag, s.Overridden = s.moves[ruler].Tag, true
 	}

@@ -100,7 +100,9 @@ func (c *climber) grab(m *systems.Move) {
 	if m.State.Mode == c.mode.ID() {
 		return
 	}
-	s.Ladder, s.velocity, s.regrab = 0, mgl64.Vec3{}, max(0, s.regrab-m.Delta)
+	s.Ladder = 0
+	s.velocity = mgl64.Vec3{}
+	s.regrab = max(0, s.regrab-m.Delta)
 	if !c.mayGrab(m) {
 		return
 	}
@@ -122,7 +124,10 @@ func (c *climber) mayGrab(m *systems.Move) bool {
 func (c *climber) getOn(m *systems.Move, number uint16) {
 	s := c.state.Of(m)
 	s.Ladder, s.velocity = number, m.State.Velocity
-	m.State.Mode, m.State.AirJumpsUsed, m.State.CoyoteLeft, m.State.JumpBufferLeft = c.mode.ID(), 0, 0, 0
+	m.State.Mode = c.mode.ID()
+	m.State.AirJumpsUsed = 0
+	m.State.CoyoteLeft = 0
+	m.State.JumpBufferLeft = 0
 }
 
 // wants reports whether a character within reach of a ladder means to get on it.
@@ -216,7 +221,8 @@ func letGo(m *systems.Move, s *State, mode components.Mode) {
 }
 
 func face(m *systems.Move, yaw float64) {
-	if m.OwnFacing = true; !m.NoTurn {
+	m.OwnFacing = true
+	if !m.NoTurn {
 		most := float64(m.Settings.TurnRate * m.Seconds)
 		m.State.Yaw = exact.WrapAngle(m.State.Yaw + min(max(exact.Turn(m.State.Yaw, yaw), -most), most))
 	}

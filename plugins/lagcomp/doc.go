@@ -34,19 +34,19 @@
 // # The time of the picture
 //
 // The plugin adds an input to every move, and fills it in itself. It holds the times of the frame
-// *before* the move, which is the one that was on the screen when the player acted. They travel as
+// before the move, which is the one that was on the screen when the player acted. They travel as
 // differences from the move's own time, which hold steady, and never keep moves from combining. At
 // 240 fps, 200 ms and 5% loss they add 43 bits to a 57-byte packet, or 2.8 bits for each move that
 // it carries.
 //
 // # Projectiles
 //
-//   - Owner: It appears in the frame of the launch, and is flown locally. The server's copy is
+//   - For the owner, one appears in the frame of the launch, and is flown locally. The server's copy is
 //     matched to it and never shown. Where their paths differ, it is steered onto the server's, a
 //     third of the gap being left after 0.15 s.
-//   - Server: It is flown against characters as its owner sees them, within the limits above, and
+//   - On the server it is flown against characters as its owner sees them, within the limits above, and
 //     replicated.
-//   - Others: They see the server's, interpolated like any entity.
+//   - Others see the server's, interpolated like any entity.
 //
 // The owner's is removed, with a Withdrawn[T] event, when a correction takes the launch back, when
 // the server ends it first, or when no copy has come 0.4 s after it was due. If the owner ended it

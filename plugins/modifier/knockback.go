@@ -54,6 +54,9 @@ func carry(m *systems.Move) bool {
 	if !m.Rooted || !moving {
 		return false
 	}
-	m.Rooted, m.NoJump, m.Scale.Speed, m.Scale.AirControl = false, true, 0, 0
+	m.Rooted = false
+	m.NoJump = true
+	m.Scale.Speed = 0
+	m.Scale.AirControl = 0
 	return true
 }

@@ -36,7 +36,9 @@ func (s *stack) push(level uint8, left uint32, number uint16) {
 		s.drop(0)
 		n--
 	}
-	s.Levels[n], s.Left[n], s.Numbers[n] = level, left, number
+	s.Levels[n] = level
+	s.Left[n] = left
+	s.Numbers[n] = number
 }
 
 func (s *stack) drop(i int) {
@@ -44,7 +46,9 @@ func (s *stack) drop(i int) {
 	copy(s.Numbers[i:], s.Numbers[i+1:])
 	copy(s.Levels[i:], s.Levels[i+1:])
 	const last = maxInstances - 1
-	s.Left[last], s.Numbers[last], s.Levels[last] = 0, 0, 0
+	s.Left[last] = 0
+	s.Numbers[last] = 0
+	s.Levels[last] = 0
 }
 
 // age runs the timers, and returns how long the last instance to end lasted, or zero.

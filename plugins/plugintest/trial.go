@@ -65,7 +65,9 @@ func (t *trial) panicked(value any) *fault {
 	f := &fault{what: fmt.Sprintf("a panic: %v", value), cause: causePanic, source: "\n" + string(debug.Stack())}
 	for _, p := range t.probes {
 		if p.running != nil {
-			f.move, f.step, f.details = p.number(), p.running, [][2]string{{"where", p.side()}}
+			f.move = p.number()
+			f.step = p.running
+			f.details = [][2]string{{"where", p.side()}}
 		}
 	}
 	return f

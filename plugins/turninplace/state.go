@@ -72,5 +72,8 @@ func (s *State) side() float64 {
 }
 
 func (s *State) enter(phase Phase) {
-	s.Phase, s.Time, s.Clamped, s.Reversed = phase, 0, false, false
+	s.Phase = phase
+	s.Time = 0
+	s.Clamped = false
+	s.Reversed = false
 }

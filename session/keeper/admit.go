@@ -155,7 +155,9 @@ func (k *Keeper) joined(character ecs.Entity, joined systems.Joined) {
 		delete(k.byClient, s.client)
 		_ = k.server.Disconnect(s.client, superseded) // there may be none
 	}
-	s.client, s.applicant, s.hasJoined = joined.Client, 0, true
+	s.client = joined.Client
+	s.applicant = 0
+	s.hasJoined = true
 	if s.saved != nil {
 		if err := s.saved.Restore(character); err != nil {
 			_ = k.server.Disconnect(joined.Client, err.Error())

@@ -99,7 +99,9 @@ func (k *Keeper) Build(app *ecs.App) error {
 		return fmt.Errorf("its Grace is %v, want none below zero", k.Grace)
 	}
 	k.app = app
-	k.byToken, k.byID, k.byClient = map[string]*stay{}, map[string]*stay{}, map[components.ClientID]*stay{}
+	k.byToken = map[string]*stay{}
+	k.byID = map[string]*stay{}
+	k.byClient = map[components.ClientID]*stay{}
 	app.Include(session.Plugin{})
 	app.AtStart(func() error {
 		if k.server = systems.ServerOf(app); k.server == nil || k.server.Admit == nil {

@@ -49,7 +49,9 @@ func (k *Keeper) Send(client components.ClientID, address string) error {
 		}
 		return fmt.Errorf("sending a player on: %w", err)
 	}
-	s.sent, s.character, s.deadline = &message.Transfer{Address: address, Ticket: token}, ecs.Entity{}, k.now+transferLife
+	s.sent = &message.Transfer{Address: address, Ticket: token}
+	s.character = ecs.Entity{}
+	s.deadline = k.now + transferLife
 	k.dismiss(character, Gone{Player: s.Player, SentTo: address, Character: said.Character})
 	return nil
 }

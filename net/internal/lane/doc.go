@@ -12,22 +12,14 @@
 //
 // # Packets
 //
-//   - 1: Kind. Its top two bits are clear, which QUIC's never are.
-//
-//   - 4: The lane's id.
-//
-//   - 4: A counter, from 1, for each direction.
-//
-//   - The rest: The payload, sealed with AES-128-GCM. The nonce is the base XOR the counter, and
-//     the 9 bytes above are the associated data.
+// A packet has 1 byte for its kind, whose top two bits are clear, as QUIC's never are; 4 for the
+// lane's id; and 4 for a counter, from 1 in each direction. The payload follows, sealed with
+// AES-128-GCM. The nonce is the base XOR the counter, and those 9 bytes are the associated data.
 //
 //   - 1, data: A datagram.
-//
 //   - 2, probe: A random token of 8 bytes, and 8 zeros, so that it is as long as its answer.
-//
 //   - 3, challenge: The same, to an address that the server has not been using. The client also
 //     pings over QUIC, so that follows too.
-//
 //   - 4, answer: The token; the counter of the packet that had it; and how many of the peer's
 //     packets have arrived, in 4 bytes each.
 //

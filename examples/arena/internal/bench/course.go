@@ -65,7 +65,9 @@ func (c *course) loadLevel(read func() (collision.Geometry, error)) error {
 // it, as they do in engines whose game sets the velocity.
 func (c *course) movement() systems.Movement {
 	settings := components.DefaultSettings()
-	settings.Gait.Speed, settings.Gait.Acceleration, settings.AirControl = topSpeed, 2*topSpeed*frameRate, 1
+	settings.Gait.Speed = topSpeed
+	settings.Gait.Acceleration = 2 * topSpeed * frameRate
+	settings.AirControl = 1
 	return systems.Movement{Level: &collision.Level{Solid: c.mesh}, Settings: &settings}
 }
 

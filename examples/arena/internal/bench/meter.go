@@ -38,7 +38,9 @@ func (m *meter) update(app *ecs.App, dt time.Duration) error {
 	}
 	runtime.ReadMemStats(&m.memory)
 	m.allocs += m.memory.Mallocs - allocs
-	m.total, m.wall, m.frames = m.total+cost, m.wall+elapsed, append(m.frames, cost)
+	m.total = m.total + cost
+	m.wall = m.wall + elapsed
+	m.frames = append(m.frames, cost)
 	return err
 }
 

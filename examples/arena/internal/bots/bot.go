@@ -141,7 +141,9 @@ func (b *bot) snapshot() Report {
 		b.report.Score = int(player.Score)
 	}
 	report := b.report
-	report.Stats, report.Causes, report.Connected = b.client.Stats(), maps.Clone(report.Causes), b.client.Joined()
+	report.Stats = b.client.Stats()
+	report.Causes = maps.Clone(report.Causes)
+	report.Connected = b.client.Joined()
 	if report.Err == nil {
 		report.Err = b.client.Err()
 	}

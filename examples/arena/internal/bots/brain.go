@@ -84,7 +84,9 @@ func (m *mind) think(dt time.Duration) error {
 	most := turnRate * dt.Seconds()
 	input.Yaw = exact.WrapAngle(input.Yaw + mgl64.Clamp(exact.Turn(input.Yaw, want.yaw), -most, most))
 	input.Pitch += mgl64.Clamp(want.pitch-input.Pitch, -most, most)
-	input.Stick, input.Rise, input.Jump = want.stick, want.rise, want.jump
+	input.Stick = want.stick
+	input.Rise = want.rise
+	input.Jump = want.jump
 	ecs.Set(m.app, m.self, want.gait)
 	ecs.Set(m.app, m.self, dash.Input{Dash: want.dash})
 	ecs.Set(m.app, m.self, want.attack)

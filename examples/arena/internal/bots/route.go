@@ -91,7 +91,9 @@ func (m *mind) follow(want *intent, leg *leg, dt time.Duration) {
 		}
 	}
 	m.steer(want, leg.to, dt)
-	want.gait.Gait, want.sprint, want.stance = leg.gait, leg.sprint, leg.stance
+	want.gait.Gait = leg.gait
+	want.sprint = leg.sprint
+	want.stance = leg.stance
 	if leg.dive {
 		want.rise = -0.4
 	}

@@ -52,7 +52,9 @@ func (r *Rules) resolve(shooter ecs.Entity, fired game.Fired) {
 	if fighter == nil || now < fighter.safeUntil {
 		return
 	}
-	fighter.attacker, fighter.hitAt, fighter.safeUntil = shooter, now, now+hitSafety
+	fighter.attacker = shooter
+	fighter.hitAt = now
+	fighter.safeUntil = now + hitSafety
 	confirmation := game.HitConfirmed{Point: hit.Point, Target: systems.IDOf(r.app, victim), Weapon: fired.Weapon}
 	_ = systems.SendToClient(r.server, ecs.Get[components.Owner](r.app, shooter).Client, confirmation) // it may have left
 

@@ -65,7 +65,9 @@ func (r *Rules) nearest(pickup *game.Pickup) (nearest ecs.Entity, ok bool) {
 	least := game.PickupReach
 	ecs.Each(r.app, func(e ecs.Entity, state *components.Movement) {
 		if distance := exact.Distance(state.Position, pickup.Position); distance < least {
-			nearest, least, ok = e, distance, true
+			nearest = e
+			least = distance
+			ok = true
 		}
 	})
 	return nearest, ok

@@ -15,8 +15,10 @@ import (
 )
 
 const (
-	wallAhead, wallRises, wallStands = 3, 400 * time.Millisecond, 6 * time.Second
-	raftSpeed                        = 2
+	wallAhead  = 3
+	wallRises  = 400 * time.Millisecond
+	wallStands = 6 * time.Second
+	raftSpeed  = 2
 	// The raft is given a new course so often, for the time until well after the next.
 	helmEvery, raftCoasts = 100 * time.Millisecond, 600 * time.Millisecond
 )

@@ -24,7 +24,10 @@ func (m *match) play(emit func(*line) error) error {
 
 	steps, start, builds := m.scenario.steps, m.totals(), m.scenario.builds()
 	for i := range m.scenario.lines() {
-		l.T, l.Owner.Events, l.Server.Events, l.Correction = m.scenario.timeOf(i), []string{}, []string{}, nil
+		l.T = m.scenario.timeOf(i)
+		l.Owner.Events = []string{}
+		l.Server.Events = []string{}
+		l.Correction = nil
 		if err := m.advance(m.timeline.lineAt(i) - 1); err != nil {
 			return err
 		}

@@ -76,7 +76,9 @@ func describe(c systems.Corrected) *correction {
 	report := &correction{Cause: c.Cause.String(), Move: c.Move, Distance: exact.Distance(c.From, c.To)}
 	if len(c.Differences) > 0 {
 		first := c.Differences[0]
-		report.Field, report.Owner, report.Server = first.Field, first.Owner, first.Server
+		report.Field = first.Field
+		report.Owner = first.Owner
+		report.Server = first.Server
 	}
 	return report
 }
@@ -87,7 +89,9 @@ func (s *simulated) read(app *ecs.App, e ecs.Entity) {
 	if state == nil {
 		return
 	}
-	s.Pos, s.Vel, s.Grounded = unsignedZeros(state.Position), unsignedZeros(state.Velocity), state.Grounded()
+	s.Pos = unsignedZeros(state.Position)
+	s.Vel = unsignedZeros(state.Velocity)
+	s.Grounded = state.Grounded()
 	s.pose, s.Stamina = poseOf(app, e), unsignedZero(staminaOf(app, e))
 	if s.Shown != nil {
 		*s.Shown = unsignedZeros(ecs.Get[components.Shown](app, e).Position)

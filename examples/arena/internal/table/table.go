@@ -102,7 +102,9 @@ func summary(now time.Duration, lines []line) []string {
 	for _, l := range lines {
 		total.RTT += l.RTT / time.Duration(len(lines))
 		total.Corrections += l.Corrections
-		total.moves, total.up, total.down = total.moves+l.moves, total.up+l.up, total.down+l.down
+		total.moves = total.moves + l.moves
+		total.up = total.up + l.up
+		total.down = total.down + l.down
 		for cause, n := range l.Causes {
 			total.Causes[cause] += n
 		}

@@ -80,7 +80,9 @@ func (s *Session) compose(dt time.Duration, frames int) {
 
 func (s *Session) count(dt time.Duration, frames int) {
 	view, stats := &s.Frame.View, s.client.Stats()
-	view.Seconds, view.Frames, view.RoundTrip = float32(dt.Seconds()), float32(frames), float32(stats.RTT.Seconds()*1000)
+	view.Seconds = float32(dt.Seconds())
+	view.Frames = float32(frames)
+	view.RoundTrip = float32(stats.RTT.Seconds() * 1000)
 	view.Moves = float32(stats.Moves - s.counted.Moves)
 	view.BytesIn, view.BytesOut = float32(stats.BytesIn-s.counted.BytesIn), float32(stats.BytesOut-s.counted.BytesOut)
 	s.counted = stats
@@ -91,16 +93,23 @@ func (s *Session) aimCamera(own ecs.Entity, playing bool, dt time.Duration) (len
 	view := &s.Frame.View
 	yaw, pitch := s.now.Seconds()*4, -28.0
 	if lens = game.Aim(yaw, pitch).Mul(-42); playing {
-		lens, yaw, pitch = s.placeCamera(own, dt), s.controls.yaw, s.controls.pitch
+		lens = s.placeCamera(own, dt)
+		yaw = s.controls.yaw
+		pitch = s.controls.pitch
 		aim, energy := s.takeAim(own), ecs.Get[stamina.State](s.app, own)
-		view.Impact, view.OnTarget, view.Blocked = narrow(aim.impact), flag[float32](aim.onTarget), flag[float32](aim.blocked)
+		view.Impact = narrow(aim.impact)
+		view.OnTarget = flag[float32](aim.onTarget)
+		view.Blocked = flag[float32](aim.blocked)
 		view.Stamina, view.Drained = float32(energy.Value/game.MaxStamina(systems.KindOf(s.app, own))), flag[float32](energy.Drained)
 		view.Cooldown = float32(min(1, ecs.Get[game.AttackState](s.app, own).Cooldown.Seconds()/s.controls.fired.Cooldown().Seconds()))
 		view.DashCooldown = float32(min(1, ecs.Get[dash.State](s.app, own).Cooldown.Seconds()/dashCooldown.Seconds()))
 		view.Weapon = float32(s.controls.weapon)
 	}
 	_, submerged := waterAt(lens)
-	view.Eye, view.Yaw, view.Pitch, view.Submerged = narrow(lens), float32(yaw), float32(pitch), flag[float32](submerged)
+	view.Eye = narrow(lens)
+	view.Yaw = float32(yaw)
+	view.Pitch = float32(pitch)
+	view.Submerged = flag[float32](submerged)
 	return lens
 }
 
@@ -144,7 +153,10 @@ func (s *Session) addGhost(own ecs.Entity, figure, was Figure, dt time.Duration)
 	if ghost == nil {
 		return
 	}
-	figure.Own, figure.Ghost, figure.Position, figure.Yaw = 0, 1, narrow(ghost.Position), float32(ghost.Yaw)
+	figure.Own = 0
+	figure.Ghost = 1
+	figure.Position = narrow(ghost.Position)
+	figure.Yaw = float32(ghost.Yaw)
 	if moved := figure.Position.Sub(was.Position); was.Ghost != 0 && dt > 0 && moved.Len() < longestStride && ecs.Get[components.Movement](s.app, own).Deck == 0 {
 		figure.Velocity = moved.Mul(float32(1 / dt.Seconds()))
 	}

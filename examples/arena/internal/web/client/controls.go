@@ -61,11 +61,16 @@ type controls struct {
 }
 
 func (c *controls) reset(yaw float64) {
-	c.yaw, c.pitch, c.stance, c.pressed = yaw, startPitch, stance.Stand, 0
+	c.yaw = yaw
+	c.pitch = startPitch
+	c.stance = stance.Stand
+	c.pressed = 0
 }
 
 func (c *controls) gather(input Input) {
-	c.stick, c.held, c.pressed = input.Stick.Mul(1/max(1, input.Stick.Len())), input.Held, c.pressed|input.Pressed
+	c.stick = input.Stick.Mul(1 / max(1, input.Stick.Len()))
+	c.held = input.Held
+	c.pressed = c.pressed | input.Pressed
 	c.yaw = exact.WrapAngle(c.yaw - input.Look[0])
 	c.pitch = mgl64.Clamp(c.pitch+input.Look[1], -steepestPitch, steepestPitch)
 }
@@ -120,7 +125,10 @@ func (s *Session) steer(time.Duration) error {
 
 	way := exact.RotateY(mgl64.Vec3{c.stick[0], 0, -c.stick[1]}, c.yaw)
 	input := ecs.Get[components.Input](app, own)
-	input.Stick, input.Yaw, input.Pitch, input.Rise = mgl64.Vec2{way[0], way[2]}, c.yaw, c.pitch, 0
+	input.Stick = mgl64.Vec2{way[0], way[2]}
+	input.Yaw = c.yaw
+	input.Pitch = c.pitch
+	input.Rise = 0
 	input.Jump, input.JumpHeld = input.Jump || pressed.has(Jump), c.held.has(Jump)
 	if swimming {
 		input.Rise = c.rise()

@@ -91,7 +91,9 @@ func (s *Session) tendLab() {
 			l.told = settings
 		}
 	}
-	s.client.NoPrediction, s.client.NoCombining, s.client.NoSmoothing = l.NoPrediction, l.NoCombining, l.NoSmoothing
+	s.client.NoPrediction = l.NoPrediction
+	s.client.NoCombining = l.NoCombining
+	s.client.NoSmoothing = l.NoSmoothing
 }
 
 func (s *Session) listenForLab(app *ecs.App) {

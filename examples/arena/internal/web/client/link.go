@@ -131,7 +131,9 @@ func (s *Session) connect(got dialed) error {
 
 func (s *Session) lost(cause error) {
 	l := &s.link
-	l.conn, l.transport, s.lab.on = nil, "", false
+	l.conn = nil
+	l.transport = ""
+	s.lab.on = false
 	if l.trouble = explain(cause, l.trouble); l.trouble.Reload {
 		l.dial = nil
 	}
