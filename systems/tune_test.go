@@ -2,6 +2,8 @@ package systems_test
 
 import (
 	"math"
+	"runtime"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -120,4 +122,44 @@ func TestATuningIsKeptWhileInUseAndThenForgotten(t *testing.T) {
 	assert.Equal(t, 1, buildsFor(2, 5))
 	assert.Equal(t, 0, buildsFor(1, 60))
 	assert.Equal(t, 1, buildsFor(2, 1))
+}
+
+// sharing keeps its handle in a resource, which its steps read and each Build writes.
+type sharing struct {
+	Speed, Boost float64
+	// stepping counts the steps under way, and overlaps the builds that met one.
+	stepping, overlaps *atomic.Int32
+}
+
+func (s sharing) Build(app *ecs.App) error {
+	handle := ecs.Resource[systems.StateHandle[fuel]](app)
+	*handle = systems.Predicted[fuel](app)
+	runtime.Gosched()
+	s.overlaps.Add(s.stepping.Load())
+	return systems.OnMove(app, systems.Abilities, "sharing", func(m *systems.Move) {
+		s.stepping.Add(1)
+		defer s.stepping.Add(-1)
+		runtime.Gosched()
+		handle.Of(m).Left = s.Boost
+	})
+}
+
+func TestAPluginIsNotBuiltWhileAWorkerRunsAStep(t *testing.T) {
+	plugin := sharing{stepping: new(atomic.Int32), overlaps: new(atomic.Int32)}
+	server := &systems.Server{Workers: 4}
+	g := newGame(t, server, systems.Tunable{}, plugin)
+	p := g.joinKind("")
+	for range 200 {
+		_, err := server.Spawn(vec{}, 0)
+		require.NoError(t, err)
+	}
+	// The second change overtakes the first, which makes a tuning that only the move comes upon.
+	for i := range 10 {
+		figure := float64(i + 1)
+		require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), func(s *sharing) { s.Speed = figure }))
+		require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Immediate(), func(s *sharing) { s.Boost = figure }))
+		g.run(second / 2)
+		assert.Equal(t, figure, ecs.Get[fuel](g.App, p.OnServer()).Left)
+	}
+	assert.Zero(t, plugin.overlaps.Load())
 }

@@ -13,7 +13,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -51,13 +50,14 @@ type Set[M any] struct {
 	List []*Kind[M]
 	// Target is where plugins' declarations go: the default kind, or what is being compiled.
 	Target *mover.Program[M]
+	// Alone calls a function while no worker is moving a character. A worker may be the
+	// first to need a tuning, and a plugin's Build may write what its steps read.
+	Alone func(func())
 
-	app    *ecs.App
-	shared *rebuild.Plugins
-	phases []mover.Phase
-	specs  []Spec
-	// lock guards the tuned programs, which a worker may be the first to need.
-	lock       sync.RWMutex
+	app        *ecs.App
+	shared     *rebuild.Plugins
+	phases     []mover.Phase
+	specs      []Spec
 	sinceSweep time.Duration
 }
 
@@ -66,6 +66,7 @@ func (s *Set[M]) Start(app *ecs.App, phases ...mover.Phase) {
 	s.app = app
 	s.shared = ecs.Resource[rebuild.Plugins](app)
 	s.phases = phases
+	s.Alone = func(do func()) { do() }
 	s.Target = &mover.Program[M]{Catalog: &catalog.Catalog{Tunings: map[string]reflect.Value{}}}
 	s.Target.Start(app, phases...)
 	s.List = []*Kind[M]{{Program: s.Target}}

@@ -24,17 +24,22 @@ func (s *Set[M]) tunedProgram(k *Kind[M], t *Tuning) (*mover.Program[M], error) 
 	if t.Count == 0 {
 		return k.Program, nil
 	}
-	s.lock.RLock()
-	kept := k.tuned[*t]
-	s.lock.RUnlock()
-	if kept != nil {
+	if kept := k.tuned[*t]; kept != nil {
 		if kept.isIdle.Load() {
 			kept.isIdle.Store(false)
 		}
 		return kept.program, nil
 	}
-	s.lock.Lock()
-	defer s.lock.Unlock()
+	return s.buildAlone(k, *t)
+}
+
+// buildAlone is apart from tunedProgram, so that only a build allocates its closure.
+func (s *Set[M]) buildAlone(k *Kind[M], t Tuning) (program *mover.Program[M], err error) {
+	s.Alone(func() { program, err = s.build(k, &t) })
+	return program, err
+}
+
+func (s *Set[M]) build(k *Kind[M], t *Tuning) (*mover.Program[M], error) {
 	all := func(string) bool { return true }
 	program, err := s.derive(k.Program, k.Catalog.Subset(all, all), all, k.changedBy(t))
 	if err != nil {
