@@ -39,7 +39,8 @@ func (p *pen) rounded(centre mgl64.Vec3, radius, halfAxis float64) {
 		for _, side := range [...]float64{1, -1} {
 			for i := range sides/2 + 1 {
 				sin, cos := exact.SinCos(float64(i) * 360 / sides)
-				corners = append(corners, centre.Add(across.Mul(radius*cos).Add(mgl64.Vec3{0, halfAxis + radius*sin, 0}).Mul(side)))
+				up := mgl64.Vec3{0, halfAxis + float64(radius*sin), 0}
+				corners = append(corners, centre.Add(across.Mul(radius*cos).Add(up).Mul(side)))
 			}
 		}
 		p.loop(corners...)
@@ -49,7 +50,7 @@ func (p *pen) rounded(centre mgl64.Vec3, radius, halfAxis float64) {
 
 func (p *pen) capsule(foot collision.Pose, c components.Capsule) {
 	centre := foot.Position.Add(mgl64.Vec3{0, c.Height / 2, 0})
-	p.rounded(centre, c.Radius, math.Max(0, c.Height/2-c.Radius))
+	p.rounded(centre, c.Radius, math.Max(0, float64(c.Height/2)-c.Radius))
 	p.line(centre, centre.Add(exact.Forward(foot.Yaw).Mul(2*c.Radius)))
 }
 
