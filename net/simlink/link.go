@@ -92,7 +92,12 @@ func (l *Link) put(now time.Duration, data []byte, reliable bool) error {
 func (l *Link) Receive() (net.Packet, bool) {
 	now := l.enter()
 	defer l.leave()
-	return l.in.receive(min(now, l.closedAt, l.in.closeAt))
+	end := min(l.closedAt, l.in.closeAt)
+	packet, ok := l.in.receive(min(now, end))
+	if !ok && now >= end {
+		l.in.release()
+	}
+	return packet, ok
 }
 
 // Close implements net.Conn. The peer learns of it after the messages sent

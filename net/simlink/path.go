@@ -118,6 +118,10 @@ func (p *path) receive(now time.Duration) (net.Packet, bool) {
 	return net.Packet{Data: next.Pop(), Reliable: reliable}, true
 }
 
+// release frees the buffers of a path that has ended. Links are allocated
+// together, so an open one would otherwise pin those of its closed neighbours.
+func (p *path) release() { p.datagrams, p.messages = queue.Queue{}, queue.Queue{} }
+
 // hold keeps whatever is still in flight from arriving before until.
 func (p *path) hold(now, until time.Duration) {
 	for _, q := range [...]*queue.Queue{&p.datagrams, &p.messages} {
