@@ -15,7 +15,8 @@ import (
 
 // driveBots writes the same input as a player does. Each bot chases a coin, and changes its mind every few seconds.
 func (r *rules) driveBots(dt time.Duration) error {
-	perSecond := func(times float64) bool { return rand.Float64() < times*dt.Seconds() }
+	random := rand.New(rand.NewPCG(uint64(r.server.Time()), 0)) // seeded, so that a simulated match repeats
+	perSecond := func(times float64) bool { return random.Float64() < times*dt.Seconds() }
 	for seat, hero := range r.heroes {
 		if r.guests[seat] != 0 || !ecs.Alive(r.app, hero) || len(r.coins) == 0 {
 			continue

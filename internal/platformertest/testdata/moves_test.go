@@ -33,6 +33,8 @@ func start(t *testing.T, players int) (*harness.Match, []*harness.Player) {
 		require.NoError(t, err)
 		all = append(all, p)
 	}
+	// Bots hold the free seats meanwhile, and may have stunned those who came first.
+	require.NoError(t, match.Run(2*time.Second))
 	return match, all
 }
 
@@ -51,11 +53,25 @@ func TestAHeroClingsToAWallAndJumpsOffIt(t *testing.T) {
 func TestAStompStunsAndScores(t *testing.T) {
 	match, players := start(t, seats)
 	victim := players[2].OnServer()
+	require.Zero(t, modifier.Stun.Level(match.App, victim))
+	before := harness.OnServer[Player](players[3]).Score
 	over := ecs.Get[components.Movement](match.App, victim).Position.Add(mgl64.Vec3{0, 2.1, 0})
 	require.NoError(t, match.Server.Teleport(players[3].OnServer(), over))
 	require.NoError(t, match.RunUntil(2*time.Second, func() bool { return modifier.Stun.Level(match.App, victim) > 0 }))
-	assert.GreaterOrEqual(t, harness.OnServer[Player](players[3]).Score, uint8(2))
+	assert.GreaterOrEqual(t, harness.OnServer[Player](players[3]).Score, before+2)
 	assert.Empty(t, players[2].Corrections)
+}
+
+func TestBotsPlayTheSameMatchEachTime(t *testing.T) {
+	play := func() (places []mgl64.Vec3) {
+		match, _ := start(t, 0)
+		require.NoError(t, match.Run(20*time.Second))
+		ecs.Each(match.App, func(_ ecs.Entity, state *components.Movement) { places = append(places, state.Position) })
+		return places
+	}
+	first := play()
+	require.Len(t, first, seats)
+	assert.Equal(t, first, play())
 }
 
 func TestTwoPlayersAmongBotsAreNeverCorrected(t *testing.T) {
