@@ -73,7 +73,7 @@ func (c *Checker) Use(token string, now time.Time) (Ticket, error) {
 		c.nextSweep = now.Add(usualLife)
 	}
 	c.used[said.ID] = said.ExpiresAt.Time
-	return Ticket{Player: said.Subject, Server: c.server, Life: life, Data: said.Data, Character: said.Character}, nil
+	return Ticket{Player: said.Subject, Server: c.server, Life: life, Data: said.Data, Character: said.Character, HandOver: said.HandOver}, nil
 }
 
 func (c *Checker) parse(token string, now time.Time) (said claims, err error) {

@@ -2,7 +2,7 @@
 // server, soon, and once. It can carry a saved character.
 //
 // A matchmaker calls [Sign], and gives the result to the client as its Token. Package
-// session has the server's Admit, which calls a [Checker].
+// keeper has the server's Admit, which calls a [Checker].
 //
 // A ticket is a JSON Web Token signed with Ed25519 ("EdDSA"), so a matchmaker in any
 // language can make one. It is not encrypted: the player can read it.
@@ -13,4 +13,5 @@
 //	iat, exp   when it was made and when it ends, at most 5 minutes apart
 //	data       optional: the game's own text
 //	character  optional: a save, in standard base64
+//	handover   optional: true if that save replaces a character that the server holds
 package ticket

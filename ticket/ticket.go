@@ -33,12 +33,16 @@ type Ticket struct {
 	Data string
 	// Character is from save.Character, or nil. About 2,000 bytes fit.
 	Character []byte
+	// HandOver says that Character comes straight from play elsewhere, so it replaces
+	// any that the server still holds for the player. A stored one may be older, and does not.
+	HandOver bool
 }
 
 type claims struct {
 	jwt.RegisteredClaims
 	Data      string `json:"data,omitempty"`
 	Character []byte `json:"character,omitempty"`
+	HandOver  bool   `json:"handover,omitempty"`
 }
 
 // Sign returns a ticket as a token, good from now.
@@ -52,7 +56,7 @@ func Sign(key ed25519.PrivateKey, t Ticket, now time.Time) (string, error) {
 	case life < time.Second || life > longestLife:
 		return "", fmt.Errorf("signing a ticket: its Life is %v, want 1s to %v", life, longestLife)
 	}
-	c := claims{Data: t.Data, Character: t.Character, RegisteredClaims: jwt.RegisteredClaims{
+	c := claims{Data: t.Data, Character: t.Character, HandOver: t.HandOver, RegisteredClaims: jwt.RegisteredClaims{
 		ID: rand.Text(), Subject: t.Player, Audience: jwt.ClaimStrings{ServerAt(t.Server)},
 		IssuedAt: jwt.NewNumericDate(now), ExpiresAt: jwt.NewNumericDate(now.Add(life)),
 	}}

@@ -10,7 +10,6 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/save"
-	"github.com/surefoot-go/surefoot/session/internal/message"
 	"github.com/surefoot-go/surefoot/systems"
 	"github.com/surefoot-go/surefoot/ticket"
 )
@@ -18,16 +17,23 @@ import (
 const (
 	// backMark begins a pass. The key follows and then, for a guest, a space and its first token.
 	backMark = "back:"
-	// maxToken is the longest that a client can have.
-	maxToken = 4 << 10
+	// receiptTime is how long a working connection may take to confirm its pass.
+	receiptTime = time.Second
 )
 
 // entry is what a token has been found to be.
 type entry struct {
 	Player
-	IsGuest   bool
-	Character []byte
-	Key       string
+	IsGuest    bool
+	IsHandOver bool
+	Character  []byte
+	Key        string
+}
+
+// refusal keeps a good ticket whose player was turned away, so that it can try again.
+type refusal struct {
+	entry
+	deadline time.Duration
 }
 
 // Admit is for Server.Admit.
@@ -46,23 +52,27 @@ func (k *Keeper) Admit(a systems.Applicant) (systems.Admission, error) {
 		}
 		token = first
 	}
-	if s := k.byToken[token]; s != nil && s.client == 0 {
+	if s := k.byToken[token]; s != nil && (s.client == 0 || k.now > s.joinedAt+receiptTime) {
 		return k.expect(s, a.Client), nil
 	}
-	e, err := outside(k, func() (entry, error) { return k.check(token) })
-	if err != nil {
-		return systems.Admission{}, err
-	}
-	s := k.byID[e.ID]
-	if s != nil && s.sent != nil {
-		k.end(s)
-		s = nil
-	}
-	if s == nil {
-		if s, err = k.begin(&e, a); err != nil {
+	e, isRetry := k.refused[token]
+	var err error
+	if !isRetry {
+		e.deadline = k.now + transferLife
+		if e.entry, err = outside(k, func() (entry, error) { return k.check(token) }); err != nil {
 			return systems.Admission{}, err
 		}
 	}
+	s := k.byID[e.ID]
+	if s == nil || s.sent != nil || e.IsHandOver {
+		if s, err = k.begin(&e.entry, a); err != nil {
+			if !e.IsGuest {
+				k.refused[token] = e
+			}
+			return systems.Admission{}, err
+		}
+	}
+	delete(k.refused, token)
 	// A new ticket shuts out whoever had the stay before.
 	delete(k.byToken, s.key)
 	delete(k.byToken, s.ticket)
@@ -71,6 +81,9 @@ func (k *Keeper) Admit(a systems.Applicant) (systems.Admission, error) {
 	if !e.IsGuest {
 		s.ticket = token
 		k.byToken[token] = s
+		if !s.hasJoined {
+			s.deadline = e.deadline
+		}
 	}
 	return k.expect(s, a.Client), nil
 }
@@ -84,7 +97,7 @@ func (k *Keeper) check(token string) (entry, error) {
 	if k.Guests && errors.Is(err, ticket.ErrNoTicket) {
 		return guest, nil
 	}
-	return entry{Player: Player{t.Player, t.Data}, Character: t.Character, Key: guest.Key}, err
+	return entry{Player: Player{t.Player, t.Data}, IsHandOver: t.HandOver, Character: t.Character, Key: guest.Key}, err
 }
 
 func (k *Keeper) begin(e *entry, a systems.Applicant) (s *stay, err error) {
@@ -103,6 +116,9 @@ func (k *Keeper) begin(e *entry, a systems.Applicant) (s *stay, err error) {
 	if s.saved != nil {
 		s.admission = s.saved.Admission()
 	}
+	if older := k.byID[s.ID]; older != nil {
+		k.end(older)
+	}
 	k.stays = append(k.stays, s)
 	k.byID[s.ID] = s
 	return s, nil
@@ -110,12 +126,11 @@ func (k *Keeper) begin(e *entry, a systems.Applicant) (s *stay, err error) {
 
 // expect makes a client the one that a stay waits for.
 func (k *Keeper) expect(s *stay, client components.ClientID) systems.Admission {
-	const usualHandshake = 10 * time.Second
 	delete(k.byClient, s.applicant)
 	s.applicant = client
 	k.byClient[client] = s
 	if s.sent == nil {
-		s.deadline = max(s.deadline, k.now+cmp.Or(k.server.Limits.HandshakeTimeout, usualHandshake))
+		s.deadline = max(s.deadline, k.now+k.handshakeTime())
 	}
 	if !s.hasJoined {
 		s.deadline = max(s.deadline, k.now+k.Grace)
@@ -129,50 +144,15 @@ func (k *Keeper) expect(s *stay, client components.ClientID) systems.Admission {
 	return back
 }
 
+func (k *Keeper) handshakeTime() time.Duration {
+	const usual = 10 * time.Second
+	return cmp.Or(k.server.Limits.HandshakeTimeout, usual)
+}
+
 func (k *Keeper) characterOf(s *stay) ecs.Entity {
 	if s.client == 0 {
 		return s.character
 	}
 	character, _ := k.server.Character(s.client)
 	return character
-}
-
-func (k *Keeper) joined(character ecs.Entity, joined systems.Joined) {
-	const superseded = "the player has joined by another connection"
-	s := k.byClient[joined.Client]
-	if s == nil {
-		// These fail only if it has left, or has no character.
-		_ = k.server.Despawn(character)
-		_ = k.server.Disconnect(joined.Client, superseded)
-		return
-	}
-	arrived := Arrived{Player: s.Player, Client: joined.Client, Back: s.hasJoined, Restored: s.saved != nil}
-	if s.hasJoined {
-		character = k.characterOf(s)
-		if k.server.Possess(joined.Client, character) != nil {
-			character = ecs.Entity{} // it had none, or the game has despawned it
-		}
-		delete(k.byClient, s.client)
-		_ = k.server.Disconnect(s.client, superseded) // there may be none
-	}
-	s.client = joined.Client
-	s.applicant = 0
-	s.hasJoined = true
-	if s.saved != nil {
-		if err := s.saved.Restore(character); err != nil {
-			_ = k.server.Disconnect(joined.Client, err.Error())
-			return
-		}
-		s.saved = nil
-	}
-	if s.sent != nil {
-		_ = systems.SendToClient(k.server, s.client, *s.sent)
-		return
-	}
-	token := s.key
-	if s.isGuest && len(token)+len(s.Data) < maxToken {
-		token += " " + strings.ToValidUTF8(s.Data, "\ufffd") // with which it starts afresh, if it comes too late
-	}
-	_ = systems.SendToClient(k.server, s.client, message.Pass{Token: token})
-	ecs.Emit(k.app, character, arrived)
 }

@@ -6,15 +6,17 @@
 //
 // # No character is doubled
 //
-// A player has one stay, so a second connection takes over from the first. A character
-// that is sent on leaves this server as it is saved, and its ticket is good once.
+// A player has one stay, so a second connection takes over from the first, with the character
+// that is here. Only a hand-over brings its own, and the older stay then ends with [Gone].
+// A character that is sent on leaves this server as it is saved, and its ticket is good once.
 //
 // # Nor lost, with two exceptions
 //
-// If a connection ends before its client can have learnt how to come back, its ticket
-// works again. One who comes back after being sent on is given the same ticket again.
+// A ticket works again if Place refused its player, or its connection failed before its
+// client can have learnt how to come back. One who comes back after being sent on is given
+// the same ticket again.
 // A character is lost if its ticket is not taken within a minute, or its server dies.
-// [Gone] has the save, for a game that would keep it.
+// A game that would keep it stores it on [Gone], and from [Keeper.Players] when it stops.
 //
 // # Recordings
 //

@@ -1,12 +1,12 @@
 package keeper
 
 import (
-	"cmp"
 	"crypto/ed25519"
 	"errors"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -74,6 +74,8 @@ type Keeper struct {
 	stays         []*stay
 	byToken, byID map[string]*stay
 	byClient      map[components.ClientID]*stay
+	// refused is by ticket.
+	refused map[string]refusal
 }
 
 // stay is one player's time on this server.
@@ -86,6 +88,7 @@ type stay struct {
 	// client is the one that plays, and applicant the last that was admitted. Either may be zero.
 	client, applicant components.ClientID
 	hasJoined         bool
+	joinedAt          time.Duration
 	// character is kept while no client has it.
 	character ecs.Entity
 	// deadline is when it ends, unless a client is playing.
@@ -102,6 +105,7 @@ func (k *Keeper) Build(app *ecs.App) error {
 	k.byToken = map[string]*stay{}
 	k.byID = map[string]*stay{}
 	k.byClient = map[components.ClientID]*stay{}
+	k.refused = map[string]refusal{}
 	app.Include(session.Plugin{})
 	app.AtStart(func() error {
 		if k.server = systems.ServerOf(app); k.server == nil || k.server.Admit == nil {
@@ -109,6 +113,7 @@ func (k *Keeper) Build(app *ecs.App) error {
 		}
 		return nil
 	})
+	ecs.On(app, func(character ecs.Entity, joined systems.Joined) { ecs.Emit(app, character, ready{joined.Client}) })
 	ecs.On(app, k.joined)
 	ecs.On(app, k.left)
 	ecs.On(app, func(_ ecs.Entity, got systems.Received[message.Receipt]) {
@@ -122,6 +127,18 @@ func (k *Keeper) Build(app *ecs.App) error {
 	return app.AddSystem(ecs.Logic, "session.expire", k.expire)
 }
 
+// Players lists those who are here, playing or away, each with its character if it has one.
+// Stopping a server ends no stay, so a game that stores characters does so from this then.
+func (k *Keeper) Players() iter.Seq2[Player, ecs.Entity] {
+	return func(yield func(Player, ecs.Entity) bool) {
+		for _, s := range k.stays {
+			if s.isHere() && !yield(s.Player, k.characterOf(s)) {
+				return
+			}
+		}
+	}
+}
+
 // Away counts the characters that wait for their players.
 func (k *Keeper) Away() (count int) {
 	for _, s := range k.stays {
@@ -132,33 +149,13 @@ func (k *Keeper) Away() (count int) {
 	return count
 }
 
-func (s *stay) isAway() bool { return s.hasJoined && s.client == 0 && s.sent == nil }
+func (s *stay) isHere() bool { return s.hasJoined && s.sent == nil }
 
-func (k *Keeper) left(character ecs.Entity, left systems.Left) {
-	s := k.byClient[left.Client]
-	if s == nil {
-		return
-	}
-	delete(k.byClient, left.Client)
-	s.client, s.character = 0, character
-	wasPutOut := strings.HasPrefix(left.Reason, "disconnected: ") // by Server.Disconnect
-	switch {
-	case s.sent != nil:
-	case k.Grace == 0 || left.Reason == session.Goodbye || wasPutOut:
-		k.end(s)
-	default:
-		_ = k.server.Release(character) // a spectator has none
-		s.deadline = k.now + k.Grace
-		// Joining and dropping must not fill the world.
-		const usualLimit = 1024
-		if k.Away() > cmp.Or(k.server.Limits.Clients, usualLimit) {
-			k.end(k.stays[slices.IndexFunc(k.stays, (*stay).isAway)])
-		}
-	}
-}
+func (s *stay) isAway() bool { return s.isHere() && s.client == 0 }
 
 func (k *Keeper) expire(dt time.Duration) error {
 	k.now += dt
+	maps.DeleteFunc(k.refused, func(_ string, r refusal) bool { return k.now > r.deadline })
 	for i := len(k.stays) - 1; i >= 0; i-- {
 		if s := k.stays[i]; k.now > s.deadline && (s.client == 0 || s.sent != nil) {
 			k.end(s)
@@ -168,12 +165,12 @@ func (k *Keeper) expire(dt time.Duration) error {
 }
 
 func (k *Keeper) end(s *stay) {
-	if s.isAway() {
-		k.dismiss(s.character, Gone{Player: s.Player})
+	reason := "the player was sent to another server"
+	if s.isHere() {
+		reason = superseded
+		k.dismiss(k.characterOf(s), Gone{Player: s.Player})
 	}
-	if s.client != 0 {
-		_ = k.server.Disconnect(s.client, "the player was sent to another server") // it may have left
-	}
+	_ = k.server.Disconnect(s.client, reason) // it may have left
 	k.stays = slices.DeleteFunc(k.stays, func(other *stay) bool { return other == s })
 	delete(k.byToken, s.key)
 	delete(k.byToken, s.ticket)

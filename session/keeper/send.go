@@ -28,7 +28,7 @@ func (k *Keeper) Send(client components.ClientID, address string) error {
 		return nil
 	}
 	character, playing := k.server.Character(client)
-	said := ticket.Ticket{Player: s.ID, Data: s.Data, Server: address, Life: transferLife}
+	said := ticket.Ticket{Player: s.ID, Data: s.Data, Server: address, Life: transferLife, HandOver: true}
 	var token string
 	var err error
 	if playing {

@@ -1,0 +1,99 @@
+package keeper
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/session"
+	"github.com/surefoot-go/surefoot/session/internal/message"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+const (
+	// maxToken is the longest that a client can have.
+	maxToken   = 4 << 10
+	superseded = "the player has joined by another connection"
+)
+
+// ready follows Joined, and so comes after every Left of that tick.
+type ready struct{ client components.ClientID }
+
+func (k *Keeper) joined(character ecs.Entity, joined ready) {
+	s := k.byClient[joined.client]
+	if s == nil {
+		// These fail only if it has left, or has no character.
+		_ = k.server.Despawn(character)
+		_ = k.server.Disconnect(joined.client, superseded)
+		return
+	}
+	arrived := Arrived{Player: s.Player, Client: joined.client, Back: s.hasJoined, Restored: s.saved != nil}
+	if s.hasJoined {
+		character = k.characterOf(s)
+		if k.server.Possess(joined.client, character) != nil {
+			character = ecs.Entity{} // it had none, or the game has despawned it
+		}
+		delete(k.byClient, s.client)
+		_ = k.server.Disconnect(s.client, superseded) // there may be none
+	}
+	s.client = joined.client
+	s.applicant = 0
+	s.hasJoined = true
+	s.joinedAt = k.now
+	if s.saved != nil {
+		if err := s.saved.Restore(character); err != nil {
+			_ = k.server.Disconnect(joined.client, err.Error())
+			return
+		}
+		s.saved = nil
+	}
+	if s.sent != nil {
+		_ = systems.SendToClient(k.server, s.client, *s.sent)
+		return
+	}
+	token := s.key
+	if s.isGuest && len(token)+len(s.Data) < maxToken {
+		token += " " + strings.ToValidUTF8(s.Data, "\ufffd") // with which it starts afresh, if it comes too late
+	}
+	_ = systems.SendToClient(k.server, s.client, message.Pass{Token: token})
+	ecs.Emit(k.app, character, arrived)
+}
+
+func (k *Keeper) left(character ecs.Entity, left systems.Left) {
+	s := k.byClient[left.Client]
+	if s == nil {
+		return
+	}
+	delete(k.byClient, left.Client)
+	if left.Client == s.applicant {
+		s.applicant = 0 // it joined and left in one tick, and has taken nothing
+		return
+	}
+	s.client, s.character = 0, character
+	if s.sent != nil {
+		return
+	}
+	wait := k.Grace
+	saidGoodbye := left.Reason == session.Goodbye
+	if saidGoodbye {
+		wait = 0
+	}
+	mayLackPass := k.byToken[s.ticket] == s && !saidGoodbye
+	if s.applicant != 0 || mayLackPass {
+		wait = max(wait, k.handshakeTime())
+	}
+	wasPutOut := strings.HasPrefix(left.Reason, "disconnected: ") // by Server.Disconnect
+	if wait == 0 || wasPutOut {
+		k.end(s)
+		return
+	}
+	_ = k.server.Release(character) // a spectator has none
+	s.deadline = k.now + wait
+	// Joining and dropping must not fill the world.
+	const usualLimit = 1024
+	if k.Away() > cmp.Or(k.server.Limits.Clients, usualLimit) {
+		k.end(k.stays[slices.IndexFunc(k.stays, (*stay).isAway)])
+	}
+}
