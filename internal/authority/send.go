@@ -61,7 +61,7 @@ func (s *Seat) sendControl(w *Worker) {
 	if c != nil {
 		r := c.bind(w)
 		// Its first move will arrive a round trip from now.
-		r.SkipWorldTo(w.Tick.Time() + min(s.Link.Stats.RTT, maxHold).Truncate(wire.Unit))
+		r.WaitUntil(w.Tick.Time() + min(s.Link.Stats.RTT, maxHold).Truncate(wire.Unit))
 		r.Clock.Meeting.Set = 0
 		control.Entity = uint32(c.ID)
 		control.Kind = c.Kind.Kind

@@ -34,6 +34,9 @@ type Solver struct {
 	// AnyClose is set by Meet if the next set could put somebody against the self.
 	AnyClose bool
 
+	// coasted says that the self is in the air, and has made its deck's share of the move.
+	coasted bool
+
 	search world.Search
 	near   []components.Other
 	// touches are those who are touched as the move begins.
@@ -47,6 +50,16 @@ type pressing struct {
 	pace float64
 	// blocker is its index in Motor.Others.
 	blocker int
+	// deck is the velocity of what carries the other.
+	deck vec
+}
+
+// relative returns a velocity of the self's as the other's deck sees it. A rider's is so already.
+func (p *pressing) relative(state *components.Movement) vec {
+	if state.Deck != 0 {
+		return geom.From(state.Velocity)
+	}
+	return geom.From(state.Velocity).Sub(p.deck)
 }
 
 // Clear leaves nobody in the motor's way.
@@ -70,6 +83,10 @@ func (s *Solver) Meet() (memory Memory) {
 	if s.widen == nil {
 		s.widen = s.widenTo
 	}
+	if s.coasted = s.isAmongRiders(); s.coasted {
+		m.CoastEarly()
+		s.Position = geom.From(s.State.Position)
+	}
 	radius := float64(flatLen(geom.From(m.State.Velocity))*m.Seconds) + touchMargin
 	s.AnyClose = false
 	shove := s.gather(-1, radius)
@@ -88,6 +105,27 @@ func (s *Solver) Meet() (memory Memory) {
 	}
 	m.Cover.Widen = s.widen
 	return memory
+}
+
+// isAmongRiders reports whether the self is in the air off a deck, near a blocker whom a deck carries.
+func (s *Solver) isAmongRiders() bool {
+	inherited := flatLen(geom.From(s.State.Inherited))
+	if inherited == 0 {
+		return false
+	}
+	near := float64(inherited*s.Motor.Seconds) + closeBy
+	return slices.ContainsFunc(s.Within(near), func(c *world.Character) bool {
+		course := c.CourseTo(s.Level, s.Time)
+		return c.ID != s.ID && c.BlockedBy(s.Settings) && s.deckOf(c) != 0 && flatLen(course.End().Sub(s.Position)) < near
+	})
+}
+
+// deckOf returns the deck that carries another, if the move has that.
+func (s *Solver) deckOf(c *world.Character) uint16 {
+	if c.Space.Deck == 0 || !s.Level.IsOn(int(c.Space.Deck)-1, s.Time, s.Motor.Switches) {
+		return 0
+	}
+	return c.Space.Deck
 }
 
 // Earlier returns a character as the move before had it, if that was another sample.
@@ -118,12 +156,13 @@ func (s *Solver) gather(from, to float64) (carried vec) {
 		if reach := to + own + c.Capsule.Radius; !met.touching && met.Apart.FlatDot(met.Apart) > reach*reach {
 			continue
 		}
-		blocker := motor.Blocker{Position: s.Position.Add(met.Apart), Capsule: c.Capsule, ID: c.ID, Standable: c.Standable}
+		blocker := motor.Blocker{Position: s.Position.Add(met.Apart), Capsule: c.Capsule, ID: c.ID, Deck: s.deckOf(c), Standable: c.Standable}
 		switch {
 		case from >= 0:
 		case c.Standable && s.standsOn(&blocker, &met, &carried):
 		case met.touching:
-			s.touches = append(s.touches, pressing{Met: met, blocker: len(m.Others)})
+			deck := s.Level.Pose(int(blocker.Deck)-1, s.Time).VelocityAt(s.State.Position)
+			s.touches = append(s.touches, pressing{Met: met, blocker: len(m.Others), deck: geom.From(deck)})
 		}
 		m.Others = append(m.Others, blocker)
 	}
@@ -144,15 +183,15 @@ func (s *Solver) widenTo(radius float64) {
 // standsOn reports whether the self was on a head as the move began, and sets how far that carries it.
 func (s *Solver) standsOn(blocker *motor.Blocker, met *Met, carried *vec) bool {
 	before := cmp.Or(s.Before.Find(met.ID), met.Character)
-	then := s.Self
-	then.Time = s.Motor.From
-	course := before.CourseTo(s.Level, then.Time)
-	if before.Space.Deck != 0 {
-		// The deck has not carried the self, which stands on no deck.
-		then.Position = geom.From(s.State.Position)
+	course := before.CourseTo(s.Level, s.Motor.From)
+	if deck := before.Space.Deck; deck != 0 && deck == s.State.Deck || s.coasted {
+		// The deck's share of this move has been made, for the self as for the head.
+		seconds := course.Seconds
+		course = before.CourseTo(s.Level, s.Time)
+		course.Seconds = seconds
 	}
 	was := *blocker
-	was.Position = s.Position.Add(then.follow(before, &course))
+	was.Position = s.Position.Add(s.follow(before, &course))
 	sunk := was.Top() - s.Position.Y
 	if !was.Holds(s.Position, s.State.Capsule.Radius) || before.Teleports != met.Teleports || sunk > s.Settings.StepHeight {
 		return false
@@ -160,6 +199,7 @@ func (s *Solver) standsOn(blocker *motor.Blocker, met *Met, carried *vec) bool {
 	switch {
 	case s.State.Grounded() && sunk > -slop:
 		*carried = blocker.Position.Sub(was.Position)
+		s.State.Deck = blocker.Deck // so that it does not skid when the other boards or leaves
 	case blocker.Top() <= s.Position.Y:
 		return false
 	}
@@ -172,7 +212,7 @@ func (s *Solver) standsOn(blocker *motor.Blocker, met *Met, carried *vec) bool {
 func (s *Solver) press(p *pressing) (shove vec) {
 	m, own, mass := s.Motor, s.Settings, s.mass()
 	stick := vec{X: m.Input.Stick[0], Z: m.Input.Stick[1]}
-	velocity := geom.From(s.State.Velocity)
+	velocity := p.relative(s.State)
 	p.pressed = p.depth > -slop && (p.pressed || stick.Dot(p.side) > 0 || velocity.Dot(p.side) > 0)
 
 	// One who moves away leaves room.
@@ -187,7 +227,7 @@ func (s *Solver) press(p *pressing) (shove vec) {
 	case Outweighs(p.Mass, mass) && away < 0 && p.depth > 0:
 		p.pace = away
 		if gain := float64(away*p.Mass/(p.Mass+mass)) - velocity.Dot(p.side); gain < 0 {
-			s.State.Velocity = velocity.AddScaled(p.side, gain).Vec3()
+			s.State.Velocity = geom.From(s.State.Velocity).AddScaled(p.side, gain).Vec3()
 		}
 		overlap += float64(away * m.Seconds)
 	case Outweighs(mass, p.Mass):
@@ -221,19 +261,18 @@ func (s *Solver) shove(by vec) {
 	}
 }
 
-// KeepPace follows the motor's step, which began at a velocity. The motor takes
+// KeepPace follows the motor's step, which began in a state. The motor takes
 // every blocker to stand still, and stops at one. This gives back the speed at
 // which that one is leaving, so that a follower runs on smoothly.
-func (s *Solver) KeepPace(before vec) {
+func (s *Solver) KeepPace(before *components.Movement) {
 	for i := range s.touches {
 		p := &s.touches[i]
 		apart := s.Motor.Others[p.blocker].Position.Sub(geom.From(s.State.Position))
 		if p.pace <= 0 || flatLen(apart) > p.Reach+slop {
 			continue
 		}
-		velocity := geom.From(s.State.Velocity)
-		if lost := geom.Min(before.Dot(p.side), p.pace) - velocity.Dot(p.side); lost > 0 {
-			s.State.Velocity = velocity.AddScaled(p.side, lost).Vec3()
+		if lost := geom.Min(p.relative(before).Dot(p.side), p.pace) - p.relative(s.State).Dot(p.side); lost > 0 {
+			s.State.Velocity = geom.From(s.State.Velocity).AddScaled(p.side, lost).Vec3()
 		}
 	}
 }

@@ -36,10 +36,10 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "eff9559b0f9f0c4a"
+const pinned = "1d580ea154cc6688"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "008be1f82430fa6a"
+const pinnedPackets = "6b0deb8d58048198"
 
 const moves = 100_000
 

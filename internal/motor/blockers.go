@@ -12,6 +12,8 @@ type Blocker struct {
 	Position geom.Vec
 	Capsule  components.Capsule
 	ID       components.NetID
+	// Deck is the body that carries it, or zero. Touching the one is touching the other.
+	Deck uint16
 	// Standable makes the top of its head a flat floor.
 	Standable bool
 }
@@ -27,6 +29,19 @@ type Cover struct {
 
 // otherCharacter stands for the triangle of a contact with a Blocker. It is never written.
 var otherCharacter geom.Tri
+
+// bodyOf returns the body that a contact moves with, or zero.
+func (m *Motor) bodyOf(hit *geom.Contact) uint16 {
+	if hit.Tri != &otherCharacter {
+		return hit.Tri.Body
+	}
+	for i := range m.Others {
+		if o := &m.Others[i]; uint32(o.ID) == hit.Other {
+			return o.Deck
+		}
+	}
+	return 0
+}
 
 // cover makes Others complete for a character that goes to a point.
 func (m *Motor) cover(point vec) {

@@ -52,7 +52,7 @@ func (m *Motor) addContact(t *touch) {
 func (m *Motor) identify(hit *geom.Contact, t *touch) {
 	t.point = hit.Point
 	t.normal = hit.Normal
-	t.body = hit.Tri.Body
+	t.body = m.bodyOf(hit)
 	if !m.Records {
 		return
 	}
@@ -96,7 +96,10 @@ func (m *Motor) Contacts() []collision.Contact {
 	for i := range m.contacts.count {
 		t := &m.contacts.list[i]
 		m.shown[i] = collision.Contact{
-			Point: t.point.Vec3(), Normal: t.normal.Vec3(), Material: t.material, Body: m.body(t.body), Character: t.character, Floor: t.floor,
+			Point: t.point.Vec3(), Normal: t.normal.Vec3(), Material: t.material, Character: t.character, Floor: t.floor,
+		}
+		if t.character == 0 {
+			m.shown[i].Body = m.body(t.body)
 		}
 	}
 	return m.shown[:m.contacts.count:m.contacts.count]

@@ -80,7 +80,7 @@ func (m *Motor) fall(seconds float64) float64 {
 	left, sliding := 1.0, false
 	for slides := 1; ; slides++ {
 		left = float64(left * (1 - hit.Share))
-		n, surface := hit.Normal, m.bodyVelocity(hit.Tri.Body)
+		n, surface := hit.Normal, m.bodyVelocity(m.bodyOf(&hit))
 		now := f.end.AddScaled(m.vel.Sub(f.end), left)
 		if surface != (vec{}) {
 			frame = surface

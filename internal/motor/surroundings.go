@@ -22,6 +22,8 @@ type surroundings struct {
 	valid, whole bool
 	// only, if not zero, hides all but one body. without hides one. Either hides other characters.
 	only, without uint16
+	// withoutAll makes without hide every body.
+	withoutAll bool
 
 	// byMaterial and byBody say that some triangles may be passed or one-way, for that reason.
 	byMaterial, byBody bool

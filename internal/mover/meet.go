@@ -4,7 +4,6 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/catalog"
-	"github.com/surefoot-go/surefoot/internal/geom"
 	"github.com/surefoot-go/surefoot/internal/world"
 )
 
@@ -38,9 +37,9 @@ func (r *Runner) StepMotor() {
 		r.Motor.Step()
 		return
 	}
-	before := geom.From(r.State.Velocity)
+	before := *r.State
 	r.Motor.Step()
-	r.Solver.KeepPace(before)
+	r.Solver.KeepPace(&before)
 }
 
 // Contacts returns the motor's, which are of the last move during an instant.

@@ -209,6 +209,14 @@ func (r *Runner) SkipWorldTo(t time.Duration) {
 	r.Clock.World = t
 }
 
+// WaitUntil is SkipWorldTo for a character that the server holds still. One in the air stays over its deck too.
+func (r *Runner) WaitUntil(t time.Duration) {
+	if t > r.Clock.World && r.State.Inherited != (mgl64.Vec3{}) {
+		r.Motor.Coast((t - r.Clock.World).Seconds())
+	}
+	r.SkipWorldTo(t)
+}
+
 // SkewFor returns the skew lane that brings a world time back to the server's,
 // by 1% for each 20 ms that it leads or lags.
 func SkewFor(lead time.Duration) uint32 {

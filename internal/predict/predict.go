@@ -41,11 +41,21 @@ func (o *Owner) TakeTime(dt time.Duration, throttled bool) time.Duration {
 	}
 	o.remainder += min(dt, mover.MaxFrame)
 	taken := o.remainder.Truncate(wire.Unit)
-	if taken < o.shortestMove(throttled) {
+	if taken < o.shortestMove(throttled) || o.awaitsDeck() {
 		return 0
 	}
 	o.remainder -= taken
 	return taken
+}
+
+// awaitsDeck holds back the first move of a character that starts on scenery until a
+// snapshot has that. Otherwise it would fall, and a ship would sail on without it.
+func (o *Owner) awaitsDeck() bool {
+	if newest(o.saved()).Number > 0 || o.remainder >= mover.MaxFrame {
+		return false
+	}
+	deck := o.runner.Store.Movement(o.Entity).Deck
+	return o.runner.World.IsPiece(deck) && o.sets.Newest().Pieces.Body(int(deck)-1) == nil
 }
 
 func (o *Owner) shortestMove(throttled bool) time.Duration {

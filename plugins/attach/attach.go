@@ -35,6 +35,8 @@ type State struct {
 	// found says that a move has known of the carrier, whose count was then teleports.
 	found     bool
 	teleports uint8
+	// carried is the carrier's velocity, which one who leaves keeps as it would a deck's.
+	carried mgl64.Vec3
 }
 
 // These events reach the owner, the server and proxies.
@@ -122,12 +124,16 @@ func (h Rider) Dismount(m *systems.Move) {
 		return
 	}
 	r.dismounted.Emit(m, Dismounted{s.Carrier})
-	*s = State{}
-	r.sense.Ride(m, 0)
 	if m.State.Mode == r.mode.ID() {
+		if m.State.ThrownLeft > 0 {
+			m.State.Velocity = m.State.Velocity.Add(s.carried)
+		}
 		m.State.Mode = components.Falling
 		m.State.ThrownLeft = 0
+		m.State.Inherited = s.carried
 	}
+	*s = State{}
+	r.sense.Ride(m, 0)
 }
 
 func (r *rules) hold(m *systems.Move) {
@@ -167,6 +173,7 @@ func (r *rules) follow(m *systems.Move, s *State, carrier *components.Other) {
 	rest := seat.Sub(m.State.Position).Sub(carried)
 	m.Shift(exact.AddScaled(carried, exact.Normalize(rest), min(exact.Len(rest), exact.Mul(catchUp, m.Seconds))))
 	m.State.Velocity = carrier.Velocity
+	s.carried = carrier.Velocity
 	s.found = true
 	s.teleports = carrier.Teleports
 	if exact.Distance(m.State.Position, seat) < strayDistance || exact.Distance(m.State.Position, carrier.Position) < strayDistance {
