@@ -10,7 +10,7 @@ import (
 )
 
 // Tunable is the plugin that lets Tune and TuneKind change other plugins' figures
-// during play. List it in the app, and in each Kind that needs it. It adds 321
+// during play. List it in the app, and in each Kind that needs it. It adds 323
 // bytes to a character's predicted state.
 type Tunable struct{}
 
@@ -19,7 +19,7 @@ func (Tunable) Build(app *ecs.App) error {
 	set, state := coreOf(app).kinds, Predicted[kinds.Tuning](app)
 	state.state.Lasting = true
 	Attach[kinds.Intended](app)
-	return Effect(app, func(m *Move, change kinds.Change) { set.List[m.runner.Catalog.Kind].Apply(state.Of(m), &change) })
+	return Effect(app, func(m *Move, change kinds.Change) { set.List[m.runner.Catalog.Kind].Deliver(state.Of(m), change) })
 }
 
 // Tune changes the figures of plugin P for one character, until its kind changes.
@@ -33,7 +33,7 @@ func Tune[P any](app *ecs.App, e ecs.Entity, delivery Delivery, edit func(plugin
 	}
 	n, err := c.server.character(e)
 	if err == nil {
-		err = kinds.Tune(c.kinds, e, n.Kind, edit, func(change kinds.Change) error { return apply(app, e, &change, delivery) })
+		err = kinds.Tune(c.kinds, e, n.Kind, delivery.acknowledged, edit, func(change kinds.Change) error { return apply(app, e, &change, delivery) })
 	}
 	if err != nil {
 		return fmt.Errorf("tuning %s: %w", reflect.TypeFor[P](), err)

@@ -2,14 +2,17 @@ package systems_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"runtime"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/kinds"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
 	"github.com/surefoot-go/surefoot/systems"
@@ -45,6 +48,72 @@ func TestTuningOneCharacter(t *testing.T) {
 			assert.InDelta(t, 7.5, late.topSpeed(), 1e-6)
 			assert.Equal(t, fuel{50}, *own[fuel](late))
 			late.restsInAgreement(0)
+		})
+	}
+}
+
+// dials shows its figures in predicted state.
+type (
+	dials   struct{ Figures [20]float64 }
+	reading dials
+)
+
+func (d dials) Build(app *ecs.App) error {
+	state := systems.Predicted[reading](app)
+	return systems.OnMove(app, systems.Abilities, "dials", func(m *systems.Move) { *state.Of(m) = reading(d) })
+}
+
+func TestTheLastTuningWinsWhateverTheDeliveries(t *testing.T) {
+	for name, immediateShare := range map[string]float64{"acknowledged": 0, "mixed": 0.3, "immediate": 1} {
+		t.Run(name, func(t *testing.T) {
+			g := newClassGame(t, 1, dials{}, systems.Tunable{})
+			p := g.joinKind("")
+			random := rand.New(rand.NewPCG(1, 0))
+			var want dials
+			immediates := 0
+			for range 30 {
+				for range 4 {
+					delivery := systems.Acknowledged()
+					if random.Float64() < immediateShare {
+						delivery = systems.Immediate()
+						immediates++
+					}
+					// So few values often repeat an edit, or take one back.
+					at, value := random.IntN(2), float64(random.IntN(3))
+					require.NoError(t, systems.Tune(g.App, p.OnServer(), delivery, func(d *dials) {
+						assert.Equal(t, want, *d)
+						d.Figures[at] = value
+					}))
+					want.Figures[at] = value
+					g.run(time.Duration(random.IntN(3)) * 30 * ms)
+				}
+				g.run(second)
+				require.Equal(t, reading(want), *onServer[reading](p))
+				require.Equal(t, reading(want), *own[reading](p))
+			}
+			p.restsInAgreement(immediates)
+		})
+	}
+}
+
+func TestAnImmediateTuningBringsEarlierOnesWithIt(t *testing.T) {
+	for name, last := range map[string]float64{"a new figure": 2, "the figure on its way": 1} {
+		t.Run(name, func(t *testing.T) {
+			g := newClassGame(t, 1, dials{}, systems.Tunable{})
+			p := g.joinKind("")
+			var want dials
+			// These are more figures than one effect holds.
+			for i := range want.Figures {
+				want.Figures[i] = 1
+				require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), func(d *dials) { *d = want }))
+			}
+			want.Figures[0] = last
+			require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Immediate(), func(d *dials) { *d = want }))
+			for range 20 {
+				g.run(50 * ms)
+				require.Equal(t, reading(want), *onServer[reading](p))
+			}
+			p.restsInAgreement(1)
 		})
 	}
 }
@@ -153,11 +222,13 @@ func TestAPluginIsNotBuiltWhileAWorkerRunsAStep(t *testing.T) {
 		_, err := server.Spawn(vec{}, 0)
 		require.NoError(t, err)
 	}
-	// The second change overtakes the first, which makes a tuning that only the move comes upon.
+	// Each tuning's program is dropped before the change arrives, so that a move has to build it.
+	set := ecs.Resource[kinds.Set[systems.Move]](g.App)
 	for i := range 10 {
 		figure := float64(i + 1)
-		require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), func(s *sharing) { s.Speed = figure }))
-		require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Immediate(), func(s *sharing) { s.Boost = figure }))
+		require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), func(s *sharing) { s.Boost = figure }))
+		set.Age(time.Minute)
+		set.Age(time.Minute)
 		g.run(second / 2)
 		assert.Equal(t, figure, ecs.Get[fuel](g.App, p.OnServer()).Left)
 	}

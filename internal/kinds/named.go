@@ -34,7 +34,7 @@ func (k *Kind[M]) FromNames(named map[string]float64) (t Tuning, left []string) 
 		change := Change{Count: 1}
 		change.Figures[0] = uint16(id)
 		change.Values[0] = named[name]
-		if id < 0 || !k.Apply(&t, &change) {
+		if id < 0 || !k.apply(&t, &change) {
 			left = append(left, name)
 		}
 	}

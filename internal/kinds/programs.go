@@ -24,13 +24,15 @@ func (s *Set[M]) tunedProgram(k *Kind[M], t *Tuning) (*mover.Program[M], error) 
 	if t.Count == 0 {
 		return k.Program, nil
 	}
-	if kept := k.tuned[*t]; kept != nil {
+	key := *t
+	key.Number = 0 // the same figures share a program, however they came about
+	if kept := k.tuned[key]; kept != nil {
 		if kept.isIdle.Load() {
 			kept.isIdle.Store(false)
 		}
 		return kept.program, nil
 	}
-	return s.buildAlone(k, *t)
+	return s.buildAlone(k, key)
 }
 
 // buildAlone is apart from tunedProgram, so that only a build allocates its closure.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/catalog"
+	"github.com/surefoot-go/surefoot/internal/wire"
 )
 
 const (
@@ -24,7 +25,9 @@ const (
 type Tuning struct {
 	Values  [maxTuned]float64
 	Figures [maxTuned]uint16
-	Count   uint8
+	// Number is that of the newest change that it includes.
+	Number uint16
+	Count  uint8
 }
 
 // Intended is a character's tuning on the server once every change on its way has run.
@@ -34,11 +37,21 @@ type Intended struct{ Tuning Tuning }
 type Change struct {
 	Values  [maxChanged]float64
 	Figures [maxChanged]uint16
-	Count   uint8
+	// Number counts a character's changes in the order of the calls, and wraps.
+	Number uint16
+	Count  uint8
 }
 
-// Apply makes a change to a tuning. It reports false if a figure did not fit.
-func (k *Kind[M]) Apply(t *Tuning, change *Change) (fitted bool) {
+// Deliver makes a change that has arrived, unless a newer one has overtaken it.
+func (k *Kind[M]) Deliver(t *Tuning, change Change) {
+	if !wire.Later(t.Number, change.Number) {
+		k.apply(t, &change)
+		t.Number = change.Number
+	}
+}
+
+// apply makes a change to a tuning. It reports false if a figure did not fit.
+func (k *Kind[M]) apply(t *Tuning, change *Change) (fitted bool) {
 	fitted = true
 	for i := range min(change.Count, maxChanged) {
 		id, value := change.Figures[i], change.Values[i]
@@ -93,7 +106,7 @@ func plan[P, M any](s *Set[M], k *Kind[M], t Tuning, edit func(*P)) (Change, Tun
 		change.Values[change.Count] = value
 		change.Count++
 	}
-	if !k.Apply(&t, &change) {
+	if !k.apply(&t, &change) {
 		return change, t, fmt.Errorf("a character can have %d tuned figures at most", maxTuned)
 	}
 	if lost := firstDifference(k.pluginWith(name, &t), after); lost != "" {
@@ -163,17 +176,29 @@ func (k *Kind[M]) findFigures() {
 }
 
 // Tune makes an edit to one character's tuning, and has send deliver the change.
-func Tune[P, M any](s *Set[M], e ecs.Entity, kind *catalog.Catalog, edit func(*P), send func(Change) error) error {
+// One that is not acknowledged brings with it those still on their way, since the
+// edit was given their figures and Build has vetted only the whole.
+func Tune[P, M any](s *Set[M], e ecs.Entity, kind *catalog.Catalog, acknowledged bool, edit func(*P), send func(Change) error) error {
 	var before Tuning
 	if intended := ecs.Get[Intended](s.app, e); intended != nil {
 		before = intended.Tuning
 	}
 	change, after, err := plan(s, s.List[kind.Kind], before, edit)
-	if err != nil || change.Count == 0 {
+	if err != nil {
 		return err
 	}
+	overtakes := !acknowledged && ecs.Get[Tuning](s.app, e).Number != before.Number
+	if change.Count == 0 && !overtakes {
+		return nil
+	}
+	after.Number++
+	change.Number = after.Number
 	if err := send(change); err != nil {
 		return err
+	}
+	if overtakes {
+		// They may not fit one effect. The correction that send has asked for carries them.
+		*ecs.Get[Tuning](s.app, e) = after
 	}
 	ecs.Get[Intended](s.app, e).Tuning = after
 	return nil
