@@ -29,6 +29,7 @@ type registry struct {
 	ruled    []*kind
 	onServer bool
 	permits  arche.ID
+	counters counters
 
 	poolSize  int
 	wantsPool bool

@@ -69,8 +69,9 @@ func (r *registry) restore(c *save.Copy, list []savedInstance) {
 			instance.Held = saved.Held
 		} else {
 			// The numbers that the server issues count from this match's, so these are numbered as a step's.
-			state.predicted++
-			instance.Number = state.predicted%byStep | byStep
+			counter := state.stepCounter(c.Time)
+			*counter++
+			instance.Number = *counter%byStep | byStep
 			instance.Level = uint8(min(max(int(saved.Level), 1), k.top()))
 			instance.Duration = restoredTicks(saved.Duration)
 		}

@@ -27,7 +27,7 @@ type (
 
 // issued is the server's count of a character's instances. It runs ahead of
 // State.applied while one is on its way to the owner.
-type issued struct{ number, count uint16 }
+type issued struct{ count uint16 }
 
 func (r *registry) addEffects() error {
 	systems.Attach[issued](r.app)
@@ -93,11 +93,10 @@ func (r *registry) issue(e ecs.Entity, instance slot, duration time.Duration, de
 	if duration < time.Microsecond {
 		return Handle{}, fmt.Errorf("modifier %q cannot last %v: multiply it by a unit, such as time.Second", k.Name, duration)
 	}
-	var next issued
-	if book := ecs.Get[issued](r.app, e); book != nil {
-		next = issued{book.number, book.count + 1}
-		instance.Number = r.unusedNumber(e, k, &next.number, 0)
-	} else if r.onServer && ecs.Get[components.Movement](r.app, e) != nil {
+	counter := r.counters.byEntity[e]
+	if ecs.Get[issued](r.app, e) != nil {
+		instance.Number = r.unusedNumber(e, k, &counter, 0)
+	} else if r.lacksModifiers(e) {
 		return Handle{}, fmt.Errorf("modifier %q: %w", k.Name, errNoModifiers)
 	}
 	if r.pool != nil {
@@ -108,11 +107,17 @@ func (r *registry) issue(e ecs.Entity, instance slot, duration time.Duration, de
 	if err != nil {
 		return Handle{}, fmt.Errorf("modifier %q: %w", k.Name, err)
 	}
-	ecs.Set(r.app, e, next)
+	ecs.Get[issued](r.app, e).count++
+	r.counters.set(r.app, e, counter)
 	return Handle{systems.IDOf(r.app, e), k.id, instance.Number}, nil
 }
 
 var errNoModifiers = errors.New("the entity is not a character with modifier.Plugin")
+
+// lacksModifiers reports whether the server has the entity as a character of a kind without them.
+func (r *registry) lacksModifiers(e ecs.Entity) bool {
+	return r.onServer && ecs.Get[issued](r.app, e) == nil && ecs.Get[components.Movement](r.app, e) != nil
+}
 
 // Remove has the server end one instance. One that has ended already, or whose
 // character is gone, is no error.
@@ -120,7 +125,7 @@ func Remove(app *ecs.App, instance Handle, delivery systems.Delivery) error {
 	r := ecs.Resource[registry](app)
 	k := r.byID[instance.kind]
 	e, alive := systems.Find(app, instance.character)
-	if k == nil || !alive {
+	if k == nil || !alive || r.lacksModifiers(e) {
 		return nil
 	}
 	return k.blame(r.end(e, selection{Kind: k.index, Number: instance.number, Scope: justOne}, delivery))
@@ -154,12 +159,11 @@ func Cleanse(app *ecs.App, e ecs.Entity, delivery systems.Delivery, tags ...stri
 }
 
 func (r *registry) end(e ecs.Entity, which selection, delivery systems.Delivery) error {
-	book := ecs.Get[issued](r.app, e)
-	if book == nil && r.onServer && ecs.Get[components.Movement](r.app, e) != nil {
+	if r.lacksModifiers(e) {
 		return errNoModifiers
 	}
-	if book != nil && which.Scope == allSoFar {
-		which.Number = book.number % byStep
+	if which.Scope == allSoFar {
+		which.Number = r.counters.byEntity[e] % byStep
 	}
 	err := r.send(e, which, delivery)
 	// An immediate removal overtakes an instance that is still on its way. A

@@ -74,7 +74,7 @@ func (s Stack) AddWith(m *systems.Move, options Options) (Handle, error) {
 
 func (s Stack) add(m *systems.Move, instance slot) Handle {
 	r := s.registry
-	instance.Number = r.unusedNumber(m.Entity, s.kind, &r.state.Of(m).predicted, byStep)
+	instance.Number = r.unusedNumber(m.Entity, s.kind, r.state.Of(m).stepCounter(m.Time), byStep)
 	if !r.store.add(m, s.kind, instance) {
 		return Handle{}
 	}

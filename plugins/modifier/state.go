@@ -27,7 +27,7 @@ type State struct {
 	// active has a bit for each stack, or each slot of a pool, with anything in
 	// it, so that an idle move reads none.
 	active uint64 `save:"-"`
-	// predicted and applied count the instances that steps and the server have added.
+	// predicted numbers the instances that steps add, and applied counts those that the server has.
 	predicted, applied uint16 `save:"-"`
 	// Knockbacks counts the character's knockbacks, and wraps.
 	Knockbacks uint8
