@@ -54,7 +54,8 @@ func KindOf(app *ecs.App, e ecs.Entity) string {
 
 // SetKind changes a character's kind. It takes the new kind's Settings and tuning,
 // and keeps the rest of the state that both kinds have. As after a respawn, its
-// owner's moves in flight are dropped, and the owner hears Possessed.
+// owner's moves in flight are dropped, and the owner hears Possessed. No event tells
+// the server or proxies, nor of a modifier or a ride that ends with it: poll those.
 func (s *Server) SetKind(e ecs.Entity, kind string) error {
 	n, err := s.character(e)
 	if err = cmp.Or(err, s.readyToAdd()); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/net/simlink"
+	"github.com/surefoot-go/surefoot/plugins/attach"
 	"github.com/surefoot-go/surefoot/plugins/clientauth"
 	"github.com/surefoot-go/surefoot/plugins/forced"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
@@ -148,6 +149,35 @@ func TestAKindCanBeChangedInPlay(t *testing.T) {
 	assert.Empty(t, *despawned)
 	assert.Less(t, largest(*steps), 0.3)
 	assert.Zero(t, p.Client.Stats().Malformed+viewer.Client.Stats().Malformed+p.serverStats().Malformed)
+}
+
+func TestWhatAChangeOfKindEndsCanBePolledEverywhere(t *testing.T) {
+	plugins := []ecs.Plugin{modifier.Plugin{}, attach.Plugin{}}
+	g := newClassGame(t, 1, systems.Kind{Name: "hero", Plugins: plugins}, systems.Kind{Name: "sheep"})
+	p, carrier := g.joinKind(""), g.joinKind("")
+	e := p.OnServer()
+	_, err := modifier.Slow.Apply(g.App, e, 1, modifier.UntilRemoved, systems.Acknowledged())
+	require.NoError(t, err)
+	require.NoError(t, attach.Mount(g.App, e, carrier.OnServer(), vec{1, 1, 0}, systems.Acknowledged()))
+	g.run(second)
+	worlds := map[*ecs.App]ecs.Entity{g.App: e, p.App: p.Character(), carrier.App: carrier.Sees(e)}
+	for app := range worlds {
+		ecs.On(app, func(ecs.Entity, modifier.Removed) { t.Error("heard Removed") })
+		ecs.On(app, func(ecs.Entity, attach.Dismounted) { t.Error("heard Dismounted") })
+	}
+	for _, next := range []struct {
+		kind  string
+		lasts bool
+	}{{"hero", true}, {"sheep", false}, {"hero", false}} {
+		require.NoError(t, g.Server.SetKind(e, next.kind))
+		g.run(second)
+		for app, e := range worlds {
+			_, _, rides := attach.CarrierOf(app, e)
+			assert.Equal(t, next.kind, systems.KindOf(app, e))
+			assert.Equal(t, next.lasts, rides, next.kind)
+			assert.Equal(t, next.lasts, modifier.Slow.Level(app, e) > 0, next.kind)
+		}
+	}
 }
 
 func TestAMonsterPaysNothingForTheHeroesPlugins(t *testing.T) {

@@ -57,7 +57,8 @@
 //
 // A higher request than Kind.Allow permits is lowered from its first move on the server, and costs
 // one correction. A rule that reads only predicted state need cost none: give your plugin its own
-// input, and call Stack.Hold from its step. A respawn ends every instance, with no events.
+// input, and call Stack.Hold from its step. A respawn ends every instance, with no events, and so
+// does a change to a kind of character without modifiers: [Kind.Level] then reads zero everywhere.
 //
 // # Size and cost
 //
