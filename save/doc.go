@@ -37,7 +37,7 @@
 //
 // The object's keys are Kind, Tuning, Mode, Deck, Fields and Parts. Fields has an
 // object for each type, with a number or bool for each path, such as "Position[0]".
-// It leaves out an array's element that is zero, as its default is.
+// An array's zeros are left out but for its last element, which gives its length.
 //
 // The checksum finds accidents. A save that passes through a player's hands must
 // be signed, as in a ticket.

@@ -34,18 +34,22 @@ const (
 type shape struct {
 	name   string
 	layout *schema.Layout
-	// treatments has one for each of the layout's fields.
+	// treatments and elements have one for each of the layout's fields.
 	treatments []treatment
+	elements   []element
+	extents    extents
 }
 
 func newShape(layout *schema.Layout) (*shape, error) {
-	s := &shape{name: layout.Name, layout: layout}
+	s := &shape{name: layout.Name, layout: layout, extents: extents{}}
 	for i := range layout.Fields {
 		how, err := treatmentOf(layout.Type, &layout.Fields[i])
 		if err != nil {
 			return nil, fmt.Errorf("%s.%s: %w", layout.Name, layout.Fields[i].Path, err)
 		}
 		s.treatments = append(s.treatments, how)
+		s.elements = append(s.elements, elementAt(layout.Fields[i].Path))
+		s.extents.add(s.elements[i])
 	}
 	return s, nil
 }
@@ -104,9 +108,11 @@ func (s *shape) write(c *Copy, value, defaults reflect.Value) (fields, error) {
 	for i, how := range s.treatments {
 		field := &s.layout.Fields[i]
 		bits := field.Bits(packed)
-		isSpare := bits == 0 && strings.Contains(field.Path, "[")
+		isLast := slices.Equal(s.elements[i].indices, s.extents[s.elements[i].pattern])
 		switch {
-		case how == skipped, (how == ifChanged || isSpare) && !field.Differs(packed, usual):
+		case how == skipped, how == ifChanged && !field.Differs(packed, usual):
+			continue
+		case how != ifChanged && bits == 0 && !isLast: // the array's last element implies it
 			continue
 		case how == worldTime && bits == 0:
 			written[field.Path] = json.RawMessage(never)
@@ -133,11 +139,21 @@ const (
 // read sets a value from saved fields, and notes those that it cannot take.
 func (s *shape) read(c *Copy, value reflect.Value, saved fields) {
 	packed, unread := s.pack(value), maps.Clone(saved)
+	had := extents{}
+	for path := range saved {
+		had.add(elementAt(path))
+	}
 	for i, how := range s.treatments {
 		field := &s.layout.Fields[i]
 		text, found := saved[field.Path]
 		delete(unread, field.Path)
-		if !found || how == skipped {
+		if how == skipped {
+			continue
+		}
+		if !found {
+			if how != ifChanged && had.covers(s.elements[i]) {
+				field.SetBits(packed, 0)
+			}
 			continue
 		}
 		bits, fits := parseBits(field, string(text))
@@ -158,8 +174,15 @@ func (s *shape) read(c *Copy, value reflect.Value, saved fields) {
 	}
 	s.layout.Unpack(value.UnsafePointer(), packed)
 	for _, path := range slices.Sorted(maps.Keys(unread)) {
-		c.Lacks("field " + s.name + "." + path)
+		if !isEmptyElement(path, string(unread[path])) {
+			c.Lacks("field " + s.name + "." + path)
+		}
 	}
+}
+
+// isEmptyElement reports whether a saved field only marks the end of an array, which may then shrink with no loss.
+func isEmptyElement(path, text string) bool {
+	return strings.Contains(path, "[") && (text == "0" || text == "false")
 }
 
 func isSigned(field *schema.Field) bool {

@@ -148,6 +148,37 @@ func TestFieldsGoByName(t *testing.T) {
 	assert.Equal(t, []string{"room for -9223372036854775808 in save_test.mana.Big (int16)", "field save_test.mana.Gone"}, missing)
 }
 
+func TestZerosInAnArrayDoNotTakeALaterDefault(t *testing.T) {
+	var data []byte
+	{
+		type slot struct{ Ammo [2]int32 }
+		type bag struct {
+			Slots [2]slot
+			Keys  [500]bool
+			Due   [2]time.Duration `save:"time"`
+		}
+		here := start(t, predicted(bag{}))
+		e := here.spawn("", mgl64.Vec3{})
+		ecs.Get[bag](here.app, e).Slots[0].Ammo[1] = 1
+		data = here.save(e)
+		assert.Less(t, len(data), 400, "an empty array takes little room")
+	}
+	type slot struct {
+		Ammo [3]int32
+		Wear int8
+	}
+	type bag struct {
+		Slots [3]slot
+		Keys  [2]bool
+		Due   [2]time.Duration `save:"time"`
+	}
+	full := slot{Ammo: [3]int32{30, 30, 30}, Wear: 5}
+	there := start(t, predicted(bag{Slots: [3]slot{full, full, full}, Keys: [2]bool{true, true}, Due: [2]time.Duration{1, 1}}))
+	there.run(time.Second)
+	want := bag{Slots: [3]slot{{Ammo: [3]int32{0, 1, 30}, Wear: 5}, {Ammo: [3]int32{0, 0, 30}, Wear: 5}, full}}
+	assert.Equal(t, want, *ecs.Get[bag](there.app, there.load(data)), "only what is new has its default")
+}
+
 func TestStateThatRefersToTheMatch(t *testing.T) {
 	type memory struct {
 		Self, Other components.NetID
