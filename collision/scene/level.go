@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -20,12 +19,15 @@ type builder struct {
 	*Scene
 	judge *judge
 	level collision.Level
-	solid collision.Geometry
+	// ground is all that belongs to no platform.
+	ground    frame
+	platforms []*frame
+	// frames has the one that each object's children are in.
+	frames map[node]*frame
 	// triangles counts the bodies' too.
-	triangles int
-	names     map[string]bool
-	// objects has each by its ID and by its name.
-	objects map[string]*Object
+	triangles    int
+	names        map[string]bool
+	byID, byName map[string]*Object
 }
 
 // Level builds a valid level. A body or a zone has its object's name, or else its
@@ -36,14 +38,12 @@ func (s *Scene) Level(rules Rules) (*collision.Level, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{Scene: s, judge: judge, names: map[string]bool{}, objects: map[string]*Object{}}
+	b := &builder{Scene: s, judge: judge, names: map[string]bool{}, frames: map[node]*frame{}, byID: map[string]*Object{}, byName: map[string]*Object{}}
 	for i := range s.Objects {
-		b.objects[s.Objects[i].Name] = &s.Objects[i]
+		b.byName[s.Objects[i].Name] = &s.Objects[i]
+		b.byID[s.Objects[i].ID] = &s.Objects[i]
 	}
-	for i := range s.Objects {
-		b.objects[s.Objects[i].ID] = &s.Objects[i]
-	}
-	if err := b.add(s.Geometry, "", solid); err != nil {
+	if err := b.add(&b.ground, s.Geometry, "", solid); err != nil {
 		return nil, err
 	}
 	for i := range s.Layers {
@@ -54,16 +54,25 @@ func (s *Scene) Level(rules Rules) (*collision.Level, error) {
 	for i := range s.Objects {
 		o := &s.Objects[i]
 		if err := b.addObject(o); err != nil {
-			return nil, fmt.Errorf("object %.80s %.80q: %w", o.ID, cmp.Or(o.Name, o.Class), err)
+			return nil, objectError(o, err)
 		}
 	}
-	if b.level.Solid, err = collision.NewMesh(b.solid); err != nil {
+	for _, f := range b.platforms {
+		if err := b.addBody(f); err != nil {
+			return nil, objectError(f.platform, err)
+		}
+	}
+	if b.level.Solid, err = collision.NewMesh(b.ground.geometry); err != nil {
 		return nil, err
 	}
 	if err := b.level.Validate(); err != nil {
 		return nil, err
 	}
 	return &b.level, nil
+}
+
+func objectError(o *Object, err error) error {
+	return fmt.Errorf("object %.80s %.80q: %w", o.ID, cmp.Or(o.Name, o.Class), err)
 }
 
 func (b *builder) count(triangles int) error {
@@ -73,8 +82,8 @@ func (b *builder) count(triangles int) error {
 	return nil
 }
 
-// add makes triangles part of the static geometry. material is for those that have none.
-func (b *builder) add(g collision.Geometry, material string, as role) error {
+// add makes triangles part of a frame. material is for those that have none.
+func (b *builder) add(to *frame, g collision.Geometry, material string, as role) error {
 	if err := b.count(len(g)); err != nil {
 		return err
 	}
@@ -86,7 +95,7 @@ func (b *builder) add(g collision.Geometry, material string, as role) error {
 				b.level.OneWay = append(b.level.OneWay, t.Material)
 			}
 		}
-		b.solid = append(b.solid, t)
+		to.geometry = append(to.geometry, t)
 	}
 	const maxOneWay = 256
 	if len(b.level.OneWay) > maxOneWay {
@@ -105,11 +114,22 @@ func property(l *Label, name string) Value {
 }
 
 func (b *builder) addObject(o *Object) error {
-	switch v := b.judge.ofObject(o); v.role {
+	v := b.judge.ofObject(o)
+	in, err := b.frameOf(o, v.role)
+	if err != nil {
+		return err
+	}
+	b.frames[nodeOf(&o.Label)] = in
+	if v.role == platform {
+		v.role = solid
+		// Body.OneWay covers a whole platform, and a material one part of it.
+		if in.platform != nil && b.judge.oneWay.within(&o.Label) && !b.judge.oneWay.within(&in.platform.Label) {
+			v.role = oneWay
+		}
+	}
+	switch v.role {
 	case solid, oneWay:
-		return b.add(o.Geometry, property(&o.Label, "material").Text, v.role)
-	case platform:
-		return b.addBody(o)
+		return b.add(in, o.Geometry, property(&o.Label, "material").Text, v.role)
 	case zone, ladder, water:
 		if o.Shape == Point && len(o.Geometry) == 0 && b.judge.first(o.names(), false).role == unpicked && v.role != zone {
 			return nil // a marker in a layer of water or ladders
@@ -118,7 +138,7 @@ func (b *builder) addObject(o *Object) error {
 		if o.Shape == Ellipse && v.role == zone {
 			z.Shape = b.roundShape(o)
 		}
-		return b.addSpace(z, &o.Label, v)
+		return b.addSpace(in, z, &o.Label, v)
 	}
 	return nil
 }
@@ -140,10 +160,10 @@ func (b *builder) name(l *Label, id string) string {
 }
 
 // addSpace adds a zone, a ladder or water.
-func (b *builder) addSpace(z collision.Zone, l *Label, v verdict) error {
+func (b *builder) addSpace(to *frame, z collision.Zone, l *Label, v verdict) error {
 	half := exact.Scale(z.Size, 0.5)
 	if v.role == water {
-		return b.addWater(&z, half)
+		return b.addWater(to, z, half)
 	}
 	z.Tag = v.tag
 	for i := range z.Data {
@@ -152,15 +172,23 @@ func (b *builder) addSpace(z collision.Zone, l *Label, v verdict) error {
 	if v.role == ladder {
 		z.Tag = collision.LadderTag
 		lid := collision.Box(mgl64.Vec3{-half[0], half[1], -half[2]}, half).Turned(z.Yaw).Moved(z.Position)
-		if err := b.add(lid, "", oneWay); err != nil {
+		if err := b.add(to, lid, "", oneWay); err != nil {
 			return err
 		}
+	}
+	return b.addZone(to, z)
+}
+
+func (b *builder) addZone(to *frame, z collision.Zone) error {
+	if to.moves() {
+		z.Path = to.path
+		z.Position = z.Position.Sub(to.path.From)
 	}
 	b.level.Zones = append(b.level.Zones, z)
 	return z.Validate()
 }
 
-func (b *builder) addWater(z *collision.Zone, half mgl64.Vec3) error {
+func (b *builder) addWater(to *frame, z collision.Zone, half mgl64.Vec3) error {
 	// Water is not turned, so it takes the box around the turned one.
 	sin, cos := exact.SinCos(z.Yaw)
 	sin, cos = max(sin, -sin), max(cos, -cos)
@@ -172,56 +200,9 @@ func (b *builder) addWater(z *collision.Zone, half mgl64.Vec3) error {
 	if half[0] == 0 || half[2] == 0 {
 		return errors.New("it is water, and has no area")
 	}
+	if to.moves() { // only a zone can
+		return b.addZone(to, collision.Zone{Name: z.Name, Position: exact.Lerp(water.Min, water.Max, 0.5), Size: water.Max.Sub(water.Min), Water: true})
+	}
 	b.level.Water = append(b.level.Water, water)
 	return nil
-}
-
-func (b *builder) addBody(o *Object) error {
-	if len(o.Geometry) == 0 {
-		return nil // such as the point that a platform goes to
-	}
-	path, err := b.shuttle(o)
-	if err = cmp.Or(err, b.count(len(o.Geometry))); err != nil {
-		return err
-	}
-	body := collision.Body{Name: b.name(&o.Label, o.ID), OneWay: b.judge.oneWay.within(&o.Label)}
-	g := o.Geometry
-	if material := property(&o.Label, "material").Text; material != "" {
-		g = g.WithMaterial(material)
-	}
-	if path.To != path.From || path.Spin != 0 {
-		body.Path = path
-		g = g.Moved(exact.Scale(o.Centre, -1))
-	}
-	body.Mesh, err = collision.NewMesh(g)
-	b.level.Bodies = append(b.level.Bodies, body)
-	return err
-}
-
-func (b *builder) shuttle(o *Object) (collision.Shuttle, error) {
-	const usualSpeed, longest = 2, 1e6
-	var numbers [5]float64
-	for i, name := range [...]string{"dx", "dy", "dz", "spin", "period"} {
-		if text := o.Properties.Get(name).Text; text != "" {
-			var err error
-			if numbers[i], err = strconv.ParseFloat(text, 64); err != nil {
-				return collision.Shuttle{}, fmt.Errorf("its %q is %.40q, want a number", name, text)
-			}
-		}
-	}
-	path := collision.Shuttle{From: o.Centre, To: o.Centre.Add(mgl64.Vec3(numbers[:3])), Spin: numbers[3]}
-	switch to := o.Properties.Get("to"); {
-	case to.Point != nil:
-		path.To = *to.Point
-	case to.Text != "" && b.objects[to.Text] == nil:
-		return path, fmt.Errorf(`its "to" is %.80q, which is no object`, to.Text)
-	case to.Text != "":
-		path.To = b.objects[to.Text].Centre
-	}
-	seconds := cmp.Or(numbers[4], 2*exact.Distance(path.From, path.To)/usualSpeed)
-	if !(seconds >= 0 && seconds <= longest) {
-		return path, fmt.Errorf(`its "period" is %g, want up to %g seconds`, seconds, longest)
-	}
-	path.Period = time.Duration(seconds * float64(time.Second))
-	return path, nil
 }

@@ -25,6 +25,7 @@ type Rules struct {
 	// Platforms are objects that become bodies, one-way if OneWay picks them too. One goes
 	// to and fro as its properties say: "to", a point or an object, or else "dx", "dy" and "dz" in
 	// metres; "period" in seconds, by default for 2 m/s; "spin" in degrees a second. With none it is a door.
+	// A node's children go with it, zones too, unless it has neither a mesh nor motion.
 	Platforms []string
 	// Zones gives the Tag of the zones that each name makes. Their Data is from the
 	// properties "data0" to "data3". An ellipse is a sphere or, from above, a cylinder.

@@ -49,7 +49,7 @@ func (b *builder) addLayer(l *Layer) error {
 			block := cell{t.Column >> blockBits, t.Row >> blockBits}
 			blocks[block] = append(blocks[block], t)
 		default:
-			if err := b.add(t.Geometry.Moved(l.Corner(t)), u.material, u.role); err != nil {
+			if err := b.add(&b.ground, t.Geometry.Moved(l.Corner(t)), u.material, u.role); err != nil {
 				return err
 			}
 		}
@@ -101,7 +101,7 @@ func (b *builder) addBlock(l *Layer, tiles []Tile, uses map[*TileKind]use, as ro
 			g[i].Material = ""
 		}
 	}
-	return b.add(g, "", as)
+	return b.add(&b.ground, g, "", as)
 }
 
 // addSpaces covers the tiles that are zones, ladders or water with boxes, each as tall and then as wide as it can be.
@@ -125,7 +125,7 @@ func (b *builder) addSpaces(l *Layer, left map[cell]Tile, uses map[*TileKind]use
 			Position: exact.Lerp(low, high, 0.5),
 			Size:     mgl64.Vec3{size[0], max(size[1], -size[1]), size[2]},
 		}
-		if err := b.addSpace(z, &tile.Label, v); err != nil {
+		if err := b.addSpace(&b.ground, z, &tile.Label, v); err != nil {
 			return fmt.Errorf("column %d, row %d: %w", first.column, first.row, err)
 		}
 	}

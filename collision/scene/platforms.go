@@ -1,0 +1,101 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/exact"
+)
+
+// frame is what moves as one: a platform with its children, or else the ground.
+type frame struct {
+	platform *Object // nil for the ground
+	path     collision.Shuttle
+	// geometry is where the editor shows it.
+	geometry collision.Geometry
+}
+
+func (f *frame) moves() bool { return f.path.To != f.path.From || f.path.Spin != 0 }
+
+// node is what an object shares with its children's Parent, which is a copy of its label.
+// Siblings may share it too, but an object's children come before its next sibling.
+type node struct {
+	name   string
+	parent *Label
+}
+
+func nodeOf(l *Label) node { return node{l.Name, l.Parent} }
+
+// frameOf returns the frame of an object's parent, or a new one if the object starts a platform.
+func (b *builder) frameOf(o *Object, as role) (*frame, error) {
+	outer := &b.ground
+	if o.Parent != nil {
+		outer = cmp.Or(b.frames[nodeOf(o.Parent)], outer)
+	}
+	if as != platform {
+		return outer, nil
+	}
+	path, err := b.shuttle(o)
+	if err != nil {
+		return nil, err
+	}
+	own := &frame{platform: o, path: path}
+	switch {
+	case own.moves() && outer.moves():
+		return nil, fmt.Errorf("it moves, and so does %.80q, which holds it: take it out of that", outer.platform.Name)
+	case !own.moves() && (outer.platform != nil || len(o.Geometry) == 0):
+		return outer, nil // a part of a platform, a marker, or a mere group of platforms
+	}
+	b.platforms = append(b.platforms, own)
+	return own, nil
+}
+
+func (b *builder) addBody(f *frame) (err error) {
+	o, g := f.platform, f.geometry
+	if len(g) == 0 {
+		return nil
+	}
+	body := collision.Body{Name: b.name(&o.Label, o.ID), OneWay: b.judge.oneWay.within(&o.Label)}
+	if f.moves() {
+		body.Path = f.path
+		g = g.Moved(exact.Scale(f.path.From, -1))
+	}
+	body.Mesh, err = collision.NewMesh(g)
+	b.level.Bodies = append(b.level.Bodies, body)
+	return err
+}
+
+func (b *builder) shuttle(o *Object) (collision.Shuttle, error) {
+	const usualSpeed, longest = 2, 1e6
+	var numbers [5]float64
+	for i, name := range [...]string{"dx", "dy", "dz", "spin", "period"} {
+		if text := o.Properties.Get(name).Text; text != "" {
+			var err error
+			if numbers[i], err = strconv.ParseFloat(text, 64); err != nil {
+				return collision.Shuttle{}, fmt.Errorf("its %q is %.40q, want a number", name, text)
+			}
+		}
+	}
+	path := collision.Shuttle{From: o.Centre, To: o.Centre.Add(mgl64.Vec3(numbers[:3])), Spin: numbers[3]}
+	switch to := o.Properties.Get("to"); {
+	case to.Point != nil:
+		path.To = *to.Point
+	case to.Text != "":
+		target := cmp.Or(b.byID[to.Text], b.byName[to.Text])
+		if target == nil {
+			return path, fmt.Errorf(`its "to" is %.80q, which is no object`, to.Text)
+		}
+		path.To = target.Centre
+	}
+	seconds := cmp.Or(numbers[4], 2*exact.Distance(path.From, path.To)/usualSpeed)
+	if !(seconds >= 0 && seconds <= longest) {
+		return path, fmt.Errorf(`its "period" is %g, want up to %g seconds`, seconds, longest)
+	}
+	path.Period = time.Duration(seconds * float64(time.Second))
+	return path, nil
+}
