@@ -88,3 +88,24 @@ func TestAGroupOfPlatformsIsNoPlatform(t *testing.T) {
 	_, err = yard(t, "0", `{"name": "Lift", "extras": {"dy": 4}, "children": [1]}, {"name": "Fan", "mesh": 0, "extras": {"spin": 9}}`).Level(lifts)
 	assert.ErrorContains(t, err, `object 1 "Fan": it moves, and so does "Lift"`)
 }
+
+func TestAnExtraIsUnderstoodOrRefused(t *testing.T) {
+	build := func(extras string) (*collision.Level, error) {
+		return yard(t, "0, 1", `{"name": "Lift", "mesh": 0, "extras": {`+extras+`}}, {"name": "Top", "translation": [0, 4, 0]}`).Level(lifts)
+	}
+	for _, extras := range []string{`"to": "Top"`, `"to": {"name": "Top", "type": "Object"}`} {
+		level, err := build(extras)
+		require.NoError(t, err)
+		assert.Equal(t, mgl64.Vec3{0, 4, 0}, level.Bodies[0].Path.(collision.Shuttle).To, extras)
+	}
+	for extras, want := range map[string]string{
+		`"to": {"name": "1", "type": "Object"}`:       `its "to" is "1", which is no object`,
+		`"to": {"name": "Top", "type": "Collection"}`: `its "to" is a list or a record`,
+		`"to": [0, 4, 0]`:                             `its "to" is a list or a record`,
+		`"dy": [4]`:                                   `its "dy" is a list or a record`,
+		`"period": "slow"`:                            `its "period" is "slow"`,
+	} {
+		_, err := build(extras)
+		assert.ErrorContains(t, err, `object 0 "Lift": `+want)
+	}
+}

@@ -167,7 +167,11 @@ func (b *builder) addSpace(to *frame, z collision.Zone, l *Label, v verdict) err
 	}
 	z.Tag = v.tag
 	for i := range z.Data {
-		z.Data[i] = float32(l.Properties.Get("data" + strconv.Itoa(i)).Number)
+		n, err := l.Properties.number("data" + strconv.Itoa(i))
+		if err != nil {
+			return err
+		}
+		z.Data[i] = float32(n)
 	}
 	if v.role == ladder {
 		z.Tag = collision.LadderTag

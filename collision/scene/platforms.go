@@ -2,8 +2,8 @@ package scene
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"strconv"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -74,23 +74,17 @@ func (b *builder) shuttle(o *Object) (collision.Shuttle, error) {
 	const usualSpeed, longest = 2, 1e6
 	var numbers [5]float64
 	for i, name := range [...]string{"dx", "dy", "dz", "spin", "period"} {
-		if text := o.Properties.Get(name).Text; text != "" {
-			var err error
-			if numbers[i], err = strconv.ParseFloat(text, 64); err != nil {
-				return collision.Shuttle{}, fmt.Errorf("its %q is %.40q, want a number", name, text)
-			}
+		var err error
+		if numbers[i], err = o.Properties.number(name); err != nil {
+			return collision.Shuttle{}, err
 		}
 	}
 	path := collision.Shuttle{From: o.Centre, To: o.Centre.Add(mgl64.Vec3(numbers[:3])), Spin: numbers[3]}
-	switch to := o.Properties.Get("to"); {
-	case to.Point != nil:
-		path.To = *to.Point
-	case to.Text != "":
-		target := cmp.Or(b.byID[to.Text], b.byName[to.Text])
-		if target == nil {
-			return path, fmt.Errorf(`its "to" is %.80q, which is no object`, to.Text)
+	if to := o.Properties.Get("to"); to.Point != nil || to.Text != "" || to.isCompound() {
+		var err error
+		if path.To, err = b.destination(to); err != nil {
+			return path, err
 		}
-		path.To = target.Centre
 	}
 	seconds := cmp.Or(numbers[4], 2*exact.Distance(path.From, path.To)/usualSpeed)
 	if !(seconds >= 0 && seconds <= longest) {
@@ -98,4 +92,26 @@ func (b *builder) shuttle(o *Object) (collision.Shuttle, error) {
 	}
 	path.Period = time.Duration(seconds * float64(time.Second))
 	return path, nil
+}
+
+// destination returns the place that a platform's "to" names.
+func (b *builder) destination(to Value) (mgl64.Vec3, error) {
+	name := to.Text
+	var target *Object
+	switch {
+	case to.Point != nil:
+		return *to.Point, nil
+	case name != "":
+		target = cmp.Or(b.byID[name], b.byName[name])
+	case to.Fields["type"].Text == "Object": // as Blender exports a property that is an object
+		name = to.Fields["name"].Text
+		target = b.byName[name]
+	default:
+		// Three numbers could be a place or an offset, along the editor's axes or the file's.
+		return mgl64.Vec3{}, errors.New(`its "to" is a list or a record, want one object or LDtk point, or else "dx", "dy" and "dz"`)
+	}
+	if target == nil {
+		return mgl64.Vec3{}, fmt.Errorf(`its "to" is %.80q, which is no object`, name)
+	}
+	return target.Centre, nil
 }

@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -37,4 +39,22 @@ func (p Properties) Get(name string) Value {
 		return Value{}
 	}
 	return p[least]
+}
+
+func (v Value) isCompound() bool { return len(v.Items) > 0 || v.Fields != nil }
+
+// number returns a property that is a number, also one typed as text, or zero if there is none.
+func (p Properties) number(name string) (float64, error) {
+	v := p.Get(name)
+	if v.isCompound() {
+		return 0, fmt.Errorf("its %q is a list or a record, want a number", name)
+	}
+	if v.Text == "" {
+		return v.Number, nil
+	}
+	n, err := strconv.ParseFloat(v.Text, 64)
+	if err != nil {
+		return 0, fmt.Errorf("its %q is %.40q, want a number", name, v.Text)
+	}
+	return n, nil
 }

@@ -53,7 +53,7 @@ func TestByDefaultAMeshIsSolidUnlessItSaysOtherwise(t *testing.T) {
 
 func TestPlatformsDoorsAndZones(t *testing.T) {
 	lift := scene.Label{Class: "lift", Tags: []string{"one-way"}, Properties: scene.Properties{"dy": {Text: "4"}}}
-	pad := scene.Label{Class: "pad", Properties: scene.Properties{"data1": {Number: 7}}}
+	pad := scene.Label{Class: "pad", Properties: scene.Properties{"data1": {Number: 7}, "data2": {Text: "8"}}}
 	s := &scene.Scene{Objects: []scene.Object{cube("1", lift), cube("2", scene.Label{Name: "gate"}), cube("3", pad), cube("4", pad)}}
 	rules := scene.Rules{Platforms: []string{"lift", "gate"}, Zones: map[string]uint16{"pad": 3}}
 	level, err := s.Level(rules)
@@ -61,7 +61,7 @@ func TestPlatformsDoorsAndZones(t *testing.T) {
 	assert.Equal(t, collision.Shuttle{To: vec{0, 4, 0}, Period: 4 * time.Second}, level.Bodies[0].Path)
 	assert.True(t, level.Bodies[0].OneWay)
 	assert.Nil(t, level.Bodies[1].Path)
-	assert.Equal(t, collision.Zone{Name: "pad#4", Tag: 3, Size: vec{2, 2, 2}, Data: [4]float32{0, 7}}, level.Zones[1])
+	assert.Equal(t, collision.Zone{Name: "pad#4", Tag: 3, Size: vec{2, 2, 2}, Data: [4]float32{0, 7, 8}}, level.Zones[1])
 
 	lift.Properties["to"] = scene.Value{Text: "moon"}
 	_, err = s.Level(rules)
