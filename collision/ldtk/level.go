@@ -45,7 +45,7 @@ func (l *loader) readLevel(in *level) (*scene.Scene, error) {
 		return nil, fmt.Errorf("it is %g by %g pixels", in.PxWid, in.PxHei)
 	}
 	l.Height = in.PxHei
-	s, err := l.Scene(in.PxWid)
+	s, err := l.Scene(plan.Pixel{}, plan.Pixel{in.PxWid, in.PxHei})
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,8 @@ import (
 // Scene is one level of a file, in metres, with +Y up.
 type Scene struct {
 	Label
-	// Bounds is the map's own box, or for a 3D file the least box around its triangles.
+	// Bounds is the map's own box, grown to hold an infinite map's chunks, or for a 3D
+	// file the least box around its triangles.
 	Bounds collision.Volume
 	// Offset is where the level lies among the others of an LDtk world.
 	Offset mgl64.Vec3

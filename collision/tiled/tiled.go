@@ -71,7 +71,9 @@ func (l *loader) readMap(m *document) (err error) {
 	l.Tile = m.TileWidth
 	l.infinite = m.Infinite
 	l.Height = float64(float64(m.Height) * m.TileHeight)
-	if l.scene, err = l.Scene(float64(float64(m.Width) * m.TileWidth)); err != nil {
+	whole := extent{to: l.pixels(float64(m.Width), float64(m.Height))}
+	l.coverChunks(&whole, m.Layers, plan.Pixel{})
+	if l.scene, err = l.Scene(whole.from, whole.to); err != nil {
 		return fmt.Errorf("the map: %w", err)
 	}
 	l.scene.Name = strings.TrimSuffix(path.Base(l.name), path.Ext(l.name))

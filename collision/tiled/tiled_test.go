@@ -194,6 +194,25 @@ func TestFromAboveAMapLiesOnTheGround(t *testing.T) {
 	assert.Equal(t, []vec{{4, 0, 2}, {6, 3, 4}}, []vec{low, high})
 }
 
+func TestAnInfiniteMapCoversItsChunks(t *testing.T) {
+	for _, text := range []string{
+		tmx(`<group offsetx="16"><layer><data encoding="csv"><chunk x="-5" y="-4" width="2" height="1">1,0</chunk>
+			<chunk x="6" y="8" width="1" height="2">0,1</chunk></data></layer></group>`),
+		tmj(`{"type": "tilelayer", "chunks": [{"x": -4, "y": -4, "width": 2, "height": 1, "data": [1, 0]},
+			{"x": 7, "y": 8, "width": 1, "height": 2, "data": [0, 1]}]}`),
+	} {
+		assert.Equal(t, collision.Volume{Min: vec{-4, -8, -1}, Max: vec{8, 6, 1}}, load(t, text, collision.FileOptions{}).Bounds)
+		s := load(t, text, collision.FileOptions{TopDown: true})
+		assert.Equal(t, collision.Volume{Min: vec{-4, 0, -4}, Max: vec{8, 2, 10}}, s.Bounds)
+		l, err := s.Level(scene.Rules{})
+		require.NoError(t, err)
+		for _, above := range []vec{{-2.5, 1, -3.5}, {7.5, 1, 8.5}} {
+			_, found := l.At(0, nil).Ray(above, vec{0, -2, 0})
+			assert.True(t, found, above)
+		}
+	}
+}
+
 func TestABrokenMapGivesItsPlaceAndCause(t *testing.T) {
 	bomb := packed("zlib", make([]uint32, 1<<20)...)
 	for text, want := range map[string]string{

@@ -93,18 +93,18 @@ func (p *Plan) depth() (back, deep mgl64.Vec3) {
 	return mgl64.Vec3{0, 0, -p.Options.Depth / 2}, mgl64.Vec3{0, 0, p.Options.Depth}
 }
 
-// Scene returns a scene for a map so many pixels wide. It is empty but for the floor of one seen from above.
-func (p *Plan) Scene(width float64) (*scene.Scene, error) {
+// Scene returns a scene between an upper left and a lower right corner. It is empty but for the floor of one seen from above.
+func (p *Plan) Scene(from, to Pixel) (*scene.Scene, error) {
 	back, deep := p.depth()
 	var box load.Bounds
-	box.Add(p.Point(Pixel{}).Add(back))
-	box.Add(p.Point(Pixel{width, p.Height}).Add(back).Add(deep))
+	box.Add(p.Point(from).Add(back))
+	box.Add(p.Point(to).Add(back).Add(deep))
 	s := &scene.Scene{Bounds: box.Volume, MaxTriangles: p.Options.MaxTriangles}
-	if p.Options.TopDown && width > 0 && p.Height > 0 {
-		corner := func(x, y float64) mgl64.Vec3 { return p.Point(Pixel{x, y}) }
+	if p.Options.TopDown && to[0] > from[0] && to[1] > from[1] {
+		corners := Rectangle(from, to).Points
 		s.Geometry = collision.Geometry{
-			{A: corner(0, 0), B: corner(0, p.Height), C: corner(width, p.Height)},
-			{A: corner(0, 0), B: corner(width, p.Height), C: corner(width, 0)},
+			{A: p.Point(from), B: p.Point(corners[3]), C: p.Point(to)},
+			{A: p.Point(from), B: p.Point(to), C: p.Point(corners[1])},
 		}
 	}
 	return s, load.CheckPoints(box.Min, box.Max)
