@@ -109,3 +109,16 @@ func TestAnExtraIsUnderstoodOrRefused(t *testing.T) {
 		assert.ErrorContains(t, err, `object 0 "Lift": `+want)
 	}
 }
+
+func TestRoundingLeavesAWaterPlaneAPlane(t *testing.T) {
+	build := func(transform string) (*collision.Level, error) {
+		return yard(t, "0, 1", `{"name": "Water", "mesh": 0, `+transform+`}, {"mesh": 0, "translation": [0, -5, 0]}`).Level(scene.Rules{})
+	}
+	for _, transform := range []string{`"rotation": [1e-16, 0, 0, 1]`, `"rotation": [1e-7, 0, 0, 1], "scale": [5000, 1, 5000]`} {
+		level, err := build(transform)
+		require.NoError(t, err)
+		assert.InDelta(t, -5, level.Water[0].Min[1], 1e-9, transform)
+	}
+	_, err := build(`"rotation": [0.70710683, 0, 0, 0.70710671]`)
+	assert.ErrorContains(t, err, "it is water, and has no area", "it is upright")
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -144,7 +145,8 @@ func (b *builder) addObject(o *Object) error {
 }
 
 func (b *builder) roundShape(o *Object) components.Shape {
-	if len(o.Points) > 0 && o.Points[0][1] == o.Points[len(o.Points)/4][1] {
+	isOffLevel := func(p mgl64.Vec3) bool { return p[1] != o.Points[0][1] }
+	if len(o.Points) > 0 && !slices.ContainsFunc(o.Points, isOffLevel) {
 		return components.CylinderShape // it is seen from above
 	}
 	return components.SphereShape
@@ -192,17 +194,26 @@ func (b *builder) addZone(to *frame, z collision.Zone) error {
 	return z.Validate()
 }
 
+// isFlat reports whether a box's size along an axis is no more than rounding gives a turned plane.
+func isFlat(size mgl64.Vec3, axis int) bool {
+	const (
+		least = 0.001 // metres, as for a zone
+		tilt  = 1e-5  // radians, well over the rounding of a few rotations in 32 bits
+	)
+	return size[axis] < max(least, tilt*max(size[0], size[1], size[2]))
+}
+
 func (b *builder) addWater(to *frame, z collision.Zone, half mgl64.Vec3) error {
+	if isFlat(z.Size, 0) || isFlat(z.Size, 2) {
+		return errors.New("it is water, and has no area")
+	}
 	// Water is not turned, so it takes the box around the turned one.
 	sin, cos := exact.SinCos(z.Yaw)
 	sin, cos = max(sin, -sin), max(cos, -cos)
 	half = mgl64.Vec3{exact.Mul(half[0], cos) + exact.Mul(half[2], sin), half[1], exact.Mul(half[0], sin) + exact.Mul(half[2], cos)}
 	water := collision.Volume{Min: z.Position.Sub(half), Max: z.Position.Add(half)}
-	if half[1] == 0 { // a plane is the water's surface
+	if isFlat(z.Size, 1) { // a plane is the water's surface
 		water.Min[1] = min(b.Bounds.Min[1], water.Max[1]-1)
-	}
-	if half[0] == 0 || half[2] == 0 {
-		return errors.New("it is water, and has no area")
 	}
 	if to.moves() { // only a zone can
 		return b.addZone(to, collision.Zone{Name: z.Name, Position: exact.Lerp(water.Min, water.Max, 0.5), Size: water.Max.Sub(water.Min), Water: true})

@@ -22,6 +22,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/scene"
 	"github.com/surefoot-go/surefoot/collision/tiled"
+	"github.com/surefoot-go/surefoot/components"
 )
 
 type vec = mgl64.Vec3
@@ -192,6 +193,17 @@ func TestFromAboveAMapLiesOnTheGround(t *testing.T) {
 	require.NoError(t, err)
 	low, high := l.Solid.(*collision.Mesh).Bounds()
 	assert.Equal(t, []vec{{4, 0, 2}, {6, 3, 4}}, []vec{low, high})
+}
+
+func TestACircleIsASphereFromTheSideHoweverItIsTurned(t *testing.T) {
+	for degrees := 0; degrees < 360; degrees += 15 {
+		text := tmx(fmt.Sprintf(`<objectgroup name="pad"><object id="1" width="32" height="32" rotation="%d"><ellipse/></object></objectgroup>`, degrees))
+		for topDown, want := range map[bool]components.Shape{false: components.SphereShape, true: components.CylinderShape} {
+			l, err := load(t, text, collision.FileOptions{TopDown: topDown}).Level(scene.Rules{Zones: map[string]uint16{"pad": 1}})
+			require.NoError(t, err)
+			assert.Equal(t, want, l.Zones[0].Shape, degrees)
+		}
+	}
 }
 
 func TestAnInfiniteMapCoversItsChunks(t *testing.T) {
