@@ -1,5 +1,5 @@
 // Package ldtk loads the levels of a project of the LDtk editor (.ldtk), also from
-// separate files and from several worlds.
+// separate files and from several worlds. The levels of a linear layout lie edge to edge.
 //
 // An integer grid is a layer whose tiles have the value's name as their class and its
 // group as a tag. An entity is an object with its identifier as both name and class, and

@@ -1,15 +1,24 @@
 package ldtk
 
+import "github.com/surefoot-go/surefoot/collision/internal/plan"
+
 // JSON matches a field without a tag by its name in any letter case.
 
 type project struct {
 	JSONVersion     string
 	DefaultGridSize float64
 	Defs            struct{ Layers []layerDefinition }
-	Levels          []level
-	Worlds          []struct{ Levels []level }
+	// WorldLayout and Levels are for a project without Worlds.
+	WorldLayout string
+	Levels      []level
+	Worlds      []world
 	// LayerInstances is there if the file is one level, and no project.
 	LayerInstances []struct{}
+}
+
+type world struct {
+	WorldLayout string
+	Levels      []level
 }
 
 type layerDefinition struct {
@@ -33,6 +42,8 @@ type level struct {
 	FieldInstances  []field
 	// LayerInstances go from the front to the back.
 	LayerInstances []layer
+	// inLine is where a linear layout puts the level, or nil.
+	inLine *plan.Pixel
 }
 
 type layer struct {

@@ -58,12 +58,29 @@ func read(fsys fs.FS, name string, options collision.FileOptions, all bool) ([]*
 	})
 }
 
+// lineUp returns a world's levels. A linear layout gives them only an order, so it puts them edge to edge.
+func lineUp(levels []level, layout string) []level {
+	var next plan.Pixel
+	for i := range levels {
+		in := &levels[i]
+		switch strings.ToLower(layout) {
+		case "linearhorizontal":
+			in.inLine = new(next)
+			next[0] += in.PxWid
+		case "linearvertical":
+			in.inLine = new(next)
+			next[1] += in.PxHei
+		}
+	}
+	return levels
+}
+
 // choose returns at least one level.
 func (l *loader) choose(all bool) ([]level, error) {
 	const usualGrid = 16
-	levels := l.project.Levels
+	levels := lineUp(l.project.Levels, l.project.WorldLayout)
 	for _, world := range l.project.Worlds {
-		levels = append(levels, world.Levels...)
+		levels = append(levels, lineUp(world.Levels, world.WorldLayout)...)
 	}
 	l.Tile = cmp.Or(l.project.DefaultGridSize, usualGrid)
 	wanted := l.Options.Scene

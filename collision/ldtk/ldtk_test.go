@@ -54,6 +54,22 @@ func TestALevelIsTheSameWhereverTheProjectKeepsIt(t *testing.T) {
 	}
 }
 
+func TestALinearLayoutPutsLevelsEdgeToEdge(t *testing.T) {
+	const levels = `"levels": [{"identifier": "Hall", "pxWid": 16, "pxHei": 8, "worldX": -1, "worldY": -1},
+		{"identifier": "Cave", "pxWid": 24, "pxHei": 24, "worldX": -1, "worldY": -1, "externalRelPath": "world/Cave.ldtkl"}]`
+	for layout, want := range map[string]mgl64.Vec3{
+		`"worldLayout": "LinearHorizontal", ` + levels:                                       {2, -3, 0},
+		`"worldLayout": null, "worlds": [{"worldLayout": "LinearVertical", ` + levels + `}]`: {0, -4, 0},
+	} {
+		all, err := ldtk.LoadAll(files(project(layout)), "game/world.ldtk", collision.FileOptions{})
+		require.NoError(t, err)
+		assert.Equal(t, []mgl64.Vec3{{0, -1, 0}, want}, []mgl64.Vec3{all[0].Offset, all[1].Offset})
+		alone, err := ldtk.Load(files(project(layout)), "game/world.ldtk", collision.FileOptions{Scene: "Cave"})
+		require.NoError(t, err)
+		assert.Equal(t, want, alone.Offset)
+	}
+}
+
 func TestGridsEntitiesAndFields(t *testing.T) {
 	s, err := ldtk.Load(files(embedded), "game/world.ldtk", collision.FileOptions{})
 	require.NoError(t, err)

@@ -35,6 +35,7 @@ func (l *loader) readExternal(reference string) (*level, error) {
 }
 
 func (l *loader) readLevel(in *level) (*scene.Scene, error) {
+	inLine := in.inLine // a level's own file does not know it
 	if reference := in.ExternalRelPath; reference != "" && in.LayerInstances == nil {
 		var err error
 		if in, err = l.readExternal(reference); err != nil {
@@ -51,7 +52,8 @@ func (l *loader) readLevel(in *level) (*scene.Scene, error) {
 	}
 	s.Name = in.Identifier
 	s.Properties = l.properties(in.FieldInstances, &layer{GridSize: l.Tile})
-	s.Offset = l.Way(plan.Pixel{in.WorldX, in.WorldY}).Sub(l.Point(plan.Pixel{}))
+	corner := cmp.Or(inLine, &plan.Pixel{in.WorldX, in.WorldY})
+	s.Offset = l.Way(*corner).Sub(l.Point(plan.Pixel{}))
 	for _, layer := range slices.Backward(in.LayerInstances) {
 		switch {
 		case layer.Type != "IntGrid" && layer.Type != "Entities":
