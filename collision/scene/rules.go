@@ -16,6 +16,7 @@ import (
 // true, and all that is in a layer, group or node that does. "key=value" picks by a
 // property's value, and "layer:3" the tiles of one Value in one layer. Letter case,
 // spaces, hyphens, underscores and Blender's ".001" do not matter, and * stands for any text.
+// 1 and 0 are true and false.
 //
 // What picks a thing itself beats what picks its parent. Among equals, the first list wins.
 type Rules struct {
@@ -212,9 +213,12 @@ func (l *Label) names() []string {
 		names = append(names, plain(tag))
 	}
 	for key, value := range l.Properties {
-		// Blender before 3.5 has no boolean property, and people use 1.
-		if value.Bool || value.Text == "1" {
-			names = append(names, plain(key))
+		// Blender before 3.5 has no boolean property, so people use 1 and 0, or text.
+		switch text := strings.ToLower(value.Text); {
+		case value.Bool || text == "1" || text == "true":
+			names = append(names, plain(key), plain(key)+"=true")
+		case text == "0":
+			names = append(names, plain(key)+"=false")
 		}
 		names = append(names, plain(key)+"="+plain(value.Text))
 	}

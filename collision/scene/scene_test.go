@@ -51,6 +51,23 @@ func TestByDefaultAMeshIsSolidUnlessItSaysOtherwise(t *testing.T) {
 	assert.Len(t, level.Water, 1)
 }
 
+func TestTrueAndFalseMayBeNumbersOrText(t *testing.T) {
+	s := &scene.Scene{}
+	for _, text := range []string{"1", "True", "0", "False", "2"} {
+		s.Objects = append(s.Objects, cube(text, scene.Label{Properties: scene.Properties{"solid": {Text: text}}}))
+	}
+	for name, want := range map[string]string{"solid": "1True", "solid=true": "1True", "solid=false": "0False", "solid=0": "0"} {
+		got := ""
+		for _, o := range s.Find(name) {
+			got += o.ID
+		}
+		assert.Equal(t, want, got, name)
+	}
+	level, err := s.Level(scene.Rules{})
+	require.NoError(t, err)
+	assert.Equal(t, 3*12, level.Solid.(*collision.Mesh).Len())
+}
+
 func TestPlatformsDoorsAndZones(t *testing.T) {
 	lift := scene.Label{Class: "lift", Tags: []string{"one-way"}, Properties: scene.Properties{"dy": {Text: "4"}}}
 	pad := scene.Label{Class: "pad", Properties: scene.Properties{"data1": {Number: 7}, "data2": {Text: "8"}}}
