@@ -27,7 +27,7 @@ type Scene struct {
 // Label is what an editor says about something.
 type Label struct {
 	Name, Class string
-	// Tags are an LDtk entity's tags, or the group of a grid's value.
+	// Tags are an LDtk entity's tags, the group of a grid's value, or the class and name of a tile's shape.
 	Tags       []string
 	Properties Properties
 	// Parent is that of the layer, group or node that holds it, or nil.

@@ -72,15 +72,25 @@ func (l *loader) readChunk(c *chunk, out *scene.Layer) error {
 			continue
 		}
 		t := scene.Tile{Column: c.X + int32(i%c.Width), Row: c.Y + int32(i/c.Width)}
-		if t.TileKind, err = l.kindOf(&l.tilesets, gid); err == nil {
-			err = l.Spend(len(t.Geometry))
-		}
-		if err != nil {
+		if err := l.addTile(t, gid, out); err != nil {
 			return fmt.Errorf("column %d, row %d: %w", t.Column, t.Row, err)
 		}
-		out.Tiles = append(out.Tiles, t)
 	}
 	return nil
+}
+
+func (l *loader) addTile(t scene.Tile, gid uint32, out *scene.Layer) error {
+	k, err := l.kindOf(&l.tilesets, gid)
+	if err != nil {
+		return err
+	}
+	cost := len(k.parts) - 1 // the first has been counted as a cell
+	for _, part := range k.parts {
+		t.TileKind = part
+		out.Tiles = append(out.Tiles, t)
+		cost += len(part.Geometry)
+	}
+	return l.Spend(cost)
 }
 
 // gids returns the chunk's tiles. Past one too many, it may stop.

@@ -6,6 +6,9 @@
 // layers load as any other. Images, animations, parallax and the defaults that a
 // project file gives to classes are left out.
 //
+// A tile takes its collision shapes' classes and names as tags, and their properties. If they differ,
+// a layer has a tile in the cell for each, and a sprite, being one object, takes none.
+//
 // A map that is not orthogonal is refused with an error that wraps errors.ErrUnsupported.
 // Package scene says where the result lies.
 //

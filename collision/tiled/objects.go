@@ -114,9 +114,12 @@ var anchors = map[string]plan.Pixel{
 
 // readSprite gives an object what it has from its tile, and returns its box and its solid parts.
 func (l *loader) readSprite(in *object, tilesets *palette, out *scene.Object) (box plan.Outline, solid []plan.Outline, err error) {
-	if out.Tile, err = l.kindOf(tilesets, in.GID); err != nil {
+	k, err := l.kindOf(tilesets, in.GID)
+	if err != nil {
 		return box, nil, err
 	}
+	out.Tile = k.whole
+	out.Tags = out.Tile.Tags
 	out.Shape = scene.Sprite
 	out.Class = cmp.Or(out.Class, out.Tile.Class)
 	out.Properties = out.Tile.Properties
@@ -127,7 +130,7 @@ func (l *loader) readSprite(in *object, tilesets *palette, out *scene.Object) (b
 	}
 	natural := p.size(l.cell)
 	size := plan.Pixel{cmp.Or(orZero(in.Width), natural[0]), cmp.Or(orZero(in.Height), natural[1])}
-	solid, offset, err := l.outlines(p, size)
+	solid, offset, err := l.outlines(p, p.shapes(), size)
 	corner := offset.Sub(plan.Pixel{exact.Mul(anchor[0], size[0]), exact.Mul(anchor[1], size[1])})
 	for i := range solid {
 		solid[i] = solid[i].Map(corner.Add)

@@ -143,6 +143,23 @@ func TestAFlippedTileHasAFlippedShape(t *testing.T) {
 	assert.InDelta(t, 0.75, heightAt(level(t, csv(fmt.Sprintf("0,0,0,%d,0,0", 4|diagonal))), 1.9), 1e-9, "on its side it reaches right")
 }
 
+func TestRulesPickATilesShapes(t *testing.T) {
+	const shelves = `<tileset firstgid="5" tilewidth="16" tileheight="16">
+	 <tile id="0" type="wood"><objectgroup><object type="one-way" width="8" height="4"/><object type="one-way" x="8" width="8" height="4"/></objectgroup></tile>
+	 <tile id="1"><objectgroup><object y="12" width="16" height="4"/><object class="ladder" width="16" height="16"/>
+	  <object y="4" width="16" height="4"><properties><property name="one_way" type="bool" value="true"/></properties></object></objectgroup></tile>
+	</tileset>`
+	l := level(t, tmx(shelves+`<layer width="3" height="2"><data encoding="csv">0,0,0,5,6,0</data></layer>
+		<objectgroup name="solid"><object id="1" gid="5" x="32" y="32"/></objectgroup>`))
+	for from, want := range map[vec]string{
+		{0.4, 2, 0.1}: "1 one-way wood", {1.4, 0.8, 0.1}: "0.75 one-way", {1.4, 0.4, 0.1}: "0.25 ", {2.4, 2, 0.1}: "1 one-way",
+	} {
+		hit, _ := l.At(0, nil).Ray(from, vec{0, -9, 0})
+		assert.Equal(t, want, fmt.Sprintf("%.3g %s", hit.Point[1], hit.Material), from)
+	}
+	assert.Len(t, l.Zones, 1)
+}
+
 const objects = `<objectgroup name="things" offsetx="16">
  <object id="1" name="start" type="spawn" x="0" y="16"><point/></object>
  <object id="2" class="beam" x="0" y="0" width="32" height="16" rotation="90"/>

@@ -2,7 +2,6 @@ package tiled
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -28,7 +27,7 @@ type set struct {
 // palette is the tilesets of one map or template.
 type palette struct {
 	sets  []numbered
-	kinds map[uint32]*scene.TileKind
+	kinds map[uint32]*kind
 }
 
 type numbered struct {
@@ -37,7 +36,7 @@ type numbered struct {
 }
 
 func (l *loader) readPalette(from string, list []tileset) (palette, error) {
-	p := palette{kinds: map[uint32]*scene.TileKind{}}
+	p := palette{kinds: map[uint32]*kind{}}
 	for i := range list {
 		s, err := l.readSet(from, &list[i])
 		if err != nil {
@@ -102,6 +101,13 @@ func (p *palette) find(gid uint32) (picture, error) {
 	return picture{}, fmt.Errorf("tile %d is in no tileset", number)
 }
 
+func (p picture) shapes() []object {
+	if p.tile.ObjectGroup == nil {
+		return nil
+	}
+	return p.tile.ObjectGroup.Objects
+}
+
 // size returns that of the picture, before any flip.
 func (p picture) size(cell plan.Pixel) plan.Pixel {
 	t := p.tile
@@ -111,9 +117,9 @@ func (p picture) size(cell plan.Pixel) plan.Pixel {
 	}
 }
 
-// outlines returns the tile's collision shapes, flipped and fitted into a box at the
+// outlines returns some of the tile's collision shapes, flipped and fitted into a box at the
 // origin, and how far the tileset's offset moves them there.
-func (l *loader) outlines(p picture, box plan.Pixel) (outlines []plan.Outline, offset plan.Pixel, err error) {
+func (l *loader) outlines(p picture, shapes []object, box plan.Pixel) (outlines []plan.Outline, offset plan.Pixel, err error) {
 	size := p.size(l.cell)
 	if p.gid&flipDiagonal != 0 {
 		size = plan.Pixel{size[1], size[0]}
@@ -139,11 +145,8 @@ func (l *loader) outlines(p picture, box plan.Pixel) (outlines []plan.Outline, o
 		}
 		return scaled(at).Add(plan.Pixel{exact.Mul(spare[0], 0.5), exact.Mul(spare[1], 0.5)})
 	}
-	if p.tile.ObjectGroup == nil {
-		return nil, offset, nil
-	}
-	for i := range p.tile.ObjectGroup.Objects {
-		o := &p.tile.ObjectGroup.Objects[i]
+	for i := range shapes {
+		o := &shapes[i]
 		shape, outline := o.outline()
 		if err := l.Spend(1 + len(outline.Points)); err != nil {
 			return nil, offset, err
@@ -153,51 +156,4 @@ func (l *loader) outlines(p picture, box plan.Pixel) (outlines []plan.Outline, o
 		}
 	}
 	return outlines, offset, nil
-}
-
-// kindOf returns what a number means in a tile layer.
-func (l *loader) kindOf(in *palette, gid uint32) (*scene.TileKind, error) {
-	if kind := in.kinds[gid]; kind != nil {
-		return kind, nil
-	}
-	p, err := in.find(gid)
-	if err != nil {
-		return nil, err
-	}
-	kind := &scene.TileKind{Value: p.id, Tileset: p.Name, FlipX: gid&flipX != 0, FlipY: gid&flipY != 0, FlipDiagonal: gid&flipDiagonal != 0}
-	kind.Class = cmp.Or(p.tile.Type, p.tile.Class)
-	kind.Properties, err = l.properties(nil, p.tile.Properties)
-	if err = errors.Join(err, l.Spend(1), l.shapeTile(kind, p)); err != nil {
-		return nil, fmt.Errorf("tile %d of %.80q: %w", p.id, p.Name, err)
-	}
-	in.kinds[gid] = kind
-	return kind, nil
-}
-
-func (l *loader) shapeTile(kind *scene.TileKind, p picture) error {
-	box := p.size(l.cell)
-	if p.TileRenderSize == "grid" {
-		box = l.cell
-	} else if kind.FlipDiagonal {
-		box = plan.Pixel{box[1], box[0]}
-	}
-	outlines, offset, err := l.outlines(p, box)
-	if err != nil || len(outlines) == 0 {
-		return err
-	}
-	// A picture of another size than the cell shares its lower left corner.
-	offset[1] += l.cell[1] - box[1]
-	for i := range outlines {
-		outlines[i] = outlines[i].Map(offset.Add)
-	}
-	if len(outlines) == 1 && fillsCell(outlines[0], l.cell) {
-		return nil
-	}
-	kind.Geometry, err = l.TileShape(outlines)
-	return err
-}
-
-func fillsCell(o plan.Outline, cell plan.Pixel) bool {
-	isMissing := func(corner plan.Pixel) bool { return !slices.Contains(o.Points, corner) }
-	return !o.Open && len(o.Points) == 4 && !slices.ContainsFunc(plan.Rectangle(plan.Pixel{}, cell).Points, isMissing)
 }
