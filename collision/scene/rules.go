@@ -177,6 +177,9 @@ func newPicker(names []string) *picker {
 func (p *picker) picks(names []string) bool {
 	for _, pattern := range p.patterns {
 		for _, name := range names {
+			if strings.Contains(name, "=") && !strings.Contains(pattern, "=") {
+				continue // or "spawn*" would pick whatever has a spawn rate
+			}
 			if matches, _ := path.Match(pattern, name); matches && name != "" {
 				return true
 			}

@@ -68,6 +68,15 @@ func TestTrueAndFalseMayBeNumbersOrText(t *testing.T) {
 	assert.Equal(t, 3*12, level.Solid.(*collision.Mesh).Len())
 }
 
+func TestAPropertyThatMentionsASpawnLeavesAMeshSolid(t *testing.T) {
+	properties := scene.Properties{"spawn rate": {Text: "3"}, "on touch": {Text: "respawn"}}
+	s := &scene.Scene{Objects: []scene.Object{cube("1", scene.Label{Properties: properties})}}
+	level, err := s.Level(scene.Rules{})
+	require.NoError(t, err)
+	assert.Equal(t, 12, level.Solid.(*collision.Mesh).Len())
+	assert.Len(t, s.Find("spawn*=3"), 1)
+}
+
 func TestPlatformsDoorsAndZones(t *testing.T) {
 	lift := scene.Label{Class: "lift", Tags: []string{"one-way"}, Properties: scene.Properties{"dy": {Text: "4"}}}
 	pad := scene.Label{Class: "pad", Properties: scene.Properties{"data1": {Number: 7}, "data2": {Text: "8"}}}
