@@ -1,8 +1,8 @@
 package save
 
 import (
-	"regexp"
 	"strconv"
+	"strings"
 )
 
 // element is a field's place in the arrays on its path.
@@ -13,15 +13,16 @@ type element struct {
 	indices []int
 }
 
-var index = regexp.MustCompile(`\[\d+\]`)
-
 func elementAt(path string) element {
+	parts := strings.Split(path, "[")
 	var e element
-	e.pattern = index.ReplaceAllStringFunc(path, func(text string) string {
-		i, _ := strconv.Atoi(text[1 : len(text)-1]) // one that is too great gives the greatest
+	for at := 1; at < len(parts); at++ {
+		digits, rest, _ := strings.Cut(parts[at], "]")
+		i, _ := strconv.Atoi(digits) // a path with no number here is no field's, and is reported as that
 		e.indices = append(e.indices, i)
-		return "[0]"
-	})
+		parts[at] = rest
+	}
+	e.pattern = strings.Join(parts, "[0]")
 	return e
 }
 
