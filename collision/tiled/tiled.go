@@ -70,8 +70,9 @@ func (l *loader) readMap(m *document) (err error) {
 	l.cell = plan.Pixel{m.TileWidth, m.TileHeight}
 	l.Tile = m.TileWidth
 	l.infinite = m.Infinite
-	l.Height = float64(float64(m.Height) * m.TileHeight)
-	whole := extent{to: l.pixels(float64(m.Width), float64(m.Height))}
+	size := l.pixels(float64(m.Width), float64(m.Height))
+	l.Height = size[1]
+	whole := extent{to: size}
 	l.coverChunks(&whole, m.Layers, plan.Pixel{})
 	if l.scene, err = l.Scene(whole.from, whole.to); err != nil {
 		return fmt.Errorf("the map: %w", err)

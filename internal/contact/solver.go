@@ -115,8 +115,11 @@ func (s *Solver) isAmongRiders() bool {
 	}
 	near := float64(inherited*s.Motor.Seconds) + closeBy
 	return slices.ContainsFunc(s.Within(near), func(c *world.Character) bool {
+		if c.ID == s.ID || !c.BlockedBy(s.Settings) || s.deckOf(c) == 0 {
+			return false
+		}
 		course := c.CourseTo(s.Level, s.Time)
-		return c.ID != s.ID && c.BlockedBy(s.Settings) && s.deckOf(c) != 0 && flatLen(course.End().Sub(s.Position)) < near
+		return flatLen(course.End().Sub(s.Position)) < near
 	})
 }
 
