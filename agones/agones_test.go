@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/surefoot-go/surefoot/agones"
-	"github.com/surefoot-go/surefoot/internal/agonestest"
+	"github.com/surefoot-go/surefoot/internal/test/agonestest"
 )
 
 func TestAServerWaitsForItsSidecarAndGoesThroughItsLife(t *testing.T) {

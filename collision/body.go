@@ -9,7 +9,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
 // Body is a part of a level that moves, or that the server can switch off.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/surefoot-go/surefoot/components"
-	"github.com/surefoot-go/surefoot/internal/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
 // MaterialLayers puts a material on collision layers, in the level's Solid and in its bodies.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/surefoot-go/surefoot/internal/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
 // Level is the world that characters move in. Fill it in alike on server and

@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/surefoot-go/surefoot/internal/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
 const (

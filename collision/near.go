@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/surefoot-go/surefoot/internal/geom"
 	"github.com/surefoot-go/surefoot/internal/overlay"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
 // BoundedPath is a Path that says where it can go. A move or a query then pays

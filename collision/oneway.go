@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/surefoot-go/surefoot/internal/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
 // IsOneWay reports whether Level.OneWay has a material.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
 // Capsule is an upright capsule in the world. One with a Height of at most

@@ -11,7 +11,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/internal/rebuild"
-	"github.com/surefoot-go/surefoot/internal/structure"
+	"github.com/surefoot-go/surefoot/internal/state/structure"
 )
 
 type (

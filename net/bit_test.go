@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	_ "github.com/surefoot-go/surefoot/internal/seeded"
+	_ "github.com/surefoot-go/surefoot/internal/test/seeded"
 
 	"github.com/surefoot-go/surefoot/net"
 )

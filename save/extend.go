@@ -11,7 +11,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/schema"
+	"github.com/surefoot-go/surefoot/internal/state/schema"
 )
 
 // Copy is a character's state while it is being saved or restored, apart from the world.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
-	"github.com/surefoot-go/surefoot/internal/schema"
+	"github.com/surefoot-go/surefoot/internal/state/schema"
 )
 
 // fields are one value's numbers and bools, by path.

@@ -5,9 +5,9 @@ import (
 	"reflect"
 
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/kinds"
-	"github.com/surefoot-go/surefoot/internal/mover"
-	"github.com/surefoot-go/surefoot/internal/schema"
+	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/state/kinds"
+	"github.com/surefoot-go/surefoot/internal/state/schema"
 	"github.com/surefoot-go/surefoot/systems"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/kinds"
-	"github.com/surefoot-go/surefoot/internal/world"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/state/kinds"
 	"github.com/surefoot-go/surefoot/systems"
 )
 

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
 // predictStage is a stage of making one move. No game system runs between them,

@@ -3,7 +3,7 @@ package systems
 import (
 	"time"
 
-	"github.com/surefoot-go/surefoot/internal/predict"
+	"github.com/surefoot-go/surefoot/internal/netcode/predict"
 )
 
 // send sends the owner's moves when one is sealed or the rate allows, and a

@@ -3,7 +3,7 @@ package systems
 import (
 	"time"
 
-	"github.com/surefoot-go/surefoot/internal/authority"
+	"github.com/surefoot-go/surefoot/internal/netcode/authority"
 )
 
 // moved is a character that has moved in this tick, and has events or an owner.

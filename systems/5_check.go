@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/surefoot-go/surefoot/internal/authority"
+	"github.com/surefoot-go/surefoot/internal/netcode/authority"
 )
 
 // check settles each character that has moved, and gives the game its events.

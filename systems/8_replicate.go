@@ -4,9 +4,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/surefoot-go/surefoot/internal/interest"
-	"github.com/surefoot-go/surefoot/internal/replica"
-	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/interest"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
 // replicate takes a snapshot when one is due, and sends it to the clients whose shift this tick is.

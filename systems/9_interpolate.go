@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/proxy"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/proxy"
 )
 
 // interpolate shows every entity as it was at the proxy time.

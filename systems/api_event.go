@@ -2,7 +2,7 @@ package systems
 
 import (
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/catalog"
+	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
 // Retracted tells the owner's game that a correction took back an event which

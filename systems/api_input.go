@@ -2,8 +2,8 @@ package systems
 
 import (
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/catalog"
-	"github.com/surefoot-go/surefoot/internal/mover"
+	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/state/catalog"
 	"github.com/surefoot-go/surefoot/net"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/catalog"
-	"github.com/surefoot-go/surefoot/internal/link"
-	"github.com/surefoot-go/surefoot/internal/peer"
+	"github.com/surefoot-go/surefoot/internal/netcode/link"
+	"github.com/surefoot-go/surefoot/internal/netcode/peer"
+	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
 // Channel is how a type of message travels.

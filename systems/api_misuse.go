@@ -1,6 +1,6 @@
 package systems
 
-import "github.com/surefoot-go/surefoot/internal/mover"
+import "github.com/surefoot-go/surefoot/internal/sim/mover"
 
 // What the API panics with where a call has no error to return.
 const (

@@ -3,7 +3,7 @@ package systems
 import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/catalog"
+	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
 // Events that tell of networked entities, on the server and on clients.

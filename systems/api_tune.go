@@ -6,7 +6,7 @@ import (
 	"reflect"
 
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/kinds"
+	"github.com/surefoot-go/surefoot/internal/state/kinds"
 )
 
 // Tunable is the plugin that lets Tune and TuneKind change other plugins' figures

@@ -9,11 +9,11 @@ import (
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/link"
-	"github.com/surefoot-go/surefoot/internal/predict"
-	"github.com/surefoot-go/surefoot/internal/proxy"
-	"github.com/surefoot-go/surefoot/internal/wire"
-	"github.com/surefoot-go/surefoot/internal/world"
+	"github.com/surefoot-go/surefoot/internal/netcode/link"
+	"github.com/surefoot-go/surefoot/internal/netcode/predict"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/proxy"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/net"
 )
 

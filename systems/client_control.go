@@ -5,7 +5,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/predict"
+	"github.com/surefoot-go/surefoot/internal/netcode/predict"
 )
 
 // Possessed tells a client's game that it has been given a character, or has

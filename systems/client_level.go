@@ -6,7 +6,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
 // LevelChanged tells a client's game that another level is in play. Movement.Level has no Name.

@@ -7,12 +7,12 @@ import (
 	"reflect"
 
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/catalog"
-	"github.com/surefoot-go/surefoot/internal/kinds"
-	"github.com/surefoot-go/surefoot/internal/mover"
-	"github.com/surefoot-go/surefoot/internal/structure"
-	"github.com/surefoot-go/surefoot/internal/wire"
-	"github.com/surefoot-go/surefoot/internal/world"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/state/catalog"
+	"github.com/surefoot-go/surefoot/internal/state/kinds"
+	"github.com/surefoot-go/surefoot/internal/state/structure"
 )
 
 // core is what an app's plugins have declared, and what both roles are built on.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/surefoot-go/surefoot/internal/predict"
-	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/netcode/predict"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
 // Corrected tells the owner's game that its character was rewound to the

@@ -6,7 +6,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
 // field reaches an unexported field of another package's struct, so that no

@@ -3,7 +3,7 @@ package systems
 import (
 	"errors"
 
-	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
 // The error with which a client's connection ends wraps these where the server refused it.

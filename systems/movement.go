@@ -9,7 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/predict"
+	"github.com/surefoot-go/surefoot/internal/netcode/predict"
 )
 
 // Movement is the plugin that holds what server and clients share. An app that

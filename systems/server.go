@@ -8,12 +8,12 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/authority"
-	"github.com/surefoot-go/surefoot/internal/interest"
-	"github.com/surefoot-go/surefoot/internal/link"
-	"github.com/surefoot-go/surefoot/internal/peer"
-	"github.com/surefoot-go/surefoot/internal/replica"
-	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/netcode/authority"
+	"github.com/surefoot-go/surefoot/internal/netcode/link"
+	"github.com/surefoot-go/surefoot/internal/netcode/peer"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/interest"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/interest"
-	"github.com/surefoot-go/surefoot/internal/replica"
-	"github.com/surefoot-go/surefoot/internal/world"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/interest"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
 
 // Interest chooses the entities that each client is sent, up to 4,096. The

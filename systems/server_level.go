@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/collision"
-	"github.com/surefoot-go/surefoot/internal/peer"
-	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/netcode/peer"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
 // ChangeLevel replaces the level without a reconnect. Clients that lack it load

@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/mover"
-	"github.com/surefoot-go/surefoot/internal/peer"
-	"github.com/surefoot-go/surefoot/internal/prefetch"
-	"github.com/surefoot-go/surefoot/internal/wire"
+	"github.com/surefoot-go/surefoot/internal/netcode/peer"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
 	"github.com/surefoot-go/surefoot/net"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/picture"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/picture"
 )
 
 // Pose is where a character is seen.

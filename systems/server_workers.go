@@ -1,9 +1,9 @@
 package systems
 
 import (
-	"github.com/surefoot-go/surefoot/internal/authority"
-	"github.com/surefoot-go/surefoot/internal/interest"
-	"github.com/surefoot-go/surefoot/internal/pool"
+	"github.com/surefoot-go/surefoot/internal/netcode/authority"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/interest"
+	"github.com/surefoot-go/surefoot/internal/sys/pool"
 	"github.com/surefoot-go/surefoot/net"
 )
 

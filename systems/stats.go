@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
-	"github.com/surefoot-go/surefoot/internal/peer"
+	"github.com/surefoot-go/surefoot/internal/netcode/peer"
 )
 
 // Stats describes one connection, from either end. Counts run from its start.

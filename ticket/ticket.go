@@ -12,7 +12,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
-	"github.com/surefoot-go/surefoot/internal/textfile"
+	"github.com/surefoot-go/surefoot/internal/files/textfile"
 )
 
 const (

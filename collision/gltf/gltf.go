@@ -7,8 +7,8 @@ import (
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/scene"
-	"github.com/surefoot-go/surefoot/internal/gltffile"
-	"github.com/surefoot-go/surefoot/internal/load"
+	"github.com/surefoot-go/surefoot/internal/files/gltffile"
+	"github.com/surefoot-go/surefoot/internal/files/load"
 )
 
 // Load reads the named file from fsys, and its external buffers from beside it.

@@ -15,7 +15,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision/obj"
 	"github.com/surefoot-go/surefoot/collision/scene"
 	"github.com/surefoot-go/surefoot/collision/tiled"
-	"github.com/surefoot-go/surefoot/internal/load"
+	"github.com/surefoot-go/surefoot/internal/files/load"
 )
 
 // LoadScene reads the named file of any format from fsys, with its objects. Its errors name the file.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/internal/polygon"
-	"github.com/surefoot-go/surefoot/internal/load"
+	"github.com/surefoot-go/surefoot/internal/files/load"
 )
 
 const maxCorners = 1 << 16

@@ -7,8 +7,8 @@ import (
 	"io/fs"
 
 	"github.com/surefoot-go/surefoot/collision"
-	"github.com/surefoot-go/surefoot/internal/load"
-	"github.com/surefoot-go/surefoot/internal/textfile"
+	"github.com/surefoot-go/surefoot/internal/files/load"
+	"github.com/surefoot-go/surefoot/internal/files/textfile"
 )
 
 // LineError is a fault at one line of a file.

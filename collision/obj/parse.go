@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/surefoot-go/surefoot/internal/load"
+	"github.com/surefoot-go/surefoot/internal/files/load"
 )
 
 func (m *model) parse(text []byte) error {

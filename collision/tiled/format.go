@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/surefoot-go/surefoot/internal/load"
+	"github.com/surefoot-go/surefoot/internal/files/load"
 )
 
 // These types serve both formats. JSON matches a field by its name in any letter case.

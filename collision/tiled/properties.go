@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/surefoot-go/surefoot/collision/scene"
-	"github.com/surefoot-go/surefoot/internal/load"
+	"github.com/surefoot-go/surefoot/internal/files/load"
 )
 
 type property struct {

@@ -12,7 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/internal/plan"
 	"github.com/surefoot-go/surefoot/collision/scene"
-	"github.com/surefoot-go/surefoot/internal/load"
+	"github.com/surefoot-go/surefoot/internal/files/load"
 )
 
 // loader is one load in progress.

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/surefoot-go/surefoot/internal/browsertest"
+	"github.com/surefoot-go/surefoot/internal/test/browsertest"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/internal/conformance"
 	"github.com/surefoot-go/surefoot/net/transport"

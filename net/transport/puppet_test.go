@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/surefoot-go/surefoot/internal/browsertest"
+	"github.com/surefoot-go/surefoot/internal/test/browsertest"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/internal/conformance"
 	"github.com/surefoot-go/surefoot/net/transport"

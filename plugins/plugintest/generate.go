@@ -13,8 +13,8 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/catalog"
-	"github.com/surefoot-go/surefoot/internal/schema"
+	"github.com/surefoot-go/surefoot/internal/state/catalog"
+	"github.com/surefoot-go/surefoot/internal/state/schema"
 )
 
 // generator plays as a restless player would: it holds each input for a while,

@@ -11,8 +11,8 @@ import (
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/internal/polygon"
-	"github.com/surefoot-go/surefoot/internal/load"
-	"github.com/surefoot-go/surefoot/internal/textfile"
+	"github.com/surefoot-go/surefoot/internal/files/load"
+	"github.com/surefoot-go/surefoot/internal/files/textfile"
 )
 
 // maxCells limits the cells of all layers together, empty ones too.

@@ -13,7 +13,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision/internal/polygon"
 	"github.com/surefoot-go/surefoot/collision/scene"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/load"
+	"github.com/surefoot-go/surefoot/internal/files/load"
 )
 
 // Pixel is a place on a map, with y down.

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/ipv4"
 	"golang.org/x/sys/unix"
 
-	"github.com/surefoot-go/surefoot/internal/prefetch"
+	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
 )
 
 // quic-go's goroutine reads a server's socket. When that is busy it pauses between

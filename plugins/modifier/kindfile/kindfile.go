@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/surefoot-go/surefoot/internal/strictjson"
+	"github.com/surefoot-go/surefoot/internal/files/strictjson"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 )
 

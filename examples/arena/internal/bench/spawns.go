@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/surefoot-go/surefoot/internal/textfile"
+	"github.com/surefoot-go/surefoot/internal/files/textfile"
 )
 
 const (

@@ -20,7 +20,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision/scene"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/cli"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
-	"github.com/surefoot-go/surefoot/internal/strictjson"
+	"github.com/surefoot-go/surefoot/internal/files/strictjson"
 )
 
 const usage = `usage: arena level [-json] [-plot FILE.svg] FILE

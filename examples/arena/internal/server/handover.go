@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/surefoot-go/surefoot/internal/textfile"
+	"github.com/surefoot-go/surefoot/internal/files/textfile"
 	"github.com/surefoot-go/surefoot/net/transport"
 	"github.com/surefoot-go/surefoot/ticket"
 )

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/surefoot-go/surefoot/internal/strictjson"
+	"github.com/surefoot-go/surefoot/internal/files/strictjson"
 )
 
 // In pixels.

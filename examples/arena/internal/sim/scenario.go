@@ -11,7 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/strictjson"
+	"github.com/surefoot-go/surefoot/internal/files/strictjson"
 	"github.com/surefoot-go/surefoot/net/simlink"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/surefoot-go/surefoot/internal/strictjson"
+	"github.com/surefoot-go/surefoot/internal/files/strictjson"
 )
 
 func parse(t *testing.T, text string) *scenario {

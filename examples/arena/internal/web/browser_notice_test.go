@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 
-	"github.com/surefoot-go/surefoot/internal/browsertest"
+	"github.com/surefoot-go/surefoot/internal/test/browsertest"
 )
 
 func TestNamesOnThePage(t *testing.T) {

@@ -22,7 +22,7 @@ import (
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/lab"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/rules"
-	"github.com/surefoot-go/surefoot/internal/browsertest"
+	"github.com/surefoot-go/surefoot/internal/test/browsertest"
 	"github.com/surefoot-go/surefoot/net/transport"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/sprint"

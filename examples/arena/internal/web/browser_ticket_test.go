@@ -12,7 +12,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
-	"github.com/surefoot-go/surefoot/internal/browsertest"
+	"github.com/surefoot-go/surefoot/internal/test/browsertest"
 	"github.com/surefoot-go/surefoot/ticket"
 )
 

@@ -1,0 +1,107 @@
+package gltffile
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision/scene"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/files/load"
+)
+
+// visit is a node of the scene, at its place.
+type visit struct {
+	node  int
+	world transform
+}
+
+// Scene returns a scene with an object for each named node. The triangles of a node
+// without a name go to its nearest parent that has one.
+func (s Source) Scene() (*scene.Scene, error) {
+	f, placements, err := s.walk()
+	if err != nil {
+		return nil, err
+	}
+	geometry, err := f.geometry(placements)
+	if err != nil {
+		return nil, err
+	}
+	out := &scene.Scene{Label: f.sceneLabel, MaxTriangles: f.options.MaxTriangles}
+	owners, err := f.objects(out)
+	if err != nil {
+		return nil, err
+	}
+	var whole load.Bounds
+	whole.AddGeometry(geometry, 0)
+	out.Bounds = whole.Volume
+	for _, p := range placements {
+		own := &out.Geometry
+		if i, isOwned := owners[p.node]; isOwned {
+			own = &out.Objects[i].Geometry
+		}
+		*own = append(*own, geometry[p.first:p.end]...)
+	}
+	for i := range out.Objects {
+		if o := &out.Objects[i]; len(o.Geometry) > 0 {
+			var box load.Bounds
+			box.AddGeometry(o.Geometry, -o.Yaw)
+			box.Fit(o)
+			o.Shape = scene.Mesh
+		}
+	}
+	return out, nil
+}
+
+// objects adds the named nodes to a scene as points, and returns the object that each node belongs to.
+func (f *file) objects(out *scene.Scene) (owners map[int]int, _ error) {
+	owners = map[int]int{}
+	var labels []*scene.Label
+	for _, v := range f.visits {
+		node := &f.Nodes[v.node]
+		parent, hasParent := owners[f.parents[v.node]]
+		if node.Name == "" {
+			if hasParent {
+				owners[v.node] = parent
+			}
+			continue
+		}
+		o, err := f.point(&v)
+		if err != nil {
+			return nil, f.nodeError(v.node, err)
+		}
+		if o.Label = labelOf(node.Name, node.Extras); hasParent {
+			o.Parent = labels[parent]
+		}
+		owners[v.node] = len(out.Objects)
+		labels = append(labels, new(o.Label))
+		out.Objects = append(out.Objects, o)
+	}
+	return owners, nil
+}
+
+func labelOf(name string, extras any) scene.Label {
+	properties := load.Value(extras).Fields
+	return scene.Label{Name: name, Class: cmp.Or(properties.Get("class").Text, properties.Get("type").Text), Properties: properties}
+}
+
+func (f *file) point(v *visit) (o scene.Object, err error) {
+	o.ID = strconv.Itoa(v.node)
+	if o.Position, err = load.Place(&f.options, v.world.origin); err != nil {
+		return o, err
+	}
+	o.Centre = o.Position
+	var axes [3]mgl64.Vec3
+	for i := range axes {
+		if axes[i], err = load.Place(&f.options, v.world.axes[i]); err != nil {
+			return o, err
+		}
+	}
+	if f.options.ZUp {
+		axes[1], axes[2] = axes[2], axes[1]
+	}
+	o.Size = exact.Scale(mgl64.Vec3{exact.Len(axes[0]), exact.Len(axes[1]), exact.Len(axes[2])}, 2)
+	o.Yaw = exact.Atan2(0-axes[0][2], axes[0][0])
+	return o, nil
+}

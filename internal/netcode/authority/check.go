@@ -1,0 +1,66 @@
+package authority
+
+import (
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+)
+
+// Hooks are the plugins' part in checks and corrections. Each call is about the
+// character that the runner is bound to.
+type Hooks interface {
+	// Wanted reports whether a kind has any OnClaim hooks, and any OnCheck hooks.
+	Wanted(kind int) (claims, checks bool)
+	// Claim runs the OnClaim hooks.
+	Claim(position mgl64.Vec3, now time.Duration)
+	// Wrong runs the OnCheck hooks, and reports whether any forces a correction.
+	Wrong(position mgl64.Vec3, now time.Duration) bool
+	// Respond appends the responses that go with a correction.
+	Respond(responses []wire.Payload) []wire.Payload
+}
+
+// Settle ends an owned character's tick. It checks the last move against the
+// owner's result, runs effects that are overdue, and fills a silence.
+func (c *Character) Settle(w *Worker) {
+	o := c.Owner
+	if check, due := o.corrections.takeCheck(); due {
+		c.check(w, &check)
+	}
+	if len(o.effects.List) > 0 {
+		c.enforceDeadlines(w)
+	}
+	// Even with moves waiting, or a backlog of tiny ones would save up time without end.
+	if o.balance.Behind() {
+		c.idle(w)
+	}
+}
+
+func (c *Character) check(w *Worker, check *wire.Check) {
+	k := &c.Owner.corrections
+	claims, checks := w.Hooks.Wanted(c.Kind.Kind)
+	forced := false
+	if checks || claims && !k.matches(check) {
+		forced = c.runHooks(w, check)
+	}
+	k.judge(check, forced)
+}
+
+// runHooks reports whether a hook forces a correction.
+func (c *Character) runHooks(w *Worker, check *wire.Check) (forced bool) {
+	k, r := &c.Owner.corrections, c.bind(w)
+	var claimed mgl64.Vec3
+	for axis, v := range check.Claim {
+		claimed[axis] = float64(v) / wire.ClaimsPerMetre
+	}
+	if !k.matches(check) && check.Teleports == r.State.Teleports {
+		w.Hooks.Claim(claimed, w.Tick.Now)
+		k.afterClaim(r.Hash())
+	}
+	if !k.inFlight() {
+		forced = w.Hooks.Wrong(claimed, w.Tick.Now)
+	}
+	c.publish(w)
+	return forced
+}

@@ -1,0 +1,124 @@
+package authority
+
+import (
+	"slices"
+	"time"
+
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/mover"
+)
+
+// corrections is the one place that decides whether an owner is corrected, and why.
+//
+//	agreed     the last check matched, and cause and events are empty
+//	explained  something has happened that would excuse a mismatch
+//	due        a check has failed, or the server has changed the character
+//	in flight  a correction is being sent, until a check echoes its number
+type corrections struct {
+	// number is that of the newest correction, and echoed is the newest that the owner has applied.
+	number, echoed uint16
+	due            bool
+	// cause and events are all that has happened since the two last agreed.
+	cause  wire.Cause
+	events []wire.Payload
+
+	// hash is that of the state as the last checked move left it. hashKnown says
+	// that the framework has changed nothing since.
+	hash      uint32
+	hashKnown bool
+	// check is the owner's result for that move. checkDue says that it is yet to be judged.
+	check    wire.Check
+	checkDue bool
+
+	// nextLarge is when a correction too large for a datagram may be sent again.
+	nextLarge time.Duration
+}
+
+func (k *corrections) inFlight() bool { return k.echoed != k.number }
+
+// explain notes something that would excuse a mismatch.
+func (k *corrections) explain(cause wire.Cause) { k.cause |= cause }
+
+// demand asks for a correction without waiting for a mismatch.
+func (k *corrections) demand(cause wire.Cause) {
+	k.explain(cause)
+	k.stateChanged()
+	k.due = true
+	k.checkDue = false
+}
+
+// stateChanged notes that the framework itself has changed the character.
+func (k *corrections) stateChanged() { k.hashKnown = false }
+
+// noticeWrites finds out whether the game has written to the character since
+// its last move. That is allowed, and should not pass for a desync.
+func (k *corrections) noticeWrites(r *mover.Runner) {
+	if k.hashKnown && r.Hash() != k.hash {
+		k.demand(wire.CauseServerWrite)
+	}
+}
+
+// expect keeps both ends' results of one move, for takeCheck.
+func (k *corrections) expect(check wire.Check, hash uint32) {
+	k.check = check
+	k.checkDue = true
+	k.echoed = check.Echo
+	k.hash = hash
+	k.hashKnown = true
+}
+
+func (k *corrections) takeCheck() (check wire.Check, due bool) {
+	due = k.checkDue
+	k.checkDue = false
+	return k.check, due
+}
+
+func (k *corrections) matches(check *wire.Check) bool { return k.hash == check.Hash }
+
+// afterClaim takes the hash of the state as the OnClaim hooks left it.
+func (k *corrections) afterClaim(hash uint32) {
+	if hash != k.hash {
+		k.hash = hash
+		k.explain(wire.CauseClaim)
+	}
+}
+
+// judge decides on a check.
+func (k *corrections) judge(check *wire.Check, forced bool) {
+	switch {
+	case k.inFlight():
+		// Moves that left before the owner had the last correction raise no other.
+	case forced:
+		k.explain(wire.CauseCheck)
+		k.due = true
+	case k.matches(check):
+		k.agree()
+	default:
+		k.due = true
+	}
+}
+
+// agree notes that the owner has the server's state.
+func (k *corrections) agree() {
+	k.cause = 0
+	k.due = false
+	k.events = k.events[:0]
+}
+
+// begin numbers a new correction if one is due, and reports whether it was.
+func (k *corrections) begin() bool {
+	if !k.due {
+		return false
+	}
+	k.number++
+	k.due = false
+	return true
+}
+
+// keepEvent holds an event for the next correction.
+func (k *corrections) keepEvent(event *wire.Payload) {
+	if len(k.events) == wire.MaxEvents {
+		k.events = slices.Delete(k.events, 0, 1)
+	}
+	k.events = append(k.events, *event)
+}

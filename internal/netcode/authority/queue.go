@@ -1,0 +1,100 @@
+package authority
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/net"
+)
+
+// MaxQueuedMoves bounds a backlog. The time balance would skip most of it anyway.
+const MaxQueuedMoves = 512
+
+var errMoveNumber = errors.New("a report holds moves from before the first")
+
+// ReadMoves queues the new moves that follow a report's head, and returns how
+// long they last. Nothing is kept unless the whole packet is sound.
+func (s *Seat) ReadMoves(w *Worker, r *net.BitReader, report *wire.Report) (time.Duration, error) {
+	var newest int64
+	fresh, kind := 0, w.Runner.Store.Catalog
+	if s.Character != nil && report.Moves > 0 && report.Epoch == s.epoch && !s.controlDue {
+		kind = s.Character.Kind
+		received := s.Character.Owner.received
+		newest = wire.Unwrap(report.Newest, wire.MoveBits, received)
+		fresh = int(min(max(newest-received, 0), int64(report.Moves)))
+		if newest < int64(report.Moves) {
+			r.Fail(errMoveNumber)
+		}
+	}
+	format := &kind.Moves
+	width := len(format.Zero)
+	w.lanes = slices.Grow(w.lanes[:0], fresh*width)[:fresh*width]
+	w.coder = format.Coder()
+	for i := 0; i < fresh && r.Err() == nil; i++ {
+		move := w.lanes[i*width:][:width]
+		w.coder.Read(r, move)
+		r.Fail(w.Runner.CheckCodecs(kind, move))
+	}
+	// The repeated moves at the end are left unread, unless there are none.
+	if fresh == report.Moves {
+		_ = r.End()
+	}
+	if err := r.Err(); err != nil {
+		return 0, err
+	}
+
+	var total time.Duration
+	for i := fresh - 1; i >= 0; i-- {
+		move := w.lanes[i*width:][:width]
+		s.Character.Owner.enqueue(queuedMove{number: newest - int64(i), checked: i == 0, check: report.Check}, move)
+		total += wire.Duration(move)
+	}
+	return total, nil
+}
+
+func (o *Owner) enqueue(move queuedMove, lanes []uint32) {
+	if len(o.queue.moves) == MaxQueuedMoves {
+		o.queue.drop(MaxQueuedMoves / 2)
+	}
+	o.queue.moves = append(o.queue.moves, move)
+	o.queue.lanes = append(o.queue.lanes, lanes...)
+	o.received = move.number
+}
+
+// moveQueue holds the moves that have arrived and not yet run, oldest first.
+type moveQueue struct {
+	moves []queuedMove
+	lanes []uint32
+}
+
+type queuedMove struct {
+	number int64
+	// checked says that check is the owner's result after this move.
+	checked bool
+	check   wire.Check
+}
+
+func (q *moveQueue) input(i int) []uint32 {
+	width := len(q.lanes) / len(q.moves)
+	return q.lanes[i*width:][:width]
+}
+
+func (q *moveQueue) duration() (total time.Duration) {
+	for i := range q.moves {
+		total += wire.Duration(q.input(i))
+	}
+	return total
+}
+
+// drop removes the oldest n moves, of which there is at least one.
+func (q *moveQueue) drop(n int) {
+	width := len(q.lanes) / len(q.moves)
+	q.moves = slices.Delete(q.moves, 0, n)
+	q.lanes = slices.Delete(q.lanes, 0, n*width)
+	// A stall's backlog is not worth its memory for the rest of the match.
+	if len(q.moves) == 0 && cap(q.moves) > 64 {
+		*q = moveQueue{}
+	}
+}

@@ -1,0 +1,219 @@
+package authority
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/surefoot-go/surefoot/internal/netcode/pace"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+)
+
+// A character's world time may be this far from the server's before the server
+// steers it, whatever its owner asks.
+const maxWorldLead = 500 * time.Millisecond
+
+// Move runs the character's moves of this tick: its owner's, or the server's own.
+func (c *Character) Move(w *Worker) {
+	r := c.bind(w)
+	c.vetWrites(w)
+	if c.Owner == nil {
+		drive(w)
+	} else {
+		c.replay(w)
+	}
+	c.lastPlace = r.State.Position
+	c.publish(w)
+}
+
+// vetWrites undoes what the game has written that no move could start from.
+func (c *Character) vetWrites(w *Worker) {
+	r := w.Runner
+	if !r.SettingsAre(&c.settings) {
+		if err := r.Settings.Validate(); err != nil {
+			*r.Settings = c.settings
+			w.noteFault(fmt.Errorf("character %d keeps its last settings: %w", c.ID, err))
+		}
+		c.settings = *r.Settings
+	}
+	if !mover.Finite(r.State.Position) {
+		r.Mend(c.lastPlace)
+		if c.Owner != nil {
+			c.Owner.corrections.demand(wire.CauseServerWrite)
+		}
+	}
+}
+
+// drive moves a character that the server controls, by the length of the tick.
+func drive(w *Worker) {
+	w.lanes = append(w.lanes[:0], w.Runner.Catalog.Moves.Zero...)
+	start := (w.Tick.Now - w.Tick.Length).Truncate(wire.Unit)
+	for left := w.Tick.Time() - start; left > 0; left -= wire.MaxMove {
+		w.Runner.TakeInput(w.lanes)
+		runOwnMove(w, w.lanes, left)
+	}
+}
+
+// runOwnMove runs the first move of those that the server makes to fill the time left.
+func runOwnMove(w *Worker, move []uint32, left time.Duration) {
+	r, now := w.Runner, w.Tick.Time()
+	wire.SetDuration(move, min(left, wire.MaxMove))
+	r.SkipWorldTo(now - left - 2*maxWorldLead)
+	move[wire.LaneSkew] = mover.SkewFor(r.Clock.World + left - now)
+	r.Sets = &r.World.Everyone
+	move[wire.LaneSet] = uint32(r.Sets.NewestName())
+	move[wire.LaneFlips] = uint32(r.World.Flips)
+	r.Run(move, nil)
+}
+
+// replay runs what the owner has sent, as far as the time balance lets it.
+func (c *Character) replay(w *Worker) {
+	o, r := c.Owner, w.Runner
+	if !o.started && !o.tryStart(w.Tick) {
+		return
+	}
+	o.balance.Elapse(w.Tick.Length)
+	if len(o.queue.moves) == 0 {
+		return
+	}
+	o.corrections.noticeWrites(r)
+	last := c.runQueue(w, o.excessMoves())
+	// Only the tick's last check matters: it covers all that went before.
+	if last.checked {
+		o.corrections.expect(last.check, r.Hash())
+	}
+}
+
+// tryStart reports whether a character that was just handed over can start.
+func (o *Owner) tryStart(tick *Tick) bool {
+	if o.Seat.controlDue {
+		return false
+	}
+	o.held += tick.Length
+	switch {
+	case len(o.queue.moves) > 0:
+		o.started = true
+		o.balance = pace.Start(min(o.queue.duration(), o.held+mover.MaxFrame) - tick.Length)
+	case o.held > min(o.Seat.Link.Stats.RTT, maxHold)+maxHold:
+		o.started = true
+		o.balance.Silence()
+	}
+	return o.started
+}
+
+// excessMoves returns how many of the oldest queued moves there is no time for.
+func (o *Owner) excessMoves() (excess int) {
+	wanted := o.queue.duration()
+	for allowed := o.balance.Allow(wanted); wanted > allowed; excess++ {
+		wanted -= wire.Duration(o.queue.input(excess))
+	}
+	return excess
+}
+
+// runQueue skips so many moves and runs the next. It returns the last that it has run or skipped.
+func (c *Character) runQueue(w *Worker, skip int) queuedMove {
+	o, r := c.Owner, w.Runner
+	end := min(len(o.queue.moves), skip+w.Tick.MaxMoves)
+	for i := skip; i < end; i++ {
+		c.runQueued(w, o.queue.moves[i].number, o.queue.input(i))
+	}
+	last := o.queue.moves[end-1]
+	o.skipTo(last.number)
+	copy(o.last, o.queue.input(end-1))
+	o.queue.drop(end)
+	o.lead = r.Clock.World - w.Tick.Now
+	if skip == end || r.Blocked {
+		r.LoadInput(o.last)
+	}
+	r.ShowInput()
+	return last
+}
+
+func (c *Character) runQueued(w *Worker, number int64, move []uint32) {
+	o, r := c.Owner, w.Runner
+	o.skipTo(number - 1)
+	o.boundWorldTime(w, move)
+	o.boundSet(w, move)
+	o.boundFlips(w, move)
+	r.Run(move, &o.effects)
+	o.balance.Spend(r.Delta)
+	c.stamper.Ran(r.Delta)
+	o.done = number
+	o.Seat.Link.Stats.Moves++
+	o.corrections.stateChanged()
+}
+
+// boundSet keeps a client from meeting others as they were at a time of its choosing.
+func (o *Owner) boundSet(w *Worker, move []uint32) {
+	r, asked := w.Runner, world.Name(move[wire.LaneSet])
+	r.Sets = o.Seat.Sets
+	if r.World.Everyone.Unused() && r.World.Scenery == nil {
+		r.Sets = &r.World.Everyone // as empty as the seat's, and in the cache
+	}
+	name := r.Sets.Allow(asked, w.Tick.Now, o.Seat.Link.Stats.RTT)
+	if name != asked {
+		move[wire.LaneSet] = uint32(name)
+		o.corrections.explain(wire.CauseWorld)
+	}
+	r.Sets.NoteMove(name, r.Clock.World)
+}
+
+// boundFlips keeps it from ignoring a switch.
+func (o *Owner) boundFlips(w *Worker, move []uint32) {
+	asked := uint16(move[wire.LaneFlips])
+	if asked == w.Runner.World.Flips {
+		o.flips = asked
+		return
+	}
+	o.flips = w.Runner.World.AllowFlips(asked, o.flips, w.Tick.Now, o.Seat.Link.Stats.RTT)
+	if o.flips != asked {
+		move[wire.LaneFlips] = uint32(o.flips)
+		o.corrections.explain(wire.CauseWorld)
+	}
+}
+
+// skipTo gives up on the moves up to this one that have not run. A gap is never waited for.
+func (o *Owner) skipTo(number int64) {
+	if number > o.done {
+		o.Seat.Link.Stats.SkippedMoves += uint64(number - o.done)
+		o.done = number
+		o.corrections.explain(wire.CauseTiming)
+	}
+}
+
+// boundWorldTime keeps a client from meeting the level at a time of its choosing.
+func (o *Owner) boundWorldTime(w *Worker, move []uint32) {
+	lead := w.Runner.Clock.World - w.Tick.Now
+	if lead.Abs() <= maxWorldLead {
+		return
+	}
+	move[wire.LaneSkew] = mover.SkewFor(lead)
+	o.corrections.explain(wire.CauseTiming)
+	if lead < -2*maxWorldLead {
+		w.Runner.SkipWorldTo(w.Tick.Time() - wire.Duration(move))
+	}
+}
+
+// idle moves a character whose owner has fallen silent, so that nobody hangs in the air.
+func (c *Character) idle(w *Worker) {
+	o := c.Owner
+	left := o.balance.Idle(wire.Unit)
+	if left == 0 {
+		return
+	}
+	r := c.bind(w)
+	r.LetGo(o.last)
+	c.stamper.Ran(left)
+	for ; left > 0; left -= wire.MaxMove {
+		runOwnMove(w, o.last, left)
+		o.Seat.Link.Stats.IdleMoves++
+	}
+	r.Clock.Meeting.Set = 0 // it names a whole set, which the owner lacks
+	c.publish(w)
+	o.corrections.explain(wire.CauseTiming)
+	o.corrections.stateChanged()
+	o.lead = r.Clock.World - w.Tick.Now
+	r.LoadInput(o.last)
+	r.ShowInput()
+}

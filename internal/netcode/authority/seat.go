@@ -1,0 +1,114 @@
+package authority
+
+import (
+	"slices"
+	"time"
+
+	"github.com/surefoot-go/surefoot/internal/netcode/link"
+	"github.com/surefoot-go/surefoot/internal/netcode/pace"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+)
+
+// maxHold is how long, on top of the round trip, a character waits for its first move.
+const maxHold = 750 * time.Millisecond
+
+// Seat is a client's place at the controls. It lasts as long as the connection,
+// and holds one character at a time, or none.
+type Seat struct {
+	Link *link.Link
+	// Sets are those that the client has been sent.
+	Sets      *world.History
+	Character *Character
+
+	// epoch counts the characters that the client has been given.
+	epoch uint8
+	// controlDue says that the client has yet to be told of the last.
+	controlDue bool
+	// told is the character that the client was last told of, while it still has it.
+	told *Character
+	// final waits to be sent, for a character that has been taken away.
+	final wire.FinalEvents
+}
+
+// Owner is one client's control of one character, from the start of an epoch.
+type Owner struct {
+	Seat *Seat
+	// A character stands still from the moment it is handed over until its first
+	// move arrives, so that the owner starts with no correction. held is that wait.
+	held    time.Duration
+	started bool
+	balance pace.Balance
+	// flips is how many switches its last move met.
+	flips uint16
+
+	queue moveQueue
+	// received is the newest move to arrive, and done is the newest run or skipped.
+	received, done int64
+	// last is the last move that ran, whose held input idle moves keep.
+	last []uint32
+	// lead is how far the character's world time was ahead after that move.
+	lead time.Duration
+
+	corrections corrections
+	effects     mover.EffectLog
+	// deadlines has one for each of the effects.
+	deadlines []time.Duration
+}
+
+// Take gives a seat that is empty a character that has no owner.
+func (s *Seat) Take(w *Worker, c *Character) {
+	s.Character = c
+	c.Owner = &Owner{Seat: s}
+	c.Owner.effects.Newest = w.Runner.Store.Clock(c.Entity).Effects
+	s.nextEpoch()
+}
+
+// Restart makes the owner begin again from the server's state. Moves in flight are dropped.
+func (s *Seat) Restart(w *Worker) {
+	o := s.Character.Owner
+	s.Character.forceEffects(w, o.effects.Newest)
+	*o = Owner{Seat: s, effects: o.effects, corrections: corrections{events: o.corrections.events}}
+	s.nextEpoch()
+}
+
+// Release empties the seat. It reports whether the client knew that it had the
+// character, and so has heard its events up to now.
+func (s *Seat) Release(w *Worker) (knew bool) {
+	c, store := s.Character, w.Runner.Store
+	if store.ECS.Alive(c.Entity) {
+		c.forceEffects(w, c.Owner.effects.Newest)
+		state := store.Movement(c.Entity)
+		store.ResetInput(c.Entity, c.Kind, state.ViewYaw, state.ViewPitch)
+		knew = s.told == c
+	}
+	if knew {
+		s.told = nil
+		s.final = wire.FinalEvents{Counts: slices.Clone(store.EventCounts(c.Entity)), Events: c.Owner.corrections.events}
+	}
+	c.Owner = nil
+	s.Character = nil
+	s.nextEpoch()
+	return knew
+}
+
+func (s *Seat) nextEpoch() {
+	if !s.controlDue {
+		s.epoch++
+	}
+	s.controlDue = true
+}
+
+// Describe fills in the owner's part of a snapshot's head.
+func (s *Seat) Describe(head *wire.Snapshot) {
+	if s.Character == nil || !s.Character.Owner.started {
+		return
+	}
+	o := s.Character.Owner
+	head.Owner = true
+	head.Epoch = s.epoch
+	head.Move = o.received
+	head.Idling = o.balance.Idling()
+	head.WorldLead = o.lead
+}

@@ -1,0 +1,116 @@
+package authority
+
+import (
+	"time"
+
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/net"
+)
+
+const (
+	// largeEvery spaces out the copies of a correction that needs the reliable channel.
+	largeEvery = time.Second
+	// repeatWhileHeard keeps copies of a correction from burying a client that has stopped.
+	repeatWhileHeard = 60 * time.Millisecond
+)
+
+// SendUpdates tells the client what it lacks: its character, the true state,
+// and effects. It reports whether it has told it of a character.
+func (s *Seat) SendUpdates(w *Worker) (given bool) {
+	c := s.Character
+	if c != nil && (s.controlDue || c.Owner.owesCorrection()) {
+		c.mend(w)
+	}
+	if s.controlDue {
+		s.sendControl(w)
+		given = c != nil
+	}
+	if c == nil {
+		return false
+	}
+	if c.Owner.owesCorrection() {
+		c.sendCorrection(w)
+	}
+	c.Owner.sendAnnouncement(w)
+	return given
+}
+
+// owesCorrection is false while the owner is silent. The idle moves cover time
+// that its unsent moves cover too, and it would replay those on top of them.
+func (o *Owner) owesCorrection() bool {
+	if o.done == 0 || o.balance.Idling() {
+		return false
+	}
+	return o.corrections.due || o.corrections.inFlight() && o.Seat.Link.Silence < repeatWhileHeard
+}
+
+// mend resets floats that the game has made NaN or infinite since the last move,
+// which a client would refuse for ever.
+func (c *Character) mend(w *Worker) {
+	r := c.bind(w)
+	r.Mend(c.lastPlace)
+	if fault := r.TakeFault(); fault != nil {
+		c.Owner.corrections.stateChanged()
+		w.noteFault(fault)
+	}
+}
+
+func (s *Seat) sendControl(w *Worker) {
+	control := wire.Control{Epoch: s.epoch, FinalEvents: s.final}
+	c := s.Character
+	if c != nil {
+		r := c.bind(w)
+		// Its first move will arrive a round trip from now.
+		r.WaitUntil(w.Tick.Time() + min(s.Link.Stats.RTT, maxHold).Truncate(wire.Unit))
+		r.Clock.Meeting.Set = 0
+		control.Entity = uint32(c.ID)
+		control.Kind = c.Kind.Kind
+		control.State = r.Saved()
+		control.Events = c.Owner.corrections.events
+		c.Owner.last = r.RestingMove(c.Owner.last)
+	}
+	control.Write(&w.writer, &w.Runner.Catalog.Types)
+	s.Link.SendReliable(&w.writer)
+
+	s.told = c
+	s.final = wire.FinalEvents{}
+	s.controlDue = false
+	if c != nil {
+		c.Owner.corrections.agree()
+		c.Owner.corrections.stateChanged()
+	}
+}
+
+// sendCorrection sends the newest state, every tick until the owner echoes its number.
+func (c *Character) sendCorrection(w *Worker) {
+	o, r := c.Owner, c.bind(w)
+	k, to := &o.corrections, o.Seat.Link
+	if k.begin() {
+		to.Stats.Corrections++
+	}
+	responses := w.Hooks.Respond(w.correction.Responses[:0])
+	w.correction = wire.Correction{
+		Epoch: o.Seat.epoch, Number: k.number, Move: o.done, Cause: k.cause,
+		Kind: c.Kind.Kind, State: r.Saved(), Events: k.events, Responses: responses,
+	}
+	w.correction.Write(&w.writer, &r.Catalog.Types)
+	switch {
+	case len(w.writer.Data()) <= net.MaxDatagram:
+		to.SendDatagram(&w.writer)
+	case w.Tick.Now >= k.nextLarge:
+		to.SendReliable(&w.writer)
+		k.nextLarge = w.Tick.Now + min(2*to.Stats.RTT+w.Tick.SnapshotInterval, largeEvery)
+	}
+}
+
+// sendAnnouncement repeats the oldest waiting effects that fit a datagram.
+func (o *Owner) sendAnnouncement(w *Worker) {
+	for effects := o.effects.List; len(effects) > 0; effects = effects[:len(effects)/2] {
+		announcement := wire.Announcement{Epoch: o.Seat.epoch, Effects: effects}
+		announcement.Write(&w.writer, &w.Runner.Catalog.Types)
+		if len(w.writer.Data()) <= net.MaxDatagram {
+			o.Seat.Link.SendDatagram(&w.writer)
+			return
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package predict
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+)
+
+const (
+	// Each unacknowledged move past crowded makes the next one longer by stretch, so
+	// that the move which a correction names is still saved, at any frame rate.
+	crowded      = maxSavedMoves / 2
+	stretch      = wire.Unit / 4
+	maxStretched = 8 * time.Millisecond
+	// While so many moves wait for the packet rate, the next is maxStretched long,
+	// so that the server has no more to run than it has time for.
+	maxUnsent = 4
+	// afterHitch is the move that follows a freeze which the server has filled.
+	afterHitch = 16 * time.Millisecond
+)
+
+// nextMove is the move that is being made. It goes through TakeInput, Combine, Run and Seal.
+type nextMove struct {
+	input []uint32
+	// state is the character as the frame found it.
+	state []byte
+	// interrupted says that something has happened which, folded into a move
+	// that began earlier, would act in the past.
+	interrupted bool
+	combined    bool
+}
+
+// TakeTime returns how much of a frame, and of earlier ones, is to be simulated
+// now. throttled says that the packet rate is holding moves back.
+func (o *Owner) TakeTime(dt time.Duration, throttled bool) time.Duration {
+	if dt > mover.MaxFrame && o.serverIdling {
+		dt = afterHitch
+	}
+	o.remainder += min(dt, mover.MaxFrame)
+	taken := o.remainder.Truncate(wire.Unit)
+	if taken < o.shortestMove(throttled) || o.awaitsDeck() {
+		return 0
+	}
+	o.remainder -= taken
+	return taken
+}
+
+// awaitsDeck holds back the first move of a character that starts on scenery until a
+// snapshot has that. Otherwise it would fall, and a ship would sail on without it.
+func (o *Owner) awaitsDeck() bool {
+	if newest(o.saved()).Number > 0 || o.remainder >= mover.MaxFrame {
+		return false
+	}
+	deck := o.runner.Store.Movement(o.Entity).Deck
+	return o.runner.World.IsPiece(deck) && o.sets.Newest().Pieces.Body(int(deck)-1) == nil
+}
+
+func (o *Owner) shortestMove(throttled bool) time.Duration {
+	saved := o.saved()
+	last := newest(saved).Number
+	if throttled && last-saved.Sent >= maxUnsent {
+		return maxStretched
+	}
+	return min(time.Duration(last-saved.Acknowledged-crowded)*stretch, maxStretched)
+}
+
+// TakeInput begins a move with what the game has written. The store must stay locked until Seal.
+func (o *Owner) TakeInput(duration time.Duration) {
+	r, next := o.runner, &o.next
+	o.bind()
+	pressed := r.TakeInput(next.input)
+	wire.SetDuration(next.input, duration)
+	next.input[wire.LaneSkew] = mover.SkewFor(o.worldLead)
+	next.input[wire.LaneEffects] = uint32(o.effects.Newest)
+	next.input[wire.LaneSet] = uint32(o.sets.NewestName())
+	next.input[wire.LaneFlips] = uint32(r.World.Flips)
+
+	r.Save(next.state)
+	lastState := newest(o.saved()).After
+	written := !bytes.Equal(next.state, lastState)
+	if written {
+		o.corrections.gameWrote = true
+		r.Mend(r.Catalog.MovementIn(lastState).Position)
+	}
+	hasEffects := o.effects.Newest != r.Clock.Effects
+	next.interrupted = pressed || written || hasEffects || o.corrections.justApplied
+	next.combined = false
+	o.corrections.justApplied = false
+}
+
+// Run saves the move and runs it.
+func (o *Owner) Run() {
+	saved := o.saved()
+	if !o.next.combined {
+		o.pending.state, o.next.state = o.next.state, o.pending.state
+		copy(o.pending.input, o.next.input)
+		o.addSavedMove(saved)
+	}
+	move := newest(saved)
+	copy(move.Input, o.next.input)
+	o.sets.NoteMove(world.Name(move.Input[wire.LaneSet]), o.runner.Clock.World)
+	o.runner.Run(move.Input, &o.effects)
+	o.runner.Save(move.After)
+}
+
+// Seal decides whether the move must be sent as it is, and hands out its events.
+func (o *Owner) Seal() {
+	sealed := o.next.interrupted || o.mustSeal()
+	o.pending.open = !sealed
+	o.urgent = o.urgent || sealed
+	r := o.runner
+	for i := range r.Emitted {
+		o.ledger.Note(&r.Emitted[i])
+		o.deliver(&r.Emitted[i])
+	}
+	r.Emitted = r.Emitted[:0]
+}

@@ -1,0 +1,132 @@
+package predict
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+)
+
+const maxDifferences = 8
+
+// corrections is what the owner knows of them.
+type corrections struct {
+	// applied is the number of the last one, and justApplied says that no move has followed it.
+	applied     uint16
+	justApplied bool
+	// gameWrote says that the game has written to the character since.
+	gameWrote bool
+	// waiting is the newest of this frame, if hasWaiting.
+	waiting    wire.Correction
+	hasWaiting bool
+}
+
+// Hooks are the plugins' part in a correction. Each call is about the character
+// that the runner is bound to.
+type Hooks interface {
+	// Corrected runs the OnCorrection hooks, with the server's responses.
+	Corrected(responses []wire.Payload)
+	// Replayed runs the AfterReplay hooks.
+	Replayed(before mgl64.Vec3)
+}
+
+// Difference has the fields of systems.Difference.
+type Difference struct{ Field, Owner, Server string }
+
+// Result describes a correction that has been applied.
+type Result struct {
+	Move        int64
+	Cause       wire.Cause
+	Differences []Difference
+	// From and To are the character before and after.
+	From, To world.Place
+	// Teleported says that the jump between them is meant to be seen.
+	Teleported bool
+}
+
+// HearCorrection keeps the newest correction of the frame, and leaves other memory
+// in its place. Further copies of one that has been applied are ignored.
+func (o *Owner) HearCorrection(in *wire.Correction) {
+	k := &o.corrections
+	if in.Epoch != o.epoch || in.Kind != o.Kind.Kind || !wire.Later(in.Number, k.applied) {
+		return
+	}
+	saved := o.saved()
+	in.Move = wire.Unwrap(in.Move, wire.MoveBits, saved.Sent)
+	if in.Move < saved.Moves[0].Number || in.Move > saved.Sent {
+		return // a later copy will name a move that is still saved
+	}
+	newer := wire.Later(in.Number, k.waiting.Number) || in.Number == k.waiting.Number && in.Move > k.waiting.Move
+	if !k.hasWaiting || newer {
+		k.waiting, *in = *in, k.waiting
+		k.hasWaiting = true
+	}
+}
+
+// HasCorrection reports whether there is one for Reconcile.
+func (o *Owner) HasCorrection() bool { return o.corrections.hasWaiting }
+
+// Reconcile rewinds to the server's state, and runs the later moves again. The store must be locked.
+func (o *Owner) Reconcile(hooks Hooks) Result {
+	r, saved, correction := o.runner, o.saved(), &o.corrections.waiting
+	o.bind()
+	before, worldBefore := *r.State, r.Clock.World
+	moves := saved.Moves[correction.Move-saved.Moves[0].Number:]
+	result := o.describe(correction, &moves[0])
+
+	o.rewind(correction, &moves[0])
+	hooks.Corrected(correction.Responses)
+	for _, move := range moves[1:] {
+		r.Run(move.Input, &o.effects)
+		r.Save(move.After)
+	}
+	// If world time has jumped, so has a rider's deck, and there is nothing to hide.
+	result.From = world.Place{Position: r.World.Carried(&before, worldBefore, r.Clock.World), Yaw: before.Yaw}
+	result.Teleported = r.State.Teleports != before.Teleports
+	if !result.Teleported {
+		hooks.Replayed(result.From.Position)
+	}
+	r.Save(newest(saved).After)
+	result.To = world.Place{Position: r.State.Position, Yaw: r.State.Yaw}
+
+	_ = r.TakeFault() // the first run of these moves has reported it
+	o.SettleEvents(r.Emitted, r.Store.EventCounts(o.Entity))
+	r.Emitted = r.Emitted[:0]
+	saved.Acknowledged = max(saved.Acknowledged, correction.Move)
+	o.pending.open = false
+	o.corrections.finish()
+	return result
+}
+
+func (o *Owner) rewind(correction *wire.Correction, move *components.SavedMove) {
+	r := o.runner
+	copy(move.After, correction.State)
+	r.Restore(correction.State)
+	r.Emitted = append(r.Emitted, correction.Events...)
+	if wire.Later(r.Clock.Effects, o.effects.Newest) {
+		o.effects.Newest = r.Clock.Effects
+	}
+}
+
+func (k *corrections) finish() {
+	k.applied = k.waiting.Number
+	k.justApplied = true
+	k.hasWaiting = false
+	k.gameWrote = false
+}
+
+// describe names what differed. The owner still holds its own state for the
+// move, so that costs no bandwidth.
+func (o *Owner) describe(correction *wire.Correction, own *components.SavedMove) Result {
+	result := Result{Move: correction.Move, Cause: correction.Cause}
+	if o.corrections.gameWrote {
+		result.Cause |= wire.CauseOwnerWrite
+	}
+	for _, field := range o.runner.Catalog.Reported {
+		if len(result.Differences) < maxDifferences && field.Differs(own.After, correction.State) {
+			result.Differences = append(result.Differences, Difference{field.Path, field.Format(own.After), field.Format(correction.State)})
+		}
+	}
+	return result
+}

@@ -1,0 +1,88 @@
+package picture
+
+import (
+	"math"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/state/catalog"
+)
+
+const (
+	// paceSteps is how many steps of a pace make a metre a second.
+	paceSteps = 32
+	maxPace   = 1000
+	stopStep  = 4 * time.Millisecond
+)
+
+// Pace returns a character's velocity, quantized, in the space of the last row that
+// was placed. Its last number is for how long one that is stopping goes on, or zero.
+func (p *Placer) Pace(level *collision.Level, state *components.Movement, stick mgl64.Vec2, worldTime time.Duration) (pace replica.Pace) {
+	velocity := state.Velocity
+	pace[3] = p.timeToStop(state, stick, worldTime)
+	if floor := state.Floor; state.Grounded() && floor[1] > 0.5 {
+		velocity[1] = -(float64(floor[0]*velocity[0]) + float64(floor[2]*velocity[2])) / floor[1]
+	}
+	if p.space.Deck != 0 {
+		pose := p.space.Pose(level, worldTime)
+		if p.space.Coasting {
+			velocity = velocity.Sub(pose.VelocityAt(state.Position))
+		}
+		velocity = exact.RotateY(velocity, -pose.Yaw)
+	}
+	for axis, v := range velocity {
+		if math.Abs(v) <= maxPace {
+			pace[axis] = int32(math.Round(float64(v * paceSteps)))
+		}
+	}
+	return pace
+}
+
+// timeToStop returns, in stopSteps, how long a walker who has let go would take at
+// its present speed to cover the way that it has left.
+func (p *Placer) timeToStop(state *components.Movement, stick mgl64.Vec2, worldTime time.Duration) int32 {
+	velocity := geom.From(state.Velocity).Flat()
+	speed := velocity.Len()
+	if worldTime != p.pacedAt {
+		p.braking = (p.speed - speed) / (worldTime - p.pacedAt).Seconds()
+		p.speed = speed
+		p.pacedAt = worldTime
+	}
+	seconds := speed / (2 * p.braking)
+	if !state.Grounded() || velocity.Dot(geom.Vec{X: stick[0], Z: stick[1]}) > 0 || !(seconds > 0 && seconds < world.MaxAhead.Seconds()) {
+		return 0
+	}
+	return int32(math.Ceil(seconds / stopStep.Seconds()))
+}
+
+// Describe fills in a character from its row, which it keeps. Owner and server get the same bits.
+func Describe(c *world.Character, f *catalog.RowFormat, id components.NetID, row []uint32, stamp time.Duration, pace replica.Pace) {
+	c.ID = id
+	c.Kind = f.Kind
+	c.Row = row
+	c.Stamp = stamp
+	c.Space = spaceIn(f, row, stamp)
+	c.Position = geom.From(f.PositionIn(row))
+	c.Velocity = geom.From(exact.Scale(mgl64.Vec3{float64(pace[0]), float64(pace[1]), float64(pace[2])}, 1.0/paceSteps))
+	c.GoesOn = world.MaxAhead
+	if pace[3] > 0 {
+		c.GoesOn = min(time.Duration(pace[3])*stopStep, world.MaxAhead)
+	}
+	c.Yaw = f.Yaw.FloatIn(row)
+	c.Mode = f.ModeIn(row)
+	c.Teleports = uint8(row[f.Teleports.At])
+	c.Capsule = f.CapsuleIn(row)
+	c.Capsule.Height = max(c.Capsule.Height, 2*c.Capsule.Radius)
+	c.Blocks = row[f.Blocks.At] != 0 && c.Capsule.Validate() == nil
+	c.Standable = row[f.Standable.At] != 0
+	c.Layers = components.Layers(row[f.Layers.At])
+	c.Passes = components.Layers(row[f.Passes.At])
+	c.Mass = f.Mass.FloatIn(row)
+}

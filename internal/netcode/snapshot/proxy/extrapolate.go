@@ -1,0 +1,62 @@
+package proxy
+
+import (
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/picture"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/internal/state/catalog"
+)
+
+// maxExtrapolation is how long a character goes on after its snapshots run out.
+// One that takes turns goes on for its lateness too, to cover a lost turn.
+const maxExtrapolation = 100 * time.Millisecond
+
+// timeToStop returns how long a character may go on at its last speed. For one
+// that was braking, that covers only the way it had left, or it would overshoot.
+func timeToStop(rows *catalog.RowFormat, rp *replica.Replica) time.Duration {
+	limit := maxExtrapolation + rp.Lateness()
+	last := len(rp.Samples) - 1
+	middle := rp.Before(last)
+	first := rp.Before(middle)
+	if first < 0 {
+		return limit
+	}
+	samples := [3]components.ProxySample{rp.Samples[first], rp.Samples[middle], rp.Samples[last]}
+	var speeds, seconds [2]float64
+	for i := range speeds {
+		seconds[i] = (samples[i+1].Time - samples[i].Time).Seconds()
+		speeds[i] = exact.Distance(rows.PositionIn(samples[i].Values), rows.PositionIn(samples[i+1].Values)) / seconds[i]
+	}
+	braking := 2 * (speeds[0] - speeds[1]) / (seconds[0] + seconds[1])
+	if !(braking > 0 && speeds[1] > 0) {
+		return limit
+	}
+	speed := max(0, speeds[1]-float64(braking*seconds[1]/2))
+	return time.Duration(min(speed*speed/(2*braking)/speeds[1], limit.Seconds()) * float64(time.Second))
+}
+
+// extrapolate carries a character on in a straight line for at most limit, up to
+// the first thing in its way.
+func extrapolate(view *picture.View, seen *picture.Seen, grounded bool, limit time.Duration) {
+	travel := exact.Scale(seen.Velocity, min(view.Overdue, limit).Seconds())
+	probe := collision.Capsule{Position: seen.Position, Radius: seen.Capsule.Radius, Height: seen.Capsule.Height}
+	if grounded {
+		// A ball at the capsule's middle clears the floor and steps that a walker follows.
+		probe.Position[1] += float64(probe.Height/2) - probe.Radius
+		probe.Height = 0
+	}
+	hit, blocked := view.World.At(view.WorldTime).Sweep(probe, travel)
+	if blocked {
+		travel = exact.Scale(travel, hit.Fraction)
+	}
+	seen.Position = seen.Position.Add(travel)
+	if blocked || view.Overdue > limit {
+		seen.Velocity = mgl64.Vec3{}
+	}
+}

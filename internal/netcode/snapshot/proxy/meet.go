@@ -1,0 +1,61 @@
+package proxy
+
+import (
+	"slices"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/picture"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/internal/sim/contact"
+)
+
+// keptSets is how many snapshots' sets a client keeps, for running its moves again.
+const keptSets = 128
+
+// keepSet takes the set of the newest snapshot, once all of that has come.
+func (s *Set) keepSet() {
+	marks, isWhole := s.receiver.Marks()
+	switch {
+	case !isWhole:
+		return
+	case len(marks) == 0:
+		s.Sets.Skip(s.Snapshot(), s.serverTime)
+		return
+	}
+	set := s.Sets.Next(s.Snapshot(), s.serverTime)
+	for _, mark := range marks {
+		if rp := mark.Replica; rp.Format().Kind != replica.Thing {
+			sample := &rp.Samples[len(rp.Samples)-1]
+			picture.Describe(set.New(), &s.kindOf(rp).Rows, components.NetID(rp.ID), set.Keep(sample.Values), sample.Time, mark.Pace)
+		} else if piece := s.pieceOf(rp); piece != nil {
+			set.Pieces = append(set.Pieces, piece)
+		}
+	}
+	set.Sort()
+}
+
+// drawMet moves the characters that the client's own meets to where it meets them.
+func (s *Set) drawMet() {
+	if s.own == nil || !s.store.ECS.Alive(s.own.entity) {
+		return
+	}
+	own, store := s.own.entity, s.store
+	clock, settings := store.Clock(own), store.Settings(own)
+	met := contact.NewPicture(s.world, &s.Sets, store.Movement(own), settings, &clock.Meeting, clock.World)
+	if !met.Moves() {
+		return
+	}
+	s.shifted = s.shifted[:0]
+	for _, spell := range s.Sets.Spells[len(s.Sets.Spells)-4:] { // older ones have faded
+		for _, c := range s.Sets.Named(spell.Name).Characters {
+			e := s.byID[c.ID]
+			if e == nil || e == s.own || !e.drawn || e.replica == nil || !store.ECS.Alive(e.entity) || slices.Contains(s.shifted, e) {
+				continue
+			}
+			s.shifted = append(s.shifted, e)
+			state, shown := store.Movement(e.entity), store.Shown(e.entity)
+			shown.Position = state.Position.Add(shown.Offset).Add(met.Shift(c.ID, state.Position, state.Teleports))
+		}
+	}
+	clear(s.shifted)
+}

@@ -1,0 +1,105 @@
+package replica
+
+import (
+	"encoding/binary"
+
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/net"
+)
+
+type datagram struct {
+	data []byte
+	// end is the slot after its last.
+	end int
+	// memory has room for one entry too many.
+	memory [2*net.MaxDatagram + 32]byte
+}
+
+// packer is a net.BitWriter that stays in registers. Most of a busy server's bits go through one.
+type packer struct {
+	// pos is in bits, and tail is the last byte, if it is not full.
+	pos  uint
+	tail uint64
+}
+
+// put writes the n bits of v, which has no others, for n up to 56.
+func (p packer) put(to []byte, v uint64, n uint) packer {
+	shift := p.pos & 7
+	word := p.tail | v<<shift
+	binary.LittleEndian.PutUint64(to[p.pos>>3:], word)
+	return packer{p.pos + n, word >> ((shift + n) & 56)}
+}
+
+// putRange writes the bits from start up to end of some data.
+func (p packer) putRange(to, data []byte, start, end int) packer {
+	var r net.BitReader
+	r.Reset(data[start/8:])
+	r.Bits(start % 8)
+	for ; start < end; start += 56 {
+		n := min(end-start, 56)
+		p = p.put(to, r.Bits(n), uint(n))
+	}
+	return p
+}
+
+// lay writes picks into datagrams, and returns how many of them fitted.
+func (e *Encoder) lay(picks []pick, head *wire.Snapshot, single int) (datagrams []*datagram, fitted int) {
+	limit, most := 8*net.MaxDatagram-endBits, wire.MaxParts-1
+	if single > 0 {
+		limit = 8*single - endBits
+		most = 1
+	}
+	limit -= e.marks.Len()
+	for part, more := 0, true; more; part++ {
+		if part == len(e.datagrams) {
+			e.datagrams = append(e.datagrams, &datagram{})
+		}
+		d := e.datagrams[part]
+		head.Part = part
+		head.Write(&e.head)
+		if part == most {
+			picks = picks[:fitted]
+		}
+		p, count := e.fill(d, packer{}.putRange(d.memory[:], e.head.Data(), 0, e.head.Len()), picks[fitted:], uint(max(limit, 0)))
+		fitted += count
+		if fitted > 0 {
+			d.end = int(picks[fitted-1].slot) + 1
+		}
+		// Beside an entry of the largest size, the marks take a datagram of their own.
+		crowded := int(p.pos)+endBits+e.marks.Len() > 8*net.MaxDatagram
+		more = (fitted < len(picks) && part+1 < most) || crowded
+		p = p.put(d.memory[:], endMark(more), endBits)
+		if !more {
+			p = p.putRange(d.memory[:], e.marks.Data(), 0, e.marks.Len())
+		}
+		d.data = d.memory[:(p.pos+7)/8]
+		datagrams = e.datagrams[:part+1]
+	}
+	return datagrams, fitted
+}
+
+// fill writes the entries that end within limit bits, and always the first.
+func (e *Encoder) fill(d *datagram, p packer, picks []pick, limit uint) (packer, int) {
+	var list entryList
+	to := d.memory[:]
+	for i := range picks {
+		pick, before := &picks[i], p
+		body, length := &pick.body, uint(pick.body.length)
+		first := min(length, headBits)
+		if int(pick.slot) == list.next && pick.head == list.last && !pick.head.spellsLateness() {
+			p = p.put(to, body.head<<1|1, 1+first)
+		} else {
+			p = list.putHead(p, to, pick).put(to, body.head, first)
+		}
+		list.next = int(pick.slot) + 1
+		if length <= inlineBits {
+			p = p.put(to, body.tail, length-first)
+		} else {
+			p = p.putRange(to, e.long.Data(), int(body.tail)+headBits, int(body.tail)+int(length))
+		}
+		if p.pos > limit && i > 0 {
+			return before, i
+		}
+	}
+	return p, len(picks)
+}

@@ -1,0 +1,83 @@
+package world
+
+import (
+	"time"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
+)
+
+// MaxAhead is for how long a character is taken to go on as its sample was going.
+const MaxAhead = 500 * time.Millisecond
+
+// Character is one as a snapshot had it, read from its quantized row.
+type Character struct {
+	// Position and Velocity are in Space. A walker's Velocity.Y is how fast its floor has been rising.
+	Position, Velocity geom.Vec
+	// Stamp is the time at which that was true, and GoesOn for how long it is taken to stay so.
+	GoesOn  time.Duration
+	Stamp   time.Duration
+	Capsule components.Capsule
+	Mass    float64
+	ID      components.NetID
+	// Index is its place in the server's roster.
+	Index             int32
+	Mode              components.Mode
+	Teleports         uint8
+	Blocks, Standable bool
+	Layers, Passes    components.Layers
+	Space             Space
+	Yaw               float64
+	// Kind says how to read Row.
+	Kind int
+	Row  []uint32
+}
+
+// BlockedBy reports whether a character with these settings and this one stop each other.
+func (c *Character) BlockedBy(s *components.Settings) bool {
+	return c.Blocks && s.Blocks && s.Passes&c.Layers == 0 && c.Passes&s.Layers == 0
+}
+
+// Course is where a character's sample puts it, in the world.
+type Course struct {
+	// From is the sample's place, and Velocity is relative to its deck.
+	From, Velocity geom.Vec
+	// Seconds is for how long it is taken to have gone on from there.
+	Seconds float64
+	// Ended says that it is taken to have stopped.
+	Ended bool
+}
+
+// End returns where the course leads.
+func (c *Course) End() geom.Vec { return c.From.AddScaled(c.Velocity, c.Seconds) }
+
+// CourseTo carries the character on to a world time, with its deck as it is then.
+func (c *Character) CourseTo(level *collision.Level, t time.Duration) Course {
+	course := Course{c.Position, c.Velocity, float64(min(max(t-c.Stamp, 0), c.GoesOn)) / float64(time.Second), t-c.Stamp >= c.GoesOn}
+	if c.Space.Deck != 0 {
+		pose := c.Space.Pose(level, t)
+		course.From = geom.From(pose.ToWorld(c.Position.Vec3()))
+		course.Velocity = geom.From(exact.RotateY(c.Velocity.Vec3(), pose.Yaw))
+	}
+	return course
+}
+
+// InWorld returns where the character is taken to be at a world time, and its velocity in the world.
+func (c *Character) InWorld(level *collision.Level, t time.Duration) (position, velocity geom.Vec) {
+	course := c.CourseTo(level, t)
+	position = course.End()
+	if !course.Ended {
+		velocity = course.Velocity
+	}
+	if c.Space.Deck != 0 {
+		velocity = velocity.Add(geom.From(c.Space.Pose(level, t).VelocityAt(position.Vec3())))
+	}
+	return position, velocity
+}
+
+// YawAt returns which way the character faces in the world.
+func (c *Character) YawAt(level *collision.Level, t time.Duration) float64 {
+	return c.Space.ToWorld(c.Space.Pose(level, t), Place{Yaw: c.Yaw}).Yaw
+}

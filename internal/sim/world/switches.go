@@ -1,0 +1,91 @@
+package world
+
+import (
+	"slices"
+	"time"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/internal/netcode/link"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/net"
+)
+
+// A move says how many switches its owner had heard of, and meets the level as it was after those.
+
+// keptFlips is how many can be taken back.
+const keptFlips = 1024
+
+// flip is one change of a switch.
+type flip struct {
+	body   int
+	before collision.Switch
+	// sentAt is when the server made it.
+	sentAt time.Duration
+}
+
+func (w *World) flip(body int, to collision.Switch, now time.Duration) {
+	if len(w.flips) == 2*keptFlips {
+		w.flips = slices.Delete(w.flips, 0, keptFlips)
+	}
+	w.flips = append(w.flips, flip{body, w.Switches[body], now})
+	w.Switches[body] = to
+	w.Flips++
+}
+
+// Switch turns a body on or off after a delay, and reports whether that changes anything.
+func (w *World) Switch(body int, on bool, now, delay time.Duration) bool {
+	change := collision.Switch{On: on, At: now + delay}
+	if w.Switches[body].IsOn(now) == on {
+		if w.Switches[body].On == on {
+			return false
+		}
+		// It is so already, and must not read as the opposite during the delay.
+		change.At = 0
+	}
+	w.flip(body, change, now)
+	return true
+}
+
+// AllowFlips returns the count that the server lets a move have, after a move that had last.
+// That is the one that its owner asks for, unless that goes back or is stale.
+func (w *World) AllowFlips(asked, last uint16, now, roundTrip time.Duration) uint16 {
+	most, unheard := min(int(w.Flips-asked), int(w.Flips-last), len(w.flips), keptFlips), 0
+	for unheard < most && now-w.flips[len(w.flips)-1-unheard].sentAt <= staleAfter(roundTrip) {
+		unheard++
+	}
+	return w.Flips - uint16(unheard)
+}
+
+// Switches returns the world's, as they were after so many flips. They last until the next call.
+func (s *Stage) Switches(w *World, flips uint16) []collision.Switch {
+	if flips == w.Flips {
+		return w.Switches
+	}
+	s.switches = append(s.switches[:0], w.Switches...)
+	for _, f := range slices.Backward(w.flips[max(0, len(w.flips)-int(w.Flips-flips)):]) {
+		s.switches[f.body] = f.before
+	}
+	return s.switches
+}
+
+// SendSwitch tells a client of one body's switch.
+func (w *World) SendSwitch(to *link.Link, body int) {
+	var packet net.BitWriter
+	(&wire.Switch{Body: body, On: w.Switches[body].On, At: w.Switches[body].At, Flips: w.Flips}).Write(&packet)
+	to.SendReliable(&packet)
+}
+
+// ReadSwitch reads the rest of a packet that SendSwitch sent.
+func (w *World) ReadSwitch(r *net.BitReader) error {
+	var change wire.Switch
+	if err := change.Read(r, len(w.Switches)); err != nil {
+		return err
+	}
+	to := collision.Switch{On: change.On, At: change.At}
+	if change.Flips == w.Flips+1 {
+		w.flip(change.Body, to, 0)
+	}
+	w.Switches[change.Body] = to
+	w.Flips = change.Flips
+	return nil
+}

@@ -1,0 +1,101 @@
+// Package world holds what a move can meet: the level, the switches of its
+// bodies, its scenery, and the sets of those and of other characters.
+package world
+
+import (
+	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+)
+
+// Radius is as far from the origin as a replicated position can be, in metres.
+const Radius = 4e6
+
+// World is one end's copy.
+type World struct {
+	// Given is the game's level that is in play, and First the one that the app started with.
+	Given, First *collision.Level
+	// Level is Given, with the scenery.
+	Level *collision.Level
+	// Scenery is nil unless the app has that plugin.
+	Scenery *Scenery
+	// Name is "" for the first.
+	Name     string
+	Hash     uint64
+	Switches []collision.Switch
+	// Flips counts their changes, and wraps. flips are the last of those.
+	Flips uint16
+	flips []flip
+	// Still is the level without its bodies. It is nil if the level can have none.
+	Still         *collision.Level
+	hasWaterZones bool
+
+	// Senses says that a plugin asks what moves touch.
+	Senses bool
+	// On the server, Everyone has each snapshot's whole set, and Crowd finds the newest one's characters.
+	Everyone History
+	Crowd    Crowd
+}
+
+// SetLevel puts a level in play, with its switches as they start.
+func (w *World) SetLevel(name string, level *collision.Level) {
+	w.Given = level
+	w.Name = name
+	w.Hash = level.Hash()
+	w.Switches = level.Switches()
+	w.flips = nil
+	w.hasWaterZones = slices.ContainsFunc(level.Zones, func(z collision.Zone) bool { return z.Water })
+	w.Use(w.Scenery)
+}
+
+// Use puts an app's scenery over the level, if it has any.
+func (w *World) Use(scenery *Scenery) {
+	w.Level = w.Given
+	if scenery != nil && scenery.InUse {
+		w.Scenery = scenery
+		scenery.levelBodies = len(w.Given.Bodies)
+		w.Level = levels.With(w.Given, scenery)
+	} else if len(w.Given.Bodies)+len(w.Given.Zones) > 0 {
+		w.Level = w.Given.Indexed()
+	}
+	w.Still = nil
+	if len(w.Given.Bodies) > 0 || w.Scenery != nil {
+		w.Still = &collision.Level{Solid: w.Given.Solid}
+	}
+}
+
+// Receive puts in play the level that a server has named, and reports whether that is another.
+func (w *World) Receive(wanted *wire.Level, level *collision.Level) bool {
+	isOther := level != w.Given || wanted.Name != w.Name
+	w.SetLevel(wanted.Name, level)
+	w.Flips = wanted.Flips
+	return isOther
+}
+
+// Sense notes that a plugin asks about contacts, and about characters so far away.
+func (w *World) Sense(metres float64) {
+	// A plugin that is built again during play asks for no more, and workers may be reading.
+	if !w.Senses {
+		w.Senses = true
+	}
+	if metres > w.Crowd.Sight {
+		w.Crowd.Sight = metres
+	}
+}
+
+// At returns the level at a world time, for queries.
+func (w *World) At(t time.Duration) collision.Moment { return w.Level.At(t, w.Switches) }
+
+// Carried returns where its deck takes a character from one world time to another.
+func (w *World) Carried(state *components.Movement, from, to time.Duration) mgl64.Vec3 {
+	if state.Deck == 0 || from == to {
+		return state.Position
+	}
+	deck := int(state.Deck) - 1
+	return w.Level.Pose(deck, to).ToWorld(w.Level.Pose(deck, from).ToLocal(state.Position))
+}

@@ -1,0 +1,73 @@
+package catalog
+
+import (
+	"fmt"
+	"reflect"
+
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/netcode/link"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/state/schema"
+	"github.com/surefoot-go/surefoot/net"
+)
+
+// Message is one type of message.
+type Message struct {
+	Type            reflect.Type
+	Name, Signature string
+	Reliable        bool
+	// Index is its number on the wire.
+	Index int
+	// Receive reads the rest of a packet, and gives the game the message.
+	Receive func(r *net.BitReader, from components.ClientID, who arche.Entity) error
+}
+
+func (m *Message) goType() reflect.Type { return m.Type }
+
+// write writes a whole packet, or says why the value cannot be sent.
+func (m *Message) write(w *net.BitWriter, value reflect.Value) error {
+	wire.Begin(w, wire.KindMessage)
+	w.Uint(uint64(m.Index))
+	if err := schema.WriteMessage(w, value); err != nil {
+		return err
+	}
+	limit := net.MaxDatagram
+	if m.Reliable {
+		limit = net.MaxMessage
+	}
+	if size := len(w.Data()); size > limit {
+		return fmt.Errorf("it takes %d bytes, over its channel's limit of %d", size, limit)
+	}
+	return nil
+}
+
+// ReceiveMessage reads the rest of a packet that holds a message of any type.
+func (c *Catalog) ReceiveMessage(r *net.BitReader, from components.ClientID, who arche.Entity) error {
+	index := r.Count(len(c.Messages) - 1)
+	if r.Err() != nil {
+		return r.Err()
+	}
+	return c.Messages[index].Receive(r, from, who)
+}
+
+// Send sends a message of a declared type over each of the links.
+func Send[T any](c *Catalog, message *T, links ...*link.Link) error {
+	declared := Find[T](c.Messages)
+	if declared == nil {
+		return fmt.Errorf("sending %s: no plugin of this app has declared that message", reflect.TypeFor[T]())
+	}
+	var w net.BitWriter
+	if err := declared.write(&w, reflect.ValueOf(message).Elem()); err != nil {
+		return fmt.Errorf("sending %s: %w", declared.Name, err)
+	}
+	for _, l := range links {
+		if declared.Reliable {
+			l.SendReliable(&w)
+		} else {
+			l.SendDatagram(&w)
+		}
+	}
+	return nil
+}

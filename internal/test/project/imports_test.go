@@ -1,0 +1,121 @@
+package project
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	module = "github.com/surefoot-go/surefoot/"
+	root   = "../../.."
+)
+
+const (
+	foundation = "components collision ecs net exact internal/sim/geom internal/sim/motor internal/netcode/snapshot/replica internal/state/schema internal/netcode/wire internal/netcode/pace " +
+		"internal/netcode/facts internal/sim/grid internal/netcode/ledger internal/netcode/link internal/sys/prefetch internal/state/structure internal/rebuild internal/overlay"
+	belowTheParts = "internal/sim/mover internal/netcode/snapshot/picture internal/sim/contact internal/sim/world internal/state/catalog " + foundation
+)
+
+// mayImport says which other folders each may import. The first prefix that fits counts.
+var mayImport = []struct {
+	folder string
+	others string
+}{
+	{"examples", "agones host session ticket save bake plugins systems components ecs collision net exact metrics internal/files/textfile internal/files/strictjson"},
+	{"bake", "plugins collision exact internal/files/gltffile internal/files/load"},
+	{"plugins/plugintest", "save plugins systems components ecs collision net exact internal"},
+	{"plugins/modifier/kindfile", "plugins/modifier internal/files/strictjson"},
+	{"plugins/internal/perkind", "systems ecs internal/rebuild"},
+	{"plugins/scenery", "systems components ecs collision exact internal/sim/world"},
+	{"plugins", "save systems components ecs collision net exact"},
+	{"host/page", ""},
+	{"host", "systems ecs net"},
+	{"agones", ""},
+	{"session", "ticket save systems components ecs"},
+	{"ticket", "internal/files/textfile"},
+	{"save", "systems components ecs collision exact internal/state/kinds internal/sim/mover internal/state/schema internal/sim/world"},
+	{"metrics", "systems components ecs"},
+	{"systems", "components ecs collision net exact internal"},
+	// The five parts of a move's life do not import each other, and none imports systems.
+	{"internal/netcode/predict", belowTheParts},
+	{"internal/netcode/authority", belowTheParts},
+	{"internal/netcode/snapshot/proxy", belowTheParts},
+	{"internal/netcode/snapshot/interest", belowTheParts},
+	{"internal/netcode/peer", belowTheParts},
+	{"internal/state/kinds", belowTheParts},
+	{"internal/netcode/snapshot/picture", "internal/state/catalog internal/sim/world " + foundation},
+	{"internal/sim/contact", "internal/sim/world " + foundation},
+	{"internal/sim/mover", "internal/state/catalog internal/sim/contact internal/sim/world " + foundation},
+	{"internal/sim/world", foundation},
+	{"internal/state/catalog", foundation},
+	{"internal/netcode/link", "components net"},
+	{"internal/netcode/snapshot/replica", "components exact net internal/state/schema internal/netcode/wire internal/sys/prefetch"},
+	{"internal/netcode/facts", "internal/state/schema internal/netcode/wire"},
+	{"internal/netcode/ledger", "internal/netcode/wire"},
+	{"internal/netcode/wire", "net internal/state/schema"},
+	{"internal/sim/motor", "components collision exact internal/sim/geom internal/overlay internal/sys/prefetch"},
+	{"internal/sim/geom", "exact internal/sys/prefetch"},
+	{"internal/files/gltffile", "collision exact internal/files/load internal/files/textfile"},
+	{"internal/files/load", "collision exact"},
+	{"internal", "components net exact"},
+	{"components", ""},
+	{"collision", "components exact internal/sim/geom internal/overlay internal/files/gltffile internal/files/load internal/files/textfile"},
+	{"net/internal/lane", "net internal/sys/prefetch"},
+	{"net", ""},
+	{"ecs", "internal/state/structure internal/rebuild"},
+	{"exact", ""},
+}
+
+func goList(t *testing.T, goos string, args ...string) []string {
+	t.Helper()
+	command := exec.Command("go", append([]string{"list"}, args...)...)
+	command.Dir, command.Env = root, command.Environ()
+	if goos == "js" {
+		command.Env = append(command.Env, "GOOS=js", "GOARCH=wasm")
+	}
+	out, err := command.Output()
+	require.NoError(t, err)
+	return strings.Split(strings.TrimSpace(string(out)), "\n")
+}
+
+func within(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
+
+func TestImportsPointOneWay(t *testing.T) {
+	format := []string{"-e", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./..."}
+	for _, line := range append(goList(t, "", format...), goList(t, "js", format...)...) {
+		paths := strings.Fields(line)
+		from := strings.TrimPrefix(paths[0], module)
+		rule := slices.IndexFunc(mayImport, func(r struct{ folder, others string }) bool { return within(from, r.folder) })
+		require.GreaterOrEqual(t, rule, 0, "%s has no rule", from)
+		allowed := append(strings.Fields(mayImport[rule].others), mayImport[rule].folder)
+		for _, path := range paths[1:] {
+			if to, ours := strings.CutPrefix(path, module); ours {
+				assert.True(t, slices.ContainsFunc(allowed, func(folder string) bool { return within(to, folder) }), "%s imports %s", from, to)
+			}
+		}
+	}
+}
+
+func TestTheCoreCompilesNoHeavyDependency(t *testing.T) {
+	modules := goList(t, "", "-deps", "-f", "{{with .Module}}{{.Path}}/{{end}}",
+		"./systems", "./net/simlink", "./collision", "./plugins/plugintest", "./plugins/clientauth", "./plugins/forced",
+		"./plugins/stamina", "./plugins/stance", "./plugins/gait", "./plugins/turninplace", "./plugins/ladder", "./plugins/lagcomp",
+		"./plugins/animator", "./plugins/easing", "./plugins/scenery", "./plugins/attach", "./session", "./save")
+	slices.Sort(modules)
+	assert.Equal(t, []string{"github.com/go-gl/mathgl/", "github.com/mlange-42/arche/", module}, slices.Compact(modules))
+}
+
+func TestTheOBJReaderAddsOnlyTextDecoding(t *testing.T) {
+	modules := goList(t, "", "-deps", "-f", "{{with .Module}}{{.Path}}/{{end}}", "./collision/obj")
+	slices.Sort(modules)
+	assert.Equal(t, []string{"github.com/go-gl/mathgl/", module, "golang.org/x/text/"}, slices.Compact(modules))
+}
+
+func TestNothingNeedsCgo(t *testing.T) {
+	assert.Equal(t, []string{""}, goList(t, "", "-deps", "-f", "{{if and .CgoFiles (not .Standard)}}{{.ImportPath}}{{end}}", "./..."))
+}
