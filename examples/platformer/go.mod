@@ -5,7 +5,7 @@ go 1.26.0
 require (
 	github.com/go-gl/mathgl v1.2.0
 	github.com/hajimehoshi/ebiten/v2 v2.8.8
-	github.com/surefoot-go/surefoot v0.2.0
+	github.com/surefoot-go/surefoot v0.3.0
 )
 
 require (

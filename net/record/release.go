@@ -4,7 +4,7 @@ import "regexp"
 
 const (
 	// release must change whenever the protocol or a move's result does.
-	release = "v0.2.0"
+	release = "v0.3.0"
 	// firstRelease made every file of format version 1, which names none.
 	firstRelease = "v0.1.0"
 )

@@ -1,4 +1,4 @@
-// Package wire encodes the game protocol: version 2 of what package systems sends over a net.Conn.
+// Package wire encodes the game protocol: version 3 of what package systems sends over a net.Conn.
 // Each message is a struct with a Write and a Read; a Read reports a fault through the reader,
 // whose first error sticks. Package net/internal/session has the framing beneath it, and
 // net/internal/lane the packets of native clients.

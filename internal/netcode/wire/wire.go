@@ -8,7 +8,7 @@ import (
 )
 
 // Version changes whenever peers could no longer understand each other.
-const Version = 2
+const Version = 3
 
 // Unit is the grain of a move's duration and of the server's time.
 const Unit = 250 * time.Microsecond
