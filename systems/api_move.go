@@ -98,6 +98,14 @@ func (m *Move) Forced() bool { return m.Override.Seconds > 0 || m.Push != mgl64.
 // A press, an event or a change to a discrete field does so by itself.
 func (m *Move) Seal() { m.bound().Sealed = true }
 
+// Fail has this frame's Update return an error, with the character's ID. The move and the
+// game go on. It is for a limit or a mistake that must not pass in silence. A nil error does nothing.
+func (m *Move) Fail(err error) {
+	if err != nil {
+		m.bound().Fail(err)
+	}
+}
+
 // Rand returns a random source that is part of the predicted state. The owner
 // can foresee it. Its integers and Float64 are the same on every machine.
 func (m *Move) Rand() *rand.Rand {

@@ -1,6 +1,7 @@
 package scenery
 
 import (
+	"fmt"
 	"hash/crc32"
 	"iter"
 	"slices"
@@ -14,8 +15,9 @@ import (
 const (
 	// WatchStep finds the zones that a move has entered and left, in systems.Finish.
 	WatchStep = "scenery.watch"
-	// MaxWatched is how many zones a character is known to be in at once. It enters another when one is left.
-	MaxWatched = 8
+	// MaxWatched is how many zones a character can be in at once. When it touches
+	// more, Update returns an error, and each extra zone is entered once there is room.
+	MaxWatched = 128
 )
 
 // These events are predicted, and reach the owner and the server. ID is zero for one of the level's zones.
@@ -25,26 +27,43 @@ type (
 		ID  components.NetID
 		Tag uint16
 	}
-	// Left comes in the first move that does not, or once the zone is gone.
+	// Left comes in the first move that no longer touches the zone, or once the zone is gone.
 	Left Entered
 )
 
-// visit is a stay in one zone. The zero value is none.
-type visit struct {
-	zone Entered
-	// name tells apart the level's zones.
-	name uint32
-}
+// visit identifies a zone that a character is in. The low 32 bits are the zone's
+// network ID, or a checksum of its name if it belongs to the level. The tag follows.
+type visit uint64
+
+const (
+	tagShift       = 32
+	ofLevel  visit = 1 << 48
+)
 
 func visitTo(z *collision.Zone) visit {
-	return visit{Entered{z.ID, z.Tag}, crc32.ChecksumIEEE([]byte(z.Name))}
+	tag := visit(z.Tag) << tagShift
+	if z.ID != 0 {
+		return tag | visit(z.ID)
+	}
+	return tag | visit(crc32.ChecksumIEEE([]byte(z.Name))) | ofLevel
 }
 
+// zone returns what events say about the visited zone.
+func (v visit) zone() Entered {
+	if v&ofLevel != 0 {
+		return Entered{Tag: uint16(v >> tagShift)}
+	}
+	return Entered{ID: components.NetID(v), Tag: uint16(v >> tagShift)}
+}
+
+// visits lists the zones that a character is in, oldest first. None of it is
+// saved, so a restored character enters its zones anew.
 type visits struct {
-	// A restored character enters its zones anew.
 	in [MaxWatched]visit `save:"-"`
-	// fresh has a bit for each that the last move began.
-	fresh uint8 `save:"-"`
+	// count is the length of the list. The last move added the final fresh entries.
+	count, fresh uint8 `save:"-"`
+	// overflowing says that the last move touched more zones than the list holds.
+	overflowing bool `save:"-"`
 }
 
 // Watcher tells a step which zones its move has entered.
@@ -65,7 +84,7 @@ func (w Watcher) Entered(m *systems.Move) iter.Seq[*collision.Zone] {
 		}
 		var room [usual]*collision.Zone
 		for _, z := range crossed(m, room[:0]) {
-			if i := slices.Index(v.in[:], visitTo(z)); i >= 0 && v.fresh>>i&1 != 0 && !yield(z) {
+			if slices.Contains(v.in[v.count-v.fresh:v.count], visitTo(z)) && !yield(z) {
 				return
 			}
 		}
@@ -77,21 +96,45 @@ type watching struct{}
 func (watching) Build(app *ecs.App) error {
 	state, entered, left := systems.Predicted[visits](app), systems.Event[Entered](app), systems.Event[Left](app)
 	return systems.OnMove(app, systems.Finish, WatchStep, func(m *systems.Move) {
-		var room [usual]*collision.Zone
-		zones, v := crossed(m, room[:0]), state.Of(m)
-		v.fresh = 0
-		for i, old := range v.in {
-			if old != (visit{}) && !slices.ContainsFunc(zones, func(z *collision.Zone) bool { return visitTo(z) == old }) {
-				left.Emit(m, Left(old.zone))
-				v.in[i] = visit{}
-			}
+		var zoneRoom [usual]*collision.Zone
+		var visitRoom [usual]visit
+		touched := visitRoom[:0]
+		for _, z := range crossed(m, zoneRoom[:0]) {
+			touched = append(touched, visitTo(z))
 		}
-		for _, z := range zones {
-			if free, now := slices.Index(v.in[:], visit{}), visitTo(z); free >= 0 && !slices.Contains(v.in[:], now) {
-				entered.Emit(m, now.zone)
-				v.in[free] = now
-				v.fresh |= 1 << free
-			}
-		}
+		v := state.Of(m)
+		v.leaveAllBut(m, touched, left)
+		v.enter(m, touched, entered)
 	})
+}
+
+// leaveAllBut ends the visits to zones that the move has not touched.
+func (v *visits) leaveAllBut(m *systems.Move, touched []visit, left systems.EventHandle[Left]) {
+	kept := v.in[:0]
+	for _, old := range v.in[:v.count] {
+		if slices.Contains(touched, old) {
+			kept = append(kept, old)
+		} else {
+			left.Emit(m, Left(old.zone()))
+		}
+	}
+	clear(v.in[len(kept):v.count])
+	v.count, v.fresh = uint8(len(kept)), 0
+}
+
+// enter begins a visit to each touched zone that has none.
+func (v *visits) enter(m *systems.Move, touched []visit, entered systems.EventHandle[Entered]) {
+	for _, now := range touched {
+		if v.count < MaxWatched && !slices.Contains(v.in[:v.count], now) {
+			entered.Emit(m, now.zone())
+			v.in[v.count] = now
+			v.count++
+			v.fresh++
+		}
+	}
+	overflowing := len(touched) > MaxWatched
+	if overflowing && !v.overflowing {
+		m.Fail(fmt.Errorf("it touches %d zones at once, over scenery.MaxWatched of %d: the rest have no Entered until it leaves some", len(touched), MaxWatched))
+	}
+	v.overflowing = overflowing
 }

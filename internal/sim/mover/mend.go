@@ -45,7 +45,13 @@ func (r *Runner) resetNotFinite(lastPlace mgl64.Vec3) {
 	r.Sealed = true
 }
 
-// TakeFault returns what Mend has noted since the last call.
+// Fail notes a mistake of the game's for TakeFault. It seals the move, so that the mistake is reported once.
+func (r *Runner) Fail(err error) {
+	r.fault = errors.Join(r.fault, fmt.Errorf("character %d: %w", r.ID, err))
+	r.Sealed = true
+}
+
+// TakeFault returns what Mend and Fail have noted since the last call.
 func (r *Runner) TakeFault() error {
 	fault := r.fault
 	if fault != nil {
