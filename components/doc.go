@@ -4,7 +4,10 @@
 // A game writes [Input] on the characters that it controls and draws [Shown].
 // [Movement], [Settings], [Clock] and [EventCounts] are predicted: the server
 // may write them, and the owner is then corrected. [Role], [NetID] and [Owner]
-// say whose an entity is. [SavedMoves] and [ProxyHistory] are the framework's
-// working memory, there to be inspected. A game may add components of its own to
-// a character, but must not remove these, or any plugin's.
+// say whose an entity is, and [SavedMoves] how far its owner is ahead of the server.
+// A game may add its own components to a character, but must not remove these
+// components or any plugin's.
+//
+// No component here holds a pointer, slice or string, because arche moves components
+// without telling the garbage collector.
 package components

@@ -32,15 +32,12 @@ type SavedMove struct {
 	After []byte
 }
 
-// SavedMoves is on the character that a client owns. Predicting adds to it,
-// combining rewrites its newest move, and reconciling runs its moves again.
+// SavedMoves is on the character that a client owns, and is updated as each frame
+// sends its moves. It holds move numbers. Client.SavedMoves returns the moves.
 type SavedMoves struct {
-	// Moves has consecutive numbers, oldest first, and is never empty. It starts
-	// as a move 0 that holds the state which the server gave. Moves that were
-	// acknowledged long ago are dropped, and their memory is used again.
-	Moves []SavedMove
-	// Sent and Acknowledged are the numbers of the newest move sent, and the newest that has arrived.
-	Sent, Acknowledged int64
+	// Newest is the last move run, Sent the last sent, and Acknowledged the last
+	// that the server has received.
+	Newest, Sent, Acknowledged int64
 }
 
 // ProxySample is an entity as one snapshot had it.
@@ -51,11 +48,6 @@ type ProxySample struct {
 	// Values are its replicated fields, quantized.
 	Values []uint32
 }
-
-// ProxyHistory is a view of the samples that a proxy is drawn between, oldest
-// first. The client keeps them elsewhere, and sets it each frame as it interpolates.
-// Read it until the next Update, and never write to it.
-type ProxyHistory struct{ Samples []ProxySample }
 
 // Shown is where to draw a character, in any role. It is outside the simulation.
 type Shown struct {

@@ -17,16 +17,14 @@ func Get[T any](app *App, e Entity) *T {
 	return (*T)(app.world.GetUnchecked(e, id))
 }
 
-// Set gives an entity a component, or replaces the one that it has. It does
-// nothing to an entity that is gone.
+// Set gives an entity a component, or replaces the component that it has. An arche
+// listener sees the new value. Set does nothing to an entity that is gone.
 func Set[T any](app *App, e Entity, component T) {
-	if !Alive(app, e) {
-		return
+	if existing := Get[T](app, e); existing != nil {
+		*existing = component
+	} else if Alive(app, e) {
+		app.editor.AddWith(e, arche.ComponentID[T](app.world), func(Entity) { *Get[T](app, e) = component })
 	}
-	if Get[T](app, e) == nil {
-		app.editor.Add(e, arche.ComponentID[T](app.world))
-	}
-	*Get[T](app, e) = component
 }
 
 // Remove takes a component from an entity, if it has one.
@@ -44,20 +42,21 @@ func RemoveEntity(app *App, e Entity) {
 	}
 }
 
-// Alive reports whether an entity exists. The zero Entity does not.
+// Alive reports whether an entity exists. The zero Entity does not, and no entity
+// does for an app whose world has been reset.
 func Alive(app *App, e Entity) bool {
 	app.mustBeMade()
-	return !e.IsZero() && app.world.Alive(e)
+	return !e.IsZero() && !app.worldWasReset() && app.world.Alive(e)
 }
 
 // Each visits every entity that has a T. Until it returns, no entity or
 // component can be added or removed.
 func Each[T any](app *App, visit func(e Entity, component *T)) {
 	id, known := componentID[T](app)
-	if !known {
+	if !known || app.worldWasReset() {
 		return
 	}
-	filter := &Resource[filterOf[T]](app).mask
+	filter := &private[filterOf[T]](app).mask
 	filter.Set(id, true)
 	query := app.world.Query(filter)
 	// A query unlocks the world when it ends, which a panic in visit would skip.
@@ -75,17 +74,6 @@ func Each[T any](app *App, visit func(e Entity, component *T)) {
 
 // filterOf keeps a query's filter on the heap once, not once a call.
 type filterOf[T any] struct{ mask arche.Mask }
-
-// Resource returns the app's one value of type T, which starts as zero.
-func Resource[T any](app *App) *T {
-	app.mustBeMade()
-	t := reflect.TypeFor[T]()
-	resource, ok := app.resources.Load(t)
-	if !ok {
-		resource, _ = app.resources.LoadOrStore(t, new(T))
-	}
-	return resource.(*T)
-}
 
 // componentID never registers a type during a query, where arche would panic.
 func componentID[T any](app *App) (arche.ID, bool) {

@@ -47,18 +47,13 @@ type App struct {
 	schedules []sortable
 	plugins   pluginSet
 	events    eventQueue
+	resources resourceTable
 	// These are keyed by type. Steps can fill them from several workers at once.
-	resources, components sync.Map
-	started, updating     bool
+	privates, components sync.Map
+	started, updating    bool
 }
 
-// tenancy is the resource in which a world notes the app that it serves.
-type tenancy struct{ app *App }
-
-var (
-	errNotMade   = errors.New("ecs: this App is nil or a zero value: make it with ecs.New")
-	errWorldLost = errors.New("ecs: another app has been built over this app's world: a server and a client need a world each")
-)
+var errNotMade = errors.New("ecs: this App is nil or a zero value: make it with ecs.New")
 
 func (a *App) mustBeMade() {
 	if a == nil || a.world == nil {
@@ -83,24 +78,17 @@ func NewIn(world *World, plugins ...Plugin) (*App, error) {
 		return nil, errors.New("ecs: the world is a zero value: make it with arche's NewWorld")
 	}
 	app := &App{world: world}
+	app.resources.byType = map[reflect.Type]resourceEntry{}
+	giveBack := app.takeWorld()
 	app.editor = Resource[structure.Editor](app)
 	app.editor.World = world
 	app.shareWithFramework()
 	app.frame = NewSchedule[Phase, System](app, "frame", Receive, Input, Simulate, Logic, Send)
 	if err := app.start(plugins); err != nil {
+		giveBack()
 		return nil, err
 	}
-	app.takeWorld()
 	return app, nil
-}
-
-func (a *App) takeWorld() {
-	id := arche.ResourceID[tenancy](a.world)
-	if !a.world.Resources().Has(id) {
-		a.world.Resources().Add(id, &tenancy{})
-	}
-	a.tenancy = a.world.Resources().Get(id).(*tenancy)
-	a.tenancy.app = a
 }
 
 func (a *App) start(plugins []Plugin) error {
@@ -117,7 +105,7 @@ func (a *App) start(plugins []Plugin) error {
 }
 
 // World returns the arche world. Its own Add, Remove, Exchange and RemoveEntity
-// are not safe for components that hold pointers: see the package's overview.
+// are not safe for a game's components that hold pointers: see the package's overview.
 func (a *App) World() *World { return a.world }
 
 // AddSystem adds a system to the frame, from a plugin or later.
@@ -143,13 +131,11 @@ func (a *App) Update(dt time.Duration) error {
 		return fmt.Errorf("ecs: Update was given a negative time, %v", dt)
 	case a.updating || !a.started:
 		return errors.New("ecs: Update was called from a plugin, system or event handler")
-	case a.tenancy.app != a:
-		return errWorldLost
 	}
 	a.updating = true
 	defer func() { a.updating = false }()
 
-	if err := a.events.deliver(); err != nil {
+	if err := a.deliverEvents(); err != nil {
 		return err
 	}
 	entries := a.frame.entries
@@ -157,7 +143,7 @@ func (a *App) Update(dt time.Duration) error {
 		if err := entries[i].run(dt); err != nil {
 			return fmt.Errorf("system %s: %w", entries[i].name, err)
 		}
-		if err := a.events.deliver(); err != nil {
+		if err := a.deliverEvents(); err != nil {
 			return err
 		}
 	}

@@ -9,16 +9,21 @@
 // Components are ordinary arche components. [Get], [Set], [Each], [Remove] and
 // [RemoveEntity] cover the common cases, and [App.World] gives the rest of arche.
 //
+// # A game's own world
+//
+// [NewIn] builds an app over a world that the game already has. [Resource] returns
+// that world's resources, and its listener sees the values that [Set] adds. After
+// arche's World.Reset the app has stopped: [App.Update] returns an error, and the
+// game builds a new app over the same world.
+//
 // # Components that hold pointers
 //
-// When an entity gains or loses a component, or is removed, arche moves it and
-// one other entity as plain bytes. The garbage collector can then free a
-// string, slice, map or pointer that is still in use. [Set], [Remove],
-// [RemoveEntity] and all that Surefoot does guard against that. arche's own
-// calls do not: Add, Assign, Remove, Exchange, RemoveEntity, setting a
-// relation, and their batch and generic forms. Use those only on entities whose
-// components hold no pointers, which on a client rules out every networked
-// entity. Making entities, queries and writes through a pointer are always safe.
+// When an entity gains or loses a component, or is removed, arche moves that entity
+// and another as plain bytes. The garbage collector can then free a string, slice,
+// map or pointer that is still in use. No component of Surefoot's has that
+// problem, so arche's own calls are as safe on a character as on any entity.
+// If a component of the game's holds a pointer, change its entity with [Set], [Remove]
+// and [RemoveEntity], which guard against the collector.
 //
 // # Goroutines
 //

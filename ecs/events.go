@@ -14,7 +14,7 @@ func On[T any](app *App, handler func(who Entity, event T)) {
 	if handler == nil {
 		panic(fmt.Sprintf("ecs: the handler of %v is nil", reflect.TypeFor[T]()))
 	}
-	t := Resource[topic[T]](app)
+	t := private[topic[T]](app)
 	if !app.shared.Again {
 		t.handlers = append(t.handlers, handler)
 	}
@@ -23,7 +23,7 @@ func On[T any](app *App, handler func(who Entity, event T)) {
 // Emit queues an event about an entity, or about the zero Entity. Events are
 // delivered in the order they were emitted.
 func Emit[T any](app *App, who Entity, event T) {
-	t := Resource[topic[T]](app)
+	t := private[topic[T]](app)
 	if len(t.handlers) > 0 {
 		t.queue = append(t.queue, envelope[T]{who, event})
 		app.events.pending = append(app.events.pending, t)
@@ -73,10 +73,16 @@ type eventQueue struct {
 	next    int
 }
 
-func (q *eventQueue) deliver() error {
+// deliverEvents runs the handlers of all queued events. It returns an error if the
+// app has stopped, which the last system or a handler may have caused.
+func (a *App) deliverEvents() error {
+	q := &a.events
 	var endless reflect.Type
 	for depth := 0; q.next < len(q.pending); depth++ {
 		for end := len(q.pending); q.next < end; {
+			if err := a.Err(); err != nil {
+				return err
+			}
 			t := q.pending[q.next]
 			q.next++
 			if depth < maxEventDepth {
@@ -90,5 +96,5 @@ func (q *eventQueue) deliver() error {
 	if endless != nil {
 		return fmt.Errorf("ecs: event handlers keep emitting %v, %d deep", endless, maxEventDepth)
 	}
-	return nil
+	return a.Err()
 }

@@ -3,6 +3,7 @@ package systems
 import (
 	"time"
 
+	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/predict"
 )
 
@@ -17,5 +18,8 @@ func (c *Client) send(dt time.Duration) error {
 		owner = c.owner
 	}
 	c.sender.Send(&c.link, owner, dt)
+	if owner != nil {
+		ecs.Set(c.core.app, owner.Entity, owner.Component())
+	}
 	return nil
 }

@@ -136,7 +136,7 @@ func (c *Client) Connect(conn net.Conn) error {
 	case conn == nil:
 		return errors.New("connecting: the connection is nil")
 	}
-	if err := c.checkToken(); err != nil {
+	if err := errors.Join(c.core.app.Err(), c.checkToken()); err != nil {
 		return fmt.Errorf("connecting: %w", err)
 	}
 	c.Close("moved to another connection")

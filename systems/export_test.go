@@ -31,11 +31,12 @@ func (s *Server) Age(uptime time.Duration, snapshots int64, ids uint32) {
 // AgeControl sets both ends' counters as if a client, with nothing in flight, had played for long.
 func AgeControl(s *Server, c *Client, moves int64, corrections uint16) {
 	owner := s.byClient[c.Stats().Client].seat.Character.Owner
-	saved := ecs.Get[components.SavedMoves](c.core.app, c.owner.Entity)
-	for i := range saved.Moves {
-		saved.Moves[i].Number += moves
+	saved := c.SavedMoves()
+	for i := range saved {
+		saved[i].Number += moves
 	}
-	for _, number := range []*int64{&saved.Sent, &saved.Acknowledged, field[int64](owner, "received"), field[int64](owner, "done")} {
+	sent, acknowledged := field[int64](c.owner, "moves", "Sent"), field[int64](c.owner, "moves", "Acknowledged")
+	for _, number := range []*int64{sent, acknowledged, field[int64](owner, "received"), field[int64](owner, "done")} {
 		*number += moves
 	}
 	*field[uint16](owner, "corrections", "number") = corrections

@@ -107,7 +107,7 @@ func TestTheServerRefusesWithAReason(t *testing.T) {
 		message.Write(&w)
 		return w.Data()
 	}
-	assert.Equal(t, "refused: the client does not match the server: protocol version is 2 on the server and 9 on the client", refusalOf(g, hello(func(h *wire.Hello) { h.Version = 9 })))
+	assert.Equal(t, "refused: the client does not match the server: protocol version is 3 on the server and 9 on the client", refusalOf(g, hello(func(h *wire.Hello) { h.Version = 9 })))
 	assert.Equal(t, "refused: bad ticket", refusalOf(g, hello(func(h *wire.Hello) { h.Token = "forged" })))
 	assert.Contains(t, refusalOf(g, hello(func(h *wire.Hello) { h.Token = strings.Repeat("x", 5000) })), "its hello is malformed")
 	assert.Equal(t, "refused: the client does not match the server: x?[2J is missing on the server", refusalOf(g, hello(func(h *wire.Hello) {

@@ -148,7 +148,7 @@ func TestPluginsDecideWhatMayWaitOrCombine(t *testing.T) {
 }
 
 func newestMove(p player) int64 {
-	moves := own[components.SavedMoves](p).Moves
+	moves := p.Client.SavedMoves()
 	return moves[len(moves)-1].Number
 }
 

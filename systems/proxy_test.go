@@ -68,7 +68,7 @@ func TestTheProxyOfASlowOwnerGlides(t *testing.T) {
 			steps, late := hops(viewer, func() mgl64.Vec3 { return seen[components.Shown](viewer, p.OnServer()).Position }), 0
 			for range 500 {
 				g.run(10 * ms)
-				samples := seen[components.ProxyHistory](viewer, p.OnServer()).Samples
+				samples := viewer.Client.ProxySamples(viewer.Sees(p.OnServer()))
 				if samples[len(samples)-1].Time < viewer.Client.ProxyTime() {
 					late++
 				}
@@ -122,7 +122,7 @@ func TestAProxyHasTheViewAndProxyFieldsOnly(t *testing.T) {
 	state := seen[components.Movement](viewer, p.OnServer())
 	assert.Equal(t, [2]float64{p.state().ViewYaw, p.state().ViewPitch}, [2]float64{state.ViewYaw, state.ViewPitch})
 	assert.Equal(t, gearState{Gear: 1, Boost: true}, *seen[gearState](viewer, p.OnServer()))
-	assert.NotEmpty(t, seen[components.ProxyHistory](viewer, p.OnServer()).Samples)
+	assert.NotEmpty(t, viewer.Client.ProxySamples(viewer.Sees(p.OnServer())))
 }
 
 func TestRestCostsAlmostNothingAndEndsOnTime(t *testing.T) {

@@ -223,7 +223,7 @@ func TestATightBudgetStarvesNobody(t *testing.T) {
 	ages := make([]time.Duration, len(npcs))
 	viewer.AfterFrame = func(time.Duration) {
 		for i, e := range npcs {
-			samples := seen[components.ProxyHistory](viewer, e).Samples
+			samples := viewer.Client.ProxySamples(viewer.Sees(e))
 			ages[i] = max(ages[i], g.Server.Time()-samples[len(samples)-1].Time)
 		}
 	}

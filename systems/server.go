@@ -203,7 +203,7 @@ func (s *Server) ready() error {
 	case s.stepping || s.core.store.Runner.Busy:
 		return errInAMove
 	}
-	return nil
+	return s.core.app.Err()
 }
 
 // readyToAdd is ready, for a call that adds entities or components.

@@ -12,6 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
 func (s *Server) character(e ecs.Entity) (*netEntity, error) {
@@ -39,9 +40,51 @@ func (s *Server) SpawnKind(kind string, position mgl64.Vec3, yaw float64) (ecs.E
 	if err != nil {
 		return ecs.Entity{}, fmt.Errorf("spawning: %w", err)
 	}
+	e := s.core.store.ECS.NewEntity()
+	s.makeCharacter(e, found.Catalog, position, yaw)
+	return e, nil
+}
+
+// MakeCharacter is SpawnKind for an entity that the game already has. The entity keeps
+// the game's components, and its network id if it is replicated. Its input and
+// predicted state, Settings included, start from the kind's defaults.
+func (s *Server) MakeCharacter(e ecs.Entity, kind string, position mgl64.Vec3, yaw float64) error {
+	if err := errors.Join(s.readyToAdd(), world.CheckPlace(position, yaw)); err != nil {
+		return fmt.Errorf("making a character: %w", err)
+	}
+	found, err := s.core.kinds.Find(kind)
+	if err = errors.Join(err, s.checkCanBeCharacter(e)); err != nil {
+		return fmt.Errorf("making a character: %w", err)
+	}
+	s.makeCharacter(e, found.Catalog, position, yaw)
+	s.core.store.ResetInput(e, found.Catalog, yaw, 0)
+	return nil
+}
+
+func (s *Server) checkCanBeCharacter(e ecs.Entity) error {
+	switch n := s.byEntity[e]; {
+	case !s.alive(e):
+		return fmt.Errorf("entity %d does not exist", e.ID())
+	case n != nil && n.despawning:
+		return fmt.Errorf("entity %d is being despawned", e.ID())
+	case n != nil && n.character != nil:
+		return fmt.Errorf("entity %d is already a character: SetKind changes its kind", e.ID())
+	case ecs.Get[components.Scenery](s.core.app, e) != nil:
+		return fmt.Errorf("entity %d is scenery", e.ID())
+	}
+	return nil
+}
+
+func (s *Server) makeCharacter(e ecs.Entity, kind *catalog.Catalog, position mgl64.Vec3, yaw float64) {
 	app, store := s.core.app, s.core.store
-	e := store.ECS.NewEntity()
-	n := s.register(e, found.Catalog, found.Catalog.Rows.Format)
+	n := s.byEntity[e]
+	if n == nil {
+		n = s.register(e, kind, kind.Rows.Format)
+	} else {
+		n.Kind = kind
+		s.roster.Reshape(&n.Record, kind.Rows.Format)
+		n.Earlier = nil // it was no character then, so no shot is rewound to it
+	}
 	n.character = authority.NewCharacter(&s.authority, e, n.ID, n.Kind, &n.Source)
 	s.characters = append(s.characters, n.character)
 	ecs.Set(app, e, components.Owner{})
@@ -54,7 +97,6 @@ func (s *Server) SpawnKind(kind string, position mgl64.Vec3, yaw float64) (ecs.E
 	})
 	state := store.Movement(e)
 	*store.Shown(e) = components.Shown{Position: state.Position, Yaw: state.Yaw}
-	return e, nil
 }
 
 // Teleport moves a character in one cut, for its owner and for proxies.

@@ -25,7 +25,7 @@ type netEntity struct {
 }
 
 // alive allows for a game that removes an entity from the world by itself.
-func (s *Server) alive(e ecs.Entity) bool { return s.core.store.ECS.Alive(e) }
+func (s *Server) alive(e ecs.Entity) bool { return ecs.Alive(s.core.app, e) }
 
 // Replicate gives an entity its network id now, for use in a message or in state.
 // One with a replicated component otherwise gets it at the next snapshot.

@@ -2,6 +2,7 @@ package animator
 
 import (
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -43,6 +44,16 @@ type state struct {
 type clip struct {
 	name   string
 	length time.Duration
+}
+
+// clipNames holds the bytes of every View.Clip for the life of the process. arche
+// moves a View without telling the garbage collector, which is safe only for a string
+// that something else keeps alive, even in a world that outlives its app.
+var clipNames sync.Map
+
+func keepAlive(name string) string {
+	kept, _ := clipNames.LoadOrStore(name, name)
+	return kept.(string)
 }
 
 type animator struct {
@@ -97,7 +108,7 @@ func (a *animator) show(frame *scene.Scene) {
 	if a.clips == nil {
 		a.clips = []clip{none: {}}
 		for name, length := range a.mover.Curves() {
-			a.clips = append(a.clips, clip{name, length})
+			a.clips = append(a.clips, clip{keepAlive(name), length})
 		}
 	}
 	ecs.Each(a.app, func(e ecs.Entity, view *View) {
@@ -118,7 +129,7 @@ func (a *animator) playing(frame *scene.Scene, e ecs.Entity, s *state) (uint32, 
 	case told == nil:
 		return s.clip, s.elapsed
 	case *ecs.Get[components.Role](a.app, e) == components.Proxy:
-		head.hear(*told, nextSampleTime(ecs.Get[components.ProxyHistory](a.app, e), frame.ProxyTime))
+		head.hear(*told, nextSampleTime(systems.ClientOf(a.app).ProxySamples(e), frame.ProxyTime))
 	case frame.IsGuest(e):
 		head.hear(*told, frame.Time)
 	default:

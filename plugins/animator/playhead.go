@@ -51,14 +51,14 @@ func (p *playhead) at(now time.Duration) (clip uint32, elapsed time.Duration) {
 
 // nextSampleTime returns the time of the snapshot that a proxy is drawn towards,
 // or of its newest.
-func nextSampleTime(history *components.ProxyHistory, now time.Duration) time.Duration {
-	if history == nil || len(history.Samples) == 0 {
+func nextSampleTime(samples []components.ProxySample, now time.Duration) time.Duration {
+	if len(samples) == 0 {
 		return now
 	}
-	for _, sample := range history.Samples {
+	for _, sample := range samples {
 		if sample.Time > now {
 			return sample.Time
 		}
 	}
-	return history.Samples[len(history.Samples)-1].Time
+	return samples[len(samples)-1].Time
 }

@@ -145,9 +145,8 @@ func (p *probe) side() string {
 // number returns that of the move that is running, or zero where it is not known.
 func (p *probe) number() int64 {
 	if client := systems.ClientOf(p.app); client != nil {
-		own, _ := client.Character()
-		if saved := ecs.Get[components.SavedMoves](p.app, own); saved != nil && !p.replaying {
-			return saved.Moves[len(saved.Moves)-1].Number
+		if saved := client.SavedMoves(); len(saved) > 0 && !p.replaying {
+			return saved[len(saved)-1].Number
 		}
 	} else if p.trial.player != nil {
 		stats, _ := p.trial.player.ServerStats()

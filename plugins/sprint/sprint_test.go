@@ -83,7 +83,7 @@ func TestAChangeOfLevelIsSentInItsFrame(t *testing.T) {
 		want(d, next)
 		d.Until(func() bool { return level(d) == next })
 		saved := duel.Own[components.SavedMoves](d)
-		require.Equal(t, saved.Moves[len(saved.Moves)-1].Number, saved.Sent)
+		require.Equal(t, saved.Newest, saved.Sent)
 	}
 }
 

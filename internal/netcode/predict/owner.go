@@ -30,12 +30,10 @@ type Owner struct {
 	// Events wait here for the caller to deliver and clear.
 	Events []Event
 
-	runner  *mover.Runner
-	sets    *world.History
-	epoch   uint8
-	savedID arche.ID
-	// backup is a copy of the SavedMoves component, for a game that removes the entity.
-	backup components.SavedMoves
+	runner *mover.Runner
+	sets   *world.History
+	epoch  uint8
+	moves  savedMoves
 	// remainder is the time that no move has taken yet.
 	remainder time.Duration
 
@@ -60,11 +58,10 @@ func New(r *mover.Runner, sets *world.History, e arche.Entity, control *wire.Con
 	size, zero := len(control.State), kind.Moves.Zero
 	o := &Owner{
 		Entity: e, ID: components.NetID(control.Entity), Kind: kind, runner: r, sets: sets, epoch: control.Epoch,
-		savedID: arche.ComponentID[components.SavedMoves](r.Store.ECS),
 		next:    nextMove{input: slices.Clone(zero), state: make([]byte, size)},
 		pending: pendingMove{input: slices.Clone(zero), state: make([]byte, size)},
 	}
-	o.backup.Moves = []components.SavedMove{{Input: slices.Clone(zero), After: slices.Clone(control.State)}}
+	o.moves.Moves = []components.SavedMove{{Input: slices.Clone(zero), After: slices.Clone(control.State)}}
 	o.effects.Newest = r.Store.Clock(e).Effects
 
 	counts := r.Store.EventCounts(e)
@@ -82,12 +79,17 @@ func New(r *mover.Runner, sets *world.History, e arche.Entity, control *wire.Con
 }
 
 // Component returns the SavedMoves for the caller to put on the entity.
-func (o *Owner) Component() components.SavedMoves { return o.backup }
+func (o *Owner) Component() components.SavedMoves {
+	return components.SavedMoves{Newest: newest(&o.moves).Number, Sent: o.moves.Sent, Acknowledged: o.moves.Acknowledged}
+}
+
+// Moves returns the saved moves, oldest first.
+func (o *Owner) Moves() []components.SavedMove { return o.moves.Moves }
 
 // Restore gives a new entity the state that the last move left, in place of one that was removed.
 func (o *Owner) Restore(e arche.Entity) {
 	o.Entity = e
-	o.runner.Store.Unpack(e, o.Kind, newest(&o.backup).After)
+	o.runner.Store.Unpack(e, o.Kind, newest(&o.moves).After)
 }
 
 func (o *Owner) bind() {
@@ -95,11 +97,9 @@ func (o *Owner) bind() {
 	o.runner.Sets = o.sets
 }
 
-func (o *Owner) saved() *components.SavedMoves {
-	return mover.Part[components.SavedMoves](o.runner.Store, o.Entity, o.savedID)
-}
+func (o *Owner) saved() *savedMoves { return &o.moves }
 
-func newest(saved *components.SavedMoves) *components.SavedMove {
+func newest(saved *savedMoves) *components.SavedMove {
 	return &saved.Moves[len(saved.Moves)-1]
 }
 

@@ -13,8 +13,18 @@ const (
 	keepAcknowledged = 64
 )
 
+// savedMoves are the moves that the owner may have to send or run again.
+type savedMoves struct {
+	// Moves has consecutive numbers, oldest first, and is never empty. It starts
+	// as a move 0 that holds the state which the server gave. Moves that were
+	// acknowledged long ago are dropped, and their memory is used again.
+	Moves []components.SavedMove
+	// Sent and Acknowledged are the numbers of the newest move sent, and the newest that has arrived.
+	Sent, Acknowledged int64
+}
+
 // addSavedMove adds a move, in the memory of one that is no longer needed.
-func (o *Owner) addSavedMove(saved *components.SavedMoves) {
+func (o *Owner) addSavedMove(saved *savedMoves) {
 	number := newest(saved).Number + 1
 	if len(saved.Moves) == cap(saved.Moves) {
 		makeRoom(saved)
@@ -26,11 +36,10 @@ func (o *Owner) addSavedMove(saved *components.SavedMoves) {
 		move.Input = make([]uint32, len(o.next.input))
 		move.After = make([]byte, len(o.next.state))
 	}
-	o.backup = *saved
 }
 
 // makeRoom drops the oldest moves if enough of them are spent, or else grows the list.
-func makeRoom(saved *components.SavedMoves) {
+func makeRoom(saved *savedMoves) {
 	moves := saved.Moves
 	spent := max(int(saved.Acknowledged-keepAcknowledged-moves[0].Number), 0)
 	if len(moves) >= maxSavedMoves {

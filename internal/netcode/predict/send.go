@@ -116,7 +116,6 @@ func (o *Owner) writeMoves(report *wire.Report, w *net.BitWriter) {
 		report.Moves++
 	}
 	saved.Sent = last.Number
-	o.backup = *saved
 	o.pending.open = false
 	o.urgent = false
 }

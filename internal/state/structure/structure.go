@@ -48,6 +48,13 @@ func (e *Editor) Add(entity arche.Entity, ids ...arche.ID) {
 	e.World.Add(entity, ids...)
 }
 
+// AddWith gives an entity a component that it lacks, and calls fill before arche
+// notifies its listener.
+func (e *Editor) AddWith(entity arche.Entity, id arche.ID, fill func(arche.Entity)) {
+	defer e.release(e.hold(entity))
+	e.World.ExchangeFn(entity, []arche.ID{id}, nil, fill)
+}
+
 // Remove takes away components that an entity has.
 func (e *Editor) Remove(entity arche.Entity, ids ...arche.ID) {
 	defer e.release(e.hold(entity))
@@ -128,20 +135,21 @@ func (e *Editor) learn(entity arche.Entity) {
 		if info.IsRelation {
 			e.relations = append(e.relations, id)
 		}
-		if holdsPointers(info.Type) {
+		if HoldsPointers(info.Type) {
 			e.risky.Set(id, true)
 			e.types = append(e.types, &riskyType{id: id, goType: info.Type})
 		}
 	}
 }
 
-func holdsPointers(t reflect.Type) bool {
+// HoldsPointers reports whether a value of a type refers to memory that the collector manages.
+func HoldsPointers(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Array:
-		return holdsPointers(t.Elem())
+		return HoldsPointers(t.Elem())
 	case reflect.Struct:
 		for field := range t.Fields() {
-			if holdsPointers(field.Type) {
+			if HoldsPointers(field.Type) {
 				return true
 			}
 		}

@@ -56,7 +56,7 @@ func TestTheRowsThatArcheWillMoveAreHeld(t *testing.T) {
 }
 
 func TestPointersAreFoundAtAnyDepth(t *testing.T) {
-	assert.False(t, holdsPointers(reflect.TypeFor[count]()))
-	assert.True(t, holdsPointers(reflect.TypeFor[[2]struct{ inner struct{ list []int } }]()))
-	assert.True(t, holdsPointers(reflect.TypeFor[struct{ Err error }]()))
+	assert.False(t, HoldsPointers(reflect.TypeFor[count]()))
+	assert.True(t, HoldsPointers(reflect.TypeFor[[2]struct{ inner struct{ list []int } }]()))
+	assert.True(t, HoldsPointers(reflect.TypeFor[struct{ Err error }]()))
 }

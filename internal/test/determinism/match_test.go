@@ -186,7 +186,7 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 		require.NoError(t, err)
 		play(p, rand.New(rand.NewPCG(1, uint64(i))))
 		p.AfterFrame = func(time.Duration) {
-			saved := ecs.Get[components.SavedMoves](p.App, p.Character()).Moves
+			saved := p.Client.SavedMoves()
 			digest.Write(saved[len(saved)-1].After)
 			if ecs.Get[components.Clock](p.App, p.Character()).Meeting.Touches[0] != 0 {
 				seen["contact"]++

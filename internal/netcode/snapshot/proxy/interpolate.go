@@ -74,9 +74,6 @@ func (s *Set) show(e *remote, dt, worldTime time.Duration) {
 	} else {
 		s.showAnew(e, now, dt, worldTime)
 	}
-	if history := s.store.ECS.GetUnchecked(e.entity, s.history); history != nil {
-		(*components.ProxyHistory)(history).Samples = rp.Samples
-	}
 	if !e.ownerShown && now >= rp.Since {
 		s.showOwner(e)
 	}

@@ -24,6 +24,14 @@ func (s *Set) Find(id components.NetID) ecs.Entity {
 	return ecs.Entity{}
 }
 
+// Samples returns the samples that a proxy is interpolated between, oldest first.
+func (s *Set) Samples(id components.NetID) []components.ProxySample {
+	if e := s.byID[id]; e != nil && e != s.own && e.replica != nil {
+		return e.replica.Samples
+	}
+	return nil
+}
+
 // remoteFor returns the record for an id, which it adds if need be.
 func (s *Set) remoteFor(id components.NetID) *remote {
 	e := s.byID[id]
@@ -38,7 +46,7 @@ func (s *Set) remoteFor(id components.NetID) *remote {
 // spawn puts the entity in the ECS world, if it is not there. With a kind, it makes it a character of that.
 func (s *Set) spawn(e *remote, kind *catalog.Catalog) {
 	if !ecs.Alive(s.app, e.entity) {
-		e.entity = s.store.ECS.NewEntity(s.history)
+		e.entity = s.store.ECS.NewEntity()
 		e.kind = nil
 		e.format = nil
 		e.ownerShown = false

@@ -5,8 +5,6 @@ package proxy
 import (
 	"time"
 
-	arche "github.com/mlange-42/arche/ecs"
-
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/pace"
@@ -43,10 +41,9 @@ type Set struct {
 	// Notices wait here for the caller to deliver and clear.
 	Notices []Notice
 
-	app     *ecs.App
-	store   *mover.Store
-	world   *world.World
-	history arche.ID
+	app   *ecs.App
+	store *mover.Store
+	world *world.World
 
 	entities []*remote
 	byID     map[components.NetID]*remote
@@ -106,7 +103,6 @@ func (s *Set) Start(app *ecs.App, store *mover.Store, w *world.World) {
 	s.app = app
 	s.store = store
 	s.world = w
-	s.history = arche.ComponentID[components.ProxyHistory](store.ECS)
 	s.byID = map[components.NetID]*remote{}
 }
 
