@@ -151,7 +151,7 @@ func (o *Owner) boundSet(w *Worker, move []uint32) {
 	if r.World.Everyone.Unused() && r.World.Scenery == nil {
 		r.Sets = &r.World.Everyone // as empty as the seat's, and in the cache
 	}
-	name := r.Sets.Allow(asked, w.Tick.Now, o.Seat.Link.Stats.RTT)
+	name := r.Sets.Allow(asked, w.Tick.Now, o.staleAfter())
 	if name != asked {
 		move[wire.LaneSet] = uint32(name)
 		o.corrections.explain(wire.CauseWorld)
@@ -166,7 +166,7 @@ func (o *Owner) boundFlips(w *Worker, move []uint32) {
 		o.flips = asked
 		return
 	}
-	o.flips = w.Runner.World.AllowFlips(asked, o.flips, w.Tick.Now, o.Seat.Link.Stats.RTT)
+	o.flips = w.Runner.World.AllowFlips(asked, o.flips, w.Tick.Now, o.staleAfter())
 	if o.flips != asked {
 		move[wire.LaneFlips] = uint32(o.flips)
 		o.corrections.explain(wire.CauseWorld)

@@ -7,14 +7,9 @@ type Name = uint8
 
 const (
 	names = 255
-	// A move may name a set until the next has had a round trip and staleSlack to
-	// take its place, and for MaxStale at most. The slack covers loss and a slow frame.
-	staleSlack = 400 * time.Millisecond
-	// MaxStale is all that a client gains by naming an old set.
+	// MaxStale is the longest that an owner's moves may ignore an update, outside a stall.
 	MaxStale = time.Second
 )
-
-func staleAfter(roundTrip time.Duration) time.Duration { return min(roundTrip+staleSlack, MaxStale) }
 
 func nameOf(number int64) Name { return Name(1 + (number-1)%names) }
 
@@ -115,16 +110,16 @@ func (h *History) nameFor(number int64) Name {
 	return nameOf(number)
 }
 
-// Allow returns the name that the server lets a move have. That is the one that
-// its owner asks for, unless that goes back or is stale.
-func (h *History) Allow(name Name, now, roundTrip time.Duration) Name {
+// Allow returns the name of the set that the server lets a move use. The owner gets the set that it
+// asks for, unless an earlier move used a newer set, or a newer set was sent over staleAfter ago.
+func (h *History) Allow(name Name, now, staleAfter time.Duration) Name {
 	if h.ring == nil {
 		return 0
 	}
 	// The set before the oldest must be kept too.
 	first := max(h.named, h.oldest()+h.maxBehind())
-	for limit := staleAfter(roundTrip); first < h.newest; first++ {
-		if next := h.numbered(first + 1); next != &noSet && now-next.sentAt <= limit {
+	for ; first < h.newest; first++ {
+		if next := h.numbered(first + 1); next != &noSet && now-next.sentAt <= staleAfter {
 			break
 		}
 	}

@@ -47,10 +47,10 @@ func (w *World) Switch(body int, on bool, now, delay time.Duration) bool {
 }
 
 // AllowFlips returns the count that the server lets a move have, after a move that had last.
-// That is the one that its owner asks for, unless that goes back or is stale.
-func (w *World) AllowFlips(asked, last uint16, now, roundTrip time.Duration) uint16 {
+// The owner gets the count that it asks for, unless the count goes back or omits a switch made over staleAfter ago.
+func (w *World) AllowFlips(asked, last uint16, now, staleAfter time.Duration) uint16 {
 	most, unheard := min(int(w.Flips-asked), int(w.Flips-last), len(w.flips), keptFlips), 0
-	for unheard < most && now-w.flips[len(w.flips)-1-unheard].sentAt <= staleAfter(roundTrip) {
+	for unheard < most && now-w.flips[len(w.flips)-1-unheard].sentAt <= staleAfter {
 		unheard++
 	}
 	return w.Flips - uint16(unheard)
