@@ -50,7 +50,8 @@ type authority struct {
 // sourceState is a source's terms, and whether the server has switched it off.
 type sourceState struct {
 	Terms
-	off bool
+	number int
+	off    bool
 }
 
 // Build implements ecs.Plugin.
@@ -83,7 +84,7 @@ func (a *authority) configure(app *ecs.App, p Plugin) error {
 	}
 	*a = authority{Plugin: p, app: app, sources: map[Source]*sourceState{}}
 	for name, terms := range p.Sources {
-		a.sources[name] = &sourceState{Terms: terms}
+		a.sources[name] = &sourceState{Terms: terms, number: len(a.sources)}
 	}
 	return nil
 }

@@ -74,7 +74,7 @@ func TestAuthorityRemovesTheRubberBand(t *testing.T) {
 		d.Agrees(6)
 		rejected.AllWere(t)
 		for _, correction := range d.Owner.Corrections {
-			require.NotZero(t, correction.Cause, "%v", correction)
+			require.NotZero(t, correction.Causes, "%v", correction)
 		}
 		return *pulled
 	}

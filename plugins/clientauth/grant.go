@@ -65,7 +65,7 @@ func (a *authority) grant(e ecs.Entity, name Source, duration time.Duration) (gr
 	if a.off || source.off || s.off {
 		return false, nil
 	}
-	s.push(grant{a.now() + cmp.Or(duration, source.Duration), source}, a.now(), &a.Plugin)
+	s.push(source.grantUntil(a.now()+cmp.Or(duration, source.Duration)), a.now(), &a.Plugin)
 	return true, nil
 }
 

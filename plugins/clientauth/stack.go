@@ -8,9 +8,15 @@ import (
 
 const stackSize = 16
 
+// grant has a copy of its source's terms, because a component must hold no pointer.
 type grant struct {
-	expires time.Duration
-	source  *sourceState
+	expires          time.Duration
+	source, priority int
+	accept, reject   float64
+}
+
+func (s *sourceState) grantUntil(expires time.Duration) grant {
+	return grant{expires: expires, source: s.number, priority: *s.Priority, accept: s.Accept, reject: s.Reject}
 }
 
 // Stack is the component that holds a character's grants and what they have cost.
@@ -86,7 +92,7 @@ func (s *Stack) revoke(source *sourceState, now time.Duration, p *Plugin) {
 	s.lastExpiry = now
 	for i := range s.live() {
 		g := &s.grants[i]
-		if source == nil || g.source == source {
+		if source == nil || g.source == source.number {
 			g.expires = now
 		}
 		s.lastExpiry = max(s.lastExpiry, g.expires)
@@ -112,13 +118,13 @@ func (s *Stack) spentAt(now time.Duration, refill float64) distances {
 func inForce(grants []grant) (accept, reject float64) {
 	best := math.MaxInt
 	for _, g := range grants {
-		best = min(best, *g.source.Priority)
+		best = min(best, g.priority)
 	}
 	equals := 0.0
 	for _, g := range grants {
-		if *g.source.Priority == best {
-			accept += g.source.Accept
-			reject += g.source.Reject
+		if g.priority == best {
+			accept += g.accept
+			reject += g.reject
 			equals++
 		}
 	}
