@@ -8,6 +8,6 @@
 // A game may add its own components to a character, but must not remove these
 // components or any plugin's.
 //
-// No component here holds a pointer, slice or string, because arche moves components
+// No component holds a pointer, slice or string, because arche moves components
 // without telling the garbage collector.
 package components

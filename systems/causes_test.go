@@ -9,7 +9,7 @@ import (
 )
 
 func TestCausesPrintTheirNames(t *testing.T) {
-	for cause, want := range map[systems.Cause]string{
+	for cause, want := range map[systems.Causes]string{
 		0:                        "desync",
 		systems.CauseEffect:      "effect",
 		systems.CauseTeleport:    "teleport",
@@ -22,13 +22,7 @@ func TestCausesPrintTheirNames(t *testing.T) {
 
 		systems.CauseWorld | systems.CauseEffect | systems.CauseTiming: "effect+timing+world",
 	} {
-		assert.Equal(t, want, systems.Causes(cause).String())
 		assert.Equal(t, want, cause.String())
-		assert.Equal(t, want+" at move 7", systems.Corrected{Move: 7, Cause: cause}.String())
-		assert.Equal(t, want+" at move 7", systems.Corrected{Move: 7, Causes: systems.Causes(cause)}.String())
+		assert.Equal(t, want+" at move 7", systems.Corrected{Move: 7, Causes: cause}.String())
 	}
-}
-
-func TestACauseWithNoNamePrintsAsTheOneThatComesWithIt(t *testing.T) {
-	assert.Equal(t, "world", (1<<31 | systems.Causes(systems.CauseWorld)).String())
 }

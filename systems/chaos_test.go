@@ -73,7 +73,7 @@ func newChaos(t *testing.T, seed uint64) *chaos {
 	c := &chaos{Rand: rand.New(rand.NewPCG(seed, 0)), levels: map[string]*collision.Level{
 		"ferry": ferryLevel(t, 30), "plain": {Solid: mesh(t, floor())},
 	}}
-	server := &systems.Server{Limits: systems.Limits{SnapshotBytes: pick(c, []int{64, 1100})}, SnapshotRate: pick(c, []int{10, 20, 60}), Hosted: true}
+	server := &systems.Server{Limits: systems.Limits{Bandwidth: pick(c, []int{2400, 23000})}, SnapshotRate: pick(c, []int{10, 20, 60}), Hosted: true}
 	c.game = newGame(t, server, gears, gameData, serials, systems.Movement{Level: c.levels["plain"]})
 	meddleOn[systems.Joined](c)
 	meddleOn[systems.Left](c)
@@ -228,7 +228,7 @@ func (c *chaos) requireAgreement(p player) {
 	require.Equal(t, p.Sees(p.OnServer()), p.Character())
 	require.Zero(t, p.Client.Stats().Malformed+p.serverStats().Malformed)
 	for _, correction := range p.Corrections {
-		require.NotZero(t, correction.Cause, "%v", correction)
+		require.NotZero(t, correction.Causes, "%v", correction)
 	}
 	for _, e := range networked(c.App) {
 		owner := ecs.Get[components.Owner](c.App, e)

@@ -14,33 +14,28 @@ import (
 type Corrected struct {
 	// Move is the number of the move after which the states were compared.
 	Move int64
-	// Cause is the first eight of Causes, and is zero only where that is.
-	Cause Cause
 	// Differences are the first eight fields that differed, plugins' ahead of
 	// the motor's. There may be none, where an error check forced it.
 	Differences []Difference
 	// From and To are the character's position before and after.
 	From, To mgl64.Vec3
-	// Causes is all that would explain it.
+	// Causes is everything that could explain the correction. Zero means a desync.
 	Causes Causes
 }
 
 func newCorrected(result *predict.Result) Corrected {
-	report := Corrected{
-		Move: result.Move, Cause: Cause(result.Cause), Causes: Causes(result.Cause),
+	return Corrected{
+		Move: result.Move, Causes: Causes(result.Cause), Differences: result.Differences,
 		From: result.From.Position, To: result.To.Position,
 	}
-	for _, difference := range result.Differences {
-		report.Differences = append(report.Differences, Difference(difference))
-	}
-	return report
 }
 
-// Difference is one field of predicted state, with both values in full.
-type Difference struct{ Field, Owner, Server string }
+// Difference is a field of predicted state that differed. It has three strings: Field
+// is the field's path, and Owner and Server are the two values in full.
+type Difference = predict.Difference
 
 func (c Corrected) String() string {
-	text := fmt.Sprintf("%v at move %d", c.Causes|Causes(c.Cause), c.Move)
+	text := fmt.Sprintf("%v at move %d", c.Causes, c.Move)
 	if len(c.Differences) > 0 {
 		first := c.Differences[0]
 		text += fmt.Sprintf(": %s was %s on the owner and %s on the server", first.Field, first.Owner, first.Server)
@@ -48,35 +43,29 @@ func (c Corrected) String() string {
 	return text
 }
 
-// Cause is the set of things that happened since owner and server last agreed,
-// and that would explain a correction. Zero is none: a desync, which is a
-// plugin's mistake. It has room for only eight: new code reads [Causes].
-type Cause uint8
+// Causes is the set of things that have happened since owner and server last agreed,
+// and that could explain a correction. Test for a cause with c&CauseEffect != 0.
+// Zero means a desync, which is a plugin's mistake.
+type Causes uint32
 
 // The causes.
 const (
 	// CauseEffect is an immediate effect, or an acknowledged one past its deadline.
-	CauseEffect Cause = 1 << iota
+	CauseEffect = Causes(wire.CauseEffect)
 	// CauseTeleport is Server.Teleport.
-	CauseTeleport
+	CauseTeleport = Causes(wire.CauseTeleport)
 	// CauseClaim is an OnClaim hook that changed the character, as client authority does.
-	CauseClaim
+	CauseClaim = Causes(wire.CauseClaim)
 	// CauseServerWrite is the server's game writing to predicted state.
-	CauseServerWrite
+	CauseServerWrite = Causes(wire.CauseServerWrite)
 	// CauseOwnerWrite is the owner's game doing so.
-	CauseOwnerWrite
+	CauseOwnerWrite = Causes(wire.CauseOwnerWrite)
 	// CauseTiming is moves that were lost, skipped, or made up by the server.
-	CauseTiming
+	CauseTiming = Causes(wire.CauseTiming)
 	// CauseCheck is an OnCheck hook.
-	CauseCheck
+	CauseCheck = Causes(wire.CauseCheck)
 	// CauseWorld is a move that named too old a snapshot, or had not heard of a switch in time.
-	CauseWorld
+	CauseWorld = Causes(wire.CauseWorld)
 )
-
-func (c Cause) String() string { return Causes(c).String() }
-
-// Causes is Cause with room for more. Its low eight bits are Cause's, so test one
-// with c&Causes(CauseEffect). A later cause always comes with the nearest of those eight.
-type Causes uint32
 
 func (c Causes) String() string { return wire.CauseNames(uint32(c)) }

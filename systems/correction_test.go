@@ -28,7 +28,7 @@ func TestAnImmediateEffectCostsOneCorrection(t *testing.T) {
 		p.game.run(2 * second)
 		assert.InDelta(t, 5, exact.Len(p.state().Velocity), 1e-9, "it ends with no word from the server")
 		p.restsInAgreement(1)
-		assert.Equal(t, systems.CauseEffect, p.Corrections[0].Cause)
+		assert.Equal(t, systems.CauseEffect, p.Corrections[0].Causes)
 	}
 }
 
@@ -53,7 +53,7 @@ func TestAPlantedDesyncIsReportedWithItsMoveAndField(t *testing.T) {
 	require.Len(t, p.Corrections, 1)
 	report := p.Corrections[0]
 	assert.Equal(t, move, report.Move)
-	assert.Zero(t, report.Cause)
+	assert.Zero(t, report.Causes)
 	assert.Equal(t, []systems.Difference{{Field: "systems_test.tally.Count", Owner: "1", Server: "2"}}, report.Differences)
 	assert.Contains(t, report.String(), "desync at move")
 }
@@ -66,12 +66,12 @@ func TestWritesFromOutsideAreCorrectedAndExplained(t *testing.T) {
 	p.game.run(second)
 	assert.InDelta(t, 2, exact.Len(p.state().Velocity), 1e-9)
 	p.restsInAgreement(1)
-	assert.Equal(t, systems.CauseServerWrite, p.Corrections[0].Cause)
+	assert.Equal(t, systems.CauseServerWrite, p.Corrections[0].Causes)
 	assert.Equal(t, "components.Settings.Gait.Speed", p.Corrections[0].Differences[0].Field)
 
 	p.state().Position[0] += 3
 	p.restsInAgreement(2)
-	assert.Equal(t, systems.CauseOwnerWrite, p.Corrections[1].Cause)
+	assert.Equal(t, systems.CauseOwnerWrite, p.Corrections[1].Causes)
 	assert.Zero(t, p.state().Position[0])
 }
 
@@ -144,7 +144,7 @@ func TestAnErrorCheckForcesACorrection(t *testing.T) {
 	force = true
 	p.restsInAgreement(1)
 	require.Len(t, p.Corrections, 1)
-	assert.Equal(t, systems.CauseCheck, p.Corrections[0].Cause)
+	assert.Equal(t, systems.CauseCheck, p.Corrections[0].Causes)
 	assert.Empty(t, p.Corrections[0].Differences)
 }
 

@@ -291,7 +291,7 @@ func TestLastEventsArriveOnceBeforeACharacterGoes(t *testing.T) {
 	} {
 		for gap := time.Duration(0); gap < 400*ms; gap += 35 * ms {
 			// In every other match, runners fill the snapshots.
-			g := newGame(t, &systems.Server{Limits: systems.Limits{SnapshotBytes: 64}}, gears)
+			g := newGame(t, &systems.Server{Limits: systems.Limits{Bandwidth: 2400}}, gears)
 			link := simlink.Conditions{RTT: 150 * ms, Jitter: 30 * ms, Loss: 0.3}
 			p, viewer := g.join(link, 144), g.watch(link, 60)
 			g.run(second)

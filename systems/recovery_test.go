@@ -49,7 +49,7 @@ func (r runner) recovered(maxCorrections int) {
 	assert.Empty(t, *r.abuse)
 	r.restsInAgreement(maxCorrections)
 	for _, correction := range r.Corrections {
-		assert.Equal(t, systems.CauseTiming, correction.Cause)
+		assert.Equal(t, systems.CauseTiming, correction.Causes)
 	}
 }
 

@@ -215,7 +215,7 @@ func crowd(g game, count int) (npcs []ecs.Entity) {
 }
 
 func TestATightBudgetStarvesNobody(t *testing.T) {
-	g := newGame(t, &systems.Server{Limits: systems.Limits{SnapshotBytes: 400}})
+	g := newGame(t, &systems.Server{Limits: systems.Limits{Bandwidth: 20 * (400 + 56)}})
 	npcs := crowd(g, 200)
 	viewer := g.watch(rough, 30)
 	g.run(5 * second)
@@ -275,20 +275,21 @@ func TestAnySnapshotRateWorks(t *testing.T) {
 
 func TestACrowdKeepsToTheBudgetAndStarvesNobody(t *testing.T) {
 	for budget, count := range map[int]int{300: 150, 1100: 800} {
-		g := newGame(t, &systems.Server{Limits: systems.Limits{SnapshotBytes: budget}}, gameData)
+		g := newGame(t, &systems.Server{Limits: systems.Limits{Bandwidth: 20 * (budget + 56)}}, gameData)
 		viewer := g.watch(rough, 30)
 		var rockets []ecs.Entity
 		for i := range count {
 			rockets = append(rockets, newEntity(g.App, rocket{At: mgl64.Vec3{float64(i * 37 % 100), 0, 0}}))
 		}
+		before := viewer.serverStats().BytesOut
 		for step := range 100 {
 			for _, e := range rockets {
 				ecs.Get[rocket](g.App, e).At[1] = float64(step)
 			}
-			before := viewer.serverStats().BytesOut
 			g.run(50 * ms)
-			require.LessOrEqual(t, viewer.serverStats().BytesOut-before, uint64(budget))
 		}
+		// A busy snapshot may borrow from quiet ones, so the budget holds for the sum.
+		require.LessOrEqual(t, viewer.serverStats().BytesOut-before, uint64(101*budget))
 		for _, e := range rockets {
 			require.NotZero(t, viewer.Sees(e))
 			require.Greater(t, seen[rocket](viewer, e).At[1], 50.0)

@@ -9,7 +9,6 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/authority"
-	"github.com/surefoot-go/surefoot/internal/netcode/link"
 	"github.com/surefoot-go/surefoot/internal/netcode/peer"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/interest"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
@@ -56,7 +55,7 @@ type Server struct {
 	byClient    map[components.ClientID]*connection
 	lastClient  components.ClientID
 	// ended sums the counts of connections that are gone.
-	ended link.Stats
+	ended Stats
 	// closedFor is what clients are told once Close has been called.
 	closedFor string
 
@@ -95,9 +94,6 @@ type Limits struct {
 	PacketRate int
 	// MovesPerTick is how many of one client's moves a tick runs. Default 64.
 	MovesPerTick int
-	// SnapshotBytes, from 64 to 1,100, holds each snapshot to one datagram of that
-	// size. By default a snapshot takes as many as Bandwidth allows.
-	SnapshotBytes int
 	// EffectWait is the longest that an acknowledged effect waits for its owner,
 	// from 1 ms to 5 s. An owner whose round trip is longer is corrected. Default 500 ms.
 	EffectWait time.Duration
@@ -165,7 +161,6 @@ func (s *Server) configure() error {
 		within("Limits.IdleTimeout", s.limits.IdleTimeout, time.Millisecond, maxSilence),
 		within("Limits.PacketRate", s.limits.PacketRate, 128, wire.MaxPacketRate),
 		within("Limits.MovesPerTick", s.limits.MovesPerTick, 1, authority.MaxQueuedMoves),
-		within("Limits.SnapshotBytes", cmp.Or(l.SnapshotBytes, net.MaxDatagram), 64, net.MaxDatagram),
 		within("Limits.Bandwidth", s.limits.Bandwidth, 2000, 1_000_000),
 		within("Limits.EffectWait", s.limits.EffectWait, time.Millisecond, 5*time.Second),
 		s.Interest.validate(),
@@ -174,7 +169,7 @@ func (s *Server) configure() error {
 		return err
 	}
 	s.log = cmp.Or(s.Logger, slog.New(slog.DiscardHandler))
-	s.roster.Start(time.Second/time.Duration(rate), interest.Budget{Rate: s.limits.Bandwidth, Single: l.SnapshotBytes})
+	s.roster.Start(time.Second/time.Duration(rate), s.limits.Bandwidth)
 	s.tick = authority.Tick{MaxMoves: s.limits.MovesPerTick, SnapshotInterval: s.roster.Cadence.Interval}
 	s.peerLimits = peer.Limits{HandshakeTimeout: s.limits.HandshakeTimeout, IdleTimeout: s.limits.IdleTimeout, PacketRate: s.limits.PacketRate}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/authority"
+	"github.com/surefoot-go/surefoot/internal/netcode/link"
 	"github.com/surefoot-go/surefoot/internal/netcode/peer"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/interest"
 )
@@ -77,7 +78,7 @@ func (s *Server) dropIfEnded(c *connection) bool {
 		return false
 	}
 	reason := c.EndReason()
-	s.ended.Add(&c.Stats)
+	link.AddCounts(&s.ended, &c.Stats)
 	if c.Stage != peer.Joined {
 		s.log.Info("client refused", "addr", c.Stats.Addr, "reason", reason)
 		return true

@@ -100,7 +100,7 @@ func TestDoors(t *testing.T) {
 		assert.Less(t, p.state().Position[2], -5.0)
 		p.restsInAgreement(corrections)
 		for _, correction := range p.Corrections {
-			assert.Equal(t, systems.CauseWorld, correction.Cause)
+			assert.Equal(t, systems.CauseWorld, correction.Causes)
 		}
 
 		late := g.join(lagged, 144)

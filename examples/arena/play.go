@@ -97,7 +97,7 @@ func printURLs(out io.Writer, host *server.Server) {
 
 // playerRows shows the server's view of every player, with the causes that bots know.
 func playerRows(status server.Status, reports []bots.Report) (rows []table.Row) {
-	causes := map[components.ClientID]map[systems.Cause]int{}
+	causes := map[components.ClientID]map[systems.Causes]int{}
 	for _, report := range reports {
 		causes[report.Stats.Client] = report.Causes
 	}
@@ -118,7 +118,7 @@ func playerRows(status server.Status, reports []bots.Report) (rows []table.Row) 
 	return append(rows, botRows...)
 }
 
-func total(causes map[systems.Cause]int) (sum uint64) {
+func total(causes map[systems.Causes]int) (sum uint64) {
 	for _, n := range causes {
 		sum += uint64(n)
 	}

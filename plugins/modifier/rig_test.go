@@ -108,7 +108,7 @@ func (p *target) agrees(corrections int) {
 	require.Equal(p.t, *p.truth(), *p.own())
 	require.LessOrEqual(p.t, len(p.Corrections), corrections, "%v", p.Corrections)
 	for _, correction := range p.Corrections {
-		require.NotZero(p.t, correction.Cause, "%v", correction)
+		require.NotZero(p.t, correction.Causes, "%v", correction)
 	}
 }
 

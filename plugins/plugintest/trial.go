@@ -158,14 +158,14 @@ func (t *trial) act(dt time.Duration) error {
 // judge looks over a match that ran to its end.
 func (t *trial) judge() {
 	// Owner and server rightly differ on a door that was just switched.
-	worldDiffered := slices.ContainsFunc(t.player.Corrections, func(c systems.Corrected) bool { return c.Cause&systems.CauseWorld != 0 })
+	worldDiffered := slices.ContainsFunc(t.player.Corrections, func(c systems.Corrected) bool { return c.Causes&systems.CauseWorld != 0 })
 	if t.divergence != nil && !worldDiffered {
 		t.fail(t.divergence)
 	}
 	for _, c := range t.player.Corrections {
-		if c.Cause == 0 {
+		if c.Causes == 0 {
 			t.fail(correctionFault("a correction that nothing explains", c, causeOutsideSteps))
-		} else if c.Cause&systems.CauseOwnerWrite != 0 {
+		} else if c.Causes&systems.CauseOwnerWrite != 0 {
 			t.fail(correctionFault("the owner's predicted state changed between moves", c, causeOwnerWrite))
 		}
 	}

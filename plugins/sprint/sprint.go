@@ -35,7 +35,6 @@ const gaitPriority = 20
 
 type sprinter struct {
 	Plugin
-	vetoes  *vetoes
 	input   systems.InputHandle[Input]
 	state   systems.StateHandle[State]
 	held    systems.OptionalHandle[Held]
@@ -51,7 +50,6 @@ func (p Plugin) Build(app *ecs.App) error {
 	systems.Tuning(app, p)
 	s := &sprinter{
 		Plugin:  p,
-		vetoes:  ecs.Resource[vetoes](app),
 		input:   systems.Input[Input](app),
 		state:   systems.Predicted[State](app),
 		held:    systems.Optional[Held](app),
@@ -100,7 +98,7 @@ func (s *sprinter) choose(m *systems.Move, was uint8) (level uint8, inEffect boo
 	if mayHold := s.HoldOutsideAngle && was > 0; !inEffect && !mayHold {
 		return 0, false
 	}
-	for level > 0 && s.vetoes.forbid(m, level) {
+	for level > 0 && vetoed(m, level) {
 		level--
 	}
 	return level, inEffect

@@ -8,25 +8,8 @@ import (
 	"github.com/surefoot-go/surefoot/net"
 )
 
-// Stats has the fields of systems.Stats, which documents them.
-type Stats struct {
-	Client                                   components.ClientID
-	Addr                                     string
-	RTT                                      time.Duration
-	PacketsIn, PacketsOut, BytesIn, BytesOut uint64
-	Malformed, OverRate                      uint64
-	Moves                                    uint64
-	SkippedMoves, IdleMoves                  uint64
-	Corrections                              uint64
-	ProxyUpdates                             uint64
-	ProxyDelay                               time.Duration
-	Effects                                  uint64
-	DeferredUpdates, StarvedUpdates          uint64
-	Bandwidth                                int
-}
-
-// Add adds the counts of another connection.
-func (s *Stats) Add(other *Stats) {
+// AddCounts adds the counts of another connection to s.
+func AddCounts(s, other *components.Stats) {
 	s.PacketsIn += other.PacketsIn
 	s.PacketsOut += other.PacketsOut
 	s.BytesIn += other.BytesIn
@@ -47,13 +30,15 @@ func (s *Stats) Add(other *Stats) {
 // says so through its Err.
 type Link struct {
 	Conn  net.Conn
-	Stats Stats
+	Stats components.Stats
 	// Silence is the time since the last packet that made sense.
 	Silence time.Duration
 }
 
 // New wraps a connection.
-func New(conn net.Conn) Link { return Link{Conn: conn, Stats: Stats{Addr: conn.RemoteAddr()}} }
+func New(conn net.Conn) Link {
+	return Link{Conn: conn, Stats: components.Stats{Addr: conn.RemoteAddr()}}
+}
 
 // SendReliable sends a packet that will arrive once and in order.
 func (l *Link) SendReliable(w *net.BitWriter) { _ = l.Conn.SendMessage(l.counted(w.Data())) }

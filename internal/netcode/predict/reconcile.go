@@ -31,7 +31,7 @@ type Hooks interface {
 	Replayed(before mgl64.Vec3)
 }
 
-// Difference has the fields of systems.Difference.
+// Difference is a field that differed: its path, and its two values as text.
 type Difference struct{ Field, Owner, Server string }
 
 // Result describes a correction that has been applied.

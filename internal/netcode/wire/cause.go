@@ -2,8 +2,8 @@ package wire
 
 import "strings"
 
-// Cause is a set of reasons for a correction. The bits are those of systems.Causes,
-// which documents them. A correction carries the low causeBits.
+// Cause is a set of reasons for a correction. systems.Causes documents the bits.
+// A correction carries the low causeBits.
 type Cause uint32
 
 const causeBits = 8

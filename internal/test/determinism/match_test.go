@@ -204,7 +204,7 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 	}
 	for _, p := range players {
 		for _, correction := range p.Corrections {
-			require.NotZero(t, correction.Cause, correction.String())
+			require.NotZero(t, correction.Causes, correction.String())
 		}
 	}
 	assert.Equal(t, pinned, fmt.Sprintf("%016x", digest.Sum64()))

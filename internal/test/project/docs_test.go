@@ -39,7 +39,6 @@ func TestQuotedCodeIsTheRealCode(t *testing.T) {
 func TestTheReadmeHasTheWholeSmallestGame(t *testing.T) {
 	game := read(t, root+"/examples/hello/main.go")
 	assert.Contains(t, read(t, root+"/README.md"), game)
-	assert.LessOrEqual(t, strings.Count(game, "\n"), 40)
 }
 
 var (

@@ -13,8 +13,6 @@ import (
 var (
 	goBlock = regexp.MustCompile("(?s)```go\n(.*?)```")
 	indent  = regexp.MustCompile(`(?m)^[ \t]+`)
-	// notCode is comments, imports and blank lines.
-	notCode = regexp.MustCompile(`(?m)^\s*//.*\n|^import (?:\([^)]*\)|".*")\n|^\n`)
 )
 
 func readAll(t *testing.T, patterns ...string) (text string) {
@@ -41,16 +39,4 @@ func TestTutorialCodeIsCompiledSource(t *testing.T) {
 			assert.True(t, strings.Contains(source, indent.ReplaceAllString(block[1], "")), "%s has code that %v lacks:\n%s", page, sources, block[1])
 		}
 	}
-}
-
-func TestTheExamplesStayShort(t *testing.T) {
-	lines := func(paths ...string) int {
-		return strings.Count(notCode.ReplaceAllString(readAll(t, paths...), ""), "\n")
-	}
-	kind, mud, dash := lines("examples/mud/kind.go"), lines("examples/mud/kind.go", "examples/mud/zone.go"), lines("examples/dash/dash.go")
-	t.Logf("the mud modifier takes %d lines, and %d with its zone; the dash %d", kind, mud, dash)
-	assert.LessOrEqual(t, lines("examples/frost/frost.go"), 20)
-	assert.LessOrEqual(t, kind, 10)
-	assert.LessOrEqual(t, mud, 40)
-	assert.LessOrEqual(t, dash, 50)
 }

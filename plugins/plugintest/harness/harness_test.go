@@ -88,7 +88,7 @@ func TestCorrectionsAndEventsAreKept(t *testing.T) {
 	heard := harness.Listen[systems.Teleported](p.App)
 	require.NoError(t, match.Server.Teleport(p.OnServer(), [3]float64{9, 0, 0}))
 	require.NoError(t, match.RunUntil(time.Second, func() bool { return len(p.Corrections) > 0 }))
-	assert.Equal(t, systems.CauseTeleport, p.Corrections[0].Cause)
+	assert.Equal(t, systems.CauseTeleport, p.Corrections[0].Causes)
 	assert.Equal(t, []ecs.Entity{p.Character()}, heard.Who)
 }
 

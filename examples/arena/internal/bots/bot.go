@@ -60,7 +60,7 @@ func nameOf(i int) string {
 }
 
 func dial(ctx context.Context, config Config, i int) (*bot, error) {
-	b := &bot{config: config, seed: config.Seed<<16 + uint64(i), report: Report{Name: nameOf(i), Causes: map[systems.Cause]int{}}}
+	b := &bot{config: config, seed: config.Seed<<16 + uint64(i), report: Report{Name: nameOf(i), Causes: map[systems.Causes]int{}}}
 	b.client = &systems.Client{Token: game.BotToken(b.report.Name)}
 	var err error
 	if config.TicketKey != nil {
@@ -72,7 +72,7 @@ func dial(ctx context.Context, config Config, i int) (*bot, error) {
 	if b.app, err = ecs.New(append(game.Plugins(), b.client, Brain{Client: b.client, Seed: b.seed})...); err != nil {
 		return nil, err
 	}
-	ecs.On(b.app, func(_ ecs.Entity, c systems.Corrected) { b.report.Causes[c.Cause]++ })
+	ecs.On(b.app, func(_ ecs.Entity, c systems.Corrected) { b.report.Causes[c.Causes]++ })
 	ecs.On(b.app, func(victim ecs.Entity, _ game.Hit) {
 		if own, ok := b.client.Character(); ok && victim == own {
 			b.report.Hits++

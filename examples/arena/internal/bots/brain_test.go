@@ -85,9 +85,9 @@ func TestBotsUseEveryAbilityAndPredictItExactly(t *testing.T) {
 	assert.NotEmpty(t, *jumps)
 	assert.NotEmpty(t, *knockbacks)
 	for i, p := range players {
-		report := Report{Causes: map[systems.Cause]int{}}
+		report := Report{Causes: map[systems.Causes]int{}}
 		for _, c := range p.Corrections {
-			report.Causes[c.Cause]++
+			report.Causes[c.Causes]++
 		}
 		assert.Zero(t, report.Unexplained(), "bot %d: %v", i, p.Corrections)
 		if game.Delivery(i%game.DeliveryCount) != game.Acknowledged {
@@ -148,7 +148,7 @@ func TestBotsLeaveAPeacefulVisitorAlone(t *testing.T) {
 }
 
 func TestOnlyAnEffectOrAGrantExplainsACorrection(t *testing.T) {
-	report := Report{Causes: map[systems.Cause]int{
+	report := Report{Causes: map[systems.Causes]int{
 		0: 1, systems.CauseTiming: 2, systems.CauseServerWrite: 4,
 		systems.CauseEffect: 8, systems.CauseClaim: 16, systems.CauseEffect | systems.CauseClaim: 32,
 	}}

@@ -54,7 +54,7 @@ type Report struct {
 	// Moved counts the times that it has been sent on to another server.
 	Moved int
 	// Causes counts its corrections by cause.
-	Causes map[systems.Cause]int
+	Causes map[systems.Causes]int
 	// Connected is true from its admission until Err is set.
 	Connected bool
 	Err       error

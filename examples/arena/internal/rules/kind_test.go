@@ -44,7 +44,7 @@ func TestASwitchOfKindIsPredictedAndKnownToProxies(t *testing.T) {
 		assert.Equal(t, "Ada", arenatest.Own[game.Player](ada).Name.String())
 	}
 	for _, correction := range ada.Corrections {
-		assert.Equal(t, systems.CauseEffect, correction.Cause)
+		assert.Equal(t, systems.CauseEffect, correction.Causes)
 	}
 }
 

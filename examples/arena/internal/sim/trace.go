@@ -73,7 +73,7 @@ type correction struct {
 }
 
 func describe(c systems.Corrected) *correction {
-	report := &correction{Cause: c.Cause.String(), Move: c.Move, Distance: exact.Distance(c.From, c.To)}
+	report := &correction{Cause: c.Causes.String(), Move: c.Move, Distance: exact.Distance(c.From, c.To)}
 	if len(c.Differences) > 0 {
 		first := c.Differences[0]
 		report.Field = first.Field

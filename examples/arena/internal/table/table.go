@@ -28,7 +28,7 @@ type Row struct {
 	// Up is the bytes to the server, and Down those from it.
 	Up, Down uint64
 	// Causes counts corrections by cause. Only a client knows them.
-	Causes map[systems.Cause]int
+	Causes map[systems.Causes]int
 }
 
 // Table redraws itself in place on a terminal. Anywhere else it prints one
@@ -98,7 +98,7 @@ func (t *Table) rates(now time.Duration, rows []Row) []line {
 
 // summary is in two parts, each of which fits a narrow terminal.
 func summary(now time.Duration, lines []line) []string {
-	total := line{Row: Row{Causes: map[systems.Cause]int{}}}
+	total := line{Row: Row{Causes: map[systems.Causes]int{}}}
 	for _, l := range lines {
 		total.RTT += l.RTT / time.Duration(len(lines))
 		total.Corrections += l.Corrections
@@ -119,9 +119,9 @@ func summary(now time.Duration, lines []line) []string {
 }
 
 // causes lists the commonest first.
-func causes(counts map[systems.Cause]int) string {
+func causes(counts map[systems.Causes]int) string {
 	var parts []string
-	for _, cause := range slices.SortedFunc(maps.Keys(counts), func(a, b systems.Cause) int {
+	for _, cause := range slices.SortedFunc(maps.Keys(counts), func(a, b systems.Causes) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
 	}) {
 		parts = append(parts, fmt.Sprint(cause, " ", counts[cause]))

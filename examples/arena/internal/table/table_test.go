@@ -15,8 +15,8 @@ func TestAPipeGetsPlainLinesOfRates(t *testing.T) {
 	var out strings.Builder
 	table := New(&out, []Row{{Client: 1, Moves: 1000, Up: 9000}})
 	table.Show(2*time.Second, []Row{
-		{Client: 1, RTT: 100 * time.Millisecond, Moves: 1120, Up: 13000, Corrections: 1, Causes: map[systems.Cause]int{0: 1}},
-		{Client: 2, RTT: 200 * time.Millisecond, Moves: 60, Down: 3000, Corrections: 2, Causes: map[systems.Cause]int{systems.CauseEffect: 2}},
+		{Client: 1, RTT: 100 * time.Millisecond, Moves: 1120, Up: 13000, Corrections: 1, Causes: map[systems.Causes]int{0: 1}},
+		{Client: 2, RTT: 200 * time.Millisecond, Moves: 60, Down: 3000, Corrections: 2, Causes: map[systems.Causes]int{systems.CauseEffect: 2}},
 	})
 	assert.Equal(t, "2s: 2 players, rtt 150 ms, 90 moves/s, 2.0 kB/s up, 1.5 kB/s down, 3 corrections (effect 2, desync 1)\n", out.String())
 }

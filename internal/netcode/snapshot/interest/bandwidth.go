@@ -37,14 +37,6 @@ const (
 	firstHold, longestHold = time.Second, 16 * time.Second
 )
 
-// Budget bounds the snapshots of every viewer.
-type Budget struct {
-	// Rate is in bytes a second, with each packet's overhead.
-	Rate int
-	// Single, unless it is zero, is the size of the one datagram that a snapshot must fit.
-	Single int
-}
-
 // bandwidth finds how many bytes a second one link carries, and shares them among snapshots.
 type bandwidth struct {
 	rate float64
@@ -67,16 +59,11 @@ type bandwidth struct {
 }
 
 // room earns a snapshot's share of the rate.
-func (b *bandwidth) room(budget *Budget, interval time.Duration) replica.Room {
+func (b *bandwidth) room(interval time.Duration) replica.Room {
 	share := float64(b.rate * interval.Seconds())
 	// A busy snapshot may use a little of what quiet ones have left.
 	b.credit = min(b.credit+share, float64(1.5*share))
-	room := replica.Room{Usual: payloadOf(share), Now: payloadOf(b.credit), Single: budget.Single}
-	if budget.Single > 0 {
-		room.Usual = min(room.Usual, budget.Single)
-		room.Now = min(room.Now, budget.Single)
-	}
-	return room
+	return replica.Room{Usual: payloadOf(share), Now: payloadOf(b.credit)}
 }
 
 // payloadOf returns what is left of so many bytes after their packets' overhead.
@@ -110,14 +97,14 @@ func shorter(a, b time.Duration) time.Duration {
 }
 
 // judgeIfDue sets the rate by how the last window went.
-func (b *bandwidth) judgeIfDue(now time.Duration, budget *Budget, interval time.Duration) {
+func (b *bandwidth) judgeIfDue(now time.Duration, budget int, interval time.Duration) {
 	length := now - b.began
 	if length < judgeEvery {
 		return
 	}
 	if b.quickest > 0 {
 		b.judge(now, float64(b.arrived)/length.Seconds(), float64(net.MaxDatagram+PacketOverhead)/interval.Seconds())
-		b.rate = min(max(b.rate, leastRate), float64(budget.Rate))
+		b.rate = min(max(b.rate, leastRate), float64(budget))
 		b.lastQuickest = b.quickest
 	}
 	b.began = now

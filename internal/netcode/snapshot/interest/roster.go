@@ -38,9 +38,10 @@ type Listing struct {
 type Roster struct {
 	Table   replica.Table
 	Cadence Cadence
-	Budget  Budget
-	Store   *mover.Store
-	World   *world.World
+	// Budget is the most bytes a second of one viewer's snapshots, with each packet's overhead.
+	Budget int
+	Store  *mover.Store
+	World  *world.World
 	// Listings are by their sources' indexes, as are the lists below.
 	Listings []Listing
 
@@ -60,7 +61,7 @@ type Roster struct {
 }
 
 // Start readies the roster for snapshots that are so far apart.
-func (r *Roster) Start(interval time.Duration, budget Budget) {
+func (r *Roster) Start(interval time.Duration, budget int) {
 	r.Table.Start(interval)
 	r.Cadence.Interval = interval
 	r.Budget = budget

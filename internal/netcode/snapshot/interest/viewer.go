@@ -1,7 +1,6 @@
 package interest
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -55,7 +54,7 @@ type Viewer struct {
 // Start readies the viewer for the snapshots after the last.
 func (v *Viewer) Start(client components.ClientID, viewpoint mgl64.Vec3, rules *Rules, roster *Roster) {
 	*v = Viewer{client: client, roster: roster, place: uint8(client * spread), stale: true}
-	v.bandwidth.rate = float64(roster.Budget.Rate)
+	v.bandwidth.rate = float64(roster.Budget)
 	v.Sets = world.History{Size: roster.Table.Depth(), Depth: roster.Table.Depth()}
 	v.sent.Viewpoint = viewpoint
 	v.sent.Start(&roster.Table, roster.Cadence.Number, rules.Nearest*3/2) // some wait to be forgotten as others come
@@ -105,14 +104,14 @@ func (v *Viewer) Answered() bool { return v.sent.Answered() }
 
 // Send sends the client its part of the last snapshot, and counts it in the link's statistics.
 func (v *Viewer) Send(e *replica.Encoder, head *wire.Snapshot, to *link.Link, now time.Duration) {
-	cadence, budget := &v.roster.Cadence, &v.roster.Budget
+	cadence, budget := &v.roster.Cadence, v.roster.Budget
 	v.waited = now - cadence.Taken()
 	v.bandwidth.judgeIfDue(now, budget, cadence.Interval)
-	room := v.bandwidth.room(budget, cadence.Interval)
+	room := v.bandwidth.room(cadence.Interval)
 	unanswered := time.Duration(cadence.Number-v.sent.Acked()-1) * cadence.Interval
 	if unanswered > min(to.Stats.RTT, 2*lagBeyond)+lagBeyond {
 		room.Now = min(room.Now, lagBytes)
-		room.Single = min(cmp.Or(room.Single, lagBytes), lagBytes)
+		room.Single = lagBytes
 	}
 	head.Number = cadence.Number
 	head.Time = int64(cadence.Taken() / wire.Unit)

@@ -106,7 +106,7 @@ func (s *Session) listenForLab(app *ecs.App) {
 		l.effectWait = got.Message.EffectWait
 	})
 	ecs.On(app, func(_ ecs.Entity, corrected systems.Corrected) {
-		if corrected.Cause&systems.CauseTeleport != 0 {
+		if corrected.Causes&systems.CauseTeleport != 0 {
 			return // a respawn is no misprediction
 		}
 		s.news.Corrections = append(s.news.Corrections, markerFor(corrected))
@@ -114,7 +114,7 @@ func (s *Session) listenForLab(app *ecs.App) {
 }
 
 func markerFor(c systems.Corrected) Correction {
-	marker := Correction{From: c.From, To: c.To, Metres: exact.Distance(c.From, c.To), Field: "an error check", Cause: c.Cause.String()}
+	marker := Correction{From: c.From, To: c.To, Metres: exact.Distance(c.From, c.To), Field: "an error check", Cause: c.Causes.String()}
 	if len(c.Differences) > 0 {
 		marker.Field = strings.TrimPrefix(c.Differences[0].Field, "components.")
 	}

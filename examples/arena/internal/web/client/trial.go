@@ -118,12 +118,12 @@ func (t *trial) spoil(by Spoiler) { t.Spoilt = cmp.Or(t.Spoilt, by) }
 
 func (t *trial) count(c systems.Corrected) {
 	metres := exact.Distance(c.From, c.To)
-	bySnare := t.landed && c.Cause&snareCauses != 0
-	t.forced = t.forced || t.landed && c.Cause&systems.CauseEffect != 0
+	bySnare := t.landed && c.Causes&snareCauses != 0
+	t.forced = t.forced || t.landed && c.Causes&systems.CauseEffect != 0
 	switch {
-	case c.Cause&systems.CauseTiming != 0 && (bySnare || metres >= leastFelt):
+	case c.Causes&systems.CauseTiming != 0 && (bySnare || metres >= leastFelt):
 		t.Spoilt = Stall // it outranks a standstill, which it may have caused
-	case c.Cause&systems.CauseTeleport != 0:
+	case c.Causes&systems.CauseTeleport != 0:
 		t.spoil(Interference)
 	case bySnare:
 		t.Corrections++

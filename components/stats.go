@@ -1,0 +1,38 @@
+package components
+
+import "time"
+
+// Stats describes one connection, from either end. Counts run from its start.
+// It is not a component: systems.Client.Stats and systems.Server.Clients return it.
+type Stats struct {
+	Client ClientID
+	Addr   string
+	// RTT is the server's measure of the round trip. It includes the wait for
+	// the client's next packet and the server's next tick.
+	RTT time.Duration
+	// Bytes are those handed to and by the transport, without its headers.
+	PacketsIn, PacketsOut, BytesIn, BytesOut uint64
+	// Malformed counts packets that were dropped as broken or oversized, and
+	// OverRate those that the server dropped as too many.
+	Malformed, OverRate uint64
+	// Moves counts the owner's moves: on a client those sent, on the server those run.
+	Moves uint64
+	// SkippedMoves were lost or beyond the time balance. IdleMoves are those
+	// that the server made up. A client counts neither.
+	SkippedMoves, IdleMoves uint64
+	// Corrections counts those begun on the server, and rewinds on a client.
+	Corrections uint64
+	// ProxyUpdates counts the entities in all snapshots that the server sent.
+	ProxyUpdates uint64
+	// ProxyDelay is how far a client shows proxies behind its newest snapshot.
+	ProxyDelay time.Duration
+	// Effects counts those that the server has applied to the client's characters.
+	Effects uint64
+	// DeferredUpdates counts the entities that the server's snapshots left out so as
+	// to fit their budget: far ones then take turns, and are drawn later but smoothly.
+	// StarvedUpdates counts those that missed their turn, which a player may see.
+	DeferredUpdates, StarvedUpdates uint64
+	// Bandwidth is the bytes a second that the server allows the client's snapshots
+	// now. It is under Limits.Bandwidth while the link cannot carry that.
+	Bandwidth int
+}
