@@ -83,20 +83,20 @@ func TestRestoredModifiersKeepTheirOptionsAndCanBeEnded(t *testing.T) {
 	assert.Empty(t, modifier.List(there.app, e, nil))
 }
 
-func TestModifiersGoBetweenStacksAndAPool(t *testing.T) {
-	stacks, pool := start(t, hex), start(t, hex, modifier.Plugin{Instances: 4})
-	e := stacks.spawn("", mgl64.Vec3{})
+func TestModifiersGoBetweenPoolsOfTwoSizes(t *testing.T) {
+	large, small := start(t, hex), start(t, hex, modifier.Plugin{Instances: 4})
+	e := large.spawn("", mgl64.Vec3{})
 	for level, d := range []time.Duration{5 * time.Second, time.Second} {
-		_, err := hex.Apply(stacks.app, e, level+1, d, systems.Immediate())
+		_, err := hex.Apply(large.app, e, level+1, d, systems.Immediate())
 		require.NoError(t, err)
 	}
-	pooled := pool.load(stacks.save(e))
-	back := stacks.load(pool.save(pooled))
+	moved := small.load(large.save(e))
+	back := large.load(small.save(moved))
 	for _, want := range []int{2, 1, 1, 1, 1, 0} {
-		assert.Equal(t, want, hex.Level(pool.app, pooled))
-		assert.Equal(t, want, hex.Level(stacks.app, back))
-		pool.run(time.Second)
-		stacks.run(time.Second)
+		assert.Equal(t, want, hex.Level(small.app, moved))
+		assert.Equal(t, want, hex.Level(large.app, back))
+		small.run(time.Second)
+		large.run(time.Second)
 	}
 }
 

@@ -15,11 +15,13 @@ type EventHandle[T any] struct{ event *catalog.Event }
 // Event declares an event that steps and effects can emit. The game hears it
 // with ecs.On, once on the owner and once on the server, however often its move
 // is run. T is a struct of numbers and bools, of up to 128 bytes.
+//
+// Tag a field `net:"subject"` if it says what the event is about, such as which spell. A
+// correction then never takes an event about one subject for an event about another.
 func Event[T any](app *ecs.App) EventHandle[T] { return EventStream[T](app, "") }
 
-// EventStream is Event with a count of its own. Use one for each subject where
-// a type has several, so that the server's event about one is never mistaken
-// for the owner's about another.
+// EventStream is Event with a count of its own. Use it to keep apart events of
+// one type whose fields do not tell them apart, such as the server's and the owner's.
 func EventStream[T any](app *ecs.App, name string) EventHandle[T] {
 	retracted := func(event T) Retracted[T] { return Retracted[T]{event} }
 	return EventHandle[T]{catalog.DeclareEvent(app, declaring(app, "Event").Catalog, name, retracted)}

@@ -85,3 +85,12 @@ func Provide[T any](app *ecs.App, value T) { mover.Provide(app, declaring(app, "
 
 // Provided returns the values of type T that the character's plugins provide.
 func Provided[T any](m *Move) []T { return mover.Provided[T](m.program()) }
+
+// ProvidedTo is Provided for one of a server's characters, outside a move.
+func ProvidedTo[T any](app *ecs.App, e ecs.Entity) []T {
+	c := ecs.Resource[core](app)
+	if c.server == nil || c.server.byEntity[e] == nil {
+		return nil
+	}
+	return mover.Provided[T](c.kinds.OfKind(c.server.byEntity[e].Kind.Kind))
+}

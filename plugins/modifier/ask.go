@@ -14,7 +14,7 @@ const maxRequests = 4
 // down. The owner then knows the limit and predicts by it, so asking again
 // raises no further event or correction until the limit changes.
 type Refused struct {
-	Kind           ID
+	Kind           ID `net:"subject"`
 	Asked, Allowed uint8
 }
 
@@ -79,10 +79,13 @@ func (r *registry) ask(m *systems.Move) {
 		}
 		seen = append(seen, index)
 		k := r.kinds[index]
+		if k.needsPlugin && !k.suits(systems.Provided[brought](m)) {
+			continue
+		}
 		if r.onServer {
 			r.enforce(m, k, level)
 		}
-		Stack{r, k}.Hold(m, permit(r.store.barred(m, k), level))
+		Stack{r, k}.Hold(m, permit(r.inMove(m).Bars.of(k), level))
 	}
 }
 

@@ -26,11 +26,8 @@ func liveBytes() float64 {
 // figures are all that a monster costs, not the modifiers' part alone.
 func BenchmarkKinds(b *testing.B) {
 	const monsters, builtIn = 512, 7
-	for _, instances := range []int{0, 8, 16} {
+	for _, instances := range []int{4, 16, 48} {
 		for _, kinds := range []int{builtIn, 40, 500} {
-			if instances == 0 && kinds > 64 {
-				continue
-			}
 			b.Run(fmt.Sprintf("pool=%d/kinds=%d", instances, kinds), func(b *testing.B) {
 				server := &systems.Server{}
 				plugins := []ecs.Plugin{server, modifier.Plugin{Instances: instances}}

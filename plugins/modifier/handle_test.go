@@ -2,6 +2,7 @@ package modifier_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/stretchr/testify/assert"
@@ -13,10 +14,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-var (
-	sheep  = systems.Kind{Name: "sheep"}
-	stores = map[string]modifier.Plugin{"stacks": {}, "pool": {Instances: 8}}
-)
+var sheep = systems.Kind{Name: "sheep"}
 
 func (p *target) become(kind string) {
 	p.t.Helper()
@@ -24,23 +22,19 @@ func (p *target) become(kind string) {
 }
 
 func TestAKindWithoutModifiersSpoilsNoHandle(t *testing.T) {
-	for name, store := range stores {
-		t.Run(name, func(t *testing.T) {
-			p := newTarget(t, lagged, store, sheep)
-			old := p.apply(modifier.Slow, 1, modifier.UntilRemoved, acknowledged)
-			p.become("sheep")
-			assert.NoError(t, modifier.Remove(p.match.App, old, acknowledged))
-			assert.Error(t, modifier.Slow.Clear(p.match.App, p.OnServer(), acknowledged))
-			p.become("")
-			fresh := p.apply(modifier.Slow, 1, modifier.UntilRemoved, acknowledged)
-			require.NoError(t, modifier.Remove(p.match.App, old, acknowledged))
-			p.play(second)
-			assert.Equal(t, 1, p.level(modifier.Slow))
-			require.NoError(t, modifier.Remove(p.match.App, fresh, acknowledged))
-			p.agrees(0)
-			assert.Zero(t, p.level(modifier.Slow))
-		})
-	}
+	p := newTarget(t, lagged, sheep)
+	old := p.apply(modifier.Slow, 1, modifier.UntilRemoved, acknowledged)
+	p.become("sheep")
+	assert.NoError(t, modifier.Remove(p.match.App, old, acknowledged))
+	assert.Error(t, modifier.Slow.Clear(p.match.App, p.OnServer(), acknowledged))
+	p.become("")
+	fresh := p.apply(modifier.Slow, 1, modifier.UntilRemoved, acknowledged)
+	require.NoError(t, modifier.Remove(p.match.App, old, acknowledged))
+	p.play(second)
+	assert.Equal(t, 1, p.level(modifier.Slow))
+	require.NoError(t, modifier.Remove(p.match.App, fresh, acknowledged))
+	p.agrees(0)
+	assert.Zero(t, p.level(modifier.Slow))
 }
 
 func TestOthersThatComeAndGoSpoilNoHandle(t *testing.T) {
@@ -83,6 +77,8 @@ func TestAFreshStartSpoilsNoHandleOfAStep(t *testing.T) {
 			saved, err := save.Open(p.match.App, data)
 			require.NoError(p.t, err)
 			require.NoError(p.t, saved.Restore(p.OnServer()))
+			require.NoError(p.t, modifier.Slow.Clear(p.match.App, p.OnServer(), immediate))
+			tripAgain(p)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -94,5 +90,73 @@ func TestAFreshStartSpoilsNoHandleOfAStep(t *testing.T) {
 			p.agrees(0)
 			assert.Equal(t, 1, p.level(modifier.Slow))
 		})
+	}
+}
+
+func (o offline) saved() *save.Saved {
+	data, err := save.Character(o.app, o.e)
+	require.NoError(o.t, err)
+	saved, err := save.Open(o.app, data)
+	require.NoError(o.t, err)
+	return saved
+}
+
+func TestAHandleOutlastsARestore(t *testing.T) {
+	o := newOffline(t, 0, modifier.Plugin{})
+	cuffs, vines := o.apply(modifier.Root, 1, modifier.UntilRemoved), o.apply(modifier.Root, 1, time.Hour)
+	saved := o.saved()
+	require.NoError(t, saved.Restore(o.e))
+	require.NoError(t, modifier.Remove(o.app, cuffs, immediate))
+	assert.Equal(t, time.Hour, modifier.Root.Remaining(o.app, o.e))
+
+	// The player leaves, and comes back as another entity.
+	require.NoError(t, systems.ServerOf(o.app).Despawn(o.e))
+	o.play(20*ms, 20*ms)
+	var err error
+	o.e, err = saved.Spawn()
+	require.NoError(t, err)
+	require.NoError(t, modifier.Remove(o.app, vines, immediate))
+	assert.Len(t, modifier.List(o.app, o.e, nil), 1)
+	require.NoError(t, modifier.Remove(o.app, cuffs, immediate))
+	assert.Zero(t, modifier.Root.Level(o.app, o.e))
+}
+
+func TestAHandleInSavedStateWorksOnAnotherServer(t *testing.T) {
+	type prisoner struct{ Cuffs modifier.Handle }
+	jail := ecs.Func("jail", func(app *ecs.App) error {
+		systems.Predicted[prisoner](app)
+		return nil
+	})
+	here, there := newOffline(t, 0, modifier.Plugin{}, jail), newOffline(t, 0, modifier.Plugin{}, jail)
+	cuffs := here.apply(modifier.Root, 1, modifier.UntilRemoved)
+	ecs.Get[prisoner](here.app, here.e).Cuffs = cuffs
+	data, err := save.Character(here.app, here.e)
+	require.NoError(t, err)
+
+	there.play(20*ms, 20*ms)
+	stale := there.apply(modifier.Root, 1, modifier.UntilRemoved)
+	saved, err := save.Open(there.app, data)
+	require.NoError(t, err)
+	require.NoError(t, saved.Restore(there.e))
+	require.NoError(t, modifier.Remove(there.app, stale, immediate))
+	assert.Equal(t, 1, modifier.Root.Level(there.app, there.e), "each server's first instance is its own")
+	require.NoError(t, modifier.Remove(there.app, ecs.Get[prisoner](there.app, there.e).Cuffs, immediate))
+	assert.Zero(t, modifier.Root.Level(there.app, there.e))
+}
+
+func TestAnyNumberOfApplicationsSpoilsNoHandleAndNoClear(t *testing.T) {
+	o := newOffline(t, 0, modifier.Plugin{})
+	old := o.apply(modifier.Slow, 1, ms)
+	o.play(20*ms, 20*ms)
+	for i := range 1 << 16 {
+		if i%4096 == 0 || i >= 1<<16-2 || i >= 1<<15-2 && i < 1<<15 {
+			o.apply(modifier.Slow, 1, time.Hour)
+			require.NoError(t, modifier.Remove(o.app, old, immediate))
+			require.Equal(t, 1, modifier.Slow.Level(o.app, o.e))
+			require.NoError(t, modifier.Slow.Clear(o.app, o.e, immediate))
+			require.Zero(t, modifier.Slow.Level(o.app, o.e))
+		} else if _, err := modifier.Boost.Apply(o.app, o.e, 1, second, immediate); err != nil {
+			t.Fatal(err)
+		}
 	}
 }

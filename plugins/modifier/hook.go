@@ -13,7 +13,7 @@ import (
 // Resisted is an instance that immunity or a hook turned away. It reaches the
 // owner, the server and proxies.
 type Resisted struct {
-	Kind   ID
+	Kind   ID `net:"subject"`
 	Source components.NetID
 }
 
@@ -35,7 +35,7 @@ type hook struct {
 // OnApply adds a hook for every instance that the server applies or a step adds,
 // and that immunity lets by. Holds do not meet it. Hooks run in order of plugin
 // and name, for the kinds of character that have the plugin, and of a plugin's hooks
-// with one name the first stands. Call it from a plugin's Build. It brings a pool with it.
+// with one name the first stands. Call it from a plugin's Build.
 func OnApply(app *ecs.App, name string, run Hook) error {
 	app.Include(Plugin{})
 	r := ecs.Resource[registry](app)
@@ -53,14 +53,13 @@ func OnApply(app *ecs.App, name string, run Hook) error {
 		systems.Provide(app, h)
 		h.run = nil
 	}
-	if known {
-		return nil
+	if !known {
+		r.hooks = slices.Insert(r.hooks, at, h)
 	}
-	r.hooks = slices.Insert(r.hooks, at, h)
-	return r.needPool("modifier.OnApply")
+	return nil
 }
 
-// of returns the hook with the figures that a character has, or nil if it lacks the plugin.
+// of returns the hook with the parameters that a character has, or nil if it lacks the plugin.
 func (h hook) of(m *systems.Move) Hook {
 	for _, own := range systems.Provided[hook](m) {
 		if own.name == h.name {

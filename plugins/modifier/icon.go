@@ -56,7 +56,8 @@ func grainFor(ticks uint32) uint32 {
 const maxDrift = int32(50 * time.Millisecond / tick)
 
 // show makes the icon of a slot whose time left counts from now.
-func (i *icon) show(k *kind, s *slot, now time.Duration) {
+func (s *slot) show(k *kind, now time.Duration) {
+	i := &s.Icon
 	grain, count, level := grainFor(s.Left), uint32(0), s.level(k)
 	switch {
 	case s.IsHold && s.Held.Count == 0:
@@ -73,10 +74,10 @@ func (i *icon) show(k *kind, s *slot, now time.Duration) {
 	i.Source = wordOf(uint32(s.Source))
 }
 
-// stale reports whether a timed slot's end must be shown again.
-func (i *icon) stale(s *slot, now time.Duration) bool {
+// iconIsStale reports whether a timed slot's end must be shown again.
+func (s *slot) iconIsStale(now time.Duration) bool {
 	drift := int32(uint32(now/tick) + s.Left - s.Ends)
-	return drift > maxDrift || drift < -maxDrift || i.grain() != grainFor(s.Left)
+	return drift > maxDrift || drift < -maxDrift || s.Icon.grain() != grainFor(s.Left)
 }
 
 func (i *icon) kind() uint16             { return uint16(i.What.bits() >> kindShift) }

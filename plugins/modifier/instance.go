@@ -1,16 +1,15 @@
 package modifier
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
-	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/systems"
 )
 
-// Options describe an instance that carries data. They need a pool: see Plugin.Instances.
+// Options describe an instance.
 type Options struct {
 	// Level is 1 by default.
 	Level int
@@ -40,51 +39,19 @@ type Instance struct {
 
 	// A proxy lacks the rest, and has its level's Speed and a Strength of 1.
 
-	// Duration is the time that it began with. It is zero without a pool.
+	// Duration is the time that it began with.
 	Duration time.Duration
 	// Speed is its scale of top speed, before Strength.
 	Speed, Strength float64
 	Payload         Payload
 	Handle          Handle
 
-	tags  uint64
+	tags  tagSet
 	table *tagTable
 }
 
 // Has reports whether the instance or its kind has a tag. A proxy knows only the kind's.
-func (i Instance) Has(tag string) bool { return i.table != nil && i.tags&i.table.bit(tag) != 0 }
-
-// List appends a character's instances to a list, for a buff bar. It works on
-// the owner, the server and proxies. Each keeps its place among the others for
-// as long as it lasts.
-//
-// A proxy's Left is right to about 0.1 s in the last 3 minutes, 1 s in the last
-// hour, and 30 s before that. Without a pool, a proxy has one entry for each kind
-// that is on, with no time.
-func List(app *ecs.App, e ecs.Entity, into []Instance) []Instance {
-	return ecs.Resource[registry](app).list(into, e, nil)
-}
-
-// list appends the instances of a kind, or of all if that is nil. It is no
-// method of store, through which the list would escape to the heap.
-func (r *registry) list(into []Instance, e ecs.Entity, only *kind) []Instance {
-	switch {
-	case r.pool != nil:
-		return r.pool.list(into, e, only)
-	case r.stacks != nil:
-		return r.stacks.list(into, e, only)
-	}
-	return into
-}
-
-// simulates reports whether this app moves a character, which is otherwise a proxy.
-func (r *registry) simulates(e ecs.Entity) bool {
-	if r.onServer {
-		return true
-	}
-	own, ok := systems.ClientOf(r.app).Character()
-	return ok && own == e
-}
+func (i Instance) Has(tag string) bool { return i.table != nil && i.tags.overlaps(i.table.bit(tag)) }
 
 // describe returns an instance with no data of its own.
 func (r *registry) describe(k *kind, level int) Instance {
@@ -103,42 +70,26 @@ func (r *registry) describeSlot(character components.NetID, k *kind, s *slot) In
 	instance.Speed = s.speed(&k.levels[instance.Level])
 	instance.Strength = s.Strength.float()
 	instance.Payload.cargo = s.Cargo
-	instance.Handle = Handle{character, k.id, s.Number}
+	instance.Handle = newHandle(character, k, s.ID)
 	instance.tags = s.Tags
 	return instance
 }
 
-// plain returns an instance with no data of its own, ready to add.
-func (k *kind) plain(level int, duration time.Duration) (slot, error) {
-	instance := slot{Kind: k.index, Level: uint8(level), Strength: whole}
-	switch {
-	case level < 1 || level > k.top():
-		return slot{}, fmt.Errorf("modifier %q has no level %d, want 1 to %d", k.Name, level, k.top())
-	case duration == UntilRemoved:
-		instance.Left = endless
-	case duration <= 0 || duration > maxDuration:
-		return slot{}, fmt.Errorf("modifier %q cannot last %v, want above 0 and at most %v, or UntilRemoved", k.Name, duration, maxDuration)
-	default:
-		instance.Left = ticksOf(duration)
-	}
-	return instance, nil
+func (k *kind) errNoLevel(level int) error {
+	return fmt.Errorf("modifier %q has no level %d, want 1 to %d", k.Name, level, k.top())
 }
 
+// newSlot validates options, and returns their instance, ready to add.
 func (r *registry) newSlot(k *kind, o *Options) (slot, error) {
-	if r.pool == nil {
-		return slot{}, k.blame(errNoPool("an instance with Options"))
-	}
-	level := o.Level
-	if level == 0 {
-		level = 1
-	}
-	instance, err := k.plain(level, o.Duration)
-	if err != nil {
-		return slot{}, err
-	}
-	tags, err := r.tags.mask(o.Tags)
+	level := cmp.Or(o.Level, 1)
+	instance := slot{Kind: k.index, Level: uint8(level), Left: endless}
+	tags, err := r.tags.setOf(o.Tags)
 	speed, strength := orOne(o.Speed), orOne(o.Strength)
 	switch {
+	case level < 1 || level > k.top():
+		return slot{}, k.errNoLevel(level)
+	case o.Duration <= 0 || o.Duration > maxDuration && o.Duration != UntilRemoved:
+		return slot{}, fmt.Errorf("modifier %q cannot last %v, want above 0 and at most %v, or UntilRemoved", k.Name, o.Duration, maxDuration)
 	case err != nil:
 		return slot{}, k.blame(err)
 	case !(speed >= 0 && speed <= maxScale):
@@ -147,6 +98,9 @@ func (r *registry) newSlot(k *kind, o *Options) (slot, error) {
 		return slot{}, fmt.Errorf("modifier %q: Strength is %g, want 0 to %d", k.Name, strength, maxScale)
 	case o.Payload.refused != nil:
 		return slot{}, k.blame(o.Payload.refused.err)
+	}
+	if o.Duration != UntilRemoved {
+		instance.Left = ticksOf(o.Duration)
 	}
 	if o.Speed != nil {
 		instance.OwnSpeed = true

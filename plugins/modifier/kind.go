@@ -33,10 +33,8 @@ type Kind struct {
 	// tick's moves. It may read anything, and must add or remove nothing.
 	Allow func(app *ecs.App, e ecs.Entity) int
 
-	// The fields below bring a pool with them: see Plugin.Instances.
-
 	// Tags are on each of the kind's instances, for Cleanse, Immune and OnApply.
-	// Letter case does not matter, and an app has up to 64.
+	// Letter case does not matter, and an app has up to 128.
 	Tags []string
 	// Immune refuses new instances and holds that have any of these tags, while
 	// the kind is on. Those that the character has already stay.
@@ -61,20 +59,19 @@ const (
 	Min
 	Sum
 	Average
-	// Multiply has the level of Max, and the product of all instances' scales. It
-	// brings a pool with it.
+	// Multiply has the level of Max, and the product of all instances' scales.
 	Multiply
 )
 
-// The built-in kinds.
+// The built-in kinds. Each has its own name as a tag, and "buff" or "debuff".
 var (
-	Boost    = Kind{Name: "boost", Levels: []Level{{Speed: new(1.5)}}}
-	Haste    = Kind{Name: "haste", Levels: []Level{{Speed: new(1.5)}}, OnlySprinting: true}
-	Slow     = Kind{Name: "slow", Levels: []Level{{Speed: new(0.5)}}}
-	Snare    = Kind{Name: "snare", Levels: []Level{{Speed: new(0.5)}}}
-	SlowFall = Kind{Name: "slowfall", Levels: []Level{{Gravity: new(0.1)}}}
-	Root     = Kind{Name: "root", Levels: []Level{{Root: true}}}
-	Stun     = Kind{Name: "stun", Levels: []Level{{Root: true, NoTurn: true, NoAbilities: true}}}
+	Boost    = Kind{Name: "boost", Tags: []string{"boost", "buff"}, Levels: []Level{{Speed: new(1.5)}}}
+	Haste    = Kind{Name: "haste", Tags: []string{"haste", "buff"}, Levels: []Level{{Speed: new(1.5)}}, OnlySprinting: true}
+	Slow     = Kind{Name: "slow", Tags: []string{"slow", "debuff"}, Levels: []Level{{Speed: new(0.5)}}}
+	Snare    = Kind{Name: "snare", Tags: []string{"snare", "slow", "debuff"}, Levels: []Level{{Speed: new(0.5)}}}
+	SlowFall = Kind{Name: "slowfall", Tags: []string{"slowfall", "buff"}, Levels: []Level{{Gravity: new(0.1)}}}
+	Root     = Kind{Name: "root", Tags: []string{"root", "control", "debuff"}, Levels: []Level{{Root: true}}}
+	Stun     = Kind{Name: "stun", Tags: []string{"stun", "control", "debuff"}, Levels: []Level{{Root: true, NoTurn: true, NoAbilities: true}}}
 )
 
 func builtIn() []Kind { return []Kind{Boost, Haste, Slow, Snare, SlowFall, Root, Stun} }
@@ -103,11 +100,11 @@ func (k Kind) PluginName() string { return fmt.Sprintf("modifier.Kind(%s)", k.Na
 // Build implements ecs.Plugin. It brings Plugin with it.
 func (k Kind) Build(app *ecs.App) error {
 	app.Include(Plugin{})
+	systems.Provide(app, brought(k.Name))
 	return ecs.Resource[registry](app).define(k, listed)
 }
 
 // Kinds is a plugin that lists many kinds, such as those of a designer's file.
-// It brings a pool with it: see Plugin.Instances.
 type Kinds []Kind
 
 // PluginName lets an app list the kinds of several files.
@@ -121,12 +118,8 @@ func (kinds Kinds) PluginName() string {
 // Build implements ecs.Plugin. It brings Plugin with it.
 func (kinds Kinds) Build(app *ecs.App) error {
 	app.Include(Plugin{})
-	r := ecs.Resource[registry](app)
-	if err := r.needPool("modifier.Kinds"); err != nil {
-		return err
-	}
 	for _, k := range kinds {
-		if err := r.define(k, listed); err != nil {
+		if err := k.Build(app); err != nil {
 			return err
 		}
 	}
@@ -143,10 +136,6 @@ func (kinds Kinds) Named(name string) (Kind, bool) {
 	return Kind{}, false
 }
 
-func (k Kind) needsPool() bool {
-	return len(k.Tags) > 0 || len(k.Immune) > 0 || k.Limit != 0 || k.Priority != 0 || k.Resolve == Multiply
-}
-
 func (k Kind) validate() error {
 	switch {
 	case k.Name == "":
@@ -156,7 +145,7 @@ func (k Kind) validate() error {
 	case k.Resolve > Multiply:
 		return fmt.Errorf("modifier %q has the unknown Resolve %d", k.Name, k.Resolve)
 	case k.Limit < 0 || k.Limit > maxPool:
-		return fmt.Errorf("modifier %q has a Limit of %d, want 1 to %d, or 0 for %d", k.Name, k.Limit, maxPool, maxInstances)
+		return fmt.Errorf("modifier %q has a Limit of %d, want 1 to %d, or 0 for %d", k.Name, k.Limit, maxPool, defaultLimit)
 	case slices.Contains(k.Tags, "") || slices.Contains(k.Immune, ""):
 		return fmt.Errorf("modifier %q has an empty tag", k.Name)
 	}

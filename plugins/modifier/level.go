@@ -85,17 +85,17 @@ func orOne(scale *float64) float64 {
 	return *scale
 }
 
-// figures are a Level with its defaults filled in. The handshake compares the
+// parameters are a Level with its defaults filled in. The handshake compares the
 // exported fields.
-type figures struct {
+type parameters struct {
 	components.Scales
 	GravityCurve                      []GravityPoint
 	StopVertical                      StopVertical
 	Root, NoJump, NoTurn, NoAbilities bool
 }
 
-func (l *Level) figures() figures {
-	f := figures{
+func (l *Level) parameters() parameters {
+	f := parameters{
 		Scales: components.Scales{
 			Speed: orOne(l.Speed), Acceleration: orOne(l.Acceleration), Braking: orOne(l.Braking),
 			Friction: orOne(l.Friction), BrakingFriction: orOne(l.BrakingFriction),
@@ -111,7 +111,7 @@ func (l *Level) figures() figures {
 }
 
 // gravity reads the curve at the middle of the move, so that frame rate matters little.
-func (f *figures) gravity(m *systems.Move) float64 {
+func (f *parameters) gravity(m *systems.Move) float64 {
 	if len(f.GravityCurve) == 0 {
 		return f.Gravity
 	}
@@ -120,7 +120,7 @@ func (f *figures) gravity(m *systems.Move) float64 {
 	return f.Gravity * f.curveAt(fall+gained)
 }
 
-func (f *figures) curveAt(fall float64) float64 {
+func (f *parameters) curveAt(fall float64) float64 {
 	last := f.GravityCurve[0]
 	if !(fall > last.FallSpeed) {
 		return last.Scale
@@ -134,7 +134,7 @@ func (f *figures) curveAt(fall float64) float64 {
 	return last.Scale
 }
 
-func (f *figures) start(m *systems.Move) {
+func (f *parameters) start(m *systems.Move) {
 	rise := m.State.Velocity[1] - m.State.Inherited[1]
 	if f.StopVertical == Always || f.StopVertical == IfFalling && rise < 0 || f.StopVertical == IfRising && rise > 0 {
 		m.State.Velocity[1] = m.State.Inherited[1]

@@ -89,7 +89,7 @@ func TestAProxysTimeLeftCostsNoBytes(t *testing.T) {
 	assert.Equal(t, received(0), received(8))
 }
 
-func TestWithoutAPoolAProxyListsItsKinds(t *testing.T) {
+func TestAProxyListsEachInstance(t *testing.T) {
 	p := newTarget(t, lagged)
 	p.apply(modifier.Snare, 1, time.Minute, acknowledged)
 	p.apply(modifier.Snare, 1, modifier.UntilRemoved, acknowledged)
@@ -97,6 +97,6 @@ func TestWithoutAPoolAProxyListsItsKinds(t *testing.T) {
 	own := modifier.List(p.App, p.Character(), nil)
 	require.Len(t, own, 2)
 	assert.Equal(t, modifier.UntilRemoved, own[1].Left)
-	assert.Equal(t, []string{"snare 0.5"}, bar(viewer.App, viewer.Sees(p.OnServer())))
+	assert.Equal(t, []string{"snare 0.5", "snare 0.5"}, bar(viewer.App, viewer.Sees(p.OnServer())))
 	assert.Empty(t, modifier.List(viewer.App, ecs.Entity{}, nil))
 }

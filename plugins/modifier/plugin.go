@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	arche "github.com/mlange-42/arche/ecs"
+
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/save"
@@ -12,12 +14,8 @@ import (
 
 // Plugin installs modifiers, with the built-in kinds and knockback.
 type Plugin struct {
-	// Instances gives each character a pool of so many instances, up to 48, which
-	// all kinds share. It then costs the same however many kinds there are.
-	// Options, tags, hooks and more than 64 kinds need a pool.
-	//
-	// At zero, an app that declares any of those gets a pool of 16. Any other has
-	// a stack of 8 plain instances for each kind.
+	// Instances is how many instances a character can have at once, of all kinds together. The default
+	// is 16, and the most is 48. A kind that is held takes one.
 	Instances int
 }
 
@@ -25,20 +23,27 @@ type Plugin struct {
 type (
 	// Added is a kind coming on.
 	Added struct {
-		Kind  ID
+		Kind  ID `net:"subject"`
 		Level uint8
 	}
 	// Changed is a kind going from one level to another.
 	Changed struct {
-		Kind     ID
+		Kind     ID `net:"subject"`
 		From, To uint8
 	}
 	// Removed is a kind going off. Level is the last that it had.
 	Removed struct {
-		Kind  ID
+		Kind  ID `net:"subject"`
 		Level uint8
 	}
 )
+
+type events struct {
+	added    systems.EventHandle[Added]
+	changed  systems.EventHandle[Changed]
+	removed  systems.EventHandle[Removed]
+	resisted systems.EventHandle[Resisted]
+}
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
@@ -59,10 +64,16 @@ func (p Plugin) Build(app *ecs.App) error {
 			return err
 		}
 	}
+	r.events = events{
+		added: systems.Event[Added](app).ForProxies(), changed: systems.Event[Changed](app).ForProxies(),
+		removed: systems.Event[Removed](app).ForProxies(), resisted: systems.Event[Resisted](app).ForProxies(),
+	}
+	systems.Attach[issued](app)
+	r.issuedID = arche.ComponentID[issued](app.World())
 	app.AtStart(r.start)
 	save.Part(app, "modifiers", r.save, r.restore)
 	return errors.Join(
-		r.addEffects(), r.addKnockback(), r.addRule(),
+		systems.Effect(app, r.takeSlot), systems.Effect(app, r.remove), r.addKnockback(), r.addRule(),
 		systems.OnMove(app, systems.Prepare, RestrictStep, r.restrictAll),
 		systems.OnMove(app, systems.Abilities, AskStep, r.readRequests),
 		systems.OnMove(app, systems.Adjust, StepName, r.adjust),

@@ -6,34 +6,37 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// poolStore gives each character some slots that all kinds share. An instance
-// never moves from its slot, so proxies are sent only what comes and goes.
-type poolStore struct {
-	*registry
-	poolAccess
-	resisted systems.EventHandle[Resisted]
-}
-
 // slotSet has a bit for each of some slots.
 type slotSet uint64
 
 func (s slotSet) first() int    { return bits.TrailingZeros64(uint64(s)) }
 func (s slotSet) rest() slotSet { return s & (s - 1) }
 
-// pool is one character's slots during a move.
+// pool is one character's slots, which all kinds share. An instance never moves from its slot, so
+// proxies are sent only the instances that start and end.
 type pool struct {
 	poolParts
-	kinds []*kind
-	state *State
-	move  *systems.Move
+	kinds  []*kind
+	events *events
+	move   *systems.Move
 }
 
-func (st *poolStore) open(m *systems.Move) pool {
-	return pool{st.inMove(m), st.kinds, st.state.Of(m), m}
+func (r *registry) open(m *systems.Move) pool {
+	return pool{r.inMove(m), r.kinds, &r.events, m}
 }
 
-func (p *pool) all() slotSet  { return 1<<len(p.slots) - 1 }
-func (p *pool) used() slotSet { return slotSet(p.state.active) & p.all() }
+func (p poolParts) all() slotSet  { return 1<<len(p.slots) - 1 }
+func (p poolParts) used() slotSet { return p.Used & p.all() }
+
+// picked returns the slots that a selection picks.
+func (p poolParts) picked(which *selection) (found slotSet) {
+	for set := p.used(); set != 0; set = set.rest() {
+		if which.picks(&p.slots[set.first()]) {
+			found |= 1 << set.first()
+		}
+	}
+	return found
+}
 
 func (p *pool) kindIn(i int) *kind { return p.kinds[min(int(p.slots[i].Kind), len(p.kinds)-1)] }
 
@@ -66,7 +69,7 @@ func (p *pool) heard(own slotSet) uint8 {
 	if own == 0 {
 		return 0
 	}
-	return p.slots[own.first()].Resolved
+	return uint8(p.slots[own.first()].Resolved)
 }
 
 // resolve returns the level of a kind's holds and of its instances with more than
@@ -96,20 +99,25 @@ func (k *kind) combineHolds(total, count int, holds tally) (int, int) {
 
 // settle brings the level that the game sees up to date, and returns it.
 func (p *pool) settle(k *kind, own slotSet, from uint8) int {
-	to := uint8(p.resolve(k, own, false, 0))
+	to := p.resolve(k, own, false, 0)
+	p.noteResolved(own, to)
+	if int(from) != to {
+		p.events.announce(p.move, k, from, uint8(to))
+	}
+	return to
+}
+
+func (p *pool) noteResolved(own slotSet, level int) {
 	for ; own != 0; own = own.rest() {
-		p.slots[own.first()].Resolved = to
+		p.slots[own.first()].Resolved = uint16(level)
 	}
-	if from != to {
-		k.announce(p.move, from, to)
-	}
-	return int(to)
 }
 
 func (p *pool) free(i int) {
 	p.slots[i] = slot{}
-	p.icons[i] = icon{}
-	p.state.active &^= 1 << i
+	if p.Used &^= 1 << i; p.Used == 0 {
+		p.AgedTo = 0
+	}
 }
 
 // end frees some slots, and tells the game of each kind that changes.
@@ -125,9 +133,9 @@ func (p *pool) end(ending slotSet) {
 	}
 }
 
-func (p *pool) immuneTo(tags uint64) bool {
-	for set := p.used(); set != 0 && tags != 0; set = set.rest() {
-		if p.kindIn(set.first()).immune&tags != 0 {
+func (p *pool) immuneTo(tags tagSet) bool {
+	for set := p.used(); set != 0; set = set.rest() {
+		if p.kindIn(set.first()).immune.overlaps(tags) {
 			return true
 		}
 	}
@@ -146,8 +154,9 @@ func (p *pool) insert(k *kind, instance *slot) bool {
 		p.end(p.used() & (1 << at))
 	}
 	p.slots[at] = *instance
-	p.state.active |= 1 << at
-	p.icons[at].show(k, &p.slots[at], p.move.Time)
+	p.Used |= 1 << at
+	p.markAged()
+	p.slots[at].show(k, p.move.Time)
 	p.settle(k, own|1<<at, from)
 	return true
 }
@@ -180,20 +189,22 @@ func (p *pool) holdsIn(own slotSet) slotSet {
 	return 0
 }
 
-func (st *poolStore) add(m *systems.Move, k *kind, instance slot) bool {
-	p := st.open(m)
+func (r *registry) add(m *systems.Move, k *kind, instance slot) bool {
+	p := r.open(m)
+	p.catchUp()
 	// These are filled in here so that an effect need not carry them.
 	instance.Duration = instance.Left
-	instance.Tags |= k.tags
-	if p.immuneTo(instance.Tags) || !st.consultHooks(m, k, &instance) {
-		st.resisted.Emit(m, Resisted{k.id, instance.Source})
+	instance.Tags = instance.Tags.with(k.tags)
+	if p.immuneTo(instance.Tags) || !r.consultHooks(m, k, &instance) {
+		r.resisted.Emit(m, Resisted{k.id, instance.Source})
 		return false
 	}
 	return p.insert(k, &instance)
 }
 
-func (st *poolStore) hold(m *systems.Move, k *kind, level int) {
-	p := st.open(m)
+func (r *registry) hold(m *systems.Move, k *kind, level int) {
+	p := r.open(m)
+	p.catchUp()
 	if p.immuneTo(k.tags) {
 		return
 	}
@@ -206,24 +217,7 @@ func (st *poolStore) hold(m *systems.Move, k *kind, level int) {
 	p.restrict(k, p.slotsOf(k))
 }
 
-func (st *poolStore) remove(m *systems.Move, which selection) {
-	p := st.open(m)
-	var ending slotSet
-	for set := p.used(); set != 0; set = set.rest() {
-		s := &p.slots[set.first()]
-		picked := s.Tags&which.Tags != 0 || which.Tags == 0 && s.Kind == which.Kind
-		if picked && !s.IsHold && which.covers(s.Number) {
-			ending |= 1 << set.first()
-		}
-	}
-	p.end(ending)
+func (r *registry) remove(m *systems.Move, which selection) {
+	p := r.open(m)
+	p.end(p.picked(&which))
 }
-
-func (st *poolStore) level(m *systems.Move, k *kind) int {
-	p := st.open(m)
-	return int(p.heard(p.slotsOf(k)))
-}
-
-func (st *poolStore) bar(m *systems.Move, k *kind, level uint16) { st.inMove(m).bars.set(k, level) }
-
-func (st *poolStore) barred(m *systems.Move, k *kind) uint16 { return st.inMove(m).bars.of(k) }

@@ -3,7 +3,6 @@ package modifier_test
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -57,45 +56,6 @@ func manyKinds(n int) (kinds modifier.Kinds) {
 		kinds = append(kinds, graded(fmt.Sprintf("z%04d", i), 5))
 	}
 	return kinds
-}
-
-func TestPlainInstancesActAlikeInStacksAndInAPool(t *testing.T) {
-	kinds := []modifier.Kind{modifier.Boost, modifier.Root, modifier.Stun, modifier.SlowFall}
-	for resolve := range modifier.Multiply {
-		kind := graded(fmt.Sprint("chill", resolve), 4)
-		kind.Resolve = resolve
-		kind.Levels[3] = modifier.Level{NoJump: true, Acceleration: new(0.5), StopVertical: modifier.IfRising}
-		kinds = append(kinds, kind)
-	}
-	play := func(plugin modifier.Plugin) (states []components.Movement, events []string) {
-		random := rand.New(rand.NewPCG(1, 2))
-		plugins := []ecs.Plugin{plugin, ecs.Func("zones", func(app *ecs.App) error {
-			var stacks []modifier.Stack
-			for _, kind := range kinds[4:] {
-				stacks = append(stacks, modifier.Use(app, kind))
-			}
-			return systems.OnMove(app, systems.Prepare, "zones", func(m *systems.Move) {
-				for range m.Rand().IntN(4) {
-					stacks[m.Rand().IntN(len(stacks))].Hold(m, 1+m.Rand().IntN(4))
-				}
-			})
-		})}
-		o := newOffline(t, 0, plugins...)
-		heard := diary(o.app)
-		for range 1000 {
-			*ecs.Get[components.Input](o.app, o.e) = components.Input{Stick: forward, Jump: random.IntN(9) == 0}
-			kind := kinds[random.IntN(len(kinds))]
-			o.apply(kind, 1+random.IntN(len(kind.Levels)), time.Duration(1+random.IntN(200))*ms)
-			o.play(33*ms, 33*ms)
-			states = append(states, *o.state())
-			*heard = append(*heard, fmt.Sprint(kind.Level(o.app, o.e), kind.Remaining(o.app, o.e)))
-		}
-		return states, *heard
-	}
-	wantStates, wantEvents := play(modifier.Plugin{})
-	states, events := play(pooled)
-	require.Equal(t, wantEvents, events)
-	require.Equal(t, wantStates, states)
 }
 
 func TestInstancesCombineAsTheKindSays(t *testing.T) {
@@ -179,21 +139,6 @@ func TestAFullPoolDropsTheLeastImportant(t *testing.T) {
 	assert.Equal(t, []string{"mark[added 1]", "slow[added 1]", "snare[added 1]", "slow[removed 1]", "stun[added 1]"}, *heard)
 }
 
-func TestStacksStillHoldEightOfEachOf64Kinds(t *testing.T) {
-	var plugins []ecs.Plugin
-	kinds := manyKinds(57)
-	for _, kind := range kinds {
-		plugins = append(plugins, kind)
-	}
-	o := newOffline(t, 0, plugins...)
-	for _, kind := range append(kinds, modifier.Boost, modifier.Haste, modifier.Slow, modifier.Snare, modifier.SlowFall, modifier.Root, modifier.Stun) {
-		for range 8 {
-			o.apply(kind, 1, second)
-		}
-	}
-	assert.Len(t, modifier.List(o.app, o.e, nil), 512)
-}
-
 func TestThousandsOfKindsArePredictedAndCanBeAskedFor(t *testing.T) {
 	kinds := manyKinds(2041)
 	last := &kinds[len(kinds)-1]
@@ -257,22 +202,20 @@ func TestBadOptionsAreNamedAndChangeNothing(t *testing.T) {
 	assert.ErrorContains(t, modifier.Cleanse(o.app, o.e, immediate), "at least one tag")
 	assert.Empty(t, modifier.List(o.app, o.e, nil))
 	assert.Empty(t, modifier.List(o.app, ecs.Entity{}, nil))
-
-	stacks := newOffline(t, 0, modifier.Plugin{})
-	_, err := modifier.Slow.ApplyWith(stacks.app, stacks.e, slowTo(0.5, second), immediate)
-	assert.ErrorContains(t, err, "list modifier.Plugin{Instances: 16}")
 }
 
 func TestABadPoolIsNamed(t *testing.T) {
-	tagged, ruled := manyKinds(65), manyKinds(65)
+	tagged, ruled := manyKinds(119), manyKinds(65)
 	for i := range tagged {
 		tagged[i].Tags = []string{tagged[i].Name}
+	}
+	for i := range ruled {
 		ruled[i].Allow = func(*ecs.App, ecs.Entity) int { return 0 }
 	}
 	one := []modifier.Level{{}}
 	for want, plugin := range map[string]ecs.Plugin{
 		"Instances is 49":               modifier.Plugin{Instances: 49},
-		"65 tags":                       tagged,
+		"129 tags":                      tagged,
 		"65 kinds of modifier have an":  ruled,
 		`"x" has a Limit of -1`:         modifier.Kind{Name: "x", Levels: one, Limit: -1},
 		`"x" has an empty tag`:          modifier.Kind{Name: "x", Levels: one, Immune: []string{""}},

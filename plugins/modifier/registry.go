@@ -2,12 +2,10 @@ package modifier
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 
 	arche "github.com/mlange-42/arche/ecs"
 
@@ -28,16 +26,15 @@ type registry struct {
 	// ruled are the kinds that have an Allow, on the server.
 	ruled    []*kind
 	onServer bool
-	permits  arche.ID
-	counters counters
+	// These are the components that only the server uses.
+	permitsID, issuedID arche.ID
+	// issues counts the instances that the server has issued to all characters.
+	issues uint64
 
-	poolSize  int
-	wantsPool bool
-	// store is whichever of pool and stacks is set.
-	store  store
-	pool   *poolStore
-	stacks *stackStore
+	poolSize int
+	poolAccess
 
+	events
 	state   systems.StateHandle[State]
 	input   systems.InputHandle[requests]
 	refused systems.EventHandle[Refused]
@@ -53,14 +50,28 @@ type kind struct {
 	// rule is its place in registry.ruled.
 	rule int
 	// levels begins with level 0, which changes nothing.
-	levels []figures
+	levels []parameters
 	// scalesForced has a bit for each level with ScalesForced.
 	scalesForced uint32
-	tags, immune uint64
+	tags, immune tagSet
+	// user is the first plugin that calls Use for the kind. needsPlugin says that a character must
+	// have such a plugin, or the kind itself, among its own plugins.
+	user        string
+	needsPlugin bool
+}
 
-	added   systems.EventHandle[Added]
-	changed systems.EventHandle[Changed]
-	removed systems.EventHandle[Removed]
+// brought is the name of a kind. It is provided to the characters whose plugins list or use the kind.
+type brought string
+
+// suits reports whether the kind would have its whole effect on a character.
+func (k *kind) suits(has []brought) bool {
+	return !k.needsPlugin || slices.Contains(has, brought(k.Name))
+}
+
+// isMarker reports whether the kind does nothing by itself.
+func (k *kind) isMarker() bool {
+	changes := func(level parameters) bool { return !reflect.DeepEqual(level, k.levels[0]) }
+	return k.Step == nil && len(k.Immune) == 0 && !slices.ContainsFunc(k.levels, changes)
 }
 
 func (k *kind) top() int { return len(k.levels) - 1 }
@@ -76,33 +87,20 @@ const (
 
 func (r *registry) started() bool { return len(r.kinds) > 0 }
 
-// needPool notes that something is declared which stacks cannot do.
-func (r *registry) needPool(what string) error {
-	if r.stacks != nil {
-		return errNoPool(what)
-	}
-	r.wantsPool = true
-	return nil
-}
-
-func errNoPool(what string) error {
-	return fmt.Errorf("%s needs a pool: list modifier.Plugin{Instances: %d} on the server and on every client", what, defaultPool)
-}
-
 // define adds a kind. To define one again, the same, changes nothing.
 func (r *registry) define(definition Kind, from origin) error {
 	if err := definition.validate(); err != nil {
 		return err
 	}
-	k := kind{Kind: definition, origin: from, id: definition.ID(), levels: []figures{new(Level).figures()}}
+	k := kind{Kind: definition, origin: from, id: definition.ID(), levels: []parameters{new(Level).parameters()}}
 	for i := range k.Levels {
-		k.levels = append(k.levels, k.Levels[i].figures())
+		k.levels = append(k.levels, k.Levels[i].parameters())
 		if k.Levels[i].ScalesForced {
 			k.scalesForced |= 1 << (i + 1)
 		}
 	}
 	known := r.byName[k.Name]
-	same := known != nil && reflect.DeepEqual(known.tuning(), k.tuning()) && reflect.DeepEqual(known.rules(), k.rules())
+	same := known != nil && reflect.DeepEqual(known.tuning(), k.tuning())
 	switch {
 	case known != nil && known.origin > from, same && (known.origin == from || r.started()):
 	case r.started():
@@ -113,6 +111,7 @@ func (r *registry) define(definition Kind, from origin) error {
 		}
 		r.byName[k.Name] = &k
 	case known.origin < from:
+		k.user = known.user
 		*known = k // in place, since a Stack may point here
 	default:
 		return fmt.Errorf("two different modifiers are named %q", k.Name)
@@ -122,26 +121,19 @@ func (r *registry) define(definition Kind, from origin) error {
 
 // tuning is what the handshake compares of a kind.
 type tuning struct {
-	Levels                 []figures
+	Levels                 []parameters
 	Resolve                Resolve
 	OnlySprinting, HasStep bool
+	Tags, Immune           []string
+	Limit, Priority        int
+	ScalesForced           uint32
 }
 
 func (k *kind) tuning() tuning {
-	return tuning{k.levels[1:], k.Resolve, k.OnlySprinting, k.Step != nil}
+	return tuning{k.levels[1:], k.Resolve, k.OnlySprinting, k.Step != nil, foldTags(k.Tags), foldTags(k.Immune), k.limit(), k.Priority, k.scalesForced}
 }
 
-// rules is what it also compares where there is a pool.
-type rules struct {
-	Tags, Immune    []string
-	Limit, Priority int
-}
-
-func (k *kind) rules() rules {
-	return rules{foldTags(k.Tags), foldTags(k.Immune), k.limit(), k.Priority}
-}
-
-func (k *kind) limit() int { return cmp.Or(k.Limit, maxInstances) }
+func (k *kind) limit() int { return cmp.Or(k.Limit, defaultLimit) }
 
 func (r *registry) start() error {
 	if r.started() {
@@ -159,41 +151,24 @@ func (r *registry) start() error {
 		k.index = uint16(i)
 		r.kinds = append(r.kinds, k)
 		r.byID[k.id] = k
-		r.wantsPool = r.wantsPool || k.needsPool()
+		// A plugin's steps may be all that gives its kind an effect, unless the game lists the kind with an effect of its own.
+		k.needsPlugin = k.user != "" && (k.origin == used || k.isMarker())
 	}
-	if r.poolSize > 0 || r.wantsPool || len(r.kinds) > maxStacks {
-		return errors.Join(r.startPool(), r.startRule())
+	if err := r.tags.number(r.kinds); err != nil {
+		return err
 	}
-	r.startStacks()
+	r.poolSize = cmp.Or(r.poolSize, defaultPool)
+	r.poolAccess = declarePool(r.app, r.poolSize)
+	r.shareWithPeers()
 	return r.startRule()
 }
 
-func (r *registry) startStacks() {
+// shareWithPeers lists what the handshake compares.
+func (r *registry) shareWithPeers() {
 	// As text, a kind of many levels is still one fact of the handshake.
 	tunings := map[string]string{}
 	for _, k := range r.kinds {
 		tunings[k.Name] = fmt.Sprintf("%+v", k.tuning())
-		k.declareEvents(r.app, k.Name)
-	}
-	systems.Tuning(r.app, tunings)
-	r.stacks = &stackStore{registry: r, stackAccess: declareStacks(r.app, r.kinds), known: 1<<len(r.kinds) - 1}
-	r.store = r.stacks
-}
-
-// sharedStreams is how many streams of each event a pool's kinds take turns at.
-// Within a stream, a correction that takes back one kind's event and brings
-// another's passes for a change to one event.
-const sharedStreams = 8
-
-func (r *registry) startPool() error {
-	r.poolSize = cmp.Or(r.poolSize, defaultPool)
-	if err := r.tags.number(r.kinds); err != nil {
-		return err
-	}
-	tunings := map[string]string{}
-	for _, k := range r.kinds {
-		tunings[k.Name] = fmt.Sprintf("%+v %+v %x", k.tuning(), k.rules(), k.scalesForced)
-		k.declareEvents(r.app, strconv.Itoa(int(k.index%sharedStreams)))
 	}
 	var hooks []string
 	for _, h := range r.hooks {
@@ -204,23 +179,12 @@ func (r *registry) startPool() error {
 		Kinds       map[string]string
 		Tags, Hooks []string
 	}{r.poolSize, tunings, r.tags.names, hooks})
-
-	r.pool = &poolStore{registry: r, poolAccess: declarePool(r.app, r.poolSize)}
-	r.pool.resisted = systems.Event[Resisted](r.app).ForProxies()
-	r.store = r.pool
-	return errors.Join(systems.Effect(r.app, r.takeSlot), systems.Effect(r.app, r.takeSelection), systems.Effect(r.app, r.takeRuling))
-}
-
-func (k *kind) declareEvents(app *ecs.App, stream string) {
-	k.added = systems.EventStream[Added](app, stream).ForProxies()
-	k.changed = systems.EventStream[Changed](app, stream).ForProxies()
-	k.removed = systems.EventStream[Removed](app, stream).ForProxies()
 }
 
 // find returns the app's own definition of a kind, or nil.
 func (k Kind) find(app *ecs.App) (*registry, *kind) {
 	r := ecs.Resource[registry](app)
-	if r.store == nil {
+	if !r.started() {
 		return r, nil
 	}
 	return r, r.byName[k.Name]

@@ -22,35 +22,25 @@ type permits struct{ allowed [maxRuled]uint8 }
 // maxRuled is how many kinds can have an Allow.
 const maxRuled = 64
 
-// The effects that tell an owner its limit, with stacks and with a pool.
-type (
-	ruling     struct{ Kind, Allowed uint8 }
-	poolRuling struct {
-		Kind    uint16
-		Allowed uint8
-	}
-)
+// ruling is the effect that tells an owner its limit.
+type ruling struct {
+	Kind    uint16
+	Allowed uint8
+}
 
 func (r *registry) addRule() error {
 	r.refused = systems.Event[Refused](r.app)
 	systems.Attach[permits](r.app)
-	r.permits = arche.ComponentID[permits](r.app.World())
+	r.permitsID = arche.ComponentID[permits](r.app.World())
 	return systems.Effect(r.app, func(m *systems.Move, ruled ruling) {
-		r.takeRuling(m, poolRuling{uint16(ruled.Kind), ruled.Allowed})
+		if int(ruled.Kind) < len(r.kinds) {
+			r.inMove(m).Bars.set(r.kinds[ruled.Kind], uint16(ruled.Allowed)+1)
+		}
 	})
 }
 
-func (r *registry) takeRuling(m *systems.Move, ruled poolRuling) {
-	if int(ruled.Kind) < len(r.kinds) {
-		r.store.bar(m, r.kinds[ruled.Kind], uint16(ruled.Allowed)+1)
-	}
-}
-
 func (r *registry) sendRuling(e ecs.Entity, k *kind, allowed uint8) error {
-	if r.pool != nil {
-		return systems.Apply(r.app, e, poolRuling{k.index, allowed}, systems.Immediate())
-	}
-	return systems.Apply(r.app, e, ruling{uint8(k.index), allowed}, systems.Immediate())
+	return systems.Apply(r.app, e, ruling{k.index, allowed}, systems.Immediate())
 }
 
 func (r *registry) startRule() error {
@@ -85,7 +75,7 @@ func (r *registry) consultRules(time.Duration) (err error) {
 			allowed := min(max(k.Allow(r.app, e), 0), k.top())
 			rose := allowed > int(p.allowed[k.rule])
 			p.allowed[k.rule] = uint8(allowed)
-			if rose && permit(r.store.barredOf(e, k), allowed) < allowed {
+			if rose && permit(r.of(e).Bars.of(k), allowed) < allowed {
 				err = errors.Join(err, r.sendRuling(e, k, uint8(allowed)))
 			}
 		}
@@ -97,10 +87,10 @@ func (r *registry) consultRules(time.Duration) (err error) {
 func (r *registry) enforce(m *systems.Move, k *kind, asked int) {
 	var allowed uint8
 	if k.Allow != nil {
-		allowed = (*permits)(r.app.World().GetUnchecked(m.Entity, r.permits)).allowed[k.rule]
+		allowed = (*permits)(r.app.World().GetUnchecked(m.Entity, r.permitsID)).allowed[k.rule]
 	}
-	if permit(r.store.barred(m, k), asked) > int(allowed) {
-		r.store.bar(m, k, uint16(allowed)+1)
+	if bars := &r.inMove(m).Bars; permit(bars.of(k), asked) > int(allowed) {
+		bars.set(k, uint16(allowed)+1)
 		r.refused.Emit(m, Refused{k.id, uint8(asked), allowed})
 	}
 }

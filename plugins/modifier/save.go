@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/save"
 )
 
-// savedInstance is an instance, or all holds of a kind, by names. It reads the
-// same whether an app has stacks or a pool.
+// savedInstance is an instance, or all holds of a kind, with names in place of this app's indexes.
 type savedInstance struct {
 	Kind  string
 	Level uint8 `json:",omitempty"`
@@ -16,17 +16,14 @@ type savedInstance struct {
 	Left     time.Duration `json:",omitempty"`
 	Duration time.Duration `json:",omitempty"`
 	Held     tally         `json:",omitzero"`
-
-	// The rest need a pool. Tags are those beyond its kind's.
-	Speed     *millionths `json:",omitempty"`
-	Strength  *millionths `json:",omitempty"`
-	Tags      []string    `json:",omitempty"`
-	Payload   cargo       `json:",omitzero"`
-	OwnSource bool        `json:",omitempty"`
-}
-
-func (s *savedInstance) needsPool() bool {
-	return s.Speed != nil || s.Strength != nil || len(s.Tags) > 0 || s.Payload != cargo{} || s.OwnSource
+	// ID keeps the instance's handles valid.
+	ID       identity    `json:",omitzero"`
+	Speed    *millionths `json:",omitempty"`
+	Strength *millionths `json:",omitempty"`
+	// Tags are those that the instance has beyond its kind's.
+	Tags      []string `json:",omitempty"`
+	Payload   cargo    `json:",omitzero"`
+	OwnSource bool     `json:",omitempty"`
 }
 
 func savedTime(ticks uint32) time.Duration {
@@ -43,134 +40,76 @@ func restoredTicks(d time.Duration) uint32 {
 	return ticksOf(min(d, maxDuration))
 }
 
-func (r *registry) save(c *save.Copy) ([]savedInstance, bool) {
+func (r *registry) save(c *save.Copy) (list []savedInstance, ok bool) {
 	if save.State[State](c) == nil {
 		return nil, false
 	}
-	list := r.store.save(c)
+	p := pool{poolParts: r.inCopy(c), kinds: r.kinds}
+	for set := p.used(); set != 0; set = set.rest() {
+		switch s, k := &p.slots[set.first()], p.kindIn(set.first()); {
+		case !s.IsHold:
+			list = append(list, r.saveInstance(c, k, s))
+		case s.Held.Count > 0:
+			list = append(list, savedInstance{Kind: k.Name, Held: s.Held})
+		}
+	}
 	return list, len(list) > 0
 }
 
+func (r *registry) saveInstance(c *save.Copy, k *kind, s *slot) savedInstance {
+	saved := savedInstance{
+		Kind: k.Name, Level: s.Level, Left: savedTime(s.Left), Duration: savedTime(s.Duration),
+		ID: s.ID, Payload: s.Cargo, OwnSource: s.Source == c.ID,
+	}
+	if s.OwnSpeed {
+		saved.Speed = &s.Speed
+	}
+	if s.Strength != whole {
+		saved.Strength = &s.Strength
+	}
+	for _, tag := range r.tags.names {
+		if bit := r.tags.bit(tag); s.Tags.overlaps(bit) && !k.tags.overlaps(bit) {
+			saved.Tags = append(saved.Tags, tag)
+		}
+	}
+	return saved
+}
+
 func (r *registry) restore(c *save.Copy, list []savedInstance) {
-	state := save.State[State](c)
+	needed := 0
 	for i := range list {
 		saved := &list[i]
 		k := r.byName[saved.Kind]
-		switch {
-		case k == nil || state == nil:
+		if k == nil || save.State[State](c) == nil {
 			c.Lacks(fmt.Sprintf("modifier %q", saved.Kind))
 			continue
-		case int(saved.Level) > k.top():
-			c.Lacks(fmt.Sprintf("level %d of modifier %q", saved.Level, k.Name))
 		}
-		instance := slot{Kind: k.index, Left: restoredTicks(saved.Left), Strength: whole}
-		if saved.Held.Count > 0 {
-			instance.IsHold = true
-			instance.Held = saved.Held
-		} else {
-			// The numbers that the server issues count from this match's, so these are numbered as a step's.
-			counter := state.stepCounter(c.Time)
-			*counter++
-			instance.Number = *counter%byStep | byStep
-			instance.Level = uint8(min(max(int(saved.Level), 1), k.top()))
-			instance.Duration = restoredTicks(saved.Duration)
-		}
-		r.store.restore(c, k, instance, saved)
+		needed++
+		p, instance := pool{poolParts: r.inCopy(c), kinds: r.kinds}, r.restoreSlot(c, k, saved)
+		p.restore(k, &instance, c.Time)
+	}
+	if needed > r.poolSize {
+		c.Lacks(fmt.Sprintf("room for %d instances of modifiers in a pool of %d: list modifier.Plugin{Instances: %d}", needed, r.poolSize, needed))
 	}
 }
 
-func (st *stackStore) save(c *save.Copy) (list []savedInstance) {
-	stacks := st.inCopy(c)
-	for i, k := range st.kinds {
-		s := &stacks[i]
-		if s.Held.Count > 0 {
-			list = append(list, savedInstance{Kind: k.Name, Held: s.Held})
-		}
-		for j := range s.count() {
-			left := savedTime(s.Left[j])
-			list = append(list, savedInstance{Kind: k.Name, Level: s.Levels[j], Left: left, Duration: left})
-		}
+func (r *registry) restoreSlot(c *save.Copy, k *kind, saved *savedInstance) slot {
+	if int(saved.Level) > k.top() {
+		c.Lacks(fmt.Sprintf("level %d of modifier %q", saved.Level, k.Name))
 	}
-	return list
-}
-
-func (st *stackStore) restore(c *save.Copy, k *kind, instance slot, saved *savedInstance) {
-	if saved.needsPool() {
-		c.Lacks(fmt.Sprintf("a pool for the options of modifier %q", k.Name))
+	instance := slot{Kind: k.index, Left: restoredTicks(saved.Left), Strength: whole}
+	if saved.Held.Count > 0 {
+		instance.IsHold, instance.Held = true, saved.Held
+		return instance
 	}
-	s := &st.inCopy(c)[k.index]
-	switch {
-	case instance.IsHold:
-		s.Held = instance.Held
-	case s.count() == maxInstances:
-		c.Lacks(fmt.Sprintf("room for another instance of modifier %q", k.Name))
-	default:
-		s.push(instance.Level, instance.Left, instance.Number)
-	}
-	s.Level = uint16(s.resolve(k, s.Held, 0))
-	save.State[State](c).active |= k.bit()
-}
-
-func (st *poolStore) openCopy(c *save.Copy) pool {
-	return pool{poolParts: st.inCopy(c), kinds: st.kinds, state: save.State[State](c)}
-}
-
-func (st *poolStore) save(c *save.Copy) (list []savedInstance) {
-	p := st.openCopy(c)
-	for set := p.used(); set != 0; set = set.rest() {
-		s, k := &p.slots[set.first()], p.kindIn(set.first())
-		if s.IsHold {
-			if s.Held.Count > 0 {
-				list = append(list, savedInstance{Kind: k.Name, Held: s.Held})
-			}
-			continue
-		}
-		saved := savedInstance{
-			Kind: k.Name, Level: s.Level, Left: savedTime(s.Left), Duration: savedTime(s.Duration),
-			Payload: s.Cargo, OwnSource: s.Source == c.ID,
-		}
-		if s.OwnSpeed {
-			saved.Speed = &s.Speed
-		}
-		if s.Strength != whole {
-			saved.Strength = &s.Strength
-		}
-		for _, tag := range st.tags.names {
-			if s.Tags&^k.tags&st.tags.bit(tag) != 0 {
-				saved.Tags = append(saved.Tags, tag)
-			}
-		}
-		list = append(list, saved)
-	}
-	return list
-}
-
-func (st *poolStore) restore(c *save.Copy, k *kind, instance slot, saved *savedInstance) {
-	p := st.openCopy(c)
-	free := p.all() &^ p.used()
-	if free == 0 {
-		c.Lacks(fmt.Sprintf("room in the pool for modifier %q", k.Name))
-		return
-	}
-	if !instance.IsHold {
-		st.restoreOptions(c, k, &instance, saved)
-	}
-	at := free.first()
-	p.slots[at] = instance
-	p.state.active |= 1 << at
-	p.icons[at].show(k, &p.slots[at], c.Time)
-	own := p.slotsOf(k)
-	level := uint8(p.resolve(k, own, false, 0))
-	for ; own != 0; own = own.rest() {
-		p.slots[own.first()].Resolved = level
-	}
-}
-
-func (st *poolStore) restoreOptions(c *save.Copy, k *kind, instance *slot, saved *savedInstance) {
+	instance.Level = uint8(min(max(int(saved.Level), 1), k.top()))
+	instance.Duration = restoredTicks(saved.Duration)
 	instance.Cargo = saved.Payload
+	if instance.ID = saved.ID; saved.ID.Salt == 0 {
+		instance.ID = save.State[State](c).predictIdentity(c.ID, c.Time, save.State[components.Movement](c).Teleports)
+	}
 	if saved.Speed != nil {
-		instance.OwnSpeed = true
-		instance.Speed = *saved.Speed
+		instance.OwnSpeed, instance.Speed = true, *saved.Speed
 	}
 	if saved.Strength != nil {
 		instance.Strength = *saved.Strength
@@ -180,9 +119,26 @@ func (st *poolStore) restoreOptions(c *save.Copy, k *kind, instance *slot, saved
 	}
 	instance.Tags = k.tags
 	for _, tag := range saved.Tags {
-		if st.tags.bit(tag) == 0 {
+		if r.tags.bit(tag) == (tagSet{}) {
 			c.Lacks(fmt.Sprintf("modifier tag %q", tag))
 		}
-		instance.Tags |= st.tags.bit(tag)
+		instance.Tags = instance.Tags.with(r.tags.bit(tag))
+	}
+	return instance
+}
+
+// restore is insert for a saved instance: it ignores the kind's Limit, and emits no event.
+func (p *pool) restore(k *kind, instance *slot, now time.Duration) {
+	at := p.placeFor(k, 0, instance)
+	if at < 0 {
+		return
+	}
+	p.slots[at] = *instance
+	p.Used |= 1 << at
+	p.slots[at].show(k, now)
+	for waiting := p.used(); waiting != 0; {
+		k, own := p.firstKind(waiting)
+		waiting &^= own
+		p.noteResolved(own, p.resolve(k, own, false, 0))
 	}
 }

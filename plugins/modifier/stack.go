@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -16,14 +15,6 @@ import (
 const UntilRemoved time.Duration = math.MaxInt64
 
 const maxDuration = 24 * time.Hour
-
-// Handle names one instance. It is plain data, which predicted state can hold.
-// The zero value names none.
-type Handle struct {
-	character components.NetID
-	kind      ID
-	number    uint16
-}
 
 // Stack works on one kind from a step or an effect. All that it does is predicted.
 type Stack struct {
@@ -40,7 +31,12 @@ func Use(app *ecs.App, k Kind) Stack {
 	}
 	app.Include(Plugin{})
 	_ = app.Fail(r.define(k, from))
-	return Stack{r, r.byName[k.Name]}
+	systems.Provide(app, brought(k.Name))
+	found := r.byName[k.Name]
+	if _, plugin := app.Building(); found != nil && found.user == "" && from == used && !r.started() {
+		found.user = plugin
+	}
+	return Stack{r, found}
 }
 
 // Hold gives the character an instance for this move alone, so call it in every
@@ -48,80 +44,56 @@ func Use(app *ecs.App, k Kind) Stack {
 // the next move. A level below 1 does nothing, and one past the top is the top.
 func (s Stack) Hold(m *systems.Move, level int) {
 	if level > 0 {
-		s.registry.store.hold(m, s.kind, min(level, s.kind.top()))
+		s.registry.hold(m, s.kind, min(level, s.kind.top()))
 	}
 }
 
-// Add gives the character an instance that lasts for a while, or UntilRemoved.
-// [Stack.AddWith] can give it data too.
+// Add gives the character an instance at a level, for a duration or UntilRemoved. It is the short
+// form of [Stack.AddWith].
 func (s Stack) Add(m *systems.Move, level int, duration time.Duration) (Handle, error) {
-	instance, err := s.kind.plain(level, duration)
-	if err != nil {
-		return Handle{}, err
+	if level == 0 {
+		return Handle{}, s.kind.errNoLevel(level)
 	}
-	return s.add(m, instance), nil
+	return s.AddWith(m, Options{Level: level, Duration: duration})
 }
 
-// AddWith is Add for an instance that carries data. If that is resisted or finds
-// no room, the handle is zero.
+// AddWith gives the character an instance. If the instance is resisted or finds no room, the handle is zero.
 func (s Stack) AddWith(m *systems.Move, options Options) (Handle, error) {
-	instance, err := s.registry.newSlot(s.kind, &options)
+	r := s.registry
+	instance, err := r.newSlot(s.kind, &options)
 	if err != nil {
 		return Handle{}, err
 	}
-	return s.add(m, instance), nil
-}
-
-func (s Stack) add(m *systems.Move, instance slot) Handle {
-	r := s.registry
-	instance.Number = r.unusedNumber(m.Entity, s.kind, r.state.Of(m).stepCounter(m.Time), byStep)
-	if !r.store.add(m, s.kind, instance) {
-		return Handle{}
+	instance.ID = r.state.Of(m).predictIdentity(m.ID, m.Time, m.State.Teleports)
+	if !r.add(m, s.kind, instance) {
+		return Handle{}, nil
 	}
-	r.store.restrict(m, s.kind)
-	return Handle{m.ID, s.kind.id, instance.Number}
+	p := r.open(m)
+	p.restrict(s.kind, p.slotsOf(s.kind))
+	return newHandle(m.ID, s.kind, instance.ID), nil
 }
 
 // Remove ends an instance, if the character still has it.
 func (s Stack) Remove(m *systems.Move, instance Handle) {
-	if instance.character == m.ID && instance.kind == s.kind.id {
-		s.registry.store.remove(m, selection{Kind: s.kind.index, Number: instance.number, Scope: justOne})
+	if instance.kind == s.kind.id {
+		s.registry.remove(m, selection{Kind: s.kind.index, ID: instance.identity(), Scope: justOne})
 	}
 }
 
 // Clear ends all of the character's instances, except those that are held.
 func (s Stack) Clear(m *systems.Move) {
-	s.registry.store.remove(m, selection{Kind: s.kind.index, Scope: every})
+	s.registry.remove(m, selection{Kind: s.kind.index, Scope: every})
 }
 
 // Level returns the character's level, or zero. This move's holds count from the
 // step "modifier" on, and the last move's until then.
 func (s Stack) Level(m *systems.Move) int {
-	return min(s.registry.store.level(m, s.kind), s.kind.top())
+	p := s.registry.open(m)
+	return min(int(p.heard(p.slotsOf(s.kind))), s.kind.top())
 }
 
 // Instances appends the character's instances to a list. Keep that on the step's
 // own stack, since steps run on several goroutines.
 func (s Stack) Instances(m *systems.Move, into []Instance) []Instance {
 	return s.registry.list(into, m.Entity, s.kind)
-}
-
-// Level returns a character's resolved level, or zero. It works on the owner,
-// the server and proxies.
-func (k Kind) Level(app *ecs.App, e ecs.Entity) int {
-	r, found := k.find(app)
-	if found == nil {
-		return 0
-	}
-	return r.store.levelOf(e, found)
-}
-
-// Remaining returns the time left of a character's longest instance, which may
-// be UntilRemoved. Holds count for nothing, and so does a proxy's time without a pool.
-func (k Kind) Remaining(app *ecs.App, e ecs.Entity) time.Duration {
-	r, found := k.find(app)
-	if found == nil {
-		return 0
-	}
-	return durationOf(r.store.longest(e, found))
 }

@@ -45,18 +45,20 @@ func TestInstancesResolveAlikeWhetherTimedOrHeld(t *testing.T) {
 	}
 }
 
-func TestTheNinthInstanceDropsTheOldest(t *testing.T) {
+func TestTheNinthInstanceDropsTheWeakest(t *testing.T) {
 	kind := graded("chill", 3)
 	o := newOffline(t, 0, kind)
 	o.apply(modifier.Root, 1, second)
-	o.apply(kind, 3, modifier.UntilRemoved)
+	strong := o.apply(kind, 3, modifier.UntilRemoved)
 	for range 7 {
 		o.apply(kind, 1, second)
 	}
 	assert.Equal(t, 3, kind.Level(o.app, o.e))
 	assert.Equal(t, modifier.UntilRemoved, kind.Remaining(o.app, o.e))
 	o.apply(kind, 1, 2*second)
-	assert.Equal(t, 1, kind.Level(o.app, o.e))
+	assert.Equal(t, 3, kind.Level(o.app, o.e))
+	require.NoError(t, modifier.Remove(o.app, strong, immediate))
+	assert.Len(t, modifier.List(o.app, o.e, nil), 8, "a root and seven chills")
 	assert.Equal(t, 1, modifier.Root.Level(o.app, o.e), "kinds have their own room")
 	o.play(300*ms, 7*ms)
 	assert.Equal(t, 1700*ms, kind.Remaining(o.app, o.e))

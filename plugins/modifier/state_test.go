@@ -38,29 +38,24 @@ func (r *registry) steps(m *systems.Move) {
 }
 
 func TestSizes(t *testing.T) {
-	assert.EqualValues(t, 64, unsafe.Sizeof(stack{}))
-	assert.EqualValues(t, 64, unsafe.Sizeof(slot{}))
-	assert.EqualValues(t, 16, unsafe.Sizeof(State{}))
+	assert.EqualValues(t, 88, unsafe.Sizeof(slot{}))
+	assert.EqualValues(t, 56, unsafe.Sizeof(State{})+unsafe.Sizeof(header{}))
 }
 
-var stores = map[string]Plugin{"stacks": {}, "pool": {Instances: defaultPool}}
-
 func TestAMoveAllocatesNothing(t *testing.T) {
-	for name, plugin := range stores {
-		inMove(t, plugin, builtIn(), func(r *registry, m *systems.Move) {
-			assert.Zero(t, testing.AllocsPerRun(100, func() {
-				boost := Stack{r, r.byName["boost"]}
-				boost.Hold(m, 1)
-				handle, _ := boost.Add(m, 1, time.Second)
-				r.steps(m)
-				boost.Remove(m, handle)
-			}), name)
-		})
-	}
+	inMove(t, Plugin{}, builtIn(), func(r *registry, m *systems.Move) {
+		assert.Zero(t, testing.AllocsPerRun(100, func() {
+			boost := Stack{r, r.byName["boost"]}
+			boost.Hold(m, 1)
+			handle, _ := boost.Add(m, 1, time.Second)
+			r.steps(m)
+			boost.Remove(m, handle)
+		}))
+	})
 }
 
 func TestDataAllocatesNothing(t *testing.T) {
-	inMove(t, stores["pool"], nil, func(r *registry, m *systems.Move) {
+	inMove(t, Plugin{}, nil, func(r *registry, m *systems.Move) {
 		r.hooks = []hook{{"halve", func(_ *systems.Move, instance Instance) (Instance, bool) {
 			instance.Strength /= 2
 			return instance, true
@@ -70,51 +65,39 @@ func TestDataAllocatesNothing(t *testing.T) {
 			slow := Stack{r, r.byName["slow"]}
 			_, _ = slow.AddWith(m, Options{Duration: time.Second, Speed: new(0.77), Payload: Pack(int32(7))})
 			r.steps(m)
-			var room [maxInstances]Instance
+			var room [defaultLimit]Instance
 			carried, _ = Unpack[int32](slow.Instances(m, room[:0])[0].Payload)
 		}))
 		assert.EqualValues(t, 7, carried)
 	})
 }
 
-func scramble[T any](random *rand.ChaCha8, value *T) {
+func randomize[T any](random *rand.ChaCha8, value *T) {
 	_, _ = random.Read(unsafe.Slice((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value)))
 }
 
 func TestNoBitsInTheStateCanPanicAStep(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
-	for _, plugin := range stores {
-		inMove(t, plugin, nil, func(r *registry, m *systems.Move) {
-			for range 500 {
-				if r.stacks != nil {
-					for i := range r.stacks.inMove(m) {
-						scramble(random, &r.stacks.inMove(m)[i])
-					}
-				} else {
-					scramblePool(random, r.pool.inMove(m))
-				}
-				scramble(random, r.input.Of(m))
-				*r.state.Of(m) = State{active: random.Uint64(), carried: random.Uint64()%2 == 0}
-				require.NotPanics(t, func() {
-					r.list(nil, m.Entity, nil)
-					r.add(m, addition{Kind: uint8(random.Uint64() % 9), Level: uint8(random.Uint64())})
-					r.remove(m, removal{Kind: uint8(random.Uint64() % 9), Number: uint16(random.Uint64())})
-					r.steps(m)
-				})
+	inMove(t, Plugin{}, nil, func(r *registry, m *systems.Move) {
+		for range 500 {
+			parts := r.inMove(m)
+			randomize(random, parts.header)
+			for i := range parts.slots {
+				s := &parts.slots[i]
+				randomize(random, s)
+				s.Kind %= 9
+				s.IsHold, s.OwnSpeed, s.Issued = random.Uint64()%2 == 0, random.Uint64()%2 == 0, random.Uint64()%2 == 0
 			}
-		})
-	}
-}
-
-func scramblePool(random *rand.ChaCha8, parts poolParts) {
-	for i := range parts.slots {
-		s := &parts.slots[i]
-		scramble(random, s)
-		scramble(random, &parts.icons[i])
-		s.Kind %= 9
-		s.IsHold = random.Uint64()%2 == 0
-		s.OwnSpeed = random.Uint64()%2 == 0
-	}
+			randomize(random, r.input.Of(m))
+			r.state.Of(m).carried = random.Uint64()%2 == 0
+			require.NotPanics(t, func() {
+				r.list(nil, m.Entity, nil)
+				r.takeSlot(m, slot{Kind: uint16(random.Uint64() % 9), Level: uint8(random.Uint64())})
+				r.remove(m, selection{Kind: uint16(random.Uint64() % 9), Scope: scope(random.Uint64() % 5)})
+				r.steps(m)
+			})
+		}
+	})
 }
 
 func TestAWordIsFiniteAndKeepsItsBits(t *testing.T) {
@@ -126,14 +109,15 @@ func TestAWordIsFiniteAndKeepsItsBits(t *testing.T) {
 }
 
 func TestAnIconTellsAnyTimeLeftAtAnyWorldTime(t *testing.T) {
-	k := &kind{index: maxKinds - 1, levels: make([]figures, maxLevels+1)}
+	k := &kind{index: maxKinds - 1, levels: make([]parameters, maxLevels+1)}
 	for _, now := range []time.Duration{0, 409 * time.Second, 8191 * time.Second, 400 * 24 * time.Hour} {
 		for left, within := range map[time.Duration]time.Duration{
 			time.Second: 25 * time.Millisecond, 3 * time.Minute: 25 * time.Millisecond,
 			time.Hour: time.Second / 2, maxDuration: 15 * time.Second,
 		} {
-			var shown icon
-			shown.show(k, &slot{Level: maxLevels, Left: ticksOf(left), Source: 1<<31 - 1}, now)
+			s := slot{Level: maxLevels, Left: ticksOf(left), Source: 1<<31 - 1}
+			s.show(k, now)
+			shown := s.Icon
 			assert.InDelta(t, left, durationOf(shown.left(now)), float64(within))
 			assert.Equal(t, tick, durationOf(shown.left(now+left+time.Minute)), "overdue")
 			assert.Equal(t, k.index, shown.kind())
@@ -144,17 +128,15 @@ func TestAnIconTellsAnyTimeLeftAtAnyWorldTime(t *testing.T) {
 }
 
 func BenchmarkSteps(b *testing.B) {
-	for store, plugin := range stores {
-		for name, kinds := range map[string][]Kind{"none": nil, "snare": {Snare}, "all seven": builtIn()} {
-			b.Run(store+"/"+name, func(b *testing.B) {
-				inMove(b, plugin, kinds, func(r *registry, m *systems.Move) {
-					scale := m.Scale
-					for b.Loop() {
-						m.Scale = scale
-						r.steps(m)
-					}
-				})
+	for name, kinds := range map[string][]Kind{"none": nil, "snare": {Snare}, "all seven": builtIn()} {
+		b.Run(name, func(b *testing.B) {
+			inMove(b, Plugin{}, kinds, func(r *registry, m *systems.Move) {
+				scale := m.Scale
+				for b.Loop() {
+					m.Scale = scale
+					r.steps(m)
+				}
 			})
-		}
+		})
 	}
 }

@@ -34,21 +34,21 @@ func (k *kind) levelOf(total, count int) int {
 
 // gather adds a hold to a move's others.
 func (k *kind) gather(holds *tally, level int) {
-	if holds.Count < maxInstances || k.Resolve != Average {
+	if holds.Count < defaultLimit || k.Resolve != Average {
 		total, count := k.combine(int(holds.Value), int(holds.Count), level)
-		*holds = tally{uint8(min(total, math.MaxUint8)), uint8(min(count, maxInstances))}
+		*holds = tally{uint8(min(total, math.MaxUint8)), uint8(min(count, defaultLimit))}
 	}
 }
 
 // announce tells the game that the kind's level has changed, and starts a higher one.
-func (k *kind) announce(m *systems.Move, from, to uint8) {
+func (e *events) announce(m *systems.Move, k *kind, from, to uint8) {
 	switch {
 	case from == 0:
-		k.added.Emit(m, Added{k.id, to})
+		e.added.Emit(m, Added{k.id, to})
 	case to == 0:
-		k.removed.Emit(m, Removed{k.id, from})
+		e.removed.Emit(m, Removed{k.id, from})
 	default:
-		k.changed.Emit(m, Changed{k.id, from, to})
+		e.changed.Emit(m, Changed{k.id, from, to})
 	}
 	if to > from {
 		k.levels[to].start(m)
@@ -56,17 +56,11 @@ func (k *kind) announce(m *systems.Move, from, to uint8) {
 }
 
 // forbid applies a level's restrictions, all but a root.
-func (f *figures) forbid(m *systems.Move) {
+func (f *parameters) forbid(m *systems.Move) {
 	m.NoJump = m.NoJump || f.NoJump
 	m.NoTurn = m.NoTurn || f.NoTurn
 	if f.NoAbilities {
 		m.BlockAbilities()
-	}
-}
-
-func (r *registry) restrictAll(m *systems.Move) {
-	if r.state.Of(m).active != 0 {
-		r.store.restrictAll(m)
 	}
 }
 
@@ -77,19 +71,8 @@ type pace struct {
 	tail float64
 }
 
-func (r *registry) adjust(m *systems.Move) {
-	state := r.state.Of(m)
-	if state.active == 0 && !state.carried {
-		return
-	}
-	r.store.adjust(m)
-	if state.carried {
-		state.carried = carry(m)
-	}
-}
-
-// spend scales the move by one kind, whose figures change after a share of it.
-func (r *registry) spend(m *systems.Move, k *kind, before, after *figures, share float64, speed *pace) {
+// spend scales the move by one kind, whose parameters change after a share of it.
+func (r *registry) spend(m *systems.Move, k *kind, before, after *parameters, share float64, speed *pace) {
 	if k.OnlySprinting && !r.sprinting(m) {
 		return
 	}
@@ -111,7 +94,7 @@ func (r *registry) sprinting(m *systems.Move) bool {
 }
 
 // scale weighs two levels by their shares of the move, in all but top speed.
-func scale(m *systems.Move, before, after *figures, share float64) {
+func scale(m *systems.Move, before, after *parameters, share float64) {
 	by, gravity := before.Scales, before.gravity(m)
 	if before != after {
 		gravity = exact.Mix(after.gravity(m), gravity, share)

@@ -58,9 +58,9 @@ func (p power) compare(other power) int {
 	return cmp.Or(cmp.Compare(p.level, other.level), cmp.Compare(p.strength, other.strength))
 }
 
-// figures returns what a kind's slots do together at their resolved level. Where
+// parameters returns what a kind's slots do together at their resolved level. Where
 // that is not just the level's, it fills own.
-func (p *pool) figures(k *kind, slots slotSet, level int, own *figures) *figures {
+func (p *pool) parameters(k *kind, slots slotSet, level int, own *parameters) *parameters {
 	plain := k.Resolve != Multiply
 	for set := slots; set != 0 && plain; set = set.rest() {
 		plain = p.slots[set.first()].isPlain()
@@ -121,7 +121,7 @@ type claim struct {
 
 func claimOf(k *kind, s *slot) claim {
 	level := s.level(k)
-	controls := k.levels[level].Root || k.levels[level].NoAbilities || k.immune != 0
+	controls := k.levels[level].Root || k.levels[level].NoAbilities || k.immune != tagSet{}
 	return claim{k, controls, s.power(k, level), s.Left}
 }
 

@@ -9,26 +9,25 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-const maxTags = 64
+const maxTags = 128
 
-// Tags works on all instances with any of some tags, from a step or an effect.
+// Tags works on all instances that have any of some tags, from a step or an effect.
 type Tags struct {
 	registry *registry
 	names    []string
 }
 
-// UseTags returns the Tags of some names, and declares those that no kind has,
-// for Options.Tags. Call it from a plugin's Build. It brings a pool with it.
+// UseTags returns the Tags for some names. It also declares the names, so that Options.Tags can use
+// a tag that no kind has. Call it from a plugin's Build.
 func UseTags(app *ecs.App, names ...string) Tags {
 	app.Include(Plugin{})
 	r := ecs.Resource[registry](app)
 	names = foldTags(names)
-	_ = app.Fail(r.needPool("modifier.UseTags"))
 	switch {
 	case len(names) == 0 || names[0] == "":
 		_ = app.Fail(fmt.Errorf("modifier.UseTags was given %q, want one or more names", names))
 	case r.started():
-		_, err := r.tags.mask(names)
+		_, err := r.tags.setOf(names)
 		_ = app.Fail(err)
 	default:
 		r.tags.names = append(r.tags.names, names...)
@@ -36,17 +35,31 @@ func UseTags(app *ecs.App, names ...string) Tags {
 	return Tags{r, names}
 }
 
-// Cleanse ends the character's instances with any of the tags, except those that
-// are held. It is predicted. What they forbade in this move stays forbidden for it.
+// Cleanse ends the character's instances that have any of the tags, except holds. It is predicted.
+// Whatever the instances have already forbidden in this move stays forbidden until the next move.
 func (t Tags) Cleanse(m *systems.Move) {
-	mask, _ := t.registry.tags.mask(t.names) // UseTags has declared them
-	t.registry.store.remove(m, selection{Tags: mask, Scope: every})
+	set, _ := t.registry.tags.setOf(t.names) // UseTags has declared them
+	t.registry.remove(m, selection{Tags: set, Scope: every})
+}
+
+// tagSet has a bit for each of an app's tags.
+type tagSet [maxTags / 32]uint32
+
+func (s tagSet) overlaps(other tagSet) bool {
+	return s[0]&other[0]|s[1]&other[1]|s[2]&other[2]|s[3]&other[3] != 0
+}
+
+func (s tagSet) with(other tagSet) tagSet {
+	for i := range s {
+		s[i] |= other[i]
+	}
+	return s
 }
 
 // tagTable gives each of an app's tags a bit.
 type tagTable struct {
 	names []string
-	bits  map[string]uint64
+	bits  map[string]tagSet
 }
 
 // foldTags returns tags in lower case and in order, each once.
@@ -66,27 +79,30 @@ func (t *tagTable) number(kinds []*kind) error {
 	if len(t.names) > maxTags {
 		return fmt.Errorf("modifiers have %d tags, over the limit of %d", len(t.names), maxTags)
 	}
-	t.bits = map[string]uint64{}
+	t.bits = map[string]tagSet{}
 	for i, name := range t.names {
-		t.bits[name] = 1 << i
+		var bit tagSet
+		bit[i/32] = 1 << (i % 32)
+		t.bits[name] = bit
 	}
 	for _, k := range kinds {
-		k.tags, _ = t.mask(k.Tags)
-		k.immune, _ = t.mask(k.Immune)
+		k.tags, _ = t.setOf(k.Tags)
+		k.immune, _ = t.setOf(k.Immune)
 	}
 	return nil
 }
 
-func (t *tagTable) bit(tag string) uint64 { return t.bits[strings.ToLower(tag)] }
+// bit returns the set of one tag, which is empty if the tag is not declared.
+func (t *tagTable) bit(tag string) tagSet { return t.bits[strings.ToLower(tag)] }
 
-func (t *tagTable) mask(tags []string) (mask uint64, err error) {
+func (t *tagTable) setOf(tags []string) (set tagSet, err error) {
 	for _, tag := range tags {
 		bit := t.bit(tag)
-		if bit == 0 {
+		if bit == (tagSet{}) {
 			// The clone keeps callers' tags off the heap.
-			return 0, fmt.Errorf("the tag %q is not declared by any kind or by modifier.UseTags; the tags are %q", strings.Clone(tag), t.names)
+			return tagSet{}, fmt.Errorf("the tag %q is not declared by any kind or by modifier.UseTags; the tags are %q", strings.Clone(tag), t.names)
 		}
-		mask |= bit
+		set = set.with(bit)
 	}
-	return mask, nil
+	return set, nil
 }

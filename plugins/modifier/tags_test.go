@@ -24,13 +24,13 @@ func TestACleanseEndsWhatHasItsTags(t *testing.T) {
 	atEachRate(t, func(t *testing.T, config harness.PlayerConfig) {
 		p := newTarget(t, config, chill, unstoppable).run()
 		p.give(chill, slowTo(0.3, time.Minute))
-		p.give(modifier.Snare, modifier.Options{Duration: time.Minute, Tags: []string{"curse"}})
-		p.give(modifier.Snare, slowTo(0.9, time.Minute))
+		p.give(modifier.Boost, modifier.Options{Duration: time.Minute, Tags: []string{"curse"}})
+		p.give(modifier.Boost, slowTo(0.9, time.Minute))
 		p.play(second)
 		require.NoError(t, modifier.Cleanse(p.match.App, p.OnServer(), acknowledged, "SLOW", "curse"))
 		p.give(chill, slowTo(0.8, time.Minute))
 		p.play(second)
-		assert.ElementsMatch(t, []string{"snare 0.9", "chill 0.8"}, bar(p.App, p.Character()))
+		assert.ElementsMatch(t, []string{"boost 0.9", "chill 0.8"}, bar(p.App, p.Character()))
 		p.agrees(0)
 	})
 }
@@ -70,13 +70,13 @@ func TestImmunityRefusesInstancesAndHoldsWhileItLasts(t *testing.T) {
 		resisted := harness.Listen[modifier.Resisted](p.App)
 		p.apply(unstoppable, 1, 2*second, acknowledged)
 		p.give(chill, modifier.Options{Duration: time.Minute, Speed: new(0.1), Source: 77})
-		p.give(modifier.Snare, modifier.Options{Duration: time.Minute, Tags: []string{"curse"}})
-		p.give(modifier.Snare, slowTo(0.9, time.Minute))
+		p.give(modifier.Boost, modifier.Options{Duration: time.Minute, Tags: []string{"curse"}})
+		p.give(modifier.Boost, slowTo(0.9, time.Minute))
 		assert.InDelta(t, runSpeed*0.9, p.run().speed(), 1e-6)
 		p.play(2 * second)
 		assert.InDelta(t, runSpeed*0.9*0.5, p.speed(), 1e-6)
 		p.agrees(0)
-		assert.Equal(t, []modifier.Resisted{{Kind: chill.ID(), Source: 77}, {Kind: modifier.Snare.ID()}}, resisted.Events)
+		assert.Equal(t, []modifier.Resisted{{Kind: chill.ID(), Source: 77}, {Kind: modifier.Boost.ID()}}, resisted.Events)
 	})
 }
 

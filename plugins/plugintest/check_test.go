@@ -88,12 +88,12 @@ func TestAKindOfModifierIsAppliedAndItsOwnStepBlamed(t *testing.T) {
 	assert.Regexp(t, `(?s)step: +"burn" of plugin modifier.Kind\(burn\).*global randomness.*check_test.go:\d+: rand.Float64`, failure(t, burn))
 }
 
-func TestAModifiersStateIsNamedByItsKind(t *testing.T) {
+func TestAModifiersStateIsNamedByItsLabel(t *testing.T) {
 	lucky := ability(func(k kit) systems.Step {
 		boost := modifier.Use(k.app, modifier.Boost)
 		return func(m *systems.Move) { boost.Hold(m, rand.IntN(2)) }
 	})
-	assert.Regexp(t, `field: +modifier.Kind\(boost\)\.(Level|Held)`, failure(t, lucky))
+	assert.Regexp(t, `field: +modifier\.Instances\[0\]`, failure(t, lucky))
 }
 
 func TestCorrectionsWithACauseMaskNoDesync(t *testing.T) {

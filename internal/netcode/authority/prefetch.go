@@ -39,7 +39,7 @@ func Prefetch(store *mover.Store, after []*Character) {
 		prefetch.Value(o.Seat)
 	}
 	for _, state := range next.Kind.States {
-		prefetch.Bytes(store.Part(next.Entity, state.Component), uintptr(state.Layout.Size))
+		prefetch.Bytes(store.Part(next.Entity, state.Component), uintptr(state.Layout.HotSize()))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/state/schema"
 )
 
 // capacity is how many delivered events can still be taken back.
@@ -13,6 +14,9 @@ const capacity = 2 * wire.MaxEvents
 
 // Ledger is one character's account.
 type Ledger struct {
+	// Layouts are those of the types of event.
+	Layouts []*schema.Layout
+
 	delivered []uint16 // by type
 	recent    []wire.Payload
 	mine      []wire.Payload
@@ -74,18 +78,32 @@ func (l *Ledger) settleType(kind, count uint16, retract func(*wire.Payload)) {
 		return true
 	})
 
-	// What is left on both sides is the same events with payloads that a
-	// correction has nudged, plus the surplus.
-	owed := int(int16(count - l.delivered[kind]))
-	for i := max(0, len(l.mine)+owed); i < len(l.mine); i++ {
-		retract(&l.mine[i])
-	}
-	for i := len(l.theirs) - 1; i >= 0; i-- {
-		if l.theirs[i].Type != kind {
-			continue
+	// The server may repeat events that were delivered too long ago to be remembered. Those are the oldest.
+	forgotten := l.countTheirs(kind) - len(l.mine) - int(int16(count-l.delivered[kind]))
+	l.theirs = slices.DeleteFunc(l.theirs, func(t wire.Payload) bool {
+		if t.Type != kind {
+			return false
 		}
-		if owed--; owed < 0 {
-			l.theirs = slices.Delete(l.theirs, i, i+1)
+		forgotten--
+		return forgotten >= 0
+	})
+	// Two events about one subject are the same event, with a payload that the correction has nudged.
+	for i := range l.mine {
+		mine := &l.mine[i]
+		same := func(t wire.Payload) bool { return t.Type == kind && l.Layouts[kind].SameSubject(t.Data[:], mine.Data[:]) }
+		if twin := slices.IndexFunc(l.theirs, same); twin >= 0 {
+			l.theirs = slices.Delete(l.theirs, twin, twin+1)
+		} else {
+			retract(mine)
 		}
 	}
+}
+
+func (l *Ledger) countTheirs(kind uint16) (n int) {
+	for i := range l.theirs {
+		if l.theirs[i].Type == kind {
+			n++
+		}
+	}
+	return n
 }

@@ -52,13 +52,9 @@ func (o *Owner) mustSeal() bool {
 		return true
 	}
 	before, after := o.pending.state, newest(o.saved()).After
-	for _, field := range r.Catalog.Discrete {
-		if field.Differs(before, after) {
-			return true
-		}
-	}
 	for _, state := range r.Catalog.States {
-		if state.MayWait != nil && !state.MayWait(before[state.Offset:], after[state.Offset:]) {
+		was, is := before[state.Offset:], after[state.Offset:]
+		if state.Layout.DiscreteDiffers(was, is) || state.MayWait != nil && !state.MayWait(was, is) {
 			return true
 		}
 	}

@@ -70,6 +70,7 @@ func New(r *mover.Runner, sets *world.History, e arche.Entity, control *wire.Con
 		o.SettleEvents(control.Events, counts)
 		return o
 	}
+	o.ledger.Layouts = kind.Types.Events
 	o.ledger.Open(counts)
 	// These have happened since the server handed it over.
 	for i := range control.Events {

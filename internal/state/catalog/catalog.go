@@ -48,9 +48,7 @@ type Catalog struct {
 
 	// Freeze fills the rest.
 	Types wire.Types
-	// Discrete are the fields of Types.State whose change seals a move.
-	Discrete []*schema.Field
-	// Reported are all its fields, the likeliest to explain a difference first.
+	// Reported are the fields of Types.State, the likeliest to explain a difference first.
 	Reported []*schema.Field
 	Moves    MoveFormat
 	Rows     RowFormat

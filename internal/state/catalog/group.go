@@ -89,8 +89,9 @@ func (g *Group) In(row []uint32) []uint32 { return row[g.first:][:len(g.lanes)] 
 // Record quantizes the component at p into a row.
 func (g *Group) Record(row []uint32, p unsafe.Pointer) {
 	row = g.In(row)
+	extent := g.Layout.Extent(p)
 	for i := range g.lanes {
-		row[i] = g.lanes[i].Get(p)
+		row[i] = g.lanes[i].GetWithin(p, extent)
 	}
 }
 

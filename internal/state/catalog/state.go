@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"unsafe"
 
@@ -58,7 +57,7 @@ func (c *Catalog) MovementIn(packed []byte) (movement components.Movement) {
 func Hash(packed []byte, states ...*State) uint32 {
 	var h schema.Hash
 	for _, state := range states {
-		h.Add(packed[state.Offset:][:state.Layout.Size])
+		h.AddPacked(state.Layout, packed[state.Offset:])
 	}
 	return h.Sum()
 }
@@ -91,11 +90,6 @@ func (c *Catalog) layOutState() error {
 	}
 	c.Types.State = schema.Join(layouts)
 	c.Reported = c.labelFields()
-	for i := range c.Types.State.Fields {
-		if field := &c.Types.State.Fields[i]; field.Discrete || field.Kind == reflect.Bool {
-			c.Discrete = append(c.Discrete, field)
-		}
-	}
 	if field := c.Types.State.NotFinite(c.Types.Spawn); field != nil {
 		return fmt.Errorf("the default of %s is not finite", field.Path)
 	}

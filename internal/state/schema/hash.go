@@ -45,10 +45,18 @@ func keyed(data []byte, key uint64) uint64 {
 	return fold(binary.LittleEndian.Uint64(data)^key, binary.LittleEndian.Uint64(data[8:])^key^k1)
 }
 
-// AddValue adds the value at p, as Add would its packed form, for which scratch has room.
+// AddPacked adds a packed value of a layout. It skips the unused end of a sparse array, and moves
+// the key past that end, so that the values which follow have the same keys whatever is in use.
+func (h *Hash) AddPacked(l *Layout, packed []byte) {
+	used := l.inUse(packed)
+	h.Add(used)
+	h.key += k0 * uint64((l.Size+15)/16-(len(used)+15)/16)
+}
+
+// AddValue adds the value at p, as AddPacked would its packed form, for which scratch has room.
 func (h *Hash) AddValue(l *Layout, p unsafe.Pointer, scratch []byte) {
 	if len(l.runs) == 1 {
-		h.Add(unsafe.Slice((*byte)(unsafe.Add(p, l.runs[0].offset)), l.Size))
+		h.AddPacked(l, l.memory(unsafe.Add(p, l.runs[0].offset)))
 		return
 	}
 	l.Pack(scratch, p)
@@ -70,7 +78,7 @@ func (h *Hash) Learn(l *Layout, p unsafe.Pointer, scratch []byte) Usual {
 	for _, r := range l.runs {
 		size = max(size, r.offset+r.size)
 	}
-	return Usual{bytes.Clone(unsafe.Slice((*byte)(p), size)), Hash{h.sum - before, h.key}}
+	return Usual{bytes.Clone(unsafe.Slice((*byte)(p), min(size, l.Extent(p)))), Hash{h.sum - before, h.key}}
 }
 
 // AddIfUsual adds the value at p if it is the usual one, and reports whether it was.

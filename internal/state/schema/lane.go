@@ -131,6 +131,14 @@ func (l *Lane) Get(p unsafe.Pointer) uint32 {
 	}
 }
 
+// GetWithin is Get for a struct that is zero from an offset on: see Layout.Extent.
+func (l *Lane) GetWithin(p unsafe.Pointer, extent int) uint32 {
+	if int(l.offset) >= extent {
+		return l.Zero()
+	}
+	return l.Get(p)
+}
+
 // Quantize returns a stepped float's lane value.
 func (l *Lane) Quantize(v float64) uint32 {
 	steps := v * l.scale

@@ -37,6 +37,9 @@ type Layout struct {
 	runs   []run
 	// These are the offsets of its floats.
 	float64s, float32s []int32
+	// discrete are the bools and the fields tagged discrete, and subject those tagged subject.
+	discrete, subject []run
+	sparse            sparse
 }
 
 // run is a stretch of fields with no padding between them.
@@ -51,7 +54,10 @@ func Of(t reflect.Type) (*Layout, error) {
 	if t.Size() > MaxSize {
 		return layout, fmt.Errorf("%s takes %d bytes, over the limit of %d", t, t.Size(), MaxSize)
 	}
-	return layout, layout.walk(t, "", 0, Tags{})
+	if err := layout.walk(t, "", 0, Tags{}); err != nil {
+		return layout, err
+	}
+	return layout, layout.findSparse()
 }
 
 // First returns a layout of the first n fields alone.
@@ -139,15 +145,30 @@ func (l *Layout) add(field Field) {
 	l.Fields = append(l.Fields, field)
 	l.Size += field.Size
 	l.noteFloat(&field)
-	if last := len(l.runs) - 1; last >= 0 && l.runs[last].offset+l.runs[last].size == field.Offset {
-		l.runs[last].size += field.Size
-	} else {
-		l.runs = append(l.runs, run{field.Offset, field.Packed, field.Size})
+	l.runs = extend(l.runs, &field)
+	if field.Discrete || field.Kind == reflect.Bool {
+		l.discrete = extend(l.discrete, &field)
 	}
+	if field.Subject {
+		l.subject = extend(l.subject, &field)
+	}
+}
+
+// extend adds a field to the last run if it follows that run directly, and otherwise starts a new run.
+func extend(runs []run, field *Field) []run {
+	if last := len(runs) - 1; last >= 0 && runs[last].offset+runs[last].size == field.Offset {
+		runs[last].size += field.Size
+		return runs
+	}
+	return append(runs, run{field.Offset, field.Packed, field.Size})
 }
 
 // Pack copies the value at p into packed.
 func (l *Layout) Pack(packed []byte, p unsafe.Pointer) {
+	if l.sparse.stride != 0 {
+		clear(packed[copy(packed, l.inUse(l.memory(p))):l.Size])
+		return
+	}
 	for _, r := range l.runs {
 		copy(packed[r.packed:], unsafe.Slice((*byte)(unsafe.Add(p, r.offset)), r.size))
 	}
@@ -155,6 +176,10 @@ func (l *Layout) Pack(packed []byte, p unsafe.Pointer) {
 
 // Unpack copies packed into the value at p.
 func (l *Layout) Unpack(p unsafe.Pointer, packed []byte) {
+	if l.sparse.stride != 0 {
+		copy(l.memory(p), packed[:max(l.Extent(p), len(l.inUse(packed)))])
+		return
+	}
 	for _, r := range l.runs {
 		copy(unsafe.Slice((*byte)(unsafe.Add(p, r.offset)), r.size), packed[r.packed:])
 	}

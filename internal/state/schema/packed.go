@@ -20,6 +20,26 @@ func (f *Field) In(packed []byte) []byte { return packed[f.Packed : f.Packed+f.S
 // Differs reports whether two packed values differ in this field.
 func (f *Field) Differs(a, b []byte) bool { return !bytes.Equal(f.In(a), f.In(b)) }
 
+// DiscreteDiffers reports whether two packed values differ in a bool or a field tagged discrete.
+func (l *Layout) DiscreteDiffers(a, b []byte) bool {
+	return runsDiffer(l.discrete, a, b, max(len(l.inUse(a)), len(l.inUse(b))))
+}
+
+// SameSubject reports whether two packed values are equal in all fields tagged subject.
+func (l *Layout) SameSubject(a, b []byte) bool { return !runsDiffer(l.subject, a, b, l.Size) }
+
+func runsDiffer(runs []run, a, b []byte, end int) bool {
+	for _, r := range runs {
+		if r.packed >= end {
+			break
+		}
+		if !bytes.Equal(a[r.packed:][:r.size], b[r.packed:][:r.size]) {
+			return true
+		}
+	}
+	return false
+}
+
 func (f *Field) raw(packed []byte) uint64 {
 	var word [8]byte
 	copy(word[:], f.In(packed))

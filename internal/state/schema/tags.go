@@ -18,6 +18,8 @@ type Tags struct {
 	Discrete bool // a change is sent at once, and never blended
 	Position bool // says where an entity is
 	Press    bool // input that one move uses up
+	Used     bool // marks the elements in use of the array that ends its struct
+	Subject  bool // says what an event is about
 	HasMin   bool
 	HasMax   bool
 	Min, Max float64
@@ -25,7 +27,10 @@ type Tags struct {
 }
 
 func (t Tags) with(tag string) (Tags, error) {
-	flags := map[string]*bool{"proxy": &t.Proxy, "owner": &t.Owner, "angle": &t.Angle, "discrete": &t.Discrete, "position": &t.Position, "press": &t.Press}
+	flags := map[string]*bool{
+		"proxy": &t.Proxy, "owner": &t.Owner, "angle": &t.Angle, "discrete": &t.Discrete, "position": &t.Position, "press": &t.Press,
+		"used": &t.Used, "subject": &t.Subject,
+	}
 	numbers := map[string]*float64{"min": &t.Min, "max": &t.Max, "step": &t.Step}
 	for option := range strings.SplitSeq(tag, ",") {
 		key, text, hasValue := cutOption(option)
@@ -41,7 +46,7 @@ func (t Tags) with(tag string) (Tags, error) {
 			*numbers[key] = value
 			t.HasMin, t.HasMax = t.HasMin || key == "min", t.HasMax || key == "max"
 		default:
-			return t, fmt.Errorf("unknown tag option %q: known are proxy, owner, angle, discrete, position, press, min=, max= and step=", option)
+			return t, fmt.Errorf("unknown tag option %q: known are proxy, owner, angle, discrete, position, press, used, subject, min=, max= and step=", option)
 		}
 	}
 	return t, nil

@@ -56,7 +56,7 @@ var mayImport = []struct {
 	{"internal/netcode/link", "components net"},
 	{"internal/netcode/snapshot/replica", "components exact net internal/state/schema internal/netcode/wire internal/sys/prefetch"},
 	{"internal/netcode/facts", "internal/state/schema internal/netcode/wire"},
-	{"internal/netcode/ledger", "internal/netcode/wire"},
+	{"internal/netcode/ledger", "internal/netcode/wire internal/state/schema"},
 	{"internal/netcode/wire", "net internal/state/schema"},
 	{"internal/sim/motor", "components collision exact internal/sim/geom internal/overlay internal/sys/prefetch"},
 	{"internal/sim/geom", "exact internal/sys/prefetch"},

@@ -61,6 +61,9 @@ func TestSavesOpenWholeAndPlayOn(t *testing.T) {
 }
 
 func TestASaveWithManyInstancesOpensInALargePool(t *testing.T) {
+	_, err := save.Open(start(t, plain(t)).app, read(t, "21-instances.save"))
+	require.ErrorContains(t, err, "list modifier.Plugin{Instances: 21}")
+
 	w := start(t, append(plain(t), modifier.Plugin{Instances: 21}))
 	saved, err := save.Open(w.app, read(t, "21-instances.save"))
 	require.NoError(t, err)

@@ -57,7 +57,7 @@ func abilities(sprinting sprint.Plugin, energy stamina.Plugin) []ecs.Plugin {
 		turninplace.Plugin{},
 		ladder.Plugin{Ladders: Arena().Ladders},
 		clientauth.Plugin{},
-		modifier.Plugin{Instances: 16}, // in a pool, where each keeps its source
+		modifier.Plugin{},
 		snare,
 		mud.Plugin{Zones: Arena().Mud},
 		dash.Plugin{},

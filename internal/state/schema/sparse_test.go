@@ -1,0 +1,63 @@
+package schema
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"testing"
+	"unsafe"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+type bag struct {
+	Used  uint64 `net:"used"`
+	Items [10]struct {
+		Count uint32 `net:"discrete"`
+		Mass  float32
+		Age   uint32
+	}
+}
+
+func TestASparseArrayPacksAndHashesAsAWholeOneWould(t *testing.T) {
+	l, err := Of(reflect.TypeFor[bag]())
+	require.NoError(t, err)
+	random := rand.New(rand.NewPCG(1, 2))
+	var last, restored bag
+	packed, lastPacked, lastSum := make([]byte, l.Size), make([]byte, l.Size), uint32(0)
+	var whole Hash
+	whole.Add(packed)
+	for range 200 {
+		b := bag{Used: random.Uint64N(1 << random.IntN(11))}
+		counts := false
+		for i := range b.Items {
+			if b.Used>>i&1 != 0 {
+				b.Items[i].Count, b.Items[i].Age = random.Uint32N(2), random.Uint32()
+			}
+			counts = counts || b.Items[i].Count != last.Items[i].Count
+		}
+		l.Pack(packed, unsafe.Pointer(&b))
+		require.Equal(t, l.memory(unsafe.Pointer(&b)), packed)
+		l.Unpack(unsafe.Pointer(&restored), packed)
+		require.Equal(t, b, restored)
+		require.Equal(t, counts, l.DiscreteDiffers(lastPacked, packed))
+
+		var ofValue, ofPacked Hash
+		ofValue.AddValue(l, unsafe.Pointer(&b), nil)
+		ofPacked.AddPacked(l, packed)
+		require.Equal(t, ofValue, ofPacked)
+		require.Equal(t, whole.key, ofValue.key, "the next value's key")
+		require.Equal(t, b == last && lastSum != 0, ofValue.Sum() == lastSum)
+		last, lastSum = b, ofValue.Sum()
+		copy(lastPacked, packed)
+	}
+}
+
+func TestAMisplacedUsedTagIsNamed(t *testing.T) {
+	type padded struct {
+		Used  uint64 `net:"used"`
+		Items [3]uint8
+	}
+	_, err := Of(reflect.TypeFor[padded]())
+	assert.ErrorContains(t, err, "padded.Used: used is for a uint64")
+}

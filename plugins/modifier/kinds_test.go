@@ -1,0 +1,78 @@
+package modifier_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/plugins/modifier"
+	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+func TestCleanseEndsBuiltInKindsByTheirTags(t *testing.T) {
+	for tag, left := range map[string][]string{
+		"slow":    {"boost 1.5", "haste 1.5", "slowfall 1", "root 1", "stun 1"},
+		"control": {"boost 1.5", "haste 1.5", "slowfall 1", "slow 0.5", "snare 0.5"},
+		"debuff":  {"boost 1.5", "haste 1.5", "slowfall 1"},
+		"buff":    {"slow 0.5", "snare 0.5", "root 1", "stun 1"},
+	} {
+		o := newOffline(t, 0, modifier.Plugin{})
+		for _, kind := range []modifier.Kind{modifier.Boost, modifier.Haste, modifier.SlowFall, modifier.Slow, modifier.Snare, modifier.Root, modifier.Stun} {
+			o.apply(kind, 1, second)
+		}
+		require.NoError(t, modifier.Cleanse(o.app, o.e, immediate, tag))
+		assert.Equal(t, left, bar(o.app, o.e), tag)
+	}
+}
+
+func TestAPluginsModifierNeedsThatPlugin(t *testing.T) {
+	bleed, chill := modifier.Kind{Name: "bleed", Levels: []modifier.Level{{}}}, graded("chill", 1)
+	o := newOffline(t, 0, using("wounds", bleed), using("frost", chill), chill,
+		systems.Kind{Name: "mob", Plugins: []ecs.Plugin{modifier.Plugin{}}},
+		systems.Kind{Name: "dummy", Plugins: []ecs.Plugin{bleed}})
+	apply := func(kind modifier.Kind, to string) error {
+		e, err := systems.ServerOf(o.app).SpawnKind(to, mgl64.Vec3{}, 0)
+		require.NoError(t, err)
+		_, err = kind.Apply(o.app, e, 1, second, immediate)
+		assert.Equal(t, err == nil, kind.Level(o.app, e) == 1)
+		return err
+	}
+	assert.ErrorContains(t, apply(bleed, "mob"), `kind "mob" lacks the plugin that gives it its effect: list wounds`)
+	assert.NoError(t, apply(bleed, ""))
+	assert.NoError(t, apply(bleed, "dummy"))
+	assert.NoError(t, apply(chill, "mob"), "the game lists it, and it slows by itself")
+}
+
+func TestAWaitForTheOwnerDoesNotLengthenAStun(t *testing.T) {
+	for _, changes := range [][]time.Duration{{0}, {500 * ms}, {300 * ms, 300 * ms, 300 * ms}} {
+		p := newTarget(t, lagged, systems.Kind{Name: "wolf", Plugins: []ecs.Plugin{modifier.Plugin{}}})
+		start := p.match.Now()
+		p.apply(modifier.Stun, 1, 2*second, immediate)
+		for i, after := range changes {
+			p.play(after)
+			p.become([]string{"wolf", ""}[i%2])
+		}
+		require.NoError(t, p.match.RunUntil(5*second, func() bool { return p.level(modifier.Stun) == 0 }))
+		assert.InDelta(t, 2, (p.match.Now() - start).Seconds(), 0.06, "%v", changes)
+	}
+}
+
+// The owner predicts one kind in the very moves in which the server refuses it and starts another.
+func TestACorrectionNeverTakesOneKindsEventForAnothers(t *testing.T) {
+	kinds := manyKinds(17)
+	for _, other := range []int{1, 8, 16} {
+		p := newTarget(t, lagged, kinds)
+		added, retracted := harness.Listen[modifier.Added](p.App), harness.Listen[systems.Retracted[modifier.Added]](p.App)
+		require.NoError(t, kinds[0].Ask(p.App, p.Character(), 1))
+		p.play(100 * ms)
+		p.apply(kinds[other], 1, time.Minute, immediate)
+		p.play(second)
+		assert.Equal(t, []modifier.Added{{Kind: kinds[0].ID(), Level: 1}, {Kind: kinds[other].ID(), Level: 1}}, added.Events)
+		assert.Equal(t, []systems.Retracted[modifier.Added]{{Event: added.Events[0]}}, retracted.Events)
+	}
+}

@@ -1,0 +1,133 @@
+package modifier
+
+import (
+	"time"
+
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// restrictAll is the step that roots and stuns.
+func (r *registry) restrictAll(m *systems.Move) {
+	p := r.open(m)
+	p.catchUp()
+	for waiting := p.used(); waiting != 0; {
+		k, own := p.firstKind(waiting)
+		waiting &^= own
+		p.restrict(k, own)
+	}
+}
+
+func (p *pool) restrict(k *kind, own slotSet) {
+	level := &k.levels[p.resolve(k, own, true, 0)]
+	level.forbid(p.move)
+	// A root that ends within the move is left to pace.
+	if level.Root && k.levels[p.resolve(k, own, true, ticksOf(p.move.Delta)-1)].Root {
+		p.move.Rooted = true
+	}
+}
+
+// adjust is the step that scales the move, runs the timers and calls the kinds' own steps.
+func (r *registry) adjust(m *systems.Move) {
+	if p := r.open(m); p.Used != 0 {
+		p.markAged()
+		r.runKinds(&p)
+	}
+	if state := r.state.Of(m); state.carried {
+		state.carried = carry(m)
+	}
+}
+
+func (r *registry) runKinds(p *pool) {
+	m := p.move
+	speed := pace{1, 1, m.Seconds}
+	type due struct{ kind, level uint16 }
+	stepping := make([]due, 0, maxPool)
+	for waiting := p.used(); waiting != 0; {
+		k, own := p.firstKind(waiting)
+		waiting &^= own
+		if level := r.run(p, k, own, &speed); level > 0 && k.Step != nil {
+			stepping = append(stepping, due{k.index, uint16(level)})
+		}
+	}
+	speed.apply(m)
+	for _, step := range stepping {
+		r.kinds[step.kind].Step(m, int(step.level))
+	}
+}
+
+// run spends the move on one kind, and returns the level that it began at.
+func (r *registry) run(p *pool, k *kind, own slotSet, speed *pace) int {
+	from := p.heard(own)
+	own = p.turnHolds(k, own)
+	level := p.settle(k, own, from)
+	var ownBefore, ownAfter parameters
+	before := p.parameters(k, own, level, &ownBefore)
+	after, share := before, 1.0
+	ticks := ticksOf(p.move.Delta)
+	if left, lasted := p.age(k, own, ticks, p.move.Time+p.move.Delta); lasted > 0 {
+		if next := p.settle(k, left, uint8(level)); lasted < ticks {
+			after, share = p.parameters(k, left, next, &ownAfter), float64(lasted)/float64(ticks)
+		}
+	}
+	r.spend(p.move, k, before, after, share, speed)
+	return level
+}
+
+// turnHolds makes this move's holds count, and returns the slots that the kind still has.
+func (p *pool) turnHolds(k *kind, own slotSet) slotSet {
+	held := p.holdsIn(own)
+	if held == 0 {
+		return own
+	}
+	i := held.first()
+	s := &p.slots[i]
+	if s.Holding.Count == 0 {
+		p.free(i)
+		return own &^ held
+	}
+	s.Held, s.Holding = s.Holding, tally{}
+	p.slots[i].show(k, p.move.Time)
+	return own
+}
+
+// age runs a kind's timers for some ticks, which end at the world time now. It returns the slots that are left, and how long the
+// last instance to end lasted, or zero.
+func (p *pool) age(k *kind, own slotSet, ticks uint32, now time.Duration) (left slotSet, lasted uint32) {
+	for set := own; set != 0; set = set.rest() {
+		i := set.first()
+		switch s := &p.slots[i]; {
+		case s.Left <= ticks:
+			lasted = max(lasted, s.Left, 1)
+			p.free(i)
+			own &^= 1 << i
+		case s.Left != endless:
+			s.Left -= ticks
+			if s.iconIsStale(now) {
+				p.slots[i].show(k, now)
+			}
+		}
+	}
+	return own, lasted
+}
+
+// markAged notes that the timers are up to date until the end of this move. A move's world time
+// can run up to 4% fast, which must not pass for a wait.
+func (p *pool) markAged() { p.AgedTo = p.move.Time + p.move.Delta + p.move.Delta/25 }
+
+// catchUp runs the timers over world time in which the character made no move. The server holds a
+// character still for a round trip when its kind, level or owner changes, and the wait would
+// otherwise lengthen a stun.
+func (p *pool) catchUp() {
+	if p.AgedTo == 0 || p.move.Time <= p.AgedTo {
+		return
+	}
+	waited := ticksOf(min(p.move.Time-p.AgedTo, maxDuration))
+	p.AgedTo = p.move.Time
+	for waiting := p.used(); waiting != 0; {
+		k, own := p.firstKind(waiting)
+		waiting &^= own
+		from := p.heard(own)
+		left, _ := p.age(k, own, waited, p.move.Time)
+		p.settle(k, left, from)
+	}
+}
