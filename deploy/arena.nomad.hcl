@@ -27,7 +27,8 @@ job "arena" {
       attribute = "${node.unique.id}"
     }
 
-    # Nomad reserves the number for both UDP and TCP.
+    # Nomad reserves the number for both UDP and TCP. The admin port has /metrics and
+    # no login: firewall it, or give it a private host_network.
     network {
       port "game" {}
       port "admin" {}

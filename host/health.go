@@ -32,23 +32,19 @@ func (h *Host) Health() error {
 	return nil
 }
 
-func (h *Host) handleOperations(mux *http.ServeMux) {
-	if h.config.Metrics != nil {
-		mux.Handle("GET /metrics", h.config.Metrics)
+func (h *Host) serveHealth(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	if err := h.Health(); err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
 	}
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Cache-Control", "no-store")
-		if err := h.Health(); err != nil {
-			http.Error(w, err.Error(), http.StatusServiceUnavailable)
-			return
-		}
-		fmt.Fprintln(w, "ok")
-	})
+	fmt.Fprintln(w, "ok")
 }
 
 // admin serves /healthz and /metrics on a port that players cannot reach.
 type admin struct {
 	http    http.Server
+	bound   string
 	serving sync.WaitGroup
 }
 
@@ -58,13 +54,16 @@ func (h *Host) serveAdmin() (*admin, error) {
 		return nil, fmt.Errorf("the admin address: %w", err)
 	}
 	mux := http.NewServeMux()
-	h.handleOperations(mux)
-	a := &admin{http: http.Server{
+	mux.HandleFunc("GET /healthz", h.serveHealth)
+	if h.config.Metrics != nil {
+		mux.Handle("GET /metrics", h.config.Metrics)
+	}
+	a := &admin{bound: listener.Addr().String(), http: http.Server{
 		Handler: mux, ReadTimeout: 10 * time.Second, WriteTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute,
 		ErrorLog: slog.NewLogLogger(h.log.Handler(), slog.LevelWarn),
 	}}
 	a.serving.Go(func() { _ = a.http.Serve(listener) }) // it returns only when closed
-	h.log.Info("serving /healthz and /metrics", "admin", listener.Addr().String())
+	h.log.Info("serving /healthz and /metrics", "admin", a.bound)
 	return a, nil
 }
 

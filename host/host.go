@@ -25,10 +25,10 @@ type Config struct {
 	Transport transport.Config
 	// TickRate is the ticks a second, from 1 to 1,000. Default 60.
 	TickRate int
-	// Metrics, if set, is served at /metrics.
+	// Metrics, if set, is served at /metrics on the Admin address, and never to players.
 	Metrics http.Handler
-	// Admin is a host:port that serves /healthz and /metrics in plain HTTP. The
-	// game's own port then does not.
+	// Admin is a host:port that serves /healthz and /metrics in plain HTTP, with no
+	// login, so keep it private. Without it, /healthz is on the game's port.
 	Admin string
 	// Wrap runs before the first tick, and can put something between the listener and
 	// the server, such as a record.Recorder. What it returns stays the game's to close.
@@ -38,7 +38,7 @@ type Config struct {
 	// OnDrain runs once, between two ticks, when newcomers are first refused.
 	OnDrain func()
 	// Logger hears of the start, the drain and the stop, and is Transport.Logger's
-	// default. If nil, nothing is logged but a tick's error, to slog's default logger.
+	// default. If nil, only errors and warnings are logged, to slog's default logger.
 	Logger *slog.Logger
 }
 
@@ -98,7 +98,10 @@ func (h *Host) open() (err error) {
 		pages.Handle("/", listening.Handler)
 	}
 	if h.config.Admin == "" {
-		h.handleOperations(pages)
+		pages.HandleFunc("GET /healthz", h.serveHealth)
+		if h.config.Metrics != nil {
+			cmp.Or(h.config.Logger, slog.Default()).Warn("the metrics are not served: set host.Config.Admin to a private address")
+		}
 	} else if h.admin, err = h.serveAdmin(); err != nil {
 		return err
 	}
@@ -163,6 +166,14 @@ func (h *Host) Address() string { return h.listener.Address() }
 
 // Bound is the host:port of the game's own socket.
 func (h *Host) Bound() string { return h.listener.Bound() }
+
+// AdminBound is the host:port of the Admin socket, or "" if there is none.
+func (h *Host) AdminBound() string {
+	if h.admin == nil {
+		return ""
+	}
+	return h.admin.bound
+}
 
 func (h *Host) players() (count int) {
 	h.Do(func() { count = len(h.server.Clients(nil)) })

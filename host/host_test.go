@@ -51,7 +51,7 @@ func TestRoutes(t *testing.T) {
 	h, err := start(t, config)
 	require.NoError(t, err)
 	assert.Equal(t, "200 ok\n", get(t, h.URL()+"healthz"))
-	assert.Equal(t, "200 figures", get(t, h.URL()+"metrics"))
+	assert.Equal(t, "200 page", get(t, h.URL()+"metrics"), "players cannot read them")
 	assert.Equal(t, "200 page", get(t, h.URL()+"anything"))
 	h.Do(func() {
 		h.lastTick.Store(new(time.Now().Add(-stalledAfter)))
@@ -62,6 +62,8 @@ func TestRoutes(t *testing.T) {
 	h, err = start(t, config)
 	require.NoError(t, err)
 	assert.Equal(t, "200 page", get(t, h.URL()+"metrics"), "players cannot read them")
+	assert.Equal(t, "200 figures", get(t, "http://"+h.AdminBound()+"/metrics"))
+	assert.Equal(t, "200 ok\n", get(t, "http://"+h.AdminBound()+"/healthz"))
 }
 
 func TestADrainWaitsForPlayersUntilClose(t *testing.T) {

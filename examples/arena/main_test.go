@@ -23,8 +23,8 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		panic(err)
 	}
-	for _, variable := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
-		os.Setenv(variable, cache) // a server stores its reset key there
+	for _, variable := range []string{"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "HOME", "LocalAppData", "AppData"} {
+		os.Setenv(variable, cache) // a server stores its keys there
 	}
 	goleak.VerifyTestMain(m, goleak.Cleanup(func(code int) {
 		os.RemoveAll(cache)

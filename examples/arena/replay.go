@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,14 +14,16 @@ import (
 	"github.com/surefoot-go/surefoot/net/record"
 )
 
-const replayUsage = `Usage: arena replay FILE
+const replayUsage = `Usage: arena replay [flags] FILE
 
 Replays a match that "arena serve -record FILE" wrote, and checks that the server sends the same bits again.
 It takes the same build of the arena. A file from another release is read through, and not run.
-A file that was cut off plays up to the cut.`
+A file that was cut off plays up to the cut.
+`
 
 func replay(args []string, stdout io.Writer) error {
 	f := newFlags("arena replay", replayUsage, stdout)
+	keyFile := f.String("record-key", "", "the `file` with the key that encrypted the recording; by default the user's own key, or FILE.key")
 	if err := f.parse(args, 1); err != nil {
 		return err
 	}
@@ -33,7 +36,18 @@ func replay(args []string, stdout io.Writer) error {
 	}
 	defer file.Close()
 
-	err = runOrRead(file, stdout)
+	key, err := record.ReadKey(cmp.Or(*keyFile, file.Name()+".key"))
+	if err != nil && *keyFile != "" {
+		return fmt.Errorf("-record-key: %w", err)
+	}
+	var keys [][]byte
+	if key != nil {
+		keys = append(keys, key)
+	}
+	err = runOrRead(file, keys, stdout)
+	if errors.Is(err, record.ErrSealed) {
+		err = fmt.Errorf("%w; name the key's file with -record-key", err)
+	}
 	if fault, ok := errors.AsType[*record.FaultError](err); ok && !fault.Damaged && fault.Ticks > 0 {
 		// That is what a killed server leaves, and all that is there has been checked.
 		_, err = fmt.Fprintf(stdout, "The recording is cut off there, at byte %d: %s.\n", fault.Offset, fault.Detail)
@@ -44,18 +58,18 @@ func replay(args []string, stdout io.Writer) error {
 	return nil
 }
 
-func runOrRead(file io.Reader, stdout io.Writer) error {
+func runOrRead(file io.Reader, keys [][]byte, stdout io.Writer) error {
 	// The start is kept for a second reading, since a pipe cannot be rewound.
 	var start bytes.Buffer
-	opened, err := record.NewReader(io.TeeReader(file, &start))
+	opened, err := record.NewReader(io.TeeReader(file, &start), keys...)
 	if err != nil {
 		return err
 	}
 	whole := io.MultiReader(&start, file)
 	if opened.Release() != record.CurrentRelease() {
-		return readThrough(whole, stdout)
+		return readThrough(whole, keys, stdout)
 	}
-	played, err := server.Replay(whole)
+	played, err := server.Replay(whole, keys...)
 	if hasTicks(err) {
 		fmt.Fprintf(stdout, "Replayed %d ticks (%v) bit for bit: %d joins, %d effects.\n",
 			played.Ticks, played.Time.Round(time.Millisecond), played.Joins, played.Effects)
@@ -64,8 +78,8 @@ func runOrRead(file io.Reader, stdout io.Writer) error {
 }
 
 // readThrough says what a recording holds, and runs none of it.
-func readThrough(file io.Reader, stdout io.Writer) error {
-	reader, err := record.NewReader(file)
+func readThrough(file io.Reader, keys [][]byte, stdout io.Writer) error {
+	reader, err := record.NewReader(file, keys...)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ const (
 	// magic shows a transfer that dropped the eighth bit or changed line ends.
 	magic = "\x89Surefoot\r\n\x1a\n"
 	// version is the format that is written. All earlier ones are read too.
-	version = 2
+	version = 3
 
 	// A frame is a block's kind, its length, its checksum and the frame's own.
 	// With that last one, a damaged length is not taken for a cut.
@@ -37,6 +37,8 @@ const (
 	endBlock
 	// releaseBlock comes first, from version 2 on.
 	releaseBlock
+	// sealBlock follows the header, from version 3 on.
+	sealBlock
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -48,6 +50,7 @@ type blockWriter struct {
 	deflate *flate.Writer
 	packed  bytes.Buffer
 	sum     uint32
+	seal    *seal
 }
 
 func (w *blockWriter) write(kind blockKind, data []byte) error {
@@ -64,6 +67,9 @@ func (w *blockWriter) write(kind blockKind, data []byte) error {
 	}
 	if err := w.deflate.Close(); err != nil {
 		return err
+	}
+	if kind == ticksBlock && w.seal != nil {
+		w.seal.encrypt(&w.packed, start+frameSize)
 	}
 	frame, body := w.packed.Bytes()[start:][:frameSize], w.packed.Bytes()[start+frameSize:]
 	w.sum = crc32.Update(w.sum, castagnoli, body)
@@ -86,6 +92,8 @@ type blockReader struct {
 	packed  bytes.Buffer
 	sum     uint32
 	version int
+	// seal is nil before version 3.
+	seal *seal
 	// start and end are the offsets of the block last read.
 	start, end int64
 }
@@ -129,6 +137,9 @@ func (r *blockReader) read() (blockKind, []byte, error) {
 		return 0, nil, r.damaged("a block fails its checksum")
 	}
 	r.end += frameSize + size
+	if blockKind(frame[0]) == ticksBlock && r.seal != nil && r.seal.decrypt(&r.packed) != nil {
+		return 0, nil, r.damaged("a block cannot be decrypted")
+	}
 	data, err := r.unpack()
 	if err != nil {
 		return 0, nil, r.damaged("a block cannot be unpacked: " + err.Error())

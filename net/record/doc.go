@@ -11,8 +11,17 @@
 // A [Reader] gives a recording's ticks, packets and notes without running them,
 // whichever release made it.
 //
-// A recording holds clients' addresses, messages and join tokens in the clear.
-// Create the file with mode 0600.
+// # Encryption
+//
+// The ticks hold clients' join tokens, addresses and messages, so they are encrypted, and
+// a file can be passed on without giving those away. Only the release's name and
+// [Config.Header] are in the clear. To let somebody replay a recording, give them its key.
+//
+// The default key is the file surefoot/recording.key in [os.UserConfigDir]. The first
+// recording creates it, and [NewPlayer] and [NewReader] find it. Back it up: without its key
+// a recording cannot be read. Where that folder cannot be written, the key goes beside the
+// recording, under the recording's name plus ".key". A server whose home folder does not
+// last, or a fleet with one key, sets [Config.Key] and passes the same key to NewPlayer.
 //
 // # Recording
 //
@@ -113,7 +122,7 @@
 //
 // From "go test ./net/record -run '^$' -bench Replay", on two shared cores of an AMD EPYC.
 //
-// # File format, version 2
+// # File format, version 3
 //
 // Fixed-size numbers are little-endian. Varints are those of Go's "encoding/binary". Checksums are
 // CRC-32C.
@@ -121,16 +130,23 @@
 // The file starts with the 13 bytes "\x89Surefoot\r\n\x1a\n" and a 2-byte version. Blocks follow:
 //
 //	Bytes  Field
-//	1      Kind: 1 header, 2 ticks, 3 end, 4 release
+//	1      Kind: 1 header, 2 ticks, 3 end, 4 release, 5 seal
 //	4      The body's length
 //	4      Checksum of all bodies so far, this one included
 //	4      Checksum of the 9 bytes before
 //	       Body: a raw DEFLATE stream of its own, which unpacks to at most 16.25 MiB
 //
-// The first block is the release's name, such as "v0.2.0". Version 1, which only v0.1.0 wrote,
-// lacks it and entries of kind 10, and is otherwise the same. Next is the game's header. The last
-// is the end: empty, or the text of why the recorder stopped early. Those between hold whole
-// ticks, each a run of entries that closes with one of kind 1:
+// The first block is the release's name, such as "v0.3.0". Next are the game's header, and the
+// seal: a salt of 32 bytes and a check of 16. HKDF-SHA256 of the key, with that salt and the info
+// "surefoot recording", gives 32 bytes of cipher key and then the check. The last block is the end:
+// empty, or the text of why the recorder stopped early.
+//
+// Version 2 has no seal, and is not encrypted. Version 1, which only v0.1.0 wrote, also lacks the
+// release's name and entries of kind 10.
+//
+// The blocks between seal and end hold whole ticks. Their bodies are deflated and then encrypted
+// with AES-256-GCM, whose 12-byte nonce is the count of earlier blocks of ticks. A tick is a run of
+// entries that closes with an entry of kind 1:
 //
 //   - Kind: 1 byte.
 //

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"compress/flate"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
@@ -24,8 +25,10 @@ type forger struct {
 
 func (f *forger) forge(t testing.TB, kind blockKind, block []byte) []byte {
 	var file bytes.Buffer
-	if f.writer.deflate != nil {
-		file.WriteString(magic + "\x02\x00")
+	// Version 2 has the same entries, and no encryption to get past.
+	file.WriteString(magic + "\x02\x00")
+	if f.writer.deflate == nil {
+		f.writer.deflate, _ = flate.NewWriter(nil, flate.DefaultCompression)
 	}
 	f.writer.to, f.writer.sum = &file, 0
 	require.NoError(t, f.writer.write(releaseBlock, []byte(f.release)))
@@ -92,7 +95,7 @@ func FuzzPlayer(f *testing.F) {
 			err := playAnything(t, file)
 			_, fault := errors.AsType[*FaultError](err)
 			_, later := errors.AsType[*VersionError](err)
-			require.True(t, fault || later || errors.Is(err, ErrNotRecording) || errors.Is(err, io.EOF), err)
+			require.True(t, fault || later || errors.Is(err, ErrSealed) || errors.Is(err, ErrNotRecording) || errors.Is(err, io.EOF), err)
 			require.Equal(t, err, readAnything(file), "a reader ends as a player does")
 		}
 	})

@@ -32,11 +32,10 @@ type Player struct {
 	addrs        map[int64]string
 }
 
-// NewPlayer opens a recording. A file that it cannot play at all gives
-// ErrNotRecording, a *VersionError, a *FaultError or the reader's own error.
+// NewPlayer opens a recording, with the same keys and errors as NewReader.
 // The file stays the caller's to close.
-func NewPlayer(file io.Reader) (*Player, error) {
-	reader, err := NewReader(file)
+func NewPlayer(file io.Reader, keys ...[]byte) (*Player, error) {
+	reader, err := NewReader(file, keys...)
 	if err != nil {
 		return nil, err
 	}

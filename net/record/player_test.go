@@ -132,10 +132,10 @@ func TestOtherFilesAreRefusedByName(t *testing.T) {
 		_, err := record.NewPlayer(bytes.NewReader(other))
 		require.ErrorIs(t, err, record.ErrNotRecording)
 	}
-	file[fileHead-2] = 3
+	file[fileHead-2] = 4
 	_, err := record.NewPlayer(bytes.NewReader(file))
-	require.Equal(t, &record.VersionError{Version: 3}, err)
-	require.ErrorContains(t, err, "format version 3, and this build reads versions 1 to 2")
+	require.Equal(t, &record.VersionError{Version: 4}, err)
+	require.ErrorContains(t, err, "format version 4, and this build reads versions 1 to 3")
 }
 
 func TestAReadersErrorIsNotTakenForACut(t *testing.T) {

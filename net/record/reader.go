@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"time"
 )
 
@@ -24,10 +25,10 @@ type Reader struct {
 	conns int64
 }
 
-// NewReader opens a recording. A file that it cannot read at all gives
-// ErrNotRecording, a *VersionError, a *FaultError or the file's own error.
-// The file stays the caller's to close.
-func NewReader(file io.Reader) (*Reader, error) {
+// NewReader opens a recording, with the first of keys that fits it, or else the
+// default key. A file that it cannot read at all gives ErrNotRecording, ErrSealed,
+// a *VersionError, a *FaultError or the file's own error. The file stays the caller's to close.
+func NewReader(file io.Reader, keys ...[]byte) (*Reader, error) {
 	if file == nil {
 		return nil, errors.New("record: the file is nil")
 	}
@@ -39,6 +40,10 @@ func NewReader(file io.Reader) (*Reader, error) {
 		return nil, err
 	}
 	if err := r.readHeader(); err != nil {
+		return nil, err
+	}
+	onDisk, _ := file.(*os.File)
+	if err := r.readSeal(keys, keyPaths(onDisk)); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -95,6 +100,21 @@ func (r *Reader) readHeader() error {
 	}
 	r.header = header
 	return nil
+}
+
+func (r *Reader) readSeal(keys [][]byte, paths []string) error {
+	if r.blocks.version < 3 {
+		return nil
+	}
+	kind, block, err := r.blocks.read()
+	if err != nil {
+		return err
+	}
+	if kind != sealBlock || len(block) != saltSize+checkSize {
+		return r.blocks.damaged("there is no seal after the header")
+	}
+	r.blocks.seal, err = findSeal(block, keys, paths)
+	return err
 }
 
 // readTick hands the next tick's entries to take, and returns its duration.

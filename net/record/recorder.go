@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
 	"sync"
 	"time"
 
@@ -21,15 +22,20 @@ const closeWait = 5 * time.Second
 // Config tunes a Recorder. The zero value gives the defaults.
 type Config struct {
 	// Header is the game's own, up to 1 MiB: all that it needs to build the same
-	// server again, such as its version, settings and seed.
+	// server again, such as its version, settings and seed. It is not encrypted.
 	Header []byte
+	// Key encrypts the ticks, which hold players' tokens, addresses and messages. It is
+	// 16 or more random bytes, not a password. By default it is the user's own key:
+	// see the package's overview.
+	Key []byte
 	// FlushEvery is the match time between writes, and so about what a killed
 	// process loses: 1 ms to 1 min, default 1 s.
 	FlushEvery time.Duration
 	// MaxBuffered is how many bytes may wait for the disk before the recording
 	// stops: 1 MiB to 1 GiB, default 32 MiB.
 	MaxBuffered int
-	// Logger hears if the recording stops early. By default nobody does.
+	// Logger hears where the default key is, and if the recording stops early.
+	// By default nothing is logged.
 	Logger *slog.Logger
 }
 
@@ -76,11 +82,27 @@ func NewRecorder(listener net.Listener, file io.Writer, config Config) (*Recorde
 		return nil, fmt.Errorf("record: FlushEvery is %v, want 1ms to 1m", flushEvery)
 	case buffered < 1<<20 || buffered > 1<<30:
 		return nil, fmt.Errorf("record: MaxBuffered is %d, want %d to %d", buffered, 1<<20, 1<<30)
+	case config.Key != nil && len(config.Key) < minKey:
+		return nil, fmt.Errorf("record: Key has %d bytes, want at least %d", len(config.Key), minKey)
+	}
+	log, key := cmp.Or(config.Logger, slog.New(slog.DiscardHandler)), config.Key
+	if key == nil {
+		onDisk, _ := file.(*os.File)
+		stored, path, err := defaultKey(keyPaths(onDisk))
+		if err != nil {
+			return nil, err
+		}
+		key = stored
+		log.Info("the recording is encrypted, and replaying it takes this key", "key_file", path)
+	}
+	seal, err := newSeal(key)
+	if err != nil {
+		return nil, fmt.Errorf("record: %w", err)
 	}
 	return &Recorder{
 		listener:   listener,
-		spool:      startSpool(file, bytes.Clone(config.Header), buffered),
-		log:        cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
+		spool:      startSpool(file, bytes.Clone(config.Header), seal, buffered),
+		log:        log,
 		flushEvery: flushEvery,
 	}, nil
 }

@@ -20,7 +20,7 @@ type spool struct {
 	done    chan struct{}
 }
 
-func startSpool(to io.Writer, header []byte, limit int) *spool {
+func startSpool(to io.Writer, header []byte, seal *seal, limit int) *spool {
 	s := &spool{
 		blocks: make(chan []byte, limit/leastCost),
 		spare:  make(chan []byte, 2),
@@ -29,7 +29,7 @@ func startSpool(to io.Writer, header []byte, limit int) *spool {
 	}
 	go func() {
 		defer close(s.done)
-		if err := s.run(&blockWriter{to: to}, header); err != nil {
+		if err := s.run(&blockWriter{to: to, seal: seal}, header); err != nil {
 			s.failure.Store(&err)
 		}
 	}()
@@ -41,6 +41,9 @@ func (s *spool) run(w *blockWriter, header []byte) error {
 		return err
 	}
 	if err := w.write(headerBlock, header); err != nil {
+		return err
+	}
+	if err := w.write(sealBlock, w.seal.block); err != nil {
 		return err
 	}
 	for block := range s.blocks {

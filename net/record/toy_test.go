@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"testing"
 	"time"
 
@@ -15,7 +16,17 @@ import (
 	"github.com/surefoot-go/surefoot/net/record"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	home, err := os.MkdirTemp("", "record-home-")
+	check(err)
+	for _, name := range homeVariables {
+		check(os.Setenv(name, home)) // the default key goes there
+	}
+	goleak.VerifyTestMain(m, goleak.Cleanup(func(code int) {
+		check(os.RemoveAll(home))
+		os.Exit(code)
+	}))
+}
 
 // toy is a server with no game protocol, which echoes what it gets. It plays
 // testdata/v1.rec, so what it calls and sends must never change.
@@ -153,8 +164,8 @@ func recordToy(t testing.TB) (file []byte, heard []string) {
 	return buffer.Bytes(), server.heard
 }
 
-func playToy(file io.Reader) (*toy, error) {
-	player, err := record.NewPlayer(file)
+func playToy(file io.Reader, keys ...[]byte) (*toy, error) {
+	player, err := record.NewPlayer(file, keys...)
 	if err != nil {
 		return &toy{}, err
 	}

@@ -282,7 +282,8 @@ func TestAMatchWithTicketsReplaysWithNoKeyOrClock(t *testing.T) {
 	f := newFleet(t)
 	var file bytes.Buffer
 	a := f.matches["a:1"]
-	recorder, err := record.NewRecorder(a.network, &file, record.Config{})
+	recordingKey := []byte("0123456789abcdef")
+	recorder, err := record.NewRecorder(a.network, &file, record.Config{Key: recordingKey})
 	require.NoError(t, err)
 	sendOn := func(m *match) {
 		ecs.On(m.app, func(_ ecs.Entity, arrived keeper.Arrived) {
@@ -301,7 +302,7 @@ func TestAMatchWithTicketsReplaysWithNoKeyOrClock(t *testing.T) {
 	require.NotEmpty(t, p.movedTo)
 	require.NoError(t, recorder.Finish(t.Context()))
 
-	played, err := record.NewPlayer(&file)
+	played, err := record.NewPlayer(&file, recordingKey)
 	require.NoError(t, err)
 	again := newMatch(t, &keeper.Keeper{Grace: a.Grace}, played)
 	sendOn(again)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"time"
 
@@ -29,24 +28,42 @@ type recording struct {
 	recorder *record.Recorder
 }
 
-func startRecording(path string, settings Settings, listener net.Listener, logger *slog.Logger) (*recording, error) {
-	encoded, err := json.Marshal(header{gameName, settings})
+func startRecording(config *Config, listener net.Listener) (*recording, error) {
+	encoded, err := json.Marshal(header{gameName, config.Settings})
 	if err != nil {
 		return nil, err
 	}
-	// It holds players' addresses and tokens, so it is for its owner's eyes alone.
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	file, err := createPrivate(config.Record)
 	if err != nil {
 		return nil, fmt.Errorf("recording: %w", err)
 	}
-	r := &recording{file: file}
-	if info, err := file.Stat(); err == nil && info.Size() > 0 {
-		return nil, errors.Join(fmt.Errorf("recording: %s already exists, and would be lost: name a new file", path), file.Close())
-	}
-	if r.recorder, err = record.NewRecorder(listener, file, record.Config{Header: encoded, Logger: logger}); err != nil {
+	recorder, err := record.NewRecorder(listener, file, record.Config{Header: encoded, Key: config.RecordKey, Logger: config.Logger})
+	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return r, nil
+	return &recording{file, recorder}, nil
+}
+
+// createPrivate opens a new or empty file, and lets only its owner read it.
+// A pipe or a device keeps its mode.
+func createPrivate(path string) (*os.File, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	switch {
+	case err != nil || !info.Mode().IsRegular():
+	case info.Size() > 0:
+		err = fmt.Errorf("%s already exists, and would be lost: name a new file", path)
+	case info.Mode().Perm()&0o077 != 0:
+		// Some mounts have no modes to change. The recording is encrypted anyway.
+		_ = file.Chmod(0o600)
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
 }
 
 func (r *recording) finish() error {
@@ -68,8 +85,8 @@ type Replayed struct {
 
 // Replay plays a recording on a fresh server, and checks that it sends every
 // client the same bits. Its error may be a *record.FaultError or a *record.MismatchError.
-func Replay(file io.Reader) (played Replayed, err error) {
-	player, err := record.NewPlayer(file)
+func Replay(file io.Reader, keys ...[]byte) (played Replayed, err error) {
+	player, err := record.NewPlayer(file, keys...)
 	if err != nil {
 		return played, err
 	}

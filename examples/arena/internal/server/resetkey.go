@@ -55,5 +55,6 @@ func cachedResetKey(fresh []byte) ([]byte, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
+	_ = os.Remove(path) // a broken key's file would keep its mode
 	return fresh, os.WriteFile(path, fresh, 0o600)
 }

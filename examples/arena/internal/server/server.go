@@ -31,10 +31,12 @@ type Config struct {
 	TickRate int
 	// Page is served at "/".
 	Page http.Handler
-	// Admin is a host:port that serves /healthz and /metrics in place of the game's own.
+	// Admin is a host:port that serves /healthz and /metrics. Without it there are no metrics.
 	Admin string
 	// Record names a file to record the match to. It must be new or empty.
 	Record string
+	// RecordKey encrypts the recording. By default it is the user's own key.
+	RecordKey []byte
 	// TicketKey makes the server take only tickets that it has signed, unless Guests is set.
 	TicketKey ed25519.PublicKey
 	Guests    bool
@@ -60,8 +62,6 @@ func Start(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(m.collector, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	s := &Server{match: m, sendTo: config.SendTo}
 	hosting := host.Config{
 		Listen: config.Listen,
@@ -71,10 +71,14 @@ func Start(config Config) (*Server, error) {
 		},
 		TickRate: config.TickRate,
 		Admin:    config.Admin,
-		Metrics:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}),
 		Tick:     s.tick,
 		Wrap:     func(listener *transport.Listener) (net.Listener, error) { return s.open(listener, &config) },
 		Logger:   config.Logger,
+	}
+	if config.Admin != "" {
+		registry := prometheus.NewRegistry()
+		registry.MustRegister(m.collector, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+		hosting.Metrics = promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4})
 	}
 	if s.Host, err = host.Start(m.app, m.server, hosting); err != nil {
 		return nil, err
@@ -92,7 +96,7 @@ func (s *Server) open(listener *transport.Listener, config *Config) (_ net.Liste
 	if config.Record == "" {
 		return listener, nil
 	}
-	if s.recording, err = startRecording(config.Record, config.Settings, listener, config.Logger); err != nil {
+	if s.recording, err = startRecording(config, listener); err != nil {
 		return nil, err
 	}
 	return s.recording.recorder, nil

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -52,11 +53,14 @@ func get(t *testing.T, url string) (int, string) {
 }
 
 func TestHealthAndMetrics(t *testing.T) {
-	host, _ := start(t, server.Config{}, 2)
-	status, body := get(t, host.URL()+"healthz")
+	host, _ := start(t, server.Config{Admin: "127.0.0.1:0"}, 2)
+	status, _ := get(t, host.URL()+"metrics")
+	assert.Equal(t, http.StatusNotFound, status)
+	admin := "http://" + host.AdminBound()
+	status, body := get(t, admin+"/healthz")
 	assert.Equal(t, http.StatusOK, status)
 	assert.Equal(t, "ok\n", body)
-	_, body = get(t, host.URL()+"metrics")
+	_, body = get(t, admin+"/metrics")
 	assert.Contains(t, body, "\nsurefoot_clients 2\n")
 	assert.Contains(t, body, "\nsurefoot_tick_duration_seconds_count ")
 	assert.Contains(t, body, "\ngo_memstats_heap_alloc_bytes ")
@@ -106,17 +110,22 @@ func TestADrainEndsAtItsDeadlineAndClientsHearWhy(t *testing.T) {
 
 func TestARecordedMatchReplays(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "match")
-	host, _ := start(t, server.Config{Record: path, Settings: server.Settings{Seed: 7, SnapshotRate: 30, Nearest: 9}}, 10)
+	require.NoError(t, os.WriteFile(path, nil, 0o644))
+	key := []byte("0123456789abcdef")
+	host, _ := start(t, server.Config{Record: path, RecordKey: key, Settings: server.Settings{Seed: 7, SnapshotRate: 30, Nearest: 9}}, 10)
 	eventually(t, func() bool { return host.Status().Effects >= 3 && host.Status().Ticks > 150 })
 	require.NoError(t, host.Close("done"))
 	file, err := os.ReadFile(path)
 	require.NoError(t, err)
 
-	whole, err := server.Replay(bytes.NewReader(file))
+	info, err := os.Stat(path)
+	require.NoError(t, err)
+	assert.True(t, runtime.GOOS == "windows" || info.Mode().Perm() == 0o600, info.Mode())
+	whole, err := server.Replay(bytes.NewReader(file), key)
 	require.NoError(t, err)
 	assert.Equal(t, server.Replayed{Ticks: host.Status().Ticks, Time: whole.Time, Joins: 10, Effects: host.Status().Effects}, whole)
 
-	part, err := server.Replay(bytes.NewReader(file[:len(file)*4/5]))
+	part, err := server.Replay(bytes.NewReader(file[:len(file)*4/5]), key)
 	var fault *record.FaultError
 	require.ErrorAs(t, err, &fault)
 	assert.False(t, fault.Damaged)
