@@ -18,6 +18,7 @@ func (c *Client) send(dt time.Duration) error {
 		owner = c.owner
 	}
 	c.sender.Send(&c.link, owner, dt)
+	c.link.PaceMessages(dt)
 	if owner != nil {
 		ecs.Set(c.core.app, owner.Entity, owner.Component())
 	}

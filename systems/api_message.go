@@ -17,12 +17,18 @@ type Channel uint8
 
 // The channels.
 const (
-	// Reliable messages arrive once and in order. One takes up to 64 KiB.
+	// Reliable messages arrive once and in order. Each takes up to 64 KiB. They are
+	// paced to what the connection and the other end can take, and up to 880 KiB can wait.
 	Reliable Channel = iota
 	// Unreliable messages may be lost, repeated or reordered, and never hold
 	// others up. One takes up to 1,100 bytes.
 	Unreliable
 )
+
+// ErrBacklog is wrapped by the error of a send that is refused for now: too many
+// Reliable messages are waiting, or a client's Unreliable messages are over its
+// share of Limits.PacketRate. The message was not sent, and the connection stays open.
+var ErrBacklog = link.ErrBacklog
 
 // Received is the event for a message. On the server, its entity is the
 // sender's character, if it has one. Its strings are UTF-8 and its floats
@@ -61,7 +67,8 @@ func SendToClient[T any](server *Server, to components.ClientID, message T) erro
 	return catalog.Send(server.core.catalog, &message, &c.Link)
 }
 
-// SendToAll sends a message to every client that has joined.
+// SendToAll sends a message to every client that has joined. If some clients have
+// a backlog, the others still get the message, and the error names those that did not.
 func SendToAll[T any](server *Server, message T) error {
 	if server.core == nil {
 		return fmt.Errorf("sending a message: %w", errNoApp)

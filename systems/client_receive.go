@@ -56,7 +56,10 @@ func (c *Client) handle(packet net.Packet) error {
 	case kind == wire.KindAnnouncement:
 		return c.readAnnouncement()
 	case kind == wire.KindMessage:
+		c.link.CountMessage(packet)
 		return c.core.catalog.ReceiveMessage(&c.reader, 0, ecs.Entity{})
+	case kind == wire.KindReceipt && packet.Reliable:
+		return c.link.ReadReceipt(&c.reader)
 	}
 	return wire.ErrKind
 }
@@ -69,6 +72,7 @@ func (c *Client) readWelcome() error {
 	c.welcomed = true
 	c.link.Stats.Client = components.ClientID(welcome.Client)
 	c.sender.PacketRate = welcome.PacketRate
+	c.link.LimitMessages(welcome.PacketRate)
 	c.proxies.Welcome(&welcome)
 	c.log.Info("joined", "client", c.link.Stats.Client, "addr", c.link.Stats.Addr)
 	return nil

@@ -97,6 +97,7 @@ func (s *Server) receiveRest(held heldPacket) {
 	for packet, ok := held.Packet, !c.Closed(); ok; packet, ok = c.NextPacket() {
 		c.Handled(s.handle(c, packet))
 	}
+	c.PaceMessages(0)
 	c.CheckTimeouts()
 }
 
@@ -110,7 +111,10 @@ func (s *Server) handle(c *connection, packet net.Packet) error {
 	case kind == wire.KindMessage && c.Stage != peer.Greeting:
 		// A client counts as joined once welcomed, so this can overtake its first report.
 		s.join(c)
+		c.CountMessage(packet)
 		return s.core.catalog.ReceiveMessage(&w.reader, c.Stats.Client, c.entity())
+	case kind == wire.KindReceipt && packet.Reliable:
+		return c.ReadReceipt(&w.reader)
 	}
 	return wire.ErrKind
 }

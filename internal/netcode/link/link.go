@@ -1,4 +1,5 @@
-// Package link wraps a connection, at either end, and keeps its statistics.
+// Package link wraps a connection, at either end. It keeps the connection's
+// statistics, and paces the game's messages.
 package link
 
 import (
@@ -33,6 +34,8 @@ type Link struct {
 	Stats components.Stats
 	// Silence is the time since the last packet that made sense.
 	Silence time.Duration
+
+	messages messages
 }
 
 // New wraps a connection.

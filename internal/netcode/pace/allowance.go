@@ -14,4 +14,7 @@ func (a *Allowance) Earn(dt time.Duration, rate, limit float64) {
 }
 
 // Spend charges for a packet of so many bytes.
-func (a *Allowance) Spend(bytes int) { *a -= Allowance(1 + bytes/packetCost) }
+func (a *Allowance) Spend(bytes int) { *a -= Allowance(Cost(bytes)) }
+
+// Cost returns how many packets a packet of so many bytes counts as.
+func Cost(bytes int) int { return 1 + bytes/packetCost }

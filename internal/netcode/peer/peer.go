@@ -119,6 +119,7 @@ func (p *Peer) Refuse(code wire.RefusalCode, detail string) {
 func (p *Peer) Close(reason string) {
 	if !p.Closed() {
 		p.closedFor = reason
+		p.FlushMessages()
 		p.Conn.Close(reason)
 	}
 }

@@ -51,6 +51,9 @@
 //   - 9 Announcement, from the server, a datagram: epoch 8, effect payloads.
 //   - 10 Message, from either end, on either channel: type uint, then the value: integers as uint
 //     or int, bytes and floats raw, strings as text, slices with a uint length.
+//   - 15 Receipt, from either end, reliable: cost uint. It sums the reliable Messages read since
+//     the last Receipt, each as 1 plus its bytes over 256, and is sent once that reaches 32. A
+//     sender keeps at most 384 outstanding.
 //
 // The facts of a Hello are each plugin's tuning, each step's name, and each declared field's type
 // and tags. After the Welcome the server sends snapshots, and the client has joined once it

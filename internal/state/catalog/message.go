@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -62,12 +63,11 @@ func Send[T any](c *Catalog, message *T, links ...*link.Link) error {
 	if err := declared.write(&w, reflect.ValueOf(message).Elem()); err != nil {
 		return fmt.Errorf("sending %s: %w", declared.Name, err)
 	}
+	var refused []error
 	for _, l := range links {
-		if declared.Reliable {
-			l.SendReliable(&w)
-		} else {
-			l.SendDatagram(&w)
+		if err := l.SendMessage(w.Data(), declared.Reliable); err != nil {
+			refused = append(refused, fmt.Errorf("sending %s on the connection of client %d: %w", declared.Name, l.Stats.Client, err))
 		}
 	}
-	return nil
+	return errors.Join(refused...)
 }

@@ -53,7 +53,7 @@ var mayImport = []struct {
 	{"internal/sim/mover", "internal/state/catalog internal/sim/contact internal/sim/world " + foundation},
 	{"internal/sim/world", foundation},
 	{"internal/state/catalog", foundation},
-	{"internal/netcode/link", "components net"},
+	{"internal/netcode/link", "components net internal/netcode/pace internal/netcode/wire"},
 	{"internal/netcode/snapshot/replica", "components exact net internal/state/schema internal/netcode/wire internal/sys/prefetch"},
 	{"internal/netcode/facts", "internal/state/schema internal/netcode/wire"},
 	{"internal/netcode/ledger", "internal/netcode/wire internal/state/schema"},

@@ -1,0 +1,24 @@
+package wire
+
+import "github.com/surefoot-go/surefoot/net"
+
+// KindReceipt is the kind of a Receipt.
+const KindReceipt Kind = 1<<kindBits - 1
+
+// Receipt tells the sender of reliable messages that some have been read, so that it can send more.
+type Receipt struct {
+	// Cost is the sum of the messages' costs since the last receipt.
+	Cost int
+}
+
+// Write writes a whole packet.
+func (p *Receipt) Write(w *net.BitWriter) {
+	Begin(w, KindReceipt)
+	w.Uint(uint64(p.Cost))
+}
+
+// Read reads the rest of a packet. A cost above most is an error.
+func (p *Receipt) Read(r *net.BitReader, most int) error {
+	p.Cost = r.Count(most)
+	return r.End()
+}
