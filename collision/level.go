@@ -36,7 +36,7 @@ type Level struct {
 
 	// An app sets these in its own copy.
 	index *index
-	added additions
+	added Additions
 }
 
 // Volume is an axis-aligned box of space.

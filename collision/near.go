@@ -2,9 +2,9 @@ package collision
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
-	"github.com/surefoot-go/surefoot/internal/overlay"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
@@ -59,10 +59,17 @@ func (b *Body) bounds() geom.Box {
 	return along(b.Path, b.Mesh.tree().Swept())
 }
 
-type additions = overlay.Additions[Volume, Body, Zone]
-
-func init() {
-	overlay.Provide(overlay.Calls[Level, Volume, Body, Zone]{With: (*Level).with, BodiesNear: (*Level).bodiesNear})
+// Additions are bodies and zones that have been put over a level during play. Package
+// scenery provides them. Their indexes are above those of the level's own bodies.
+type Additions interface {
+	// Near appends, in rising order, the indexes of at least the additions that are in a
+	// volume between two world times.
+	Near(dst []int, v Volume, from, to time.Duration) []int
+	// Body and Zone return nil unless the index is a body, or a zone.
+	Body(index int) *Body
+	Zone(index int) *Zone
+	// Exists reports whether the index is anything at a world time.
+	Exists(index int, t time.Duration) bool
 }
 
 // index is the broad phase of a level's own bodies and zones.
@@ -70,25 +77,22 @@ type index struct{ bodies, zones geom.BoxTree }
 
 // Indexed returns a copy of a valid level whose queries find the bodies and zones near a
 // place without visiting the rest. Servers and clients make theirs by themselves.
-func (l *Level) Indexed() *Level { return l.with(nil) }
+func (l *Level) Indexed() *Level { return l.With(nil) }
 
-func (l *Level) with(added additions) *Level {
+// With is Indexed for a level that also has additions.
+func (l *Level) With(added Additions) *Level {
 	with := *l
 	with.added = added
 	if with.index != nil {
 		return &with
 	}
 	with.index = new(index)
-	var boxes []geom.Boxed
 	for i := range l.Bodies {
-		boxes = append(boxes, geom.Boxed{Box: l.Bodies[i].bounds(), Index: i})
+		with.index.bodies.Add(l.Bodies[i].bounds(), i)
 	}
-	with.index.bodies.Fill(boxes)
-	boxes = boxes[:0]
 	for i := range l.Zones {
-		boxes = append(boxes, geom.Boxed{Box: l.Zones[i].bounds(), Index: i})
+		with.index.zones.Add(l.Zones[i].bounds(), i)
 	}
-	with.index.zones.Fill(boxes)
 	return &with
 }
 
@@ -105,10 +109,14 @@ func (l *Level) Body(index int) *Body {
 	return nil
 }
 
-func (l *Level) bodiesNear(dst []int, v Volume, from, to time.Duration) []int {
+// BodiesNear appends, in rising order, the indexes of at least the bodies that are in a volume
+// between two world times. Of the level's own bodies it has all that ever are, on or off.
+func (l *Level) BodiesNear(dst []int, v Volume, from, to time.Duration) []int {
 	box := v.box()
 	if l.index != nil {
+		start := len(dst)
 		dst = l.index.bodies.Find(dst, &box)
+		slices.Sort(dst[start:])
 	}
 	for i := 0; l.index == nil && i < len(l.Bodies); i++ {
 		if bounds := l.Bodies[i].bounds(); bounds.Meets(&box) {
@@ -129,12 +137,13 @@ func (l *Level) bodiesNear(dst []int, v Volume, from, to time.Duration) []int {
 	return dst[:kept]
 }
 
-// zonesNear is bodiesNear for zones, which it leaves in the query.
+// zonesNear is BodiesNear for zones, which it leaves in the query.
 func (l *Level) zonesNear(q *query, box *geom.Box, from, to time.Duration) {
 	q.zones = q.zones[:0]
 	q.near = q.near[:0]
 	if l.index != nil {
 		q.near = l.index.zones.Find(q.near, box)
+		slices.Sort(q.near)
 	}
 	for i := 0; l.index == nil && i < len(l.Zones); i++ {
 		q.near = append(q.near, i)
@@ -146,7 +155,7 @@ func (l *Level) zonesNear(q *query, box *geom.Box, from, to time.Duration) {
 		return
 	}
 	q.near = l.added.Near(q.near[:0], volumeOf(box), from, to)
-	for _, i := range q.near {
+	for _, i := range slices.Backward(q.near) { // indexes fall as pieces are made
 		if zone := l.added.Zone(i); zone != nil && l.added.Exists(i, to) {
 			q.zones = append(q.zones, zone)
 		}

@@ -192,7 +192,7 @@ func (m Moment) gather(q *query, b *geom.Box) {
 	if m.level == nil || len(m.level.Bodies) == 0 && m.level.added == nil {
 		return
 	}
-	q.near = m.level.bodiesNear(q.near[:0], volumeOf(b), m.time, m.time)
+	q.near = m.level.BodiesNear(q.near[:0], volumeOf(b), m.time, m.time)
 	for _, i := range q.near {
 		if !m.level.IsOn(i, m.time, m.switches) {
 			continue

@@ -16,6 +16,7 @@ type Clock struct {
 	Effects uint16
 	Meeting Meeting
 	Riding  Riding
+	Arrival Arrival
 }
 
 // EventCounts counts a character's events, one count to a type, so that an

@@ -28,8 +28,6 @@ type Scenery struct {
 	Number uint16
 	// Places counts the times that it has been put somewhere, which are not smoothed.
 	Places uint8
-	// Near is roughly where it is, for interest.
-	Near mgl64.Vec3 `net:"position,step=4"`
 }
 
 // Form is all of a piece of scenery that does not move.
@@ -39,7 +37,7 @@ type Form struct {
 	// Mesh and Material count from 1 in the plugin's lists, and are zero for none.
 	Mesh, Material uint16
 	Tag            uint16
-	Size           mgl64.Vec3 `net:"step=0.001"`
+	Size           mgl64.Vec3
 	Data           [4]float32
 }
 
@@ -48,7 +46,7 @@ type Motion struct {
 	Since time.Duration
 	// For is how long it goes on, or zero for ever.
 	For      time.Duration
-	Position mgl64.Vec3 `net:"step=0.001"`
+	Position mgl64.Vec3
 	Yaw      float64
 	Velocity mgl64.Vec3
 	Spin     float64
@@ -57,8 +55,24 @@ type Motion struct {
 // Riding is where a character's last move had the piece of scenery that it stands on.
 // It is the framework's to write.
 type Riding struct {
-	// Deck is zero unless there is one.
+	// Deck is zero unless the character stands on a piece, whose entity is ID.
 	Deck     uint16
+	ID       NetID
 	Position mgl64.Vec3
 	Yaw      float64
+}
+
+// Arrival is a character's wait for its owner to receive the scenery around it.
+// It is the framework's to write.
+type Arrival struct {
+	// Pending is set from a teleport, or from a move that had to wait, until a move runs.
+	Pending bool
+	// Unplaced says that a teleport has yet to find its footing.
+	Unplaced bool
+	// Snapshot is the oldest snapshot whose scenery will do.
+	Snapshot uint32
+	// Reach is how far the last move that was taken back had gone, in metres.
+	Reach float32
+	// Waited is the length of the moves that have waited.
+	Waited time.Duration
 }

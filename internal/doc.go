@@ -19,7 +19,6 @@
 //     pointers, and building a plugin again.
 //   - "motor", "geom": Moving a capsule through triangles.
 //   - "schema", "wire", "replica", "pace": Struct layouts, packets, deltas and clocks.
-//   - "overlay": What the framework needs of "collision": bodies and zones over a level.
 //
 // # Words
 //

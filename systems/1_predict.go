@@ -4,7 +4,10 @@ import (
 	"errors"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
@@ -44,6 +47,10 @@ func (c *Client) predict(dt time.Duration) error {
 		for _, stage := range c.stages.Ordered() {
 			stage(min(left, wire.MaxMove))
 		}
+	}
+	if ejected := &c.owner.Ejected; *ejected != (mgl64.Vec3{}) {
+		c.proxies.Smoother.HideJump(store.Shown(c.owner.Entity), exact.Scale(*ejected, -1), 0)
+		*ejected = mgl64.Vec3{}
 	}
 	c.deliverOwnEvents()
 	c.faults = errors.Join(c.faults, store.Runner.TakeFault())

@@ -15,6 +15,7 @@ type moved struct {
 
 // move runs every character's moves. What they leave is for check.
 func (s *Server) move(time.Duration) error {
+	s.noticeRemovedPieces()
 	s.core.store.Lock()
 	defer s.core.store.Unlock()
 	s.stepping = true

@@ -33,6 +33,9 @@ func (s *Server) takeSnapshot() {
 	defer s.core.store.Unlock()
 	s.roster.Begin(interest.Moment{Server: s.tick.Now, Real: s.realTime}, len(s.connections))
 	s.share(len(s.entities), s.recordJob)
+	if pieces := s.roster.Pieces; pieces != nil {
+		s.faults = errors.Join(s.faults, pieces.Take(s.roster.Cadence.Number, s.Time()))
+	}
 	s.roster.End(s.rules())
 	if s.roster.ShiftsDue() {
 		for _, c := range s.connections {
@@ -103,6 +106,6 @@ func (s *Server) encodeBatch(worker, batch int) {
 		}
 		var head wire.Snapshot
 		c.seat.Describe(&head)
-		c.viewer.Send(w.recorder.Encoder, &head, &c.Link, s.tick.Now)
+		c.viewer.Send(w.recorder.Encoder, &w.review.Pieces, &head, &c.Link, s.tick.Now)
 	}
 }

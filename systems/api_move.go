@@ -122,8 +122,7 @@ func (m *Move) View() mgl64.Vec3 {
 // Level returns the level as it is at the end of the move, for queries,
 // without what the character passes.
 func (m *Move) Level() collision.Moment {
-	motor := &m.bound().Motor
-	return motor.Level.At(motor.To, motor.Switches).Passing(m.Settings.Passes)
+	return m.bound().Level().Passing(m.Settings.Passes)
 }
 
 // LevelName returns the name that Server.ChangeLevel gave the level in play, or
@@ -162,7 +161,7 @@ func (m *Move) Fits(capsule components.Capsule) bool { return m.bound().Motor.Fi
 func (m *Move) Teleport(position mgl64.Vec3) { m.teleport(position, Teleported{}) }
 
 func (m *Move) teleport(position mgl64.Vec3, event Teleported) {
-	m.bound().Motor.Place(position)
+	m.bound().Place(position)
 	m.State.Teleports++
 	m.core.teleported.Emit(m, event)
 }
@@ -170,7 +169,7 @@ func (m *Move) teleport(position mgl64.Vec3, event Teleported) {
 // Wrap moves the character by an offset in one cut, as round the edge of a screen.
 // Its velocity, its mode and its forced moves go on, and there is no event.
 func (m *Move) Wrap(offset mgl64.Vec3) {
-	m.bound().Motor.Wrap(offset)
+	m.bound().Wrap(offset)
 	m.State.Teleports++
 	m.State.Wraps++
 	m.Seal()

@@ -46,7 +46,7 @@ func (c *Client) readControl() error {
 	}
 	e := c.proxies.Own(control)
 	c.deliverNotices()
-	c.owner = predict.New(c.core.store.Runner, &c.proxies.Sets, e, control, c.owner)
+	c.owner = predict.New(c.core.store.Runner, &c.proxies.Sets, &c.proxies.Scenery.Views, e, control, c.owner)
 	c.deliverOwnEvents()
 	c.possess(e)
 	return nil

@@ -51,6 +51,8 @@ func (c *Client) handle(packet net.Packet) error {
 		return c.readControl()
 	case kind == wire.KindSnapshot:
 		return c.readSnapshot()
+	case kind == wire.KindScenery:
+		return c.readScenery(packet.Data)
 	case kind == wire.KindCorrection:
 		return c.readCorrection()
 	case kind == wire.KindAnnouncement:
@@ -97,6 +99,22 @@ func (c *Client) readSnapshot() error {
 		c.owner.HearSnapshot(&head)
 	}
 	return nil
+}
+
+// readScenery reads a chunk, and the part of a snapshot that may follow it in the packet.
+func (c *Client) readScenery(packet []byte) error {
+	isNews, err := c.proxies.ReadScenery(&c.reader)
+	if isNews {
+		c.sender.AcknowledgeChunks(c.proxies.Scenery.Ack)
+	}
+	rest := packet[len(packet)-c.reader.Len()/8:]
+	switch {
+	case err != nil || len(rest) == 0:
+		return err
+	case wire.Open(&c.reader, rest) != wire.KindSnapshot:
+		return wire.ErrKind
+	}
+	return c.readSnapshot()
 }
 
 func (c *Client) readCorrection() error {

@@ -64,6 +64,8 @@ type Server struct {
 	byID       map[components.NetID]*netEntity
 	byEntity   map[ecs.Entity]*netEntity
 	lastID     components.NetID
+	// despawnedPieces wait for the Send phase. Pieces of scenery are not among entities.
+	despawnedPieces []*netEntity
 
 	roster interest.Roster
 	// viewers are the clients that this tick sends a snapshot, and drawn is memory for RewindFor.

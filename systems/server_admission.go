@@ -9,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/peer"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/net"
 )
 
@@ -22,6 +23,7 @@ type Applicant struct {
 
 // Admission says how a client starts.
 type Admission struct {
+	// Position is in the world as it is when Admit returns. On or just over a moving body, it goes along with the body.
 	Position mgl64.Vec3
 	Yaw      float64
 	// Spectator gives it no character. It watches from Position.
@@ -44,6 +46,7 @@ func (s *Server) accept() {
 		c := &connection{Peer: peer.New(conn, nextID(&s.lastClient, s.byClient), &s.peerLimits, s.realTime)}
 		c.seat.Link = &c.Link
 		c.seat.Sets = &c.viewer.Sets
+		c.seat.Views = &c.viewer.Views
 		s.connections = append(s.connections, c)
 	}
 }
@@ -90,6 +93,7 @@ func (s *Server) admit(c *connection, hello *wire.Hello) {
 		c.admission = admission
 	}
 	c.Stage = peer.Welcomed
+	c.admittedAt = s.Time()
 	c.viewer.Start(c.Stats.Client, c.admission.Position, s.rules(), &s.roster)
 	welcome := wire.Welcome{
 		Client: uint32(c.Stats.Client), Snapshot: s.roster.Cadence.Number, Time: s.tick.Now,
@@ -106,7 +110,9 @@ func (s *Server) join(c *connection) {
 		return
 	}
 	if !c.admission.Spectator {
-		e, err := s.SpawnKind(c.admission.Kind, c.admission.Position, c.admission.Yaw)
+		// A deck has moved on since Admit chose the place.
+		place := s.core.world.CarriedPlace(world.Place{Position: c.admission.Position, Yaw: c.admission.Yaw}, c.admittedAt, s.Time())
+		e, err := s.SpawnKind(c.admission.Kind, place.Position, place.Yaw)
 		if err != nil {
 			c.Refuse(wire.Refused, err.Error())
 			return

@@ -92,7 +92,7 @@ func (s *Server) makeCharacter(e ecs.Entity, kind *catalog.Catalog, position mgl
 	*store.Clock(e) = components.Clock{World: s.Time(), Random: mover.Seed(s.Seed, n.ID)}
 	s.change(n, 0, func(m *Move) {
 		s.core.kinds.Begin(m.runner)
-		m.runner.Motor.Place(position)
+		m.runner.Place(position)
 		m.runner.Face(yaw)
 	})
 	state := store.Movement(e)
@@ -105,7 +105,7 @@ func (s *Server) Teleport(e ecs.Entity, position mgl64.Vec3) error {
 	if err = errors.Join(err, world.CheckPlace(position, 0)); err != nil {
 		return fmt.Errorf("teleporting: %w", err)
 	}
-	s.change(n, wire.CauseTeleport, func(m *Move) { m.Teleport(position) })
+	s.change(n, wire.CauseTeleport, func(m *Move) { m.Teleport(s.placeFor(m, position, 0).Position) })
 	return nil
 }
 
@@ -120,10 +120,16 @@ func (s *Server) Respawn(e ecs.Entity, position mgl64.Vec3, yaw float64) error {
 	s.restart(n)
 	s.change(n, wire.CauseTeleport, func(m *Move) {
 		m.runner.ResetState(m.program().Catalog)
-		m.teleport(position, Teleported{Respawn: true})
-		m.runner.Face(yaw)
+		place := s.placeFor(m, position, yaw)
+		m.teleport(place.Position, Teleported{Respawn: true})
+		m.runner.Face(place.Yaw)
 	})
 	return nil
+}
+
+// placeFor takes a place from the server's time to a character's own, which matters on a moving deck.
+func (s *Server) placeFor(m *Move, position mgl64.Vec3, yaw float64) world.Place {
+	return s.core.world.CarriedPlace(world.Place{Position: position, Yaw: yaw}, s.Time(), m.Time)
 }
 
 // change runs code on a character between its moves, and corrects its owner at once.

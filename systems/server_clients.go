@@ -2,6 +2,7 @@ package systems
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -33,8 +34,9 @@ type connection struct {
 	seat   authority.Seat
 	viewer interest.Viewer
 
-	applicant Applicant
-	admission Admission
+	applicant  Applicant
+	admission  Admission
+	admittedAt time.Duration
 }
 
 // entity returns the client's character, or the zero Entity.

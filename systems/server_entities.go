@@ -22,6 +22,8 @@ type netEntity struct {
 	// abandoned is a character whose client has left. despawning says that
 	// Despawned has been emitted.
 	abandoned, despawning bool
+	// piece is the number of a piece of scenery, which has no Source, or else zero.
+	piece uint16
 }
 
 // alive allows for a game that removes an entity from the world by itself.
@@ -39,19 +41,35 @@ func (s *Server) Replicate(e ecs.Entity) (components.NetID, error) {
 	if !ecs.Alive(s.core.app, e) {
 		return 0, fmt.Errorf("replicating: entity %d does not exist", e.ID())
 	}
+	if piece := ecs.Get[components.Scenery](s.core.app, e); piece != nil && s.roster.Pieces != nil {
+		return s.registerPiece(e, *piece)
+	}
 	return s.register(e, s.core.catalog, s.core.catalog.Family.Root(replica.Thing)).ID, nil
 }
 
-// register makes an entity networked.
+// register makes an entity networked, and has snapshots carry it.
 func (s *Server) register(e ecs.Entity, kind *catalog.Catalog, format *replica.Format) *netEntity {
-	n := &netEntity{Record: interest.Record{Entity: e, ID: nextID(&s.lastID, s.byID), Kind: kind}}
+	n := s.name(e, kind)
 	s.roster.Reshape(&n.Record, format)
+	s.entities = append(s.entities, n)
+	return n
+}
+
+// name gives an entity its network id.
+func (s *Server) name(e ecs.Entity, kind *catalog.Catalog) *netEntity {
+	n := &netEntity{Record: interest.Record{Entity: e, ID: nextID(&s.lastID, s.byID), Kind: kind}}
 	ecs.Set(s.core.app, e, n.ID)
 	ecs.Set(s.core.app, e, components.Authority)
-	s.entities = append(s.entities, n)
 	s.byID[n.ID] = n
 	s.byEntity[e] = n
 	return n
+}
+
+// unname removes an entity, and frees its id.
+func (s *Server) unname(n *netEntity) {
+	ecs.RemoveEntity(s.core.app, n.Entity)
+	delete(s.byID, n.ID)
+	delete(s.byEntity, n.Entity)
 }
 
 // discover registers the entities that have a replicated component and no id.
@@ -82,6 +100,9 @@ func (s *Server) Despawn(e ecs.Entity) error {
 func (s *Server) despawn(n *netEntity) {
 	if !n.despawning {
 		n.despawning = true
+		if n.piece != 0 {
+			s.despawnedPieces = append(s.despawnedPieces, n)
+		}
 		ecs.Emit(s.core.app, n.Entity, Despawned{})
 	}
 }
@@ -97,15 +118,14 @@ func (s *Server) despawnAbandoned(time.Duration) error {
 
 // removeDespawned also forgets the entities that the game has removed by itself.
 func (s *Server) removeDespawned() {
+	s.removeDespawnedPieces()
 	before := len(s.entities)
 	s.entities = slices.DeleteFunc(s.entities, func(n *netEntity) bool {
 		if !n.despawning && s.alive(n.Entity) {
 			return false
 		}
 		s.release(n)
-		ecs.RemoveEntity(s.core.app, n.Entity)
-		delete(s.byID, n.ID)
-		delete(s.byEntity, n.Entity)
+		s.unname(n)
 		s.roster.Remove(n.Source)
 		return true
 	})

@@ -6,11 +6,12 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/netcode/peer"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
-// ChangeLevel replaces the level without a reconnect. Clients that lack it load
+// ChangeLevel replaces the level without a reconnect, and despawns all scenery. Clients that lack it load
 // it by name with Client.LoadLevel, and their characters wait for them for the
 // round trip and 0.75 s. Respawn the characters in the same frame. Each owner
 // starts afresh: its held input is cleared, and it hears Possessed.
@@ -18,6 +19,7 @@ func (s *Server) ChangeLevel(name string, level *collision.Level) error {
 	if err := s.checkLevel(name, level); err != nil {
 		return fmt.Errorf("changing the level: %w", err)
 	}
+	s.despawnAllPieces()
 	s.core.world.SetLevel(name, level)
 	for _, c := range s.connections {
 		if c.Stage != peer.Greeting {
@@ -31,7 +33,7 @@ func (s *Server) ChangeLevel(name string, level *collision.Level) error {
 		s.restart(n)
 		n.character.ForgetDeck()
 		s.change(n, wire.CauseTeleport, func(m *Move) {
-			m.runner.Motor.Place(m.State.Position)
+			m.runner.Place(m.State.Position)
 			m.State.Teleports++
 		})
 	}
@@ -81,4 +83,13 @@ func (s *Server) LevelAt(t time.Duration) collision.Moment {
 		panic("systems: this Server is not part of an app: list it in ecs.New")
 	}
 	return s.core.world.At(t)
+}
+
+// LevelFor returns the level as a client's moves had it at a recent world time: with the scenery
+// and the switches that the client had heard of. For any other client id it is LevelAt.
+func (s *Server) LevelFor(client components.ClientID, t time.Duration) collision.Moment {
+	if c := s.byClient[client]; c != nil && !s.core.world.IsFixed() {
+		return c.viewer.Views.LevelAt(&s.core.world, t)
+	}
+	return s.LevelAt(t)
 }

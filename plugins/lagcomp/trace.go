@@ -40,6 +40,9 @@ type Hit struct {
 	Distance float64
 	// Material is a wall's.
 	Material string
+	// Body is the platform, door or piece of scenery that the wall belongs to, or nil. For
+	// scenery, systems.Find turns its ID into the entity.
+	Body *collision.Body
 }
 
 // farthest stands for an endless ray. No two characters are further apart.
@@ -106,12 +109,12 @@ func viewOf(app *ecs.App, shot *Shot) view {
 	case v.client != nil:
 		v.level = v.client.LevelAt(shot.WorldTime)
 	case v.server != nil:
-		v.level = v.server.LevelAt(shot.WorldTime)
 		if owner := ecs.Get[components.Owner](app, v.shooter); owner != nil && owner.Client != 0 {
 			now := v.server.Time()
 			v.viewer = owner.Client
 			v.rewound, v.proxyTime = true, min(max(shot.ProxyTime, now-v.allowance(owner.Client, v.figures.Of(v.shooter))), now)
 		}
+		v.level = v.server.LevelFor(v.viewer, shot.WorldTime)
 	default:
 		panic("lagcomp: no plugin of this app has called lagcomp.Use")
 	}
@@ -188,7 +191,7 @@ func (v *view) wall(origin, way mgl64.Vec3, length, radius float64) (Hit, bool) 
 	if !found {
 		return Hit{Distance: math.Nextafter(length, math.Inf(1))}, false
 	}
-	return Hit{Point: hit.Point, Normal: hit.Normal, Distance: float64(hit.Fraction * length), Material: hit.Material}, true
+	return Hit{Point: hit.Point, Normal: hit.Normal, Distance: float64(hit.Fraction * length), Material: hit.Material, Body: hit.Body}, true
 }
 
 // exposed reports whether a point has a clear line to a character's nearest part, head or feet.

@@ -84,7 +84,7 @@ func add(app *ecs.App, form *components.Form, position mgl64.Vec3, yaw float64) 
 	if err != nil {
 		return ecs.Entity{}, err
 	}
-	c := components.Scenery{Form: *form, Motion: components.Motion{Since: server.Time(), Position: position, Yaw: yaw}, Near: position}
+	c := components.Scenery{Form: *form, Motion: components.Motion{Since: server.Time(), Position: position, Yaw: yaw}}
 	if c.Number, err = s.FreeNumber(); err != nil {
 		return ecs.Entity{}, err
 	}
@@ -95,12 +95,10 @@ func add(app *ecs.App, form *components.Form, position mgl64.Vec3, yaw float64) 
 		return ecs.Entity{}, errors.New("the world is locked: do it in a system or an event's handler, not in a step or a query")
 	}
 	e := app.World().NewEntity()
-	id, err := server.Replicate(e)
-	if err != nil {
+	ecs.Set(app, e, c)
+	if _, err := server.Replicate(e); err != nil {
 		ecs.RemoveEntity(app, e)
 		return ecs.Entity{}, err
 	}
-	ecs.Set(app, e, c)
-	s.Note(id, &c, false)
 	return e, nil
 }

@@ -1,6 +1,7 @@
 package scenery
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -12,7 +13,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// AdvanceSystem is the server's system that notes what has moved or gone, just before systems.ServerMove.
+// AdvanceSystem is the server's system that keeps up with moving pieces, just before systems.ServerMove.
 const AdvanceSystem = "scenery.advance"
 
 // Plugin lets the server change the world. Both ends list it alike.
@@ -21,17 +22,27 @@ type Plugin struct {
 	Meshes []*collision.Mesh
 	// Materials are those that a box can be made of.
 	Materials []string
+	// Reach is how far from its character a step's rays and sweeps are sure to hit scenery, up to
+	// 10,000 m. Each owner is sent every piece within it, whatever Server.Interest says. Default 64 m.
+	Reach float64
 }
+
+// MaxPieces is how many bodies and zones can be in play at once.
+const MaxPieces = world.MaxPieces
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
 	if most := max(len(p.Meshes), len(p.Materials)); most >= math.MaxUint16 {
 		return fmt.Errorf("it lists %d Meshes or Materials, want fewer than %d", most, math.MaxUint16)
 	}
+	if !(p.Reach >= 0 && p.Reach <= collision.MaxSize) {
+		return fmt.Errorf("its Reach is %v, want 0 to %d m", p.Reach, collision.MaxSize)
+	}
 	shared := struct {
 		Meshes    []uint64
 		Materials []string
-	}{Materials: p.Materials}
+		Reach     float64
+	}{Materials: p.Materials, Reach: cmp.Or(p.Reach, 64)}
 	for i, mesh := range p.Meshes {
 		if mesh == nil {
 			return fmt.Errorf("its Meshes[%d] is nil", i)
@@ -39,27 +50,18 @@ func (p Plugin) Build(app *ecs.App) error {
 		shared.Meshes = append(shared.Meshes, mesh.Hash())
 	}
 	systems.Tuning(app, shared)
-	systems.Replicated[components.Scenery](app)
 	s := ecs.Resource[world.Scenery](app)
 	if s.InUse {
 		return nil // it is being built again, for a kind
 	}
-	*s = world.Scenery{InUse: true, Meshes: p.Meshes, Materials: p.Materials}
+	*s = world.Scenery{InUse: true, Meshes: p.Meshes, Materials: p.Materials, Reach: shared.Reach}
 	server := systems.ServerOf(app)
 	if server == nil {
 		return nil
 	}
-	exists := func(id components.NetID) bool {
-		e, found := systems.Find(app, id)
-		return found && ecs.Get[components.Scenery](app, e) != nil
-	}
+	s.Serve()
 	return app.AddSystem(ecs.Simulate, AdvanceSystem, func(time.Duration) error {
-		s.Advance(server.Time(), exists)
-		ecs.Each(app, func(_ ecs.Entity, c *components.Scenery) {
-			if c.Motion.Velocity != [3]float64{} {
-				c.Near = (*world.Motion)(&c.Motion).At(server.Time()).Position
-			}
-		})
+		s.Advance(server.Time())
 		return nil
 	}, ecs.Before(systems.ServerMove))
 }

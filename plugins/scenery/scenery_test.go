@@ -247,16 +247,14 @@ func TestTheLimitIsAnErrorAndNumbersComeBack(t *testing.T) {
 	require.NoError(t, err)
 	mark := func() (ecs.Entity, error) { return scenery.Mark(app, collision.Zone{Size: vec{1, 1, 1}}) }
 	var last ecs.Entity
-	for range world.MaxPieces {
+	for range scenery.MaxPieces {
 		last, err = mark()
 		require.NoError(t, err)
 	}
-	require.NoError(t, systems.ServerOf(app).Despawn(last))
 	_, err = mark()
-	require.ErrorContains(t, err, "8192 bodies and zones")
-	for range 20 {
-		require.NoError(t, app.Update(200*ms))
-	}
+	require.ErrorContains(t, err, "60000 bodies and zones")
+	require.NoError(t, systems.ServerOf(app).Despawn(last))
+	require.NoError(t, app.Update(10*ms))
 	_, err = mark()
 	assert.NoError(t, err)
 }

@@ -50,7 +50,7 @@ func change(app *ecs.App, e ecs.Entity, doing string, edit func(c *components.Sc
 		return fmt.Errorf("%s: %w", doing, err)
 	}
 	old := ecs.Get[components.Scenery](app, e)
-	if old == nil {
+	if old == nil || !s.Track(old.Number).IsLive() || s.Track(old.Number).ID != systems.IDOf(app, e) {
 		return fmt.Errorf("%s: entity %d is no body or zone", doing, e.ID())
 	}
 	c, pose := *old, (*world.Motion)(&old.Motion).At(server.Time())
@@ -63,7 +63,6 @@ func change(app *ecs.App, e ecs.Entity, doing string, edit func(c *components.Sc
 	if m := &c.Motion; m.For == 0 && old.Motion.For == 0 && m.Velocity == pose.Velocity && m.Spin == pose.Spin && c.Places == old.Places {
 		return nil
 	}
-	c.Near = c.Motion.Position
 	*old = c
 	s.Note(systems.IDOf(app, e), &c, false)
 	return nil

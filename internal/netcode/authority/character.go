@@ -185,7 +185,7 @@ func (c *Character) Sees(w *Worker, id components.NetID, seen *picture.Seen, t t
 	store := w.Runner.Store
 	state, clock := store.Movement(c.Entity), store.Clock(c.Entity)
 	// A shooter on the same deck fires from where its moves have that, which is not smoothed.
-	if drawn, ok := c.Owner.Seat.Sets.DeckAsDrawn(seen.Deck, t, seen.Deck != state.Deck); ok {
+	if drawn, ok := c.Owner.Seat.Views.DeckAsDrawn(w.Runner.World, seen.Deck, t, seen.Deck != state.Deck); ok {
 		seen.Position = drawn.ToWorld(w.Runner.World.Level.Pose(int(seen.Deck)-1, t).ToLocal(seen.Position))
 	}
 	met := contact.NewPicture(w.Runner.World, c.Owner.Seat.Sets, state, store.Settings(c.Entity), &clock.Meeting, t)

@@ -64,6 +64,7 @@ func runOwnMove(w *Worker, move []uint32, left time.Duration) {
 	r.Sets = &r.World.Everyone
 	move[wire.LaneSet] = uint32(r.Sets.NewestName())
 	move[wire.LaneFlips] = uint32(r.World.Flips)
+	move[wire.LaneView] = world.LiveView
 	r.Run(move, nil)
 }
 
@@ -136,6 +137,7 @@ func (c *Character) runQueued(w *Worker, number int64, move []uint32) {
 	o.boundWorldTime(w, move)
 	o.boundSet(w, move)
 	o.boundFlips(w, move)
+	o.boundView(w, move)
 	r.Run(move, &o.effects)
 	o.balance.Spend(r.Delta)
 	c.stamper.Ran(r.Delta)

@@ -18,8 +18,9 @@ const maxHold = 750 * time.Millisecond
 // and holds one character at a time, or none.
 type Seat struct {
 	Link *link.Link
-	// Sets are those that the client has been sent.
+	// Sets and Views are those that the client has been sent.
 	Sets      *world.History
+	Views     *world.Views
 	Character *Character
 
 	// epoch counts the characters that the client has been given.
@@ -42,6 +43,8 @@ type Owner struct {
 	balance pace.Balance
 	// flips is how many switches its last move met.
 	flips uint16
+	// overdue says that the client has taken too long to receive the scenery round it.
+	overdue bool
 
 	queue moveQueue
 	// received is the newest move to arrive, and done is the newest run or skipped.

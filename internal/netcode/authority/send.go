@@ -21,6 +21,9 @@ func (s *Seat) SendUpdates(w *Worker) (given bool) {
 	if c != nil && (s.controlDue || c.Owner.owesCorrection()) {
 		c.mend(w)
 	}
+	if c != nil && w.Runner.World.Scenery != nil {
+		c.awaitScenery(w)
+	}
 	if s.controlDue {
 		s.sendControl(w)
 		given = c != nil

@@ -1,6 +1,8 @@
 package predict
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -14,6 +16,8 @@ const stickSlack = 0.1
 type pendingMove struct {
 	input []uint32
 	state []byte
+	// ejected is how far it was moved out of a solid.
+	ejected mgl64.Vec3
 	// open says that it is unsent, and can take the next frame in.
 	open bool
 }
@@ -31,7 +35,7 @@ func SteadyStick(first, next *components.Input) bool {
 // character back to where that began, for Run to cover both durations, so
 // nothing that a plugin keeps can be missed.
 func (o *Owner) Combine() {
-	meetsTheSame := o.next.input[wire.LaneSet] == o.pending.input[wire.LaneSet] && o.next.input[wire.LaneFlips] == o.pending.input[wire.LaneFlips]
+	meetsTheSame := slices.Equal(o.next.input[wire.LaneSet:wire.FirstInputLane], o.pending.input[wire.LaneSet:wire.FirstInputLane])
 	if o.next.interrupted || !o.pending.open || !meetsTheSame {
 		return
 	}

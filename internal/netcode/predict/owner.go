@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -29,9 +30,12 @@ type Owner struct {
 	Kind   *catalog.Catalog
 	// Events wait here for the caller to deliver and clear.
 	Events []Event
+	// Ejected is how far new moves have jumped to get out of solids. It waits for the caller to hide and clear.
+	Ejected mgl64.Vec3
 
 	runner *mover.Runner
 	sets   *world.History
+	views  *world.Views
 	epoch  uint8
 	moves  savedMoves
 	// remainder is the time that no move has taken yet.
@@ -53,11 +57,11 @@ type Owner struct {
 
 // New starts an epoch on a character that has the state which the server gave.
 // For one that the client already owned, previous is the last epoch.
-func New(r *mover.Runner, sets *world.History, e arche.Entity, control *wire.Control, previous *Owner) *Owner {
+func New(r *mover.Runner, sets *world.History, views *world.Views, e arche.Entity, control *wire.Control, previous *Owner) *Owner {
 	kind := r.Catalog.Kinds[control.Kind]
 	size, zero := len(control.State), kind.Moves.Zero
 	o := &Owner{
-		Entity: e, ID: components.NetID(control.Entity), Kind: kind, runner: r, sets: sets, epoch: control.Epoch,
+		Entity: e, ID: components.NetID(control.Entity), Kind: kind, runner: r, sets: sets, views: views, epoch: control.Epoch,
 		next:    nextMove{input: slices.Clone(zero), state: make([]byte, size)},
 		pending: pendingMove{input: slices.Clone(zero), state: make([]byte, size)},
 	}
@@ -96,6 +100,7 @@ func (o *Owner) Restore(e arche.Entity) {
 func (o *Owner) bind() {
 	o.runner.Bind(o.Entity, o.ID, o.Kind, nil)
 	o.runner.Sets = o.sets
+	o.runner.Views = o.views
 }
 
 func (o *Owner) saved() *savedMoves { return &o.moves }

@@ -41,21 +41,11 @@ func (o *Owner) TakeTime(dt time.Duration, throttled bool) time.Duration {
 	}
 	o.remainder += min(dt, mover.MaxFrame)
 	taken := o.remainder.Truncate(wire.Unit)
-	if taken < o.shortestMove(throttled) || o.awaitsDeck() {
+	if taken < o.shortestMove(throttled) {
 		return 0
 	}
 	o.remainder -= taken
 	return taken
-}
-
-// awaitsDeck holds back the first move of a character that starts on scenery until a
-// snapshot has that. Otherwise it would fall, and a ship would sail on without it.
-func (o *Owner) awaitsDeck() bool {
-	if newest(o.saved()).Number > 0 || o.remainder >= mover.MaxFrame {
-		return false
-	}
-	deck := o.runner.Store.Movement(o.Entity).Deck
-	return o.runner.World.IsPiece(deck) && o.sets.Newest().Pieces.Body(int(deck)-1) == nil
 }
 
 func (o *Owner) shortestMove(throttled bool) time.Duration {
@@ -76,6 +66,7 @@ func (o *Owner) TakeInput(duration time.Duration) {
 	next.input[wire.LaneSkew] = mover.SkewFor(o.worldLead)
 	next.input[wire.LaneEffects] = uint32(o.effects.Newest)
 	next.input[wire.LaneSet] = uint32(o.sets.NewestName())
+	next.input[wire.LaneView] = uint32(o.views.Newest().Name)
 	next.input[wire.LaneFlips] = uint32(r.World.Flips)
 
 	r.Save(next.state)
@@ -104,6 +95,13 @@ func (o *Owner) Run() {
 	o.sets.NoteMove(world.Name(move.Input[wire.LaneSet]), o.runner.Clock.World)
 	o.runner.Run(move.Input, &o.effects)
 	o.runner.Save(move.After)
+
+	ejected := o.runner.Motor.Outcome.Ejected
+	o.Ejected = o.Ejected.Add(ejected.Vec3())
+	if o.next.combined {
+		o.Ejected = o.Ejected.Sub(o.pending.ejected) // the shorter move has counted it
+	}
+	o.pending.ejected = ejected.Vec3()
 }
 
 // Seal decides whether the move must be sent as it is, and hands out its events.

@@ -37,6 +37,9 @@ type Sender struct {
 	snapshot       int64
 	ack            wire.Ack
 	hasAck, ackDue bool
+	// chunks says which scenery has been read, and goes in the next chunkRepeats reports.
+	chunks       wire.ChunkAck
+	chunkRepeats int
 
 	packet, moves net.BitWriter
 }
@@ -46,6 +49,13 @@ func (s *Sender) Acknowledge(snapshot int64, ack wire.Ack) {
 	s.ack = ack
 	s.snapshot = snapshot
 	s.hasAck = true
+	s.ackDue = true
+}
+
+// AcknowledgeChunks has the next reports say which scenery has been read.
+func (s *Sender) AcknowledgeChunks(ack wire.ChunkAck) {
+	s.chunks = ack
+	s.chunkRepeats = 8 // if all are lost, the server sends the scenery again
 	s.ackDue = true
 }
 
@@ -65,7 +75,7 @@ func (s *Sender) Send(to *link.Link, o *Owner, dt time.Duration) {
 	// other frame. The credit carries over, so the average holds.
 	slack := s.Interval / 4
 	due := s.credit >= s.Interval-slack
-	report := wire.Report{HasAck: s.hasAck, Acked: s.snapshot, Ack: s.ack}
+	report := wire.Report{HasAck: s.hasAck, Acked: s.snapshot, Ack: s.ack, HasChunks: s.chunkRepeats > 0, Chunks: s.chunks}
 	unsent := o != nil && o.unsentMoves() > 0
 	switch {
 	case unsent && (due || o.urgent):
@@ -79,6 +89,7 @@ func (s *Sender) Send(to *link.Link, o *Owner, dt time.Duration) {
 	s.allowance.Spend(len(s.packet.Data()))
 	s.credit = min(max(s.credit-s.Interval, -slack), 2*slack)
 	s.ackDue = false
+	s.chunkRepeats = max(s.chunkRepeats-1, 0)
 }
 
 func (o *Owner) unsentMoves() int64 {

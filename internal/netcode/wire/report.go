@@ -27,14 +27,15 @@ const (
 	LaneDuration = iota // in units, less one
 	LaneSkew            // plus MaxSkew
 	LaneEffects         // the newest acknowledged effect that the owner has heard of
-	LaneSet             // the name of the set of characters and scenery that it meets
+	LaneSet             // the name of the set of characters that it collides with
+	LaneView            // the name of its view of the scenery
 	LaneFlips           // how many switches the owner has heard of
 	FirstInputLane
 )
 
 // MoveCodes returns the codes of the lanes that begin every move.
 func MoveCodes() []schema.Code {
-	return []schema.Code{{Max: int64(MaxMove/Unit) - 1, Bits: 9}, {Max: 2 * MaxSkew, Bits: 4}, schema.Unsigned(16), schema.Unsigned(8), schema.Unsigned(16)}
+	return []schema.Code{{Max: int64(MaxMove/Unit) - 1, Bits: 9}, {Max: 2 * MaxSkew, Bits: 4}, schema.Unsigned(16), schema.Unsigned(8), schema.Unsigned(ViewBits), schema.Unsigned(16)}
 }
 
 // Duration returns the length of a move.
@@ -58,6 +59,9 @@ type Report struct {
 	// Acked has the low SnapshotBits of the newest snapshot in Ack.
 	Acked int64
 	Ack   Ack
+	// Chunks counts only with HasChunks.
+	HasChunks bool
+	Chunks    ChunkAck
 	// Moves is zero from a client that controls nothing, and then ends the report.
 	Moves  int
 	Epoch  uint8
@@ -76,6 +80,9 @@ func (p *Report) Write(w, moves *net.BitWriter) {
 	w.Bool(p.HasAck)
 	w.Bits(uint64(p.Acked), SnapshotBits)
 	p.Ack.write(w)
+	if w.Bool(p.HasChunks); p.HasChunks {
+		p.Chunks.write(w)
+	}
 	w.Uint(uint64(p.Moves))
 	if p.Moves > 0 {
 		w.Bits(uint64(p.Epoch), 8)
@@ -100,6 +107,9 @@ func (p *Report) Read(r *net.BitReader, length int) {
 	}
 	*p = Report{HasAck: r.Bool(), Acked: int64(r.Bits(SnapshotBits))}
 	p.Ack.read(r)
+	if p.HasChunks = r.Bool(); p.HasChunks {
+		p.Chunks.read(r)
+	}
 	p.Moves = r.Count(MaxMovesPerReport)
 	if p.Moves == 0 {
 		return

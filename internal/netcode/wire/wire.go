@@ -28,6 +28,7 @@ const (
 	KindCorrection
 	KindAnnouncement
 	KindMessage
+	KindScenery
 )
 
 const kindBits = 4

@@ -97,7 +97,7 @@ func samplePackets(types *Types) (packets [][]byte) {
 	var w, moves net.BitWriter
 	coder := sampleCoder()
 	for i := range uint32(3) {
-		coder.Write(&moves, []uint32{66 + i, MaxSkew, 9, i, 0, i % 2, 1000 + 40*i, 1 << 31})
+		coder.Write(&moves, []uint32{66 + i, MaxSkew, 9, i, 0, 0, i % 2, 1000 + 40*i, 1 << 31})
 	}
 	state, payloads := []byte{0, 0, 0, 0, 0, 0, 0xf0, 0x3f, 7, 0, 0, 0, 0, 0, 0, 0, 1}, []Payload{{Type: 1, Number: 300, Data: [MaxPayload]byte{8: 5}}}
 	for _, write := range []func(){
@@ -139,7 +139,7 @@ func TestASteadyTurnIsCheapAndSurvivesTheTrip(t *testing.T) {
 	coder, view := sampleCoder(), uint32(5000) // it wraps on the way
 	for i := range uint32(16) {
 		units := 56 + 27*(i%2)
-		sent = append(sent, []uint32{units - 1, MaxSkew, 0, 0, 0, 0, 1000, view})
+		sent = append(sent, []uint32{units - 1, MaxSkew, 0, 0, 0, 0, 0, 1000, view})
 		view -= 9 * units
 		coder.Write(&w, sent[i])
 	}

@@ -36,6 +36,7 @@ func (m *Motor) meetBodies() {
 	m.ahead = vec{} // nothing has been carried yet
 	deck := s.Deck
 	if deck != 0 {
+		start = m.asDeckHasIt(start)
 		m.carry()
 	}
 	if m.Level == nil {
@@ -55,6 +56,9 @@ func (m *Motor) meetBodies() {
 func (m *Motor) meetBody(body uint16, start vec) {
 	// lateSwitch is how long after a switch an owner may first hear of it.
 	const lateSwitch = 2 * time.Second
+	if m.isSettled(body) {
+		return
+	}
 	i := int(body) - 1
 	wasOn := m.Level.IsOn(i, m.From, m.Switches)
 	if wasOn && m.body(body).Path != nil {
@@ -63,7 +67,9 @@ func (m *Motor) meetBody(body uint16, start vec) {
 	// The last move may have had it somewhere else, or not at all.
 	isNews := i >= len(m.Level.Bodies) || i < len(m.Switches) && m.Switches[i].At > 0 && m.From-m.Switches[i].At < lateSwitch
 	if !wasOn || isNews && m.State.Crusher == 0 && m.hasMiddleIn(body) {
+		caught := m.pos
 		m.meetNewBody(body)
+		m.Outcome.Ejected = m.Outcome.Ejected.Add(m.pos.Sub(caught))
 	}
 }
 
@@ -92,7 +98,10 @@ func (m *Motor) carry() {
 	}
 	wanted := m.pos.Y + m.confine(d).Y
 	// A fast lift can pass so far through its rider that they no longer overlap.
-	if m.shove(d, s.Deck); wanted-m.pos.Y > m.radius {
+	m.world.withoutConvoy = true
+	m.shove(d, s.Deck)
+	m.world.withoutConvoy = false
+	if wanted-m.pos.Y > m.radius {
 		m.squeeze(s.Deck)
 	}
 }
@@ -167,7 +176,7 @@ func (m *Motor) meetNewBody(body uint16) {
 	if !m.isInside(body) && m.pushOut(m.height) {
 		return
 	}
-	if m.pos = start; !m.searchOut(body) {
+	if m.pos = start; !m.searchOut(body) && !(m.isStill(body) && m.leaveStillPieces()) {
 		m.squeeze(body)
 	}
 }

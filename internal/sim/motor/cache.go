@@ -61,7 +61,7 @@ func (m *Motor) refill(c *Cache, b *geom.Box) {
 	c.hasBodies = false
 	if c.bodies != nil {
 		w := &m.world
-		w.probed = levels.BodiesNear(m.Level, w.probed[:0], volumeOf(&c.box), m.To, m.To)
+		w.probed = m.Level.BodiesNear(w.probed[:0], volumeOf(&c.box), m.To, m.To)
 		c.hasBodies = len(w.probed) > 0 && w.probed[0] < len(m.Level.Bodies)
 	}
 	switch c.holdsAll = c.patch.Fill(c.tree, &c.box, &m.world.search); {

@@ -117,17 +117,44 @@ func (m *Motor) Wrap(offset mgl64.Vec3) {
 	m.store()
 }
 
+// Suspend is the first half of Place, for a position whose surroundings are not known yet.
+func (m *Motor) Suspend(position mgl64.Vec3) {
+	if geom.From(position).Within(maxReach) {
+		m.trail.jump(m.reset(position), geom.From(position))
+	}
+}
+
+// reset clears the motor's state at a new position, and returns the old position.
+func (m *Motor) reset(position mgl64.Vec3) vec {
+	s, left := m.State, geom.From(m.State.Position)
+	*s = components.Movement{
+		Position: position, Yaw: s.Yaw, ViewYaw: s.ViewYaw, ViewPitch: s.ViewPitch, Capsule: s.Capsule, Teleports: s.Teleports, Wraps: s.Wraps,
+	}
+	return left
+}
+
+// DeckBelow is how far over a moving deck, in metres, a character can be placed and still go with it.
+const DeckBelow = 4
+
+// matchDeckBelow gives a character in the air the velocity of the deck that it is about to land on.
+func (m *Motor) matchDeckBelow() {
+	start := m.pos
+	var f footing
+	found := m.settle(DeckBelow, 0, &f)
+	if m.pos = start; found {
+		m.vel = m.bodyVelocity(f.body)
+		m.inherit(m.vel)
+	}
+}
+
 // Place puts the character at rest at a position, out of any geometry and on a
-// floor if there is one within a step below. It resets the mode, the deck and
+// floor if there is one within a step below. Over a deck it is at rest relative to the deck. It resets the mode, the deck and
 // the motor's memory. Counting the teleport is left to the caller.
 func (m *Motor) Place(position mgl64.Vec3) {
 	if !geom.From(position).Within(maxReach) {
 		return
 	}
-	s, left := m.State, geom.From(m.State.Position)
-	*s = components.Movement{
-		Position: position, Yaw: s.Yaw, ViewYaw: s.ViewYaw, ViewPitch: s.ViewPitch, Capsule: s.Capsule, Teleports: s.Teleports, Wraps: s.Wraps,
-	}
+	s, left := m.State, m.reset(position)
 	m.load()
 	if !m.pushOut(m.height) && !m.searchOut(0) && m.surface() && !m.pushOut(m.height) {
 		m.searchOut(0)
@@ -143,6 +170,9 @@ func (m *Motor) Place(position mgl64.Vec3) {
 		m.stand(&f)
 	}
 	m.vel, m.ahead = vec{}, vec{}
+	if s.Mode == components.Falling && m.hasBodies() {
+		m.matchDeckBelow()
+	}
 	m.trail.jump(left, m.pos)
 	m.store()
 }

@@ -67,30 +67,6 @@ func (m *Motor) clip(v vec, mayLift bool) vec {
 	return m.planes.projectWithoutLift(v, m.slope.cos)
 }
 
-// depth returns how far the chest is under the water's surface, or -1 if it is dry.
-func (m *Motor) depth() float64 {
-	if m.Level == nil {
-		return -1
-	}
-	chest := m.pos.Raised(float64(chestShare * m.height))
-	top, wet := chest, false
-	// Volumes that are stacked make one body of water.
-	for rising := true; rising; {
-		rising = false
-		for i := range m.Level.Water {
-			if w := &m.Level.Water[i]; w.Max[1] > top.Y && w.Contains(top.Vec3()) {
-				top.Y = w.Max[1]
-				wet = true
-				rising = true
-			}
-		}
-	}
-	if !wet {
-		return -1
-	}
-	return top.Y - chest.Y
-}
-
 // roomToRise returns how far a swimmer is below the height at which it floats.
 func (m *Motor) roomToRise() float64 {
 	return geom.Max(0, m.depth()-float64(floatShare*m.height))

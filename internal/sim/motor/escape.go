@@ -20,6 +20,13 @@ func (m *Motor) escape() {
 		return
 	}
 	body := m.overlappedBody()
+	if m.isStill(body) {
+		// A piece at rest holds a character as the level would, and never lets it pass.
+		if s.Latches&latchSqueezed != 0 || !m.searchOut(0) && !m.leaveStillPieces() {
+			m.squeeze(0)
+		}
+		return
+	}
 	// The search is slow, and a second one would only fail again.
 	if body != 0 || s.Latches&latchSqueezed != 0 || !m.searchOut(0) {
 		m.squeeze(body)

@@ -46,7 +46,7 @@ func (m *Motor) pick() []*geom.Tri {
 	w := &m.world
 	w.picked = w.picked[:0]
 	for _, t := range w.scene.Tris {
-		hidden := t.Body != 0 && (t.Body == w.without || w.withoutAll || t.Body == m.State.Crusher)
+		hidden := t.Body != 0 && (t.Body == w.without || w.withoutAll || t.Body == m.State.Crusher || w.withoutConvoy && m.inConvoy(w.without, t.Body))
 		if w.only != 0 {
 			hidden = t.Body != w.only
 		}

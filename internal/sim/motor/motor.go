@@ -21,6 +21,8 @@ type Outcome struct {
 	Jumped, Landed, Squeezed, FellOut bool
 	// ImpactSpeed is the downward speed of a landing, relative to the floor.
 	ImpactSpeed float64
+	// Ejected is how far the character was moved at once, to get it out of a solid.
+	Ejected geom.Vec
 }
 
 // Motor is reusable scratch space for one goroutine. Set its fields, then call
@@ -32,6 +34,12 @@ type Motor struct {
 	// DeckWas, if Rides, is where the last move had the character's deck. Level may know better by now.
 	DeckWas collision.Pose
 	Rides   bool
+	// Pieces is the scenery that Level has, or nil. Arriving says that the character's
+	// last move may have had none of it.
+	Pieces   Pieces
+	Arriving bool
+	// WaterZones says that some of Level's zones may be water.
+	WaterZones bool
 	// Others are the characters in the way, as far as Cover reaches.
 	Others []Blocker
 	Cover  Cover
@@ -61,9 +69,8 @@ type Motor struct {
 	// a move that leaves or reaches the deck.
 	ahead vec
 
-	world  surroundings
-	pieces pieces
-	trail  trail
+	world surroundings
+	trail trail
 	// planes are what the last slide met. A walker's are horizontal, and faces are their true normals.
 	planes, faces planes
 	intent        intent
@@ -168,18 +175,25 @@ func (*Motor) Propose(s *components.Settings, p *components.Proposal) {
 	c.Forced = 1
 }
 
-// Begin starts a move: it clears Outcome, lets the level's bodies carry and
-// push the character, and gets it out of any geometry.
-func (m *Motor) Begin() {
+// Rest starts a move in which the motor does nothing. It clears Outcome.
+func (m *Motor) Rest() {
 	m.Outcome, m.ahead = Outcome{}, vec{}
 	m.load()
 	m.trail.restart(m.pos)
 	m.contacts.count = 0
+}
+
+// Begin starts a move: it clears Outcome, lets the level's bodies carry and
+// push the character, and gets it out of any geometry.
+func (m *Motor) Begin() {
+	m.Rest()
 	if m.State.Deck != 0 || m.hasBodies() {
 		m.meetBodies()
 	}
 	m.anticipate()
+	caught := m.pos
 	m.escape()
+	m.Outcome.Ejected = m.Outcome.Ejected.Add(m.pos.Sub(caught))
 	m.store()
 }
 

@@ -24,6 +24,8 @@ type surroundings struct {
 	only, without uint16
 	// withoutAll makes without hide every body.
 	withoutAll bool
+	// withoutConvoy makes without hide the pieces that move with that body, too.
+	withoutConvoy bool
 
 	// byMaterial and byBody say that some triangles may be passed or one-way, for that reason.
 	byMaterial, byBody bool
@@ -37,6 +39,8 @@ type surroundings struct {
 	treads   []*geom.Tri
 	received collision.Geometry
 	search   geom.Search
+	pools    []basin
+	zones    []*collision.Zone
 	// met are the bodies that Begin goes through, found those that are gathered, and probed those of a wider search.
 	met, found, probed []int
 	// spare serves characters that bring no Cache.

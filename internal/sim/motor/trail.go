@@ -73,3 +73,16 @@ func (m *Motor) watchFallOut(height float64) {
 	m.Outcome.FellOut = m.latch(latchFellOut, geom.Min(lowest, m.trail.end.Y) < height)
 	m.latch(latchFellOut, m.pos.Y < height)
 }
+
+// Bounds returns a box that holds the capsule all along the way since Begin, but for the gaps that teleports leave.
+func (m *Motor) Bounds() geom.Box {
+	here := geom.From(m.State.Position)
+	b := geom.Box{Lo: here, Hi: here}
+	for _, l := range m.trail.legs {
+		b.Include(l.from)
+		b.Include(l.to)
+	}
+	b.Grow(m.State.Capsule.Radius)
+	b.Hi.Y += m.State.Capsule.Height
+	return b
+}

@@ -14,7 +14,7 @@ const pastWaterline = 0.01
 // that the time spent swimming depends on neither speed nor frame rate.
 func (m *Motor) runThroughWater(seconds float64) (left float64) {
 	const maxCuts = 16
-	if m.Level == nil || len(m.Level.Water) == 0 {
+	if !m.hasWater() {
 		if m.State.Mode == components.Swimming {
 			m.meetWater()
 		}
@@ -60,9 +60,8 @@ func (m *Motor) shareToWaterline(way []leg, mode components.Mode) float64 {
 	for _, l := range way {
 		d := l.to.Sub(l.from)
 		run := d.Len()
-		for i := range m.Level.Water {
-			water := geom.Box{Lo: geom.From(m.Level.Water[i].Min), Hi: geom.From(m.Level.Water[i].Max)}
-			in, out, meets := water.Clip(l.from.Raised(chest), d)
+		for _, water := range m.poolsAlong(l.from.Raised(chest), d) {
+			in, out, meets := water.clip(l.from.Raised(chest), d)
 			if !meets {
 				continue
 			}

@@ -33,6 +33,9 @@ func (r *Runner) meet(name world.Name) {
 
 // StepMotor runs the motor's step among the characters that the move meets.
 func (r *Runner) StepMotor() {
+	if r.suspended {
+		return
+	}
 	if len(r.Motor.Others) == 0 {
 		r.Motor.Step()
 		return

@@ -52,7 +52,9 @@ type Runner struct {
 	Start mgl64.Vec3
 	Motor motor.Motor
 	// Sets are those that the character's moves name. Set it after Bind, to run any.
-	Sets   *world.History
+	Sets *world.History
+	// Views are those that an owner's moves name. Set it like Sets.
+	Views  *world.Views
 	Solver contact.Solver
 	// Emitted are the events since Bind that nobody has taken.
 	Emitted []wire.Payload
@@ -63,6 +65,11 @@ type Runner struct {
 
 	plugins Plugins
 	stage   world.Stage
+	// view is the move's, or nil if it has the scenery as it is. undo is the state as the move began.
+	view *world.View
+	undo []byte
+	// suspended says that the move has taken the character where its view does not reach.
+	suspended bool
 	// states point into the ECS world. inputs are the move's own copies, and
 	// firstInputs those of the move that it may be combined with.
 	states, inputs, firstInputs []unsafe.Pointer
@@ -79,6 +86,7 @@ func NewRunner(store *Store, w *world.World, plugins Plugins, proposal *componen
 	r := &Runner{Store: store, World: w, Catalog: c, plugins: plugins}
 	r.states = make([]unsafe.Pointer, len(c.States))
 	r.packed = make([]byte, len(c.Types.Spawn))
+	r.undo = make([]byte, len(c.Types.Spawn))
 	for _, input := range c.Inputs {
 		r.inputs = append(r.inputs, input.Layout.New())
 		r.firstInputs = append(r.firstInputs, input.Layout.New())
@@ -123,14 +131,27 @@ func (r *Runner) Run(move []uint32, effects *EffectLog) {
 	r.begin(delta, delta*percent/100)
 	r.State.ViewYaw = r.Input.Yaw
 	r.State.ViewPitch = r.Input.Pitch
-	r.setStage(move)
+	switch {
+	case r.World.IsFixed():
+		r.simulate(move, effects)
+	case r.World.Scenery == nil:
+		r.setStage(move)
+		r.simulate(move, effects)
+		r.leaveStage()
+	default:
+		r.setStage(move)
+		r.runAmongScenery(move, effects)
+		r.leaveStage()
+	}
+	r.End()
+}
+
+func (r *Runner) simulate(move []uint32, effects *EffectLog) {
 	r.Motor.Begin()
 	r.meet(world.Name(move[wire.LaneSet]))
 	effects.RunUpTo(r, uint16(move[wire.LaneEffects]))
 	r.plugins.RunSteps()
 	r.Clock.World = r.Motor.To
-	r.leaveStage()
-	r.End()
 }
 
 // BeginInstant lets plugins' code run on the character between two moves, until End.
@@ -150,6 +171,7 @@ func (r *Runner) begin(delta, worldDelta time.Duration) {
 	r.Busy = true
 	r.Sealed = false
 	r.Blocked = false
+	r.suspended = false
 	r.Motor.Seconds = float64(delta) / float64(time.Second)
 	r.Motor.From = r.Clock.World
 	r.Motor.To = r.Clock.World + worldDelta

@@ -1,57 +1,177 @@
 package mover
 
 import (
-	"unsafe"
+	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
-	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
-	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
+
+// elbowRoom is how far round its capsule, in metres, a character must know the scenery in order to move.
+const elbowRoom = 0.5
 
 // showWorld gives the motor the level as this end has it, for what happens between moves.
 func (r *Runner) showWorld() {
-	r.Motor.UseLevel(r.World.Level, r.World.Scenery != nil)
-	r.Motor.Switches = r.World.Switches
+	w, m := r.World, &r.Motor
+	m.Level, m.Switches, m.WaterZones = w.Level, w.Switches, w.HasWaterZones()
+	m.Pieces, r.view = nil, nil
+	if w.Scenery != nil {
+		m.Pieces = w.Scenery
+	}
+}
+
+// Level returns the level as it is at the end of the move, for a step's queries.
+func (r *Runner) Level() collision.Moment {
+	m := &r.Motor
+	if r.view != nil {
+		return r.stage.ForSteps.At(m.To, m.Switches)
+	}
+	return m.Level.At(m.To, m.Switches)
 }
 
 // setStage gives the motor the level as a move's owner knew it.
 func (r *Runner) setStage(move []uint32) {
 	w, m := r.World, &r.Motor
-	if w.IsFixed() {
+	m.Switches = r.stage.Switches(w, uint16(move[wire.LaneFlips]))
+	if w.Scenery == nil {
 		return
 	}
-	level, hasPieces := r.stage.Level(w, r.Sets, world.Name(move[wire.LaneSet]))
-	m.UseLevel(r.stage.WithWater(w, level, r.State.Position, m.To), hasPieces)
-	m.Switches = r.stage.Switches(w, uint16(move[wire.LaneFlips]))
+	if name := uint16(move[wire.LaneView]); name != world.LiveView {
+		r.view = r.Views.Named(name)
+	}
+	likely := r.roomAt(r.State.Position)
+	likely.Grow(float64(exact.Len(r.State.Velocity) * m.Seconds))
+	m.Pieces = r.stage.Set(w, r.view, &likely, m.From, m.To)
+	m.Level = r.stage.ForMotor
+	if m.Arriving = r.Clock.Arrival.Pending; m.Arriving && r.hasNews() {
+		r.rejoinDeck()
+	}
 	m.DeckWas, m.Rides = world.DeckAsMet(r.State, r.Clock)
+	if body := m.Level.Body(int(r.State.Deck) - 1); m.Rides && body != nil && body.ID != r.Clock.Riding.ID {
+		r.State.Deck, m.Rides = 0, false // another piece has taken its number
+	}
 }
 
-// leaveStage notes where the move has had a deck that is scenery.
 func (r *Runner) leaveStage() {
-	if r.World.IsFixed() {
-		return
-	}
-	r.Clock.Riding = components.Riding{}
-	if deck := r.State.Deck; r.World.IsPiece(deck) {
-		pose := r.Motor.Level.Pose(int(deck)-1, r.Motor.To)
-		r.Clock.Riding = components.Riding{Deck: deck, Position: pose.Position, Yaw: pose.Yaw}
-	}
-	r.Motor.Rides = false
+	r.Motor.Rides, r.Motor.Arriving = false, false
 	r.showWorld()
 }
 
-// SceneryIn reads a piece of scenery from a row, and reports whether that is one.
-func (s *Store) SceneryIn(format *replica.Format, row []uint32) (_ *components.Scenery, ok bool) {
-	if s.scenery == nil {
-		s.scenery = catalog.Find[components.Scenery](s.Catalog.Replicated)
+// noteDeck notes where the motor's level has the character's deck at its world time, if that is scenery.
+func (r *Runner) noteDeck() {
+	r.Clock.Riding = components.Riding{}
+	deck := r.State.Deck
+	if !r.World.IsPiece(deck) {
+		return
 	}
-	for _, part := range format.Parts {
-		if part.Type == s.scenery.Part && format.Kind == replica.Thing && row[part.At] != 0 {
-			s.scenery.Show(unsafe.Pointer(&s.piece), replica.Span{From: row[part.At:], To: row[part.At:]})
-			return &s.piece, true
-		}
+	if body := r.Motor.Level.Body(int(deck) - 1); body != nil {
+		pose := body.Path.At(r.Clock.World)
+		r.Clock.Riding = components.Riding{Deck: deck, ID: body.ID, Position: pose.Position, Yaw: pose.Yaw}
 	}
-	return nil, false
+}
+
+// rejoinDeck puts a character that has been waiting back on its deck, which may have gone far meanwhile.
+func (r *Runner) rejoinDeck() {
+	if body := r.Motor.Level.Body(int(r.State.Deck) - 1); body != nil && body.ID == r.Clock.Riding.ID {
+		place := world.OnDeckIn(r.Motor.Level, r.State, r.Clock)
+		r.State.Position, r.State.Yaw = place.Position, place.Yaw
+		r.Start = place.Position
+		r.noteDeck()
+		r.plugins.Begin()
+	}
+}
+
+// roomAt returns the box that a character needs to know at a position.
+func (r *Runner) roomAt(position mgl64.Vec3) geom.Box {
+	b := geom.Cube(geom.From(position), r.State.Capsule.Radius+elbowRoom)
+	b.Hi.Y += r.State.Capsule.Height - r.State.Capsule.Radius
+	return b
+}
+
+// hasNews reports whether the move's view is as new as the character's last teleport.
+func (r *Runner) hasNews() bool {
+	awaited := r.Clock.Arrival.Snapshot
+	return r.view == nil || awaited == 0 || int32(uint32(r.view.Snapshot)-awaited) >= 0
+}
+
+// knows reports whether the move has all the scenery round a position.
+func (r *Runner) knows(position mgl64.Vec3) bool {
+	room := r.roomAt(position)
+	return r.view == nil || r.view.Knows(&room)
+}
+
+// Place puts the character somewhere else, on its feet. If the move does not know the scenery
+// there, the character stays suspended until a move does.
+func (r *Runner) Place(position mgl64.Vec3) {
+	if !r.knows(position) {
+		r.Motor.Suspend(position)
+		r.Clock.Arrival.Pending = true
+		r.Clock.Arrival.Unplaced = true
+		r.suspended = true
+		return
+	}
+	r.Motor.Place(position)
+	if r.World.Scenery != nil {
+		r.Clock.Arrival.Unplaced = false
+		r.Clock.Arrival.Pending = true
+		r.noteDeck()
+	}
+}
+
+// Wrap is Motor.Wrap, which may leave the character where the move does not know the scenery.
+func (r *Runner) Wrap(offset mgl64.Vec3) {
+	r.Motor.Wrap(offset)
+	if !r.knows(r.State.Position) {
+		r.Clock.Arrival.Pending = true
+		r.suspended = true
+	}
+}
+
+// runAmongScenery is simulate, but never where the move's owner did not know the scenery. Such
+// a move is taken back, and only lets time pass. Owner and server decide that alike.
+func (r *Runner) runAmongScenery(move []uint32, effects *EffectLog) {
+	if !r.hasNews() || !r.knows(r.State.Position) {
+		r.wait(move, effects)
+		return
+	}
+	emitted, mayStray := len(r.Emitted), r.view != nil && r.view.Known != geom.Everywhere()
+	if mayStray {
+		r.Save(r.undo)
+	}
+	if r.Clock.Arrival.Unplaced {
+		r.Motor.Place(r.State.Position)
+	}
+	r.Clock.Arrival = components.Arrival{}
+	r.simulate(move, effects)
+	r.noteDeck()
+	if !mayStray || r.suspended {
+		return
+	}
+	way := r.Motor.Bounds()
+	way.Grow(elbowRoom / 2)
+	if r.view.Knows(&way) && !r.stage.Strayed() {
+		return
+	}
+	r.Restore(r.undo)
+	r.Emitted = r.Emitted[:emitted]
+	r.LoadInput(move)
+	r.begin(r.Delta, r.Motor.To-r.Motor.From)
+	r.Clock.Arrival.Reach = float32(way.Hi.Sub(way.Lo).Len())
+	r.wait(move, effects)
+}
+
+// wait spends a move with the character held where it is, or over its deck. Effects still run.
+func (r *Runner) wait(move []uint32, effects *EffectLog) {
+	r.Motor.Rest()
+	effects.RunUpTo(r, uint16(move[wire.LaneEffects]))
+	r.WaitUntil(r.Motor.To)
+	r.Clock.Arrival.Pending = true
+	r.Clock.Arrival.Waited += r.Delta
+	if r.hasNews() {
+		r.rejoinDeck()
+	}
 }

@@ -27,10 +27,6 @@ type Store struct {
 	found   []arche.Entity
 	lock    arche.Query
 	locks   int
-
-	// scenery and piece are SceneryIn's.
-	scenery *catalog.Group
-	piece   components.Scenery
 }
 
 // Start readies the store for a frozen catalog.

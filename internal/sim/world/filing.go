@@ -1,7 +1,6 @@
 package world
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -10,117 +9,119 @@ import (
 )
 
 const (
-	// The tree has each piece's box over filedFor on either side of when it was filled.
-	filedFor = 2 * time.Second
-	// maxLoose is how many may be outside their boxes before it is filled again.
-	maxLoose = 8
+	// The tree has a box for each track, which holds all its versions for filedFor on either
+	// side of when it was filed. A track that changes is filed again after refileAfter.
+	filedFor    = 2500 * time.Millisecond
+	refileAfter = time.Second
+	// filedAround is how far from the present the tree is sure to be true.
+	filedAround = filedFor - refileAfter - 250*time.Millisecond
 )
 
-// filing is the scenery's broad phase.
+// filing is a track's place in the scenery's tree.
 type filing struct {
-	tree geom.BoxTree
-	// filedAt is when it was last true, and anyMoves says that it will not stay so.
-	filedAt  time.Duration
-	anyMoves bool
-	loose    []*Track
-	boxes    []geom.Boxed
+	leaf    geom.Leaf
+	filed   geom.Box
+	filedAt time.Duration
+	// isBusy says that the track moves or has a past, and so is among the scenery's busy tracks.
+	isBusy bool
 }
 
-// refile follows a change of motion.
+// widen makes a track's box hold more.
+func (s *Scenery) widen(k *Track, bounds geom.Box) {
+	if !k.isBusy {
+		k.isBusy = true
+		s.busy = append(s.busy, k)
+	}
+	switch {
+	case k.leaf == 0:
+		s.file(k, bounds)
+	case !k.filed.Contains(&bounds):
+		// Room to spare, since a piece that is steered once is often steered in every tick.
+		size := bounds.Hi.Sub(bounds.Lo)
+		bounds.Grow(geom.Min(size.Len()/8, 2))
+		s.file(k, k.filed.Union(&bounds))
+	}
+}
+
+// window returns the times for which a track's box must hold it.
+func (s *Scenery) window(k *Track) (from, to time.Duration) {
+	if !k.isBusy {
+		k.filedAt = s.now
+	}
+	return k.filedAt - filedFor, k.filedAt + filedFor
+}
+
+func (s *Scenery) file(k *Track, bounds geom.Box) {
+	if k.leaf != 0 {
+		s.tree.Remove(k.leaf)
+	}
+	k.filed = bounds
+	k.leaf = s.tree.Add(bounds, k.Slot)
+}
+
+// Advance begins a frame at a world time. It costs only as much as the pieces that have changed lately.
+func (s *Scenery) Advance(now time.Duration) {
+	s.now = now
+	s.advancedTo = now
+	s.busy = slices.DeleteFunc(s.busy, func(k *Track) bool {
+		if (now - k.filedAt).Abs() >= refileAfter {
+			s.refile(k)
+		}
+		return !k.isBusy
+	})
+}
+
+// refile shrinks a track's box to what it needs now, and frees the number of a piece that is long gone.
 func (s *Scenery) refile(k *Track) {
-	s.anyMoves = s.anyMoves || !k.isStill(s.now)
-	if bounds := k.bounds(s.filedAt-filedFor, s.filedAt+filedFor); !k.loose && !k.filed.Contains(&bounds) {
-		k.loose = true
-		s.loose = append(s.loose, k)
-	}
-}
-
-func (s *Scenery) fileIfDue() {
-	isOld := (s.now - s.filedAt).Abs() > filedFor/2
-	if isOld {
-		s.filedAt = s.now
-	}
-	if len(s.loose) <= maxLoose && (!isOld || !s.anyMoves && len(s.loose) == 0) {
+	k.forget(s.now)
+	k.filedAt = s.now
+	settled := !k.unpublished && len(k.versions) == 1 && k.versions[0].snapshot == 0
+	if settled && k.Newest() == nil && !k.IsLive() {
+		s.free(k)
 		return
 	}
-	s.filedAt = s.now
-	s.anyMoves = false
-	s.loose = nil
-	s.boxes = s.boxes[:0]
-	for _, k := range s.tracks {
-		k.loose = false
-		k.filed = k.bounds(s.now-filedFor, s.now+filedFor)
-		s.anyMoves = s.anyMoves || !k.isStill(s.now)
-		if s.at(k.index) == k {
-			s.boxes = append(s.boxes, geom.Boxed{Box: k.filed, Index: k.index})
+	bounds := geom.Box{Lo: geom.Everywhere().Hi, Hi: geom.Everywhere().Lo}
+	if k.shape != nil {
+		bounds = k.bounds(s.now-remembered, s.now+filedFor)
+	}
+	for _, v := range k.versions {
+		if v.piece != nil {
+			around := v.piece.Around(s.now)
+			bounds = bounds.Union(&around)
 		}
 	}
-	s.tree.Fill(s.boxes)
+	if bounds != k.filed && bounds.Lo.X <= bounds.Hi.X {
+		s.file(k, bounds)
+	}
+	moves := k.Newest() != nil && !k.Newest().Motion.restsFrom(s.now-remembered)
+	if moves && s.publishes {
+		s.moved = append(s.moved, k)
+	}
+	k.isBusy = !settled || moves || len(k.motions) > 1
 }
 
-// Near implements overlay.Additions.
-func (s *Scenery) Near(dst []int, v collision.Volume, from, to time.Duration) []int {
-	box, start, unfiled := boxOf(v), len(dst), s.loose
-	if from < s.filedAt-filedFor || to > s.filedAt+filedFor {
-		unfiled = s.tracks
-	} else {
-		dst = s.tree.Find(dst, &box)
-	}
-	found := len(dst)
-	for _, k := range unfiled {
-		if bounds := k.bounds(from, to); bounds.Meets(&box) {
-			dst = append(dst, k.index)
+// Within appends the slots of at least the pieces that are Around a box.
+func (s *Scenery) Within(dst []int, b *geom.Box) []int { return s.tree.Find(dst, b) }
+
+// near is collision.Additions.Near for the scenery as it is, or for a view of it.
+func (s *Scenery) near(pieces source, dst []int, v collision.Volume, from, to time.Duration) []int {
+	box, start := boxOf(v), len(dst)
+	dst = s.tree.Find(dst, &box)
+	if from < s.advancedTo-filedAround || to > s.advancedTo+filedAround {
+		for _, k := range s.busy {
+			dst = append(dst, k.Slot)
 		}
 	}
-	if len(dst) == found {
-		return dst
-	}
-	slices.Sort(dst[start:])
-	return dst[:start+len(slices.Compact(dst[start:]))]
-}
-
-// Around is the memory that one goroutine needs to find pieces.
-type Around struct {
-	near  []int
-	found []nearTrack
-	most  []*Track
-}
-
-type nearTrack struct {
-	track *Track
-	gap   float64
-}
-
-// Find returns the pieces that have been sent, and that come within a distance of a
-// point in the time ahead. Of more than most it takes the nearest. They last until the next search.
-func (a *Around) Find(s *Scenery, point geom.Vec, distance float64, ahead time.Duration, most int) []*Track {
-	box := geom.Box{Lo: point, Hi: point}
-	box.Grow(distance)
-	a.near = s.Near(a.near[:0], collision.Volume{Min: box.Lo.Vec3(), Max: box.Hi.Vec3()}, s.now, s.now+ahead)
-	a.found = a.found[:0]
-	for _, index := range a.near {
-		if k := s.at(index); k != nil && k.Sent != nil {
-			bounds := k.bounds(s.now, s.now+ahead)
-			a.found = append(a.found, nearTrack{k, bounds.Gap(point)})
+	kept := dst[start:start]
+	for _, slot := range dst[start:] {
+		index := indexOf(slot)
+		if bounds, exists := pieces.bounds(index, from, to); exists && index >= s.levelBodies && bounds.Meets(&box) {
+			kept = append(kept, index)
 		}
 	}
-	if len(a.found) > most {
-		slices.SortStableFunc(a.found, func(a, b nearTrack) int { return cmp.Compare(a.urgency(), b.urgency()) })
+	if len(kept) > 1 {
+		slices.Sort(kept)
+		kept = slices.Compact(kept)
 	}
-	a.most = a.most[:0]
-	for _, near := range a.found {
-		if near.gap <= distance && len(a.most) < most {
-			a.most = append(a.most, near.track)
-		}
-	}
-	return a.most
-}
-
-// urgency puts a floor ahead of zones that are about as near.
-func (n nearTrack) urgency() float64 {
-	const headStart = 2
-	if n.track.of.Solid {
-		return n.gap - headStart
-	}
-	return n.gap
+	return dst[:start+len(kept)]
 }

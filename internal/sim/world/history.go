@@ -58,7 +58,7 @@ func (h *History) Next(number int64, now time.Duration) *Set {
 	}
 	h.newest = number
 	s := &h.ring[number%int64(h.Size)]
-	*s = Set{Number: number, Whole: h.Whole, sentAt: now, Characters: s.Characters[:0], Pieces: s.Pieces[:0], made: s.made[:0], rows: s.rows[:0]}
+	*s = Set{Number: number, Whole: h.Whole, sentAt: now, Characters: s.Characters[:0], made: s.made[:0], rows: s.rows[:0]}
 	return s
 }
 
@@ -104,7 +104,7 @@ func (h *History) Newest() *Set { return h.numbered(h.newest) }
 func (h *History) NewestName() Name { return h.nameFor(h.newest) }
 
 func (h *History) nameFor(number int64) Name {
-	if set := h.numbered(number); len(set.Characters)+len(set.Pieces) == 0 {
+	if set := h.numbered(number); len(set.Characters) == 0 {
 		return 0
 	}
 	return nameOf(number)

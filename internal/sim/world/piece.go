@@ -1,140 +1,117 @@
 package world
 
 import (
-	"fmt"
 	"math"
 	"time"
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/overlay"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
-const (
-	// MaxPieces is how many bodies and zones can be in play at once, with those just removed.
-	MaxPieces = 8192
-	// FirstNumber is the lowest of their numbers, which lie above those of a level's bodies.
-	FirstNumber = math.MaxUint16 - MaxPieces
-	// MaxMetPieces is how many of them an owner's set holds.
-	MaxMetPieces = 20
-
-	// These limit a motion, in metres and degrees a second, and in metres from the origin.
-	maxSpeed = 1000
-	maxSpin  = 3600
-	maxPlace = 1e6
-)
-
-var levels = overlay.Provided[collision.Level, collision.Volume, collision.Body, collision.Zone]()
-
-// Motion is a components.Motion as a path.
-type Motion components.Motion
-
-// At implements collision.Path.
-func (m *Motion) At(t time.Duration) collision.Pose {
-	pose, gone := collision.Pose{Velocity: m.Velocity, Spin: m.Spin}, t-m.Since
-	if m.For > 0 && gone >= m.For {
-		pose = collision.Pose{}
-		gone = m.For
-	}
-	seconds := float64(gone) / float64(time.Second)
-	pose.Position = exact.AddScaled(m.Position, m.Velocity, seconds)
-	pose.Yaw = exact.WrapAngle(m.Yaw + float64(m.Spin*seconds))
-	return pose
+// shape is a form, ready for queries. Pieces of one form share it.
+type shape struct {
+	form components.Form
+	mesh *collision.Mesh
+	// local holds it in its own space, and swept holds it at any yaw.
+	local, swept geom.Box
 }
 
-// places returns a box that holds the motion's positions between two times.
-func (m *Motion) places(from, to time.Duration) geom.Box {
-	start := geom.From(m.At(from).Position)
-	box := geom.Box{Lo: start, Hi: start}
-	box.Include(geom.From(m.At(to).Position))
+// shapeOf returns the shape of a form that Check has passed.
+func (s *Scenery) shapeOf(form *components.Form) *shape {
+	// A game whose pieces all differ gains nothing by the table.
+	const mostShapes = 4096
+	if known := s.shapes[*form]; known != nil {
+		return known
+	}
+	if s.shapes == nil || len(s.shapes) == mostShapes {
+		s.shapes = map[components.Form]*shape{}
+	}
+	h, half := &shape{form: *form}, geom.From(form.Size).Scale(0.5)
+	s.shapes[*form] = h
+	switch {
+	case !form.Solid:
+		if form.Shape == components.SphereShape {
+			half.Y = half.X
+		}
+		if form.Shape != components.BoxShape {
+			half.Z = half.X
+		}
+		arm := half.Flat().Len()
+		h.local = geom.Box{Lo: half.Neg(), Hi: half}
+		h.swept = geom.Box{Lo: geom.Vec{X: -arm, Y: -half.Y, Z: -arm}, Hi: geom.Vec{X: arm, Y: half.Y, Z: arm}}
+		return h
+	case form.Mesh != 0:
+		h.mesh = s.Meshes[form.Mesh-1]
+	default:
+		box := collision.Box(half.Neg().Vec3(), half.Vec3())
+		if form.Material != 0 {
+			box = box.WithMaterial(s.Materials[form.Material-1])
+		}
+		h.mesh, _ = collision.NewMesh(box) // Check has bounded its size
+	}
+	h.local = *(*geom.Tree)(h.mesh).Bounds()
+	h.swept = (*geom.Tree)(h.mesh).Swept()
+	return h
+}
+
+// at returns a box that holds the shape at a pose.
+func (h *shape) at(pose collision.Pose) geom.Box {
+	sin, cos := exact.SinCos(pose.Yaw)
+	half := h.local.Hi.Sub(h.local.Lo).Scale(0.5)
+	centre := h.local.Lo.Add(half).Turned(sin, cos).Add(geom.From(pose.Position))
+	sin, cos = math.Abs(sin), math.Abs(cos)
+	half.X, half.Z = float64(half.X*cos)+float64(half.Z*sin), float64(half.X*sin)+float64(half.Z*cos)
+	box := geom.Box{Lo: centre.Sub(half), Hi: centre.Add(half)}
+	box.Grow(geom.Slack)
 	return box
 }
 
-// Validate reports a motion that nothing can have.
-func (m *Motion) Validate() error {
-	switch {
-	case !geom.From(m.Position).Within(maxPlace):
-		return fmt.Errorf("its position is %v, want one within %g m of the origin", m.Position, maxPlace)
-	case !(math.Abs(m.Yaw) <= maxPlace):
-		return fmt.Errorf("its yaw is %v", m.Yaw)
-	case !geom.From(m.Velocity).Within(maxSpeed):
-		return fmt.Errorf("its velocity is %v, want at most %d m/s", m.Velocity, maxSpeed)
-	case !(math.Abs(m.Spin) <= maxSpin):
-		return fmt.Errorf("its spin is %v, want at most %d degrees a second", m.Spin, maxSpin)
-	case m.For < 0:
-		return fmt.Errorf("its duration is %v, want none below zero", m.For)
+// object is a shape on a path, as a level's queries take it. It has a body or a zone.
+type object struct {
+	*shape
+	body *collision.Body
+	zone *collision.Zone
+}
+
+func (h *shape) on(path collision.Path, id components.NetID) object {
+	f := &h.form
+	if f.Solid {
+		return object{shape: h, body: &collision.Body{ID: id, Mesh: h.mesh, OneWay: f.OneWay, Path: path}}
 	}
-	return nil
+	return object{shape: h, zone: &collision.Zone{ID: id, Shape: f.Shape, Size: f.Size, Water: f.Water, Tag: f.Tag, Data: f.Data, Path: path}}
 }
 
-// form is a piece's shape, ready for queries once it has a path.
-type form struct {
-	of   components.Form
-	body collision.Body
-	zone collision.Zone
-	// swept holds it at any yaw, about its origin.
-	swept geom.Box
-}
-
-func (f *form) follow(path collision.Path) {
-	f.body.Path = path
-	f.zone.Path = path
-}
-
-func (f *form) asBody() *collision.Body {
-	if f == nil || !f.of.Solid {
-		return nil
-	}
-	return &f.body
-}
-
-func (f *form) asZone() *collision.Zone {
-	if f == nil || f.of.Solid {
-		return nil
-	}
-	return &f.zone
-}
-
-// Piece is a body or a zone as one snapshot had it, read from its quantized row. It never changes.
+// Piece is a body or a zone as one snapshot had it. It never changes, and is the same on server and client.
 type Piece struct {
-	form
-	motion Motion
-	// index is its number less one.
-	index int
+	object
+	ID     components.NetID
+	Motion Motion
+	Places uint8
+	// box holds a piece that does not move.
+	box   geom.Box
+	moves bool
 }
 
-// Pieces are those of one set, in order of index, as a level's additions.
-type Pieces []*Piece
+func newPiece(h *shape, id components.NetID, motion Motion, places uint8) *Piece {
+	p := &Piece{ID: id, Motion: motion, Places: places, moves: motion.Moves(), box: h.at(motion.At(motion.Since))}
+	p.object = h.on(&p.Motion, id)
+	return p
+}
 
-func (p *Pieces) find(index int) *form {
-	for _, piece := range *p {
-		if piece.index == index {
-			return &piece.form
-		}
+// Form returns all of the piece that does not move.
+func (p *Piece) Form() *components.Form { return &p.form }
+
+// Bounds returns a box that holds the piece between two world times.
+func (p *Piece) Bounds(from, to time.Duration) geom.Box {
+	if !p.moves {
+		return p.box
 	}
-	return nil
+	return p.swept.Plus(p.Motion.places(from, to))
 }
 
-// Near implements overlay.Additions.
-func (p *Pieces) Near(dst []int, v collision.Volume, from, to time.Duration) []int {
-	box := boxOf(v)
-	for _, piece := range *p {
-		if bounds := piece.swept.Plus(piece.motion.places(from, to)); bounds.Meets(&box) {
-			dst = append(dst, piece.index)
-		}
-	}
-	return dst
-}
-
-// Body implements overlay.Additions.
-func (p *Pieces) Body(index int) *collision.Body { return p.find(index).asBody() }
-
-// Zone implements overlay.Additions.
-func (p *Pieces) Zone(index int) *collision.Zone { return p.find(index).asZone() }
-
-// Exists implements overlay.Additions.
-func (p *Pieces) Exists(index int, _ time.Duration) bool { return p.find(index) != nil }
+// Around returns a box that holds the piece for as long as any move may collide with it, given the world time now.
+func (p *Piece) Around(now time.Duration) geom.Box { return p.Bounds(now-filedFor, now+filedFor) }
 
 func boxOf(v collision.Volume) geom.Box { return geom.Box{Lo: geom.From(v.Min), Hi: geom.From(v.Max)} }

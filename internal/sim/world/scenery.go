@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
+	"math"
 	"time"
 
 	"github.com/surefoot-go/surefoot/collision"
@@ -12,50 +12,79 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
+const (
+	// MaxPieces is how many bodies and zones can be in play at once.
+	MaxPieces = 60_000
+	// A piece's number, which Movement.Deck holds, counts down from topNumber as its slot
+	// counts up from zero. A level's own bodies count up from 1.
+	topNumber = math.MaxUint16 - 1
+)
+
+// NumberOf returns the number of the piece in a slot, and SlotOf is its inverse.
+func NumberOf(slot int) uint16 { return uint16(topNumber - slot) }
+
+// SlotOf is the inverse of NumberOf.
+func SlotOf(number uint16) int { return topNumber - int(number) }
+
+// indexOf turns a slot into a level's index, and an index into a slot.
+func indexOf(slot int) int { return topNumber - 1 - slot }
+
 // Scenery is the bodies and zones that the server has made during play, as one end
 // knows them. It is the additions of that end's level.
 type Scenery struct {
-	// InUse says that the app has the plugin, which sets the two lists.
+	// InUse says that the app has the plugin, which sets the next three.
 	InUse     bool
 	Meshes    []*collision.Mesh
 	Materials []string
+	// Reach is how far from its character an owner must know the scenery, in metres.
+	Reach float64
 
-	now time.Duration
-	// slots are by number, and tracks are all that they hold.
-	slots  []*Track
+	// now is the world time at this end, and advancedTo that of the last Advance.
+	now, advancedTo time.Duration
+	// tracks are by slot, and nil where a slot is free.
 	tracks []*Track
-	// last is the slot that was last given out, and waters counts the zones of water.
-	last, waters int
-	// levelBodies counts the level's own, whose numbers come first.
+	shapes map[components.Form]*shape
+	tree   geom.BoxTree
+	busy   []*Track
+	// live counts the pieces, and hasWater says that any has ever been water.
+	live     int
+	hasWater bool
+	// levelBodies counts the level's own bodies.
 	levelBodies int
-	filing
+
+	publishing
 }
 
-func (s *Scenery) at(index int) *Track {
-	if slot := index + 1 - FirstNumber; slot >= 0 && slot < len(s.slots) {
-		return s.slots[slot]
+// InSlot returns a track, or nil.
+func (s *Scenery) InSlot(slot int) *Track {
+	if uint(slot) < uint(len(s.tracks)) {
+		return s.tracks[slot]
 	}
 	return nil
 }
 
-// Track returns that of a number, or nil.
+// Track returns the track of a number, or nil if it has had no piece.
 func (s *Scenery) Track(number uint16) *Track { return s.at(int(number) - 1) }
+
+func (s *Scenery) at(index int) *Track {
+	if k := s.InSlot(indexOf(index)); k != nil && k.shape != nil {
+		return k
+	}
+	return nil
+}
+
+// Slots returns a number above every slot.
+func (s *Scenery) Slots() int { return len(s.tracks) }
+
+// Len counts the pieces.
+func (s *Scenery) Len() int { return s.live }
 
 // SetTime says what world time it is, at this end.
 func (s *Scenery) SetTime(now time.Duration) { s.now = now }
 
-// FreeNumber returns one that no piece has had for a while.
-func (s *Scenery) FreeNumber() (uint16, error) {
-	if s.levelBodies >= FirstNumber {
-		return 0, fmt.Errorf("the level has %d bodies, and leaves room for scenery only with %d or fewer", s.levelBodies, FirstNumber-1)
-	}
-	for range MaxPieces {
-		s.last = (s.last + 1) % MaxPieces
-		if number := uint16(FirstNumber + s.last); s.Track(number) == nil {
-			return number, nil
-		}
-	}
-	return 0, fmt.Errorf("there are %d bodies and zones, with those removed in the last %v, which is the limit", MaxPieces, remembered)
+// Clear forgets every piece, as a client does when its connection ends.
+func (s *Scenery) Clear() {
+	*s = Scenery{InUse: s.InUse, Meshes: s.Meshes, Materials: s.Materials, Reach: s.Reach, levelBodies: s.levelBodies}
 }
 
 // Check reports what is wrong with a piece.
@@ -63,132 +92,136 @@ func (s *Scenery) Check(c *components.Scenery) error {
 	f := &c.Form
 	zone := collision.Zone{Shape: f.Shape, Size: f.Size, Water: f.Water, Data: f.Data}
 	switch {
-	case c.Number < FirstNumber || c.Number >= FirstNumber+MaxPieces || int(f.Mesh) > len(s.Meshes) || int(f.Material) > len(s.Materials):
+	case uint(SlotOf(c.Number)) >= MaxPieces || int(f.Mesh) > len(s.Meshes) || int(f.Material) > len(s.Materials):
 		return errors.New("it has a number that is out of range")
-	case f.Mesh != 0:
+	case f.Mesh != 0 && f.Solid:
 		return (*Motion)(&c.Motion).Validate()
 	}
 	return cmp.Or(zone.Validate(), (*Motion)(&c.Motion).Validate())
 }
 
-// formOf returns the form of a piece that Check has passed.
-func (s *Scenery) formOf(id components.NetID, c *components.Scenery) form {
-	if k := s.Track(c.Number); k != nil && k.ID == id && k.of == c.Form {
-		return k.form
-	}
-	of := &c.Form
-	f := form{of: *of, body: collision.Body{ID: id, OneWay: of.OneWay}}
-	f.zone = collision.Zone{ID: id, Shape: of.Shape, Size: of.Size, Water: of.Water, Tag: of.Tag, Data: of.Data}
-	half := geom.From(of.Size).Scale(0.5)
-	switch {
-	case !of.Solid:
-		arm := geom.Vec{X: half.X, Z: geom.Max(half.X, half.Z)}.Len()
-		reach := geom.Vec{X: arm, Y: geom.Max(half.X, half.Y), Z: arm}
-		f.swept = geom.Box{Lo: reach.Neg(), Hi: reach}
-		return f
-	case of.Mesh != 0:
-		f.body.Mesh = s.Meshes[of.Mesh-1]
-	default:
-		box := collision.Box(half.Neg().Vec3(), half.Vec3())
-		if of.Material != 0 {
-			box = box.WithMaterial(s.Materials[of.Material-1])
+// FreeNumber returns a number for a new piece. It takes that of a piece which has only just gone if there is no other.
+func (s *Scenery) FreeNumber() (uint16, error) {
+	limit := min(MaxPieces, topNumber-s.levelBodies)
+	for len(s.vacant) > 0 {
+		if slot := s.vacant[0]; slot < limit && s.tracks[slot] == nil {
+			return NumberOf(slot), nil
 		}
-		f.body.Mesh, _ = collision.NewMesh(box) // Check has bounded its size
+		s.vacant = s.vacant[1:]
 	}
-	f.swept = (*geom.Tree)(f.body.Mesh).Swept()
-	return f
+	if len(s.tracks) < limit {
+		return NumberOf(len(s.tracks)), nil
+	}
+	for n := 0; n < limit && s.live < limit; n++ {
+		if s.searched = (s.searched + 1) % limit; !s.tracks[s.searched].IsLive() {
+			return NumberOf(s.searched), nil
+		}
+	}
+	return 0, fmt.Errorf("there are %d bodies and zones, which is the limit in a level with %d bodies of its own", limit, s.levelBodies)
+}
+
+func (s *Scenery) trackFor(slot int) *Track {
+	s.tracks = append(s.tracks, make([]*Track, max(0, slot+1-len(s.tracks)))...)
+	if s.tracks[slot] == nil {
+		s.tracks[slot] = &Track{Slot: slot, scenery: s, gone: -forever}
+	}
+	return s.tracks[slot]
+}
+
+func (s *Scenery) free(k *Track) {
+	if k.leaf != 0 {
+		s.tree.Remove(k.leaf)
+	}
+	k.isBusy = false
+	s.tracks[k.Slot] = nil
+	if s.publishes {
+		s.vacant = append(s.vacant, k.Slot)
+	}
 }
 
 // Note makes a track say what a component does, which Check has passed. With
 // smooth, the shift of a body that has been steered is hidden.
 func (s *Scenery) Note(id components.NetID, c *components.Scenery, smooth bool) {
-	k := s.Track(c.Number)
-	isNew := k == nil || k.ID != id || k.gone != forever || k.of != c.Form
+	k := s.trackFor(SlotOf(c.Number))
+	isNew := !k.IsLive() || k.ID != id || k.form != c.Form
 	if isNew {
-		k = s.add(id, c, smooth)
+		s.Remove(c.Number)
+		s.live++
+		k.object = s.shapeOf(&c.Form).on(k, id)
+		k.ID = id
+		k.motions = k.motions[:0]
+		k.born, k.gone = -forever, forever // a client's time can go back
+		if s.publishes {
+			k.born = s.now
+		}
+		s.hasWater = s.hasWater || c.Form.Water
 	}
 	if motion := Motion(c.Motion); isNew || k.motions[len(k.motions)-1] != motion {
-		k.steer(motion, smooth && !isNew && k.of.Solid && k.places == c.Places)
-		s.refile(k)
+		k.steer(motion, smooth && !isNew && k.form.Solid && k.places == c.Places)
+		from, to := s.window(k)
+		if !isNew {
+			from = min(s.now, motion.Since) // the box holds its past already
+		}
+		s.widen(k, k.bounds(from, to))
 	}
 	k.places = c.Places
+	s.touch(k)
 }
 
-func (s *Scenery) add(id components.NetID, c *components.Scenery, onClient bool) *Track {
-	k := &Track{form: s.formOf(id, c), ID: id, scenery: s, index: int(c.Number) - 1, born: s.now, gone: forever}
-	if onClient {
-		k.born = -forever // a client's time can go back
+// Remove ends the piece that has a number, if any does.
+func (s *Scenery) Remove(number uint16) {
+	if k := s.Track(number); k.IsLive() {
+		s.live--
+		k.gone = s.now
+		s.window(k)
+		s.widen(k, k.filed)
+		s.touch(k)
 	}
-	k.follow(k)
-	if old := s.at(k.index); old != nil {
-		old.gone = -forever
-	}
-	slot := int(c.Number) - FirstNumber
-	s.slots = append(s.slots, make([]*Track, max(0, slot+1-len(s.slots)))...)
-	s.slots[slot] = k
-	s.tracks = append(s.tracks, k)
-	if k.of.Water {
-		s.waters++
-	}
-	return k
 }
 
-// Advance begins a frame at a world time. It ends the tracks whose entities are gone.
-func (s *Scenery) Advance(now time.Duration, alive func(components.NetID) bool) {
-	s.now = now
-	s.tracks = slices.DeleteFunc(s.tracks, func(k *Track) bool {
-		if k.gone == forever && !alive(k.ID) {
-			k.gone = now
-			k.Sent = nil
-		}
-		// Time starts afresh on another server.
-		forgotten := k.gone < now-remembered || k.gone != forever && k.gone > now+remembered
-		if forgotten && s.at(k.index) == k {
-			s.slots[k.index+1-FirstNumber] = nil
-		}
-		if forgotten && k.of.Water {
-			s.waters--
-		}
-		return forgotten
-	})
-	s.fileIfDue()
+// Erase is Remove, for the past too. It is for a client, whose time can go back, and for a change of level.
+func (s *Scenery) Erase(number uint16) {
+	if k := s.Track(number); k != nil {
+		s.Remove(number)
+		k.gone = -forever
+	}
 }
 
-// Piece returns a piece as a row has it, or nil for one that no honest server sends.
-func (s *Scenery) Piece(id components.NetID, c *components.Scenery) *Piece {
-	k := s.Track(c.Number)
-	if k != nil && k.ID != id {
-		k = nil
-	}
-	if k != nil && k.Sent != nil && k.Sent.motion == Motion(c.Motion) && k.Sent.of == c.Form {
-		return k.Sent
-	}
-	if s.Check(c) != nil {
-		return nil
-	}
-	p := &Piece{form: s.formOf(id, c), motion: Motion(c.Motion), index: int(c.Number) - 1}
-	p.follow(&p.motion)
-	if k != nil && k.gone == forever {
-		k.Sent = p
-	}
-	return p
+// Near implements collision.Additions.
+func (s *Scenery) Near(dst []int, v collision.Volume, from, to time.Duration) []int {
+	return s.near(s, dst, v, from, to)
 }
 
-// Body implements overlay.Additions. It also has one that has just gone, for its riders' past.
+func (s *Scenery) bounds(index int, from, to time.Duration) (_ geom.Box, exists bool) {
+	if k := s.at(index); k != nil && to >= k.born && from < k.gone {
+		return k.bounds(from, to), true
+	}
+	return geom.Box{}, false
+}
+
+// Body implements collision.Additions. It also has a body that has just gone, for its riders' past.
 func (s *Scenery) Body(index int) *collision.Body {
 	if k := s.at(index); k != nil {
-		return k.asBody()
+		return k.body
 	}
 	return nil
 }
 
-// Zone implements overlay.Additions.
+// Zone implements collision.Additions.
 func (s *Scenery) Zone(index int) *collision.Zone {
 	if k := s.at(index); k != nil {
-		return k.asZone()
+		return k.zone
 	}
 	return nil
 }
 
-// Exists implements overlay.Additions.
+// Exists implements collision.Additions.
 func (s *Scenery) Exists(index int, t time.Duration) bool { return s.at(index).exists(t) }
+
+// Motion implements motor.Pieces.
+func (s *Scenery) Motion(index int) *components.Motion {
+	if k := s.at(index); k != nil {
+		return (*components.Motion)(&k.motions[len(k.motions)-1])
+	}
+	return nil
+}

@@ -8,7 +8,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 )
 
-// Set is what a move meets of all that changes: the characters and scenery near its owner, as
+// Set is what a move meets of all that changes: the characters near its owner, as
 // one snapshot had them. A move names its set, and owner and server hold the same
 // one under that name, so the server's replay is the owner's run.
 type Set struct {
@@ -18,9 +18,6 @@ type Set struct {
 	Whole bool
 	// Characters are in order of id.
 	Characters []*Character
-	// Pieces are none in a whole set: the server's own moves meet the scenery as it is.
-	Pieces Pieces
-
 	// sentAt is when the server sent it.
 	sentAt time.Duration
 	// made is the memory of the characters that belong to this set, and rows that of their rows.
@@ -55,5 +52,5 @@ func (s *Set) Sort() {
 		s.Characters = append(s.Characters, &s.made[i])
 	}
 	slices.SortFunc(s.Characters, func(a, b *Character) int { return cmp.Compare(a.ID, b.ID) })
-	slices.SortFunc(s.Pieces, func(a, b *Piece) int { return cmp.Compare(a.index, b.index) })
+
 }

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// remembered is for how long a piece's past is kept, for proxies and for rewinding.
-	remembered = 3 * time.Second
+	// remembered is for how long a piece's past is kept, for late moves, proxies and rewinding.
+	remembered = 4 * time.Second
 	// A client hides the shift that a new motion makes, behind an offset which falls to a
 	// third in hideTime. One of more than maxHidden metres is shown.
 	hideTime  = 200 * time.Millisecond
@@ -24,27 +24,74 @@ const (
 	forever = time.Duration(math.MaxInt64)
 )
 
-// Track is a piece of scenery over time: as it is on the server, and as it is drawn on a client.
+// Track is the history of one number: the piece that has it, and that piece's recent versions.
+// As a path, it is the piece as it is on the server, and as it is drawn on a client.
 type Track struct {
-	form
-	ID components.NetID
-	// Listing is its place in the server's roster, and Sent is as the last snapshot had it, or nil.
-	Listing int32
-	Sent    *Piece
+	// object is zero until the track has had a piece.
+	object
+	ID   components.NetID
+	Slot int
 
 	scenery *Scenery
-	index   int
 	// motions are oldest first.
 	motions    []Motion
 	places     uint8
 	born, gone time.Duration
+
 	// offset and yawOffset are as they were at hiddenAt.
 	offset    mgl64.Vec3
 	yawOffset float64
 	hiddenAt  time.Duration
-	// filed is its box in the scenery's tree, and loose says that it may be outside that.
-	filed geom.Box
-	loose bool
+
+	// versions are what snapshots have had, oldest first.
+	versions []version
+	// unpublished says that the server's piece has changed since the last snapshot.
+	unpublished bool
+	filing
+}
+
+// version is what a number has from one snapshot on. The piece is nil for nothing.
+type version struct {
+	piece    *Piece
+	snapshot int64
+	madeAt   time.Duration
+}
+
+// Newest returns the piece as the last snapshot had it, or nil.
+func (k *Track) Newest() *Piece {
+	if k == nil || len(k.versions) == 0 {
+		return nil
+	}
+	return k.versions[len(k.versions)-1].piece
+}
+
+// asOf returns the piece as a snapshot had it, or nil.
+func (k *Track) asOf(snapshot int64) *Piece {
+	if k == nil {
+		return nil
+	}
+	for i := len(k.versions) - 1; i >= 0; i-- {
+		if v := &k.versions[i]; v.snapshot <= snapshot {
+			return v.piece
+		}
+	}
+	return nil
+}
+
+// forget drops the versions and motions that nothing can ask for any more.
+func (k *Track) forget(now time.Duration) {
+	old := 0
+	for old < len(k.versions) && (now-k.versions[old].madeAt).Abs() > remembered {
+		old++
+	}
+	if old > 0 {
+		k.versions = slices.Delete(k.versions, 0, old-1)
+		k.versions[0].snapshot = 0 // it now stands for all that came before
+	}
+	for old = 0; old+1 < len(k.motions) && k.motions[old+1].Since < now-remembered; {
+		old++
+	}
+	k.motions = slices.Delete(k.motions, 0, old)
 }
 
 // At implements collision.Path. The past is as it truly was, since rows were placed by that.
@@ -78,9 +125,6 @@ func (k *Track) steer(motion Motion, hide bool) {
 	if hide {
 		before = k.At(now)
 	}
-	for len(k.motions) > 1 && k.motions[1].Since < now-remembered {
-		k.motions = slices.Delete(k.motions, 0, 1)
-	}
 	for len(k.motions) > 0 && k.motions[len(k.motions)-1].Since >= motion.Since {
 		k.motions = k.motions[:len(k.motions)-1]
 	}
@@ -97,6 +141,9 @@ func (k *Track) steer(motion Motion, hide bool) {
 // bounds returns a box that holds the piece between two times.
 func (k *Track) bounds(from, to time.Duration) geom.Box {
 	last := len(k.motions) - 1
+	if m := &k.motions[last]; !m.Moves() && k.hiddenAt == 0 && (last == 0 || m.Since <= from) {
+		return k.at(m.At(from))
+	}
 	places := k.motions[last].places(max(from, min(k.motions[last].Since, to)), to)
 	for i := last - 1; i >= 0 && k.motions[i+1].Since > from; i-- {
 		earlier := k.motions[i].places(max(from, k.motions[i].Since), k.motions[i+1].Since)
@@ -109,10 +156,7 @@ func (k *Track) bounds(from, to time.Duration) geom.Box {
 	return k.swept.Plus(places)
 }
 
-// isStill reports whether its bounds are the same for any times from one on.
-func (k *Track) isStill(from time.Duration) bool {
-	m := &k.motions[len(k.motions)-1]
-	return m.Velocity == mgl64.Vec3{} || m.For > 0 && m.Since+m.For <= from
-}
-
 func (k *Track) exists(t time.Duration) bool { return k != nil && t >= k.born && t < k.gone }
+
+// IsLive reports whether the track has a piece that has not been removed.
+func (k *Track) IsLive() bool { return k != nil && k.gone == forever }

@@ -6,10 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/surefoot-go/surefoot/collision"
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
@@ -59,7 +56,7 @@ func (w *World) Use(scenery *Scenery) {
 	if scenery != nil && scenery.InUse {
 		w.Scenery = scenery
 		scenery.levelBodies = len(w.Given.Bodies)
-		w.Level = levels.With(w.Given, scenery)
+		w.Level = w.Given.With(scenery)
 	} else if len(w.Given.Bodies)+len(w.Given.Zones) > 0 {
 		w.Level = w.Given.Indexed()
 	}
@@ -90,12 +87,3 @@ func (w *World) Sense(metres float64) {
 
 // At returns the level at a world time, for queries.
 func (w *World) At(t time.Duration) collision.Moment { return w.Level.At(t, w.Switches) }
-
-// Carried returns where its deck takes a character from one world time to another.
-func (w *World) Carried(state *components.Movement, from, to time.Duration) mgl64.Vec3 {
-	if state.Deck == 0 || from == to {
-		return state.Position
-	}
-	deck := int(state.Deck) - 1
-	return w.Level.Pose(deck, to).ToWorld(w.Level.Pose(deck, from).ToLocal(state.Position))
-}

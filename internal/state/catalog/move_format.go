@@ -24,7 +24,7 @@ func (f *MoveFormat) layOut(inputs []*Input) error {
 	for _, input := range inputs {
 		f.add(input)
 	}
-	worst := -2 - f.Codes[wire.LaneSet].WorstBits() - f.Codes[wire.LaneFlips].WorstBits() // those take nothing from a game's share
+	worst := -3 - f.Codes[wire.LaneSet].WorstBits() - f.Codes[wire.LaneView].WorstBits() - f.Codes[wire.LaneFlips].WorstBits() // those take nothing from a game's share
 	for _, code := range f.Codes {
 		worst += 1 + code.WorstBits()
 	}

@@ -17,7 +17,7 @@ const (
 
 const (
 	foundation = "components collision ecs net exact internal/sim/geom internal/sim/motor internal/netcode/snapshot/replica internal/state/schema internal/netcode/wire internal/netcode/pace " +
-		"internal/netcode/facts internal/sim/grid internal/netcode/ledger internal/netcode/link internal/sys/prefetch internal/state/structure internal/rebuild internal/overlay"
+		"internal/netcode/facts internal/sim/grid internal/netcode/ledger internal/netcode/link internal/sys/prefetch internal/state/structure internal/rebuild"
 	belowTheParts = "internal/sim/mover internal/netcode/snapshot/picture internal/sim/contact internal/sim/world internal/state/catalog " + foundation
 )
 
@@ -44,8 +44,9 @@ var mayImport = []struct {
 	// The five parts of a move's life do not import each other, and none imports systems.
 	{"internal/netcode/predict", belowTheParts},
 	{"internal/netcode/authority", belowTheParts},
-	{"internal/netcode/snapshot/proxy", belowTheParts},
-	{"internal/netcode/snapshot/interest", belowTheParts},
+	{"internal/netcode/snapshot/proxy", "internal/netcode/snapshot/pieces " + belowTheParts},
+	{"internal/netcode/snapshot/interest", "internal/netcode/snapshot/pieces " + belowTheParts},
+	{"internal/netcode/snapshot/pieces", belowTheParts},
 	{"internal/netcode/peer", belowTheParts},
 	{"internal/state/kinds", belowTheParts},
 	{"internal/netcode/snapshot/picture", "internal/state/catalog internal/sim/world " + foundation},
@@ -58,13 +59,13 @@ var mayImport = []struct {
 	{"internal/netcode/facts", "internal/state/schema internal/netcode/wire"},
 	{"internal/netcode/ledger", "internal/netcode/wire internal/state/schema"},
 	{"internal/netcode/wire", "net internal/state/schema"},
-	{"internal/sim/motor", "components collision exact internal/sim/geom internal/overlay internal/sys/prefetch"},
+	{"internal/sim/motor", "components collision exact internal/sim/geom internal/sys/prefetch"},
 	{"internal/sim/geom", "exact internal/sys/prefetch"},
 	{"internal/files/gltffile", "collision exact internal/files/load internal/files/textfile"},
 	{"internal/files/load", "collision exact"},
 	{"internal", "components net exact"},
 	{"components", ""},
-	{"collision", "components exact internal/sim/geom internal/overlay internal/files/gltffile internal/files/load internal/files/textfile"},
+	{"collision", "components exact internal/sim/geom internal/files/gltffile internal/files/load internal/files/textfile"},
 	{"net/internal/lane", "net internal/sys/prefetch"},
 	{"net", ""},
 	{"ecs", "internal/state/structure internal/rebuild"},

@@ -45,9 +45,6 @@ func (r *Review) choose(own *replica.Source, roundTrip time.Duration) {
 	}
 	// Its moves meet this set from a round trip on, and for longer if the next are lost.
 	ahead := min(roundTrip+4*r.Roster.Cadence.Interval, world.MaxStale)
-	if r.Roster.World.Scenery != nil {
-		r.choosePieces(own, ahead)
-	}
 	if len(r.Roster.World.Everyone.Newest().Characters) > 0 {
 		r.chooseCharacters(own, ahead)
 	}
@@ -92,12 +89,8 @@ func (v *Viewer) keepSet(now time.Duration) {
 	}
 	set, whole := v.Sets.Next(number, now), v.roster.World.Everyone.Newest()
 	for i := range marks {
-		switch source := marks[i].Source; {
-		case !marks[i].Sent:
-		case source.Format().Kind == replica.Thing:
-			set.Pieces = append(set.Pieces, v.roster.Listings[source.Index].piece)
-		default:
-			set.Characters = append(set.Characters, whole.Find(components.NetID(source.ID())))
+		if marks[i].Sent {
+			set.Characters = append(set.Characters, whole.Find(components.NetID(marks[i].Source.ID())))
 		}
 	}
 	set.Sort()

@@ -103,6 +103,9 @@ func (r *Recorder) End(e *Record, stamp time.Duration) {
 	if isCharacter {
 		*position = r.Store.Movement(e.Entity).Position
 	}
+	if l.deck = 0; isCharacter && r.Roster.World.IsPiece(uint16(r.row[e.Kind.Rows.Deck.At])) {
+		l.deck = uint16(r.row[e.Kind.Rows.Deck.At])
+	}
 	l.owner = r.Store.OwnerOf(e.Entity)
 	l.placed = (r.placed || isCharacter) && exact.Dot(*position, *position) <= 4*world.Radius*world.Radius // a search would never find NaN
 	if !l.placed {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/pieces"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/sim/grid"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
@@ -35,7 +36,11 @@ type Review struct {
 	Rules  *Rules
 
 	search world.Search
-	around world.Around
+	// Pieces is the goroutine's memory for scenery, and decks that of a viewer's focus.
+	Pieces pieces.Writer
+	decks  []uint16
+	// shows asks the game about a piece, for the viewer in hand.
+	shows  func(piece arche.Entity) bool
 	viewer *Viewer
 	// character is the index of the viewer's own, or -1.
 	character int32
@@ -62,6 +67,9 @@ func (r *Review) Run(v *Viewer, own *replica.Source, roundTrip time.Duration) {
 		r.showMarked()
 		v.given = nil
 		v.released = nil
+	}
+	if v.pieces != nil {
+		r.followScenery(own, roundTrip)
 	}
 }
 

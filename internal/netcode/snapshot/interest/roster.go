@@ -9,6 +9,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/pieces"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/sim/grid"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
@@ -26,10 +27,8 @@ type Listing struct {
 	// meetable is for a character that moves can meet, and pace is then its velocity.
 	meetable bool
 	pace     replica.Pace
-	// piece is for scenery. If read, it is from the row of readAt.
-	piece  *world.Piece
-	read   bool
-	readAt time.Duration
+	// deck is the piece of scenery that a character's row is relative to, or zero.
+	deck uint16
 	// owner is the client that is sent its owner-only fields, and lastOwner is as the snapshot before had it.
 	owner, lastOwner components.ClientID
 }
@@ -42,6 +41,8 @@ type Roster struct {
 	Budget int
 	Store  *mover.Store
 	World  *world.World
+	// Pieces is nil unless the app has scenery.
+	Pieces *pieces.Source
 	// Listings are by their sources' indexes, as are the lists below.
 	Listings []Listing
 
@@ -53,6 +54,8 @@ type Roster struct {
 	transfers map[components.ClientID]bool
 	// showsAll says that every viewer is sent every entity, so that nothing need be searched for.
 	showsAll bool
+	// hasRiders says that any listing has a deck.
+	hasRiders bool
 	// ranking is memory for DealShifts.
 	ranking []ranked
 	// positions are those of placed, and grid finds them.
@@ -74,6 +77,9 @@ func (r *Roster) Start(interval time.Duration, budget int) {
 func (r *Roster) Attach(store *mover.Store, w *world.World) {
 	r.Store = store
 	r.World = w
+	if w.Scenery != nil {
+		r.Pieces = pieces.NewSource(w.Scenery, store)
+	}
 	w.Everyone = world.History{Size: r.Table.Depth(), Depth: r.Table.Depth(), Whole: true}
 }
 
@@ -94,7 +100,6 @@ func (r *Roster) Begin(now Moment, viewers int) {
 // End files the entities, ready for viewers under these rules.
 func (r *Roster) End(rules *Rules) {
 	r.listCharacters()
-	r.listScenery()
 	if r.viewers == 0 {
 		return
 	}
@@ -130,6 +135,7 @@ func (r *Roster) file(index int32) {
 		r.transfers[l.owner] = true
 		r.transfers[l.lastOwner] = true
 	}
+	r.hasRiders = r.hasRiders || l.deck != 0
 	l.listed = true
 	l.lastOwner = l.owner
 	if l.owner != 0 && !l.isCharacter() {
@@ -144,6 +150,7 @@ func (r *Roster) clearLists() {
 	r.unplaced = r.unplaced[:0]
 	r.arrivals = r.arrivals[:0]
 	r.positions = r.positions[:0]
+	r.hasRiders = false
 	clear(r.transfers)
 	for client, list := range r.owned {
 		if len(list) == 0 {

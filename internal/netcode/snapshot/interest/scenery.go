@@ -1,61 +1,106 @@
 package interest
 
 import (
-	"math"
 	"time"
 
-	"github.com/surefoot-go/surefoot/components"
+	arche "github.com/mlange-42/arche/ecs"
+
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/netcode/link"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/pieces"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/net"
 )
 
-// listScenery reads each piece as the snapshot has it.
-func (r *Roster) listScenery() {
-	scenery := r.World.Scenery
-	for index := 0; scenery != nil && index < len(r.Listings); index++ {
-		l := &r.Listings[index]
-		if l.Entity.IsZero() || l.isCharacter() || l.read && l.readAt == l.Source.Stamp() {
-			continue
+const (
+	// aheadOfNews is how long, beyond a round trip, a character may go on before its owner hears more.
+	aheadOfNews = 1250 * time.Millisecond
+	// headStart is how far, in metres, a character at rest can get in that time.
+	headStart = 8
+)
+
+// followScenery tells a viewer's sender of pieces where the viewer is, and what it needs.
+func (r *Review) followScenery(own *replica.Source, roundTrip time.Duration) {
+	v, roster := r.viewer, r.Roster
+	f := pieces.Focus{Centre: geom.From(v.sent.Viewpoint), Sight: v.reach, Decks: r.decksInSight()}
+	if own != nil && !roster.Listings[own.Index].Entity.IsZero() {
+		e := roster.Listings[own.Index].Entity
+		state, clock := roster.Store.Movement(e), roster.Store.Clock(e)
+		if place := roster.World.OnDeck(state, clock).Position; world.CheckPlace(place, 0) == nil && mover.Finite(state.Velocity) {
+			deck := roster.World.Level.Pose(int(state.Deck)-1, clock.World).VelocityAt(place)
+			travel := float64((exact.Len(state.Velocity) + exact.Len(deck)) * (min(roundTrip, world.MaxStale) + aheadOfNews).Seconds())
+			f.Centre = geom.From(place)
+			f.Stride = state.Capsule.Height + float64(clock.Arrival.Reach) + travel + 1
+			f.Reach = f.Stride + headStart + roster.World.Scenery.Reach
 		}
-		l.read = true
-		l.readAt = l.Source.Stamp()
-		l.piece = nil
-		if c, ok := r.Store.SceneryIn(l.Source.Format(), l.Source.Newest()); ok && scenery.Track(c.Number) != nil {
-			l.piece = scenery.Piece(components.NetID(l.Source.ID()), c)
-			scenery.Track(c.Number).Listing = int32(index)
+		if awaited := clock.Arrival.Snapshot; awaited != 0 {
+			f.Awaited = wire.Unwrap(int64(awaited), 32, roster.Cadence.Number)
 		}
 	}
+	if r.Rules.Priority != nil {
+		if r.shows == nil {
+			r.shows = func(piece arche.Entity) bool { return r.Rules.Priority(r.viewer.client, piece) > 0 }
+		}
+		f.Shows, f.Reconsider = r.shows, (roster.Cadence.Number+int64(v.client))%reviewEvery == 0
+	}
+	v.pieces.Follow(&f, &r.Pieces)
 }
 
-// choosePieces lists in a viewer's marks the scenery that its character is to meet.
-func (r *Review) choosePieces(own *replica.Source, ahead time.Duration) {
-	e := r.Roster.Listings[own.Index].Entity
-	if e.IsZero() {
-		return
-	}
-	state := r.Roster.Store.Movement(e)
-	place := geom.From(r.Roster.World.OnDeck(state, r.Roster.Store.Clock(e)).Position)
-	speed := exact.Len(state.Velocity) + exact.Len(r.Roster.World.Level.Pose(int(state.Deck)-1, r.Roster.Cadence.Taken()).Velocity)
-	within := world.MetWithin + state.Capsule.Height + float64(speed*ahead.Seconds())
-	for _, k := range r.around.Find(r.Roster.World.Scenery, place, within, ahead, world.MaxMetPieces) {
-		if l := &r.Roster.Listings[k.Listing]; l.piece == k.Sent && !l.Entity.IsZero() {
-			r.viewer.marks = append(r.viewer.marks, replica.Mark{Source: l.Source})
+// decksInSight returns the pieces that the viewer needs in order to draw its characters.
+func (r *Review) decksInSight() []uint16 {
+	r.decks = r.decks[:0]
+	sent := &r.viewer.sent
+	for slot := 0; r.Roster.hasRiders && slot < sent.Slots(); slot++ {
+		if index, _, ok := sent.In(slot); ok && r.Roster.Listings[index].deck != 0 {
+			r.decks = append(r.decks, r.Roster.Listings[index].deck)
 		}
 	}
+	return r.decks
 }
 
-// wantScenery adds the pieces whose edges are in sight, and some further, so that no rider is sent without its deck.
-func (r *Review) wantScenery() {
-	scenery, reach := r.Roster.World.Scenery, r.viewer.reach
-	if scenery == nil || math.IsInf(reach, 1) {
-		return
-	}
-	ahead := reviewEvery * r.Roster.Cadence.Interval
-	for _, k := range r.around.Find(scenery, geom.From(r.viewer.sent.Viewpoint), reach/keepShown+cell, ahead, replica.MaxSlots) {
-		if r.Roster.Listings[k.Listing].piece == k.Sent {
-			r.want(k.Listing, r.priority(k.Listing))
+// writeWithScenery shares a snapshot's room between scenery and entities. Each can count on half.
+func (v *Viewer) writeWithScenery(e *replica.Encoder, w *pieces.Writer, head *wire.Snapshot, room replica.Room, to *link.Link, now time.Duration) replica.Outcome {
+	chunks, bytes := v.pieces.Write(w, max(room.Now/2, room.Now-v.entityBytes), now), 0
+	v.joiner = joiner{to: to}
+	for i, chunk := range chunks {
+		bytes += len(chunk)
+		if i < len(chunks)-1 {
+			to.Send(chunk)
+		} else {
+			v.joiner.chunk = chunk
 		}
 	}
+	room.Now -= bytes
+	room.Usual -= min(bytes, room.Usual/2)
+	out := v.sent.Write(e, head, room, v.marks, &v.joiner)
+	v.entityBytes = out.Bytes
+	out.Bytes += bytes
+	out.Datagrams += max(len(chunks)-1, 0) + v.joiner.alone
+	return out
+}
+
+// joiner sends a chunk of scenery in front of the next datagram, in one packet if both fit.
+type joiner struct {
+	to    *link.Link
+	chunk []byte
+	// alone is 1 if the chunk took a packet of its own.
+	alone int
+}
+
+// Send implements replica.Sender.
+func (j *joiner) Send(datagram []byte) {
+	switch {
+	case j.chunk == nil:
+	case len(j.chunk)+len(datagram) <= net.MaxDatagram:
+		datagram = append(j.chunk, datagram...)
+	default:
+		j.to.Send(j.chunk)
+		j.alone = 1
+	}
+	j.chunk = nil
+	j.to.Send(datagram)
 }

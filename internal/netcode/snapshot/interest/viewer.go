@@ -7,6 +7,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/netcode/link"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/pieces"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
@@ -46,6 +47,12 @@ type Viewer struct {
 	marks []replica.Mark
 	// Sets are what the last snapshots have marked.
 	Sets world.History
+	// Views are the scenery that it has been offered, by pieces, which is nil unless the app has any.
+	Views  world.Views
+	pieces *pieces.Sender
+	joiner joiner
+	// entityBytes is what the entities of the last snapshot took.
+	entityBytes int
 
 	bandwidth bandwidth
 	sent      replica.Viewer
@@ -56,6 +63,9 @@ func (v *Viewer) Start(client components.ClientID, viewpoint mgl64.Vec3, rules *
 	*v = Viewer{client: client, roster: roster, place: uint8(client * spread), stale: true}
 	v.bandwidth.rate = float64(roster.Budget)
 	v.Sets = world.History{Size: roster.Table.Depth(), Depth: roster.Table.Depth()}
+	if roster.Pieces != nil {
+		v.pieces = pieces.NewSender(roster.Pieces, client, &v.Views)
+	}
 	v.sent.Viewpoint = viewpoint
 	v.sent.Start(&roster.Table, roster.Cadence.Number, rules.Nearest*3/2) // some wait to be forgotten as others come
 }
@@ -95,6 +105,10 @@ func (v *Viewer) Acknowledge(report *wire.Report, now time.Duration) (sent Momen
 		sent.Server = min(sent.Server+v.waited, now)
 		roundTrip = max(now-sent.Server, 1)
 	}
+	if v.pieces != nil && report.HasChunks {
+		chunks := v.pieces.Acknowledge(report.Chunks)
+		news = replica.Delivery{Arrived: news.Arrived + chunks.Arrived, Lost: news.Lost + chunks.Lost, Bytes: news.Bytes + chunks.Bytes}
+	}
 	v.bandwidth.hear(news, roundTrip)
 	return sent, isNews
 }
@@ -103,7 +117,7 @@ func (v *Viewer) Acknowledge(report *wire.Report, now time.Duration) (sent Momen
 func (v *Viewer) Answered() bool { return v.sent.Answered() }
 
 // Send sends the client its part of the last snapshot, and counts it in the link's statistics.
-func (v *Viewer) Send(e *replica.Encoder, head *wire.Snapshot, to *link.Link, now time.Duration) {
+func (v *Viewer) Send(e *replica.Encoder, w *pieces.Writer, head *wire.Snapshot, to *link.Link, now time.Duration) {
 	cadence, budget := &v.roster.Cadence, v.roster.Budget
 	v.waited = now - cadence.Taken()
 	v.bandwidth.judgeIfDue(now, budget, cadence.Interval)
@@ -116,7 +130,12 @@ func (v *Viewer) Send(e *replica.Encoder, head *wire.Snapshot, to *link.Link, no
 	head.Number = cadence.Number
 	head.Time = int64(cadence.Taken() / wire.Unit)
 	head.RTT = to.Stats.RTT
-	out := v.sent.Write(e, head, room, v.marks, to)
+	var out replica.Outcome
+	if v.pieces == nil {
+		out = v.sent.Write(e, head, room, v.marks, to)
+	} else {
+		out = v.writeWithScenery(e, w, head, room, to, now)
+	}
 	v.keepSet(now)
 	v.bandwidth.spend(&out)
 	to.Stats.ProxyUpdates += uint64(out.Updates)

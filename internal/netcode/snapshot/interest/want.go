@@ -73,7 +73,6 @@ func (r *Review) wantAll() {
 	for _, near := range r.nearest() {
 		r.want(near.Index, r.marks[near.Index].priority)
 	}
-	r.wantScenery()
 	for i := range r.viewer.marks {
 		r.want(r.viewer.marks[i].Source.Index, 1)
 	}

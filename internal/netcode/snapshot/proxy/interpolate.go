@@ -15,18 +15,10 @@ import (
 // Interpolate shows every entity as it was at the proxy time, with decks as they are at worldTime.
 func (s *Set) Interpolate(dt, worldTime time.Duration) {
 	now := s.Time()
-	if scenery := s.world.Scenery; scenery != nil {
-		// Decks come first, since their riders are placed by them.
-		scenery.SetTime(worldTime)
-		for _, e := range s.entities {
-			e.isScenery = !e.despawning && (s.isSettled(e) || s.showScenery(e))
-		}
-		scenery.Advance(worldTime, func(id components.NetID) bool { return s.byID[id] != nil && s.byID[id].isScenery })
+	if s.world.Scenery != nil {
+		s.showScenery(worldTime) // first, since riders are placed by their decks
 	}
 	for _, e := range s.entities {
-		if e.isScenery {
-			continue
-		}
 		if e.next != nil && e.next.TimeAt(now) >= e.next.Since {
 			s.takeEvents(e, now+time.Hour)
 			e.replica = e.next
@@ -45,7 +37,7 @@ func (s *Set) Interpolate(dt, worldTime time.Duration) {
 		case rp.Gone && hasEnded(rp, now) && e.next == nil:
 			s.takeEvents(e, now+time.Hour)
 			s.despawn(e)
-		case !e.entity.IsZero() || rp.TimeAt(now) >= rp.Samples[0].Time:
+		case !e.entity.IsZero() || rp.TimeAt(now) >= rp.Samples[0].Time && !s.lacksDeck(rp, rp.TimeAt(now)):
 			s.show(e, dt, worldTime)
 		}
 	}

@@ -21,7 +21,7 @@ func (s *Set) Find(id components.NetID) ecs.Entity {
 	if e := s.byID[id]; e != nil {
 		return e.entity
 	}
-	return ecs.Entity{}
+	return s.pieceByID[id]
 }
 
 // Samples returns the samples that a proxy is interpolated between, oldest first.
@@ -46,14 +46,10 @@ func (s *Set) remoteFor(id components.NetID) *remote {
 // spawn puts the entity in the ECS world, if it is not there. With a kind, it makes it a character of that.
 func (s *Set) spawn(e *remote, kind *catalog.Catalog) {
 	if !ecs.Alive(s.app, e.entity) {
-		e.entity = s.store.ECS.NewEntity()
+		e.entity = s.newEntity(e.id)
 		e.kind = nil
 		e.format = nil
 		e.ownerShown = false
-		ecs.Set(s.app, e.entity, e.id)
-		ecs.Set(s.app, e.entity, components.Proxy)
-		ecs.Set(s.app, e.entity, components.Owner{})
-		s.Notices = append(s.Notices, Notice{Entity: e.entity, Kind: Spawned})
 	}
 	if kind == nil || kind == e.kind {
 		return
@@ -61,6 +57,16 @@ func (s *Set) spawn(e *remote, kind *catalog.Catalog) {
 	s.store.Make(e.entity, e.kind, kind)
 	e.kind = kind
 	e.forget()
+}
+
+// newEntity makes a copy of one of the server's entities, and has the game told.
+func (s *Set) newEntity(id components.NetID) ecs.Entity {
+	e := s.store.ECS.NewEntity()
+	ecs.Set(s.app, e, id)
+	ecs.Set(s.app, e, components.Proxy)
+	ecs.Set(s.app, e, components.Owner{})
+	s.Notices = append(s.Notices, Notice{Entity: e, Kind: Spawned})
+	return e
 }
 
 // forget is for components that no longer hold what was last drawn.
@@ -86,6 +92,13 @@ func (s *Set) DespawnAll() {
 	for _, e := range s.entities {
 		s.despawn(e)
 	}
+	if s.world.Scenery != nil {
+		for slot := range s.pieces {
+			s.removePiece(slot)
+		}
+		s.Scenery.News = nil
+		s.world.Scenery.Clear()
+	}
 }
 
 // RemoveDespawned ends a frame, after the game has heard of what is to go.
@@ -96,6 +109,10 @@ func (s *Set) RemoveDespawned() {
 		}
 		return e.despawning
 	})
+	for _, e := range s.removedPieces {
+		ecs.RemoveEntity(s.app, e)
+	}
+	s.removedPieces = s.removedPieces[:0]
 }
 
 // Own makes a character the client's own, as the server gives it, and returns its entity.

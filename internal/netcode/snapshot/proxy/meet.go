@@ -27,8 +27,6 @@ func (s *Set) keepSet() {
 		if rp := mark.Replica; rp.Format().Kind != replica.Thing {
 			sample := &rp.Samples[len(rp.Samples)-1]
 			picture.Describe(set.New(), &s.kindOf(rp).Rows, components.NetID(rp.ID), set.Keep(sample.Values), sample.Time, mark.Pace)
-		} else if piece := s.pieceOf(rp); piece != nil {
-			set.Pieces = append(set.Pieces, piece)
 		}
 	}
 	set.Sort()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
@@ -12,24 +13,31 @@ import (
 
 // showReplicated gives an entity the replicated components that it had within a span.
 func (s *Set) showReplicated(e *remote, span replica.Span) {
-	format, kind := e.replica.Format(), s.kindOf(e.replica)
-	if format != e.format {
-		s.removeOutdated(e, format)
+	format := e.replica.Format()
+	s.showParts(e.entity, e.format, format, span)
+	e.format = format
+}
+
+// showParts is showReplicated for an entity that was last shown in an old format, which may be nil.
+func (s *Set) showParts(e ecs.Entity, old, format *replica.Format, span replica.Span) {
+	kind := s.store.Catalog.KindFor(format)
+	if old != format && old != nil {
+		s.removeOutdated(e, old, format)
 	}
 	for _, part := range format.Parts {
 		g := kind.Part(part.Type)
 		if g == nil {
 			continue // no honest server sends it
 		}
-		present, has := span.From[part.At] != 0, s.store.ECS.HasUnchecked(e.entity, g.Component)
+		present, has := span.From[part.At] != 0, s.store.ECS.HasUnchecked(e, g.Component)
 		switch {
 		case present && !has:
-			s.store.Editor.Add(e.entity, g.Component)
+			s.store.Editor.Add(e, g.Component)
 		case has && !present:
-			s.store.Editor.Remove(e.entity, g.Component)
+			s.store.Editor.Remove(e, g.Component)
 		}
 		if present {
-			g.Show(s.store.ECS.GetUnchecked(e.entity, g.Component), partOf(span, part))
+			g.Show(s.store.ECS.GetUnchecked(e, g.Component), partOf(span, part))
 		}
 	}
 }
@@ -45,15 +53,10 @@ func partOf(span replica.Span, part replica.Placed) replica.Span {
 }
 
 // removeOutdated takes away the components that an entity's new format lacks.
-func (s *Set) removeOutdated(e *remote, format *replica.Format) {
-	old := e.format
-	e.format = format
-	if old == nil {
-		return
-	}
+func (s *Set) removeOutdated(e ecs.Entity, old, format *replica.Format) {
 	for _, part := range old.Parts {
-		if id := s.store.Catalog.Part(part.Type).Component; !format.Has(part.Type) && s.store.ECS.Has(e.entity, id) {
-			s.store.Editor.Remove(e.entity, id)
+		if id := s.store.Catalog.Part(part.Type).Component; !format.Has(part.Type) && s.store.ECS.Has(e, id) {
+			s.store.Editor.Remove(e, id)
 		}
 	}
 }

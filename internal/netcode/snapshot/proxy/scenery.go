@@ -1,59 +1,96 @@
 package proxy
 
 import (
+	"cmp"
+	"errors"
+	"time"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/pieces"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/net"
 )
 
-// showScenery reports whether an entity is a body or a zone, and shows it if so. Moves
-// meet it as soon as it is heard of, so it does not wait for the proxy time.
-func (s *Set) showScenery(e *remote) bool {
-	if s.world.Scenery == nil || e.replica == nil || e.replica.Format().Kind != replica.Thing {
-		return false
-	}
-	if _, ok := s.store.SceneryIn(e.replica.Format(), e.replica.Newest()); !ok {
-		return false
-	}
-	if e.next != nil {
-		e.replica, e.next = e.next, nil
-		e.lastSnapshot = 0
-	}
-	rp := e.replica
-	if rp.Gone {
-		s.despawn(e)
-		return true
-	}
-	rp.At(s.Time()) // lets it drop old samples
-	if c, ok := s.store.SceneryIn(rp.Format(), rp.Newest()); ok && s.world.Scenery.Check(c) == nil {
-		s.world.Scenery.Note(e.id, c, !s.Smoother.Off)
-	}
-	s.spawn(e, nil)
-	s.showReplicated(e, replica.Span{From: rp.Newest(), To: rp.Newest()})
-	if !e.ownerShown {
-		s.showOwner(e)
-	}
-	e.lastSnapshot = rp.Latest
-	return true
+// shownPiece is the entity of the piece of scenery in one slot. The zero value is none.
+type shownPiece struct {
+	id     components.NetID
+	entity ecs.Entity
+	// format is that of the game's own components on it, or nil.
+	format *replica.Format
 }
 
-// pieceOf returns an entity as its newest row has it, or nil unless it is scenery.
-func (s *Set) pieceOf(rp *replica.Replica) *world.Piece {
+var errNoScenery = errors.New("the server sends scenery, and the app has no scenery.Plugin")
+
+// ReadScenery reads a chunk of scenery, and reports whether it is news.
+func (s *Set) ReadScenery(r *net.BitReader) (bool, error) {
 	if s.world.Scenery == nil {
-		return nil
+		return false, errNoScenery
 	}
-	if c, ok := s.store.SceneryIn(rp.Format(), rp.Newest()); ok {
-		return s.world.Scenery.Piece(components.NetID(rp.ID), c)
-	}
-	return nil
+	return s.Scenery.Read(r, s.Snapshot(), s.serverTime)
 }
 
-// isSettled is a short cut for a piece that has been shown, and of which there is no news.
-func (s *Set) isSettled(e *remote) bool {
-	return e.isScenery && e.replica != nil && e.next == nil && !e.replica.Gone && e.ownerShown && !e.hasNewSample() && s.store.ECS.Alive(e.entity)
+// showScenery makes, changes and removes the entities of the pieces that there is news of.
+// Moves collide with a piece as soon as it has come, so it does not wait for the proxy time.
+func (s *Set) showScenery(worldTime time.Duration) {
+	s.world.Scenery.Advance(worldTime)
+	for i := range s.Scenery.News {
+		r := &s.Scenery.News[i]
+		s.pieces = append(s.pieces, make([]shownPiece, max(0, r.Slot+1-len(s.pieces)))...)
+		if s.pieces[r.Slot].id != r.ID {
+			s.removePiece(r.Slot)
+		}
+		if r.ID != 0 {
+			s.showPiece(r)
+		}
+	}
+	clear(s.Scenery.News)
+	s.Scenery.News = s.Scenery.News[:0]
+}
+
+func (s *Set) showPiece(r *pieces.Record) {
+	p := &s.pieces[r.Slot]
+	s.world.Scenery.Note(r.ID, &r.Scenery, !s.Smoother.Off)
+	if !ecs.Alive(s.app, p.entity) {
+		*p = shownPiece{id: r.ID, entity: s.newEntity(r.ID)}
+		s.pieceByID[r.ID] = p.entity
+	}
+	ecs.Set(s.app, p.entity, r.Scenery)
+	var owner components.Owner
+	if r.Owned {
+		owner.Client = s.client
+	}
+	ecs.Set(s.app, p.entity, owner)
+	if r.Format != nil || p.format != nil {
+		format := cmp.Or(r.Format, s.store.Catalog.Family.Root(replica.Thing))
+		s.showParts(p.entity, p.format, format, replica.Span{From: r.Row, To: r.Row})
+		p.format = r.Format
+	}
+}
+
+func (s *Set) removePiece(slot int) {
+	p := s.pieces[slot]
+	s.pieces[slot] = shownPiece{}
+	s.world.Scenery.Erase(world.NumberOf(slot))
+	delete(s.pieceByID, p.id)
+	if ecs.Alive(s.app, p.entity) {
+		s.Notices = append(s.Notices, Notice{Entity: p.entity, Kind: Despawned})
+		s.removedPieces = append(s.removedPieces, p.entity)
+	}
+}
+
+// lacksDeck reports whether a character that is about to be drawn for the first time stands on a piece that has yet to come.
+func (s *Set) lacksDeck(rp *replica.Replica, t time.Duration) bool {
+	row := rp.RowAt(t)
+	if rp.Format().Kind == replica.Thing || row == nil {
+		return false
+	}
+	deck := int(row[s.kindOf(rp).Rows.Deck.At])
+	return deck != 0 && s.world.Level.Body(deck-1) == nil
 }
 
 // deckShift is how far the client's own character is drawn from where it is, so as to be on its deck as drawn.

@@ -9,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/pace"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/picture"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/pieces"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
@@ -47,6 +48,10 @@ type Set struct {
 
 	entities []*remote
 	byID     map[components.NetID]*remote
+	// pieces are the scenery's entities by slot, and removedPieces those that the frame's end removes.
+	pieces        []shownPiece
+	pieceByID     map[components.NetID]ecs.Entity
+	removedPieces []ecs.Entity
 	// shifted is memory for drawMet.
 	shifted []*remote
 	stream
@@ -60,7 +65,8 @@ type stream struct {
 	// serverTime is that of the newest snapshot.
 	serverTime time.Duration
 	// Sets are what the server has marked for the client's moves to meet.
-	Sets world.History
+	Sets    world.History
+	Scenery pieces.Receiver
 	// own is the character that the client controls, if any.
 	own   *remote
 	shift deckShift
@@ -82,7 +88,6 @@ type remote struct {
 	format *replica.Format
 	// ownerShown says that components.Owner matches the replica.
 	ownerShown bool
-	isScenery  bool
 	// keepUntil is the proxy time up to which it stays with nothing to show.
 	keepUntil time.Duration
 
@@ -104,6 +109,7 @@ func (s *Set) Start(app *ecs.App, store *mover.Store, w *world.World) {
 	s.store = store
 	s.world = w
 	s.byID = map[components.NetID]*remote{}
+	s.pieceByID = map[components.NetID]ecs.Entity{}
 }
 
 // Reset forgets the last connection's snapshots.
@@ -114,6 +120,7 @@ func (s *Set) Welcome(welcome *wire.Welcome) {
 	s.client = components.ClientID(welcome.Client)
 	s.serverTime = welcome.Time
 	s.Sets.Depth = replica.DepthFor(welcome.Interval)
+	s.Scenery = pieces.Receiver{Scenery: s.world.Scenery, Family: s.store.Catalog.Family}
 	s.playout.Interval = welcome.Interval
 	s.receiver = replica.Receiver{Family: s.store.Catalog.Family, Interval: welcome.Interval, Newest: welcome.Snapshot}
 }

@@ -41,7 +41,7 @@ func (s *Source) write(w *net.BitWriter, key reference) {
 	if key.newer == 0 {
 		w.Uint(uint64(s.id))
 		w.Bits(uint64(key.audience), 2)
-		f.writeName(w)
+		f.WriteName(w)
 		stampCode.writeInt(w, stamp-t.now)
 	} else {
 		base.newer = s.row(s.newest - int64(key.newer))
@@ -68,7 +68,7 @@ func (s *Source) writeWidening(w *net.BitWriter, age uint8) {
 	widened := s.newest-int64(age) < s.widened
 	w.Bool(widened)
 	if widened {
-		s.format.writeName(w)
+		s.format.WriteName(w)
 	}
 }
 
@@ -77,7 +77,7 @@ func (rc *Receiver) readNew(r *net.BitReader, entry *staged) {
 	id := r.Uint()
 	entry.id = uint32(id)
 	entry.audience = Audience(r.Bits(2))
-	entry.format = rc.Family.readName(r)
+	entry.format = rc.Family.ReadName(r)
 	entry.stamp = rc.now + stampCode.readInt(r)
 	if entry.audience >= audiences || id == 0 || id != uint64(entry.id) {
 		r.Fail(errEntry)
@@ -103,7 +103,7 @@ func (rc *Receiver) readDelta(r *net.BitReader, entry *staged, newerAge, olderAg
 	entry.format = replica.format
 	base := baseline{newer: newer.Values, older: older.Values, audience: entry.audience}
 	if len(rc.Family.Parts) > 0 && r.Bool() {
-		entry.format = rc.Family.readName(r)
+		entry.format = rc.Family.ReadName(r)
 		if !entry.format.Extends(replica.format) {
 			r.Fail(errFormat)
 			return

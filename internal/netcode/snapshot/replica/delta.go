@@ -3,6 +3,7 @@ package replica
 import (
 	"errors"
 	"math/bits"
+	"slices"
 
 	"github.com/surefoot-go/surefoot/internal/state/schema"
 	"github.com/surefoot-go/surefoot/net"
@@ -148,4 +149,16 @@ func (f *Format) readSurprise(r *net.BitReader, b *baseline, lane int, row []uin
 	default:
 		return code.ReadChange(r, old)
 	}
+}
+
+// WriteRow writes the lanes of a row that an audience is sent, against another row.
+func (f *Format) WriteRow(w *net.BitWriter, base, row []uint32, audience Audience) {
+	f.writeDelta(w, &baseline{newer: base, older: base, audience: audience}, row)
+}
+
+// ReadRow returns a new row that WriteRow wrote.
+func (f *Format) ReadRow(r *net.BitReader, base []uint32, audience Audience) []uint32 {
+	row := slices.Clone(base)
+	f.readDelta(r, &baseline{newer: base, older: base, audience: audience}, row)
+	return row
 }

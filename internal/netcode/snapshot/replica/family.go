@@ -100,8 +100,8 @@ func (f *Format) clone() *Format {
 	return &c
 }
 
-// writeName writes what the other end needs to make the format.
-func (f *Format) writeName(w *net.BitWriter) {
+// WriteName writes what the other end needs to make the format.
+func (f *Format) WriteName(w *net.BitWriter) {
 	y := f.family
 	w.Bits(uint64(f.Kind-Thing), wire.KindBits(len(y.roots)))
 	for _, part := range f.Parts {
@@ -111,8 +111,8 @@ func (f *Format) writeName(w *net.BitWriter) {
 	w.Bool(false)
 }
 
-// readName returns a usable format even when it fails the reader.
-func (y *Family) readName(r *net.BitReader) *Format {
+// ReadName returns a usable format even when it fails the reader.
+func (y *Family) ReadName(r *net.BitReader) *Format {
 	f := y.roots[wire.ReadKind(r, len(y.roots))]
 	for r.Bool() {
 		part := int(r.Bits(wire.KindBits(len(y.Parts))))

@@ -1,0 +1,127 @@
+package pieces
+
+import (
+	"math"
+	"time"
+
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+)
+
+// mostWithheld is how long a client may go on with an outdated view, while more changes
+// than a snapshot holds are on their way to it. After that its view shrinks, and it may have to wait.
+const mostWithheld = time.Second
+
+// offers is the state of the views that one client is offered.
+type offers struct {
+	views *world.Views
+	// due says that the last view is not all that the client could have.
+	due bool
+	// unconfirmed are the last chunks of recent offers of that view, until the client is known to have one.
+	unconfirmed []neededChunks
+	// outdatedAt is when something first changed within the last view, if outdated.
+	outdated   bool
+	outdatedAt time.Duration
+	// saturated says that the link has not kept up with the changes within reach.
+	saturated bool
+}
+
+// neededChunks are so many chunks, up to one.
+type neededChunks struct {
+	last  int64
+	count int
+}
+
+// noteNews says that a piece, which may be nil, has come or gone.
+func (s *Sender) noteNews(piece *world.Piece) {
+	o := &s.offers
+	o.due = true
+	if piece == nil || o.outdated {
+		return
+	}
+	if around, last := piece.Around(s.source.now), o.views.Newest(); last.Name != 0 && around.Meets(&last.Known) {
+		o.outdated, o.outdatedAt = true, s.source.now
+	}
+}
+
+func (s *Sender) offerIsDue() bool {
+	o := &s.offers
+	return o.due || len(o.unconfirmed) > 0 || o.views.Newest().Snapshot < min(s.focus.Awaited, s.source.snapshot)
+}
+
+// offer returns the view that the client has once it has the first so many of this snapshot's chunks.
+// Its Needs is zero if the client is better off with the last.
+func (s *Sender) offer(needs int, now time.Duration) (offer wire.Offer) {
+	o, f := &s.offers, &s.focus
+	if !s.offerIsDue() {
+		return offer
+	}
+	limit := s.firstQueued()
+	for _, d := range s.owed {
+		if d.waitsSince != s.source.snapshot || d.chunk >= needs {
+			limit = min(limit, s.limitOf(d))
+		}
+	}
+	known := s.region.whole
+	if !math.IsInf(limit, 1) {
+		cube := geom.Cube(f.Centre, limit-geom.Slack)
+		known = known.Overlap(&cube)
+	}
+	offer = wire.Offer{Name: o.views.Newest().NextName(), Needs: needs, Everywhere: known == geom.Everywhere()}
+	offer.SetBox(known.Lo.Vec3(), known.Hi.Vec3())
+	view := viewOf(&offer, s.source.snapshot)
+	if s.withholds(view.Room(f.Centre), now) {
+		return wire.Offer{}
+	}
+
+	if o.due || len(o.unconfirmed) == maxUnsettled {
+		o.unconfirmed = o.unconfirmed[:0]
+	}
+	sentAfter := 0
+	for sent := s.chunks.sent; sentAfter < len(sent) && sent[len(sent)-1-sentAfter].snapshot == s.source.snapshot; {
+		sentAfter++
+	}
+	o.unconfirmed = append(o.unconfirmed, neededChunks{s.chunks.last - int64(sentAfter-needs), needs})
+	o.due = !math.IsInf(limit, 1)
+	o.outdated = false
+	o.views.Add(view, now)
+	return offer
+}
+
+// withholds reports whether a view with so much room round the client is worse than its last.
+func (s *Sender) withholds(room float64, now time.Duration) bool {
+	o, f := &s.offers, &s.focus
+	last, enough := o.views.Newest(), f.Reach
+	if room >= f.Reach {
+		o.saturated = false
+	} else if o.saturated {
+		enough = f.Stride
+	}
+	if room >= min(enough, last.Room(f.Centre)) || last.Snapshot < f.Awaited {
+		return false
+	}
+	if o.outdated && now-o.outdatedAt >= mostWithheld {
+		o.saturated = true
+		return false
+	}
+	return true
+}
+
+func (o *offers) acknowledge(newest int64, ack wire.ChunkAck) {
+	for _, needed := range o.unconfirmed {
+		if ack.HasRun(newest-needed.last, needed.count) {
+			o.unconfirmed = o.unconfirmed[:0]
+			return
+		}
+	}
+}
+
+func viewOf(offer *wire.Offer, snapshot int64) world.View {
+	view := world.View{Name: offer.Name, Snapshot: snapshot, Known: geom.Everywhere()}
+	if !offer.Everywhere {
+		lo, hi := offer.Box()
+		view.Known = geom.Box{Lo: geom.From(lo), Hi: geom.From(hi)}
+	}
+	return view
+}

@@ -1,0 +1,236 @@
+package pieces
+
+import (
+	"math"
+	"slices"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+)
+
+// Sender keeps one client's scenery up to date. A slot that is neither queued nor owed
+// is settled: the client has its newest piece if that is wanted, and nothing otherwise.
+type Sender struct {
+	source *Source
+	client components.ClientID
+	focus  Focus
+	region region
+
+	wanted slotSet
+	// queued are wanted slots of which the client has nothing, and has been sent nothing.
+	// backlog ranks them by their clearance from backlogCentre, and may hold others too.
+	queued        slotSet
+	backlog       queue
+	backlogCentre geom.Vec
+
+	// owed are the slots of which the client may have something else than it should, and owing finds them.
+	owed  []*debt
+	owing map[uint16]*debt
+	spare []*debt
+
+	chunks chunks
+	offers offers
+}
+
+// debt is a slot whose newest record the client has not acknowledged.
+type debt struct {
+	slot int
+	// held are what the client may have instead, oldest first. With forgotten, it may have anything.
+	held      []held
+	forgotten bool
+	// changedIn is the snapshot that last changed the record, and waitsSince the last to send it, or the first not to.
+	changedIn, waitsSince int64
+	// inFlight says that the newest record has been sent, and is not known to be lost.
+	inFlight bool
+	paid     bool
+	// chunk is the place among this snapshot's chunks of the one that has the record, if waitsSince is this snapshot.
+	chunk int
+}
+
+// held is a piece, or nil for nothing, and the last snapshot to send it.
+type held struct {
+	piece  *world.Piece
+	sentIn int64
+}
+
+// maxHeld bounds the memory of a client that acknowledges nothing.
+const maxHeld = 64
+
+// NewSender returns a sender for a client that has no scenery. It adds the views that it offers to views.
+func NewSender(source *Source, client components.ClientID, views *world.Views) *Sender {
+	return &Sender{source: source, client: client, owing: map[uint16]*debt{}, offers: offers{views: views}}
+}
+
+// target returns what the client should have in a slot.
+func (s *Sender) target(slot int) *world.Piece {
+	if s.wanted.has(slot) {
+		return s.source.newest(slot)
+	}
+	return nil
+}
+
+func (s *Sender) want(slot int) {
+	if s.wanted.has(slot) {
+		return
+	}
+	s.wanted.add(slot)
+	s.noteNews(s.source.newest(slot))
+	if s.owing[uint16(slot)] != nil {
+		s.owe(slot, nil)
+	} else {
+		s.enqueue(slot)
+	}
+}
+
+func (s *Sender) enqueue(slot int) {
+	if len(s.backlog) == 0 {
+		s.backlogCentre = s.focus.Centre
+	}
+	s.queued.add(slot)
+	// Rounded down, since the known box reaches as far as the first rank.
+	rank := float32(s.clearance(s.source.newest(slot), s.backlogCentre))
+	s.backlog.push(queued{math.Nextafter32(rank, -1), uint16(slot)})
+}
+
+// revise follows a change to a wanted slot, which held before.
+func (s *Sender) revise(slot int, before *world.Piece) {
+	s.noteNews(before)
+	s.noteNews(s.source.newest(slot))
+	if s.queued.has(slot) {
+		s.enqueue(slot)
+	} else {
+		s.owe(slot, before)
+	}
+}
+
+// drop takes a wanted slot, which held before, away from the client.
+func (s *Sender) drop(slot int, before *world.Piece) {
+	s.wanted.remove(slot)
+	s.noteNews(before)
+	if s.queued.has(slot) {
+		s.queued.remove(slot)
+	} else {
+		s.owe(slot, before)
+	}
+}
+
+// owe notes that a slot has a new record. If it was settled, the client has before.
+func (s *Sender) owe(slot int, before *world.Piece) *debt {
+	now, d := s.source.snapshot, s.owing[uint16(slot)]
+	if d == nil {
+		d = new(debt)
+		if last := len(s.spare) - 1; last >= 0 {
+			d, s.spare = s.spare[last], s.spare[:last]
+		}
+		*d = debt{slot: slot, held: append(d.held[:0], held{before, now - 1}), waitsSince: now - 1}
+		s.owed = append(s.owed, d)
+		s.owing[uint16(slot)] = d
+	}
+	d.changedIn = now
+	d.inFlight = false
+	return d
+}
+
+// noteSent records that one of this snapshot's chunks has a slot's record.
+func (s *Sender) noteSent(d *debt, chunk int) {
+	now, piece := s.source.snapshot, s.target(d.slot)
+	switch last := &d.held[len(d.held)-1]; {
+	case last.piece == piece:
+		last.sentIn = now
+	case len(d.held) == maxHeld:
+		d.forgotten = true
+		*last = held{piece, now}
+	default:
+		d.held = append(d.held, held{piece, now})
+	}
+	d.inFlight = true
+	d.waitsSince = now
+	d.chunk = chunk
+}
+
+// noteArrived records that the client has a slot's record from a snapshot.
+func (s *Sender) noteArrived(slot uint16, snapshot int64) {
+	switch d := s.owing[slot]; {
+	case d == nil:
+	case d.changedIn <= snapshot:
+		d.paid = true
+		delete(s.owing, slot)
+	case d.held[len(d.held)-1].sentIn >= snapshot:
+		d.held = slices.DeleteFunc(d.held, func(h held) bool { return h.sentIn < snapshot })
+		d.forgotten = d.forgotten && len(d.held) == 1 && d.held[0].sentIn > snapshot
+	}
+}
+
+// noteLost records that the client will never have a slot's record from a snapshot.
+func (s *Sender) noteLost(slot uint16, snapshot int64) {
+	if d := s.owing[slot]; d != nil && d.waitsSince == snapshot {
+		d.inFlight = false
+	}
+}
+
+// dropPaid takes the settled slots off the list.
+func (s *Sender) dropPaid() {
+	const mostSpare = 256
+	s.owed = slices.DeleteFunc(s.owed, func(d *debt) bool {
+		if d.paid && len(s.spare) < mostSpare {
+			s.spare = append(s.spare, d)
+		}
+		return d.paid
+	})
+	// A newcomer's lists are not worth their memory for the rest of the match.
+	if len(s.owed) == 0 && len(s.backlog) == 0 && cap(s.owed)+cap(s.backlog) > 4*mostSpare {
+		s.owed, s.owing, s.backlog = nil, map[uint16]*debt{}, nil
+	}
+}
+
+// clearance returns how far a cube about a point can reach without touching a piece, which may be nil.
+func (s *Sender) clearance(piece *world.Piece, from geom.Vec) float64 {
+	if piece == nil {
+		return math.Inf(1)
+	}
+	around := piece.Around(s.source.now)
+	return max(0, around.Clearance(from))
+}
+
+// limitOf returns how far from the focus the client's scenery is right for all that a debt says.
+// It is infinite if only the game's own components have changed.
+func (s *Sender) limitOf(d *debt) float64 {
+	if d.forgotten {
+		return 0
+	}
+	limit, newest := math.Inf(1), s.source.newest(d.slot)
+	for _, h := range d.held {
+		if h.piece != newest || !s.wanted.has(d.slot) {
+			limit = min(limit, s.clearance(h.piece, s.focus.Centre), s.clearance(newest, s.focus.Centre))
+		}
+	}
+	return limit
+}
+
+// firstQueued returns the rank of the nearest queued slot from the focus, or infinity.
+func (s *Sender) firstQueued() float64 {
+	for len(s.backlog) > 0 && !s.queued.has(int(s.backlog[0].slot)) {
+		s.backlog.pop()
+	}
+	if len(s.backlog) == 0 {
+		return math.Inf(1)
+	}
+	return max(0, float64(s.backlog[0].rank)-s.drift())
+}
+
+// drift returns how far the focus has gone since the backlog was ranked.
+func (s *Sender) drift() float64 {
+	centre := geom.Cube(s.backlogCentre, 0)
+	return centre.Clearance(s.focus.Centre)
+}
+
+// rerankIfDue ranks the backlog again once the focus has gone far, compared with the nearest in it.
+func (s *Sender) rerankIfDue() {
+	if first := s.firstQueued(); s.drift() > max(first/4, 1) {
+		s.backlog = s.backlog[:0]
+		for slot := range s.queued.all {
+			s.enqueue(slot)
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package pieces
+
+import (
+	"math"
+
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+)
+
+// slack is how far, in metres, a client can go before its pieces are chosen again.
+const slack = 16
+
+// Focus says what one client needs in one snapshot.
+type Focus struct {
+	Centre geom.Vec
+	// Stride is how far its character can get before it hears more, and Reach how far it must know.
+	Stride, Reach float64
+	// Sight is how far it sees, which may be infinite.
+	Sight float64
+	// Decks are the numbers of the pieces under the characters that it is sent.
+	Decks []uint16
+	// Awaited is the snapshot that its character waits for, or zero.
+	Awaited int64
+	// Shows, unless it is nil, is asked about each piece that is out of reach. Reconsider asks it again about all.
+	Shows      func(piece arche.Entity) bool
+	Reconsider bool
+}
+
+// region is where a client's pieces were last chosen.
+type region struct {
+	chosen bool
+	centre geom.Vec
+	sight  float64
+	// The client is sent every piece in whole, and those within sight that the game shows it.
+	whole geom.Box
+}
+
+// Follow brings the list of what a client lacks up to date with the last snapshot. Call it before each Write.
+func (s *Sender) Follow(f *Focus, w *Writer) {
+	s.focus = *f
+	s.focus.Decks, s.focus.Shows = nil, nil
+	if s.region.chosen {
+		s.takeChanges(f)
+	}
+	if s.hasOutgrown(f) {
+		s.choose(f, w)
+	}
+	for _, deck := range f.Decks {
+		if slot := world.SlotOf(deck); (!s.wanted.has(slot) || s.queued.has(slot)) && s.source.newest(slot) != nil {
+			s.want(slot)
+			s.backlog.push(queued{0, uint16(slot)})
+		}
+	}
+}
+
+func (s *Sender) takeChanges(f *Focus) {
+	for _, c := range s.source.changes {
+		wasWanted := s.wanted.has(c.Slot)
+		switch isSame := c.Before != nil && c.After != nil && c.Before.ID == c.After.ID; {
+		case !wasWanted && c.After != nil && s.wants(c.Slot, c.After, f):
+			s.want(c.Slot)
+		case !wasWanted || c.Before == c.After:
+		case isSame || c.After != nil && s.wants(c.Slot, c.After, f):
+			s.revise(c.Slot, c.Before)
+		default:
+			s.drop(c.Slot, c.Before)
+		}
+	}
+	for _, slot := range s.source.redressed {
+		if s.wanted.has(slot) && !s.queued.has(slot) {
+			s.owe(slot, s.source.newest(slot))
+		}
+	}
+}
+
+func (s *Sender) wants(slot int, piece *world.Piece, f *Focus) bool {
+	r, around := &s.region, piece.Around(s.source.now)
+	if around.Meets(&r.whole) {
+		return true
+	}
+	if around.Gap(r.centre) > r.sight {
+		return false
+	}
+	e := s.source.entities[slot]
+	if f.Shows != nil && !s.source.store.ECS.Alive(e) {
+		return s.wanted.has(slot) // it has gone since the snapshot, so the game cannot be asked
+	}
+	return f.Shows == nil || f.Shows(e)
+}
+
+func (s *Sender) hasOutgrown(f *Focus) bool {
+	r := &s.region
+	if !r.chosen || f.Reconsider || -r.whole.Clearance(f.Centre) < f.Reach {
+		return true
+	}
+	if math.IsInf(f.Sight, 1) || math.IsInf(r.sight, 1) {
+		return f.Sight != r.sight || f.Shows != nil && r.whole == geom.Everywhere()
+	}
+	return f.Sight+f.Centre.Sub(r.centre).Len() > r.sight || f.Sight+3*slack < r.sight
+}
+
+// choose picks a client's pieces afresh.
+func (s *Sender) choose(f *Focus, w *Writer) {
+	r, before := &s.region, s.region.whole
+	*r = region{chosen: true, centre: f.Centre, sight: f.Sight + slack, whole: geom.Cube(f.Centre, f.Reach+slack)}
+	switch {
+	case f.Shows != nil && -before.Clearance(f.Centre) >= f.Reach && before != geom.Everywhere() && before.Hi.X-before.Lo.X < 2*(f.Reach+3*slack):
+		r.whole = before // it is only being reconsidered
+	case f.Shows != nil:
+	case math.IsInf(f.Sight, 1):
+		r.whole = geom.Everywhere()
+	default:
+		r.whole = geom.Cube(f.Centre, max(f.Reach+slack, r.sight/math.Sqrt(3)))
+	}
+	if r.whole != before {
+		s.offers.due = true
+	}
+
+	w.kept = w.kept[:0]
+	for _, deck := range f.Decks {
+		w.kept.add(world.SlotOf(deck))
+	}
+	search := geom.Cube(f.Centre, min(r.sight, math.MaxFloat32))
+	search = search.Union(&r.whole)
+	w.slots = s.source.scenery.Within(w.slots[:0], &search)
+	for _, slot := range w.slots {
+		if piece := s.source.newest(slot); piece != nil && s.wants(slot, piece, f) {
+			w.kept.add(slot)
+			s.want(slot)
+		}
+	}
+	for slot := range s.wanted.all {
+		if piece := s.source.newest(slot); !w.kept.has(slot) && !s.lingers(slot, piece, f) {
+			s.drop(slot, piece)
+		}
+	}
+}
+
+// lingers reports whether a piece that is no longer wanted is kept, so that nothing flickers at the edge.
+func (s *Sender) lingers(slot int, piece *world.Piece, f *Focus) bool {
+	if f.Shows != nil || s.queued.has(slot) {
+		return false
+	}
+	around := piece.Around(s.source.now)
+	near := around
+	near.Grow(slack)
+	return near.Meets(&s.region.whole) || around.Gap(f.Centre) <= s.region.sight+slack
+}

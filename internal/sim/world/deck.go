@@ -1,0 +1,72 @@
+package world
+
+import (
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/sim/motor"
+)
+
+// IsPiece reports whether a deck is a piece of scenery.
+func (w *World) IsPiece(deck uint16) bool { return w.Scenery != nil && int(deck) > len(w.Level.Bodies) }
+
+// DeckAsMet returns where a character's last move had its deck, if that is a piece of scenery.
+func DeckAsMet(state *components.Movement, clock *components.Clock) (pose collision.Pose, ok bool) {
+	r := &clock.Riding
+	return collision.Pose{Position: r.Position, Yaw: r.Yaw}, r.Deck != 0 && r.Deck == state.Deck
+}
+
+// OnDeck returns a character's place, taken along to where this end has its deck.
+func (w *World) OnDeck(state *components.Movement, clock *components.Clock) Place {
+	return OnDeckIn(w.Level, state, clock)
+}
+
+// OnDeckIn is OnDeck for the deck as a level has it.
+func OnDeckIn(level *collision.Level, state *components.Movement, clock *components.Clock) Place {
+	place := Place{state.Position, state.Yaw}
+	met, rides := DeckAsMet(state, clock)
+	if !rides {
+		return place
+	}
+	body := level.Body(int(state.Deck) - 1)
+	if body == nil || body.ID != clock.Riding.ID {
+		return place
+	}
+	here := body.Path.At(clock.World)
+	if here.Position == met.Position && here.Yaw == met.Yaw {
+		return place // the way there and back would round
+	}
+	return Place{here.ToWorld(met.ToLocal(place.Position)), exact.WrapAngle(place.Yaw + exact.Turn(met.Yaw, here.Yaw))}
+}
+
+// Carried returns where its deck takes a character from one world time to another.
+func (w *World) Carried(state *components.Movement, from, to time.Duration) mgl64.Vec3 {
+	if state.Deck == 0 || from == to {
+		return state.Position
+	}
+	deck := int(state.Deck) - 1
+	return w.Level.Pose(deck, to).ToWorld(w.Level.Pose(deck, from).ToLocal(state.Position))
+}
+
+// CarriedPlace returns where the deck under a place takes it from one world time to another.
+// It is for a spawn point that a game has worked out by the server's clock.
+func (w *World) CarriedPlace(place Place, from, to time.Duration) Place {
+	const radius, above = 0.2, 0.5
+	if from == to || w.Still == nil {
+		return place
+	}
+	probe := collision.Capsule{Position: place.Position.Add(mgl64.Vec3{0, above, 0}), Radius: radius}
+	hit, found := w.At(from).Sweep(probe, mgl64.Vec3{0, -above - motor.DeckBelow, 0})
+	if !found || hit.Body == nil || hit.Body.Path == nil {
+		return place
+	}
+	then, now := hit.Body.Path.At(from), hit.Body.Path.At(to)
+	if then.Position == now.Position && then.Yaw == now.Yaw {
+		return place
+	}
+	return Place{now.ToWorld(then.ToLocal(place.Position)), place.Yaw + exact.Turn(then.Yaw, now.Yaw)}
+}

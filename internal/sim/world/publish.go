@@ -1,0 +1,83 @@
+package world
+
+import "github.com/surefoot-go/surefoot/components"
+
+// publishing is the part of a Scenery that only the server uses.
+type publishing struct {
+	publishes bool
+	// unpublished have changed since the last snapshot, and moved have gone on to new ground.
+	unpublished, moved []*Track
+	// published is the last snapshot, and lastChange the last that had any change.
+	published, lastChange int64
+	// vacant are free slots, oldest first, and searched is where the last search for another ended.
+	vacant   []int
+	searched int
+}
+
+// Change is news of a slot. Before and After are the same piece if it has only gone on along its path.
+type Change struct {
+	Slot          int
+	Before, After *Piece
+}
+
+// Serve makes this the server's scenery, whose changes wait for Publish.
+func (s *Scenery) Serve() { s.publishes = true }
+
+func (s *Scenery) touch(k *Track) {
+	if s.publishes && !k.unpublished {
+		k.unpublished = true
+		s.unpublished = append(s.unpublished, k)
+	}
+}
+
+// Publish gives each piece that has changed a version for a snapshot, and appends the news.
+func (s *Scenery) Publish(snapshot int64, news []Change) []Change {
+	for _, k := range s.moved {
+		if !k.unpublished {
+			news = append(news, Change{k.Slot, k.Newest(), k.Newest()})
+		}
+	}
+	for _, k := range s.unpublished {
+		change := Change{Slot: k.Slot, Before: k.Newest()}
+		if k.IsLive() {
+			change.After = newPiece(k.shape, k.ID, k.motions[len(k.motions)-1].rounded(), k.places)
+		}
+		k.unpublished = false
+		s.addVersion(k, change.After, snapshot)
+		s.lastChange = snapshot
+		news = append(news, change)
+	}
+	s.published = snapshot
+	s.moved = s.moved[:0]
+	s.unpublished = s.unpublished[:0]
+	return news
+}
+
+// LastChange returns the first snapshot that has, or will have, every change so far.
+func (s *Scenery) LastChange() int64 {
+	if len(s.unpublished) > 0 {
+		return s.published + 1
+	}
+	return s.lastChange
+}
+
+// Receive is Publish for a client, one piece at a time. Check has passed the piece. An id of zero empties its number.
+func (s *Scenery) Receive(snapshot int64, id components.NetID, c *components.Scenery) {
+	slot := SlotOf(c.Number)
+	switch old := s.InSlot(slot).Newest(); {
+	case id == 0 && old != nil:
+		s.addVersion(s.tracks[slot], nil, snapshot)
+	case id != 0 && (old == nil || old.ID != id || old.form != c.Form || old.Motion != Motion(c.Motion) || old.Places != c.Places):
+		s.addVersion(s.trackFor(slot), newPiece(s.shapeOf(&c.Form), id, Motion(c.Motion), c.Places), snapshot)
+		s.hasWater = s.hasWater || c.Form.Water
+	}
+}
+
+func (s *Scenery) addVersion(k *Track, piece *Piece, snapshot int64) {
+	k.versions = append(k.versions, version{piece, snapshot, s.now})
+	bounds := k.filed
+	if from, to := s.window(k); piece != nil {
+		bounds = piece.Bounds(from, to)
+	}
+	s.widen(k, bounds)
+}

@@ -1,0 +1,183 @@
+package world
+
+import (
+	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
+)
+
+// View is the scenery that a move collides with: every piece that touches a box, as one snapshot
+// had it. The server offers a view only once its client has all of those pieces. Each move names
+// a view, so the server's replay is the owner's run.
+type View struct {
+	// Name is zero for the view of a client that has been offered none.
+	Name     uint16
+	Snapshot int64
+	Known    geom.Box
+	// at is the world time at which this end got the view.
+	at time.Duration
+}
+
+// LiveView is the name by which the server's own moves collide with the scenery as it is.
+const LiveView = 1<<wire.ViewBits - 1
+
+// Knows reports whether the view has every piece in a box.
+func (v *View) Knows(b *geom.Box) bool { return v.Name != 0 && v.Known.Contains(b) }
+
+// Room returns how far the view reaches from a point, along the axis on which that is least.
+func (v *View) Room(p geom.Vec) float64 {
+	if v.Name == 0 {
+		return 0
+	}
+	return max(0, -v.Known.Clearance(p))
+}
+
+// NextName returns the name of the view that follows.
+func (v *View) NextName() uint16 { return v.Name%(LiveView-1) + 1 }
+
+// noView is never written.
+var noView View
+
+// Views are one client's recent views, at either end.
+type Views struct {
+	// offered are oldest first, and started says that a move has had one, so that no later move may go without.
+	offered []View
+	started bool
+	// spells are what the owner's recent moves have named, oldest first. Only the server keeps them.
+	spells []viewSpell
+}
+
+// viewSpell is a run of moves with one view and one count of switches, from a world time on.
+type viewSpell struct {
+	view  View
+	flips uint16
+	since time.Duration
+}
+
+// Add adds the newest view, at the server's time.
+func (h *Views) Add(view View, now time.Duration) {
+	old := 0
+	for old+1 < len(h.offered) && now-h.offered[old+1].at > remembered {
+		old++
+	}
+	view.at = now
+	h.offered = append(slices.Delete(h.offered, 0, old), view)
+}
+
+// Newest returns the last view.
+func (h *Views) Newest() *View {
+	if len(h.offered) == 0 {
+		return &noView
+	}
+	return &h.offered[len(h.offered)-1]
+}
+
+// Named returns the view with a name, or one that knows nothing.
+func (h *Views) Named(name uint16) *View {
+	if i := h.find(name); i >= 0 {
+		return &h.offered[i]
+	}
+	return &noView
+}
+
+func (h *Views) find(name uint16) int {
+	i := len(h.offered) - 1
+	for i >= 0 && h.offered[i].Name != name {
+		i--
+	}
+	return i
+}
+
+// Allow returns the view that the server lets a move have. That is the view which its owner
+// asks for, unless that goes back, or a later view was offered before heardBy.
+func (h *Views) Allow(name uint16, heardBy time.Duration) *View {
+	first := h.find(name)
+	if first < 0 && !h.started && (len(h.offered) == 0 || h.offered[0].at >= heardBy) {
+		return &noView
+	}
+	for first = max(first, 0); first+1 < len(h.offered) && h.offered[first+1].at < heardBy; {
+		first++
+	}
+	h.started = true
+	h.offered = slices.Delete(h.offered, 0, first)
+	return &h.offered[0]
+}
+
+// NoteMove records the view and the count of switches of a move that begins at a world time.
+func (h *Views) NoteMove(view *View, flips uint16, at time.Duration) {
+	if last := h.spellAt(forever); last.view.Name == view.Name && last.flips == flips {
+		return
+	}
+	old := 0
+	for old+1 < len(h.spells) && at-h.spells[old+1].since > remembered/2 {
+		old++
+	}
+	h.spells = append(slices.Delete(h.spells, 0, old), viewSpell{*view, flips, at})
+}
+
+var noSpell viewSpell
+
+// spellAt returns the spell of the move that ran at a world time, or the oldest that is kept.
+func (h *Views) spellAt(t time.Duration) *viewSpell {
+	for i := len(h.spells) - 1; i >= 0; i-- {
+		if h.spells[i].since <= t || i == 0 {
+			return &h.spells[i]
+		}
+	}
+	return &noSpell
+}
+
+// LevelAt returns the level as the owner's moves had it at a recent world time. Where the owner
+// knew nothing, the scenery still counts, so that a client gains nothing by not listening.
+func (h *Views) LevelAt(w *World, t time.Duration) collision.Moment {
+	spell := h.spellAt(t)
+	if spell == &noSpell {
+		return w.At(t)
+	}
+	level, switches := w.Level, new(Stage).Switches(w, spell.flips)
+	if w.Scenery != nil && spell.view.Name != 0 {
+		level = level.With(&viewed{scenery: w.Scenery, view: View{Snapshot: spell.view.Snapshot, Known: geom.Everywhere()}})
+	}
+	return level.At(t, switches)
+}
+
+// DeckAsDrawn returns where a client had a piece of scenery at a recent world time, by the views that
+// its moves have named. Without hidden, that leaves out the offset by which it smooths the piece.
+func (h *Views) DeckAsDrawn(w *World, deck uint16, t time.Duration, hidden bool) (pose collision.Pose, ok bool) {
+	if !w.IsPiece(deck) {
+		return pose, false
+	}
+	k := w.Scenery.Track(deck)
+	if k == nil || !k.isBusy {
+		return pose, false
+	}
+	var last *Piece
+	var offset mgl64.Vec3
+	var yaw float64
+	for i := range h.spells {
+		since, piece := h.spells[i].since, k.asOf(h.spells[i].view.Snapshot)
+		if piece == nil || since > t {
+			continue
+		}
+		if last != nil && last != piece && last.Places == piece.Places && hidden {
+			before, after := last.Motion.At(since), piece.Motion.At(since)
+			left := exact.Exp(-float64(t-since) / float64(hideTime))
+			offset = exact.AddScaled(offset, before.Position.Sub(after.Position), left)
+			yaw += float64(exact.Turn(after.Yaw, before.Yaw) * left)
+		}
+		last = piece
+	}
+	if last == nil {
+		return pose, false
+	}
+	pose = last.Motion.At(t)
+	pose.Position = pose.Position.Add(offset)
+	pose.Yaw += yaw
+	return pose, true
+}

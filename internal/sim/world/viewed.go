@@ -1,0 +1,68 @@
+package world
+
+import (
+	"time"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
+)
+
+// viewed is the scenery as a view has it, as a level's additions.
+type viewed struct {
+	scenery *Scenery
+	view    View
+	// from and to are the times of the move. A piece is in the view if it touches the known box between them.
+	from, to time.Duration
+}
+
+func (v *viewed) piece(index int) *Piece {
+	p := v.scenery.InSlot(indexOf(index)).asOf(v.view.Snapshot)
+	if p == nil {
+		return nil
+	}
+	// Outside the box, the two ends may hold different pieces.
+	if bounds := p.Bounds(v.from, v.to); !bounds.Meets(&v.view.Known) {
+		return nil
+	}
+	return p
+}
+
+func (v *viewed) bounds(index int, from, to time.Duration) (_ geom.Box, exists bool) {
+	if p := v.piece(index); p != nil {
+		return p.Bounds(from, to), true
+	}
+	return geom.Box{}, false
+}
+
+// Near implements collision.Additions.
+func (v *viewed) Near(dst []int, volume collision.Volume, from, to time.Duration) []int {
+	return v.scenery.near(v, dst, volume, from, to)
+}
+
+// Body implements collision.Additions.
+func (v *viewed) Body(index int) *collision.Body {
+	if p := v.piece(index); p != nil {
+		return p.body
+	}
+	return nil
+}
+
+// Zone implements collision.Additions.
+func (v *viewed) Zone(index int) *collision.Zone {
+	if p := v.piece(index); p != nil {
+		return p.zone
+	}
+	return nil
+}
+
+// Exists implements collision.Additions.
+func (v *viewed) Exists(index int, _ time.Duration) bool { return v.piece(index) != nil }
+
+// Motion implements motor.Pieces.
+func (v *viewed) Motion(index int) *components.Motion {
+	if p := v.piece(index); p != nil {
+		return (*components.Motion)(&p.Motion)
+	}
+	return nil
+}
