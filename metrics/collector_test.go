@@ -92,8 +92,8 @@ func TestEveryCountOfStatsIsReported(t *testing.T) {
 		require.NoError(t, err)
 		ecs.Get[components.Input](r.App, e).Stick[0] = 1
 	}
-	p.Link.Outage(time.Second)
-	r.run(3 * time.Second)
+	p.Link.Outage(2 * time.Second)
+	r.run(4 * time.Second)
 
 	names := map[string]string{
 		"PacketsIn": "received_packets", "PacketsOut": "sent_packets", "BytesIn": "received_bytes", "BytesOut": "sent_bytes",

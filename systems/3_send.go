@@ -24,3 +24,7 @@ func (c *Client) send(dt time.Duration) error {
 	}
 	return nil
 }
+
+// Stalled reports whether the server is late to acknowledge the moves of the client's character,
+// as during a gap in the connection. A game can show a warning meanwhile.
+func (c *Client) Stalled() bool { return c.hasCharacter() && c.sender.Stalled(&c.link, c.owner) }

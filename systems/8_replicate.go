@@ -32,7 +32,7 @@ func (s *Server) takeSnapshot() {
 	s.core.store.Lock()
 	defer s.core.store.Unlock()
 	s.roster.Begin(interest.Moment{Server: s.tick.Now, Real: s.realTime}, len(s.connections))
-	s.share(len(s.entities), s.recordJob)
+	s.record()
 	if pieces := s.roster.Pieces; pieces != nil {
 		s.faults = errors.Join(s.faults, pieces.Take(s.roster.Cadence.Number, s.Time()))
 	}
@@ -43,6 +43,13 @@ func (s *Server) takeSnapshot() {
 		}
 		s.roster.DealShifts()
 	}
+}
+
+// record fills the snapshot's rows. It runs steps too, for characters whose owners have stalled.
+func (s *Server) record() {
+	s.stepping = true
+	defer func() { s.stepping = false }()
+	s.share(len(s.entities), s.recordJob)
 }
 
 func (s *Server) recordBatch(worker, batch int) {

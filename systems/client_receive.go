@@ -74,6 +74,7 @@ func (c *Client) readWelcome() error {
 	c.welcomed = true
 	c.link.Stats.Client = components.ClientID(welcome.Client)
 	c.sender.PacketRate = welcome.PacketRate
+	c.sender.SnapshotInterval = welcome.Interval
 	c.link.LimitMessages(welcome.PacketRate)
 	c.proxies.Welcome(&welcome)
 	c.log.Info("joined", "client", c.link.Stats.Client, "addr", c.link.Stats.Addr)

@@ -9,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/authority"
+	"github.com/surefoot-go/surefoot/internal/netcode/pace"
 	"github.com/surefoot-go/surefoot/internal/netcode/peer"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/interest"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
@@ -99,12 +100,19 @@ type Limits struct {
 	// EffectWait is the longest that an acknowledged effect waits for its owner,
 	// from 1 ms to 5 s. An owner whose round trip is longer is corrected. Default 500 ms.
 	EffectWait time.Duration
+	// Patience is how long the server waits for a client whose connection stalls, beyond the
+	// 0.25 s that it always waits. A stall within it costs no move and no correction. A client
+	// regains 1 s of it in 20 s. It is from 1 ms to 2 s, or NoPatience. Default 1 s.
+	Patience time.Duration
 	// Bandwidth is the most bytes a second of one client's snapshots, with 56 for
 	// each packet's headers, from 2,000 to 1,000,000. Far entities take turns to fit
 	// it, and it backs off on a link that cannot carry it. Default 64,000, or one
 	// full datagram a snapshot if that is more.
 	Bandwidth int
 }
+
+// NoPatience is a Limits.Patience of zero: any gap of over 0.25 s in a client's packets costs its moves.
+const NoPatience time.Duration = -1
 
 // Build implements ecs.Plugin.
 func (s *Server) Build(app *ecs.App) error {
@@ -133,7 +141,7 @@ func (s *Server) start() {
 	s.byClient = map[components.ClientID]*connection{}
 	s.byID = map[components.NetID]*netEntity{}
 	s.byEntity = map[ecs.Entity]*netEntity{}
-	s.roster.Attach(s.core.store, &s.core.world)
+	s.roster.Attach(s.core.store, &s.core.world, pace.LongestStall(s.limits.Patience))
 	s.authority = authority.Worker{Runner: s.core.store.Runner, Tick: &s.tick, Out: &s.outbox, Hooks: s.core.move.caller}
 	s.startWorkers(cmp.Or(s.Workers, 1))
 }
@@ -155,6 +163,11 @@ func (s *Server) configure() error {
 		Bandwidth:        cmp.Or(l.Bandwidth, max(64000, rate*(net.MaxDatagram+interest.PacketOverhead))),
 		EffectWait:       cmp.Or(l.EffectWait, 500*time.Millisecond),
 	}
+	var badPatience error
+	if l.Patience != NoPatience {
+		s.limits.Patience = cmp.Or(l.Patience, time.Second)
+		badPatience = within("Limits.Patience", s.limits.Patience, time.Millisecond, pace.MaxPatience)
+	}
 	err := errors.Join(
 		within("SnapshotRate", rate, 1, 60),
 		within("Workers", s.Workers, 0, 256),
@@ -165,6 +178,7 @@ func (s *Server) configure() error {
 		within("Limits.MovesPerTick", s.limits.MovesPerTick, 1, authority.MaxQueuedMoves),
 		within("Limits.Bandwidth", s.limits.Bandwidth, 2000, 1_000_000),
 		within("Limits.EffectWait", s.limits.EffectWait, time.Millisecond, 5*time.Second),
+		badPatience,
 		s.Interest.validate(),
 	)
 	if err != nil {
@@ -172,7 +186,7 @@ func (s *Server) configure() error {
 	}
 	s.log = cmp.Or(s.Logger, slog.New(slog.DiscardHandler))
 	s.roster.Start(time.Second/time.Duration(rate), s.limits.Bandwidth)
-	s.tick = authority.Tick{MaxMoves: s.limits.MovesPerTick, SnapshotInterval: s.roster.Cadence.Interval}
+	s.tick = authority.Tick{MaxMoves: s.limits.MovesPerTick, SnapshotInterval: s.roster.Cadence.Interval, Patience: s.limits.Patience}
 	s.peerLimits = peer.Limits{HandshakeTimeout: s.limits.HandshakeTimeout, IdleTimeout: s.limits.IdleTimeout, PacketRate: s.limits.PacketRate}
 	return nil
 }

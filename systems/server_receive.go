@@ -132,7 +132,10 @@ func (s *Server) readReport(w *worker, c *connection, length int) error {
 		return nil
 	}
 	if sent, isNews := c.viewer.Acknowledge(&report, s.tick.Now); isNews {
-		c.Clock.Saw(sent.Real)
+		if !c.seat.AwaitsMoves() { // those moves were made before the client read the snapshot
+			c.Clock.Saw(sent.Real)
+		}
+		c.seat.NoteAcknowledged(sent.Server)
 		c.MeasureRTT(s.tick.Now - sent.Server)
 	}
 	if c.Stage != peer.Joined && c.viewer.Answered() {

@@ -48,7 +48,9 @@ func TestASwitchWithNoDelayCostsNoCorrection(t *testing.T) {
 
 func TestAClientCannotIgnoreASwitchForLong(t *testing.T) {
 	match, p := runAtAGate(t, simlink.Conditions{RTT: 100 * time.Millisecond})
+	harness.Own[components.Input](p).Stick = mgl64.Vec2{}
 	require.NoError(t, match.Run(time.Second))
+	harness.Own[components.Input](p).Stick = mgl64.Vec2{0, -0.8} // it reaches the gate after 2.2 s
 	require.NoError(t, p.App.AddSystem(ecs.Receive, "deaf", func(time.Duration) error {
 		for more := true; more; {
 			_, more = p.Link.Receive()
@@ -56,7 +58,7 @@ func TestAClientCannotIgnoreASwitchForLong(t *testing.T) {
 		return nil
 	}, ecs.Before(systems.ClientReceive)))
 	require.NoError(t, match.Server.Switch("gate", true, 0))
-	require.NoError(t, match.Run(2*time.Second))
+	require.NoError(t, match.Run(3*time.Second))
 	assert.Less(t, harness.Own[components.Movement](p).Position[2], -11.0)
 	assert.Greater(t, harness.OnServer[components.Movement](p).Position[2], -9.0)
 }

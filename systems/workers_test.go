@@ -68,7 +68,9 @@ func TestWorkersChangeNothing(t *testing.T) {
 			players[i].brawl(uint64(i))
 		}
 		g.run(2 * second)
-		players[40].Freeze(second)
+		players[40].Freeze(1600 * ms)
+		players[3].Link.Outage(800 * ms)
+		players[66].Link.Stall(800 * ms)
 		players[50].Client.Close("")
 		g.run(2 * second)
 		assert.Positive(t, server.Totals().IdleMoves)

@@ -45,8 +45,8 @@ func TestRidersStayFixedToTheDeckForEveryone(t *testing.T) {
 	assert.Empty(t, rider.Corrections)
 
 	// A correction and a hitch move the rider's world time, but not the rider.
-	rider.Freeze(second)
-	g.run(3 * second)
+	rider.Freeze(2 * second)
+	g.run(4 * second)
 	assert.NotEmpty(t, rider.Corrections)
 }
 

@@ -149,7 +149,7 @@ func eventful(t testing.TB) *match {
 	m.recorder.Note([]byte{3})
 	require.NoError(t, m.kick([]byte{3}))
 	silent.link.Outage(3 * time.Second)
-	steady.link.Stall(700 * ms)
+	steady.link.Stall(1700 * ms)
 	for range 12 {
 		require.NoError(t, flooder.link.SendMessage(make([]byte, net.MaxMessage)))
 	}

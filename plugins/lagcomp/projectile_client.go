@@ -117,7 +117,9 @@ func (f *forecast[T]) receive(e ecs.Entity) {
 // follow plays a guess's frame, and reports whether it is still needed.
 func (f *forecast[T]) follow(g *guess[T], dt time.Duration) bool {
 	stats, sent := f.client.Stats(), ecs.Get[replica[T]](f.app, g.twin)
-	g.waited += dt
+	if !f.client.Stalled() { // the server will launch it when the move arrives
+		g.waited += dt
+	}
 	overdue := g.twin.IsZero() && (g.waited > stats.RTT+max(stats.ProxyDelay, 0)+patience || !f.client.Joined())
 	switch {
 	case overdue || !g.twin.IsZero() && sent == nil:

@@ -106,7 +106,7 @@ func TestAProjectileShowsAtOnceAndOnce(t *testing.T) {
 }
 
 func TestRapidFireIsMatchedOneToOne(t *testing.T) {
-	for _, outage := range []time.Duration{0, 400 * ms} {
+	for _, outage := range []time.Duration{0, 900 * ms, 2 * second} {
 		for _, turn := range []float64{0, 5} {
 			g := newGame(t, nil, nil, rockets(nil))
 			owner := g.join(vec{}, rough, 144)
@@ -123,7 +123,7 @@ func TestRapidFireIsMatchedOneToOne(t *testing.T) {
 			g.run(4 * second)
 			assert.Zero(t, mine.now)
 			assert.LessOrEqual(t, len(mine.last)-len(mine.withdrawn.Events), 60, "no double")
-			if outage == 0 {
+			if outage <= second {
 				assert.Equal(t, 60, len(mine.last))
 				assert.Empty(t, mine.withdrawn.Events)
 				assert.Less(t, mine.jerk, 0.001)

@@ -165,9 +165,9 @@ func TestAClientThatHearsNothingGainsOnlyTheBound(t *testing.T) {
 		}
 		return nil
 	}, ecs.Before(systems.ClientReceive)))
-	z := d.ServerBody().Position[2] - 5*world.MaxStale.Seconds()
+	z := d.ServerBody().Position[2] - 5*(world.MaxStale+1500*ms).Seconds() // its patience, overdrawn
 	build(t, d.App, vec{10, 3, 0.5}, vec{0, 1.5, z})
-	d.Play(2)
+	d.Play(3.5)
 	assert.Less(t, d.Body().Position[2], z-2)
 	assert.Greater(t, d.ServerBody().Position[2], z)
 }

@@ -35,6 +35,8 @@ type Tick struct {
 	MaxMoves int
 	// SnapshotInterval is the time between snapshots.
 	SnapshotInterval time.Duration
+	// Patience is each client's budget for stalls.
+	Patience time.Duration
 }
 
 // Time returns the world time.
@@ -65,6 +67,8 @@ type Worker struct {
 	coder      wire.MoveCoder
 	writer     net.BitWriter
 	correction wire.Correction
+	// realState holds a character's state while its guess runs, or while it idles.
+	realState []byte
 }
 
 // Character is one that the server simulates.
@@ -84,6 +88,8 @@ type Character struct {
 	lastPlace mgl64.Vec3
 	stamper   pace.Stamper
 	placer    picture.Placer
+	// guess is nil until an owner's moves have been late.
+	guess *guess
 }
 
 // NewCharacter makes an entity a character of a kind.
@@ -98,6 +104,7 @@ func (c *Character) SetKind(w *Worker, kind *catalog.Catalog) {
 	store := w.Runner.Store
 	store.Make(c.Entity, c.Kind, kind)
 	c.Kind = kind
+	c.guess = nil
 	c.settings = *mover.Part[components.Settings](store, c.Entity, kind.Settings.Component)
 }
 
@@ -114,7 +121,11 @@ func (c *Character) Change(w *Worker, cause wire.Cause, change func()) {
 	store := w.Runner.Store
 	store.Lock()
 	defer store.Unlock()
+	c.endWait(w)
 	r := c.bind(w)
+	if c.Owner != nil {
+		c.Owner.corrections.noticeWrites(r)
+	}
 	r.Mend(c.lastPlace)
 	r.BeginInstant()
 	change()
@@ -123,6 +134,8 @@ func (c *Character) Change(w *Worker, cause wire.Cause, change func()) {
 	c.publish(w)
 	if c.Owner != nil {
 		c.Owner.corrections.demand(cause)
+		c.Owner.corrections.remember(r)
+		c.Owner.unwritten = c.Owner.unwritten[:0]
 	}
 }
 
@@ -151,12 +164,29 @@ func (w *Worker) noteFault(fault error) {
 
 // Record fills in the character's part of a row, and returns the row's time.
 func (c *Character) Record(w *Worker, row []uint32) time.Duration {
-	var stamp time.Duration
-	if c.Owner != nil && c.Owner.started {
-		stamp = c.stamper.Stamp(w.Tick.Now)
-	} else {
-		stamp = c.stamper.Follow(w.Tick.Now)
+	stamp := c.stamp(w.Tick.Now)
+	if wanted := c.wantsGuess(w.Tick, stamp); wanted || c.guess.inUse() {
+		return c.recordGuess(w, row, stamp, wanted)
 	}
+	if c.guess != nil {
+		c.guess.recorded = false
+	}
+	c.fillRow(w, row, stamp)
+	return stamp
+}
+
+// stamp returns the server time that the character's state belongs to.
+func (c *Character) stamp(now time.Duration) time.Duration {
+	switch o := c.Owner; {
+	case o == nil || !o.started:
+		return c.stamper.Follow(now)
+	case o.Seat.patience.Gap() > 0:
+		return c.stamper.CatchUp(now)
+	}
+	return c.stamper.Stamp(now)
+}
+
+func (c *Character) fillRow(w *Worker, row []uint32, stamp time.Duration) {
 	store := w.Runner.Store
 	rows := &c.Kind.Rows
 	for _, state := range rows.Proxied {
@@ -170,13 +200,15 @@ func (c *Character) Record(w *Worker, row []uint32) time.Duration {
 		subject := picture.Subject{State: state, Place: w.Runner.World.OnDeck(state, clock), Facing: c.settings.Facing, WorldTime: clock.World, Stamp: stamp}
 		c.placer.Place(rows, w.Runner.World.Level, row, &subject)
 	}
-	return stamp
 }
 
 // Pace returns the velocity that goes with the row that Record has just filled.
 func (c *Character) Pace(w *Worker) replica.Pace {
 	store := w.Runner.Store
 	input := mover.Part[components.Input](store, c.Entity, c.Kind.Input.Component)
+	if g := c.guess; g != nil && g.recorded {
+		return c.placer.Pace(w.Runner.World.Level, &g.movement, input.Stick, g.worldTime)
+	}
 	return c.placer.Pace(w.Runner.World.Level, store.Movement(c.Entity), input.Stick, store.Clock(c.Entity).World)
 }
 
@@ -198,4 +230,4 @@ func (c *Character) Sees(w *Worker, id components.NetID, seen *picture.Seen, t t
 }
 
 // ForgetDeck is for a new level, in which the deck that the character knew is gone.
-func (c *Character) ForgetDeck() { c.placer = picture.Placer{} }
+func (c *Character) ForgetDeck() { c.placer, c.guess = picture.Placer{}, nil }

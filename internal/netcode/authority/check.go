@@ -31,8 +31,8 @@ func (c *Character) Settle(w *Worker) {
 	if len(o.effects.List) > 0 {
 		c.enforceDeadlines(w)
 	}
-	// Even with moves waiting, or a backlog of tiny ones would save up time without end.
-	if o.balance.Behind() {
+	// It idles even with moves queued, or a backlog of tiny moves would save up time without end.
+	if waiting := o.spendPatience(w.Tick); !waiting && o.balance.Behind() {
 		c.idle(w)
 	}
 }

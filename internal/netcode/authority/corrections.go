@@ -22,11 +22,10 @@ type corrections struct {
 	cause  wire.Cause
 	events []wire.Payload
 
-	// hash is that of the state as the last checked move left it. hashKnown says
-	// that the framework has changed nothing since.
+	// hash is that of the state as the framework last left it, once the owner has been given the character.
 	hash      uint32
 	hashKnown bool
-	// check is the owner's result for that move. checkDue says that it is yet to be judged.
+	// check is the owner's result for the last move. checkDue says that it is yet to be judged.
 	check    wire.Check
 	checkDue bool
 
@@ -42,29 +41,31 @@ func (k *corrections) explain(cause wire.Cause) { k.cause |= cause }
 // demand asks for a correction without waiting for a mismatch.
 func (k *corrections) demand(cause wire.Cause) {
 	k.explain(cause)
-	k.stateChanged()
 	k.due = true
 	k.checkDue = false
 }
 
-// stateChanged notes that the framework itself has changed the character.
-func (k *corrections) stateChanged() { k.hashKnown = false }
+// remember notes the state in which the framework leaves the character.
+func (k *corrections) remember(r *mover.Runner) { k.hash, k.hashKnown = r.Hash(), true }
 
-// noticeWrites finds out whether the game has written to the character since
-// its last move. That is allowed, and should not pass for a desync.
-func (k *corrections) noticeWrites(r *mover.Runner) {
-	if k.hashKnown && r.Hash() != k.hash {
+// noticeWrites reports whether the game has written to the character since the framework
+// last changed it. A write is allowed, and must not pass for a desync.
+func (k *corrections) noticeWrites(r *mover.Runner) (written bool) {
+	if !k.hashKnown {
+		return false
+	}
+	before := k.hash
+	if k.hash = r.Hash(); k.hash != before {
 		k.demand(wire.CauseServerWrite)
 	}
+	return k.hash != before
 }
 
-// expect keeps both ends' results of one move, for takeCheck.
-func (k *corrections) expect(check wire.Check, hash uint32) {
+// expect keeps the owner's result of the move that has just run, for takeCheck.
+func (k *corrections) expect(check wire.Check) {
 	k.check = check
 	k.checkDue = true
 	k.echoed = check.Echo
-	k.hash = hash
-	k.hashKnown = true
 }
 
 func (k *corrections) takeCheck() (check wire.Check, due bool) {

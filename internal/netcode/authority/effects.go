@@ -22,16 +22,42 @@ func (c *Character) Announce(w *Worker, effect *wire.Payload, longest time.Durat
 	o.deadlines = append(o.deadlines, w.Tick.Now+min(o.Seat.Link.Stats.RTT+effectGrace, longest))
 }
 
-// enforceDeadlines keeps an owner from dodging an effect by going silent.
-func (c *Character) enforceDeadlines(w *Worker) {
+// overdueEffects returns the number of the newest effect whose deadline is no later than a time,
+// or of the newest effect that has run.
+func (c *Character) overdueEffects(w *Worker, by time.Duration) uint16 {
 	o := c.Owner
 	upTo := w.Runner.Store.Clock(c.Entity).Effects
 	for i, deadline := range o.deadlines {
-		if number := o.effects.List[i].Number; deadline <= w.Tick.Now && wire.Later(number, upTo) {
+		if number := o.effects.List[i].Number; deadline <= by && wire.Later(number, upTo) {
 			upTo = number
 		}
 	}
+	return upTo
+}
+
+// enforceDeadlines keeps an owner from dodging an effect by going silent. An owner can take up
+// no effect until it has its character, so no effect is overdue until effectGrace after the start.
+func (c *Character) enforceDeadlines(w *Worker) {
+	o, ran := c.Owner, w.Runner.Store.Clock(c.Entity).Effects
+	upTo := c.overdueEffects(w, w.Tick.Now)
+	o.waitEnded = o.waitEnded || upTo != ran
+	if !o.started || w.Tick.Now-o.startedAt < effectGrace {
+		upTo = ran
+	}
 	c.forceEffects(w, upTo)
+}
+
+// boundEffects keeps an owner from using that grace for a burst of moves that it has held back.
+func (c *Character) boundEffects(w *Worker, move []uint32) {
+	o := c.Owner
+	if len(o.effects.List) == 0 || o.played < effectGrace {
+		return
+	}
+	overdue := c.overdueEffects(w, w.Tick.Now-w.Tick.Length)
+	if overdue != w.Runner.Clock.Effects && wire.Later(overdue, uint16(move[wire.LaneEffects])) {
+		move[wire.LaneEffects] = uint32(overdue)
+		o.corrections.explain(wire.CauseEffect)
+	}
 }
 
 // forceEffects runs the effects up to a number that the owner has not taken up,

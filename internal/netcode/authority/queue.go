@@ -9,8 +9,8 @@ import (
 	"github.com/surefoot-go/surefoot/net"
 )
 
-// MaxQueuedMoves bounds a backlog. The time balance would skip most of it anyway.
-const MaxQueuedMoves = 512
+// MaxQueuedMoves bounds a backlog. It is as many moves as a client keeps.
+const MaxQueuedMoves = 1024
 
 var errMoveNumber = errors.New("a report holds moves from before the first")
 
@@ -45,10 +45,19 @@ func (s *Seat) ReadMoves(w *Worker, r *net.BitReader, report *wire.Report) (time
 		return 0, err
 	}
 
+	if fresh == 0 {
+		return 0, nil
+	}
+	o := s.Character.Owner
+	o.reported = max(o.reported, newest)
+	// The owner sends the missing moves again, and these with them.
+	if leavesGap := newest-int64(fresh) > o.received; leavesGap && o.mayWait(w.Tick) {
+		return 0, nil
+	}
 	var total time.Duration
 	for i := fresh - 1; i >= 0; i-- {
 		move := w.lanes[i*width:][:width]
-		s.Character.Owner.enqueue(queuedMove{number: newest - int64(i), checked: i == 0, check: report.Check}, move)
+		o.enqueue(queuedMove{number: newest - int64(i), checked: i == 0, check: report.Check}, move)
 		total += wire.Duration(move)
 	}
 	return total, nil

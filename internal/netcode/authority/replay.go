@@ -14,6 +14,9 @@ import (
 // steers it, whatever its owner asks.
 const maxWorldLead = 500 * time.Millisecond
 
+// A character that started late must make up its world time at 1 part in lateDivisor. An honest owner is quicker.
+const lateDivisor = 40
+
 // Move runs the character's moves of this tick: its owner's, or the server's own.
 func (c *Character) Move(w *Worker) {
 	r := c.bind(w)
@@ -71,37 +74,48 @@ func runOwnMove(w *Worker, move []uint32, left time.Duration) {
 // replay runs what the owner has sent, as far as the time balance lets it.
 func (c *Character) replay(w *Worker) {
 	o, r := c.Owner, w.Runner
-	if !o.started && !o.tryStart(w.Tick) {
+	if !o.started && !o.tryStart(w) {
 		return
 	}
 	o.balance.Elapse(w.Tick.Length)
+	o.late = max(0, o.late-w.Tick.Length/lateDivisor)
 	if len(o.queue.moves) == 0 {
+		o.watchWrites(r)
 		return
 	}
 	o.corrections.noticeWrites(r)
 	last := c.runQueue(w, o.excessMoves())
+	o.waitEnded, o.unwritten = false, o.unwritten[:0]
+	o.corrections.remember(r)
 	// Only the tick's last check matters: it covers all that went before.
 	if last.checked {
-		o.corrections.expect(last.check, r.Hash())
+		o.corrections.expect(last.check)
 	}
 }
 
 // tryStart reports whether a character that was just handed over can start.
-func (o *Owner) tryStart(tick *Tick) bool {
+func (o *Owner) tryStart(w *Worker) bool {
 	if o.Seat.controlDue {
 		return false
 	}
+	tick := w.Tick
 	o.held += tick.Length
 	switch {
 	case len(o.queue.moves) > 0:
-		o.started = true
-		o.balance = pace.Start(min(o.queue.duration(), o.held+mover.MaxFrame) - tick.Length)
-	case o.held > min(o.Seat.Link.Stats.RTT, maxHold)+maxHold:
-		o.started = true
+		first := min(o.queue.duration(), o.held+mover.MaxFrame)
+		o.balance = pace.Start(first - tick.Length)
+		o.late = max(0, tick.Now-w.Runner.Clock.World)
+	case o.heldTooLong() && !o.mayWait(tick):
 		o.balance.Silence()
+	default:
+		return false
 	}
-	return o.started
+	o.started, o.startedAt = true, tick.Now
+	return true
 }
+
+// heldTooLong reports whether the first move should have arrived by now.
+func (o *Owner) heldTooLong() bool { return o.held > min(o.Seat.Link.Stats.RTT, maxHold)+maxHold }
 
 // excessMoves returns how many of the oldest queued moves there is no time for.
 func (o *Owner) excessMoves() (excess int) {
@@ -123,7 +137,10 @@ func (c *Character) runQueue(w *Worker, skip int) queuedMove {
 	o.skipTo(last.number)
 	copy(o.last, o.queue.input(end-1))
 	o.queue.drop(end)
-	o.lead = r.Clock.World - w.Tick.Now
+	if !o.balance.Behind() { // the rest of a stall's moves will make the time up
+		o.lead = r.Clock.World - w.Tick.Now
+		o.late = min(o.late, max(0, -o.lead))
+	}
 	if skip == end || r.Blocked {
 		r.LoadInput(o.last)
 	}
@@ -138,12 +155,13 @@ func (c *Character) runQueued(w *Worker, number int64, move []uint32) {
 	o.boundSet(w, move)
 	o.boundFlips(w, move)
 	o.boundView(w, move)
+	c.boundEffects(w, move)
 	r.Run(move, &o.effects)
 	o.balance.Spend(r.Delta)
 	c.stamper.Ran(r.Delta)
 	o.done = number
+	o.played += r.Delta
 	o.Seat.Link.Stats.Moves++
-	o.corrections.stateChanged()
 }
 
 // boundSet keeps a client from meeting others as they were at a time of its choosing.
@@ -175,7 +193,7 @@ func (o *Owner) boundFlips(w *Worker, move []uint32) {
 	}
 }
 
-// skipTo gives up on the moves up to this one that have not run. A gap is never waited for.
+// skipTo gives up on the moves up to this one that have not run.
 func (o *Owner) skipTo(number int64) {
 	if number > o.done {
 		o.Seat.Link.Stats.SkippedMoves += uint64(number - o.done)
@@ -187,12 +205,13 @@ func (o *Owner) skipTo(number int64) {
 // boundWorldTime keeps a client from meeting the level at a time of its choosing.
 func (o *Owner) boundWorldTime(w *Worker, move []uint32) {
 	lead := w.Runner.Clock.World - w.Tick.Now
-	if lead.Abs() <= maxWorldLead {
+	lowest := -maxWorldLead - o.late - o.Seat.patience.Gap()
+	if lowest <= lead && lead <= maxWorldLead {
 		return
 	}
 	move[wire.LaneSkew] = mover.SkewFor(lead)
 	o.corrections.explain(wire.CauseTiming)
-	if lead < -2*maxWorldLead {
+	if lead < lowest-maxWorldLead {
 		w.Runner.SkipWorldTo(w.Tick.Time() - wire.Duration(move))
 	}
 }
@@ -205,16 +224,20 @@ func (c *Character) idle(w *Worker) {
 		return
 	}
 	r := c.bind(w)
+	o.corrections.noticeWrites(r)
+	w.realState = o.takeBackWrites(r, w.realState[:0])
 	r.LetGo(o.last)
 	c.stamper.Ran(left)
 	for ; left > 0; left -= wire.MaxMove {
 		runOwnMove(w, o.last, left)
 		o.Seat.Link.Stats.IdleMoves++
 	}
+	o.redoWrites(r, w.realState)
 	r.Clock.Meeting.Set = 0 // it names a whole set, which the owner lacks
+	c.lastPlace = r.State.Position
 	c.publish(w)
 	o.corrections.explain(wire.CauseTiming)
-	o.corrections.stateChanged()
+	o.corrections.remember(r)
 	o.lead = r.Clock.World - w.Tick.Now
 	r.LoadInput(o.last)
 	r.ShowInput()

@@ -31,6 +31,11 @@ type Seat struct {
 	told *Character
 	// final waits to be sent, for a character that has been taken away.
 	final wire.FinalEvents
+
+	// patience belongs to the connection, so that a respawn does not refill it.
+	patience pace.Patience
+	// acknowledged is when the server sent the newest snapshot that the client has read.
+	acknowledged time.Duration
 }
 
 // Owner is one client's control of one character, from the start of an epoch.
@@ -40,7 +45,15 @@ type Owner struct {
 	// move arrives, so that the owner starts with no correction. held is that wait.
 	held    time.Duration
 	started bool
+	// startedAt is the server's time at the start, and played is the length of the owner's moves since.
+	startedAt, played time.Duration
+	// late is how much world time the owner has yet to make up of what it lost before its first move.
+	late    time.Duration
 	balance pace.Balance
+	// waitEnded says that the server will not wait out the present gap in the owner's moves.
+	waitEnded bool
+	// unwritten is the state from before the game's writes during a stall, packed. It is empty outside a stall.
+	unwritten []byte
 	// flips is how many switches its last move met.
 	flips uint16
 	// overdue says that the client has taken too long to receive the scenery round it.
@@ -49,6 +62,8 @@ type Owner struct {
 	queue moveQueue
 	// received is the newest move to arrive, and done is the newest run or skipped.
 	received, done int64
+	// reported is the newest move in any report. It is past received while earlier moves are missing.
+	reported int64
 	// last is the last move that ran, whose held input idle moves keep.
 	last []uint32
 	// lead is how far the character's world time was ahead after that move.
@@ -81,6 +96,9 @@ func (s *Seat) Restart(w *Worker) {
 func (s *Seat) Release(w *Worker) (knew bool) {
 	c, store := s.Character, w.Runner.Store
 	if store.ECS.Alive(c.Entity) {
+		store.Lock()
+		c.endWait(w)
+		store.Unlock()
 		c.forceEffects(w, c.Owner.effects.Newest)
 		state := store.Movement(c.Entity)
 		store.ResetInput(c.Entity, c.Kind, state.ViewYaw, state.ViewPitch)

@@ -19,7 +19,7 @@ const (
 func (s *Seat) SendUpdates(w *Worker) (given bool) {
 	c := s.Character
 	if c != nil && (s.controlDue || c.Owner.owesCorrection()) {
-		c.mend(w)
+		c.prepareToSend(w)
 	}
 	if c != nil && w.Runner.World.Scenery != nil {
 		c.awaitScenery(w)
@@ -47,13 +47,14 @@ func (o *Owner) owesCorrection() bool {
 	return o.corrections.due || o.corrections.inFlight() && o.Seat.Link.Silence < repeatWhileHeard
 }
 
-// mend resets floats that the game has made NaN or infinite since the last move,
-// which a client would refuse for ever.
-func (c *Character) mend(w *Worker) {
+// prepareToSend takes note of what the game has written since the last move. It resets floats
+// that are NaN or infinite, which a client would refuse for ever.
+func (c *Character) prepareToSend(w *Worker) {
 	r := c.bind(w)
+	c.Owner.corrections.noticeWrites(r)
 	r.Mend(c.lastPlace)
 	if fault := r.TakeFault(); fault != nil {
-		c.Owner.corrections.stateChanged()
+		c.Owner.corrections.remember(r)
 		w.noteFault(fault)
 	}
 }
@@ -80,7 +81,7 @@ func (s *Seat) sendControl(w *Worker) {
 	s.controlDue = false
 	if c != nil {
 		c.Owner.corrections.agree()
-		c.Owner.corrections.stateChanged()
+		c.Owner.corrections.remember(w.Runner)
 	}
 }
 
@@ -106,14 +107,19 @@ func (c *Character) sendCorrection(w *Worker) {
 	}
 }
 
-// sendAnnouncement repeats the oldest waiting effects that fit a datagram.
+// sendAnnouncement repeats the effects that wait for the owner, in as many datagrams as they need.
 func (o *Owner) sendAnnouncement(w *Worker) {
-	for effects := o.effects.List; len(effects) > 0; effects = effects[:len(effects)/2] {
-		announcement := wire.Announcement{Epoch: o.Seat.epoch, Effects: effects}
-		announcement.Write(&w.writer, &w.Runner.Catalog.Types)
-		if len(w.writer.Data()) <= net.MaxDatagram {
-			o.Seat.Link.SendDatagram(&w.writer)
-			return
+	for rest := o.effects.List; len(rest) > 0; {
+		part := wire.Announcement{Epoch: o.Seat.epoch, Continues: len(rest) < len(o.effects.List), Effects: rest}
+		for {
+			part.Write(&w.writer, &w.Runner.Catalog.Types)
+			size := len(w.writer.Data())
+			if size <= net.MaxDatagram || len(part.Effects) == 1 {
+				break
+			}
+			part.Effects = part.Effects[:max(1, len(part.Effects)*net.MaxDatagram/size)]
 		}
+		o.Seat.Link.SendDatagram(&w.writer)
+		rest = rest[len(part.Effects):]
 	}
 }

@@ -40,7 +40,9 @@ func (o *Owner) boundView(w *Worker, move []uint32) {
 // every change so far. A game often builds a floor and puts a character on it at once.
 func (c *Character) awaitScenery(w *Worker) {
 	if k := &c.Owner.corrections; c.Owner.Seat.controlDue || k.due && k.cause&wire.CauseTeleport != 0 {
-		w.Runner.Store.Clock(c.Entity).Arrival.Snapshot = uint32(w.Runner.World.Scenery.LastChange())
-		k.stateChanged()
+		r := c.bind(w)
+		k.noticeWrites(r)
+		r.Clock.Arrival.Snapshot = uint32(r.World.Scenery.LastChange())
+		k.remember(r)
 	}
 }

@@ -46,6 +46,9 @@ func (b *Balance) Allow(wanted time.Duration) time.Duration {
 // Spend charges for a move that ran.
 func (b *Balance) Spend(d time.Duration) { b.value -= d }
 
+// Owed returns how far the character has fallen behind the server.
+func (b *Balance) Owed() time.Duration { return b.value }
+
 // Behind reports whether the server must move the character itself.
 func (b *Balance) Behind() bool { return b.idling || b.value > IdleAbove }
 

@@ -9,8 +9,8 @@ const (
 	riseDivisor = 50  // 2%
 	sinkDivisor = 333 // 0.3%
 	stampLead   = 15 * time.Millisecond
-	// Past farBehind viewers run out of snapshots, which shows more than hurrying does.
-	farBehind    = 60 * time.Millisecond
+	// Past FarBehind viewers run out of snapshots, which shows more than hurrying does.
+	FarBehind    = 60 * time.Millisecond
 	hurryDivisor = 10
 	// Past farAhead a stamp sinks as fast as it rises; past lost it starts again.
 	farAhead = 100 * time.Millisecond
@@ -35,6 +35,15 @@ func (s *Stamper) Follow(now time.Duration) time.Duration {
 	return s.stamp
 }
 
+// CatchUp is Stamp for a character whose moves a stall has held up. Their lateness says nothing about its clock.
+func (s *Stamper) CatchUp(now time.Duration) time.Duration {
+	if !s.running {
+		return s.Stamp(now)
+	}
+	*s = Stamper{stamp: s.stamp + s.ran, running: true}
+	return s.stamp
+}
+
 // Stamp returns the time of the character's state. It stands still until a
 // move has run, and never goes back.
 func (s *Stamper) Stamp(now time.Duration) time.Duration {
@@ -46,7 +55,7 @@ func (s *Stamper) Stamp(now time.Duration) time.Duration {
 	switch late := now - next; {
 	case !s.running || late.Abs() > lost:
 		next = max(s.stamp, now+stampLead)
-	case late > farBehind:
+	case late > FarBehind:
 		next += min(late, s.ran/hurryDivisor)
 	case late > 0 || s.stale > 0:
 		// A slow owner's stamp must last through the snapshots between its frames.

@@ -40,6 +40,8 @@ type Owner struct {
 	moves  savedMoves
 	// remainder is the time that no move has taken yet.
 	remainder time.Duration
+	// missed is how much of this frame's moves makes up for a hitch, without input.
+	missed time.Duration
 
 	next    nextMove
 	pending pendingMove
@@ -53,6 +55,9 @@ type Owner struct {
 	// worldLead and serverIdling are what the server last said of the character.
 	worldLead    time.Duration
 	serverIdling bool
+	// serverTime is that of the newest snapshot, in units, and serverRan is how far it has advanced in this frame.
+	serverTime int64
+	serverRan  time.Duration
 }
 
 // New starts an epoch on a character that has the state which the server gave.
@@ -125,6 +130,11 @@ func (o *Owner) HearSnapshot(head *wire.Snapshot) {
 	if move := wire.Unwrap(head.Move, wire.MoveBits, saved.Sent); move <= saved.Sent {
 		saved.Acknowledged = max(saved.Acknowledged, move)
 	}
+	now := wire.Unwrap(head.Time, wire.TimeBits, o.serverTime)
+	if o.serverTime != 0 {
+		o.serverRan += time.Duration(now-o.serverTime) * wire.Unit
+	}
+	o.serverTime = now
 	o.serverIdling = head.Idling
 	o.worldLead += (head.WorldLead - o.worldLead) / 4
 }
@@ -138,6 +148,9 @@ func (o *Owner) HearAnnouncement(announcement *wire.Announcement) {
 		effect := &announcement.Effects[i]
 		if !wire.Later(effect.Number, o.effects.Newest) {
 			continue
+		}
+		if announcement.Continues && effect.Number != o.effects.Newest+1 {
+			return // the datagram with the older effects has yet to come
 		}
 		// Twice what the server holds, since a replay can reach back past any that it still announces.
 		if len(o.effects.List) == 2*wire.MaxEffects {

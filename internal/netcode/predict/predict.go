@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"time"
 
+	"github.com/surefoot-go/surefoot/internal/netcode/pace"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
@@ -20,6 +21,8 @@ const (
 	maxUnsent = 4
 	// afterHitch is the move that follows a freeze which the server has filled.
 	afterHitch = 16 * time.Millisecond
+	// snapshotSlack is how much of a hitch may fall between snapshots.
+	snapshotSlack = 50 * time.Millisecond
 )
 
 // nextMove is the move that is being made. It goes through TakeInput, Combine, Run and Seal.
@@ -36,16 +39,30 @@ type nextMove struct {
 // TakeTime returns how much of a frame, and of earlier ones, is to be simulated
 // now. throttled says that the packet rate is holding moves back.
 func (o *Owner) TakeTime(dt time.Duration, throttled bool) time.Duration {
-	if dt > mover.MaxFrame && o.serverIdling {
-		dt = afterHitch
-	}
-	o.remainder += min(dt, mover.MaxFrame)
+	o.remainder += o.afterFrame(dt)
 	taken := o.remainder.Truncate(wire.Unit)
 	if taken < o.shortestMove(throttled) {
 		return 0
 	}
 	o.remainder -= taken
 	return taken
+}
+
+// afterFrame returns how much of a frame to simulate. A hitch is made up for if the server has been
+// waiting for its moves, but without input, so that the character does not run on unseen.
+func (o *Owner) afterFrame(dt time.Duration) time.Duration {
+	serverRan := o.serverRan
+	o.serverRan, o.missed = 0, 0
+	switch {
+	case dt <= mover.MaxFrame:
+		return dt
+	case o.serverIdling:
+		return afterHitch
+	}
+	// The server may have hitched too, and then its world has paused.
+	dt = max(min(dt, serverRan+snapshotSlack, pace.LongestStall(pace.MaxPatience)), mover.MaxFrame)
+	o.missed = (dt - mover.MaxFrame + wire.MaxMove - 1).Truncate(wire.MaxMove)
+	return dt
 }
 
 func (o *Owner) shortestMove(throttled bool) time.Duration {
@@ -61,7 +78,7 @@ func (o *Owner) shortestMove(throttled bool) time.Duration {
 func (o *Owner) TakeInput(duration time.Duration) {
 	r, next := o.runner, &o.next
 	o.bind()
-	pressed := r.TakeInput(next.input)
+	pressed := o.takeInput(duration)
 	wire.SetDuration(next.input, duration)
 	next.input[wire.LaneSkew] = mover.SkewFor(o.worldLead)
 	next.input[wire.LaneEffects] = uint32(o.effects.Newest)
@@ -80,6 +97,17 @@ func (o *Owner) TakeInput(duration time.Duration) {
 	next.interrupted = pressed || written || hasEffects || o.corrections.justApplied
 	next.combined = false
 	o.corrections.justApplied = false
+}
+
+// takeInput fills in the next move's input, and reports whether the move must not be combined.
+func (o *Owner) takeInput(duration time.Duration) (pressed bool) {
+	if o.missed <= 0 {
+		return o.runner.TakeInput(o.next.input)
+	}
+	o.missed -= duration
+	copy(o.next.input, newest(o.saved()).Input)
+	o.runner.LetGo(o.next.input)
+	return true
 }
 
 // Run saves the move and runs it.

@@ -19,7 +19,7 @@ const (
 	// New ones may fill the datagram, less its head.
 	repeatBits = 8 * 260
 	newBits    = 8 * (net.MaxDatagram - 64)
-	// A move that has not arrived after repeatFor is too late: the server has filled its time.
+	// Each report repeats the moves of so long. A longer gap is a stall, and needs the backlog.
 	repeatFor = pace.IdleAbove
 )
 
@@ -29,6 +29,8 @@ type Sender struct {
 	Interval time.Duration
 	// PacketRate is what the server takes from a client.
 	PacketRate int
+	// SnapshotInterval is the time between the server's acknowledgements.
+	SnapshotInterval time.Duration
 
 	// credit is the time since the last packet was due.
 	credit    time.Duration
@@ -42,6 +44,7 @@ type Sender struct {
 	chunkRepeats int
 
 	packet, moves net.BitWriter
+	backlog       backlog
 }
 
 // Acknowledge has the next report say what has been read, up to a snapshot.
@@ -66,6 +69,7 @@ func (s *Sender) Throttled() bool { return s.allowance < 0 }
 // up. The owner is nil for a spectator.
 func (s *Sender) Send(to *link.Link, o *Owner, dt time.Duration) {
 	s.credit += dt
+	s.backlog.wait -= dt
 	rate := float64(s.PacketRate) / 2 // the rest is for the game's messages
 	s.allowance.Earn(dt, rate, rate/4)
 	if s.Throttled() {
@@ -81,15 +85,20 @@ func (s *Sender) Send(to *link.Link, o *Owner, dt time.Duration) {
 	case unsent && (due || o.urgent):
 		to.Stats.Moves += uint64(o.unsentMoves())
 		o.writeMoves(&report, &s.moves)
+		s.sendBacklog(to, o, report.Newest-int64(report.Moves))
 	case unsent || !due || !s.ackDue:
 		return
 	}
-	report.Write(&s.packet, &s.moves)
-	to.SendDatagram(&s.packet)
-	s.allowance.Spend(len(s.packet.Data()))
+	s.send(to, &report, &s.moves)
 	s.credit = min(max(s.credit-s.Interval, -slack), 2*slack)
 	s.ackDue = false
 	s.chunkRepeats = max(s.chunkRepeats-1, 0)
+}
+
+func (s *Sender) send(to *link.Link, report *wire.Report, moves *net.BitWriter) {
+	report.Write(&s.packet, moves)
+	to.SendDatagram(&s.packet)
+	s.allowance.Spend(len(s.packet.Data()))
 }
 
 func (o *Owner) unsentMoves() int64 {

@@ -48,7 +48,8 @@
 //   - 7 Snapshot, from the server, a datagram: see below.
 //   - 8 Correction, from the server, a datagram, or reliable if too large: epoch 8, number 16, move
 //     20, cause 8, kind, state fields, event payloads, response payloads.
-//   - 9 Announcement, from the server, a datagram: epoch 8, effect payloads.
+//   - 9 Announcement, from the server, a datagram: epoch 8, 1 bit for a datagram that continues
+//     another's list, effect payloads.
 //   - 10 Message, from either end, on either channel: type uint, then the value: integers as uint
 //     or int, bytes and floats raw, strings as text, slices with a uint length.
 //   - 15 Receipt, from either end, reliable: cost uint. It sums the reliable Messages read since
@@ -82,6 +83,9 @@
 //   - echo, uint: The last correction applied.
 //   - teleports, uint; hash 32; position, 3 ints in mm: After the newest move.
 //   - the moves: Newest first.
+//
+// While a server waits out a stall, it ignores the moves of a report that would leave a gap. A
+// client whose moves go unacknowledged sends them all again, in several reports if need be.
 //
 // A move's lanes are its duration in units less one, its world-time skew plus 4, the newest effect
 // heard of, the set that it meets, the count of switches heard of, and each input's fields. It is

@@ -166,20 +166,24 @@ func (p *Correction) Read(r *net.BitReader, types *Types) error {
 
 // Announcement lists the acknowledged effects that an owner has yet to take up.
 type Announcement struct {
-	Epoch   uint8
-	Effects []Payload
+	Epoch uint8
+	// Continues says that older effects wait too, and are in another datagram.
+	Continues bool
+	Effects   []Payload
 }
 
 // Write writes a whole packet.
 func (p *Announcement) Write(w *net.BitWriter, types *Types) {
 	Begin(w, KindAnnouncement)
 	w.Bits(uint64(p.Epoch), 8)
+	w.Bool(p.Continues)
 	WritePayloads(w, p.Effects, types.Effects)
 }
 
 // Read reads the rest of a packet.
 func (p *Announcement) Read(r *net.BitReader, types *Types) error {
 	p.Epoch = uint8(r.Bits(8))
+	p.Continues = r.Bool()
 	p.Effects = ReadPayloads(r, p.Effects[:0], MaxEffects, types.Effects)
 	return r.End()
 }

@@ -89,6 +89,16 @@ func (r *Runner) LetGo(move []uint32) {
 	r.LoadInput(move)
 	r.Input.Stick = mgl64.Vec2{}
 	r.Input.Rise = 0
+	r.encodeHeld(move)
+}
+
+// ClearPresses leaves only a move's held input.
+func (r *Runner) ClearPresses(move []uint32) {
+	r.LoadInput(move)
+	r.encodeHeld(move)
+}
+
+func (r *Runner) encodeHeld(move []uint32) {
 	for _, input := range r.Catalog.Inputs {
 		input.ClearPresses(r.inputs[input.Index])
 		input.Encode(move, r.inputs[input.Index], &r.codecs)

@@ -19,9 +19,9 @@ var noSet Set
 // History is the recent sets of one client, at either end, or the server's whole
 // ones. It takes no memory until it has had a set with anything in it.
 type History struct {
-	// Size is how many snapshots it reaches back, up to 128.
+	// Size is how many snapshots it reaches back. It is less than the count of names.
 	Size int
-	// Depth is how many the server keeps.
+	// Depth is how many rows of an entity the server keeps. Both ends know it.
 	Depth int
 	// Whole says that they are the server's own.
 	Whole bool
@@ -31,6 +31,14 @@ type History struct {
 	ring []Set
 	// newest is the number of the last set, and named that of the last that the server let a move have.
 	newest, named int64
+}
+
+// NewHistory returns the server's history of whole sets, for snapshots that are an interval apart.
+// It holds every set that a move may name after the longest stall.
+func NewHistory(depth int, interval, longestStall time.Duration) History {
+	h := History{Depth: depth, Whole: true}
+	h.Size = min(int((MaxStale+longestStall)/interval+1)+int(h.maxBehind())+3, names-1)
+	return h
 }
 
 // Spell is a run of moves that name one set.

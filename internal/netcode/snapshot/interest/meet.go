@@ -26,7 +26,7 @@ func (r *Roster) listCharacters() {
 			set = w.Everyone.Next(number, now)
 		}
 		c := set.New()
-		picture.Describe(c, &r.Store.Catalog.KindFor(l.Source.Format()).Rows, components.NetID(l.Source.ID()), l.Source.Newest(), l.Source.Stamp(), l.pace)
+		picture.Describe(c, &r.Store.Catalog.KindFor(l.Source.Format()).Rows, components.NetID(l.Source.ID()), set.Keep(l.Source.Newest()), l.Source.Stamp(), l.pace)
 		c.Index = int32(index)
 	}
 	if set == nil {

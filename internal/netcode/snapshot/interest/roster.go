@@ -73,14 +73,15 @@ func (r *Roster) Start(interval time.Duration, budget int) {
 	r.grid.Cell = cell
 }
 
-// Attach gives the roster its app's, once that has started.
-func (r *Roster) Attach(store *mover.Store, w *world.World) {
+// Attach gives the roster the app's store and world, once the app has started. The history of
+// sets is made long enough for the moves of the longest stall.
+func (r *Roster) Attach(store *mover.Store, w *world.World, longestStall time.Duration) {
 	r.Store = store
 	r.World = w
 	if w.Scenery != nil {
 		r.Pieces = pieces.NewSource(w.Scenery, store)
 	}
-	w.Everyone = world.History{Size: r.Table.Depth(), Depth: r.Table.Depth(), Whole: true}
+	w.Everyone = world.NewHistory(r.Table.Depth(), r.Cadence.Interval, longestStall)
 }
 
 // Remove takes an entity off the roster. Viewers drop it in the next snapshot.

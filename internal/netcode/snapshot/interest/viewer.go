@@ -62,7 +62,7 @@ type Viewer struct {
 func (v *Viewer) Start(client components.ClientID, viewpoint mgl64.Vec3, rules *Rules, roster *Roster) {
 	*v = Viewer{client: client, roster: roster, place: uint8(client * spread), stale: true}
 	v.bandwidth.rate = float64(roster.Budget)
-	v.Sets = world.History{Size: roster.Table.Depth(), Depth: roster.Table.Depth()}
+	v.Sets = world.History{Size: roster.World.Everyone.Size, Depth: roster.Table.Depth()}
 	if roster.Pieces != nil {
 		v.pieces = pieces.NewSender(roster.Pieces, client, &v.Views)
 	}
