@@ -80,6 +80,16 @@ func (s *Session) SetLab(settings LabSettings) error {
 	return nil
 }
 
+// stallLength is about as long as a Wi-Fi scan can hold a link up.
+const stallLength = 900 * time.Millisecond
+
+// StallLink drops every packet in both directions for a moment, if the lab is on.
+func (s *Session) StallLink() {
+	if s.lab.on && s.link.conn != nil {
+		s.link.conn.Outage(stallLength)
+	}
+}
+
 func (s *Session) tendLab() {
 	l := &s.lab
 	if l.on = l.on && s.link.conn != nil; !l.on {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/surefoot-go/surefoot/systems"
 )
 
 // experiment is the one that the panel suggests. It also returns how far the character was drawn going backwards.
@@ -116,4 +117,17 @@ func TestBadLabSettingsAreNamed(t *testing.T) {
 	for name, settings := range map[string]LabSettings{"Loss": {Loss: 2}, "FrameRate": {FrameRate: -1}, `"late"`: {Delivery: "late"}} {
 		assert.ErrorContains(t, r.SetLab(settings), name)
 	}
+}
+
+func TestOneStallCostsNothingAndTheNextRunsOutOfPatience(t *testing.T) {
+	r := running(t, systems.Limits{}, LabSettings{Latency: 100})
+	before, received := r.client.Stats().Corrections, r.client.Stats().PacketsIn
+	r.StallLink()
+	r.run(800*time.Millisecond, forward)
+	assert.Equal(t, received, r.client.Stats().PacketsIn)
+	r.run(time.Second, forward)
+	assert.Equal(t, before, r.client.Stats().Corrections)
+	r.StallLink()
+	r.run(2*time.Second, forward)
+	assert.Greater(t, r.client.Stats().Corrections, before)
 }

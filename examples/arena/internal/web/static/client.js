@@ -28,6 +28,7 @@ export async function loadClient(report, onExit) {
     join: api.join,
     leave: api.leave,
     snareMe: api.snareMe,
+    stallLink: api.stallLink,
     setLab(settings) {
       const refusal = api.setLab(JSON.stringify(settings));
       if (refusal) throw new Error(refusal);

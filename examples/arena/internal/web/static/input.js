@@ -9,7 +9,7 @@ const KEYS = {
   Space: 'jump', ShiftLeft: 'sprint', ShiftRight: 'sprint', KeyC: 'crouch', KeyZ: 'prone', KeyX: 'walk', KeyV: 'dash',
   KeyF: 'fire', Mouse0: 'fire', Mouse2: 'aim', KeyR: 'nextWeapon', KeyK: 'switchKind', KeyG: 'raiseWall',
   Digit1: 'weapon1', Digit2: 'weapon2', Digit3: 'weapon3', Digit4: 'weapon4',
-  KeyQ: 'snareMe', KeyE: 'nextDelivery', KeyL: 'toggleLab',
+  KeyQ: 'snareMe', KeyE: 'nextDelivery', KeyT: 'stallLink', KeyL: 'toggleLab',
 };
 // By index in the standard gamepad layout.
 const PAD = { 0: 'jump', 1: 'crouch', 2: 'prone', 3: 'snareMe', 4: 'dash', 5: 'nextWeapon', 6: 'aim', 7: 'fire', 10: 'sprint', 12: 'nextDelivery', 13: 'switchKind', 14: 'raiseWall' };

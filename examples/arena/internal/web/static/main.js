@@ -44,6 +44,7 @@ function play(client, renderer) {
   $('lab').inert = false;
   const input = new Input($('view'), client.buttons, {
     snareMe: () => lab.snareMe(),
+    stallLink: () => client.stallLink(),
     nextDelivery: () => lab.nextDelivery(),
     toggleLab,
   });

@@ -37,6 +37,7 @@ func main() {
 	})
 	p.export("leave", func([]js.Value) any { p.session.Leave(); return nil })
 	p.export("snareMe", func([]js.Value) any { p.session.SnareMe(); return nil })
+	p.export("stallLink", func([]js.Value) any { p.session.StallLink(); return nil })
 	p.export("setLab", func(args []js.Value) any {
 		var settings client.LabSettings
 		if err := json.Unmarshal([]byte(args[0].String()), &settings); err != nil {

@@ -33,6 +33,7 @@ export class Lab {
     this.form.addEventListener('input', () => this.apply());
     this.form.addEventListener('submit', (event) => event.preventDefault());
     $('snare-me').addEventListener('click', () => this.snareMe());
+    $('stall-link').addEventListener('click', () => client.stallLink());
     $('lab-toggle').addEventListener('click', toggleLab);
     $('experiment').addEventListener('click', () => {
       const { latency, delivery, peaceful } = this.form.elements;
