@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -25,22 +24,20 @@ type program struct {
 
 func (c program) wasm() string { return c.name + ".wasm" }
 
-// build returns the wasm and Go's script for it, from the cache if the source is unchanged.
+// build returns the wasm and Go's script for it. The go command's build cache
+// makes every build after the first take about a second.
 func (c program) build(report func(progress)) (assets, error) {
 	tools, err := findToolchain(c)
 	if err != nil {
 		return nil, err
 	}
-	return tools.build(c, userCache(c.name), report)
+	return tools.build(c, report)
 }
 
-func (t toolchain) build(c program, kept cache, report func(progress)) (assets, error) {
+func (t toolchain) build(c program, report func(progress)) (assets, error) {
 	p, err := t.survey(c.pkg)
 	if err != nil {
 		return nil, err
-	}
-	if client, ok := kept.load(p.key, c.wasm()); ok {
-		return client, nil
 	}
 	wasm, err := t.compile(p, report)
 	if err != nil {
@@ -59,45 +56,34 @@ func (t toolchain) build(c program, kept cache, report func(progress)) (assets, 
 	if err := client.add(c.wasm()+".gz", zipped.Bytes()); err != nil {
 		return nil, err
 	}
-	// A file saved during the build would leave the wrong client under this key.
-	if after, err := t.survey(c.pkg); err == nil && after.key == p.key {
-		kept.store(p.key, client)
-	}
 	return client, nil
 }
 
 // plan is what a build will take.
 type plan struct {
 	pkg, goroot string
-	// key changes with the toolchain, its settings, and any file that is compiled or embedded.
-	key      string
-	packages map[string]bool
-	stale    int
+	packages    map[string]bool
+	stale       int
 }
 
 // steps counts the packages to compile, then linking and compressing.
 func (p plan) steps() int { return p.stale + 2 }
 
 func (t toolchain) survey(pkg string) (plan, error) {
-	settings, err := t.output("env", "GOROOT", "GOVERSION", "GOFLAGS", "GOWASM", "GOEXPERIMENT")
+	goroot, err := t.output("env", "GOROOT")
 	if err != nil {
 		return plan{}, err
 	}
-	const fields = "-json=ImportPath,Name,Dir,Standard,Stale,Module,GoFiles,SFiles,EmbedFiles"
+	const fields = "-json=ImportPath,Name,Stale"
 	listing, err := t.output(slices.Concat([]string{"list", "-deps", fields}, buildFlags, []string{pkg})...)
 	if err != nil {
 		return plan{}, err
 	}
-	goroot, _, _ := strings.Cut(string(settings), "\n")
-	p := plan{pkg: pkg, goroot: strings.TrimSpace(goroot), packages: map[string]bool{}}
-	hash := sha256.New()
-	fmt.Fprintln(hash, string(settings), buildFlags)
+	p := plan{pkg: pkg, goroot: strings.TrimSpace(string(goroot)), packages: map[string]bool{}}
 	for list := json.NewDecoder(bytes.NewReader(listing)); list.More(); {
 		var listed struct {
-			ImportPath, Name, Dir       string
-			Standard, Stale             bool
-			Module                      struct{ GoVersion string }
-			GoFiles, SFiles, EmbedFiles []string
+			ImportPath, Name string
+			Stale            bool
 		}
 		if err := list.Decode(&listed); err != nil {
 			return plan{}, fmt.Errorf("reading go list: %w", err)
@@ -109,18 +95,7 @@ func (t toolchain) survey(pkg string) (plan, error) {
 		if listed.Stale {
 			p.stale++
 		}
-		if listed.Standard {
-			continue
-		}
-		for _, name := range slices.Concat(listed.GoFiles, listed.SFiles, listed.EmbedFiles) {
-			data, err := os.ReadFile(filepath.Join(listed.Dir, name))
-			if err != nil {
-				return plan{}, err
-			}
-			fmt.Fprintln(hash, listed.ImportPath, listed.Module.GoVersion, name, sha256.Sum256(data))
-		}
 	}
-	p.key = fmt.Sprintf("%x", hash.Sum(nil)[:12])
 	return p, nil
 }
 

@@ -49,47 +49,23 @@ func copyOfThisPackage(t *testing.T) fstest.MapFS {
 	return module
 }
 
-func TestTheCacheFollowsTheSource(t *testing.T) {
-	tools, kept := toolchain{program: "go", dir: t.TempDir()}, cache(t.TempDir())
+func TestTheClientFollowsTheSource(t *testing.T) {
+	tools := toolchain{program: "go", dir: t.TempDir()}
 	require.NoError(t, os.CopyFS(tools.dir, copyOfThisPackage(t)))
-	build := func(source string) (client assets, compiled bool, err error) {
+	build := func(source string) (assets, error) {
 		require.NoError(t, os.WriteFile(filepath.Join(tools.dir, "web", "wasm", "main.go"), []byte(source), 0o600))
-		client, err = tools.build(program{pkg: "example.test/Game/web/wasm", name: "arena"}, kept, func(p progress) {
-			compiled = true
-			assert.Less(t, p.Done, p.Total)
-		})
-		return client, compiled, err
+		return tools.build(program{pkg: "example.test/Game/web/wasm", name: "arena"}, func(p progress) { assert.Less(t, p.Done, p.Total) })
 	}
-	hashes := map[string]bool{}
-	for _, step := range []struct {
-		says     string
-		compiles bool
-	}{{"first", true}, {"other", true}, {"first", false}} {
-		client, compiled, err := build(fmt.Sprintf(copyClient, step.says))
+	var hashes []string
+	for _, says := range []string{"first", "other", "first"} {
+		client, err := build(fmt.Sprintf(copyClient, says))
 		require.NoError(t, err)
-		assert.Equal(t, step.compiles, compiled, step.says)
-		hashes[client[wasmName].hash] = true
+		hashes = append(hashes, client[wasmName].hash)
 	}
-	assert.Len(t, hashes, 2)
-	_, _, err := build("package main\n\nfunc main() { missing() }\n")
+	assert.NotEqual(t, hashes[0], hashes[1])
+	assert.Equal(t, hashes[0], hashes[2], "a browser's cached copy stays good over a restart")
+	_, err := build("package main\n\nfunc main() { missing() }\n")
 	assert.ErrorContains(t, err, "undefined: missing")
-}
-
-func TestTheCacheStaysSmallAndDropsDamage(t *testing.T) {
-	kept := cache(t.TempDir())
-	for i := range cachedBuilds + 2 {
-		kept.store(fmt.Sprint(i), tinyClient(t))
-	}
-	builds, err := os.ReadDir(string(kept))
-	require.NoError(t, err)
-	require.Len(t, builds, cachedBuilds)
-	key := builds[0].Name()
-	require.NoError(t, os.Truncate(filepath.Join(string(kept), key, "arena.wasm.gz"), 12))
-	_, ok := kept.load(key, wasmName)
-	assert.False(t, ok)
-	kept.store(key, tinyClient(t))
-	_, ok = kept.load(key, wasmName)
-	assert.True(t, ok)
 }
 
 func TestAnInstalledGameFindsItsSource(t *testing.T) {
@@ -116,7 +92,7 @@ func TestAnInstalledGameFindsItsSource(t *testing.T) {
 	require.NoError(t, err)
 	env := []string{
 		"GOBIN=" + bin, "GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw", "GOSUMDB=off", "GOPROXY=off",
-		"GOCACHE=" + strings.TrimSpace(string(buildCache)), "XDG_CACHE_HOME=" + t.TempDir(),
+		"GOCACHE=" + strings.TrimSpace(string(buildCache)),
 	}
 	run := func(dir string, extra []string, command ...string) (string, error) {
 		cmd := exec.Command(command[0], command[1:]...)

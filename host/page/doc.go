@@ -2,9 +2,9 @@
 //
 // Give a [Handler] to the listener that the game is played on, so that the client
 // can dial location.origin. The client is built with the Go toolchain when a
-// browser first asks for it, and is kept in the user's cache folder until its
-// source changes. For a server that has no toolchain, [Write] the page to a folder
-// and name that in [Config.Prebuilt].
+// browser first asks for it, so a run that no browser visits builds nothing. For a
+// server that has no toolchain, [Write] the page to a folder and name that folder in
+// [Config.Prebuilt].
 //
 // A page starts the client with one line, and may have an element with the id
 // "status", which shows progress and errors:
@@ -21,11 +21,8 @@
 //
 // # Where the source is found
 //
-// The last four builds are kept under surefoot/NAME in the cache folder, by a hash of the source
-// and the Go version. A run that no browser visits builds nothing.
-//
-//   - "go run" or "go install" in a checkout: That checkout, from any folder. Install it again
-//     after you change the source.
-//   - "go install PATH@VERSION": The module cache, with or without "-trimpath".
-//   - A checkout, with "-trimpath": The checkout around the working folder, or around the program.
+// The client is built from the same source as the server: the module cache after
+// "go install PATH@VERSION", and otherwise the checkout in which the server was compiled.
+// A server that was compiled in a checkout with "-trimpath" does not know that folder,
+// so start it inside the checkout.
 package page

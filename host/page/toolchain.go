@@ -39,36 +39,23 @@ func (t toolchain) output(args ...string) ([]byte, error) {
 	return out, nil
 }
 
-// findToolchain looks for the source that this program was built from: in the
-// module cache, where the compiler saw it, and from the working folder.
+// findToolchain returns a toolchain in the source that this program was built from. How
+// the program was built says where that is.
 func findToolchain(client program) (toolchain, error) {
 	goCommand, err := exec.LookPath("go")
 	if err != nil {
 		return toolchain{}, errors.New("the go command is not on the server's PATH: install Go, " + usePrebuilt)
 	}
-	var places []toolchain
+	tools := toolchain{program: goCommand}
 	if module, ok := downloadedModule(client.pkg); ok {
-		places = append(places, inModuleCache(goCommand, module))
+		tools = inModuleCache(goCommand, module)
+	} else if _, err := os.Stat(client.near); err == nil && filepath.IsAbs(client.near) {
+		tools.dir = client.near // with -trimpath there is no such path, and the working folder must do
 	}
-	if filepath.IsAbs(client.near) { // -trimpath leaves no such path
-		places = append(places, toolchain{program: goCommand, dir: client.near})
+	if _, err := tools.output("list", "-buildvcs=false", "-find", client.pkg); err != nil {
+		return toolchain{}, fmt.Errorf("the client's source was not found: start the server inside its checkout, %s\n%w", usePrebuilt, err)
 	}
-	places = append(places, toolchain{program: goCommand})
-	if self, err := os.Executable(); err == nil {
-		places = append(places, toolchain{program: goCommand, dir: filepath.Dir(self)})
-	}
-
-	var first error
-	for _, place := range places {
-		_, err := place.output("list", "-buildvcs=false", "-find", client.pkg)
-		if err == nil {
-			return place, nil
-		}
-		if first == nil {
-			first = err
-		}
-	}
-	return toolchain{}, fmt.Errorf("the client's source was not found: start the server inside its checkout, %s\n%w", usePrebuilt, first)
+	return tools, nil
 }
 
 // inModuleCache fetches the module only if the cache has lost it, since its proxy may be out of reach by now.
