@@ -63,7 +63,7 @@ type clip struct {
 func (f *file) findAnimation(name string) (*animationJSON, error) {
 	var animations []animationJSON
 	if len(f.Animations) > 0 {
-		if err := json.Unmarshal(load.PlainIntegers(f.Animations), &animations); err != nil {
+		if err := json.Unmarshal(f.Animations, &animations); err != nil {
 			return nil, fmt.Errorf("animations: %w", invalid(err))
 		}
 	}

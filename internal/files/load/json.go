@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 )
 
 const (
@@ -37,19 +38,13 @@ func JSON[T any](text []byte, into *T) error {
 	if err := checkJSONSize(text); err != nil {
 		return err
 	}
+	text = plainIntegers(text)
 	lineAt := func(offset int64) int {
 		return 1 + bytes.Count(text[:min(max(0, int(offset)-1), len(text))], []byte("\n"))
 	}
 	err := json.Unmarshal(text, into)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("line %d: bad JSON: %w", lineAt(syntax.Offset), err)
-	}
-	if err != nil {
-		// Few files spell an integer as a decimal, so only a failure pays for the copy.
-		var zero T
-		*into = zero
-		text = PlainIntegers(text)
-		err = json.Unmarshal(text, into)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return ValueError{lineAt(wrong.Offset), err}
@@ -88,25 +83,45 @@ func checkJSONSize(text []byte) error {
 	return nil
 }
 
-// PlainIntegers respells whole numbers such as 4.0 and 1e3 in valid JSON. Writers
-// with one number type emit them for indices and counts, and encoding/json refuses that.
-func PlainIntegers(text []byte) []byte {
-	plain := make([]byte, 0, len(text))
-	for len(text) > 0 {
-		token := text[:1]
-		switch c := text[0]; {
-		case c == '"':
-			token = text[:closingQuote(text, 0)+1]
-		case c >= '0' && c <= '9':
-			token = text[:len(text)-len(bytes.TrimLeft(text, "0123456789.eE+-"))]
-			if x, err := strconv.ParseFloat(string(token), 64); err == nil && x == math.Trunc(x) && x <= math.MaxUint32 {
-				plain, text = strconv.AppendUint(plain, uint64(x), 10), text[len(token):]
-				continue
-			}
+// plainIntegers respells whole numbers such as 4.0 and 1e3. Writers with one number
+// type emit them for indices and counts, and encoding/json refuses that. A text that
+// has none is returned as it is, with no copy.
+func plainIntegers(text []byte) []byte {
+	var plain []byte
+	copied := 0
+	for i := 0; i < len(text); i++ {
+		if text[i] == '"' {
+			i = closingQuote(text, i)
+			continue
 		}
-		plain, text = append(plain, token...), text[len(token):]
+		start := i
+		for i < len(text) && (isDigit(text[i]) || i > start && strings.IndexByte(".eE+-", text[i]) >= 0) {
+			i++
+		}
+		if i == start {
+			continue
+		}
+		if whole, ok := wholeDecimal(text[start:i]); ok {
+			plain = strconv.AppendUint(append(plain, text[copied:start]...), whole, 10)
+			copied = i
+		}
+		i--
 	}
-	return plain
+	if plain == nil {
+		return text
+	}
+	return append(plain, text[copied:]...)
+}
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+// wholeDecimal returns the value of a number that is whole, but is written with a point or an exponent.
+func wholeDecimal(number []byte) (uint64, bool) {
+	if !bytes.ContainsAny(number, ".eE") {
+		return 0, false
+	}
+	x, err := strconv.ParseFloat(string(number), 64)
+	return uint64(x), err == nil && x == math.Trunc(x) && x <= math.MaxUint32 && json.Valid(number)
 }
 
 // closingQuote returns the end of the JSON string that opens at i.
