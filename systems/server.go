@@ -24,6 +24,7 @@ type Server struct {
 	Listener net.Listener
 	// Admit decides on a client before any entity exists for it. An error
 	// refuses it with that text. By default all are admitted, at the origin.
+	// A client that it accepts ends in the event Left or NeverJoined.
 	Admit func(Applicant) (Admission, error)
 	// SnapshotRate is how often proxies are sent, from 1 to 60 a second. Default 20.
 	SnapshotRate int

@@ -23,6 +23,14 @@ type (
 		// Reason may be the client's own text.
 		Reason string
 	}
+	// NeverJoined follows the end of the connection of a client that was admitted and had yet to
+	// join. So every client that Server.Admit accepts ends in either Left or NeverJoined: free
+	// whatever Admit reserved on both.
+	NeverJoined struct {
+		Applicant
+		// Reason may be the client's own text.
+		Reason string
+	}
 	// ClockAbuse says that a client's clock keeps outrunning the server's, at
 	// most once a second. The client gains nothing by it.
 	ClockAbuse struct{ Client components.ClientID }
@@ -83,6 +91,9 @@ func (s *Server) dropIfEnded(c *connection) bool {
 	link.AddCounts(&s.ended, &c.Stats)
 	if c.Stage != peer.Joined {
 		s.log.Info("client refused", "addr", c.Stats.Addr, "reason", reason)
+		if c.Stage == peer.Welcomed {
+			ecs.Emit(s.core.app, ecs.Entity{}, NeverJoined{c.applicant, reason})
+		}
 		return true
 	}
 	s.log.Info("client left", "client", c.Stats.Client, "reason", reason)

@@ -51,11 +51,8 @@ func (r *rules) Build(app *ecs.App) error {
 			r.seat(hero, seat)
 		}
 	})
-	ecs.On(app, func(_ ecs.Entity, left systems.Left) {
-		if seat := slices.Index(r.guests[:], left.Client); seat >= 0 {
-			r.guests[seat] = 0
-		}
-	})
+	ecs.On(app, func(_ ecs.Entity, left systems.Left) { r.freeSeat(left.Client) })
+	ecs.On(app, func(_ ecs.Entity, never systems.NeverJoined) { r.freeSeat(never.Client) })
 	ecs.On(app, r.takeCoin)
 	ecs.On(app, r.stomp)
 	return errors.Join(app.AddSystem(ecs.Input, "bots", r.driveBots), app.AddSystem(ecs.Logic, "rules", r.update))
@@ -69,6 +66,12 @@ func (r *rules) admit(a systems.Applicant) (systems.Admission, error) {
 	}
 	r.guests[seat] = a.Client
 	return systems.Admission{Position: r.Find("spawn")[seat].Position}, nil
+}
+
+func (r *rules) freeSeat(client components.ClientID) {
+	if seat := slices.Index(r.guests[:], client); seat >= 0 {
+		r.guests[seat] = 0
+	}
 }
 
 func (r *rules) seat(hero ecs.Entity, seat int) {
