@@ -199,6 +199,7 @@ func (r *registry) add(m *systems.Move, k *kind, instance slot) bool {
 		r.resisted.Emit(m, Resisted{k.id, instance.Source})
 		return false
 	}
+	r.state.Of(m).active = true
 	return p.insert(k, &instance)
 }
 
@@ -212,6 +213,7 @@ func (r *registry) hold(m *systems.Move, k *kind, level int) {
 		k.gather(&p.slots[held.first()].Holding, level)
 	} else {
 		holds := slot{Kind: k.index, IsHold: true, Left: endless, Strength: whole, Holding: tally{uint8(level), 1}}
+		r.state.Of(m).active = true
 		p.insert(k, &holds)
 	}
 	p.restrict(k, p.slotsOf(k))

@@ -53,6 +53,8 @@ type kind struct {
 	levels []parameters
 	// scalesForced has a bit for each level with ScalesForced.
 	scalesForced uint32
+	// forbids says that some level forbids something.
+	forbids      bool
 	tags, immune tagSet
 	// user is the first plugin that calls Use for the kind. needsPlugin says that a character must
 	// have such a plugin, or the kind itself, among its own plugins.
@@ -95,6 +97,8 @@ func (r *registry) define(definition Kind, from origin) error {
 	k := kind{Kind: definition, origin: from, id: definition.ID(), levels: []parameters{new(Level).parameters()}}
 	for i := range k.Levels {
 		k.levels = append(k.levels, k.Levels[i].parameters())
+		level := &k.levels[i+1]
+		k.forbids = k.forbids || level.NoJump || level.NoTurn || level.NoAbilities
 		if k.Levels[i].ScalesForced {
 			k.scalesForced |= 1 << (i + 1)
 		}

@@ -85,6 +85,7 @@ func (r *registry) restore(c *save.Copy, list []savedInstance) {
 			continue
 		}
 		needed++
+		save.State[State](c).active = true
 		p, instance := pool{poolParts: r.inCopy(c), kinds: r.kinds}, r.restoreSlot(c, k, saved)
 		p.restore(k, &instance, c.Time)
 	}

@@ -40,6 +40,8 @@ type State struct {
 	Knockbacks uint8
 	// carried is set while a knockback carries the character through a root.
 	carried bool
+	// active is set while the pool may have a slot in use, so that an idle move does not read the pool.
+	active bool `save:"-"`
 }
 
 // slot is one instance, or all holds of one kind. It has no padding, and a free slot is zero.

@@ -89,7 +89,7 @@ func TestNoBitsInTheStateCanPanicAStep(t *testing.T) {
 				s.IsHold, s.OwnSpeed, s.Issued = random.Uint64()%2 == 0, random.Uint64()%2 == 0, random.Uint64()%2 == 0
 			}
 			randomize(random, r.input.Of(m))
-			r.state.Of(m).carried = random.Uint64()%2 == 0
+			*r.state.Of(m) = State{active: true, carried: random.Uint64()%2 == 0}
 			require.NotPanics(t, func() {
 				r.list(nil, m.Entity, nil)
 				r.takeSlot(m, slot{Kind: uint16(random.Uint64() % 9), Level: uint8(random.Uint64())})

@@ -8,9 +8,18 @@ import (
 
 // restrictAll is the step that roots and stuns.
 func (r *registry) restrictAll(m *systems.Move) {
+	if !r.state.Of(m).active {
+		return
+	}
 	p := r.open(m)
 	p.catchUp()
-	for waiting := p.used(); waiting != 0; {
+	var waiting slotSet
+	for set := p.used(); set != 0; set = set.rest() {
+		if p.kindIn(set.first()).forbids {
+			waiting |= 1 << set.first()
+		}
+	}
+	for waiting != 0 {
 		k, own := p.firstKind(waiting)
 		waiting &^= own
 		p.restrict(k, own)
@@ -28,11 +37,16 @@ func (p *pool) restrict(k *kind, own slotSet) {
 
 // adjust is the step that scales the move, runs the timers and calls the kinds' own steps.
 func (r *registry) adjust(m *systems.Move) {
-	if p := r.open(m); p.Used != 0 {
+	state := r.state.Of(m)
+	if state.active {
+		p := r.open(m)
 		p.markAged()
 		r.runKinds(&p)
+		if state.active = p.Used != 0; !state.active {
+			p.AgedTo = 0
+		}
 	}
-	if state := r.state.Of(m); state.carried {
+	if state.carried {
 		state.carried = carry(m)
 	}
 }
@@ -42,10 +56,11 @@ func (r *registry) runKinds(p *pool) {
 	speed := pace{1, 1, m.Seconds}
 	type due struct{ kind, level uint16 }
 	stepping := make([]due, 0, maxPool)
+	var scratch [2]parameters
 	for waiting := p.used(); waiting != 0; {
 		k, own := p.firstKind(waiting)
 		waiting &^= own
-		if level := r.run(p, k, own, &speed); level > 0 && k.Step != nil {
+		if level := r.run(p, k, own, &speed, &scratch); level > 0 && k.Step != nil {
 			stepping = append(stepping, due{k.index, uint16(level)})
 		}
 	}
@@ -56,17 +71,16 @@ func (r *registry) runKinds(p *pool) {
 }
 
 // run spends the move on one kind, and returns the level that it began at.
-func (r *registry) run(p *pool, k *kind, own slotSet, speed *pace) int {
+func (r *registry) run(p *pool, k *kind, own slotSet, speed *pace, scratch *[2]parameters) int {
 	from := p.heard(own)
 	own = p.turnHolds(k, own)
 	level := p.settle(k, own, from)
-	var ownBefore, ownAfter parameters
-	before := p.parameters(k, own, level, &ownBefore)
+	before := p.parameters(k, own, level, &scratch[0])
 	after, share := before, 1.0
 	ticks := ticksOf(p.move.Delta)
 	if left, lasted := p.age(k, own, ticks, p.move.Time+p.move.Delta); lasted > 0 {
 		if next := p.settle(k, left, uint8(level)); lasted < ticks {
-			after, share = p.parameters(k, left, next, &ownAfter), float64(lasted)/float64(ticks)
+			after, share = p.parameters(k, left, next, &scratch[1]), float64(lasted)/float64(ticks)
 		}
 	}
 	r.spend(p.move, k, before, after, share, speed)

@@ -21,6 +21,8 @@ type Group struct {
 	Part int
 
 	lanes []schema.Lane
+	// blank has each lane's value for a zero field.
+	blank []uint32
 	// first is the row's index of lanes[0]. A part can be anywhere, so its row is
 	// taken to begin at the lane which says whether the entity has it.
 	first int
@@ -44,6 +46,9 @@ func newGroup[T any](w *arche.World, sent func(*schema.Field) bool) (Group, erro
 			err = errors.Join(err, fmt.Errorf("%s.%s: %w", layout.Name, field.Path, laneErr))
 		}
 		g.lanes = append(g.lanes, lanes...)
+	}
+	for i := range g.lanes {
+		g.blank = append(g.blank, g.lanes[i].Zero())
 	}
 	return g, err
 }
@@ -91,7 +96,11 @@ func (g *Group) Record(row []uint32, p unsafe.Pointer) {
 	row = g.In(row)
 	extent := g.Layout.Extent(p)
 	for i := range g.lanes {
-		row[i] = g.lanes[i].GetWithin(p, extent)
+		if g.lanes[i].Offset() >= extent {
+			copy(row[i:], g.blank[i:])
+			break
+		}
+		row[i] = g.lanes[i].Get(p)
 	}
 }
 

@@ -131,13 +131,8 @@ func (l *Lane) Get(p unsafe.Pointer) uint32 {
 	}
 }
 
-// GetWithin is Get for a struct that is zero from an offset on: see Layout.Extent.
-func (l *Lane) GetWithin(p unsafe.Pointer, extent int) uint32 {
-	if int(l.offset) >= extent {
-		return l.Zero()
-	}
-	return l.Get(p)
-}
+// Offset returns where in its struct the lane's value is.
+func (l *Lane) Offset() int { return int(l.offset) }
 
 // Quantize returns a stepped float's lane value.
 func (l *Lane) Quantize(v float64) uint32 {
