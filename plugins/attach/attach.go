@@ -15,35 +15,41 @@ import (
 const (
 	// MaxSeat is how far from its carrier's foot a seat can be, in metres.
 	MaxSeat = 20
-	// A rider waits findWithin to hear of a new carrier, and lostAfter for one that it has had.
+	// A rider waits findWithin for the first news of its carrier, and lostAfter for later news.
 	findWithin, lostAfter = 2 * time.Second, 250 * time.Millisecond
-	// catchUp is how fast it goes to its seat, in m/s on top of its carrier's speed.
-	catchUp = 12
-	// One that walls keep strayDistance from its seat for strayFor is cut to its carrier.
-	strayDistance, strayFor = 2, 750 * time.Millisecond
 )
 
 // State is a character's ride.
 type State struct {
-	// Carrier is zero unless it rides.
+	// Carrier is the character that it rides, or zero.
 	Carrier components.NetID `net:"proxy,discrete"`
-	// Seat is where its foot is from the carrier's, when that faces -Z.
+	// Seat is the offset from the carrier's feet to the rider's, when the carrier faces -Z.
 	Seat mgl64.Vec3 `net:"proxy,discrete,step=0.001"`
 
-	// adrift is for how long it has been without its carrier, or away from its seat.
+	// adrift is how long the rider has been without news of its carrier, or away from its seat.
 	adrift time.Duration
-	// found says that a move has known of the carrier, whose count was then teleports.
+	// found says that a move has known of the carrier. teleports is the carrier's count of teleports in that move.
 	found     bool
 	teleports uint8
-	// carried is the carrier's velocity, which one who leaves keeps as it would a deck's.
+	// summoned says that the server has mounted the rider, which has yet to reach its carrier.
+	summoned bool
+	// anchor is the rider's latest waypoint on its carrier's own path, if anchored.
+	anchored bool       `save:"-"`
+	anchor   mgl64.Vec3 `save:"-"`
+	// carried is the carrier's velocity. A rider that gets off keeps it, as it would a moving platform's.
 	carried mgl64.Vec3
+	leeway  float64
 }
+
+// Leeway returns how far, in metres, the rider can plausibly be drawn from its simulated position.
+// The drawn carrier is smoothed, so the two differ by an amount that grows with recent motion.
+func (s *State) Leeway() float64 { return s.leeway }
 
 // These events reach the owner, the server and proxies.
 type (
 	// Mounted is the start of a ride.
 	Mounted struct{ Carrier components.NetID }
-	// Dismounted is the end of one.
+	// Dismounted is the end of a ride.
 	Dismounted struct{ Carrier components.NetID }
 )
 
@@ -84,7 +90,11 @@ func (Plugin) Build(app *ecs.App) error {
 	addDrawing(app)
 	return errors.Join(
 		systems.OnMove(app, systems.Finish, HoldStep, r.hold),
-		systems.Effect(app, func(m *systems.Move, e mount) { Rider{r}.Mount(m, e.Carrier, e.Seat) }),
+		systems.Effect(app, func(m *systems.Move, e mount) {
+			if (Rider{r}).Mount(m, e.Carrier, e.Seat) {
+				r.state.Of(m).summoned = true
+			}
+		}),
 		systems.Effect(app, func(m *systems.Move, _ dismount) { Rider{r}.Dismount(m) }),
 	)
 }
@@ -100,8 +110,8 @@ const (
 // Of returns the character's ride.
 func (h Rider) Of(m *systems.Move) State { return *h.rules.state.Of(m) }
 
-// Mount seats the character on another, in place of any that it rides. It reports
-// false for the character itself, and for a seat past MaxSeat.
+// Mount seats the character on a carrier, and ends any earlier ride. It reports false if the
+// carrier is the character itself, or the seat is further than MaxSeat.
 func (h Rider) Mount(m *systems.Move, carrier components.NetID, seat mgl64.Vec3) bool {
 	if carrier == 0 || carrier == m.ID || !(exact.Len(seat) <= MaxSeat) {
 		return false
@@ -158,25 +168,5 @@ func (r *rules) ride(m *systems.Move) {
 		r.follow(m, s, &carrier)
 	case s.adrift > findWithin || s.found && s.adrift > lostAfter:
 		Rider{r}.Dismount(m)
-	}
-}
-
-func (r *rules) follow(m *systems.Move, s *State, carrier *components.Other) {
-	seat := carrier.Position.Add(exact.RotateY(s.Seat, carrier.Yaw))
-	if s.found && carrier.Teleports != s.teleports || s.adrift > strayFor {
-		m.Teleport(carrier.Position)
-		m.State.Mode = r.mode.ID()
-		s.adrift = 0
-	}
-	m.Slide(mgl64.Vec3{}) // it leaves any floor or deck
-	carried := exact.Scale(carrier.Velocity, m.Seconds)
-	rest := seat.Sub(m.State.Position).Sub(carried)
-	m.Shift(exact.AddScaled(carried, exact.Normalize(rest), min(exact.Len(rest), exact.Mul(catchUp, m.Seconds))))
-	m.State.Velocity = carrier.Velocity
-	s.carried = carrier.Velocity
-	s.found = true
-	s.teleports = carrier.Teleports
-	if exact.Distance(m.State.Position, seat) < strayDistance || exact.Distance(m.State.Position, carrier.Position) < strayDistance {
-		s.adrift = 0
 	}
 }

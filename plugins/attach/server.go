@@ -23,8 +23,8 @@ type (
 	dismount struct{}
 )
 
-// Mount has the server seat one character on another. With systems.Acknowledged
-// that costs no correction.
+// Mount has the server seat one character on another. With systems.Acknowledged it costs no
+// correction. A rider that cannot reach its carrier within 0.75 s is teleported there.
 func Mount(app *ecs.App, rider, carrier ecs.Entity, seat mgl64.Vec3, delivery systems.Delivery) error {
 	if err := checkMount(app, rider, carrier, seat); err != nil {
 		return fmt.Errorf("mounting: %w", err)
@@ -56,7 +56,7 @@ func Dismount(app *ecs.App, rider ecs.Entity, delivery systems.Delivery) error {
 	return systems.Apply(app, rider, dismount{}, delivery)
 }
 
-// CarrierOf returns whom a character rides and where it sits, in any world that has both.
+// CarrierOf returns a rider's carrier and seat, in any app that has both characters.
 func CarrierOf(app *ecs.App, rider ecs.Entity) (carrier ecs.Entity, seat mgl64.Vec3, rides bool) {
 	if !ecs.Resource[rules](app).built {
 		return carrier, seat, false

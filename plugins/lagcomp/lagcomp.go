@@ -51,7 +51,7 @@ func (p Plugin) Build(app *ecs.App) error {
 		r.figures = perkind.New(app, p, func(p Plugin) Plugin { return Plugin{cmp.Or(p.MaxRewind, 500*time.Millisecond), p.Slack} })
 	}
 
-	systems.Input[picture](app).CombineWhen(func(_, _ *picture) bool { return true })
+	systems.Input[picture](app).CombineWhen(mayCombine)
 	systems.Attach[life](app)
 	app.AtStart(func() error {
 		if r.server, r.client = systems.ServerOf(app), systems.ClientOf(app); r.client != nil {
@@ -62,6 +62,9 @@ func (p Plugin) Build(app *ecs.App) error {
 				ecs.Set(app, who, life{r.server.Time(), true})
 			}
 		})
+		if r.server.Hosted {
+			return noteHostsLean(app)
+		}
 		return nil
 	})
 	return nil

@@ -4,7 +4,12 @@ import (
 	"errors"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/plugins/attach"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -16,13 +21,42 @@ const (
 	usualSpare = 3 * grain / 2
 )
 
-// picture says what a move's player was looking at, in grains. Both fields are
+// picture says what a move's player was looking at. Lag and Frame are in grains. They are
 // differences that hold steady, and so cost next to nothing to send.
 type picture struct {
 	// Lag is how far proxies were behind the character's own world time.
 	Lag int16 `net:"min=-2047,max=2047"`
 	// Frame is no shorter than the move's last frame, and a few grains longer at most.
 	Frame uint8 `net:"max=127"`
+	// Lean is the offset from a rider's simulated position to where it was drawn. It is zero on foot.
+	Lean mgl64.Vec3 `net:"min=-10,max=10,step=0.01"`
+}
+
+// mayCombine lets frames share a move unless the lean jumps, as it does when news of the carrier arrives.
+func mayCombine(first, next *picture) bool {
+	const steady = 0.025
+	return exact.Distance(first.Lean, next.Lean) < steady
+}
+
+// noteLean notes where a character was drawn in the last frame, if it is a rider.
+func (p *picture) noteLean(app *ecs.App, e ecs.Entity) {
+	p.Lean = mgl64.Vec3{}
+	if _, _, rides := attach.CarrierOf(app, e); rides {
+		p.Lean = ecs.Get[components.Shown](app, e).Position.Sub(ecs.Get[components.Movement](app, e).Position)
+	}
+}
+
+// noteHostsLean is for a server whose own player may ride a client's character, which it draws in the past.
+func noteHostsLean(app *ecs.App) error {
+	note := func(e ecs.Entity, seen *picture) {
+		if ecs.Get[components.Owner](app, e).Client == 0 {
+			seen.noteLean(app, e)
+		}
+	}
+	return app.AddSystem(ecs.Simulate, NoteSystem, func(time.Duration) error {
+		ecs.Each(app, note)
+		return nil
+	}, ecs.Before(systems.ServerMove))
 }
 
 // notePictures gives each move the times of the frame before it, which is the
@@ -37,6 +71,7 @@ func notePictures(app *ecs.App, client *systems.Client) error {
 		own, _ := client.Character()
 		if seen := ecs.Get[picture](app, own); seen != nil {
 			seen.follow(client.Time()-drawn, dt)
+			seen.noteLean(app, own)
 		}
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/plugins/attach"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -24,16 +25,22 @@ type Shot struct {
 }
 
 // Aimer makes shots in a step.
-type Aimer struct{ picture systems.InputHandle[picture] }
+type Aimer struct {
+	picture systems.InputHandle[picture]
+	ride    systems.OptionalHandle[attach.State]
+}
 
 // Use gives a plugin lag compensation. Call it from Build.
 func Use(app *ecs.App) Aimer {
 	app.Include(Plugin{})
-	return Aimer{systems.Input[picture](app)}
+	return Aimer{systems.Input[picture](app), systems.Optional[attach.State](app)}
 }
 
-// Shot returns a shot along the view, from eyeHeight above the character's feet,
-// as they were in the picture that the player aimed at. Call it before the motor.
+// Shot returns a shot along the view. It starts eyeHeight above the character's feet, as they
+// were drawn in the frame in which the player aimed. Call it before the motor.
+//
+// A passenger is drawn fixed to its carrier, a little apart from its simulated position, so its
+// client reports the difference. That is limited to attach.State.Leeway, and stops at walls.
 func (a Aimer) Shot(m *systems.Move, eyeHeight float64) Shot {
 	seen := a.picture.Of(m)
 	shot := Shot{
@@ -47,16 +54,23 @@ func (a Aimer) Shot(m *systems.Move, eyeHeight float64) Shot {
 		since = min(since+usualSpare, m.Delta)
 		shot.Origin, shot.WorldTime = shot.Origin.Add(travelled(m, shot.Origin, since)), m.Time+since
 	}
+	if ride := a.ride.Of(m); ride != nil && seen.Lean != (mgl64.Vec3{}) {
+		lean := exact.Scale(exact.Normalize(seen.Lean), min(exact.Len(seen.Lean), ride.Leeway()))
+		shot.Origin = shot.Origin.Add(unobstructed(m, shot.Origin, lean))
+	}
 	shot.ProxyTime = shot.WorldTime - time.Duration(seen.Lag)*grain
 	return shot
 }
 
-// travelled returns how far the eye goes in the first part of a move. The client
-// chooses that part, so it must not take the eye through a wall.
+// travelled returns how far the eye goes in the first part of a move.
 func travelled(m *systems.Move, eye mgl64.Vec3, part time.Duration) mgl64.Vec3 {
-	const eyeRadius = 0.05
 	carried := exact.Scale(m.State.Position.Sub(m.Start), float64(part)/float64(m.Delta))
-	way := exact.AddScaled(carried, m.State.Velocity, float64(part)/float64(time.Second))
+	return unobstructed(m, eye, exact.AddScaled(carried, m.State.Velocity, float64(part)/float64(time.Second)))
+}
+
+// unobstructed cuts short an offset of the eye that the client has chosen, so that it never passes through a wall.
+func unobstructed(m *systems.Move, eye, way mgl64.Vec3) mgl64.Vec3 {
+	const eyeRadius = 0.05
 	if hit, blocked := m.Level().Sweep(ball(eye, eyeRadius), way); blocked {
 		return exact.Scale(way, hit.Fraction)
 	}
