@@ -6,8 +6,9 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 )
 
-// MaxContacts is the most contacts that one move records.
-const MaxContacts = 16
+// MaxContacts is the most contacts that one move reports. Asking for the contacts
+// of a move that had more makes Update return an error.
+const MaxContacts = 256
 
 // Contact is something that a character touched during a move.
 type Contact struct {

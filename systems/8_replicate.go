@@ -99,7 +99,7 @@ func (c *connection) review(w *worker) {
 	if c.seat.Character != nil {
 		own = c.seat.Character.Source()
 	}
-	w.review.Run(&c.viewer, own, c.Stats.RTT)
+	w.review.Run(&c.viewer, own, c.Stats.RTT, c.seat.Effects())
 }
 
 func (s *Server) encodeBatch(worker, batch int) {

@@ -1,27 +1,50 @@
 package systems
 
 import (
+	"errors"
+	"time"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/sim/contact"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
 )
 
-// SenseHandle tells a step what its character touches, and who is near. Owner and
-// server get the same answers. Between moves, as in an immediate effect, nobody is.
-type SenseHandle struct{ declared *core }
+// MaxNear is the most characters that [SenseHandle.Near] returns.
+const MaxNear = contact.MaxNear
 
-// Sense lets a plugin's steps ask about other characters within so many metres, up
-// to 100. An owner knows the 12 that are heading nearest. Zero is for Contacts alone.
+// SenseHandle tells a step what its character touches, and which characters are near. Owner
+// and server get the same answers. Others are extrapolated from the newest snapshot that the
+// owner had to the time of the move. An immediate effect senses the server's newest snapshot.
+type SenseHandle struct {
+	declared *core
+	asSeen   bool
+}
+
+// Sense lets a plugin's steps ask about other characters within so many metres, up to 100.
+// Every owner is sent all characters in that range at the full rate, so ask for no more
+// than you need. Zero is enough for Contacts, and to Find a character that the state names.
 func Sense(app *ecs.App, metres float64) SenseHandle {
 	declaring(app, "Sense")
 	c := coreOf(app)
 	if app.Fail(within("the distance to sense", metres, 0, 100)) == nil {
 		c.world.Sense(metres)
 	}
-	return SenseHandle{c}
+	return SenseHandle{declared: c}
+}
+
+// AsSeen returns a handle whose Near, Find and Sweep give each character the position, yaw and
+// capsule that the player saw as the move began. Use it to aim a blow. A character that the
+// server controls has no screen, and senses the present. Call it from a plugin's Build.
+func (h SenseHandle) AsSeen() SenseHandle {
+	c := made(h.declared)
+	declaring(c.app, "AsSeen")
+	c.app.Include(viewing{})
+	h.asSeen = true
+	return h
 }
 
 func (h SenseHandle) of(m *Move) *mover.Runner {
@@ -29,32 +52,84 @@ func (h SenseHandle) of(m *Move) *mover.Runner {
 	return m.bound()
 }
 
-// Contacts returns the floors, walls and characters touched so far in this move, in
-// order, each once. In Finish that is the whole move. They last until the next call.
+func (h SenseHandle) seer(m *Move) contact.Seer {
+	if h.asSeen {
+		return m.runner
+	}
+	return nil
+}
+
+// Contacts returns the floors, walls and characters touched so far in this move, in order,
+// each once. In Finish that is the whole move. The result is valid until the next call.
 func (h SenseHandle) Contacts(m *Move) []collision.Contact { return h.of(m).Contacts() }
 
-// Near returns the characters within a distance, nearest first. They last until the next call.
+// Near returns the characters whose feet are within a distance of this one's, nearest first. It looks
+// no further than the app's plugins have asked Sense for. The result is valid until the next call.
 func (h SenseHandle) Near(m *Move, metres float64) []components.Other {
-	return h.of(m).Solver.Near(metres)
+	return h.of(m).Solver.Near(metres, h.seer(m))
 }
 
-// Find returns a character, if the move knows of it.
+// Complete reports whether Near has every character within a distance, apart from any that
+// Interest.Priority hides from the owner. It is false past MaxNear characters, past the distance
+// given to Sense, when the owner's link has no room for all, and for a round trip after a long teleport.
+func (h SenseHandle) Complete(m *Move, metres float64) bool {
+	return h.of(m).Solver.Complete(metres, h.seer(m))
+}
+
+// Find returns a character that is in range, or whose ID is in a components.NetID field of this
+// character's predicted state. If a step has stored the ID of a character out of range, that
+// character is found from a round trip later. If an effect has, it is found at once.
 func (h SenseHandle) Find(m *Move, id components.NetID) (components.Other, bool) {
-	return h.of(m).Solver.Find(id)
+	r := h.of(m)
+	if c := r.Other(id); c != nil {
+		return r.Solver.Describe(c, h.seer(m)), true
+	}
+	return components.Other{}, false
 }
 
-// Sweep returns the first character that this one would touch on a way from where it
-// is, and the share of the way to it. It ignores the level, Blocks and layers. skip may be nil.
+// Sweep returns the first character that this one would touch on a way from where it is, and the
+// share of the way to that character. It ignores the level, Blocks and layers. skip may be nil.
 func (h SenseHandle) Sweep(m *Move, way mgl64.Vec3, skip func(components.Other) bool) (components.Other, float64, bool) {
-	return h.of(m).Solver.Sweep(way, skip)
+	return h.of(m).Solver.Sweep(way, skip, h.seer(m))
 }
 
-// Ride has the next move know of one character however far that goes, and takes this one
-// out of everybody's way. It lasts for as long as each move asks. Plugin attach is built on it.
+// Ride makes this character a passenger of another for the next move: it can Find the carrier
+// at any distance, and blocks nobody. Call it in each move of the ride. Plugin attach is built on it.
 func (h SenseHandle) Ride(m *Move, id components.NetID) { h.of(m).Clock.Meeting.Carrier = id }
 
-// OfOther returns the proxy fields of a character that the move knows of, with the
-// rest as they spawn. It needs Sense, and reports false for a kind that lacks the state.
+// OfOther returns the proxy fields of a character that Find would find, with the other fields
+// as they spawn. It needs Sense, and reports false for a kind that lacks the state.
 func (h StateHandle[T]) OfOther(m *Move, id components.NetID) (T, bool) {
 	return mover.StateOfOther[T](m.bound(), made(h.state), id)
+}
+
+// viewing gives each move the times of the frame before it, which was on the screen when the player acted.
+type viewing struct{}
+
+func (viewing) Build(app *ecs.App) error {
+	c := coreOf(app)
+	Input[mover.Screen](app)
+	c.world.Crowd.Recalls = true
+	var drawn time.Duration
+	remember := func(time.Duration) error {
+		drawn = c.client.ProxyTime()
+		return nil
+	}
+	note := func(time.Duration) error {
+		own, _ := c.client.Character()
+		if screen := ecs.Get[mover.Screen](app, own); screen != nil {
+			screen.Follow(c.client.Time(), drawn, &c.client.proxies.Sets, c.store.Settings(own).Blocks)
+		}
+		return nil
+	}
+	app.AtStart(func() error {
+		if c.client == nil {
+			return nil
+		}
+		return errors.Join(
+			app.AddSystem(ecs.Receive, "sense.remember", remember, ecs.Before(ClientReceive)),
+			app.AddSystem(ecs.Simulate, "sense.note", note, ecs.Before(ClientPredict)),
+		)
+	})
+	return nil
 }

@@ -78,10 +78,8 @@ func Use(app *ecs.App) Rider {
 // Build implements ecs.Plugin.
 func (Plugin) Build(app *ecs.App) error {
 	r := ecs.Resource[rules](app)
-	// Any distance makes every character one that a move can know of.
-	const nearest = 0.01
 	handles := rules{
-		state: systems.Predicted[State](app), sense: systems.Sense(app, nearest), mode: systems.Mode(app, "attach", r.ride),
+		state: systems.Predicted[State](app), sense: systems.Sense(app, 0), mode: systems.Mode(app, "attach", r.ride),
 		mounted: systems.Event[Mounted](app).ForProxies(), dismounted: systems.Event[Dismounted](app).ForProxies(), built: true,
 	}
 	if !r.built {

@@ -206,10 +206,14 @@ func (c *Character) fillRow(w *Worker, row []uint32, stamp time.Duration) {
 func (c *Character) Pace(w *Worker) replica.Pace {
 	store := w.Runner.Store
 	input := mover.Part[components.Input](store, c.Entity, c.Kind.Input.Component)
+	state, clock := store.Movement(c.Entity), store.Clock(c.Entity)
+	worldTime := clock.World
 	if g := c.guess; g != nil && g.recorded {
-		return c.placer.Pace(w.Runner.World.Level, &g.movement, input.Stick, g.worldTime)
+		state, worldTime = &g.movement, g.worldTime
 	}
-	return c.placer.Pace(w.Runner.World.Level, store.Movement(c.Entity), input.Stick, store.Clock(c.Entity).World)
+	pace := c.placer.Pace(w.Runner.World.Level, state, input.Stick, worldTime)
+	pace.Head = uint32(clock.Meeting.Head)
+	return pace
 }
 
 // Sees returns where the character's owner drew another at a recent world time, given how that was interpolated.
@@ -221,7 +225,7 @@ func (c *Character) Sees(w *Worker, id components.NetID, seen *picture.Seen, t t
 		seen.Position = drawn.ToWorld(w.Runner.World.Level.Pose(int(seen.Deck)-1, t).ToLocal(seen.Position))
 	}
 	met := contact.NewPicture(w.Runner.World, c.Owner.Seat.Sets, state, store.Settings(c.Entity), &clock.Meeting, t)
-	if !met.Moves() {
+	if met.ID = c.ID; !met.Moves() {
 		return seen.Position
 	}
 	since := min(max(clock.World-t, 0), world.MaxAhead)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/mover"
 )
 
 // effectGrace is how much longer than the round trip an acknowledged effect waits.
@@ -19,7 +20,22 @@ func (c *Character) Announce(w *Worker, effect *wire.Payload, longest time.Durat
 	}
 	effect.Number = o.effects.Newest + 1
 	o.effects.Add(effect)
-	o.deadlines = append(o.deadlines, w.Tick.Now+min(o.Seat.Link.Stats.RTT+effectGrace, longest))
+	deadline := w.Tick.Now + o.Seat.Link.Stats.RTT + effectGrace
+	if w.Runner.Awaits(effect, c.ID, nil) {
+		deadline += mover.NamedWait
+	}
+	if last := len(o.deadlines) - 1; last >= 0 {
+		deadline = max(deadline, o.deadlines[last]) // the owner takes effects up in order
+	}
+	o.deadlines = append(o.deadlines, min(deadline, w.Tick.Now+longest))
+}
+
+// Effects returns the acknowledged effects that are on their way to the seat's character.
+func (s *Seat) Effects() []wire.Payload {
+	if s.Character == nil {
+		return nil
+	}
+	return s.Character.Owner.effects.List
 }
 
 // overdueEffects returns the number of the newest effect whose deadline is no later than a time,

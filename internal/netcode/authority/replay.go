@@ -177,6 +177,7 @@ func (o *Owner) boundSet(w *Worker, move []uint32) {
 		o.corrections.explain(wire.CauseWorld)
 	}
 	r.Sets.NoteMove(name, r.Clock.World)
+	r.Diverged = o.corrections.cause != 0
 }
 
 // boundFlips keeps it from ignoring a switch.

@@ -51,6 +51,9 @@ type Owner struct {
 	effects     mover.EffectLog
 	ledger      ledger.Ledger
 	corrections corrections
+	// heldEffect is the number of the last effect that holdsBack has delayed, until the world time heldUntil.
+	heldEffect uint16
+	heldUntil  time.Duration
 
 	// worldLead and serverIdling are what the server last said of the character.
 	worldLead    time.Duration
@@ -152,12 +155,27 @@ func (o *Owner) HearAnnouncement(announcement *wire.Announcement) {
 		if announcement.Continues && effect.Number != o.effects.Newest+1 {
 			return // the datagram with the older effects has yet to come
 		}
+		if o.holdsBack(effect) {
+			return // the server announces it again in each tick
+		}
 		// Twice what the server holds, since a replay can reach back past any that it still announces.
 		if len(o.effects.List) == 2*wire.MaxEffects {
 			o.effects.DropOldest(1)
 		}
 		o.effects.Add(effect)
 	}
+}
+
+// holdsBack reports whether an effect should wait for a set with the characters that it names.
+func (o *Owner) holdsBack(effect *wire.Payload) bool {
+	if !o.runner.Awaits(effect, o.ID, o.sets.Newest()) || !o.runner.Store.ECS.Alive(o.Entity) {
+		return false
+	}
+	now := o.runner.Store.Clock(o.Entity).World
+	if o.heldUntil == 0 || o.heldEffect != effect.Number {
+		o.heldEffect, o.heldUntil = effect.Number, now+mover.NamedWait
+	}
+	return now < o.heldUntil
 }
 
 // SettleEvents squares what the game has been given with what really happened.

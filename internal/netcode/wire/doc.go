@@ -126,7 +126,7 @@
 //     character's owner.
 //   - 14: Gone. Then: 1 bit for events that are not yet acknowledged; then the event count 8, and
 //     events.
-//   - 15: The end. Then: 1 bit for another part to follow. If none does, the marks.
+//   - 15: The end. Then: 1 bit for another part to follow, and any marks.
 //
 // A rung of 0 to 8 is a period of 1, 2, 3, 4, 6, 8, 12, 16 or 24 snapshots. The entry is drawn
 // late by one interval less than that. For rung 15, and for a new entity, a count of sixteenths of
@@ -152,11 +152,15 @@
 // which it came before the stamp, and its fields. So one from a lost snapshot is still heard on
 // time.
 //
-// The marks are the characters and scenery that the client's moves are to meet. Each is a 1, a
-// count of slots passed over, and four misses: its velocity in its space in 1/32 m/s, and for how
-// many 4 ms it goes on if it is stopping. Scenery's are zero. A 0 ends them. A client that has
-// every part names that set by the snapshot's number less one, modulo 255, plus one; or by 0 if it
-// is empty.
+// The marks are the characters that the client's moves collide with or sense. They follow the last
+// entry, in runs that may take further datagrams. Each run begins with a 1, and a 0 ends a
+// datagram's runs. A run has 1 bit for a sphere in which every character is marked, and then the
+// sphere's radius as a uint and its centre as 3 ints, in 0.25 m. Each mark is a 1, a count of slots
+// passed over, and 1 bit for a pace; a 0 ends the run. A pace is five misses: the character's velocity
+// in its space along X and Z, in 1/32 m/s; then, each after 1 bit for not being zero, its velocity along
+// Y, for how many 4 ms it goes on if it is stopping, and the network id of the character that it
+// stands on. A client that has every part names that set by the snapshot's number less one, modulo
+// 255, plus one; or by 0 if it has no mark and no sphere.
 //
 // A position is in steps of 2 mm, in a space: the world, or the row's deck. One lane of 26 bits
 // completes the space: the stamp at which it began in ms, a bit for a character that has left the

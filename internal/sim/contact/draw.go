@@ -2,6 +2,7 @@ package contact
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -13,38 +14,40 @@ import (
 )
 
 const (
-	// A character is drawn where it is met while the gap to it is under drawnWithin,
-	// and as any proxy is once that is over drawnBeyond.
+	// A blocker is drawn where moves collide with it while the gap to it is under drawnWithin
+	// metres, and at its interpolated pose once the gap is over drawnBeyond.
 	drawnWithin, drawnBeyond = 1, 6
-	// fade is how long a new set takes over from the last in the picture.
+	// fade is how long the drawing takes to change from one set to the next.
 	fade = 80 * time.Millisecond
-	// fadeIn is how long one that is met for the first time takes to be drawn so, if it is near already.
+	// fadeIn is how long it takes for a blocker that is already near when it joins the set.
 	fadeIn = 300 * time.Millisecond
 )
 
-// Picture moves the characters near an owner from where they are interpolated,
-// a third of a second ago, to where its moves meet them. It depends on nothing
-// that the server lacks, so shots are judged against the same picture.
+// Picture shifts the blockers near an owner from their interpolated poses, which are about a third
+// of a second old, to where the owner's moves collide with them. It depends on nothing that
+// the server lacks, so shots are judged against what the shooter saw.
 type Picture struct {
 	Self
-	World *world.World
-	Sets  *world.History
+	Switches []collision.Switch
+	Sets     *world.History
+	// head is the vector from the self's foot to the top of the head that it stands on.
+	head vec
 }
 
-// NewPicture is that of an owner as it is at a world time.
+// NewPicture returns an owner's picture at a world time.
 func NewPicture(w *world.World, sets *world.History, state *components.Movement, settings *components.Settings, memory *components.Meeting, t time.Duration) Picture {
-	self := Self{Position: geom.From(state.Position), State: state, Settings: settings, Memory: memory.Touches, Carrier: memory.Carrier, Level: w.Level, Time: t}
-	return Picture{Self: self, World: w, Sets: sets}
+	self := Self{Position: geom.From(state.Position), State: state, Settings: settings, Last: *memory, Level: w.Level, Time: t}
+	return Picture{Self: self, Switches: w.Switches, Sets: sets, head: geom.From(memory.HeadAt).Sub(self.Position)}
 }
 
-// Moves reports whether it may move anybody.
+// Moves reports whether the picture may shift any character.
 func (p *Picture) Moves() bool {
 	spells := &p.Sets.Spells
 	last := spells[len(spells)-1]
-	return (p.Settings.Blocks || p.Carrier != 0) && (last.Name != 0 || p.Time-last.Since < fade && spells[len(spells)-2].Name != 0)
+	return (p.Settings.Blocks || p.Last.Carrier != 0) && (last.Name != 0 || p.Time-last.Since < fade && spells[len(spells)-2].Name != 0)
 }
 
-// Shift returns how far from its interpolated place a character is drawn.
+// Shift returns how far from its interpolated position a character is drawn.
 func (p *Picture) Shift(id components.NetID, interpolated mgl64.Vec3, teleports uint8) mgl64.Vec3 {
 	var shift vec
 	spells, met, metAt := &p.Sets.Spells, false, p.Time-fadeIn
@@ -72,15 +75,46 @@ func (p *Picture) Shift(id components.NetID, interpolated mgl64.Vec3, teleports 
 	return shift.Vec3()
 }
 
-// draws reports whether a character is one to draw where it is met. One who has
-// just teleported is cut to its new place in its own time.
-func (p *Picture) draws(c *world.Character, teleports uint8) bool {
-	return c != nil && c.Teleports == teleports && (c.BlockedBy(p.Settings) || c.ID == p.Carrier)
+// Fade is a character's sample in one set, or nil, and how long ago moves began to use that set.
+type Fade struct {
+	Sample *world.Character
+	Age    time.Duration
 }
 
+// Drawn returns where the owner drew a character just before the solver's move, given the
+// character's interpolated position. It is Picture.Shift for a step. fades are newest first.
+func (s *Solver) Drawn(fades []Fade, interpolated vec, teleports uint8) vec {
+	p := Picture{Self: s.Self, Switches: s.Motor.Switches, head: geom.From(s.Last.HeadAt).Sub(s.start)}
+	p.Earlier = nil
+	var shift vec
+	first := true
+	for _, f := range slices.Backward(fades) {
+		if !p.draws(f.Sample, teleports) {
+			continue
+		}
+		sample, share := *f.Sample, geom.Min(float64(f.Age)/float64(fade), 1)
+		sample.Stamp += s.Motor.To - s.Motor.From // it was drawn as at the start of the move
+		if first {
+			share, first = 1, false
+		}
+		shift = shift.AddScaled(p.shiftBy(&sample, interpolated).Sub(shift), share)
+	}
+	return interpolated.Add(shift)
+}
+
+// draws reports whether a character is shifted. One that has just teleported is
+// not, until its interpolated pose has made the same cut.
+func (p *Picture) draws(c *world.Character, teleports uint8) bool {
+	return c != nil && c.Teleports == teleports && (c.BlockedBy(p.Settings) || c.ID == p.Last.Carrier)
+}
+
+// shiftBy returns the shift that one sample of a character gives.
 func (p *Picture) shiftBy(c *world.Character, interpolated vec) vec {
+	if c.ID == p.Last.Head {
+		return p.Position.Add(p.head).Raised(-c.Capsule.Height).Sub(interpolated)
+	}
 	var met Met
-	p.Locate(c, nil, &met)
+	p.Locate(c, &met)
 	gap := flatLen(met.Apart) - p.State.Capsule.Radius - c.Capsule.Radius
 	near := geom.Clamp((drawnBeyond-geom.Max(gap, math.Abs(met.Apart.Y)-p.State.Capsule.Height))/(drawnBeyond-drawnWithin), 0, 1)
 	if near == 0 {
@@ -91,19 +125,19 @@ func (p *Picture) shiftBy(c *world.Character, interpolated vec) vec {
 	if c.Mode == components.Walking {
 		place.Y = met.Course.End().Y
 	}
-	return p.keepOutOfWalls(c, interpolated, place.Sub(interpolated).Scale(float64(near*near*(3-2*near))))
+	return p.keepOutOfWalls(c, interpolated, place.Sub(interpolated).Scale(float64(near*near*(3-float64(2*near)))))
 }
 
-// keepOutOfWalls shortens a shift at the first thing in its way.
+// keepOutOfWalls shortens a shift at the first obstacle.
 func (p *Picture) keepOutOfWalls(c *world.Character, from, shift vec) vec {
 	const unseen = 0.02
 	if shift.Len2() < unseen*unseen {
 		return shift
 	}
-	// A ball at the capsule's middle clears floors and steps, and a thinner one a wall that it leans on.
+	// A ball at the capsule's middle clears floors and steps, and being thinner it clears a wall that the character leans on.
 	radius := float64(0.9 * c.Capsule.Radius)
 	ball := collision.Capsule{Position: from.Raised(float64(c.Capsule.Height/2) - radius).Vec3(), Radius: radius}
-	if hit, blocked := p.World.At(p.Time).Passing(c.Passes).Sweep(ball, shift.Vec3()); blocked {
+	if hit, blocked := p.Level.At(p.Time, p.Switches).Passing(c.Passes).Sweep(ball, shift.Vec3()); blocked {
 		return shift.Scale(hit.Fraction)
 	}
 	return shift

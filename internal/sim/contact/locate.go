@@ -1,6 +1,17 @@
-// Package contact works out where a move meets the characters of its set, and
-// where its owner draws them. A sample is a round trip old, so each is carried on
-// to the present, but never through the character that meets it.
+// Package contact collides a moving character with other characters, and answers a step's
+// questions about them.
+//
+// A move sees others as its set has them: samples from one snapshot, a round trip old. Each
+// sample is extrapolated to the time of the move, but never through the moving character,
+// which this package calls the self. The self only ever moves itself.
+//
+//   - locate.go extrapolates one character, and finds whether and on which side it touches the self.
+//   - touch.go remembers those sides from move to move.
+//   - solver.go turns the set into the motor's blockers, and backs the self out of overlaps.
+//   - separate.go parts characters that overlap from the start, as on one spawn point.
+//   - head.go carries the self on another's head, and keeps its own rider out of ceilings.
+//   - sense.go has the queries of steps.
+//   - draw.go draws nearby blockers where the self collides with them.
 package contact
 
 import (
@@ -15,55 +26,56 @@ import (
 )
 
 const (
-	// touchMargin is the gap within which two characters still remember their sides.
+	// A touch begins within a gap of touchMargin, and ends beyond twice that.
 	touchMargin = 0.15
-	// maxDepth is how far past another a character can be and still go back. Beyond it, it has passed.
+	// maxDepth is how far the self can have run past another character and still be put back.
 	maxDepth = 3
 )
 
-// Self is the character that meets others, at one world time.
+// Self is the moving character, at one world time.
 type Self struct {
 	ID       components.NetID
 	Position vec
 	State    *components.Movement
 	Settings *components.Settings
-	Memory   Memory
-	// Carrier is the one that it rides, or zero.
-	Carrier components.NetID
-	Level   *collision.Level
-	Time    time.Duration
+	// Last is what the previous move remembered.
+	Last  components.Meeting
+	Level *collision.Level
+	Time  time.Duration
+	// Earlier is the previous move's set if that has other samples, or else nil.
+	Earlier *world.Set
 }
 
 // Blocks reports whether the self stops others, and is stopped by them.
-func (s *Self) Blocks() bool { return s.Settings.Blocks && s.Carrier == 0 }
+func (s *Self) Blocks() bool { return s.Settings.Blocks && s.Last.Carrier == 0 }
 
-// mass is the self's, as others know it, so that equals compare so.
+// mass is the self's mass, rounded as snapshots round it, so that equal masses compare equal.
 func (s *Self) mass() float64 { return float64(float32(s.Settings.Mass)) }
 
-// Met is another character, as a Self meets it.
+// Met is another character, located relative to a Self.
 type Met struct {
 	*world.Character
 	Course world.Course
-	// Apart is the way from the self's foot to its foot.
+	// Apart is the vector from the self's foot to the character's foot.
 	Apart vec
-	// Reach is how near the two can come, seen from above. It is zero if they do not block each other here.
+	// Reach is the least horizontal distance between their axes. It is zero if they do not block each other here.
 	Reach float64
 
-	// The rest counts only if touching. depth is how far they overlap along the side.
-	touching bool
+	// The remaining fields count only while touching. depth is the overlap, measured along the side.
+	// isNew says that the touch begins in this move.
+	touching, isNew bool
 	touch
 	depth float64
 }
 
-// Locate finds where the self meets a character. earlier is that character in
-// the set of the move before, if that is another set.
-func (s *Self) Locate(c, earlier *world.Character, met *Met) {
+// Locate extrapolates a character to the self's time, and finds whether the two touch.
+func (s *Self) Locate(c *world.Character, met *Met) {
 	met.Character = c
 	met.Course = c.CourseTo(s.Level, s.Time)
 	met.Apart = s.follow(c, &met.Course)
 	met.Reach = 0
 	met.touching = false
-	if !s.Blocks() || !c.BlockedBy(s.Settings) {
+	if !s.Blocks() || !c.BlockedBy(s.Settings) || s.carries(c) {
 		return
 	}
 	met.Reach = motor.Reach(s.State.Capsule, c.Capsule, met.Apart.Y)
@@ -71,8 +83,12 @@ func (s *Self) Locate(c, earlier *world.Character, met *Met) {
 		return
 	}
 	var known bool
-	met.touch, known = recall(&s.Memory, c.ID, c.Teleports+s.State.Teleports)
-	if !known && !s.begin(met, earlier) {
+	met.touch, known = recall(&s.Last.Touches, c.ID, c.Teleports+s.State.Teleports)
+	if met.isNew = !known; met.isNew && !s.begin(met) {
+		return
+	}
+	if met.soft || met.overlap == overdue {
+		s.measureDirectly(met)
 		return
 	}
 	if !Outweighs(c.Mass, s.mass()) {
@@ -81,25 +97,30 @@ func (s *Self) Locate(c, earlier *world.Character, met *Met) {
 	met.measure()
 }
 
-// follow returns the way to the end of a course. Nothing says when a fall or a
-// climb will end, so it is taken to end level with the self, if it passes that.
+// follow returns the vector to the end of a course. A sample does not say when a fall or a climb
+// will end, so one that passes the self's level is taken to end there, or on the self's head.
 func (s *Self) follow(c *world.Character, course *world.Course) vec {
 	apart := course.End().Sub(s.Position)
+	from, level := course.From.Y-s.Position.Y, 0.0
 	if c.Mode == components.Falling {
 		apart.Y -= float64(s.Settings.Gravity * course.Seconds * course.Seconds / 2)
+		if own := s.State.Capsule; s.Settings.Standable && from >= own.Height-slop && motor.Supports(apart, own.Radius, c.Capsule.Radius) {
+			level = own.Height
+		}
 	}
-	from := course.From.Y - s.Position.Y
-	apart.Y = geom.Clamp(0, geom.Min(from, apart.Y), geom.Max(from, apart.Y))
+	apart.Y = geom.Clamp(level, geom.Min(from, apart.Y), geom.Max(from, apart.Y))
 	return apart
 }
 
-// begin reports whether a touch begins, and sets its side. The other is followed
-// from where it was met before, since a new sample can move it right across the self.
-func (s *Self) begin(met *Met, earlier *world.Character) bool {
+// begin reports whether a touch begins, and sets its side. The character is followed from
+// where the previous move had it, since a new sample can move it right across the self.
+func (s *Self) begin(met *Met) bool {
 	from := met.Apart
-	if earlier != nil && earlier.Teleports == met.Teleports {
-		course := earlier.CourseTo(s.Level, s.Time)
-		from = course.End().Sub(s.Position)
+	if s.Earlier != nil {
+		if earlier := s.Earlier.Find(met.ID); earlier != nil && earlier.Teleports == met.Teleports {
+			course := earlier.CourseTo(s.Level, s.Time)
+			from = course.End().Sub(s.Position)
+		}
 	}
 	reach, way := met.Reach+touchMargin, met.Apart.Sub(from)
 	if from.FlatDot(from) > reach*reach {
@@ -108,12 +129,17 @@ func (s *Self) begin(met *Met, earlier *world.Character) bool {
 			return false
 		}
 		from = from.AddScaled(way, share)
+	} else if s.overlaps(met, from) && s.overlaps(met, met.Apart) && s.overlaps(met, met.Course.From.Sub(s.Position)) {
+		// Neither has moved into the other, unless this is a solid touch that a full memory had no room for.
+		shallowest := s.Last.Touches[len(s.Last.Touches)-1]
+		met.soft = shallowest == 0 || shallowest&softBit != 0
+		met.pressed = !met.soft
 	}
-	met.side = from.Flat().Unit()
-	return met.side != vec{} // two on one spot walk apart as they please
+	met.side = s.sideOf(met.ID, from)
+	return true
 }
 
-// stopAtFirstTouch ends the course of one who is coming at the self where it would have been stopped.
+// stopAtFirstTouch ends the course of an approaching character where the self would have stopped it.
 func (s *Self) stopAtFirstTouch(met *Met) {
 	course := &met.Course
 	if course.Velocity.FlatDot(met.side) >= 0 {
@@ -130,7 +156,7 @@ func (s *Self) stopAtFirstTouch(met *Met) {
 	}
 }
 
-// measure decides whether the touch goes on, and brings its side and depth up to date.
+// measure updates a touch's side and depth, and decides whether the touch goes on.
 func (met *Met) measure() {
 	apart := met.Apart.Flat()
 	along := apart.Dot(met.side)
@@ -138,7 +164,7 @@ func (met *Met) measure() {
 		along = apart.Len()
 		met.side = apart.Scale(1 / along)
 	} else if across := apart.AddScaled(met.side, -along); across.Len2() >= met.Reach*met.Reach {
-		// It has gone round.
+		// The character has gone round the self.
 		met.side = apart.Unit()
 		along = apart.Len()
 	}
@@ -146,15 +172,15 @@ func (met *Met) measure() {
 	met.touching = met.depth > -2*touchMargin && met.depth < maxDepth
 }
 
-// Outside returns the way to the other's foot, with any overlap taken out.
+// Outside returns the vector to the character's foot, with any overlap of a solid touch taken out.
 func (met *Met) Outside() vec {
-	if !met.touching || met.depth <= 0 {
+	if !met.touching || met.soft || met.depth <= 0 {
 		return met.Apart
 	}
 	return met.side.Scale(met.Reach).Raised(met.Apart.Y)
 }
 
-// Outweighs reports whether a character of one mass pushes one of another.
+// Outweighs reports whether a character of one mass pushes a character of another.
 func Outweighs(mass, other float64) bool { return other > 0 && mass > other }
 
 func flatLen(v vec) float64 { return math.Sqrt(v.FlatDot(v)) }

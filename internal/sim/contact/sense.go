@@ -2,6 +2,7 @@ package contact
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -12,21 +13,32 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
 
-// These are a step's questions about the characters of its move's set.
+// MaxNear is the most characters that Near returns.
+const MaxNear = 256
 
-// describe returns a character where the move meets it.
-func (s *Solver) describe(c *world.Character) components.Other {
+// Seer moves a character from where a move collides with it to where the move's player saw it.
+// The queries take a nil Seer to leave characters in the present.
+type Seer interface {
+	Seen(c *world.Character, other *components.Other)
+}
+
+// Describe returns a character as a step senses it.
+func (s *Solver) Describe(c *world.Character, seer Seer) components.Other {
 	var met Met
-	s.Locate(c, s.Earlier(c), &met)
+	s.Locate(c, &met)
 	position := s.Position.Add(met.Apart)
 	if !met.touching {
 		position.Y = met.Course.End().Y
 	}
 	_, velocity := c.InWorld(s.Level, s.Time)
-	return components.Other{
+	s.described = components.Other{
 		ID: c.ID, Position: position.Vec3(), Velocity: velocity.Vec3(), Yaw: c.YawAt(s.Level, s.Time),
 		Capsule: c.Capsule, Mode: c.Mode, Layers: c.Layers, Teleports: c.Teleports,
 	}
+	if seer != nil {
+		seer.Seen(c, &s.described)
+	}
+	return s.described
 }
 
 // Character returns another character of the set, or nil.
@@ -37,51 +49,74 @@ func (s *Solver) Character(id components.NetID) *world.Character {
 	return s.Set.Find(id)
 }
 
-// Find returns one by its id.
-func (s *Solver) Find(id components.NetID) (components.Other, bool) {
-	if c := s.Character(id); c != nil {
-		return s.describe(c), true
+// around yields at least the other characters whose capsules are within a horizontal distance of the self as it is now.
+func (s *Solver) around(distance float64, seer Seer) iter.Seq[components.Other] {
+	return func(yield func(components.Other) bool) {
+		here := geom.From(s.State.Position)
+		for _, c := range s.within(here, distance) {
+			// Describe costs far more than this test, and moves a character only along its course.
+			course := c.CourseTo(s.Level, s.Time)
+			reach := distance + c.Capsule.Radius + float64(flatLen(course.Velocity)*course.Seconds)
+			if apart := course.From.Sub(here); c.ID == s.ID || seer == nil && apart.FlatDot(apart) > (reach+slop)*(reach+slop) {
+				continue
+			}
+			if !yield(s.Describe(c, seer)) {
+				return
+			}
+		}
 	}
-	return components.Other{}, false
 }
 
-// Near returns those whose feet are within a distance of the self's as it is now,
-// nearest first. They last until the next call.
-func (s *Solver) Near(distance float64) []components.Other {
+// away returns the squared distance between a character's foot and the self's, as it is now.
+func (s *Solver) away(other *components.Other) float64 {
+	return geom.From(other.Position).Sub(geom.From(s.State.Position)).Len2()
+}
+
+// Near returns the characters whose feet are within a distance of the self's, nearest first. The distance
+// is limited to the crowd's Sight, for the server's own moves too. The result is valid until the next call.
+func (s *Solver) Near(distance float64, seer Seer) []components.Other {
 	s.near = s.near[:0]
 	if s.Set == nil || !(distance >= 0) {
 		return nil
 	}
-	here := geom.From(s.State.Position)
-	away := func(o *components.Other) float64 { return geom.From(o.Position).Sub(here).Len2() }
-	for _, c := range s.search.Within(s.Crowd, s.Set, here, distance) {
-		if c.ID == s.ID {
-			continue
-		}
-		if other := s.describe(c); away(&other) <= distance*distance {
+	distance = geom.Min(distance, s.Crowd.Sight)
+	for other := range s.around(distance, seer) {
+		if s.away(&other) <= distance*distance {
 			s.near = append(s.near, other)
 		}
 	}
 	slices.SortFunc(s.near, func(a, b components.Other) int {
-		return cmp.Or(cmp.Compare(away(&a), away(&b)), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(s.away(&a), s.away(&b)), cmp.Compare(a.ID, b.ID))
 	})
-	return s.near
+	return s.near[:min(len(s.near), MaxNear)]
 }
 
-// Sweep returns the first that the self's capsule would touch on a way from where
-// it is now, and the share of the way to it. It passes those that skip names.
-func (s *Solver) Sweep(way mgl64.Vec3, skip func(components.Other) bool) (first components.Other, share float64, found bool) {
+// Complete reports whether Near would return every character within a distance.
+func (s *Solver) Complete(distance float64, seer Seer) bool {
+	if s.Set == nil || !(distance <= s.Crowd.Sight) || !s.Set.Whole && !s.Set.Coverage.Contains(s.State.Position, distance) {
+		return false
+	}
+	count := 0
+	if len(s.Set.Characters) > MaxNear {
+		for other := range s.around(distance, seer) {
+			if s.away(&other) <= distance*distance {
+				count++
+			}
+		}
+	}
+	return count <= MaxNear
+}
+
+// Sweep returns the first character that the self's capsule would touch on a way from where it
+// is now, and the share of the way to that character. It passes those for which skip is true.
+func (s *Solver) Sweep(way mgl64.Vec3, skip func(components.Other) bool, seer Seer) (first components.Other, share float64, found bool) {
 	d := geom.From(way)
 	if s.Set == nil || !d.Within(world.Radius) {
 		return first, 1, false
 	}
 	here, own := geom.From(s.State.Position), s.State.Capsule
 	share = 1
-	for _, c := range s.search.Within(s.Crowd, s.Set, here, flatLen(d)+own.Radius) {
-		if c.ID == s.ID {
-			continue
-		}
-		other := s.describe(c)
+	for other := range s.around(flatLen(d)+own.Radius, seer) {
 		at, touches := touchOnWay(own, other.Capsule, here.Sub(geom.From(other.Position)), d)
 		if touches && (at < share || at == share && found && other.ID < first.ID) && (skip == nil || !skip(other)) {
 			first = other
@@ -92,8 +127,8 @@ func (s *Solver) Sweep(way mgl64.Vec3, skip func(components.Other) bool) (first 
 	return first, share, found
 }
 
-// touchOnWay returns the share of a way at which one upright cylinder first touches
-// another. It starts at apart from the other, and must be heading into it.
+// touchOnWay returns the share of a way at which a moving upright cylinder first touches a still
+// one. apart is its start relative to the still cylinder. Moving away is no touch.
 func touchOnWay(own, other components.Capsule, apart, way vec) (share float64, touches bool) {
 	reach := own.Radius + other.Radius + slop
 	level := func(y float64) bool { return y <= other.Height && y >= -own.Height }

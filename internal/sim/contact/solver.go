@@ -11,50 +11,54 @@ import (
 )
 
 const (
-	// slop is an overlap that is left alone. Rows are no finer.
+	// slop is an overlap that is left alone, in metres. Snapshots are no more precise.
 	slop = 0.005
 	// A character backs out of an overlap at backRate times its depth a second, up to maxBack m/s.
 	backRate = 8
 	maxBack  = 3
-	// give is the share of their reach by which a character may sink into one that
+	// give is the share of their reach by which a character may sink into another that
 	// it pushes, while it waits to hear that the other has yielded.
 	give = 0.6
-	// closeBy is further than a new sample moves anybody, in metres.
+	// closeBy is further than a new sample moves any character, in metres.
 	closeBy = 4
 )
 
-// Solver puts the characters of a set in the way of one move at a time. Each goroutine needs its own.
+// Solver collides one move at a time with the characters of its set. Each goroutine needs its own.
 type Solver struct {
 	Self
 	Motor *motor.Motor
 	Crowd *world.Crowd
-	// Set is the move's, or nil, and Before that of the move before.
+	// Set is the move's set, or nil. Before is the previous move's, or Set again if that is too old.
 	Set, Before *world.Set
 
-	// AnyClose is set by Meet if the next set could put somebody against the self.
+	// AnyClose is set by Meet if the next set could put a character against the self.
 	AnyClose bool
 
-	// coasted says that the self is in the air, and has made its deck's share of the move.
-	coasted bool
-
+	// start is where the self was before its deck carried it.
+	start  vec
 	search world.Search
-	near   []components.Other
-	// touches are those who are touched as the move begins.
+	// near and described are memory for the queries of steps.
+	near      []components.Other
+	described components.Other
+	// touches are the characters that the self touches as the move begins.
 	touches []pressing
-	widen   func(radius float64)
+	// inPile says that the self overlaps too many characters to collide with any.
+	inPile bool
+	widen  func(radius float64)
 }
 
-// pressing is a touch, and how fast the self may go towards the other.
+// pressing is a touch during one move.
 type pressing struct {
 	Met
+	// pace is how fast the self may move towards the other character.
 	pace float64
-	// blocker is its index in Motor.Others.
+	// blocker is the character's index in Motor.Others. A soft touch has none.
 	blocker int
-	// deck is the velocity of what carries the other.
+	// deck is the velocity of the deck that carries the character.
 	deck vec
 }
 
-// relative returns a velocity of the self's as the other's deck sees it. A rider's is so already.
+// relative returns the self's velocity relative to the other character's deck. On a deck, it is already relative.
 func (p *pressing) relative(state *components.Movement) vec {
 	if state.Deck != 0 {
 		return geom.From(state.Velocity)
@@ -62,7 +66,7 @@ func (p *pressing) relative(state *components.Movement) vec {
 	return geom.From(state.Velocity).Sub(p.deck)
 }
 
-// Clear leaves nobody in the motor's way.
+// Clear forgets the last move's set, and removes the motor's blockers.
 func (s *Solver) Clear() {
 	s.Set = nil
 	s.Motor.Others = s.Motor.Others[:0]
@@ -70,51 +74,73 @@ func (s *Solver) Clear() {
 	s.touches = s.touches[:0]
 }
 
-// Start notes who the self is, once its deck has carried it.
-func (s *Solver) Start(id components.NetID, memory *components.Meeting) {
+// Start begins a move, once the character's deck has carried it. memory is the previous move's.
+func (s *Solver) Start(id components.NetID, start vec, memory *components.Meeting, set, before *world.Set) {
 	m := s.Motor
-	s.Self = Self{ID: id, Position: geom.From(m.State.Position), State: m.State, Settings: m.Settings, Memory: memory.Touches, Carrier: memory.Carrier, Level: m.Level, Time: m.To}
+	s.Set, s.Before, s.start = set, before, start
+	s.ID, s.Position, s.State, s.Settings = id, geom.From(m.State.Position), m.State, m.Settings
+	s.Last, s.Level, s.Time, s.Earlier = *memory, m.Level, m.To, nil
+	// The server's own moves have fresh samples, which jump too little to be worth the search.
+	if before != set && !set.Whole {
+		s.Earlier = before
+	}
 }
 
-// Meet moves the self out of overlaps, or along with a head that it stands on, and
-// gives the motor its blockers. It returns the new memory.
-func (s *Solver) Meet() (memory Memory) {
+// Meet carries the self with a head that it stands on, moves it out of overlaps, gives the
+// motor its blockers, and fills in memory.
+func (s *Solver) Meet(memory *Memory) {
 	m := s.Motor
 	if s.widen == nil {
 		s.widen = s.widenTo
 	}
-	if s.coasted = s.isAmongRiders(); s.coasted {
+	if s.Last.Head != 0 {
+		s.rideHead()
+	}
+	if s.isAmongRiders() {
 		m.CoastEarly()
 		s.Position = geom.From(s.State.Position)
 	}
 	radius := float64(flatLen(geom.From(m.State.Velocity))*m.Seconds) + touchMargin
-	s.AnyClose = false
-	shove := s.gather(-1, radius)
+	s.AnyClose, s.inPile = len(m.Others) > 0, false
+	shove := vec{Y: s.gather(radius, true)}
 	m.Cover = motor.Cover{Centre: s.Position, Radius: radius}
 
-	// The deepest are those whose sides matter most.
+	// The deepest touches are those whose sides matter most.
 	slices.SortFunc(s.touches, func(a, b pressing) int { return cmp.Or(cmp.Compare(b.depth, a.depth), cmp.Compare(a.ID, b.ID)) })
+	var drift vec
 	for i := range s.touches {
-		shove = shove.Add(s.press(&s.touches[i]))
-		if i < len(memory) {
-			memory[i] = s.touches[i].pack()
+		p := &s.touches[i]
+		if p.soft {
+			drift = drift.Add(s.drift(p))
+		} else {
+			shove = shove.Add(s.press(p))
 		}
+		if i < len(memory) {
+			memory[i] = p.pack()
+		}
+	}
+	if s.inPile {
+		drift = s.leavePile()
+	}
+	if drift != (vec{}) {
+		shove = shove.AddScaled(limited(drift, fastestDrift), m.Seconds)
 	}
 	if shove != (vec{}) {
 		s.shove(shove)
 	}
-	m.Cover.Widen = s.widen
-	return memory
+	if !s.inPile {
+		m.Cover.Widen = s.widen
+	}
 }
 
-// isAmongRiders reports whether the self is in the air off a deck, near a blocker whom a deck carries.
+// isAmongRiders reports whether the self has jumped from a deck, and is near a blocker that a deck carries.
 func (s *Solver) isAmongRiders() bool {
 	inherited := flatLen(geom.From(s.State.Inherited))
 	if inherited == 0 {
 		return false
 	}
 	near := float64(inherited*s.Motor.Seconds) + closeBy
-	return slices.ContainsFunc(s.Within(near), func(c *world.Character) bool {
+	return slices.ContainsFunc(s.within(s.Position, near), func(c *world.Character) bool {
 		if c.ID == s.ID || !c.BlockedBy(s.Settings) || s.deckOf(c) == 0 {
 			return false
 		}
@@ -123,7 +149,7 @@ func (s *Solver) isAmongRiders() bool {
 	})
 }
 
-// deckOf returns the deck that carries another, if the move has that.
+// deckOf returns the deck that carries a character, or zero if the move's level lacks it.
 func (s *Solver) deckOf(c *world.Character) uint16 {
 	if c.Space.Deck == 0 || !s.Level.IsOn(int(c.Space.Deck)-1, s.Time, s.Motor.Switches) {
 		return 0
@@ -131,101 +157,88 @@ func (s *Solver) deckOf(c *world.Character) uint16 {
 	return c.Space.Deck
 }
 
-// Earlier returns a character as the move before had it, if that was another sample.
-func (s *Solver) Earlier(c *world.Character) *world.Character {
-	// The server's own characters meet fresh samples, which move too little to be worth the search.
-	if s.Before == s.Set || s.Set.Whole {
-		return nil
-	}
-	return s.Before.Find(c.ID)
+// within returns at least the set's characters within a horizontal distance of a point. The self may be among them.
+func (s *Solver) within(point vec, distance float64) []*world.Character {
+	return s.search.Within(s.Crowd, s.Set, point, distance, s.Time)
 }
 
-// Within returns at least the set's characters within a distance of the self's axis, itself among them.
-func (s *Solver) Within(distance float64) []*world.Character {
-	return s.search.Within(s.Crowd, s.Set, s.Position, distance)
-}
-
-// gather adds the blockers that the self could touch by going more than from, and
-// up to to. It returns how far a head carries it.
-func (s *Solver) gather(from, to float64) (carried vec) {
+// gather gives the motor the blockers that the self could touch by moving a distance. The
+// move's first call also lists the touches, and returns how far a rising head lifts the self.
+func (s *Solver) gather(distance float64, first bool) (lift float64) {
 	m, own := s.Motor, s.State.Capsule.Radius
+	known, overlaps := len(m.Others), 0
 	var met Met
-	for _, c := range s.Within(to + own) {
-		if c.ID == s.ID || !c.BlockedBy(s.Settings) || from >= 0 && s.has(c.ID) {
+	candidates := s.within(s.Position, distance+own)
+	for _, c := range candidates {
+		if c.ID == s.ID || !c.BlockedBy(s.Settings) || slices.ContainsFunc(m.Others[:known], func(b motor.Blocker) bool { return b.ID == c.ID }) {
 			continue
 		}
-		s.Locate(c, s.Earlier(c), &met)
+		s.Locate(c, &met)
 		s.AnyClose = s.AnyClose || met.Apart.Len2() < closeBy*closeBy
-		if reach := to + own + c.Capsule.Radius; !met.touching && met.Apart.FlatDot(met.Apart) > reach*reach {
+		if first && s.isOverhead(&met) {
+			m.Others = append(m.Others, motor.Blocker{ID: c.ID, Deck: s.deckOf(c), Carried: true, Ceiling: met.Course.From.Y + s.roomAbove(c, candidates)})
+		}
+		if reach := distance + own + c.Capsule.Radius; s.carries(c) || !met.touching && met.Apart.FlatDot(met.Apart) > reach*reach {
 			continue
 		}
 		blocker := motor.Blocker{Position: s.Position.Add(met.Apart), Capsule: c.Capsule, ID: c.ID, Deck: s.deckOf(c), Standable: c.Standable}
-		switch {
-		case from >= 0:
-		case c.Standable && s.standsOn(&blocker, &met, &carried):
-		case met.touching:
+		if first && c.Standable {
+			if by, risen := s.catchRisenHead(&blocker, &met); risen {
+				lift, met.touching = geom.Max(lift, by), false
+			}
+		}
+		if first && met.touching {
 			deck := s.Level.Pose(int(blocker.Deck)-1, s.Time).VelocityAt(s.State.Position)
 			s.touches = append(s.touches, pressing{Met: met, blocker: len(m.Others), deck: geom.From(deck)})
 		}
-		m.Others = append(m.Others, blocker)
+		if !met.touching || !met.soft {
+			m.Others = append(m.Others, blocker)
+		} else if first && met.depth > 0 {
+			if overlaps++; overlaps > pile {
+				s.inPile, m.Others = true, m.Others[:known]
+				s.touches = slices.DeleteFunc(s.touches, func(p pressing) bool { return !p.soft })
+				return 0
+			}
+		}
 	}
-	return carried
-}
-
-func (s *Solver) has(id components.NetID) bool {
-	return slices.ContainsFunc(s.Motor.Others, func(b motor.Blocker) bool { return b.ID == id })
+	return lift
 }
 
 func (s *Solver) widenTo(radius float64) {
-	cover := &s.Motor.Cover
 	radius += touchMargin
-	s.gather(cover.Radius, radius)
-	cover.Radius = radius
+	s.gather(radius, false)
+	s.Motor.Cover.Radius = radius
 }
 
-// standsOn reports whether the self was on a head as the move began, and sets how far that carries it.
-func (s *Solver) standsOn(blocker *motor.Blocker, met *Met, carried *vec) bool {
-	before := cmp.Or(s.Before.Find(met.ID), met.Character)
-	course := before.CourseTo(s.Level, s.Motor.From)
-	if deck := before.Space.Deck; deck != 0 && deck == s.State.Deck || s.coasted {
-		// The deck's share of this move has been made, for the self as for the head.
-		seconds := course.Seconds
-		course = before.CourseTo(s.Level, s.Time)
-		course.Seconds = seconds
-	}
-	was := *blocker
-	was.Position = s.Position.Add(s.follow(before, &course))
-	sunk := was.Top() - s.Position.Y
-	if !was.Holds(s.Position, s.State.Capsule.Radius) || before.Teleports != met.Teleports || sunk > s.Settings.StepHeight {
-		return false
-	}
-	switch {
-	case s.State.Grounded() && sunk > -slop:
-		*carried = blocker.Position.Sub(was.Position)
-		s.State.Deck = blocker.Deck // so that it does not skid when the other boards or leaves
-	case blocker.Top() <= s.Position.Y:
-		return false
-	}
-	// A head that has risen through the foot lifts it.
-	carried.Y = blocker.Top() - s.Position.Y
-	return true
-}
-
-// press decides how fast the self may go towards one whom it touches, and returns how far it must give way.
+// press decides how fast the self may move towards a character that it touches, and returns how far the self must give way.
 func (s *Solver) press(p *pressing) (shove vec) {
 	m, own, mass := s.Motor, s.Settings, s.mass()
-	stick := vec{X: m.Input.Stick[0], Z: m.Input.Stick[1]}
 	velocity := p.relative(s.State)
-	p.pressed = p.depth > -slop && (p.pressed || stick.Dot(p.side) > 0 || velocity.Dot(p.side) > 0)
+	pushing := vec{X: m.Input.Stick[0], Z: m.Input.Stick[1]}.Dot(p.side) > 0 || velocity.Dot(p.side) > 0
+	dropping := velocity.Y < 0 && p.Apart.Y < 0
+	p.pressed = p.depth > -slop && (p.pressed || pushing || dropping)
 
-	// One who moves away leaves room.
+	// A character that moves away leaves room.
 	away := p.Course.Velocity.Dot(p.side)
 	if p.Course.Ended {
 		away = 0
 	}
+	// Whichever character caused an overlap backs out of it. If the two have rested
+	// in one for a second, that character cannot or will not, and both give way until either
+	// moves. So do two that come to touch while neither moves, in a crowd that is spreading out.
+	switch {
+	case pushing || away != 0:
+		p.overlap = stopped
+	case p.isNew && p.depth < 0 && velocity == (vec{}) && p.Course.Velocity == (vec{}):
+		p.overlap = overdue
+	case p.depth > 2*slop:
+		p.overlap.run(s.Time)
+	case p.overlap != overdue:
+		p.overlap = stopped
+	}
 	p.pace = geom.Max(away, 0)
 	overlap := p.depth + float64(p.pace*m.Seconds) - slop
-	yields := p.pressed || mass > 0 && p.Mass >= mass
+	yields := p.pressed || mass > 0 && p.Mass >= mass || p.overlap == overdue
 	switch {
 	case Outweighs(p.Mass, mass) && away < 0 && p.depth > 0:
 		p.pace = away
@@ -233,7 +246,7 @@ func (s *Solver) press(p *pressing) (shove vec) {
 			s.State.Velocity = geom.From(s.State.Velocity).AddScaled(p.side, gain).Vec3()
 		}
 		overlap += float64(away * m.Seconds)
-	case Outweighs(mass, p.Mass):
+	case Outweighs(mass, p.Mass) && p.overlap != overdue:
 		if overlap -= float64(give * p.Reach); overlap < 0 {
 			p.pace = geom.Max(p.pace, float64(own.Gait.Speed*(1-p.Mass/mass)))
 		}
@@ -253,25 +266,24 @@ func (s *Solver) press(p *pressing) (shove vec) {
 }
 
 // shove moves the self through other characters, though not through the level.
-// Those whom it overlaps stay just touching it.
+// The blockers that it overlaps move with it, so that they still just touch it.
 func (s *Solver) shove(by vec) {
 	m := s.Motor
 	moved := m.Shove(by).Flat()
 	for i := range s.touches {
-		if p := &s.touches[i]; p.depth > 0 {
+		if p := &s.touches[i]; p.depth > 0 && !p.soft {
 			m.Others[p.blocker].Position = m.Others[p.blocker].Position.Add(moved)
 		}
 	}
 }
 
-// KeepPace follows the motor's step, which began in a state. The motor takes
-// every blocker to stand still, and stops at one. This gives back the speed at
-// which that one is leaving, so that a follower runs on smoothly.
+// KeepPace follows the motor's step, which began in the state before. The motor treats
+// every blocker as standing still, and stops at it. This gives back the speed at which
+// the blocker is moving away, so that a follower runs on smoothly.
 func (s *Solver) KeepPace(before *components.Movement) {
 	for i := range s.touches {
 		p := &s.touches[i]
-		apart := s.Motor.Others[p.blocker].Position.Sub(geom.From(s.State.Position))
-		if p.pace <= 0 || flatLen(apart) > p.Reach+slop {
+		if p.pace <= 0 || flatLen(s.Motor.Others[p.blocker].Position.Sub(geom.From(s.State.Position))) > p.Reach+slop {
 			continue
 		}
 		if lost := geom.Min(p.relative(before).Dot(p.side), p.pace) - p.relative(s.State).Dot(p.side); lost > 0 {

@@ -10,7 +10,10 @@ import (
 // setting count back takes back the contacts of motion that is undone.
 type contacts struct {
 	count int
-	list  [collision.MaxContacts]touch
+	list  []touch
+	// spare is memory for a copy of list, and shown is list as Contacts returns it.
+	spare []touch
+	shown []collision.Contact
 }
 
 // touch is one contact.
@@ -42,10 +45,20 @@ func (m *Motor) addContact(t *touch) {
 			return
 		}
 	}
-	if c.count < len(c.list) {
-		c.list[c.count] = *t
+	// One more than the limit is kept, to show that the limit was passed.
+	if c.count <= collision.MaxContacts {
+		c.list = append(c.list[:c.count], *t)
 		c.count++
 	}
+}
+
+// save copies the contacts for restore.
+func (c *contacts) save() { c.spare = append(c.spare[:0], c.list[:c.count]...) }
+
+// restore brings back the contacts as save found them.
+func (c *contacts) restore() {
+	c.list = append(c.list[:0], c.spare...)
+	c.count = len(c.list)
 }
 
 // identify sets t to what a query has met. Any later query may reuse the triangle's memory.
@@ -53,15 +66,12 @@ func (m *Motor) identify(hit *geom.Contact, t *touch) {
 	t.point = hit.Point
 	t.normal = hit.Normal
 	t.body = m.bodyOf(hit)
-	if !m.Records {
-		return
-	}
+	t.character = 0
 	if hit.Tri == &otherCharacter {
 		t.material = ""
 		t.character = components.NetID(hit.Other)
-	} else {
+	} else if m.Records {
 		t.material = m.world.scene.Material(hit.Tri)
-		t.character = 0
 	}
 }
 
@@ -93,16 +103,17 @@ func (m *Motor) keepTouching(first int) {
 // Contacts returns what the character has touched since Begin, in order, each
 // thing once. The slice is valid until the next Begin.
 func (m *Motor) Contacts() []collision.Contact {
-	for i := range m.contacts.count {
-		t := &m.contacts.list[i]
-		m.shown[i] = collision.Contact{
-			Point: t.point.Vec3(), Normal: t.normal.Vec3(), Material: t.material, Character: t.character, Floor: t.floor,
-		}
+	c := &m.contacts
+	c.shown = c.shown[:0]
+	for i := range c.count {
+		t := &c.list[i]
+		contact := collision.Contact{Point: t.point.Vec3(), Normal: t.normal.Vec3(), Material: t.material, Character: t.character, Floor: t.floor}
 		if t.character == 0 {
-			m.shown[i].Body = m.body(t.body)
+			contact.Body = m.body(t.body)
 		}
+		c.shown = append(c.shown, contact)
 	}
-	return m.shown[:m.contacts.count:m.contacts.count]
+	return c.shown[:c.count:c.count]
 }
 
 // body returns the body with a number, or nil for zero.

@@ -183,7 +183,7 @@ func (m *Motor) loadCapsule() {
 // makeRoom changes the working capsule to c if it fits, nudging the character
 // as far as a wider capsule needs to clear walls and slopes.
 func (m *Motor) makeRoom(c components.Capsule) bool {
-	if c.Validate() != nil {
+	if c.Validate() != nil || !m.canLiftRiders(c.Height) {
 		return false
 	}
 	radius, height := m.radius, m.height

@@ -77,8 +77,6 @@ type Motor struct {
 	// shoved says that other characters do not stop this one.
 	shoved   bool
 	contacts contacts
-	// shown is contacts as Contacts returns them.
-	shown [collision.MaxContacts]collision.Contact
 }
 
 // Bits of Movement.Latches.

@@ -119,10 +119,7 @@ func (m *Motor) tiptoe(start vec, contactsBefore int, d vec, length float64, rul
 		return false
 	}
 	state, end, velocity, ahead := *m.State, m.pos, m.vel, m.ahead
-	var touched contacts
-	if m.Records {
-		touched = m.contacts
-	}
+	m.contacts.save()
 	m.pos = start
 	m.contacts.count = contactsBefore
 	for range int(pieces) {
@@ -131,7 +128,7 @@ func (m *Motor) tiptoe(start vec, contactsBefore int, d vec, length float64, rul
 			m.pos = end
 			m.vel = velocity
 			m.ahead = ahead
-			m.contacts = touched
+			m.contacts.restore()
 			return false
 		}
 	}

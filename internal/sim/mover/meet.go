@@ -1,37 +1,56 @@
 package mover
 
 import (
+	"fmt"
+
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
-// meet puts the characters of a set in the move's way, once its deck has carried it.
+// meet collides the move with the characters of a set, once the character's deck has carried it.
 func (r *Runner) meet(name world.Name) {
 	memory := &r.Clock.Meeting
-	if name == 0 {
-		if memory.Set != 0 || memory.Carrier != 0 {
+	if name == 0 && !(r.Diverged && r.World.Senses) {
+		if memory.Set != 0 || memory.Carrier|memory.Head != 0 || memory.Touches[0] != 0 {
 			*memory = components.Meeting{}
 		}
 		return
 	}
-	s := &r.Solver
-	s.Set = r.Sets.Named(name)
-	s.Before = r.Sets.Before(s.Set, memory.Set)
-	s.Start(r.ID, memory)
+	if r.screenInput != nil {
+		r.screen = *InputOf[Screen](r, r.screenInput) // before a step can block it
+	}
+	s, set := &r.Solver, r.Sets.Named(name)
+	s.Start(r.ID, geom.From(r.Start), memory, set, r.Sets.Before(set, memory.Set))
 	*memory = components.Meeting{}
 	if !s.Blocks() {
 		return
 	}
-	memory.Touches = s.Meet()
-	// With nobody close, it does not matter if the server had to use another set.
+	s.Meet(&memory.Touches)
+	// With no character close, it does not matter if the server had to use another set.
 	if s.AnyClose {
 		memory.Set = name
 	}
 }
 
-// StepMotor runs the motor's step among the characters that the move meets.
+// senseEveryone lets code that the server runs between moves sense the newest snapshot.
+// The owner does not run that code, so it need not agree.
+func (r *Runner) senseEveryone() {
+	if set := r.World.Everyone.Newest(); r.World.Senses && set.Whole {
+		r.Solver.Start(r.ID, geom.From(r.Start), &r.Clock.Meeting, set, set)
+	}
+}
+
+// noteHead remembers the head that a move has ended on.
+func (r *Runner) noteHead() {
+	if len(r.Motor.Others) > 0 {
+		r.Solver.NoteHead(&r.Clock.Meeting)
+	}
+}
+
+// StepMotor runs the motor's step among the move's blockers.
 func (r *Runner) StepMotor() {
 	if r.suspended {
 		return
@@ -45,17 +64,22 @@ func (r *Runner) StepMotor() {
 	r.Solver.KeepPace(&before)
 }
 
-// Contacts returns the motor's, which are of the last move during an instant.
+// Contacts returns what the move has touched so far. An instant between moves touches nothing.
 func (r *Runner) Contacts() []collision.Contact {
 	if r.Delta == 0 {
 		return nil
 	}
-	return r.Motor.Contacts()
+	contacts := r.Motor.Contacts()
+	if len(contacts) > collision.MaxContacts {
+		r.Fail(fmt.Errorf("it touched over %d things in one move, and Contacts leaves out the last", collision.MaxContacts))
+		return contacts[:collision.MaxContacts]
+	}
+	return contacts
 }
 
-// StateOfOther returns what another character of the move's set shows of a state.
+// StateOfOther returns the proxy fields of another character's state.
 func StateOfOther[T any](r *Runner, state *catalog.State, id components.NetID) (value T, ok bool) {
-	other := r.Solver.Character(id)
+	other := r.Other(id)
 	if other == nil {
 		return value, false
 	}

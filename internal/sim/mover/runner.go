@@ -10,6 +10,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/picture"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/contact"
 	"github.com/surefoot-go/surefoot/internal/sim/motor"
@@ -56,6 +57,9 @@ type Runner struct {
 	// Views are those that an owner's moves name. Set it like Sets.
 	Views  *world.Views
 	Solver contact.Solver
+	// Diverged says that the server has changed the character since its owner last agreed. The move's set
+	// may then lack a character that the state names, so Other looks in the newest snapshot too.
+	Diverged bool
 	// Emitted are the events since Bind that nobody has taken.
 	Emitted []wire.Payload
 	// Sealed says that the move must not be combined, and Blocked that abilities are.
@@ -76,6 +80,11 @@ type Runner struct {
 	codecs                      catalog.CodecScratch
 	packed                      []byte
 	fault                       error
+	named                       []components.NetID
+	// screen is the move's copy of screenInput, which is nil unless a plugin senses characters as they were seen.
+	screen      Screen
+	screenInput *catalog.Input
+	recall      picture.Recall
 	// finiteSettings are the last that Mend found so.
 	finiteSettings components.Settings
 }
@@ -94,6 +103,7 @@ func NewRunner(store *Store, w *world.World, plugins Plugins, proposal *componen
 	r.Input = InputOf[components.Input](r, c.Input)
 	r.Motor.Input = r.Input
 	r.Motor.Proposal = proposal
+	r.screenInput = catalog.Find[Screen](c.Inputs)
 	r.Motor.Records = w.Senses
 	r.Solver = contact.Solver{Motor: &r.Motor, Crowd: &w.Crowd}
 	return r
@@ -151,6 +161,7 @@ func (r *Runner) simulate(move []uint32, effects *EffectLog) {
 	r.meet(world.Name(move[wire.LaneSet]))
 	effects.RunUpTo(r, uint16(move[wire.LaneEffects]))
 	r.plugins.RunSteps()
+	r.noteHead()
 	r.Clock.World = r.Motor.To
 }
 
@@ -163,6 +174,7 @@ func (r *Runner) BeginInstant() {
 	r.Input.Pitch = r.State.ViewPitch
 	r.begin(0, 0)
 	r.showWorld()
+	r.senseEveryone()
 }
 
 func (r *Runner) begin(delta, worldDelta time.Duration) {

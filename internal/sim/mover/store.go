@@ -27,6 +27,8 @@ type Store struct {
 	found   []arche.Entity
 	lock    arche.Query
 	locks   int
+
+	idFields idFields
 }
 
 // Start readies the store for a frozen catalog.
@@ -34,6 +36,7 @@ func (s *Store) Start(editor *structure.Editor, c *catalog.Catalog) {
 	s.ECS = editor.World
 	s.Editor = editor
 	s.Catalog = c
+	s.idFields = findIDFields(c)
 	s.shown = arche.ComponentID[components.Shown](s.ECS)
 	s.owner = arche.ComponentID[components.Owner](s.ECS)
 	s.characters = arche.All(c.Movement.Component, s.shown)

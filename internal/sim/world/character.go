@@ -22,6 +22,8 @@ type Character struct {
 	Capsule components.Capsule
 	Mass    float64
 	ID      components.NetID
+	// Head is the character on whose head it stands, or zero.
+	Head components.NetID
 	// Index is its place in the server's roster.
 	Index             int32
 	Mode              components.Mode

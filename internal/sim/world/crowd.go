@@ -7,149 +7,114 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/collision"
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/grid"
 )
 
 const (
-	// MaxMet is how many characters an owner's set holds.
-	MaxMet = 12
-	// MetWithin is how near a character that blocks must be heading, to be in an owner's set.
-	MetWithin = 8
-
 	crowdCell = 2
-	// maxDrift keeps one very fast character from widening everybody's search.
-	maxDrift = 1
+	// A search must reach as far as the fastest and widest character requires. Characters
+	// over these limits, in m/s and metres, have a grid of their own, so they widen no other search.
+	usualSpeed, usualRadius = 20, 1.5
 )
 
-// Crowd finds the characters of the server's newest whole set by place.
+// Crowd is a spatial index of the characters in the server's newest whole set.
 type Crowd struct {
-	// Sight is from how far away plugins ask about characters. Unless it is zero,
-	// those that do not block can be met too.
+	// Sight is the greatest distance at which any plugin senses characters.
 	Sight float64
+	// Recalls says that a plugin senses characters where a player saw them, which is in the past.
+	Recalls bool
 
-	characters []*Character
-	// places are where each will be half way to the next snapshot, and flat are those at height zero.
-	places, velocities []geom.Vec
-	flat               []mgl64.Vec3
-	grid               grid.Grid
-	// widest is the largest radius, and drift how far any gets from its place.
-	widest, drift float64
+	members []member
+	// groups are the usual characters, and the fast or wide ones.
+	groups [2]group
+	// middle is half way to the next snapshot, and interval is the time between snapshots.
+	middle, interval time.Duration
 }
 
-// Index files a whole set, which is used from now for one interval.
+// member is a character, extrapolated to the crowd's middle time.
+type member struct {
+	*Character
+	place, velocity geom.Vec
+	// deckSpeed is the speed at which a deck carries the character.
+	deckSpeed float64
+}
+
+// group is a grid of members, projected onto the ground plane.
+type group struct {
+	grid   grid.Grid
+	points []mgl64.Vec3
+	// members has the index in Crowd.members of each point.
+	members         []int32
+	widest, fastest float64
+}
+
+// Index replaces the crowd with a whole set, which will be used from now for one interval.
 func (c *Crowd) Index(set *Set, level *collision.Level, now, interval time.Duration) {
-	c.characters = set.Characters
-	if len(c.characters) == 0 {
+	if len(c.members)+len(set.Characters) == 0 {
 		return
 	}
-	c.places = c.places[:0]
-	c.velocities = c.velocities[:0]
-	c.flat = c.flat[:0]
-	c.widest = 0
-	var fastest float64
-	middle := now + interval/2
-	for _, other := range set.Characters {
-		place, velocity := other.InWorld(level, middle)
-		c.places = append(c.places, place)
-		c.velocities = append(c.velocities, velocity)
-		c.flat = append(c.flat, place.Flat().Vec3())
-		c.widest = geom.Max(c.widest, other.Capsule.Radius)
-		fastest = geom.Max(fastest, velocity.FlatDot(velocity))
+	c.members = c.members[:0]
+	c.middle, c.interval = now+interval/2, interval
+	for i := range c.groups {
+		g := &c.groups[i]
+		g.points, g.members, g.widest, g.fastest = g.points[:0], g.members[:0], 0, 0
 	}
-	c.drift = min(float64(math.Sqrt(fastest)*interval.Seconds()), maxDrift)
-	c.grid.Cell = crowdCell
-	c.grid.Fill(c.flat)
+	for i, other := range set.Characters {
+		m := member{Character: other}
+		m.place, m.velocity = other.InWorld(level, c.middle)
+		if other.Space.Deck != 0 {
+			m.deckSpeed = geom.From(other.Space.Pose(level, c.middle).VelocityAt(m.place.Vec3())).Len()
+		}
+		c.members = append(c.members, m)
+		g, speed := &c.groups[0], math.Sqrt(other.Velocity.FlatDot(other.Velocity))+m.deckSpeed
+		if speed > usualSpeed || other.Capsule.Radius > usualRadius {
+			g = &c.groups[1]
+		}
+		g.points, g.members = append(g.points, m.place.Flat().Vec3()), append(g.members, int32(i))
+		g.widest, g.fastest = geom.Max(g.widest, other.Capsule.Radius), geom.Max(g.fastest, speed)
+	}
+	for i := range c.groups {
+		c.groups[i].grid.Cell = crowdCell
+		c.groups[i].grid.Fill(c.groups[i].points)
+	}
 }
 
-// Search is the memory that one goroutine needs to find characters.
+// Search is the scratch memory that one goroutine needs to find characters.
 type Search struct {
 	near   []grid.Near
 	found  []*Character
 	chosen []Chosen
+	// taken is by index in Crowd.members, and true only during Choose.
+	taken []bool
 }
 
-// Within returns at least the characters of a set whose capsules come within a
-// distance of a point, seen from above. They last until the next search.
-func (s *Search) Within(c *Crowd, set *Set, point geom.Vec, distance float64) []*Character {
+// collect lists in s.near, by index in c.members, at least the characters whose capsules
+// come within a horizontal distance of a point, if they move for so many seconds.
+func (s *Search) collect(c *Crowd, point geom.Vec, distance, seconds float64) {
+	s.near = s.near[:0]
+	for i := range c.groups {
+		g, first := &c.groups[i], len(s.near)
+		if len(g.members) == 0 {
+			continue
+		}
+		s.near = g.grid.Within(s.near, point.Flat().Vec3(), distance+g.widest+float64(g.fastest*seconds))
+		for n := first; n < len(s.near) && len(g.members) < len(c.members); n++ {
+			s.near[n].Index = g.members[s.near[n].Index]
+		}
+	}
+}
+
+// Within returns at least the characters of a set whose capsules, at a world time, are
+// within a horizontal distance of a point. The result is valid until the next search.
+func (s *Search) Within(c *Crowd, set *Set, point geom.Vec, distance float64, t time.Duration) []*Character {
 	if !set.Whole || len(set.Characters) == 0 {
 		return set.Characters
 	}
-	s.near = c.grid.Within(s.near[:0], point.Flat().Vec3(), distance+c.widest+c.drift)
+	s.collect(c, point, distance, float64((t-c.middle).Abs()+c.interval/2)/float64(time.Second))
 	s.found = s.found[:0]
 	for _, near := range s.near {
-		s.found = append(s.found, c.characters[near.Index])
+		s.found = append(s.found, set.Characters[near.Index])
 	}
 	return s.found
-}
-
-// Seeker is an owned character, for which a set is to be chosen.
-type Seeker struct {
-	ID       components.NetID
-	Settings *components.Settings
-	// Position and Velocity are in the world.
-	Position, Velocity geom.Vec
-	// Ahead is how long from now its owner's moves will name the set.
-	Ahead time.Duration
-	// Kept is a character that it meets however far away, or zero.
-	Kept components.NetID
-}
-
-// Chosen is a character that an owner is to meet.
-type Chosen struct {
-	Character *Character
-	// Gap is how near it is heading to pass.
-	Gap float64
-}
-
-// Choose returns those that are heading to pass nearest. They last until the next search.
-func (s *Search) Choose(c *Crowd, whole *Set, seeker *Seeker) []Chosen {
-	s.chosen = s.chosen[:0]
-	if kept := whole.Find(seeker.Kept); kept != nil && kept.ID != seeker.ID {
-		s.chosen = append(s.chosen, Chosen{Character: kept})
-	}
-	within := c.Sight
-	if seeker.Settings.Blocks {
-		within = max(within, MetWithin)
-	}
-	if within == 0 {
-		return s.chosen
-	}
-	within += seeker.Settings.Capsule.Radius + c.widest
-	// Two who run at each other are found in time.
-	limit := within + min(float64(2*seeker.Velocity.Len()*seeker.Ahead.Seconds()), 2*MetWithin)
-	// In a crowd, the nearest few metres hold more than enough.
-	for radius := min(2.0*crowdCell, limit); ; radius = min(2*radius, limit) {
-		s.near = c.grid.Within(s.near[:0], seeker.Position.Flat().Vec3(), radius)
-		s.rank(c, seeker, within)
-		if len(s.near) >= 2*MaxMet || radius == limit {
-			break
-		}
-	}
-	for _, near := range grid.Nearest(s.near, MaxMet-len(s.chosen)) {
-		other := c.characters[near.Index]
-		s.chosen = append(s.chosen, Chosen{other, math.Sqrt(float64(near.DistanceSquared)) - other.Capsule.Radius - seeker.Settings.Capsule.Radius})
-	}
-	return s.chosen
-}
-
-// rank keeps those found that the seeker can meet, with how near each will pass.
-func (s *Search) rank(c *Crowd, seeker *Seeker, within float64) {
-	kept, seconds := s.near[:0], seeker.Ahead.Seconds()
-	for _, near := range s.near {
-		other := c.characters[near.Index]
-		if other.ID == seeker.ID || other.ID == seeker.Kept || c.Sight == 0 && !other.BlockedBy(seeker.Settings) {
-			continue
-		}
-		apart := c.places[near.Index].Sub(seeker.Position)
-		way := c.velocities[near.Index].Sub(seeker.Velocity).Scale(seconds)
-		if closing := -apart.Dot(way); closing > 0 {
-			apart = apart.AddScaled(way, geom.Min(1, closing/way.Len2()))
-		}
-		if apart.Len2() <= within*within {
-			kept = append(kept, grid.Near{Index: near.Index, DistanceSquared: float32(apart.Len2())})
-		}
-	}
-	s.near = kept
 }

@@ -112,7 +112,7 @@ func (h *History) Newest() *Set { return h.numbered(h.newest) }
 func (h *History) NewestName() Name { return h.nameFor(h.newest) }
 
 func (h *History) nameFor(number int64) Name {
-	if set := h.numbered(number); len(set.Characters) == 0 {
+	if set := h.numbered(number); len(set.Characters) == 0 && set.Coverage.Radius() == 0 {
 		return 0
 	}
 	return nameOf(number)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 )
 
 // Set is what a move meets of all that changes: the characters near its owner, as
@@ -18,6 +19,11 @@ type Set struct {
 	Whole bool
 	// Characters are in order of id.
 	Characters []*Character
+	// Coverage is where an owner's set has every character, in a game that senses them.
+	Coverage replica.Coverage
+	// Interval is the time between snapshots.
+	Interval time.Duration
+
 	// sentAt is when the server sent it.
 	sentAt time.Duration
 	// made is the memory of the characters that belong to this set, and rows that of their rows.
@@ -25,9 +31,14 @@ type Set struct {
 	rows []uint32
 }
 
+// index returns a character's place in Characters.
+func (s *Set) index(id components.NetID) (int, bool) {
+	return slices.BinarySearchFunc(s.Characters, id, func(c *Character, id components.NetID) int { return cmp.Compare(c.ID, id) })
+}
+
 // Find returns a character, or nil.
 func (s *Set) Find(id components.NetID) *Character {
-	i, found := slices.BinarySearchFunc(s.Characters, id, func(c *Character, id components.NetID) int { return cmp.Compare(c.ID, id) })
+	i, found := s.index(id)
 	if !found {
 		return nil
 	}

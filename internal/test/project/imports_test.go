@@ -51,7 +51,7 @@ var mayImport = []struct {
 	{"internal/state/kinds", belowTheParts},
 	{"internal/netcode/snapshot/picture", "internal/state/catalog internal/sim/world " + foundation},
 	{"internal/sim/contact", "internal/sim/world " + foundation},
-	{"internal/sim/mover", "internal/state/catalog internal/sim/contact internal/sim/world " + foundation},
+	{"internal/sim/mover", "internal/netcode/snapshot/picture internal/state/catalog internal/sim/contact internal/sim/world " + foundation},
 	{"internal/sim/world", foundation},
 	{"internal/state/catalog", foundation},
 	{"internal/netcode/link", "components net internal/netcode/pace internal/netcode/wire"},

@@ -1,19 +1,22 @@
 package interest
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/picture"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
 
-// hiddenWithin is how near a character that the game hides must be heading, to be
-// sent all the same. One that was not sent could be walked through.
+// hiddenWithin is the gap, in metres, within which a blocker that the game hides is
+// sent all the same. The owner would walk through a blocker that it was not sent.
 const hiddenWithin = 1.5
 
-// listCharacters makes the snapshot's whole set, of all who can be met.
+// listCharacters makes the snapshot's whole set, of every character that moves can collide with or sense.
 func (r *Roster) listCharacters() {
 	w, number, now := r.World, r.Cadence.Number, r.Cadence.Taken()
 	var set *world.Set
@@ -34,23 +37,47 @@ func (r *Roster) listCharacters() {
 		set = w.Everyone.Newest()
 	} else {
 		set.Sort()
+		r.addHeadsPace(set)
 	}
 	w.Crowd.Index(set, w.Level, now, r.Cadence.Interval)
 }
 
-// choose lists in a viewer's marks what its character is to meet.
-func (r *Review) choose(own *replica.Source, roundTrip time.Duration) {
-	if own == nil {
-		return
+// addHeadsPace adds a head's velocity to that of each character that stands on it.
+func (r *Roster) addHeadsPace(set *world.Set) {
+	r.onHeads = r.onHeads[:0]
+	for _, c := range set.Characters {
+		if c.Head != 0 {
+			r.onHeads = append(r.onHeads, c)
+		}
 	}
-	// Its moves meet this set from a round trip on, and for longer if the next are lost.
-	ahead := min(roundTrip+4*r.Roster.Cadence.Interval, world.MaxStale)
-	if len(r.Roster.World.Everyone.Newest().Characters) > 0 {
-		r.chooseCharacters(own, ahead)
+	// A tower is summed from the bottom.
+	slices.SortStableFunc(r.onHeads, func(a, b *world.Character) int { return cmp.Compare(a.Position.Y, b.Position.Y) })
+	for _, c := range r.onHeads {
+		head := set.Find(c.Head)
+		if head == nil || head.Space.Deck != c.Space.Deck {
+			continue
+		}
+		pace, carried := &r.Listings[c.Index].pace, &r.Listings[head.Index].pace
+		pace.Velocity[0] += carried.Velocity[0]
+		pace.Velocity[2] += carried.Velocity[2]
+		pace.StopsIn = carried.StopsIn
+		picture.SetPace(c, *pace)
 	}
 }
 
-func (r *Review) chooseCharacters(own *replica.Source, ahead time.Duration) {
+// choose lists in a viewer's marks what its character's moves will collide with or sense.
+func (r *Review) choose(own *replica.Source, roundTrip time.Duration, effects []wire.Payload) {
+	if own == nil {
+		return
+	}
+	// The owner's moves use this set a round trip from now, and for longer if the next snapshots are lost.
+	ahead := min(roundTrip+4*r.Roster.Cadence.Interval, world.MaxStale)
+	if len(r.Roster.World.Everyone.Newest().Characters) > 0 {
+		r.chooseCharacters(own, ahead, effects)
+	}
+}
+
+func (r *Review) chooseCharacters(own *replica.Source, ahead time.Duration, effects []wire.Payload) {
 	w := r.Roster.World
 	whole := w.Everyone.Newest()
 	self := whole.Find(components.NetID(own.ID()))
@@ -58,19 +85,26 @@ func (r *Review) chooseCharacters(own *replica.Source, ahead time.Duration) {
 		return
 	}
 	e, store := r.Roster.Listings[self.Index].Entity, r.Roster.Store
-	settings, kept := store.Settings(e), store.Clock(e).Meeting.Carrier
-	seeker := world.Seeker{ID: self.ID, Settings: settings, Ahead: ahead, Kept: kept}
+	r.named = r.named[:0]
+	if w.Senses {
+		r.named = store.AppendNamed(r.named, e, store.Catalog.Kinds[self.Kind])
+		for i := range effects {
+			r.named = store.AppendNamedBy(r.named, &effects[i])
+		}
+	}
+	seeker := world.Seeker{ID: self.ID, Settings: store.Settings(e), Ahead: ahead, Named: r.named}
 	seeker.Position, seeker.Velocity = self.InWorld(w.Level, r.Roster.Cadence.Taken())
-	for _, found := range r.search.Choose(&w.Crowd, whole, &seeker) {
+	chosen, coverage := r.search.Choose(&w.Crowd, whole, w.Level, &seeker)
+	r.viewer.sent.Coverage = coverage
+	for _, found := range chosen {
 		c, l := found.Character, &r.Roster.Listings[found.Character.Index]
-		touches := c.BlockedBy(settings) && found.Gap <= hiddenWithin
-		if c.ID == kept || touches || r.priority(c.Index) > 0 {
-			r.viewer.marks = append(r.viewer.marks, replica.Mark{Source: l.Source, Pace: l.pace})
+		if found.Reason == world.Named || found.Reason == world.Blocking && found.Gap <= hiddenWithin || r.priority(c.Index) > 0 {
+			r.viewer.marks = append(r.viewer.marks, replica.Mark{Source: l.Source, Pace: l.pace, Distance: found.Distance, Optional: found.Reason == world.Sensed})
 		}
 	}
 }
 
-// showMarked sends the viewer all that it is to meet, whatever the rules say.
+// showMarked sends the viewer every marked entity, whatever the rules of interest say.
 func (r *Review) showMarked() {
 	sent := &r.viewer.sent
 	for i := range r.viewer.marks {
@@ -83,11 +117,12 @@ func (r *Review) showMarked() {
 // keepSet remembers the set that a snapshot has given the viewer.
 func (v *Viewer) keepSet(now time.Duration) {
 	number, marks := v.roster.Cadence.Number, v.marks
-	if len(marks) == 0 {
+	if len(marks) == 0 && v.sent.Coverage.Radius() == 0 {
 		v.Sets.Skip(number, now)
 		return
 	}
 	set, whole := v.Sets.Next(number, now), v.roster.World.Everyone.Newest()
+	set.Coverage, set.Interval = v.sent.Coverage, v.roster.Cadence.Interval
 	for i := range marks {
 		if marks[i].Sent {
 			set.Characters = append(set.Characters, whole.Find(components.NetID(marks[i].Source.ID())))

@@ -80,7 +80,7 @@ func (r *Recorder) Begin(e *Record) []uint32 {
 
 // WantsPace reports whether moves can meet a character whose row has been filled. If so, call SetPace.
 func (r *Recorder) WantsPace(e *Record) bool {
-	meetable := r.row[e.Kind.Rows.Blocks.At] != 0 || r.Roster.World.Crowd.Sight > 0
+	meetable := r.row[e.Kind.Rows.Blocks.At] != 0 || r.Roster.World.Senses
 	r.Roster.Listings[e.Source.Index].meetable = meetable
 	return meetable
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/pieces"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/grid"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
@@ -36,6 +37,7 @@ type Review struct {
 	Rules  *Rules
 
 	search world.Search
+	named  []components.NetID
 	// Pieces is the goroutine's memory for scenery, and decks that of a viewer's focus.
 	Pieces pieces.Writer
 	decks  []uint16
@@ -56,13 +58,13 @@ type mark struct {
 	priority      float32
 }
 
-// Run brings a viewer up to date with the roster, and chooses what its character
-// is to meet. That may be nil.
-func (r *Review) Run(v *Viewer, own *replica.Source, roundTrip time.Duration) {
+// Run brings a viewer up to date with the roster, and chooses the set of its character,
+// which may be nil. effects are those on their way to the character.
+func (r *Review) Run(v *Viewer, own *replica.Source, roundTrip time.Duration, effects []wire.Payload) {
 	r.viewer = v
-	v.marks = v.marks[:0]
+	v.marks, v.sent.Coverage = v.marks[:0], replica.Coverage{}
 	if v.changedIn != r.Roster.Cadence.Number { // or the roster does not know of the change yet
-		r.choose(own, roundTrip)
+		r.choose(own, roundTrip, effects)
 		r.apply(own)
 		r.showMarked()
 		v.given = nil

@@ -58,6 +58,8 @@ type Roster struct {
 	hasRiders bool
 	// ranking is memory for DealShifts.
 	ranking []ranked
+	// onHeads is memory for addHeadsPace.
+	onHeads []*world.Character
 	// positions are those of placed, and grid finds them.
 	positions []mgl64.Vec3
 	grid      grid.Grid

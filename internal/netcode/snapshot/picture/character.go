@@ -22,11 +22,10 @@ const (
 	stopStep  = 4 * time.Millisecond
 )
 
-// Pace returns a character's velocity, quantized, in the space of the last row that
-// was placed. Its last number is for how long one that is stopping goes on, or zero.
+// Pace returns a character's velocity, quantized, in the space of the last row that was placed.
 func (p *Placer) Pace(level *collision.Level, state *components.Movement, stick mgl64.Vec2, worldTime time.Duration) (pace replica.Pace) {
 	velocity := state.Velocity
-	pace[3] = p.timeToStop(state, stick, worldTime)
+	pace.StopsIn = p.timeToStop(state, stick, worldTime)
 	if floor := state.Floor; state.Grounded() && floor[1] > 0.5 {
 		velocity[1] = -(float64(floor[0]*velocity[0]) + float64(floor[2]*velocity[2])) / floor[1]
 	}
@@ -39,7 +38,7 @@ func (p *Placer) Pace(level *collision.Level, state *components.Movement, stick 
 	}
 	for axis, v := range velocity {
 		if math.Abs(v) <= maxPace {
-			pace[axis] = int32(math.Round(float64(v * paceSteps)))
+			pace.Velocity[axis] = int32(math.Round(float64(v * paceSteps)))
 		}
 	}
 	return pace
@@ -70,11 +69,7 @@ func Describe(c *world.Character, f *catalog.RowFormat, id components.NetID, row
 	c.Stamp = stamp
 	c.Space = spaceIn(f, row, stamp)
 	c.Position = geom.From(f.PositionIn(row))
-	c.Velocity = geom.From(exact.Scale(mgl64.Vec3{float64(pace[0]), float64(pace[1]), float64(pace[2])}, 1.0/paceSteps))
-	c.GoesOn = world.MaxAhead
-	if pace[3] > 0 {
-		c.GoesOn = min(time.Duration(pace[3])*stopStep, world.MaxAhead)
-	}
+	SetPace(c, pace)
 	c.Yaw = f.Yaw.FloatIn(row)
 	c.Mode = f.ModeIn(row)
 	c.Teleports = uint8(row[f.Teleports.At])
@@ -85,4 +80,14 @@ func Describe(c *world.Character, f *catalog.RowFormat, id components.NetID, row
 	c.Layers = components.Layers(row[f.Layers.At])
 	c.Passes = components.Layers(row[f.Passes.At])
 	c.Mass = f.Mass.FloatIn(row)
+}
+
+// SetPace gives a character the velocity of its mark.
+func SetPace(c *world.Character, pace replica.Pace) {
+	c.Velocity = geom.Vec{X: float64(pace.Velocity[0]), Y: float64(pace.Velocity[1]), Z: float64(pace.Velocity[2])}.Scale(1.0 / paceSteps)
+	c.Head = components.NetID(pace.Head)
+	c.GoesOn = world.MaxAhead
+	if pace.StopsIn > 0 {
+		c.GoesOn = min(time.Duration(pace.StopsIn)*stopStep, world.MaxAhead)
+	}
 }

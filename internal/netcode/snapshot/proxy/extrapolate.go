@@ -13,14 +13,11 @@ import (
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
-// maxExtrapolation is how long a character goes on after its snapshots run out.
-// One that takes turns goes on for its lateness too, to cover a lost turn.
-const maxExtrapolation = 100 * time.Millisecond
-
 // timeToStop returns how long a character may go on at its last speed. For one
 // that was braking, that covers only the way it had left, or it would overshoot.
 func timeToStop(rows *catalog.RowFormat, rp *replica.Replica) time.Duration {
-	limit := maxExtrapolation + rp.Lateness()
+	// A character that takes turns goes on for its lateness too, to cover a lost turn.
+	limit := picture.MaxExtrapolation + rp.Lateness()
 	last := len(rp.Samples) - 1
 	middle := rp.Before(last)
 	first := rp.Before(middle)

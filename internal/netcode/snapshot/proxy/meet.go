@@ -7,6 +7,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/picture"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/sim/contact"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
 
 // keptSets is how many snapshots' sets a client keeps, for running its moves again.
@@ -18,11 +19,12 @@ func (s *Set) keepSet() {
 	switch {
 	case !isWhole:
 		return
-	case len(marks) == 0:
+	case len(marks) == 0 && s.receiver.Coverage.Radius() == 0:
 		s.Sets.Skip(s.Snapshot(), s.serverTime)
 		return
 	}
 	set := s.Sets.Next(s.Snapshot(), s.serverTime)
+	set.Coverage, set.Interval = s.receiver.Coverage, s.receiver.Interval
 	for _, mark := range marks {
 		if rp := mark.Replica; rp.Format().Kind != replica.Thing {
 			sample := &rp.Samples[len(rp.Samples)-1]
@@ -40,20 +42,22 @@ func (s *Set) drawMet() {
 	own, store := s.own.entity, s.store
 	clock, settings := store.Clock(own), store.Settings(own)
 	met := contact.NewPicture(s.world, &s.Sets, store.Movement(own), settings, &clock.Meeting, clock.World)
-	if !met.Moves() {
+	if met.ID = s.own.id; !met.Moves() {
 		return
 	}
-	s.shifted = s.shifted[:0]
-	for _, spell := range s.Sets.Spells[len(s.Sets.Spells)-4:] { // older ones have faded
+	spells := s.Sets.Spells[len(s.Sets.Spells)-4:] // older ones have faded
+	for i, spell := range spells {
 		for _, c := range s.Sets.Named(spell.Name).Characters {
-			e := s.byID[c.ID]
-			if e == nil || e == s.own || !e.drawn || e.replica == nil || !store.ECS.Alive(e.entity) || slices.Contains(s.shifted, e) {
+			if !c.BlockedBy(settings) && c.ID != clock.Meeting.Carrier ||
+				slices.ContainsFunc(spells[i+1:], func(later world.Spell) bool { return s.Sets.Named(later.Name).Find(c.ID) != nil }) {
 				continue
 			}
-			s.shifted = append(s.shifted, e)
+			e := s.byID[c.ID]
+			if e == nil || e == s.own || !e.drawn || e.replica == nil || !store.ECS.Alive(e.entity) {
+				continue
+			}
 			state, shown := store.Movement(e.entity), store.Shown(e.entity)
 			shown.Position = state.Position.Add(shown.Offset).Add(met.Shift(c.ID, state.Position, state.Teleports))
 		}
 	}
-	clear(s.shifted)
 }

@@ -52,8 +52,6 @@ type Set struct {
 	pieces        []shownPiece
 	pieceByID     map[components.NetID]ecs.Entity
 	removedPieces []ecs.Entity
-	// shifted is memory for drawMet.
-	shifted []*remote
 	stream
 }
 

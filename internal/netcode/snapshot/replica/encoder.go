@@ -25,7 +25,8 @@ type Encoder struct {
 	// The rest is memory for one viewer's snapshot.
 	picks, chosen []pick
 	datagrams     []*datagram
-	head, marks   net.BitWriter
+	head          net.BitWriter
+	marks         markRuns
 }
 
 type cached struct {

@@ -44,12 +44,13 @@ func (p packer) putRange(to, data []byte, start, end int) packer {
 
 // lay writes picks into datagrams, and returns how many of them fitted.
 func (e *Encoder) lay(picks []pick, head *wire.Snapshot, single int) (datagrams []*datagram, fitted int) {
-	limit, most := 8*net.MaxDatagram-endBits, wire.MaxParts-1
+	// The marks follow the entries, and end with one bit in each datagram.
+	marks, runs, laid := &e.marks.bits, e.marks.ends, 0
+	limit, most := 8*net.MaxDatagram-endBits-1, wire.MaxParts-1-marks.Len()/(8*net.MaxDatagram-2*runBits)
 	if single > 0 {
-		limit = 8*single - endBits
+		limit = 8*single - endBits - 1 - marks.Len()
 		most = 1
 	}
-	limit -= e.marks.Len()
 	for part, more := 0, true; more; part++ {
 		if part == len(e.datagrams) {
 			e.datagrams = append(e.datagrams, &datagram{})
@@ -57,7 +58,7 @@ func (e *Encoder) lay(picks []pick, head *wire.Snapshot, single int) (datagrams 
 		d := e.datagrams[part]
 		head.Part = part
 		head.Write(&e.head)
-		if part == most {
+		if part >= most {
 			picks = picks[:fitted]
 		}
 		p, count := e.fill(d, packer{}.putRange(d.memory[:], e.head.Data(), 0, e.head.Len()), picks[fitted:], uint(max(limit, 0)))
@@ -65,13 +66,13 @@ func (e *Encoder) lay(picks []pick, head *wire.Snapshot, single int) (datagrams 
 		if fitted > 0 {
 			d.end = int(picks[fitted-1].slot) + 1
 		}
-		// Beside an entry of the largest size, the marks take a datagram of their own.
-		crowded := int(p.pos)+endBits+e.marks.Len() > 8*net.MaxDatagram
-		more = (fitted < len(picks) && part+1 < most) || crowded
-		p = p.put(d.memory[:], endMark(more), endBits)
-		if !more {
-			p = p.putRange(d.memory[:], e.marks.Data(), 0, e.marks.Len())
+		end := laid
+		for ; len(runs) > 0 && (fitted == len(picks) || part+1 >= most) && int(p.pos)+endBits+runs[0]-laid < 8*net.MaxDatagram; runs = runs[1:] {
+			end = runs[0]
 		}
+		more = fitted < len(picks) && part+1 < most || len(runs) > 0
+		p = p.put(d.memory[:], endMark(more), endBits).putRange(d.memory[:], marks.Data(), laid, end).put(d.memory[:], 0, 1)
+		laid = end
 		d.data = d.memory[:(p.pos+7)/8]
 		datagrams = e.datagrams[:part+1]
 	}

@@ -6,15 +6,28 @@ package replica
 // levelsPerWait is how much nearer an entity counts for each turn that it has missed, so that none starves.
 const levelsPerWait = 8
 
-const repeatRank = levels - 1
+// Ranks order the picks of a snapshot that overflows, lowest first.
+const (
+	markedRank = iota
+	optionalRank
+	unmarkedRank
+	// repeatRank is for an entry that an earlier snapshot is already carrying.
+	repeatRank = levels - 1
+)
 
-// rank orders picks, lowest first. One that is already on its way comes last.
 func (v *Viewer) rank(p *pick) uint8 {
 	s := &v.slots[p.slot]
-	if v.isRepeat(s) && !s.isPinned {
+	switch marked := s.isPinned && s.pinnedIn == uint16(v.table.snapshot); {
+	case marked && s.isOptional:
+		return optionalRank
+	case marked:
+		return markedRank
+	case v.isRepeat(s):
 		return repeatRank
+	case s.audience != Public || s.state == owed:
+		return markedRank
 	}
-	return uint8(min(max(int(s.level)-levelsPerWait*int(p.waited), 0), repeatRank-1))
+	return uint8(min(max(int(s.level)-levelsPerWait*int(p.waited), unmarkedRank), repeatRank-1))
 }
 
 func sizeOf(picks []pick, perHead int) (bits int) {

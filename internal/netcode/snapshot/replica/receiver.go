@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -20,8 +21,9 @@ type Receiver struct {
 	slots []*Replica
 	// lastPart is the bit of the newest snapshot's last datagram, once that has come.
 	lastPart uint32
-	// marks came with that datagram.
-	marks, stagedMarks []Marked
+	// marks and Coverage are what the newest snapshot's datagrams have brought so far.
+	marks, stagedMarks       []Marked
+	Coverage, stagedCoverage Coverage
 
 	// A datagram is decoded whole before any of it is kept. snapshot and now are its own.
 	snapshot, now int64
@@ -76,10 +78,7 @@ func (rc *Receiver) Read(r *net.BitReader, snapshot int64, part int, now time.Du
 		}
 	}
 	more := r.Bool()
-	rc.stagedMarks = rc.stagedMarks[:0]
-	if !more {
-		rc.readMarks(r)
-	}
+	rc.readMarks(r)
 	if err := r.End(); err != nil {
 		return nil, err
 	}
@@ -94,11 +93,13 @@ func (rc *Receiver) acknowledge(part int, more bool) {
 		clear(parts[:ahead])
 		rc.Newest = rc.snapshot
 		rc.lastPart = 0
+		rc.marks, rc.Coverage = rc.marks[:0], Coverage{}
 	}
+	rc.marks = append(rc.marks, rc.stagedMarks...)
+	rc.Coverage = cmp.Or(rc.stagedCoverage, rc.Coverage)
 	parts[0] |= 1 << part
 	if !more {
 		rc.lastPart = 1 << part
-		rc.marks, rc.stagedMarks = rc.stagedMarks, rc.marks
 	}
 	if rc.lastPart != 0 && parts[0] == rc.lastPart<<1-1 {
 		parts[0] = wire.AllParts

@@ -137,6 +137,19 @@ func (rp *Replica) Follow(old *Replica) {
 	rp.events = append(old.events, rp.events...)
 }
 
+// Borrow empties the replica, to be filled by Lend with rows that it does not own.
+func (rp *Replica) Borrow(interval time.Duration) {
+	*rp = Replica{interval: interval, Samples: rp.Samples[:0], notes: rp.notes[:0]}
+}
+
+// Lend adds a sample to a replica that borrows its rows, unless it repeats the last sample.
+func (rp *Replica) Lend(sample components.ProxySample) {
+	if last := len(rp.Samples) - 1; last < 0 || rp.Samples[last].Time != sample.Time {
+		rp.Samples = append(rp.Samples, sample)
+		rp.notes = append(rp.notes, note{early: noEvents})
+	}
+}
+
 // Format returns that of all its rows.
 func (rp *Replica) Format() *Format { return rp.format }
 

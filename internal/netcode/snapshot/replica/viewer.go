@@ -12,6 +12,8 @@ import (
 type Viewer struct {
 	// Viewpoint is where it watches from. Entities near it are sent first, and most often.
 	Viewpoint mgl64.Vec3
+	// Coverage goes with the next snapshot's marks. Write shrinks it if it has to leave any out.
+	Coverage Coverage
 
 	table *Table
 	// written is the last snapshot that it was sent.
@@ -70,8 +72,9 @@ type slot struct {
 	// waited counts the turns that it has missed in a row.
 	waited uint8
 	// isPinned says that it was marked in the snapshot with the low bits pinnedIn.
-	isPinned bool
-	pinnedIn uint16
+	// isOptional is as that mark had it.
+	isPinned, isOptional bool
+	pinnedIn             uint16
 }
 
 // Start readies the viewer for the snapshots after one, with room for so many slots.

@@ -1,6 +1,8 @@
 package replica
 
 import (
+	"cmp"
+
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
@@ -36,7 +38,8 @@ func (v *Viewer) Write(e *Encoder, head *wire.Snapshot, room Room, marks []Mark,
 	e.catchUp()
 	t, budget, bits := &v.turns, 8*max(room.Usual-headBytes, 1), 8*(room.Now-headBytes)
 	v.stir()
-	v.pin(marks)
+	markBits := v.pinMarks(marks, min(budget, 8*cmp.Or(room.Single, room.Usual)))
+	budget, bits = max(budget-markBits, budget/8), bits-markBits
 	v.planIfDue(budget)
 	if len(v.newcomers.queue) > 0 {
 		v.admit(e, max(bits-t.load, int(newcomerShare*float64(budget))))
@@ -69,16 +72,16 @@ func (v *Viewer) Write(e *Encoder, head *wire.Snapshot, room Room, marks []Mark,
 		to.Send(d.data)
 	}
 	v.ledger.note(v.written, datagrams, out.Bytes)
-	t.learn(&out, g.bits-g.repeats+perHead*len(e.picks))
+	t.learn(&out, e.marks.bits.Len(), g.bits-g.repeats+perHead*len(e.picks))
 	return out
 }
 
 // learn notes what a snapshot cost, for the next plan.
-func (t *turns) learn(out *Outcome, load int) {
+func (t *turns) learn(out *Outcome, markBits, load int) {
 	t.load = load
 	t.overflowed = t.overflowed || out.Starved > 0
 	if out.Updates > 0 {
-		cost := float64(8*max(out.Bytes-headBytes*out.Datagrams, out.Updates)) / float64(out.Updates)
+		cost := float64(8*max(out.Bytes-markBits/8-headBytes*out.Datagrams, out.Updates)) / float64(out.Updates)
 		t.cost += float64((cost - t.cost) / 8)
 	}
 }

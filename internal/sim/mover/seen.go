@@ -1,0 +1,66 @@
+package mover
+
+import (
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/sim/contact"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+)
+
+// Screen is the input that says what a move's player was looking at. Only a game
+// that senses characters as they were seen declares it.
+type Screen struct {
+	// Lag is how many milliseconds proxies were drawn behind the character's own world time.
+	Lag uint16 `net:"max=2047"`
+	// Held says which earlier sets the client had.
+	Held world.Held
+	// Began has the world times, in beganSteps, at which moves began to use the newest set and the set
+	// before. Nearby blockers are drawn fading from set to set. It is zero for a character that does not block.
+	Began [2]uint8
+}
+
+const beganStep = 4 * time.Millisecond
+
+// Follow brings the input up to date for a move that begins at world time now. drawn is the proxy time of the last frame.
+func (v *Screen) Follow(now, drawn time.Duration, sets *world.History, blocks bool) {
+	const maxLag = 2047 * time.Millisecond
+	// The lag changes only once it has drifted, since each change costs bits.
+	if lag := min(max(now-drawn, 0), maxLag); (lag - time.Duration(v.Lag)*time.Millisecond).Abs() > time.Millisecond {
+		v.Lag = uint16(lag.Round(time.Millisecond) / time.Millisecond)
+	}
+	v.Held, v.Began = sets.Held(), [2]uint8{}
+	if !blocks {
+		return
+	}
+	newest, before := sets.Spells[len(sets.Spells)-1], sets.Spells[len(sets.Spells)-2]
+	if newest.Name != sets.NewestName() {
+		newest, before = world.Spell{Since: now}, newest
+	}
+	v.Began = [2]uint8{uint8(newest.Since / beganStep), uint8(before.Since / beganStep)}
+}
+
+// Seen moves a character of the move's set to where the move's player saw it. A move
+// that the server makes itself has no player, and leaves the character as it is.
+func (r *Runner) Seen(c *world.Character, other *components.Other) {
+	set := r.Solver.Set
+	if set.Whole || set.Find(c.ID) != c {
+		return
+	}
+	recall := &r.recall
+	recall.World.Level, recall.World.Still = r.Motor.Level, r.World.Still
+	recall.Sets = append(r.Sets.AppendHeld(recall.Sets[:0], set, r.screen.Held), set)
+	// Decks are placed as at the end of the move, since they have already carried the character that far.
+	recall.ProxyTime, recall.WorldTime = r.Motor.From-time.Duration(r.screen.Lag)*time.Millisecond, r.Motor.To
+	seen := recall.See(&r.Store.Catalog.Kinds[c.Kind].Rows, c)
+	var fades [len(r.screen.Began) + 1]contact.Fade
+	for i := range min(len(fades), len(recall.Sets)) {
+		fades[i].Sample = recall.Sets[len(recall.Sets)-1-i].Find(c.ID)
+	}
+	for i, began := range r.screen.Began {
+		fades[i].Age = time.Duration(uint8(r.Motor.From/beganStep)-began) * beganStep
+	}
+	other.Position = r.Solver.Drawn(fades[:], geom.From(seen.Position), seen.Teleports).Vec3()
+	other.Yaw, other.Capsule, other.Teleports = seen.Yaw, seen.Capsule, seen.Teleports
+}
