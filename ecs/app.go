@@ -10,7 +10,6 @@ import (
 
 	arche "github.com/mlange-42/arche/ecs"
 
-	"github.com/surefoot-go/surefoot/internal/rebuild"
 	"github.com/surefoot-go/surefoot/internal/state/structure"
 )
 
@@ -42,7 +41,6 @@ type App struct {
 	world     *World
 	editor    *structure.Editor
 	tenancy   *tenancy
-	shared    *rebuild.Plugins
 	frame     *Schedule[Phase, System]
 	schedules []sortable
 	plugins   pluginSet
@@ -82,7 +80,6 @@ func NewIn(world *World, plugins ...Plugin) (*App, error) {
 	giveBack := app.takeWorld()
 	app.editor = Resource[structure.Editor](app)
 	app.editor.World = world
-	app.shareWithFramework()
 	app.frame = NewSchedule[Phase, System](app, "frame", Receive, Input, Simulate, Logic, Send)
 	if err := app.start(plugins); err != nil {
 		giveBack()
@@ -96,7 +93,7 @@ func (a *App) start(plugins []Plugin) error {
 		return err
 	}
 	for _, schedule := range a.schedules {
-		if err := schedule.sort(); err != nil {
+		if err := schedule.Sort(); err != nil {
 			return err
 		}
 	}
@@ -115,9 +112,6 @@ func (a *App) AddSystem(phase Phase, name string, system System, order ...Order)
 	}
 	if system == nil {
 		return a.Fail(fmt.Errorf("system %q is nil", name))
-	}
-	if a.shared.Again {
-		return nil
 	}
 	return a.frame.Add(phase, name, system, order...)
 }

@@ -15,9 +15,7 @@ func On[T any](app *App, handler func(who Entity, event T)) {
 		panic(fmt.Sprintf("ecs: the handler of %v is nil", reflect.TypeFor[T]()))
 	}
 	t := private[topic[T]](app)
-	if !app.shared.Again {
-		t.handlers = append(t.handlers, handler)
-	}
+	t.handlers = append(t.handlers, handler)
 }
 
 // Emit queues an event about an entity, or about the zero Entity. Events are

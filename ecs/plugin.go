@@ -13,10 +13,17 @@ import (
 // A plugin is named after its type, and an app takes one of each name. A type
 // that serves many times tells its values apart with a PluginName() string method.
 //
-// Build is called again, with another value, for a kind of character that has
-// other figures and for a character that is tuned: see systems.Kind.
+// Build is called once. For parameters that differ between characters, see systems.Config.
 type Plugin interface {
 	Build(app *App) error
+}
+
+// Group is a plugin that stands for others, whose parameters follow from its own. To list
+// a group, in the app or in a systems.Kind, is to list its plugins there.
+// Plugins is called for each value of the group, and must change nothing.
+type Group interface {
+	Plugin
+	Plugins() []Plugin
 }
 
 // Func makes a plugin of a function.
@@ -50,18 +57,43 @@ func identify(plugin Plugin) pluginID {
 	return pluginID{t.String(), t.PkgPath()}
 }
 
+// NameOf returns a plugin's name, or "" for nil.
+func NameOf(plugin Plugin) string {
+	if isNil(plugin) {
+		return ""
+	}
+	return identify(plugin).name
+}
+
+func isNil(plugin Plugin) bool {
+	value := reflect.ValueOf(plugin)
+	return plugin == nil || value.Kind() == reflect.Pointer && value.IsNil()
+}
+
+// Built describes one of an app's plugins.
+type Built struct {
+	Plugin Plugin
+	Name   string
+	// Listed says that the game gave it to New.
+	Listed bool
+	// Included and Required are the plugins that it gave to Include and Require.
+	Included, Required []Plugin
+}
+
+// Plugins returns the plugins that have been built, in order.
+func (a *App) Plugins() []Built { return slices.Clone(a.plugins.inOrder) }
+
 // pluginSet is the state of an app while its plugins are built.
 type pluginSet struct {
-	listed   []Plugin
-	built    map[pluginID]bool
+	listed []Plugin
+	// built has the index in inOrder of each plugin.
+	built    map[pluginID]int
+	inOrder  []Built
 	current  Plugin
 	included []Plugin
-	required []dependency
 	atStart  []startHook
 	failures []error
 }
-
-type dependency struct{ of, on Plugin }
 
 type startHook struct {
 	plugin Plugin
@@ -86,14 +118,32 @@ func Listed[T Plugin](app *App) (found T, ok bool) {
 
 // Require makes the app fail to start unless it has a plugin of this name.
 func (a *App) Require(plugin Plugin) {
-	a.noteNeed(plugin)
-	a.plugins.required = append(a.plugins.required, dependency{a.plugins.current, plugin})
+	if built := a.plugins.building(); built != nil {
+		built.Required = append(built.Required, plugin)
+	}
 }
 
-// Include adds a plugin unless the game has listed one of its name.
+// Include adds a plugin unless the game has listed one of its name. The kinds of
+// character that have the plugin which is being built get this value of it.
 func (a *App) Include(plugin Plugin) {
-	a.noteNeed(plugin)
+	if built := a.plugins.building(); built != nil {
+		built.Included = append(built.Included, plugin)
+	}
 	a.plugins.included = append(a.plugins.included, plugin)
+}
+
+func (s *pluginSet) building() *Built {
+	if s.current == nil {
+		return nil
+	}
+	return &s.inOrder[s.built[identify(s.current)]]
+}
+
+// includeGroup includes the plugins of any value of a group, built or not, since a kind may have that value.
+func (s *pluginSet) includeGroup(plugin Plugin) {
+	if group, ok := plugin.(Group); ok {
+		s.included = append(s.included, group.Plugins()...)
+	}
 }
 
 // AtStart runs a function once every plugin has been built. One that is added
@@ -116,21 +166,28 @@ func (a *App) Fail(err error) error {
 	return err
 }
 
+// maxRounds bounds chains of plugins that include further plugins.
+const maxRounds = 100
+
 func (a *App) buildAll(plugins []Plugin) error {
 	set := &a.plugins
-	set.listed, set.built = slices.Clone(plugins), map[pluginID]bool{}
-	for listed := true; len(plugins) > 0; listed = false {
-		if err := a.buildRound(plugins, listed); err != nil {
+	set.listed, set.built = slices.Clone(plugins), map[pluginID]int{}
+	for round := 0; len(plugins) > 0; round++ {
+		if round == maxRounds {
+			return fmt.Errorf("ecs: plugin %s is still being included after %d rounds: does a Group give itself?", NameOf(plugins[0]), maxRounds)
+		}
+		if err := a.buildRound(plugins, round == 0); err != nil {
 			return err
 		}
 		plugins, set.included = set.included, nil
 	}
 	set.current = nil
-	a.shared.Late = true
-	for _, need := range set.required {
-		if !set.built[identify(need.on)] {
-			set.current = need.of
-			_ = a.Fail(fmt.Errorf("needs plugin %s", identify(need.on).name))
+	for _, built := range set.inOrder {
+		for _, needed := range built.Required {
+			if _, has := set.built[identify(needed)]; !has {
+				set.current = built.Plugin
+				_ = a.Fail(fmt.Errorf("needs plugin %s", identify(needed).name))
+			}
 		}
 	}
 	for i, own := 0, len(set.atStart); i < len(set.atStart) && len(set.failures) == 0; i++ {
@@ -149,20 +206,23 @@ func (a *App) buildRound(plugins []Plugin, listed bool) error {
 			return fmt.Errorf("ecs: plugin %d of %d is nil", i+1, len(plugins))
 		}
 	}
+	for _, plugin := range plugins {
+		a.plugins.includeGroup(plugin)
+	}
 	sorted := slices.SortedStableFunc(slices.Values(plugins), func(p, q Plugin) int {
 		x, y := identify(p), identify(q)
 		return cmp.Or(cmp.Compare(x.name, y.name), cmp.Compare(x.path, y.path))
 	})
 	for _, plugin := range sorted {
 		id := identify(plugin)
-		if a.plugins.built[id] {
+		if _, built := a.plugins.built[id]; built {
 			if listed {
 				return fmt.Errorf("ecs: plugin %s is listed twice", id.name)
 			}
 			continue
 		}
-		a.plugins.built[id], a.plugins.current = true, plugin
-		a.shared.Built[id.name] = plugin
+		a.plugins.built[id], a.plugins.current = len(a.plugins.inOrder), plugin
+		a.plugins.inOrder = append(a.plugins.inOrder, Built{Plugin: plugin, Name: id.name, Listed: listed})
 		_ = a.Fail(plugin.Build(a))
 	}
 	return nil

@@ -47,7 +47,7 @@ type entry[F any] struct {
 }
 
 type sortable interface {
-	sort() error
+	Sort() error
 	print(text *strings.Builder)
 }
 
@@ -75,21 +75,22 @@ func (s *Schedule[P, F]) Add(phase P, name string, run F, order ...Order) error 
 	if !s.app.started {
 		return nil
 	}
-	err := s.sort()
+	err := s.Sort()
 	if err != nil {
 		s.entries = previous
 	}
 	return err
 }
 
-// Ordered returns the entries as they run. It is empty until the app has started.
+// Ordered returns the entries as they run. It is empty until the schedule is sorted.
 func (s *Schedule[P, F]) Ordered() []F { return s.ordered }
 
 func (s *Schedule[P, F]) find(name string) int {
 	return slices.IndexFunc(s.entries, func(e entry[F]) bool { return e.name == name })
 }
 
-func (s *Schedule[P, F]) sort() error {
+// Sort orders the entries now. The app does so itself as it starts.
+func (s *Schedule[P, F]) Sort() error {
 	slices.SortFunc(s.entries, func(a, b entry[F]) int {
 		return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.name, b.name))
 	})

@@ -8,15 +8,15 @@
 //   - "interest": Records entities, chooses what each client is sent and when, and finds what its
 //     link carries.
 //   - "peer": The server's side of a connection: its stage, packet rate and timeouts.
-//   - "kinds": A catalog and a program for each kind of character, and for each tuning.
+//   - "kinds": The plugins and parameters of each kind of character, and of each tuning.
 //   - "mover": Runs a move on a character's components; saves, restores and hashes them.
 //   - "picture": Turns a character into rows, and rows into what a viewer sees.
 //   - "contact": Where a move meets the characters of its set, and where its owner draws them.
 //   - "world": What a move can meet: the level, its switches and scenery, and each snapshot's set.
 //   - "catalog": The types that plugins declare, laid out as state, moves and rows.
 //   - "link": A connection at either end, with its statistics.
-//   - "structure", "rebuild": What the framework needs of "ecs": changes that are safe for
-//     pointers, and building a plugin again.
+//   - "structure": Changes to entities that are safe for components with pointers.
+//   - "valid": The range check that every parameter goes through.
 //   - "motor", "geom": Moving a capsule through triangles.
 //   - "schema", "wire", "replica", "pace": Struct layouts, packets, deltas and clocks.
 //

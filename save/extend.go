@@ -19,6 +19,8 @@ type Copy struct {
 	// ID is the character's, and Time its world time.
 	ID   components.NetID
 	Time time.Duration
+	// Kind names its kind, for systems.ConfigHandle.ForKind.
+	Kind string
 
 	// values has a pointer to each of its predicted states and saved components.
 	values  map[reflect.Type]reflect.Value
@@ -50,11 +52,8 @@ func Part[S any](app *ecs.App, name string, take func(c *Copy) (saved S, ok bool
 		return
 	}
 	added := ecs.Resource[additions](app)
-	if known := added.part(name); known != nil {
-		// A plugin is built again for each kind and tuning.
-		if known.form != reflect.TypeFor[S]() {
-			_ = app.Fail(fmt.Errorf("two saved parts are named %q", name))
-		}
+	if added.part(name) != nil {
+		_ = app.Fail(fmt.Errorf("two saved parts are named %q", name))
 		return
 	}
 	write := func(c *Copy) (json.RawMessage, error) {
@@ -73,7 +72,7 @@ func Part[S any](app *ecs.App, name string, take func(c *Copy) (saved S, ok bool
 		}
 		put(c, saved)
 	}
-	added.parts = append(added.parts, part{name, reflect.TypeFor[S](), write, read})
+	added.parts = append(added.parts, part{name, write, read})
 }
 
 // Component has saves include a component that is not predicted, such as a score,
@@ -105,7 +104,6 @@ type additions struct {
 
 type part struct {
 	name  string
-	form  reflect.Type
 	write func(c *Copy) (json.RawMessage, error)
 	read  func(c *Copy, text json.RawMessage)
 }

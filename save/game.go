@@ -16,7 +16,7 @@ type game struct {
 	*additions
 	app    *ecs.App
 	server *systems.Server
-	kinds  *kinds.Set[systems.Move]
+	kinds  *kinds.Set
 	store  *mover.Store
 	// shapes has one for each type that is saved as fields.
 	shapes map[reflect.Type]*shape
@@ -31,7 +31,7 @@ func gameOf(app *ecs.App) (*game, error) {
 		additions: ecs.Resource[additions](app),
 		app:       app,
 		server:    systems.ServerOf(app),
-		kinds:     ecs.Resource[kinds.Set[systems.Move]](app),
+		kinds:     ecs.Resource[kinds.Set](app),
 		store:     ecs.Resource[mover.Store](app),
 	}
 	if g.server == nil || g.store.Runner == nil {
@@ -76,12 +76,12 @@ func (g *game) findShapes() error {
 func fullName(t reflect.Type) string { return t.PkgPath() + "." + t.Name() }
 
 // defaults returns a pointer to the default of each state, for a kind under a tuning.
-func (g *game) defaults(kind *kinds.Kind[systems.Move], tuning *kinds.Tuning) (map[reflect.Type]reflect.Value, error) {
-	catalog, err := g.kinds.Defaults(kind, tuning)
+func (g *game) defaults(kind *kinds.Kind, tuning *kinds.Tuning) (map[reflect.Type]reflect.Value, error) {
+	tuned, err := kind.ValuesUnder(tuning)
 	values := map[reflect.Type]reflect.Value{}
-	for _, state := range catalog.States {
+	for _, state := range kind.Catalog.States {
 		value := reflect.New(state.Layout.Type)
-		state.Reset(value.UnsafePointer())
+		tuned.Reset(state, value.UnsafePointer())
 		values[state.Layout.Type] = value
 	}
 	return values, err

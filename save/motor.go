@@ -11,7 +11,6 @@ import (
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/internal/state/kinds"
-	"github.com/surefoot-go/surefoot/systems"
 )
 
 // belongsToMatch reports whether one of the framework's own fields counts or numbers
@@ -45,7 +44,7 @@ func (g *game) nameMotorState(c *Copy, d *document) {
 	}
 }
 
-func (g *game) restoreMode(c *Copy, kind *kinds.Kind[systems.Move], name string) {
+func (g *game) restoreMode(c *Copy, kind *kinds.Kind, name string) {
 	index := slices.Index(g.store.Catalog.Modes, name)
 	if mode := components.FirstCustomMode + components.Mode(index); index >= 0 && kind.HasMode(mode) {
 		State[components.Movement](c).Mode = mode

@@ -32,7 +32,7 @@ func (e *MissingError) Error() string {
 type Saved struct {
 	game     *game
 	document document
-	kind     *kinds.Kind[systems.Move]
+	kind     *kinds.Kind
 	movement components.Movement
 }
 
@@ -112,6 +112,7 @@ func (s *Saved) check() error { return s.fill(&Copy{Time: s.game.server.Time()},
 // fill gives a copy the saved state.
 func (s *Saved) fill(c *Copy, teleports uint8) error {
 	g, d := s.game, &s.document
+	c.Kind = s.kind.Catalog.Name
 	s.fillDefaults(c)
 	s.fillFields(c)
 	State[components.Movement](c).Teleports = teleports
@@ -138,13 +139,13 @@ func (s *Saved) fill(c *Copy, teleports uint8) error {
 func (s *Saved) fillDefaults(c *Copy) {
 	tuning, left := s.kind.FromNames(s.document.Tuning)
 	for _, name := range left {
-		c.Lacks("tunable figure " + name)
+		c.Lacks("tunable parameter " + name)
 	}
 	var err error
 	if c.values, err = s.game.defaults(s.kind, &tuning); err != nil {
 		c.Lacks(fmt.Sprintf("room for its tuning (%v)", err))
 		tuning = s.kind.Template
-		c.values, _ = s.game.defaults(s.kind, &tuning) // TuneKind has vetted it
+		c.values, _ = s.game.defaults(s.kind, &tuning) // TuneKind has validated it
 	}
 	if own := State[kinds.Tuning](c); own != nil {
 		*own = tuning
@@ -178,7 +179,7 @@ func (s *Saved) fillFields(c *Copy) {
 
 // commit writes a copy over a character that has just been respawned. Its owner is
 // sent the state at the end of the frame.
-func (g *game) commit(c *Copy, e ecs.Entity, kind *kinds.Kind[systems.Move]) {
+func (g *game) commit(c *Copy, e ecs.Entity, kind *kinds.Kind) {
 	g.store.Clock(e).Random = State[components.Clock](c).Random
 	for _, state := range kind.Catalog.States {
 		if t := state.Layout.Type; state != kind.Catalog.Clock && state != kind.Catalog.Counts {

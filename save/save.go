@@ -41,8 +41,8 @@ func encode(app *ecs.App, e ecs.Entity) ([]byte, error) {
 	return d.encode()
 }
 
-func (g *game) copyOf(e ecs.Entity, kind *kinds.Kind[systems.Move]) *Copy {
-	c := &Copy{ID: systems.IDOf(g.app, e), Time: g.store.Clock(e).World, values: map[reflect.Type]reflect.Value{}}
+func (g *game) copyOf(e ecs.Entity, kind *kinds.Kind) *Copy {
+	c := &Copy{ID: systems.IDOf(g.app, e), Time: g.store.Clock(e).World, Kind: kind.Catalog.Name, values: map[reflect.Type]reflect.Value{}}
 	add := func(original reflect.Value) {
 		value := reflect.New(original.Type())
 		value.Elem().Set(original)
@@ -59,7 +59,7 @@ func (g *game) copyOf(e ecs.Entity, kind *kinds.Kind[systems.Move]) *Copy {
 	return c
 }
 
-func (g *game) describe(c *Copy, kind *kinds.Kind[systems.Move]) (*document, error) {
+func (g *game) describe(c *Copy, kind *kinds.Kind) (*document, error) {
 	d := &document{Kind: kind.Catalog.Name, Fields: map[string]fields{}, Parts: map[string]json.RawMessage{}}
 	tuning := &kinds.Tuning{}
 	if own := State[kinds.Tuning](c); own != nil {

@@ -106,7 +106,7 @@ func TestAGameThatLacksSomethingIsToldWhat(t *testing.T) {
 	there := start(t, modifier.Plugin{}, forced.Plugin{})
 	e, missing := there.loadWithout(here.save(original))
 	assert.Subset(t, missing, []string{
-		`kind "knight"`, "tunable figure stamina.Plugin.Max", "type stamina.State", "type save_test.score", `forced curve "roll"`, `modifier "hex"`,
+		`kind "knight"`, "tunable parameter stamina.Plugin.Max", "type stamina.State", "type save_test.score", `forced curve "roll"`, `modifier "hex"`,
 	})
 	assert.Equal(t, here.movement(original), there.movement(e))
 	assert.Equal(t, 1, modifier.Boost.Level(there.app, e))

@@ -15,7 +15,7 @@ func (c *Client) reconcile(time.Duration) error {
 	store, e := c.core.store, c.owner.Entity
 	store.Lock()
 	defer store.Unlock()
-	result := c.owner.Reconcile(c.core.move.caller)
+	result := c.owner.Reconcile(plugins{c.core.move})
 	if !result.Teleported {
 		jump := result.From.Position.Sub(result.To.Position)
 		c.proxies.Smoother.HideJump(store.Shown(e), jump, exact.Turn(result.To.Yaw, result.From.Yaw))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
-	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
@@ -16,7 +15,14 @@ import (
 // the start of one, so what it proposes to the motor may be lost: keep lasting
 // things in state. T is a struct of numbers and bools, of up to 128 bytes.
 func Effect[T any](app *ecs.App, run func(m *Move, effect T)) error {
-	return mover.AddEffect(app, declaring(app, "Effect"), run)
+	c := declaring(app, "Effect")
+	if run == nil {
+		return app.Fail(fmt.Errorf("effect %s has no function", reflect.TypeFor[T]()))
+	}
+	effect, err := catalog.DeclarePayload[T](&c.catalog.Effects, "effect")
+	unpack := func(m *Move, payload *wire.Payload) { run(m, catalog.Unpack[T](effect, payload)) }
+	c.code.effects = append(c.code.effects, ownedBy(app, payloadFunc{effect, unpack}))
+	return app.Fail(err)
 }
 
 // Delivery is how an effect reaches a character's owner. The zero value is Immediate.
@@ -76,7 +82,7 @@ func apply[T any](app *ecs.App, e ecs.Entity, effect *T, delivery Delivery) erro
 	if err != nil {
 		return err
 	}
-	if c.kinds.OfKind(n.Kind.Kind).Effects[declared.Index].Run == nil {
+	if c.programs[n.Kind.Kind].effects[declared.Index] == nil {
 		return fmt.Errorf("kind %q lacks the plugin that declares it", n.Kind.Name)
 	}
 	var payload wire.Payload

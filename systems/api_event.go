@@ -24,7 +24,7 @@ func Event[T any](app *ecs.App) EventHandle[T] { return EventStream[T](app, "") 
 // one type whose fields do not tell them apart, such as the server's and the owner's.
 func EventStream[T any](app *ecs.App, name string) EventHandle[T] {
 	retracted := func(event T) Retracted[T] { return Retracted[T]{event} }
-	return EventHandle[T]{catalog.DeclareEvent(app, declaring(app, "Event").Catalog, name, retracted)}
+	return EventHandle[T]{catalog.DeclareEvent(app, declaring(app, "Event").catalog, name, retracted)}
 }
 
 // ForProxies sends the event to other players too. They hear it as the proxy

@@ -1,12 +1,14 @@
 package systems
 
 import (
+	"fmt"
+	"reflect"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
@@ -24,35 +26,37 @@ type Replay struct {
 	Before mgl64.Vec3
 }
 
-type program = mover.Program[Move]
+func addHook[F any](app *ecs.App, to *ecs.Schedule[side, owned[F]], where side, name string, hook F, order []ecs.Order) error {
+	if reflect.ValueOf(hook).IsNil() {
+		return app.Fail(fmt.Errorf("hook %q is nil", name))
+	}
+	return to.Add(where, name, ownedBy(app, hook), order...)
+}
 
 // OnClaim adds a hook that runs on the server when a checked move has ended
 // otherwise than the owner's did, before they are compared for good. It may
 // move the character. It never sees a claim from before a teleport.
 func OnClaim(app *ecs.App, name string, hook func(m *Move, claim Claim), order ...ecs.Order) error {
-	run := func(m *Move, position mgl64.Vec3, now time.Duration) { hook(m, Claim{position, now}) }
-	return mover.AddHook(app, declaring(app, "OnClaim"), (*program).ClaimHooks, mover.OnServer, name, hook, run, order)
+	return addHook(app, declaring(app, "OnClaim").code.claim, onServer, name, hook, order)
 }
 
 // OnCheck adds an extra error check. It runs on the server after the last move
 // of each tick that brought any, unless a correction is already on its way, and forces one by returning
 // true. Predicted state is compared without it.
 func OnCheck(app *ecs.App, name string, wrong func(m *Move, claim Claim) bool, order ...ecs.Order) error {
-	run := func(m *Move, position mgl64.Vec3, now time.Duration) bool { return wrong(m, Claim{position, now}) }
-	return mover.AddHook(app, declaring(app, "OnCheck"), (*program).CheckHooks, mover.OnServer, name, wrong, run, order)
+	return addHook(app, declaring(app, "OnCheck").code.check, onServer, name, wrong, order)
 }
 
 // OnCorrection adds a hook that runs on the owner once it has taken the server's
 // state and responses, before it replays its later moves.
 func OnCorrection(app *ecs.App, name string, hook func(m *Move), order ...ecs.Order) error {
-	return mover.AddHook(app, declaring(app, "OnCorrection"), (*program).CorrectionHooks, mover.OnOwner, name, hook, hook, order)
+	return addHook(app, declaring(app, "OnCorrection").code.correction, onOwner, name, hook, order)
 }
 
 // AfterReplay adds a hook that runs on the owner once it has replayed its moves.
 // It may move the character. It does not run for a correction that brings a teleport.
 func AfterReplay(app *ecs.App, name string, hook func(m *Move, replay Replay), order ...ecs.Order) error {
-	run := func(m *Move, before mgl64.Vec3) { hook(m, Replay{before}) }
-	return mover.AddHook(app, declaring(app, "AfterReplay"), (*program).AfterReplayHooks, mover.OnOwner, name, hook, run, order)
+	return addHook(app, declaring(app, "AfterReplay").code.afterReplay, onOwner, name, hook, order)
 }
 
 // ResponseHandle reads what the server sent with a correction.
@@ -61,12 +65,19 @@ type ResponseHandle[T any] struct{ response *catalog.Payload }
 // Response sends the owner a T with every correction. fill runs on the server
 // each time one is sent. T is a struct of numbers and bools, of up to 128 bytes.
 func Response[T any](app *ecs.App, fill func(m *Move) T) ResponseHandle[T] {
-	return ResponseHandle[T]{mover.AddResponse(app, declaring(app, "Response"), fill)}
+	c := declaring(app, "Response")
+	response, err := catalog.DeclarePayload[T](&c.catalog.Responses, "response")
+	if _ = app.Fail(err); fill == nil {
+		_ = app.Fail(fmt.Errorf("response %s has no function to fill it", reflect.TypeFor[T]()))
+	}
+	pack := func(m *Move, payload *wire.Payload) { catalog.Pack(response, new(fill(m)), payload) }
+	c.code.responses = append(c.code.responses, ownedBy(app, payloadFunc{response, pack}))
+	return ResponseHandle[T]{response}
 }
 
 // Of returns the response to the last correction. It is for OnCorrection and
 // AfterReplay hooks: a step that read it would not match the server.
 func (h ResponseHandle[T]) Of(m *Move) T {
 	m.bound()
-	return catalog.Unpack[T](h.response, &m.caller.Responses[made(h.response).Index])
+	return catalog.Unpack[T](h.response, &m.responses[made(h.response).Index])
 }

@@ -21,7 +21,7 @@ type InputHandle[T any] struct{ input *catalog.Input }
 // A bool tagged `net:"press"` is true for exactly one move, however frames fall:
 // the game sets it, and the move that takes it clears it.
 func Input[T any](app *ecs.App) InputHandle[T] {
-	return InputHandle[T]{catalog.DeclareInput[T](app, declaring(app, "Input").Catalog)}
+	return InputHandle[T]{catalog.DeclareInput[T](app, declaring(app, "Input").catalog)}
 }
 
 // Of returns the move's input.

@@ -3,11 +3,12 @@ package systems
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
-	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/state/catalog"
 	"github.com/surefoot-go/surefoot/internal/state/kinds"
 )
 
@@ -18,8 +19,7 @@ import (
 // no kind has every plugin of the app, those of all kinds among them.
 type Kind struct {
 	Name string
-	// Plugins may have other figures than the app's own values of them. Build is
-	// then called again with each, and its systems and handlers are ignored.
+	// Plugins may have other parameters than the app's own values of them, if they call Config.
 	Plugins []ecs.Plugin
 	// Settings default to those of Movement.
 	Settings *components.Settings
@@ -42,14 +42,26 @@ func (k Kind) Build(app *ecs.App) error {
 // KindOf returns the name of a character's kind, on the server and on any client.
 // It is "" for the default kind, and for any other entity.
 func KindOf(app *ecs.App, e ecs.Entity) string {
-	c := ecs.Resource[core](app)
-	if c.client != nil {
-		return c.client.proxies.KindOf(IDOf(app, e))
-	}
-	if c.server != nil && c.server.byEntity[e] != nil {
-		return c.server.byEntity[e].Kind.Name
+	if kind := ecs.Resource[core](app).kindOf(e); kind != nil {
+		return kind.Catalog.Name
 	}
 	return ""
+}
+
+// kindOf returns nil for an entity that is not a character.
+func (c *core) kindOf(e ecs.Entity) *kinds.Kind {
+	var kind *catalog.Catalog
+	switch {
+	case c.programs == nil:
+	case c.client != nil:
+		kind = c.client.proxies.KindOf(IDOf(c.app, e))
+	case c.server.byEntity[e] != nil && c.server.byEntity[e].character != nil:
+		kind = c.server.byEntity[e].Kind
+	}
+	if kind == nil {
+		return nil
+	}
+	return c.kinds.List[kind.Kind]
 }
 
 // SetKind changes a character's kind. It takes the new kind's Settings and tuning,
@@ -66,11 +78,15 @@ func (s *Server) SetKind(e ecs.Entity, kind string) error {
 		return err
 	}
 	s.restart(n)
+	was := n.Kind
 	n.Kind = to.Catalog
+	if s.core.pages != nil {
+		s.core.pages.Set(e, to.Template)
+	}
 	s.roster.Reshape(&n.Record, n.Kind.Rows.Format)
 	n.character.SetKind(&s.authority, n.Kind)
 	s.change(n, wire.CauseEffect, func(m *Move) {
-		s.core.kinds.TakeTemplate(m.runner)
+		m.takeKind(was)
 		if !to.HasMode(m.State.Mode) {
 			m.State.Mode = components.Falling
 		}
@@ -78,19 +94,41 @@ func (s *Server) SetKind(e ecs.Entity, kind string) error {
 	return nil
 }
 
+// takeKind gives a character its kind's tuning. was is its last kind, or nil for a new character.
+func (m *Move) takeKind(was *catalog.Catalog) {
+	m.program.kind.Begin(m.runner, was)
+	m.findValues()
+}
+
 // Provide gives a value to the characters that have the plugin which is being
 // built, for another plugin's steps to find with Provided. It is how one plugin
 // takes hooks from others, where a list in a resource would be the same for every kind.
-func Provide[T any](app *ecs.App, value T) { mover.Provide(app, declaring(app, "Provide"), value) }
+func Provide[T any](app *ecs.App, value T) {
+	c := declaring(app, "Provide")
+	c.code.provided = append(c.code.provided, ownedBy(app, func(p *program) {
+		p.provided[reflect.TypeFor[T]()] = append(providedIn[T](p), value)
+	}))
+}
 
 // Provided returns the values of type T that the character's plugins provide.
-func Provided[T any](m *Move) []T { return mover.Provided[T](m.program()) }
+func Provided[T any](m *Move) []T {
+	m.bound()
+	return providedIn[T](m.program)
+}
 
-// ProvidedTo is Provided for one of a server's characters, outside a move.
-func ProvidedTo[T any](app *ecs.App, e ecs.Entity) []T {
-	c := ecs.Resource[core](app)
-	if c.server == nil || c.server.byEntity[e] == nil {
+func providedIn[T any](p *program) []T {
+	if len(p.provided) == 0 {
 		return nil
 	}
-	return mover.Provided[T](c.kinds.OfKind(c.server.byEntity[e].Kind.Kind))
+	list, _ := p.provided[reflect.TypeFor[T]()].([]T)
+	return list
+}
+
+// ProvidedTo is Provided for a character outside a move.
+func ProvidedTo[T any](app *ecs.App, e ecs.Entity) []T {
+	c := ecs.Resource[core](app)
+	if kind := c.kindOf(e); kind != nil {
+		return providedIn[T](c.programs[kind.Catalog.Kind])
+	}
+	return nil
 }

@@ -47,7 +47,7 @@ func Message[T any](app *ecs.App, channel Channel) error {
 		return app.Fail(fmt.Errorf("message %s has the unknown channel %d", reflect.TypeFor[T](), channel))
 	}
 	received := func(from components.ClientID, message T) Received[T] { return Received[T]{from, message} }
-	return app.Fail(catalog.DeclareMessage(app, c.Catalog, channel == Reliable, received))
+	return app.Fail(catalog.DeclareMessage(app, c.catalog, channel == Reliable, received))
 }
 
 // SendToServer sends a message from a client that has joined.

@@ -13,6 +13,7 @@ import (
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/state/kinds"
 )
 
 // Move is one character during one move. It is valid until the step returns.
@@ -40,17 +41,18 @@ type Move struct {
 
 	core         *core
 	runner       *mover.Runner
-	caller       *mover.Caller[Move]
 	random       *rand.Rand
 	gaitPriority int
+	// program and values are the code and the parameters of the character.
+	program *program
+	values  *kinds.Values
+	// responses came with the last correction, and are by type.
+	responses []wire.Payload
 }
 
 func newMove(c *core) *Move {
-	m := &Move{core: c}
-	m.caller = &mover.Caller[Move]{ProgramOf: c.kinds.ProgramOf, OfKind: c.kinds.OfKind, Move: m, OnBegin: m.begin}
-	m.caller.Responses = make([]wire.Payload, len(c.catalog.Responses))
-	m.runner = mover.NewRunner(c.store, &c.world, m.caller, &m.Proposal)
-	m.caller.Runner = m.runner
+	m := &Move{core: c, responses: make([]wire.Payload, len(c.catalog.Responses))}
+	m.runner = mover.NewRunner(c.store, &c.world, plugins{m}, &m.Proposal)
 	m.Input = m.runner.Input
 	m.random = rand.New(m.runner)
 	return m
@@ -68,9 +70,12 @@ func (m *Move) begin() {
 	m.State = r.State
 	m.Settings = r.Settings
 	m.gaitPriority = noGait
+	m.program = m.core.programs[r.Catalog.Kind]
+	m.findValues()
 }
 
-func (m *Move) program() *program { return m.core.kinds.ProgramOf(m.bound()) }
+// findValues looks up the character's parameters. Call it again if its tuning changes.
+func (m *Move) findValues() { m.values = m.program.kind.ValuesOf(m.runner) }
 
 // SetGait asks for a gait. Of those asked for in a move, the highest priority
 // wins, and of equals the slowest. Ours are 10 for gaits, 20 for sprint and 30

@@ -30,7 +30,7 @@ type ReplicatedHandle[T any] struct{ group *catalog.Group }
 //	`net:"owner"`      sent only to the client in the entity's components.Owner
 //	`net:"position"`   the mgl64.Vec3 by which interest finds the entity
 func Replicated[T any](app *ecs.App) ReplicatedHandle[T] {
-	return ReplicatedHandle[T]{catalog.DeclareReplicated[T](app, declaring(app, "Replicated").Catalog)}
+	return ReplicatedHandle[T]{catalog.DeclareReplicated[T](app, declaring(app, "Replicated").catalog)}
 }
 
 // Blend changes how the component is drawn between two snapshots. On entry,

@@ -23,7 +23,7 @@ type StateHandle[T any] struct{ state *catalog.State }
 //	`net:"used"`             on a uint64 with a bit for each element in use of the array that ends T.
 //	                         The other elements must be zero, and those at the end cost a move nothing
 func Predicted[T any](app *ecs.App) StateHandle[T] {
-	return StateHandle[T]{catalog.DeclareState[T](app, declaring(app, "Predicted").Catalog)}
+	return StateHandle[T]{catalog.DeclareState[T](app, declaring(app, "Predicted").catalog)}
 }
 
 // Of returns the character's state.
@@ -79,5 +79,5 @@ func (h OptionalHandle[T]) Of(m *Move) *T {
 // Attach makes T a plain component of every character, which is neither
 // predicted nor sent. It starts as zero. Steps must not read it.
 func Attach[T any](app *ecs.App) {
-	declaring(app, "Attach").Catalog.Attach(app, arche.ComponentID[T](app.World()))
+	declaring(app, "Attach").catalog.Attach(app, arche.ComponentID[T](app.World()))
 }

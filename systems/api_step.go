@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"slices"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
 // Phase is a stage of a move.
@@ -38,7 +40,20 @@ func OnMove(app *ecs.App, phase Phase, name string, step Step, order ...ecs.Orde
 	if step == nil {
 		return app.Fail(fmt.Errorf("step %q is nil", name))
 	}
-	return c.AddStep(app, mover.Phase(phase), &mover.Step[Move]{Name: name, Run: step, Source: step, File: callersFile()}, order...)
+	return c.addStep(phase, name, step, step, callersFile(), order...)
+}
+
+// addStep adds run, which is source or calls it, for the plugin that is being built.
+func (c *core) addStep(phase Phase, name string, run, source Step, file string, order ...ecs.Order) error {
+	plugin, pluginName := c.app.Building()
+	if _, known := c.catalog.Compared[pluginName]; !known {
+		c.catalog.Compared[pluginName] = catalog.Comparison{Value: reflect.ValueOf(plugin)}
+	}
+	c.catalog.Steps = append(c.catalog.Steps, name)
+	about := &mover.Step{Name: name, Source: reflect.ValueOf(source), Plugin: pluginName, File: file}
+	all := ecs.Resource[mover.Steps](c.app)
+	*all = append(*all, about)
+	return c.code.steps.Add(phase, name, ownedBy(c.app, step{run, about}), order...)
 }
 
 // callersFile returns the file that called the function which calls it.
@@ -47,13 +62,12 @@ func callersFile() string {
 	return file
 }
 
-// Tuning says what the handshake compares for the plugin that is being built.
-// Without it, a plugin that has a step is compared by its exported fields, less
-// functions, interfaces and those tagged `net:"-"`. Pass a config with its
-// defaults filled in, so that saying a default equals leaving it out.
-func Tuning[T any](app *ecs.App, config T) {
+// Tuning replaces what the handshake compares for the plugin that is being built. By
+// default, a plugin that has a step or a Config is compared by its exported fields, less
+// functions, interfaces and fields tagged `net:"-"`.
+func Tuning[T any](app *ecs.App, compared T) {
 	_, name := app.Building()
-	declaring(app, "Tuning").Catalog.Tunings[name] = reflect.ValueOf(&config)
+	declaring(app, "Tuning").catalog.Compared[name] = catalog.Comparison{Value: reflect.ValueOf(&compared), Chosen: true}
 }
 
 // ModeHandle is a movement mode that a plugin has added.
@@ -64,19 +78,19 @@ type ModeHandle struct{ id *components.Mode }
 // State.Mode to components.Falling hands it back.
 func Mode(app *ecs.App, name string, step Step) ModeHandle {
 	c := declaring(app, "Mode")
-	number := c.AddMode(app, name)
+	_ = app.Fail(c.kinds.AddMode(name))
 	if step == nil {
 		_ = app.Fail(fmt.Errorf("mode %q has no step", name))
 	}
 	// Modes are numbered by name, once all are known.
 	id := new(components.Mode)
-	coreOf(app).whenStarted(func() { *id = number() })
+	c.whenStarted(func() { *id = components.FirstCustomMode + components.Mode(slices.Index(c.catalog.Modes, name)) })
 	run := func(m *Move) {
 		if m.State.Mode == *id {
 			m.runner.RunMode(func() { step(m) })
 		}
 	}
-	_ = c.AddStep(app, mover.Phase(Motion), &mover.Step[Move]{Name: "mode." + name, Run: run, Source: step, File: callersFile()}, ecs.Before(MotorStep))
+	_ = c.addStep(Motion, "mode."+name, run, step, callersFile(), ecs.Before(MotorStep))
 	return ModeHandle{id}
 }
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
@@ -22,8 +22,13 @@ type core struct {
 	server *Server
 	client *Client
 
-	kinds *kinds.Set[Move]
-	// catalog is the whole one.
+	kinds *kinds.Set
+	code  code
+	// programs are by kind, once the app has started.
+	programs []*program
+	// pages is nil unless the app has Tunable.
+	pages *kinds.Pages
+	// catalog has the types of all kinds.
 	catalog    *catalog.Catalog
 	store      *mover.Store
 	world      world.World
@@ -42,9 +47,9 @@ func coreOf(app *ecs.App) *core {
 	if c.app != nil {
 		return c
 	}
-	*c = core{app: app, kinds: ecs.Resource[kinds.Set[Move]](app), store: ecs.Resource[mover.Store](app)}
-	c.kinds.Start(app, mover.Phase(Prepare), mover.Phase(Abilities), mover.Phase(Adjust), mover.Phase(Motion), mover.Phase(Finish))
-	c.catalog = c.kinds.Target.Catalog
+	*c = core{app: app, kinds: ecs.Resource[kinds.Set](app), code: newCode(app), store: ecs.Resource[mover.Store](app)}
+	c.catalog = &catalog.Catalog{Compared: map[string]catalog.Comparison{}}
+	c.kinds.Start(app, c.catalog, func(settings *components.Settings) ecs.Plugin { return Movement{Settings: settings} })
 	app.Include(Movement{})
 	// The inner hook follows every plugin's own, which may still declare things.
 	app.AtStart(func() error {
@@ -54,23 +59,26 @@ func coreOf(app *ecs.App) *core {
 	return c
 }
 
-// declaring returns where a plugin adds something that both ends must share.
-func declaring(app *ecs.App, what string) *mover.Program[Move] {
+// declaring is coreOf for a declaration, which only a plugin can make.
+func declaring(app *ecs.App, what string) *core {
 	if plugin, _ := app.Building(); plugin == nil {
 		panic("systems: " + what + " must be called from a plugin's Build")
 	}
-	return coreOf(app).kinds.Target
+	return coreOf(app)
 }
 
-func (c *core) start() error {
+func (c *core) start() (err error) {
 	if (c.server == nil) == (c.client == nil) {
 		return errors.New("an app needs exactly one of *systems.Server and *systems.Client; a Server with no Listener plays offline")
 	}
 	c.started = true
-	if err := c.kinds.Compile(reflect.TypeFor[Movement]().String()); err != nil {
+	if err := c.kinds.Compile(); err != nil {
 		return err
 	}
-	mover.ListRules(c.app, c.catalog)
+	if c.programs, err = c.code.programsFor(c.kinds.List); err != nil {
+		return err
+	}
+	listRules(c.app, c.catalog)
 	c.store.Start(ecs.Resource[structure.Editor](c.app), c.catalog)
 	c.world.Use(ecs.Resource[world.Scenery](c.app))
 	c.move = newMove(c)

@@ -38,7 +38,7 @@ func ExampleKind() {
 
 func ExampleTune() {
 	server := &systems.Server{}
-	app, _ := ecs.New(server, stamina.Plugin{Max: 100}, systems.Tunable{})
+	app, _ := ecs.New(server, stamina.Plugin{}, systems.Tunable{})
 	hero, _ := server.Spawn(mgl64.Vec3{}, 0)
 
 	err := systems.Tune(app, hero, systems.Acknowledged(), func(p *stamina.Plugin) { p.Max += 25 })

@@ -73,6 +73,7 @@ type (
 )
 
 func (p Jetpack) Build(app *ecs.App) error {
+	config := systems.Config(app, p, nil)
 	input := systems.Input[JetInput](app)
 	state := systems.Predicted[JetState](app).Default(JetState{Fuel: time.Second / 2})
 	ranDry := systems.Event[RanDry](app)
@@ -85,7 +86,7 @@ func (p Jetpack) Build(app *ecs.App) error {
 			return
 		}
 		burn := min(s.Fuel, m.Delta)
-		m.Launch(m.State.Velocity.Add(mgl64.Vec3{0, float64(p.Thrust * burn.Seconds()), 0}))
+		m.Launch(m.State.Velocity.Add(mgl64.Vec3{0, float64(config.Of(m).Thrust * burn.Seconds()), 0}))
 		if s.Fuel -= burn; s.Fuel == 0 {
 			ranDry.Emit(m, RanDry{})
 		}

@@ -27,7 +27,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// jets is a user's plugin, with no code for kinds or tuning.
+// jets is a user's plugin.
 type jets struct {
 	Speed float64
 	Tank  *float64
@@ -42,17 +42,24 @@ type (
 	refuel struct{}
 )
 
-func (j jets) Build(app *ecs.App) error {
-	if j.Speed < 0 {
+func (j *jets) complete() error {
+	if j.Tank = cmp.Or(j.Tank, new(10.0)); j.Speed < 0 {
 		return errors.New("Speed is negative")
 	}
-	full := fuel{*cmp.Or(j.Tank, new(10.0))}
-	state := systems.Predicted[fuel](app).Default(full)
+	return nil
+}
+
+func (j *jets) full() fuel { return fuel{*j.Tank} }
+
+func (j jets) Build(app *ecs.App) error {
+	config := systems.Config(app, j, (*jets).complete)
+	*ecs.Resource[systems.ConfigHandle[jets]](app) = config
+	state := systems.DefaultFrom(config, systems.Predicted[fuel](app), (*jets).full)
 	ecs.On(app, func(ecs.Entity, refuel) { *ecs.Resource[int](app)++ })
 	return errors.Join(
 		app.AddSystem(ecs.Logic, "jets", func(time.Duration) error { return nil }),
-		systems.Effect(app, func(m *systems.Move, _ refuel) { *state.Of(m) = full }),
-		systems.OnMove(app, systems.Abilities, "jets", func(m *systems.Move) { m.Scale.Speed *= j.Speed }),
+		systems.Effect(app, func(m *systems.Move, _ refuel) { *state.Of(m) = config.Of(m).full() }),
+		systems.OnMove(app, systems.Abilities, "jets", func(m *systems.Move) { m.Scale.Speed *= config.Of(m).Speed }),
 	)
 }
 
@@ -91,7 +98,7 @@ func (p player) topSpeed() float64 {
 	return speed
 }
 
-func TestAKindHasItsOwnPluginsFiguresAndSettings(t *testing.T) {
+func TestAKindHasItsOwnPluginsParametersAndSettings(t *testing.T) {
 	g := newClassGame(t, 1, classes()...)
 	viewer := g.watch(lossy, 60)
 	for kind, want := range map[string]struct {
@@ -118,7 +125,7 @@ func TestAKindHasItsOwnPluginsFiguresAndSettings(t *testing.T) {
 	}
 	ecs.Emit(g.App, ecs.Entity{}, refuel{})
 	g.run(20 * ms)
-	assert.Equal(t, 1, *ecs.Resource[int](g.App), "building again adds no second handler")
+	assert.Equal(t, 1, *ecs.Resource[int](g.App), "a plugin is built once")
 }
 
 func TestAKindCanBeChangedInPlay(t *testing.T) {
@@ -206,12 +213,13 @@ func TestMistakesWithKindsAreNamed(t *testing.T) {
 		})
 	}
 	for want, plugins := range map[string][]ecs.Plugin{
-		"Name takes 1 to":                 {systems.Kind{}},
-		"plugin 1 of 1 is nil":            {systems.Kind{Name: "a", Plugins: []ecs.Plugin{nil}}},
-		"belongs to the app":              {systems.Kind{Name: "a", Plugins: []ecs.Plugin{systems.Movement{}}}},
-		"Capsule.Radius is 0":             {systems.Kind{Name: "a", Settings: &components.Settings{}}},
-		"Speed is negative":               {jets{}, systems.Kind{Name: "a", Plugins: []ecs.Plugin{jets{Speed: -1}}}},
-		"declares systems_test.fuel, whi": {declares(false), systems.Kind{Name: "a", Plugins: []ecs.Plugin{declares(true)}}},
+		"Name takes 1 to":                {systems.Kind{}},
+		"add `config := systems.Config(": {fixed{1}, systems.Kind{Name: "a", Plugins: []ecs.Plugin{fixed{2}}}},
+		"plugin 1 of 1 is nil":           {systems.Kind{Name: "a", Plugins: []ecs.Plugin{nil}}},
+		"belongs to the app":             {systems.Kind{Name: "a", Plugins: []ecs.Plugin{systems.Movement{}}}},
+		"Capsule.Radius is 0":            {systems.Kind{Name: "a", Settings: &components.Settings{}}},
+		"Speed is negative":              {jets{}, systems.Kind{Name: "a", Plugins: []ecs.Plugin{jets{Speed: -1}}}},
+		"call ecs.Func once and list":    {declares(false), systems.Kind{Name: "a", Plugins: []ecs.Plugin{declares(true)}}},
 	} {
 		_, err := ecs.New(append(plugins, &systems.Server{})...)
 		assert.ErrorContains(t, err, want)

@@ -16,9 +16,9 @@ import (
 // does not list it gets the zero value.
 type Movement struct {
 	// Level is the world. The default is a floor at y = 0, 2 km across.
-	Level *collision.Level
+	Level *collision.Level `net:"-"`
 	// Settings are those that a character spawns with. The default is
-	// components.DefaultSettings().
+	// components.DefaultSettings(). A Kind can have its own, and Tune can change them.
 	Settings *components.Settings
 }
 
@@ -47,6 +47,13 @@ var defaultLevel = sync.OnceValues(func() (*collision.Level, error) {
 	return &collision.Level{Solid: floor}, err
 })
 
+func (p *Movement) complete() error {
+	if p.Settings == nil {
+		p.Settings = new(components.DefaultSettings())
+	}
+	return p.Settings.Validate()
+}
+
 // Build implements ecs.Plugin.
 func (p Movement) Build(app *ecs.App) error {
 	if p.Level == nil {
@@ -59,21 +66,17 @@ func (p Movement) Build(app *ecs.App) error {
 	if err := p.Level.Validate(); err != nil {
 		return fmt.Errorf("Level: %w", err)
 	}
-	settings := components.DefaultSettings()
-	if p.Settings != nil {
-		settings = *p.Settings
-	}
-	if err := settings.Validate(); err != nil {
-		return err
-	}
 	c := coreOf(app)
 	c.world.First = p.Level
 	c.world.SetLevel("", p.Level)
-	Tuning(app, settings)
+	config := Config(app, Movement{Settings: p.Settings}, (*Movement).complete)
+	Tuning(app, config.ForKind("").Settings)
 
 	c.catalog.Input = Input[components.Input](app).CombineWhen(predict.SteadyStick).input
-	c.catalog.Movement = Predicted[components.Movement](app).Default(components.Movement{Capsule: settings.Capsule}).state
-	c.catalog.Settings = Predicted[components.Settings](app).Default(settings).state
+	c.catalog.Movement = DefaultFrom(config, Predicted[components.Movement](app), func(p *Movement) components.Movement {
+		return components.Movement{Capsule: p.Settings.Capsule}
+	}).state
+	c.catalog.Settings = DefaultFrom(config, Predicted[components.Settings](app), func(p *Movement) components.Settings { return *p.Settings }).state
 	c.catalog.Clock = Predicted[components.Clock](app).state
 	c.catalog.Counts = Predicted[components.EventCounts](app).state
 	c.catalog.Settings.Lasting = true

@@ -15,6 +15,8 @@ const (
 	ServerDespawn = "server.despawn"
 	// ServerCorrect sends owners their characters, corrections and effects.
 	ServerCorrect = "server.correct"
+	// ServerTunings copies tunings to what proxies are sent, in an app with Tunable.
+	ServerTunings = "server.tunings"
 	// ServerReplicate sends snapshots.
 	ServerReplicate = "server.replicate"
 	// ServerShow writes components.Shown.

@@ -143,7 +143,7 @@ func (s *Server) start() {
 	s.byID = map[components.NetID]*netEntity{}
 	s.byEntity = map[ecs.Entity]*netEntity{}
 	s.roster.Attach(s.core.store, &s.core.world, pace.LongestStall(s.limits.Patience))
-	s.authority = authority.Worker{Runner: s.core.store.Runner, Tick: &s.tick, Out: &s.outbox, Hooks: s.core.move.caller}
+	s.authority = authority.Worker{Runner: s.core.store.Runner, Tick: &s.tick, Out: &s.outbox, Hooks: plugins{s.core.move}}
 	s.startWorkers(cmp.Or(s.Workers, 1))
 }
 

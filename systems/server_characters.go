@@ -91,7 +91,8 @@ func (s *Server) makeCharacter(e ecs.Entity, kind *catalog.Catalog, position mgl
 	ecs.Emit(app, e, Spawned{})
 	*store.Clock(e) = components.Clock{World: s.Time(), Random: mover.Seed(s.Seed, n.ID)}
 	s.change(n, 0, func(m *Move) {
-		s.core.kinds.Begin(m.runner)
+		m.takeKind(nil)
+		m.runner.ResetState(m.values.Reset)
 		m.runner.Place(position)
 		m.runner.Face(yaw)
 	})
@@ -119,7 +120,7 @@ func (s *Server) Respawn(e ecs.Entity, position mgl64.Vec3, yaw float64) error {
 	}
 	s.restart(n)
 	s.change(n, wire.CauseTeleport, func(m *Move) {
-		m.runner.ResetState(m.program().Catalog)
+		m.runner.ResetState(m.values.Reset)
 		place := s.placeFor(m, position, yaw)
 		m.teleport(place.Position, Teleported{Respawn: true})
 		m.runner.Face(place.Yaw)

@@ -63,7 +63,6 @@ func (b *batch) clearHeld() {
 
 func (s *Server) startWorkers(count int) {
 	s.pool = pool.New(count)
-	s.core.kinds.Alone = s.pool.Alone
 	for i := range count {
 		move := s.core.move
 		if i > 0 {

@@ -1,20 +1,25 @@
 package systems_test
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
-	"runtime"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/state/kinds"
+	"github.com/surefoot-go/surefoot/plugins/easing"
+	"github.com/surefoot-go/surefoot/plugins/gait"
+	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
+	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -52,15 +57,15 @@ func TestTuningOneCharacter(t *testing.T) {
 	}
 }
 
-// dials shows its figures in predicted state.
+// dials shows its parameters in predicted state.
 type (
-	dials   struct{ Figures [20]float64 }
+	dials   struct{ Values [20]float64 }
 	reading dials
 )
 
 func (d dials) Build(app *ecs.App) error {
-	state := systems.Predicted[reading](app)
-	return systems.OnMove(app, systems.Abilities, "dials", func(m *systems.Move) { *state.Of(m) = reading(d) })
+	config, state := systems.Config(app, d, nil), systems.Predicted[reading](app)
+	return systems.OnMove(app, systems.Abilities, "dials", func(m *systems.Move) { *state.Of(m) = reading(*config.Of(m)) })
 }
 
 func TestTheLastTuningWinsWhateverTheDeliveries(t *testing.T) {
@@ -82,9 +87,9 @@ func TestTheLastTuningWinsWhateverTheDeliveries(t *testing.T) {
 					at, value := random.IntN(2), float64(random.IntN(3))
 					require.NoError(t, systems.Tune(g.App, p.OnServer(), delivery, func(d *dials) {
 						assert.Equal(t, want, *d)
-						d.Figures[at] = value
+						d.Values[at] = value
 					}))
-					want.Figures[at] = value
+					want.Values[at] = value
 					g.run(time.Duration(random.IntN(3)) * 30 * ms)
 				}
 				g.run(second)
@@ -97,17 +102,17 @@ func TestTheLastTuningWinsWhateverTheDeliveries(t *testing.T) {
 }
 
 func TestAnImmediateTuningBringsEarlierOnesWithIt(t *testing.T) {
-	for name, last := range map[string]float64{"a new figure": 2, "the figure on its way": 1} {
+	for name, last := range map[string]float64{"a new parameter": 2, "the parameter on its way": 1} {
 		t.Run(name, func(t *testing.T) {
 			g := newClassGame(t, 1, dials{}, systems.Tunable{})
 			p := g.joinKind("")
 			var want dials
-			// These are more figures than one effect holds.
-			for i := range want.Figures {
-				want.Figures[i] = 1
+			// These are more parameters than one effect holds.
+			for i := range want.Values {
+				want.Values[i] = 1
 				require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), func(d *dials) { *d = want }))
 			}
-			want.Figures[0] = last
+			want.Values[0] = last
 			require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Immediate(), func(d *dials) { *d = want }))
 			for range 20 {
 				g.run(50 * ms)
@@ -147,7 +152,7 @@ func TestABadTuningIsNamedAndChangesNothing(t *testing.T) {
 		assert.ErrorContains(t, systems.Tune(g.App, p.OnServer(), now, edit), want)
 		assert.ErrorContains(t, systems.TuneKind(g.App, "", now, edit), want)
 	}
-	assert.ErrorContains(t, systems.Tune(g.App, p.OnServer(), now, func(*sprint.Plugin) {}), "0 plugins of that type")
+	assert.ErrorContains(t, systems.Tune(g.App, p.OnServer(), now, func(*sprint.Plugin) {}), "no plugin of that type")
 	assert.ErrorContains(t, systems.TuneKind(g.App, "giant", now, speedOf(1)), "does not list systems.Tunable")
 	assert.ErrorContains(t, systems.Tune(p.App, p.Character(), now, speedOf(1)), "only the server")
 	assert.InDelta(t, 5, p.topSpeed(), 1e-6)
@@ -162,75 +167,245 @@ func TestAnItemRaisesMaximumStamina(t *testing.T) {
 	assert.Equal(t, 150.0, own[stamina.State](p).Value)
 }
 
-// counted counts how often it is built.
+// counted counts how often it is completed.
 type counted struct {
-	Figure float64
-	builds func()
+	Value     float64
+	completes func()
 }
 
 func (c counted) Build(app *ecs.App) error {
-	c.builds()
-	return systems.OnMove(app, systems.Abilities, "counted", func(*systems.Move) {})
+	systems.Config(app, c, func(*counted) error {
+		c.completes()
+		return nil
+	})
+	return nil
 }
 
-func TestATuningIsKeptWhileInUseAndThenForgotten(t *testing.T) {
-	builds, server := 0, &systems.Server{}
-	app, err := ecs.New(server, systems.Tunable{}, counted{builds: func() { builds++ }})
+func TestATuningIsCompletedOnceWhileInUse(t *testing.T) {
+	completions, server := 0, &systems.Server{}
+	app, err := ecs.New(server, systems.Tunable{}, counted{completes: func() { completions++ }})
 	require.NoError(t, err)
 	e, err := server.Spawn(vec{}, 0)
 	require.NoError(t, err)
-	buildsFor := func(figure float64, seconds int) int {
-		before := builds
-		require.NoError(t, systems.Tune(app, e, systems.Immediate(), func(c *counted) { c.Figure = figure }))
+	// Each call also completes the edited value, to validate it.
+	completionsFor := func(value float64, seconds int) int {
+		before := completions
+		require.NoError(t, systems.Tune(app, e, systems.Immediate(), func(c *counted) { c.Value = value }))
 		for range 10 * seconds {
 			require.NoError(t, app.Update(second/10))
 		}
-		return builds - before
+		return completions - before - 1
 	}
-	assert.Equal(t, 1, buildsFor(1, 60))
-	assert.Equal(t, 1, buildsFor(2, 5))
-	assert.Equal(t, 0, buildsFor(1, 60))
-	assert.Equal(t, 1, buildsFor(2, 1))
+	assert.Equal(t, 1, completionsFor(1, 60))
+	assert.Equal(t, 1, completionsFor(2, 5))
+	assert.Equal(t, 0, completionsFor(1, 60))
+	assert.Equal(t, 1, completionsFor(2, 1))
 }
 
-// sharing keeps its handle in a resource, which its steps read and each Build writes.
-type sharing struct {
-	Speed, Boost float64
-	// stepping counts the steps under way, and overlaps the builds that met one.
-	stepping, overlaps *atomic.Int32
-}
-
-func (s sharing) Build(app *ecs.App) error {
-	handle := ecs.Resource[systems.StateHandle[fuel]](app)
-	*handle = systems.Predicted[fuel](app)
-	runtime.Gosched()
-	s.overlaps.Add(s.stepping.Load())
-	return systems.OnMove(app, systems.Abilities, "sharing", func(m *systems.Move) {
-		s.stepping.Add(1)
-		defer s.stepping.Add(-1)
-		runtime.Gosched()
-		handle.Of(m).Left = s.Boost
-	})
-}
-
-func TestAPluginIsNotBuiltWhileAWorkerRunsAStep(t *testing.T) {
-	plugin := sharing{stepping: new(atomic.Int32), overlaps: new(atomic.Int32)}
-	server := &systems.Server{Workers: 4}
-	g := newGame(t, server, systems.Tunable{}, plugin)
+// Run this with -race too.
+func TestTuningAcrossAReplayWithWorkers(t *testing.T) {
+	g := newClassGame(t, 4, jets{Speed: 1}, systems.Tunable{})
+	defer g.Server.Close("done")
 	p := g.joinKind("")
-	for range 200 {
-		_, err := server.Spawn(vec{}, 0)
+	var herd []ecs.Entity
+	for range 100 {
+		e, err := g.Server.Spawn(vec{}, 0)
 		require.NoError(t, err)
+		ecs.Get[components.Input](g.App, e).Stick = east
+		herd = append(herd, e)
 	}
-	// Each tuning's program is dropped before the change arrives, so that a move has to build it.
-	set := ecs.Resource[kinds.Set[systems.Move]](g.App)
-	for i := range 10 {
-		figure := float64(i + 1)
-		require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), func(s *sharing) { s.Boost = figure }))
+	p.input().Stick = forward
+	const rounds = 8
+	for round := range rounds {
+		require.NoError(t, systems.TuneKind(g.App, "", systems.Acknowledged(), func(j *jets) { j.Speed += 0.125 }))
+		// With the cache emptied, workers are the first to need the values.
+		set := ecs.Resource[kinds.Set](g.App)
 		set.Age(time.Minute)
 		set.Age(time.Minute)
-		g.run(second / 2)
-		assert.Equal(t, figure, ecs.Get[fuel](g.App, p.OnServer()).Left)
+		// The owner has taken the tuning and the server has not, so this correction replays across it.
+		g.run(110 * ms)
+		onServer[fuel](p).Left = float64(round)
+		g.run(400 * ms)
 	}
-	assert.Zero(t, plugin.overlaps.Load())
+	assert.InDelta(t, 10, p.topSpeed(), 1e-6)
+	for _, e := range herd {
+		require.InDelta(t, 10, ecs.Get[components.Movement](g.App, e).Velocity.Len(), 1e-6)
+	}
+	assert.Len(t, p.Corrections, rounds)
+	p.restsInAgreement(rounds)
+}
+
+func TestEveryEndReadsACharactersOwnParameters(t *testing.T) {
+	g := newClassGame(t, 1, append(classes(), dials{})...)
+	p, viewer := g.joinKind("scout"), g.watch(lossy, 60)
+	expect := func(want float64, viewers ...player) {
+		t.Helper()
+		g.run(second)
+		worlds := map[*ecs.App]ecs.Entity{g.App: p.OnServer(), p.App: p.Character()}
+		for _, v := range viewers {
+			worlds[v.App] = v.Sees(p.OnServer())
+		}
+		for app, e := range worlds {
+			assert.Equal(t, want, ecs.Resource[systems.ConfigHandle[jets]](app).For(e).Speed)
+		}
+	}
+	expect(2, viewer)
+	require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), speedOf(0.1)))
+	expect(0.1, viewer, g.watch(lossy, 45))
+	require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), speedOf(2)))
+	expect(2, viewer)
+
+	// These fill several pages ahead of, or behind, the speed.
+	require.NoError(t, g.Server.SetKind(p.OnServer(), ""))
+	for i := range 20 {
+		require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Immediate(), func(d *dials) { d.Values[i] = 1 }))
+	}
+	require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Immediate(), speedOf(3)))
+	expect(3, viewer)
+	require.NoError(t, g.Server.SetKind(p.OnServer(), "monster"))
+	expect(1, viewer)
+	require.NoError(t, g.Server.SetKind(p.OnServer(), "scout"))
+	expect(2, viewer)
+}
+
+func TestSettingsAreTunedWithNoCorrection(t *testing.T) {
+	g := newClassGame(t, 1, classes()...)
+	p := g.joinKind("")
+	faster := func(m *systems.Movement) { m.Settings.Gait.Speed++ }
+	p.topSpeed()
+	require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), faster))
+	require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), faster))
+	assert.InDelta(t, 7, p.topSpeed(), 1e-6, "an edit sees the one that is on its way")
+	assert.Empty(t, p.Corrections)
+
+	onServer[components.Settings](p).Gait.Speed = 2
+	require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), faster))
+	require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Immediate(), func(m *systems.Movement) { m.Settings.JumpSpeed = 9 }))
+	assert.Equal(t, 3.0, onServer[components.Settings](p).Gait.Speed, "an edit sees what the game wrote")
+	require.NoError(t, g.Server.Respawn(p.OnServer(), vec{}, 0))
+	g.run(second)
+	assert.InDelta(t, 3, p.topSpeed(), 1e-6)
+
+	require.NoError(t, systems.TuneKind(g.App, "scout", systems.Acknowledged(), func(m *systems.Movement) { faster(m); m.Settings.Capsule.Height = 1 }))
+	late := g.joinKind("scout")
+	assert.InDelta(t, 12, late.topSpeed(), 1e-6)
+	assert.Equal(t, 1.0, late.state().Capsule.Height)
+	late.restsInAgreement(0)
+	require.NoError(t, g.Server.SetKind(p.OnServer(), "scout"))
+	assert.Equal(t, 6.0, onServer[components.Settings](p).Gait.Speed)
+
+	assert.ErrorContains(t, systems.Tune(g.App, p.OnServer(), systems.Immediate(), func(m *systems.Movement) { m.Settings.Gravity = -1 }), "Gravity is -1")
+	assert.ErrorContains(t, systems.Tune(g.App, p.OnServer(), systems.Immediate(), func(m *systems.Movement) { m.Level = &collision.Level{} }), "Level cannot be tuned")
+}
+
+// fixed has no Config.
+type fixed struct{ Value float64 }
+
+func (fixed) Build(*ecs.App) error { return nil }
+
+// armour has a default that follows another parameter, and gives stamina its maximum.
+type armour struct{ Weight, Noise float64 }
+
+func (a armour) Plugins() []ecs.Plugin { return []ecs.Plugin{stamina.Plugin{Max: 100 - a.Weight}} }
+
+func (a armour) Build(app *ecs.App) error {
+	*ecs.Resource[systems.ConfigHandle[armour]](app) = systems.Config(app, a, func(a *armour) error {
+		a.Noise = cmp.Or(a.Noise, 2*a.Weight)
+		return nil
+	})
+	return nil
+}
+
+func offlineWith(t *testing.T, plugins ...ecs.Plugin) (app *ecs.App, spawn func(kind string) ecs.Entity) {
+	server := &systems.Server{}
+	app, err := ecs.New(append(plugins, server)...)
+	require.NoError(t, err)
+	return app, func(kind string) ecs.Entity {
+		e, err := server.SpawnKind(kind, vec{}, 0)
+		require.NoError(t, err)
+		return e
+	}
+}
+
+func fullStamina(t *testing.T, app *ecs.App, e ecs.Entity) float64 {
+	require.NoError(t, systems.Apply(app, e, stamina.Add{Amount: 1000}, systems.Immediate()))
+	return ecs.Get[stamina.State](app, e).Value
+}
+
+func TestAnEditIsGivenDefaultsAsValues(t *testing.T) {
+	app, spawn := offlineWith(t, stamina.Plugin{}, sprint.Plugin{}, fixed{}, systems.Tunable{})
+	e, now := spawn(""), systems.Immediate()
+	require.NoError(t, systems.Tune(app, e, now, func(p *stamina.Plugin) { p.Max += 25 }))
+	assert.Equal(t, 125.0, fullStamina(t, app, e))
+	require.NoError(t, systems.Tune(app, e, now, func(p *sprint.Plugin) { p.Levels[0].Speed++ }))
+	require.NoError(t, systems.Tune(app, e, now, func(p *sprint.Plugin) {
+		assert.Equal(t, [2]float64{9.6, 11}, [2]float64{p.Levels[0].Speed, p.Levels[1].Speed})
+	}))
+	assert.ErrorContains(t, systems.Tune(app, e, now, func(p *stamina.Plugin) { p.Max -= 125 }), "Max cannot be tuned to 0, which stands for its default of 100")
+	assert.ErrorContains(t, systems.Tune(app, e, now, func(p *sprint.Plugin) { p.OnStop = func(*systems.Move, uint8) {} }), "OnStop cannot be tuned")
+	assert.ErrorContains(t, systems.Tune(app, e, now, func(*fixed) {}), "add `config := systems.Config(app, p, nil)` to its Build")
+	require.NoError(t, systems.Tune(app, e, now, func(p *stamina.Plugin) { *p = stamina.Plugin{Max: 70} }))
+	assert.Equal(t, 70.0, fullStamina(t, app, e))
+}
+
+func TestAnIncludedPluginFollowsItsKind(t *testing.T) {
+	kit := func(name string, most float64) systems.Kind {
+		return systems.Kind{Name: name, Plugins: []ecs.Plugin{ecs.Func(name+" kit", func(app *ecs.App) error {
+			app.Include(stamina.Plugin{Max: most})
+			return nil
+		})}}
+	}
+	app, spawn := offlineWith(t, kit("a", 30), kit("b", 40), kit("c", 0),
+		systems.Kind{Name: "light", Plugins: []ecs.Plugin{armour{Weight: 10}, systems.Tunable{}}},
+		systems.Kind{Name: "heavy", Plugins: []ecs.Plugin{armour{Weight: 45}}})
+	for kind, want := range map[string]float64{"a": 30, "b": 40, "c": 100, "light": 90, "heavy": 55} {
+		assert.Equal(t, want, ecs.Get[stamina.State](app, spawn(kind)).Value, kind)
+	}
+
+	e, config := spawn("light"), ecs.Resource[systems.ConfigHandle[armour]](app)
+	require.NoError(t, systems.Tune(app, e, systems.Immediate(), func(a *armour) { a.Weight += 10 }))
+	assert.Equal(t, 80.0, fullStamina(t, app, e))
+	assert.Equal(t, armour{20, 40}, *config.For(e), "a default follows")
+	require.NoError(t, systems.Tune(app, e, systems.Immediate(), func(a *armour) { a.Noise = 20 }))
+	require.NoError(t, systems.Tune(app, e, systems.Immediate(), func(p *stamina.Plugin) { p.Max += 10 }))
+	data, err := save.Character(app, e)
+	require.NoError(t, err)
+	saved, err := save.Open(app, data)
+	require.NoError(t, err)
+	restored, err := saved.Spawn()
+	require.NoError(t, err)
+	for _, e := range []ecs.Entity{e, restored} {
+		assert.Equal(t, armour{20, 20}, *config.For(e), "the kind's own value can be asked for")
+		assert.Equal(t, 90.0, fullStamina(t, app, e))
+	}
+}
+
+func TestASaveKeepsAGaitThatIsTunedInPart(t *testing.T) {
+	for _, want := range []components.Gait{{Speed: 1, Acceleration: 9, Braking: 5.12}, {Speed: 1, Acceleration: 9}, {Speed: 1, Acceleration: 13, Braking: 5.12}} {
+		app, spawn := offlineWith(t, gait.Plugin{}, systems.Tunable{})
+		e := spawn("")
+		require.NoError(t, systems.Tune(app, e, systems.Immediate(), func(p *gait.Plugin) { p.Walk = want }))
+		data, err := save.Character(app, e)
+		require.NoError(t, err)
+		saved, err := save.Open(app, data)
+		require.NoError(t, err)
+		e, err = saved.Spawn()
+		require.NoError(t, err)
+		require.NoError(t, systems.Tune(app, e, systems.Immediate(), func(p *gait.Plugin) { assert.Equal(t, want, p.Walk) }))
+	}
+}
+
+func TestAPluginOfOneEndAloneDoesNotUpsetTuning(t *testing.T) {
+	match, err := harness.New(harness.Config{
+		Plugins:       func() []ecs.Plugin { return []ecs.Plugin{stamina.Plugin{}, systems.Tunable{}} },
+		ServerPlugins: []ecs.Plugin{easing.Plugin{}},
+	})
+	require.NoError(t, err)
+	p, err := match.Join(harness.PlayerConfig{Link: lossy})
+	require.NoError(t, err)
+	require.NoError(t, systems.Tune(match.App, p.OnServer(), systems.Acknowledged(), func(p *easing.Plugin) { p.Step *= 2 }))
+	require.NoError(t, systems.Tune(match.App, p.OnServer(), systems.Acknowledged(), func(p *stamina.Plugin) { p.Max = 60 }))
+	require.NoError(t, match.Run(second))
+	assert.Equal(t, 60.0, ecs.Get[stamina.State](p.App, p.Character()).Value)
+	assert.Empty(t, p.Corrections)
 }

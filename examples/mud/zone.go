@@ -14,16 +14,16 @@ type Plugin struct{ Zones []collision.Volume }
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	mud := modifier.Use(app, Kind)
+	config, mud := systems.Config(app, p, nil), modifier.Use(app, Kind)
 	wade := func(m *systems.Move) {
-		for _, zone := range p.Zones {
+		for _, zone := range config.Of(m).Zones {
 			if touched(m, zone) {
 				mud.Hold(m, 1)
 			}
 		}
 	}
 	cross := func(m *systems.Move) {
-		for _, zone := range p.Zones {
+		for _, zone := range config.Of(m).Zones {
 			if touched(m, zone) && !zone.Contains(m.Start) && !zone.Contains(m.State.Position) {
 				mud.Hold(m, 1)
 			}

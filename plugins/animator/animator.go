@@ -41,11 +41,6 @@ type state struct {
 	takes uint8
 }
 
-type clip struct {
-	name   string
-	length time.Duration
-}
-
 // clipNames holds the bytes of every View.Clip for the life of the process. arche
 // moves a View without telling the garbage collector, which is safe only for a string
 // that something else keeps alive, even in a world that outlives its app.
@@ -61,8 +56,8 @@ type animator struct {
 	state  systems.StateHandle[state]
 	forced systems.OptionalHandle[forced.State]
 	mover  *forced.Mover
-	// clips is indexed by state.clip.
-	clips []clip
+	// clips has their names, and is indexed by state.clip.
+	clips []string
 }
 
 // Build implements ecs.Plugin.
@@ -106,17 +101,17 @@ func (a *animator) step(m *systems.Move) {
 
 func (a *animator) show(frame *scene.Scene) {
 	if a.clips == nil {
-		a.clips = []clip{none: {}}
-		for name, length := range a.mover.Curves() {
-			a.clips = append(a.clips, clip{keepAlive(name), length})
+		a.clips = []string{none: ""}
+		for name := range a.mover.Curves() {
+			a.clips = append(a.clips, keepAlive(name))
 		}
 	}
 	ecs.Each(a.app, func(e ecs.Entity, view *View) {
 		s := ecs.Get[state](a.app, e)
 		*view = View{Wish: s.Wish, Floor: a.floor(frame, e)}
-		if id, elapsed := a.playing(frame, e, s); int(id) < len(a.clips) {
-			view.Clip = a.clips[id].name
-			view.Time = min(max(elapsed, 0), a.clips[id].length)
+		if id, elapsed := a.playing(frame, e, s); id != none && int(id) < len(a.clips) {
+			view.Clip = a.clips[id]
+			view.Time = min(max(elapsed, 0), a.mover.Length(e, int(id)-1))
 		}
 	})
 }

@@ -78,12 +78,9 @@ func Use(app *ecs.App) Rider {
 // Build implements ecs.Plugin.
 func (Plugin) Build(app *ecs.App) error {
 	r := ecs.Resource[rules](app)
-	handles := rules{
+	*r = rules{
 		state: systems.Predicted[State](app), sense: systems.Sense(app, 0), mode: systems.Mode(app, "attach", r.ride),
 		mounted: systems.Event[Mounted](app).ForProxies(), dismounted: systems.Event[Dismounted](app).ForProxies(), built: true,
-	}
-	if !r.built {
-		*r = handles
 	}
 	addDrawing(app)
 	return errors.Join(

@@ -3,7 +3,6 @@ package clientauth
 import (
 	"errors"
 	"math"
-	"reflect"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -38,34 +37,38 @@ type allowance struct {
 // informed is the owner's count of the deliveries that it has heard of.
 type informed struct{ deliveries uint8 }
 
+// Names for ecs.Before and ecs.After.
+const (
+	// ExpireSystem drops each Stack's ended grants and refills its budget, in
+	// ecs.Receive once the server's clock has advanced.
+	ExpireSystem = "clientauth.expire"
+	// HookName is the hook on systems.OnClaim, and the one on systems.AfterReplay.
+	HookName = "clientauth"
+)
+
 type authority struct {
-	Plugin
 	app       *ecs.App
+	config    systems.ConfigHandle[Plugin]
 	allowance systems.ResponseHandle[allowance]
-	sources   map[Source]*sourceState
+	// sources has those of every kind of character.
+	sources map[Source]*sourceState
 	// off refuses every grant.
 	off bool
 }
 
-// sourceState is a source's terms, and whether the server has switched it off.
+// sourceState is a source's number, from 1, and whether the server has switched the source off.
 type sourceState struct {
-	Terms
 	number int
 	off    bool
 }
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	if err := p.complete(); err != nil {
-		return err
-	}
-	systems.Tuning(app, struct{ MinGap float64 }{p.MinGap})
 	systems.Attach[Stack](app)
 	systems.Attach[informed](app)
 	a := ecs.Resource[authority](app)
-	if err := a.configure(app, p); err != nil {
-		return err
-	}
+	*a = authority{app: app, config: systems.Config(app, p, (*Plugin).complete), sources: map[Source]*sourceState{}}
+	app.AtStart(a.listSources)
 	a.allowance = systems.Response(app, a.allow)
 	return errors.Join(
 		app.AddSystem(ecs.Receive, ExpireSystem, a.expire, ecs.After("server.receive").IfPresent()),
@@ -74,17 +77,13 @@ func (p Plugin) Build(app *ecs.App) error {
 	)
 }
 
-// configure takes the figures. Grant and ExpireSystem serve all characters alike, so there is one set.
-func (a *authority) configure(app *ecs.App, p Plugin) error {
-	if a.app != nil {
-		if !reflect.DeepEqual(a.Plugin, p) {
-			return errors.New("client authority has one set of figures for all characters: give those that differ a Source of their own")
+func (a *authority) listSources() error {
+	for _, p := range a.config.All() {
+		for name := range p.Sources {
+			if a.sources[name] == nil {
+				a.sources[name] = &sourceState{number: len(a.sources) + 1}
+			}
 		}
-		return nil
-	}
-	*a = authority{Plugin: p, app: app, sources: map[Source]*sourceState{}}
-	for name, terms := range p.Sources {
-		a.sources[name] = &sourceState{Terms: terms, number: len(a.sources)}
 	}
 	return nil
 }
@@ -98,13 +97,13 @@ func (a *authority) expire(time.Duration) error {
 		return nil
 	}
 	now := server.Time()
-	ecs.Each(a.app, func(_ ecs.Entity, s *Stack) { s.update(now, &a.Plugin) })
+	ecs.Each(a.app, func(e ecs.Entity, s *Stack) { s.update(now, a.config.For(e)) })
 	return nil
 }
 
 // hear moves the server's character towards its owner's claim.
 func (a *authority) hear(m *systems.Move, claim systems.Claim) {
-	s, now := ecs.Get[Stack](a.app, m.Entity), a.now()
+	p, s, now := a.config.Of(m), ecs.Get[Stack](a.app, m.Entity), a.now()
 	if s.status.Grants == 0 {
 		return
 	}
@@ -118,14 +117,14 @@ func (a *authority) hear(m *systems.Move, claim systems.Claim) {
 	switch {
 	case distance >= s.status.Reject:
 		if s.refused = 1; now >= s.quietUntil {
-			s.quietUntil = now + a.RejectedEvery
+			s.quietUntil = now + p.RejectedEvery
 			ecs.Emit(a.app, m.Entity, Rejected{m.State.Position, claim.Position, distance})
 		}
-	case distance >= a.MinGap:
+	case distance >= p.MinGap:
 		take := min(distance, max(0, s.status.Accept-s.taken))
 		s.refused = (distance - take) / (distance + s.taken)
 		cost := shift(m, exact.Scale(gap, take/distance), s.left())
-		s.spend(cost, now, &a.Plugin)
+		s.spend(cost, now, p)
 	}
 }
 
@@ -158,7 +157,7 @@ func (a *authority) keep(m *systems.Move, replay systems.Replay) {
 	for axis, v := range before {
 		before[axis] = math.Round(v*1000) / 1000
 	}
-	if gap := before.Sub(m.State.Position); allowed.Share > 0 && exact.Len(gap) >= a.MinGap {
+	if gap := before.Sub(m.State.Position); allowed.Share > 0 && exact.Len(gap) >= a.config.Of(m).MinGap {
 		shift(m, exact.Scale(gap, min(float64(allowed.Share), 1)), distances{float64(allowed.Budget), float64(allowed.AirBudget)})
 	}
 }

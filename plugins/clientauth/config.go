@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/surefoot-go/surefoot/internal/valid"
 )
 
 // Source names a reason for a grant.
@@ -32,20 +34,20 @@ type Terms struct {
 // Plugin adds client authority. Distances are in metres. A client uses only MinGap.
 type Plugin struct {
 	// Sources adds the game's own, or changes the terms of Default and Snare.
-	Sources map[Source]Terms
+	Sources map[Source]Terms `net:"-"`
 	// MaxGrants is how many grants a character holds, up to 16. Default 8.
-	MaxGrants int
+	MaxGrants int `net:"-"`
 	// Budget is how far all of a character's grants together may move it. Default 5.
-	Budget float64
+	Budget float64 `net:"-"`
 	// AirBudget is how much of that may be off the ground. Default 1.
-	AirBudget *float64
+	AirBudget *float64 `net:"-"`
 	// Refill is how fast both come back while no grant is live. Default 2 m/s.
-	Refill *float64
+	Refill *float64 `net:"-"`
 	// MinGap is the smallest gap that counts. Claims are rounded to a millimetre,
 	// so it is at least that. Default 0.002.
 	MinGap float64
 	// RejectedEvery is the least time between one character's Rejected events. Default 1 s.
-	RejectedEvery time.Duration
+	RejectedEvery time.Duration `net:"-"`
 }
 
 const (
@@ -58,15 +60,15 @@ func (p *Plugin) complete() error {
 	p.MaxGrants = cmp.Or(p.MaxGrants, 8)
 	p.Budget = cmp.Or(p.Budget, 5)
 	p.MinGap = cmp.Or(p.MinGap, 0.002)
-	p.AirBudget, p.Refill = new(*cmp.Or(p.AirBudget, new(1.0))), new(*cmp.Or(p.Refill, new(2.0)))
+	p.AirBudget, p.Refill = cmp.Or(p.AirBudget, new(1.0)), cmp.Or(p.Refill, new(2.0))
 	p.RejectedEvery = cmp.Or(p.RejectedEvery, time.Second)
 	err := cmp.Or(
-		within("MaxGrants", p.MaxGrants, 1, stackSize),
-		within("Budget", p.Budget, millimetre, farthest),
-		within("AirBudget", *p.AirBudget, 0, farthest),
-		within("Refill", *p.Refill, 0, farthest),
-		within("MinGap", p.MinGap, millimetre, 1),
-		within("RejectedEvery", p.RejectedEvery, time.Nanosecond, longest),
+		valid.Range("MaxGrants", p.MaxGrants, 1, stackSize),
+		valid.Range("Budget", p.Budget, millimetre, farthest),
+		valid.Range("AirBudget", *p.AirBudget, 0, farthest),
+		valid.Range("Refill", *p.Refill, 0, farthest),
+		valid.Range("MinGap", p.MinGap, millimetre, 1),
+		valid.Range("RejectedEvery", p.RejectedEvery, time.Nanosecond, longest),
 	)
 	sources := map[Source]Terms{Default: {}, Snare: {}}
 	maps.Copy(sources, p.Sources)
@@ -86,20 +88,13 @@ func (t *Terms) complete(source Source) error {
 	if source == Snare {
 		priority = 5
 	}
-	t.Priority = new(*cmp.Or(t.Priority, &priority))
+	t.Priority = cmp.Or(t.Priority, &priority)
 	t.Duration = cmp.Or(t.Duration, 1200*time.Millisecond)
 	t.Accept = cmp.Or(t.Accept, 0.35)
 	t.Reject = cmp.Or(t.Reject, 5)
 	return cmp.Or(
-		within("Duration", t.Duration, time.Nanosecond, longest),
-		within("Accept", t.Accept, millimetre, farthest),
-		within("Reject", t.Reject, t.Accept, farthest),
+		valid.Range("Duration", t.Duration, time.Nanosecond, longest),
+		valid.Range("Accept", t.Accept, millimetre, farthest),
+		valid.Range("Reject", t.Reject, t.Accept, farthest),
 	)
-}
-
-func within[T cmp.Ordered](name string, value, low, high T) error {
-	if value >= low && value <= high {
-		return nil
-	}
-	return fmt.Errorf("%s is %v, want %v to %v", name, value, low, high)
 }

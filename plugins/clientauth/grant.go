@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -59,13 +60,18 @@ func StatusOf(app *ecs.App, e ecs.Entity) (Status, error) {
 func (a *authority) grant(e ecs.Entity, name Source, duration time.Duration) (granted bool, err error) {
 	s, stackErr := a.stackOf(e)
 	source, sourceErr := a.sourceOf(name)
-	if err := cmp.Or(stackErr, sourceErr, within("the duration", duration, 0, longest)); err != nil {
+	if err := cmp.Or(stackErr, sourceErr, valid.Range("the duration", duration, 0, longest)); err != nil {
 		return false, fmt.Errorf("granting client authority: %w", err)
+	}
+	p := a.config.For(e)
+	terms, has := p.Sources[name]
+	if !has {
+		return false, fmt.Errorf("granting client authority: kind %q lacks source %q", systems.KindOf(a.app, e), name)
 	}
 	if a.off || source.off || s.off {
 		return false, nil
 	}
-	s.push(source.grantUntil(a.now()+cmp.Or(duration, source.Duration)), a.now(), &a.Plugin)
+	s.push(grant{a.now() + cmp.Or(duration, terms.Duration), source.number, *terms.Priority, terms.Accept, terms.Reject}, a.now(), p)
 	return true, nil
 }
 
@@ -96,6 +102,6 @@ func (a *authority) stackOf(e ecs.Entity) (*Stack, error) {
 	if s == nil {
 		return nil, fmt.Errorf("entity %d is not a character that has the plugin", e.ID())
 	}
-	s.update(a.now(), &a.Plugin)
+	s.update(a.now(), a.config.For(e))
 	return s, nil
 }

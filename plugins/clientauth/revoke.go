@@ -15,7 +15,7 @@ func Revoke(app *ecs.App, e ecs.Entity, source Source) error {
 	if err := cmp.Or(stackErr, sourceErr); err != nil {
 		return fmt.Errorf("revoking client authority: %w", err)
 	}
-	s.revoke(state, a.now(), &a.Plugin)
+	s.revoke(state.number, a.now(), a.config.For(e))
 	return nil
 }
 
@@ -28,7 +28,7 @@ func SetEnabled(app *ecs.App, on bool) error {
 	}
 	a.off = !on
 	if !on {
-		a.revokeEverywhere(nil)
+		a.revokeEverywhere(anySource)
 	}
 	return nil
 }
@@ -42,7 +42,7 @@ func SetSourceEnabled(app *ecs.App, source Source, on bool) error {
 	}
 	state.off = !on
 	if !on {
-		a.revokeEverywhere(state)
+		a.revokeEverywhere(state.number)
 	}
 	return nil
 }
@@ -56,11 +56,11 @@ func SetCharacterEnabled(app *ecs.App, e ecs.Entity, on bool) error {
 	}
 	s.off = !on
 	if !on {
-		s.revoke(nil, a.now(), &a.Plugin)
+		s.revoke(anySource, a.now(), a.config.For(e))
 	}
 	return nil
 }
 
-func (a *authority) revokeEverywhere(source *sourceState) {
-	ecs.Each(a.app, func(_ ecs.Entity, s *Stack) { s.revoke(source, a.now(), &a.Plugin) })
+func (a *authority) revokeEverywhere(source int) {
+	ecs.Each(a.app, func(e ecs.Entity, s *Stack) { s.revoke(source, a.now(), a.config.For(e)) })
 }

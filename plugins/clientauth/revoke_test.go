@@ -95,11 +95,6 @@ func TestABadRevocationIsNamed(t *testing.T) {
 	require.ErrorContains(t, clientauth.SetSourceEnabled(duel.New(t, lagged).App, clientauth.Snare, false), "no clientauth.Plugin")
 }
 
-func TestASecondSetOfFiguresIsRefused(t *testing.T) {
-	_, err := ecs.New(sources, ecs.Func("again", clientauth.Plugin{Budget: 9}.Build), &systems.Server{})
-	require.ErrorContains(t, err, "one set of figures")
-}
-
 func TestAServerCanStartWithAuthorityOff(t *testing.T) {
 	server := &systems.Server{}
 	app, err := ecs.New(clientauth.Plugin{}, server)

@@ -8,15 +8,14 @@ import (
 
 const stackSize = 16
 
-// grant has a copy of its source's terms, because a component must hold no pointer.
+// anySource stands for the number of every source.
+const anySource = 0
+
+// grant keeps the terms on which it was given.
 type grant struct {
 	expires          time.Duration
 	source, priority int
 	accept, reject   float64
-}
-
-func (s *sourceState) grantUntil(expires time.Duration) grant {
-	return grant{expires: expires, source: s.number, priority: *s.Priority, accept: s.Accept, reject: s.Reject}
 }
 
 // Stack is the component that holds a character's grants and what they have cost.
@@ -71,8 +70,8 @@ func (s *Stack) push(g grant, now time.Duration, p *Plugin) {
 	s.spent = s.spentAt(now, *p.Refill)
 	s.refused = 0
 	live := s.live()
-	if len(live) == p.MaxGrants {
-		live = slices.Delete(live, 0, 1)
+	if len(live) >= p.MaxGrants {
+		live = slices.Delete(live, 0, len(live)-p.MaxGrants+1)
 	}
 	s.grants[len(live)] = g
 	s.status.Grants = len(live) + 1
@@ -83,8 +82,8 @@ func (s *Stack) push(g grant, now time.Duration, p *Plugin) {
 	s.update(now, p)
 }
 
-// revoke ends now the grants of one source, or of all if that is nil.
-func (s *Stack) revoke(source *sourceState, now time.Duration, p *Plugin) {
+// revoke ends now the grants of one source, or of anySource.
+func (s *Stack) revoke(source int, now time.Duration, p *Plugin) {
 	s.update(now, p)
 	if s.status.Grants == 0 {
 		return
@@ -92,7 +91,7 @@ func (s *Stack) revoke(source *sourceState, now time.Duration, p *Plugin) {
 	s.lastExpiry = now
 	for i := range s.live() {
 		g := &s.grants[i]
-		if source == nil || g.source == source.number {
+		if source == anySource || g.source == source {
 			g.expires = now
 		}
 		s.lastExpiry = max(s.lastExpiry, g.expires)

@@ -11,7 +11,6 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/plugins/internal/perkind"
 	"github.com/surefoot-go/surefoot/plugins/internal/scene"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -23,7 +22,15 @@ const unseen = 1e-4
 type Plugin struct {
 	// Step and Stance are the times in which what is left of a step, or of a change
 	// of height, falls to about a third. Defaults 80 ms and 100 ms.
-	Step, Stance time.Duration
+	Step, Stance time.Duration `net:"-"`
+}
+
+func (p *Plugin) complete() error {
+	if p.Step < 0 || p.Stance < 0 {
+		return fmt.Errorf("its Step is %v and its Stance %v, want neither below 0", p.Step, p.Stance)
+	}
+	p.Step, p.Stance = cmp.Or(p.Step, 80*time.Millisecond), cmp.Or(p.Stance, 100*time.Millisecond)
+	return nil
 }
 
 // Drawn is how a character is eased. It is outside the simulation.
@@ -47,12 +54,8 @@ type trail struct {
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	if p.Step < 0 || p.Stance < 0 {
-		return fmt.Errorf("its Step is %v and its Stance %v, want neither below 0", p.Step, p.Stance)
-	}
-	faders := perkind.New(app, p, func(p Plugin) fader {
-		return fader{step: cmp.Or(p.Step, 80*time.Millisecond), stance: cmp.Or(p.Stance, 100*time.Millisecond)}
-	})
+	config := systems.Config(app, p, (*Plugin).complete)
+	var fading fader
 	systems.Attach[Drawn](app)
 	systems.Attach[trail](app)
 	return scene.AddSystem(app, "easing", func(frame *scene.Scene) {
@@ -64,25 +67,26 @@ func (p Plugin) Build(app *ecs.App) error {
 			if frame.IsGuest(e) {
 				c.behind = frame.Time - frame.ProxyTime
 			}
-			c.ease(faders.Of(e).kept(frame.Delta))
+			c.ease(fading.kept(config.For(e), frame.Delta))
 		})
 	})
 }
 
-// fader is one kind's times, and the shares that they keep in the last frame's length.
+// fader remembers the shares that the last character's times keep in one frame.
 type fader struct {
-	step, stance, frame      time.Duration
+	times                    Plugin
+	frame                    time.Duration
 	keptOfStep, keptOfStance float64
 }
 
-func (f *fader) kept(frame time.Duration) (ofStep, ofStance float64) {
+func (f *fader) kept(times *Plugin, frame time.Duration) (ofStep, ofStance float64) {
 	if frame == 0 {
 		return 1, 1
 	}
-	if frame != f.frame {
-		f.frame = frame
-		f.keptOfStep = exact.Exp(-float64(frame) / float64(f.step))
-		f.keptOfStance = exact.Exp(-float64(frame) / float64(f.stance))
+	if frame != f.frame || *times != f.times {
+		f.frame, f.times = frame, *times
+		f.keptOfStep = exact.Exp(-float64(frame) / float64(times.Step))
+		f.keptOfStance = exact.Exp(-float64(frame) / float64(times.Stance))
 	}
 	return f.keptOfStep, f.keptOfStance
 }

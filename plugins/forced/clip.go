@@ -11,7 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// Clip is a curve that can turn the body too. It is a plugin: list it on the
+// Clip is a named curve, which can turn the body too. It is a plugin: list it on the
 // server and on every client, and Along follows it by its name.
 type Clip struct {
 	Name  string
@@ -21,6 +21,8 @@ type Clip struct {
 	// body faces Along's yaw plus what it has turned since time 0, unless the move
 	// has NoTurn. With no Yaws, the body turns as usual.
 	Yaws []float64
+
+	baked bakedClip
 }
 
 // PluginName lets an app list many clips.
@@ -28,11 +30,18 @@ func (c Clip) PluginName() string { return fmt.Sprintf("forced.Clip(%s)", c.Name
 
 // Build implements ecs.Plugin. It brings Plugin with it.
 func (c Clip) Build(app *ecs.App) error {
-	if err := Use(app).curves.add(c); err != nil {
-		return err
+	config := systems.Config(app, c, (*Clip).complete)
+	// As text, a curve of many keys is still one fact of the handshake.
+	baked := &config.ForKind("").baked
+	systems.Tuning(app, struct{ Curve, Yaws string }{fmt.Sprint(baked.keys), fmt.Sprint(baked.yaws)})
+	return Use(app).clips.add(c.Name, config)
+}
+
+func (c *Clip) complete() error {
+	if err := c.validate(); err != nil {
+		return fmt.Errorf("curve %q: %w", c.Name, err)
 	}
-	curve := c.fromTimeZero()
-	systems.Tuning(app, struct{ Curve, Yaws string }{fmt.Sprint(curve.keys), fmt.Sprint(curve.yaws)})
+	c.baked = c.fromTimeZero()
 	return nil
 }
 
@@ -49,8 +58,7 @@ func (c Clip) validate() error {
 }
 
 // fromTimeZero copies a valid clip, and gives it a key at time 0 if it has none.
-func (c Clip) fromTimeZero() namedCurve {
-	curve := namedCurve{name: c.Name}
+func (c Clip) fromTimeZero() (curve bakedClip) {
 	if c.Curve[0].Time > 0 {
 		curve.keys = Curve{{}}
 	}
@@ -62,17 +70,9 @@ func (c Clip) fromTimeZero() namedCurve {
 	return curve
 }
 
-// of returns the curve that a leg follows, or nil.
-func (c curves) of(l *leg) *namedCurve {
-	if l.Shape != onCurve || int(l.Curve) >= len(c) {
-		return nil
-	}
-	return &c[l.Curve]
-}
-
 // face turns the body as the overriding leg has it at one of its times.
-func (c curves) face(m *systems.Move, l *leg, ticks uint32) {
-	curve := c.of(l)
+func (f *Mover) face(m *systems.Move, l *leg, ticks uint32) {
+	curve := f.clips.of(m, l)
 	if curve == nil || curve.yaws == nil || m.NoTurn {
 		return
 	}
@@ -80,19 +80,24 @@ func (c curves) face(m *systems.Move, l *leg, ticks uint32) {
 	m.OwnFacing = true
 }
 
-// Curves lists the name and length of each curve and clip in order of name, once
-// the app has started.
+// Curves lists the name and length of each clip, as the app has it, in order of name.
+// Call it once the app has started.
 func (f *Mover) Curves() iter.Seq2[string, time.Duration] {
 	return func(yield func(string, time.Duration) bool) {
-		for _, curve := range f.curves {
-			if !yield(curve.name, curve.keys.length()) {
+		for _, clip := range f.clips {
+			if !yield(clip.name, clip.config.ForKind("").baked.keys.length()) {
 				return
 			}
 		}
 	}
 }
 
-// Following returns the curve or clip that the character follows, as its place in
+// Length returns how long a character's own version of a clip lasts. curve is the clip's place in Curves.
+func (f *Mover) Length(e ecs.Entity, curve int) time.Duration {
+	return f.clips[curve].config.For(e).baked.keys.length()
+}
+
+// Following returns the clip that the character follows, as its place in
 // Curves, and for how long it has. That is the overriding move's if it is on one,
 // and otherwise the newest additive move's.
 func (f *Mover) Following(m *systems.Move) (curve int, elapsed time.Duration, ok bool) {
@@ -102,7 +107,7 @@ func (f *Mover) Following(m *systems.Move) (curve int, elapsed time.Duration, ok
 	}
 	found, ruler := -1, s.ruler()
 	for i, move := range s.live() {
-		if f.curves.of(s.current(i)) == nil {
+		if !f.clips.has(s.current(i)) {
 			continue
 		}
 		if i == ruler {

@@ -52,10 +52,10 @@ func TestOnlyAnOverridingClipThatMayTurnDoes(t *testing.T) {
 
 func TestBadClipsAreRefused(t *testing.T) {
 	for want, clip := range map[string]forced.Clip{
-		"1 Yaws for 2 keys":                     {Name: "a", Curve: spin.Curve, Yaws: []float64{1}},
-		"key 1 has the yaw NaN":                 {Name: "a", Curve: spin.Curve, Yaws: []float64{1, math.NaN()}},
-		"no key after time 0":                   {Name: "a"},
-		`two different curves are named "roll"`: {Name: "roll", Curve: spin.Curve},
+		"1 Yaws for 2 keys":                                 {Name: "a", Curve: spin.Curve, Yaws: []float64{1}},
+		"key 1 has the yaw NaN":                             {Name: "a", Curve: spin.Curve, Yaws: []float64{1, math.NaN()}},
+		"no key after time 0":                               {Name: "a"},
+		"two different plugins are named forced.Clip(roll)": {Name: "roll", Curve: spin.Curve},
 	} {
 		_, err := ecs.New(&systems.Server{}, curves, clip)
 		assert.ErrorContains(t, err, want)

@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/systems"
 )
 
 const maxCurves = 1 << 16
@@ -25,8 +26,8 @@ type Key struct {
 	Offset mgl64.Vec3
 }
 
-type namedCurve struct {
-	name string
+// bakedClip is a Clip as a move reads it.
+type bakedClip struct {
 	// keys begins at time 0.
 	keys Curve
 	// yaws has one for each key, or is nil if the curve leaves the body alone.
@@ -34,26 +35,32 @@ type namedCurve struct {
 	rises bool
 }
 
-// curves is in order of name.
-type curves []namedCurve
+// clips are those of all kinds of character, in order of name. A leg names a clip by its index.
+type clips []namedClip
 
-// add takes a copy of a clip. The same clip may be added again.
-func (c *curves) add(clip Clip) error {
-	if err := clip.validate(); err != nil {
-		return fmt.Errorf("curve %q: %w", clip.Name, err)
+type namedClip struct {
+	name   string
+	config systems.ConfigHandle[Clip]
+}
+
+func (c *clips) add(name string, config systems.ConfigHandle[Clip]) error {
+	if len(*c) == maxCurves {
+		return fmt.Errorf("there are more curves than the limit of %d", maxCurves)
 	}
-	curve := clip.fromTimeZero()
-	i, found := c.find(clip.Name)
-	switch {
-	case found && slices.Equal((*c)[i].keys, curve.keys) && slices.Equal((*c)[i].yaws, curve.yaws):
-	case found:
-		return fmt.Errorf("two different curves are named %q", clip.Name)
-	case len(*c) == maxCurves:
-		return fmt.Errorf("there are more Curves than the limit of %d", maxCurves)
-	default:
-		*c = slices.Insert(*c, i, curve)
-	}
+	i, _ := c.find(name)
+	*c = slices.Insert(*c, i, namedClip{name, config})
 	return nil
+}
+
+// has reports whether a leg follows a clip.
+func (c clips) has(l *leg) bool { return l.Shape == onCurve && int(l.Curve) < len(c) }
+
+// of returns the character's own version of the clip that a leg follows, or nil.
+func (c clips) of(m *systems.Move, l *leg) *bakedClip {
+	if !c.has(l) {
+		return nil
+	}
+	return &c[l.Curve].config.Of(m).baked
 }
 
 func (c Curve) rises() bool {
@@ -83,7 +90,7 @@ func (c Curve) validate() error {
 	return nil
 }
 
-func (c curves) find(name string) (int, bool) {
+func (c clips) find(name string) (int, bool) {
 	i := sort.Search(len(c), func(i int) bool { return c[i].name >= name })
 	return i, i < len(c) && c[i].name == name
 }
@@ -107,7 +114,7 @@ func (c Curve) at(ticks uint32) mgl64.Vec3 {
 }
 
 // turned returns how far the body has turned since time 0.
-func (c *namedCurve) turned(ticks uint32) float64 {
+func (c *bakedClip) turned(ticks uint32) float64 {
 	from, to, share := c.keys.around(ticks)
 	return exact.Mix(c.yaws[from], c.yaws[to], share) - c.yaws[0]
 }

@@ -17,7 +17,7 @@ import (
 
 // Plugin installs forced moves.
 type Plugin struct {
-	// Curves are the paths that Along can follow, by name. See also Clip.
+	// Curves is short for listing a Clip of each name, with no Yaws.
 	Curves map[string]Curve
 }
 
@@ -50,7 +50,7 @@ type (
 
 // Mover starts and stops forced moves from a step or an effect. All that it does is predicted.
 type Mover struct {
-	curves    curves
+	clips     clips
 	state     systems.StateHandle[State]
 	modifiers systems.OptionalHandle[modifier.State]
 	// The server's moves have events of their own, so that they renumber none of the owner's.
@@ -73,19 +73,19 @@ func Use(app *ecs.App) *Mover {
 	return ecs.Resource[Mover](app)
 }
 
+// Plugins implements ecs.Group.
+func (p Plugin) Plugins() (clips []ecs.Plugin) {
+	for _, name := range slices.Sorted(maps.Keys(p.Curves)) {
+		clips = append(clips, Clip{Name: name, Curve: p.Curves[name]})
+	}
+	return clips
+}
+
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
 	f := ecs.Resource[Mover](app)
-	// As text, a curve of many keys is still one fact of the handshake.
-	tuning := map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(p.Curves)) {
-		clip := Clip{Name: name, Curve: p.Curves[name]}
-		if err := f.curves.add(clip); err != nil {
-			return err
-		}
-		tuning[name] = fmt.Sprint(clip.fromTimeZero().keys)
-	}
-	systems.Tuning(app, tuning)
+	systems.Config(app, p, nil)
+	systems.Tuning(app, struct{}{}) // each Clip is compared by itself
 
 	f.state = systems.Predicted[State](app)
 	f.modifiers = systems.Optional[modifier.State](app)
@@ -102,7 +102,7 @@ func (p Plugin) Build(app *ecs.App) error {
 // Start begins a forced move with this move or, after the step "forced", with the next.
 func (f *Mover) Start(m *systems.Move, options Options, legs ...Leg) error {
 	var c chain
-	if err := c.pack(f.curves, options, legs); err != nil {
+	if err := c.pack(f.clips, func(clip systems.ConfigHandle[Clip]) *Clip { return clip.Of(m) }, options, legs); err != nil {
 		return err
 	}
 	if m.Rooted && !options.IgnoreRoot {
@@ -128,7 +128,7 @@ func (f *Mover) Running(m *systems.Move, tag Tag) bool {
 // Apply has the server start a forced move.
 func Apply(app *ecs.App, e ecs.Entity, delivery systems.Delivery, options Options, legs ...Leg) error {
 	var c chain
-	if err := c.pack(ecs.Resource[Mover](app).curves, options, legs); err != nil {
+	if err := c.pack(ecs.Resource[Mover](app).clips, func(clip systems.ConfigHandle[Clip]) *Clip { return clip.For(e) }, options, legs); err != nil {
 		return err
 	}
 	c.Move.ByServer, c.Move.IgnoreRoot = true, true
@@ -153,7 +153,7 @@ func send[T chain | halt](app *ecs.App, e ecs.Entity, effect T, delivery systems
 	return systems.Apply(app, e, effect, delivery)
 }
 
-func (c *chain) pack(curves curves, o Options, legs []Leg) (err error) {
+func (c *chain) pack(clips clips, own func(systems.ConfigHandle[Clip]) *Clip, o Options, legs []Leg) (err error) {
 	if len(legs) == 0 || len(legs) > maxChain {
 		return fmt.Errorf("a forced move has %d legs, want 1 to %d", len(legs), maxChain)
 	}
@@ -161,7 +161,7 @@ func (c *chain) pack(curves curves, o Options, legs []Leg) (err error) {
 		return fmt.Errorf("a forced move: %w", err)
 	}
 	for i := range legs {
-		if c.Legs[i], err = legs[i].pack(curves); err != nil {
+		if c.Legs[i], err = legs[i].pack(clips, own); err != nil {
 			return fmt.Errorf("leg %d of a forced move: %w", i+1, err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/systems"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 )
 
 // Leg is one stretch of a forced move. It lasts more than 0 and at most an hour.
-// Its figures are kept as float32s.
+// Its parameters are kept as float32s.
 type Leg struct {
 	shape    shape
 	vector   mgl64.Vec3
@@ -65,7 +66,7 @@ func Radial(centre mgl64.Vec3, speed, radius float64, duration time.Duration) Le
 	return Leg{shape: radial, vector: centre, amount: speed, radius: radius, duration: duration}
 }
 
-// Along follows a Clip, or one of Plugin.Curves, for its whole length, turned to a yaw.
+// Along follows a Clip for its whole length, turned to a yaw.
 func Along(curve string, yaw float64) Leg {
 	return Leg{shape: onCurve, curve: curve, amount: exact.WrapAngle(yaw)}
 }
@@ -98,18 +99,19 @@ func inReach(values ...float64) bool {
 	return true
 }
 
-func (l *Leg) pack(curves curves) (leg, error) {
+// pack takes a function that reads the character's own version of a clip.
+func (l *Leg) pack(clips clips, own func(systems.ConfigHandle[Clip]) *Clip) (leg, error) {
 	packed := leg{Vector: narrow(l.vector), Amount: float32(l.amount), Radius: float32(l.radius), Shape: l.shape}
 	duration := l.duration
 	switch l.shape {
 	case line:
 		packed.Rises = rises(max(math.Abs(l.amount), math.Abs(l.vector[1])), exact.Len(l.vector))
 	case onCurve:
-		index, found := curves.find(l.curve)
+		index, found := clips.find(l.curve)
 		if !found {
 			return leg{}, fmt.Errorf("forced.Plugin has no curve named %q", l.curve)
 		}
-		curve := &curves[index]
+		curve := &own(clips[index].config).baked
 		packed.Curve = uint16(index)
 		packed.Rises = curve.rises
 		duration = curve.keys.length()

@@ -45,16 +45,16 @@ func (l *leg) aim(from mgl64.Vec3, elapsed uint32) {
 }
 
 // travel returns how far a leg carries the character between two of its times.
-// Each shape is in closed form, so the pieces add up however time is cut.
-func (c curves) travel(l *leg, from, to uint32, at place, vertical bool) (d mgl64.Vec3) {
+// Each shape is in closed form, so the pieces add up however time is cut. clip is nil unless the leg follows one.
+func (l *leg) travel(clip *bakedClip, from, to uint32, at place, vertical bool) (d mgl64.Vec3) {
 	switch {
 	case l.Shape == line || l.Shape == toTarget:
 		d = exact.Scale(l.vector(), l.share(to-from))
 		d[1] += l.lift(to) - l.lift(from)
 	case l.Shape == radial:
 		return l.spread(float64(to-from)*tickSeconds, at, vertical)
-	case c.of(l) != nil:
-		keys := c[l.Curve].keys
+	case clip != nil:
+		keys := clip.keys
 		d = exact.RotateY(keys.at(to).Sub(keys.at(from)), float64(l.Amount))
 	}
 	if !vertical {

@@ -22,8 +22,8 @@ func (f *Mover) save(c *save.Copy) (saved, bool) {
 	}
 	part := saved{Curves: map[int]string{}, Teleported: s.teleports != teleports(save.State[components.Movement](c))}
 	for i := range s.legs {
-		if curve := f.curves.of(&s.legs[i]); curve != nil {
-			part.Curves[i] = curve.name
+		if l := &s.legs[i]; f.clips.has(l) {
+			part.Curves[i] = f.clips[l.Curve].name
 		}
 	}
 	return part, true
@@ -55,7 +55,7 @@ func (f *Mover) findCurves(c *save.Copy, s *State, move int, names map[int]strin
 		if s.legs[i].Shape != onCurve {
 			continue
 		}
-		index, found := f.curves.find(names[i])
+		index, found := f.clips.find(names[i])
 		if !found {
 			c.Lacks(fmt.Sprintf("forced curve %q", names[i]))
 			return false

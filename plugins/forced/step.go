@@ -61,16 +61,16 @@ func (f *Mover) spend(m *systems.Move, s *State, p *plan, ticks uint32, first bo
 		from, to, vertical := move.Elapsed, move.Elapsed+ticks, move.vertical(&l)
 		move.Elapsed = to
 		if move.Additive {
-			p.push = p.push.Add(f.curves.travel(&l, from, to, at, vertical))
+			p.push = p.push.Add(l.travel(f.clips.of(m, &l), from, to, at, vertical))
 		}
 		if i != ruler {
 			continue
 		}
-		d, there := f.curves.travel(&l, from, to, at, vertical), at
+		d, there := l.travel(f.clips.of(m, &l), from, to, at, vertical), at
 		there.position = at.position.Add(d)
-		velocity := exact.Scale(f.curves.travel(&l, to-1, to, there, vertical), 1/tickSeconds)
+		velocity := exact.Scale(l.travel(f.clips.of(m, &l), to-1, to, there, vertical), 1/tickSeconds)
 		p.add(m, d, velocity, ticks, vertical)
-		f.curves.face(m, &l, to)
+		f.face(m, &l, to)
 		p.override.InWorld = p.override.InWorld || l.Shape == toTarget
 		if to == l.Ticks && move.Legs == 1 {
 			p.override.Velocity = s.endVelocity(move, vertical, p.override.Velocity)

@@ -39,22 +39,19 @@ type State struct {
 	Aiming bool `net:"proxy"`
 }
 
+// StepName names the plugin's step in phase Abilities, for ecs.Before and ecs.After.
+const StepName = "gait"
+
 const gaitPriority = 10
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	if err := p.complete(); err != nil {
-		return err
-	}
-	systems.Tuning(app, p)
+	config := systems.Config(app, p, (*Plugin).complete)
 	input, state := systems.Input[Input](app), systems.Predicted[State](app)
-	var announce *events
-	if p.Events {
-		announce = declareEvents(app)
-	}
+	announce := declareEvents(app)
 
 	return systems.OnMove(app, systems.Abilities, StepName, func(m *systems.Move) {
-		in, s := input.Of(m), state.Of(m)
+		p, in, s := config.Of(m), input.Of(m), state.Of(m)
 		before := *s
 		// Blocked input reads as Run, which is not what the player wants.
 		if !m.AbilitiesBlocked() {
@@ -72,7 +69,7 @@ func (p Plugin) Build(app *ecs.App) error {
 		if s.Aiming {
 			p.aim(m)
 		}
-		if announce != nil {
+		if p.Events {
 			announce.emit(m, before, *s)
 		}
 	}, ecs.Before("sprint").IfPresent())

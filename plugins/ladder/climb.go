@@ -80,8 +80,7 @@ func (f *frame) push(m *systems.Move) (in, right float64) {
 }
 
 type climber struct {
-	Plugin
-	frames []frame
+	config systems.ConfigHandle[Plugin]
 	mode   systems.ModeHandle
 	state  systems.StateHandle[State]
 	jumped systems.EventHandle[systems.Jumped]
@@ -89,7 +88,7 @@ type climber struct {
 
 // rise returns the wish to go up, from -1 to 1.
 func (c *climber) rise(m *systems.Move, in float64) float64 {
-	if m.Input.Pitch < -c.LookDown {
+	if m.Input.Pitch < -c.config.Of(m).LookDown {
 		in = -math.Abs(in)
 	}
 	return min(max(in+m.Input.Rise, -1), 1)
@@ -163,11 +162,11 @@ func (c *climber) climb(m *systems.Move) {
 	switch {
 	case m.Forced() || m.State.Velocity != s.velocity:
 		letGo(m, s, components.Falling)
-		s.regrab = *c.Regrab
+		s.regrab = *c.config.Of(m).Regrab
 	case m.Input.Jump && !held && !m.NoJump:
 		letGo(m, s, components.Falling)
-		m.Launch(exact.AddScaled(mgl64.Vec3{0, m.Settings.JumpSpeed, 0}, f.in, -*c.JumpOff))
-		s.regrab, m.NoJump = *c.Regrab, true // or the motor would spend an air jump on the same press
+		m.Launch(exact.AddScaled(mgl64.Vec3{0, m.Settings.JumpSpeed, 0}, f.in, -*c.config.Of(m).JumpOff))
+		s.regrab, m.NoJump = *c.config.Of(m).Regrab, true // or the motor would spend an air jump on the same press
 		c.jumped.Emit(m, systems.Jumped{})
 	case !f.holds(m, at) || rise < 0 && at.up < f.Height/2 && isDown(m, at) || rise >= 0 && f.isUp(m, at):
 		mode := components.Falling
@@ -186,12 +185,12 @@ func (c *climber) climb(m *systems.Move) {
 
 // velocity takes a climber up the face, and at the top in over the edge.
 func (c *climber) velocity(m *systems.Move, f *frame, at place, rise, right float64) mgl64.Vec3 {
-	speed, top := float64(c.Speed*m.Scale.Speed), f.Height+clearance
+	speed, top := float64(c.config.Of(m).Speed*m.Scale.Speed), f.Height+clearance
 	up, in := float64(rise*speed), 0.0
 	if room := max(0, top-at.up) / m.Seconds; up > room {
 		up, in = room, up-room
 	} else if rise < 0 || rise > 0 && at.out > m.State.Capsule.Radius {
-		in = min(max((at.out-m.State.Capsule.Radius-gap)/m.Seconds, -c.Speed), c.Speed)
+		in = min(max((at.out-m.State.Capsule.Radius-gap)/m.Seconds, -c.config.Of(m).Speed), c.config.Of(m).Speed)
 	}
 	return exact.AddScaled(exact.AddScaled(mgl64.Vec3{0, up, 0}, f.in, in), f.right, float64(right*speed)/2)
 }

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -46,6 +46,8 @@ type Plugin struct {
 	LookDown float64
 	// Regrab is how long a character that jumped or was thrown off grabs nothing. Default 0.4 s.
 	Regrab *time.Duration
+
+	frames []frame
 }
 
 // State is a character's hold on a ladder.
@@ -62,45 +64,36 @@ func (s *State) Climbing() bool { return s.Ladder != 0 }
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	p.Speed, p.LookDown = cmp.Or(p.Speed, 2.5), cmp.Or(p.LookDown, 45)
-	p.JumpOff, p.Regrab = cmp.Or(p.JumpOff, new(3.0)), cmp.Or(p.Regrab, new(400*time.Millisecond))
-	p.Ladders = slices.Clone(p.Ladders)
-	c := &climber{state: systems.Predicted[State](app), jumped: systems.Event[systems.Jumped](app)}
-	for i := range p.Ladders {
-		l := &p.Ladders[i]
-		l.Width = cmp.Or(l.Width, 1)
-		c.frames = append(c.frames, newFrame(*l))
-	}
-	if err := p.validate(); err != nil {
-		return err
-	}
-	systems.Tuning(app, p)
+	c := &climber{config: systems.Config(app, p, (*Plugin).complete), state: systems.Predicted[State](app), jumped: systems.Event[systems.Jumped](app)}
 	save.Part(app, "ladder", c.save, c.restore)
-	c.Plugin, c.mode = p, systems.Mode(app, modeName, c.climb)
+	c.mode = systems.Mode(app, modeName, c.climb)
 	return errors.Join(
 		systems.OnMove(app, systems.Motion, GrabStep, c.grab, ecs.Before(ClimbStep)),
 		systems.OnMove(app, systems.Motion, CatchStep, c.catch, ecs.After("motor")),
 	)
 }
 
-func (p *Plugin) validate() error {
-	var err error
-	check := func(name string, value, low, high float64) {
-		if !(value >= low && value <= high) {
-			err = errors.Join(err, fmt.Errorf("%s is %g, want %g to %g", name, value, low, high))
-		}
-	}
-	check("Speed", p.Speed, 0.01, 100)
-	check("JumpOff", *p.JumpOff, 0, 100)
-	check("LookDown", p.LookDown, 0, 90)
-	check("Regrab in seconds", p.Regrab.Seconds(), 0, 60)
-	check("the number of Ladders", float64(len(p.Ladders)), 0, math.MaxUint16)
+// complete fills in the defaults, and reports a bad value.
+func (p *Plugin) complete() error {
+	p.Speed, p.LookDown = cmp.Or(p.Speed, 2.5), cmp.Or(p.LookDown, 45)
+	err := errors.Join(
+		valid.Range("Speed", p.Speed, 0.01, 100),
+		valid.Default("JumpOff", &p.JumpOff, 3, 0, 100),
+		valid.Range("LookDown", p.LookDown, 0, 90),
+		valid.Default("Regrab", &p.Regrab, 400*time.Millisecond, 0, time.Minute),
+		valid.Range("the number of Ladders", len(p.Ladders), 0, math.MaxUint16-1),
+	)
+	p.frames = nil
 	for i := 0; i < len(p.Ladders) && err == nil; i++ {
 		l, name := &p.Ladders[i], fmt.Sprintf("Ladders[%d].", i)
-		check("the distance from the origin of "+name+"Foot", exact.Len(l.Foot), 0, 1e7)
-		check(name+"Height", l.Height, 0.1, 1e4)
-		check(name+"Width", l.Width, 0.1, 1e4)
-		check(name+"Yaw", l.Yaw, -360, 360)
+		l.Width = cmp.Or(l.Width, 1)
+		p.frames = append(p.frames, newFrame(*l))
+		err = errors.Join(
+			valid.Range("the distance from the origin of "+name+"Foot", exact.Len(l.Foot), 0, 1e7),
+			valid.Range(name+"Height", l.Height, 0.1, 1e4),
+			valid.Range(name+"Width", l.Width, 0.1, 1e4),
+			valid.Range(name+"Yaw", l.Yaw, -360, 360),
+		)
 	}
 	return err
 }

@@ -315,7 +315,7 @@ func TestBadConfigIsNamed(t *testing.T) {
 		"Speed is -1":             {Speed: -1},
 		"JumpOff is NaN":          {JumpOff: new(math.NaN())},
 		"LookDown is 91":          {LookDown: 91},
-		"Regrab in seconds is -1": {Regrab: new(-second)},
+		"Regrab is -1s":           {Regrab: new(-second)},
 		"Ladders[1].Height is 0":  {Ladders: []ladder.Ladder{{Height: 1}, {}}},
 		"Ladders[0].Foot is +Inf": {Ladders: []ladder.Ladder{{Height: 1, Foot: vec{math.Inf(1), 0, 0}}}},
 	} {

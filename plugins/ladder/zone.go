@@ -15,12 +15,12 @@ const inZone = math.MaxUint16
 
 // each yields the ladders that a move may meet, with their numbers.
 func (c *climber) each(m *systems.Move, yield func(number uint16, f frame) bool) {
-	for i := range c.frames {
-		if !yield(uint16(i+1), c.frames[i].seenBy(m)) {
+	for i := range c.config.Of(m).frames {
+		if !yield(uint16(i+1), c.config.Of(m).frames[i].seenBy(m)) {
 			return
 		}
 	}
-	if c.ZoneTag == 0 {
+	if c.config.Of(m).ZoneTag == 0 {
 		return
 	}
 	var room [16]*collision.Zone
@@ -29,7 +29,7 @@ func (c *climber) each(m *systems.Move, yield func(number uint16, f frame) bool)
 	radius := capsule.Height + reach + exact.Distance(m.Start, m.State.Position)
 	around := collision.Capsule{Position: m.State.Position.Sub(mgl64.Vec3{0, radius, 0}), Radius: radius}
 	for _, z := range level.Zones(room[:0], around, mgl64.Vec3{}, 0) {
-		if z.Tag == c.ZoneTag && !yield(inZone, frameOf(z, z.At(level.Time()), m.LevelName()).seenBy(m)) {
+		if z.Tag == c.config.Of(m).ZoneTag && !yield(inZone, frameOf(z, z.At(level.Time()), m.LevelName()).seenBy(m)) {
 			return
 		}
 	}
@@ -45,8 +45,8 @@ func frameOf(z *collision.Zone, pose collision.Pose, level string) frame {
 
 // held returns the ladder of a number. Among zones that is one which still holds the character.
 func (c *climber) held(m *systems.Move, number uint16) (held frame, ok bool) {
-	if number != 0 && int(number) <= len(c.frames) {
-		return c.frames[number-1].seenBy(m), true
+	if number != 0 && int(number) <= len(c.config.Of(m).frames) {
+		return c.config.Of(m).frames[number-1].seenBy(m), true
 	}
 	c.each(m, func(n uint16, f frame) bool {
 		held, ok = f, n == number && f.holds(m, f.locate(m.State.Position))

@@ -3,11 +3,10 @@ package lagcomp
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/plugins/internal/perkind"
+	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -15,20 +14,20 @@ import (
 const longestRewind = time.Second
 
 // Plugin configures lag compensation. Use adds it with its defaults, so list it
-// only to change them. Both figures matter on the server alone, where those of the
-// shooter's kind count. A character of any kind can be hit.
+// only to change them. Both parameters matter on the server alone, where the
+// shooter's own values count. A character of any kind can be hit.
 type Plugin struct {
 	// MaxRewind is the furthest into the past that any shot reaches, up to 1 s.
 	// Default 500 ms.
-	MaxRewind time.Duration
+	MaxRewind time.Duration `net:"-"`
 	// Slack is how much further than its round trip a client's shot may reach, for
 	// its interpolation delay and its frame. Default three snapshots and 100 ms.
-	Slack time.Duration
+	Slack time.Duration `net:"-"`
 }
 
 // referee is an app's lag compensation. One of server and client is set.
 type referee struct {
-	figures *perkind.Table[Plugin]
+	config  systems.ConfigHandle[Plugin]
 	server  *systems.Server
 	client  *systems.Client
 	clients []systems.Stats
@@ -43,13 +42,8 @@ type life struct {
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	if err := errors.Join(checkRewind("MaxRewind", p.MaxRewind), checkRewind("Slack", p.Slack)); err != nil {
-		return err
-	}
-	r := ecs.Resource[referee](app)
-	if r.figures == nil {
-		r.figures = perkind.New(app, p, func(p Plugin) Plugin { return Plugin{cmp.Or(p.MaxRewind, 500*time.Millisecond), p.Slack} })
-	}
+	r, server := ecs.Resource[referee](app), systems.ServerOf(app)
+	r.config = systems.Config(app, p, func(p *Plugin) error { return p.complete(server) })
 
 	systems.Input[picture](app).CombineWhen(mayCombine)
 	systems.Attach[life](app)
@@ -70,13 +64,18 @@ func (p Plugin) Build(app *ecs.App) error {
 	return nil
 }
 
-func checkRewind(name string, value time.Duration) error {
-	if value < 0 || value > longestRewind {
-		return fmt.Errorf("%s is %v, want 0 to %v", name, value, longestRewind)
-	}
-	return nil
+// complete fills in the defaults, and reports a bad value. server is nil on a client.
+func (p *Plugin) complete(server *systems.Server) error {
+	p.MaxRewind = cmp.Or(p.MaxRewind, 500*time.Millisecond)
+	p.Slack = cmp.Or(p.Slack, min(3*snapshotInterval(server)+100*time.Millisecond, longestRewind))
+	return errors.Join(valid.Range("MaxRewind", p.MaxRewind, 0, longestRewind), valid.Range("Slack", p.Slack, 0, longestRewind))
 }
 
-func (r *referee) snapshotInterval() time.Duration {
-	return time.Second / time.Duration(cmp.Or(r.server.SnapshotRate, 20))
+func (r *referee) snapshotInterval() time.Duration { return snapshotInterval(r.server) }
+
+func snapshotInterval(server *systems.Server) time.Duration {
+	if server == nil || server.SnapshotRate <= 0 {
+		return time.Second / 20
+	}
+	return time.Second / time.Duration(server.SnapshotRate)
 }

@@ -112,7 +112,7 @@ func viewOf(app *ecs.App, shot *Shot) view {
 		if owner := ecs.Get[components.Owner](app, v.shooter); owner != nil && owner.Client != 0 {
 			now := v.server.Time()
 			v.viewer = owner.Client
-			v.rewound, v.proxyTime = true, min(max(shot.ProxyTime, now-v.allowance(owner.Client, v.figures.Of(v.shooter))), now)
+			v.rewound, v.proxyTime = true, min(max(shot.ProxyTime, now-v.allowance(owner.Client, v.config.For(v.shooter))), now)
 		}
 		v.level = v.server.LevelFor(v.viewer, shot.WorldTime)
 	default:
@@ -123,7 +123,7 @@ func viewOf(app *ecs.App, shot *Shot) view {
 
 // allowance returns the longest rewind that a client's link explains.
 func (r *referee) allowance(client components.ClientID, p *Plugin) time.Duration {
-	allowed := cmp.Or(p.Slack, 3*r.snapshotInterval()+100*time.Millisecond)
+	allowed := p.Slack
 	r.clients = r.server.Clients(r.clients[:0])
 	for i := range r.clients {
 		if r.clients[i].Client == client {

@@ -40,6 +40,7 @@ func (k Kind) Ask(app *ecs.App, e ecs.Entity, level int) error {
 	if err != nil {
 		return err
 	}
+	found = found.forEntity(e)
 	input := ecs.Get[requests](app, e)
 	switch {
 	case input == nil:

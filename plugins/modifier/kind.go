@@ -17,7 +17,8 @@ const (
 )
 
 // Kind describes a modifier. It is a plugin, and is known by its name alone, so
-// one value serves any number of apps.
+// one value serves any number of apps. A systems.Kind can list its own version, and
+// systems.Tune can change it: a character has the effect of its own version.
 type Kind struct {
 	Name string
 	// Levels are level 1, level 2 and so on, up to 31.
@@ -45,6 +46,9 @@ type Kind struct {
 	// Priority decides which kind gives way in a full pool: the lowest. Of equals,
 	// one that roots, stuns or gives immunity stays, and then the stronger.
 	Priority int
+
+	// variant is set on the completed value of a kind of character, or of a tuning, that has its own.
+	variant *kind
 }
 
 // Resolve is how the instances of a kind become one level. The result is capped
@@ -101,7 +105,17 @@ func (k Kind) PluginName() string { return fmt.Sprintf("modifier.Kind(%s)", k.Na
 func (k Kind) Build(app *ecs.App) error {
 	app.Include(Plugin{})
 	systems.Provide(app, brought(k.Name))
-	return ecs.Resource[registry](app).define(k, listed)
+	r := ecs.Resource[registry](app)
+	config := systems.Config(app, k, r.complete)
+	systems.Tuning(app, struct{}{}) // Plugin has the handshake compare every kind
+	if k.validate() != nil {
+		return nil // Config has reported it
+	}
+	if err := r.define(k, listed); err != nil {
+		return err
+	}
+	r.byName[k.Name].config = &config
+	return nil
 }
 
 // Kinds is a plugin that lists many kinds, such as those of a designer's file.
@@ -118,12 +132,17 @@ func (kinds Kinds) PluginName() string {
 // Build implements ecs.Plugin. It brings Plugin with it.
 func (kinds Kinds) Build(app *ecs.App) error {
 	app.Include(Plugin{})
-	for _, k := range kinds {
-		if err := k.Build(app); err != nil {
-			return err
-		}
-	}
+	systems.Config(app, kinds, nil)
+	systems.Tuning(app, struct{}{})
 	return nil
+}
+
+// Plugins implements ecs.Group.
+func (kinds Kinds) Plugins() (plugins []ecs.Plugin) {
+	for _, k := range kinds {
+		plugins = append(plugins, k)
+	}
+	return plugins
 }
 
 // Named returns the kind with a name, and whether there is one.

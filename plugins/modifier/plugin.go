@@ -1,12 +1,13 @@
 package modifier
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/systems"
@@ -15,7 +16,8 @@ import (
 // Plugin installs modifiers, with the built-in kinds and knockback.
 type Plugin struct {
 	// Instances is how many instances a character can have at once, of all kinds together. The default
-	// is 16, and the most is 48. A kind that is held takes one.
+	// is 16, and the most is 48. A kind that is held takes one. A systems.Kind defaults to the app's number,
+	// and tuning can raise it as far as the largest that is listed.
 	Instances int
 }
 
@@ -47,15 +49,13 @@ type events struct {
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	if p.Instances < 0 || p.Instances > maxPool {
-		return fmt.Errorf("modifier.Plugin.Instances is %d, want 0 to %d", p.Instances, maxPool)
-	}
 	r := ecs.Resource[registry](app)
-	if r.started() && p.Instances != 0 && p.Instances != r.poolSize {
-		return fmt.Errorf("modifier.Plugin.Instances is %d, but it was fixed at %d as the app started, for every kind of character", p.Instances, r.poolSize)
-	}
 	r.app = app
-	r.poolSize = max(r.poolSize, p.Instances)
+	r.config = systems.Config(app, p, func(own *Plugin) error {
+		own.Instances = cmp.Or(own.Instances, p.Instances, defaultPool)
+		// Predicted state has a fixed size once the app has started.
+		return valid.Range("modifier.Plugin.Instances", own.Instances, 1, cmp.Or(r.poolSize, maxPool))
+	})
 	r.state = systems.Predicted[State](app)
 	r.input = systems.Input[requests](app)
 	r.sprint = systems.Optional[sprint.State](app)

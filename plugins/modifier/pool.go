@@ -18,11 +18,15 @@ type pool struct {
 	poolParts
 	kinds  []*kind
 	events *events
-	move   *systems.Move
+	// capacity is how many slots the character may use.
+	capacity int
+	// move is nil in a save, which has savedKind for the kind of its character.
+	move      *systems.Move
+	savedKind string
 }
 
 func (r *registry) open(m *systems.Move) pool {
-	return pool{r.inMove(m), r.kinds, &r.events, m}
+	return pool{poolParts: r.inMove(m), kinds: r.kinds, events: &r.events, capacity: r.config.Of(m).Instances, move: m}
 }
 
 func (p poolParts) all() slotSet  { return 1<<len(p.slots) - 1 }
@@ -38,7 +42,14 @@ func (p poolParts) picked(which *selection) (found slotSet) {
 	return found
 }
 
-func (p *pool) kindIn(i int) *kind { return p.kinds[min(int(p.slots[i].Kind), len(p.kinds)-1)] }
+// kindIn returns the character's own version of a slot's kind.
+func (p *pool) kindIn(i int) *kind {
+	k := p.kinds[min(int(p.slots[i].Kind), len(p.kinds)-1)]
+	if p.move == nil {
+		return k.forKind(p.savedKind)
+	}
+	return k.of(p.move)
+}
 
 // slotsOf returns the slots that a kind has.
 func (p *pool) slotsOf(k *kind) (found slotSet) {
@@ -165,7 +176,7 @@ func (p *pool) insert(k *kind, instance *slot) bool {
 func (p *pool) placeFor(k *kind, own slotSet, instance *slot) int {
 	rivals := own &^ p.holdsIn(own)
 	if instance.IsHold || bits.OnesCount64(uint64(rivals)) < k.limit() {
-		if free := p.all() &^ p.used(); free != 0 {
+		if free := p.all() &^ p.used(); free != 0 && bits.OnesCount64(uint64(p.used())) < p.capacity {
 			return free.first()
 		}
 		rivals = p.used()

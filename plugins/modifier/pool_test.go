@@ -214,12 +214,12 @@ func TestABadPoolIsNamed(t *testing.T) {
 	}
 	one := []modifier.Level{{}}
 	for want, plugin := range map[string]ecs.Plugin{
-		"Instances is 49":               modifier.Plugin{Instances: 49},
-		"129 tags":                      tagged,
-		"65 kinds of modifier have an":  ruled,
-		`"x" has a Limit of -1`:         modifier.Kind{Name: "x", Levels: one, Limit: -1},
-		`"x" has an empty tag`:          modifier.Kind{Name: "x", Levels: one, Immune: []string{""}},
-		`different modifiers are named`: modifier.Kinds{{Name: "x", Levels: one}, {Name: "x", Levels: one, Priority: 1}},
+		"Instances is 49":              modifier.Plugin{Instances: 49},
+		"129 tags":                     tagged,
+		"65 kinds of modifier have an": ruled,
+		`"x" has a Limit of -1`:        modifier.Kind{Name: "x", Levels: one, Limit: -1},
+		`"x" has an empty tag`:         modifier.Kind{Name: "x", Levels: one, Immune: []string{""}},
+		`different plugins are named`:  modifier.Kinds{{Name: "x", Levels: one}, {Name: "x", Levels: one, Priority: 1}},
 	} {
 		_, err := ecs.New(&systems.Server{}, plugin)
 		assert.ErrorContains(t, err, want)

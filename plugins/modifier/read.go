@@ -14,7 +14,7 @@ func (k Kind) Level(app *ecs.App, e ecs.Entity) int {
 	if found == nil {
 		return 0
 	}
-	return r.levelOf(e, found)
+	return r.levelOf(e, found.forEntity(e))
 }
 
 // levelOf reads the icons, which the owner, the server and proxies all have.
@@ -70,9 +70,9 @@ func (r *registry) list(into []Instance, e ecs.Entity, only *kind) []Instance {
 		switch k := r.kinds[shown.kind()]; {
 		case only != nil && k != only:
 		case simulated:
-			into = append(into, r.describeSlot(character, k, &slots[i]))
+			into = append(into, r.describeSlot(character, k.forEntity(e), &slots[i]))
 		default:
-			instance := r.describe(k, shown.level())
+			instance := r.describe(k.forEntity(e), shown.level())
 			instance.Left = durationOf(shown.left(systems.ClientOf(r.app).ProxyTime()))
 			instance.Source = shown.source()
 			into = append(into, instance)

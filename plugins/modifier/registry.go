@@ -31,6 +31,8 @@ type registry struct {
 	// issues counts the instances that the server has issued to all characters.
 	issues uint64
 
+	config systems.ConfigHandle[Plugin]
+	// poolSize is the most Instances of any kind of character.
 	poolSize int
 	poolAccess
 
@@ -47,8 +49,9 @@ type kind struct {
 	origin origin
 	id     ID
 	index  uint16
-	// rule is its place in registry.ruled.
-	rule int
+	// rule is its place in registry.ruled, if it hasRule.
+	rule    int
+	hasRule bool
 	// levels begins with level 0, which changes nothing.
 	levels []parameters
 	// scalesForced has a bit for each level with ScalesForced.
@@ -60,6 +63,9 @@ type kind struct {
 	// have such a plugin, or the kind itself, among its own plugins.
 	user        string
 	needsPlugin bool
+	// config is set if the kind is listed as a plugin. versions then has the definition of each kind of character.
+	config   *systems.ConfigHandle[Kind]
+	versions []*Kind
 }
 
 // brought is the name of a kind. It is provided to the characters whose plugins list or use the kind.
@@ -89,12 +95,9 @@ const (
 
 func (r *registry) started() bool { return len(r.kinds) > 0 }
 
-// define adds a kind. To define one again, the same, changes nothing.
-func (r *registry) define(definition Kind, from origin) error {
-	if err := definition.validate(); err != nil {
-		return err
-	}
-	k := kind{Kind: definition, origin: from, id: definition.ID(), levels: []parameters{new(Level).parameters()}}
+// take gives the kind the levels and rules of a definition.
+func (k *kind) take(definition Kind) {
+	k.Kind, k.levels, k.scalesForced = definition, []parameters{new(Level).parameters()}, 0
 	for i := range k.Levels {
 		k.levels = append(k.levels, k.Levels[i].parameters())
 		level := &k.levels[i+1]
@@ -103,12 +106,66 @@ func (r *registry) define(definition Kind, from origin) error {
 			k.scalesForced |= 1 << (i + 1)
 		}
 	}
+}
+
+// complete fills in a Kind's defaults. Once the kinds are numbered, it also makes the variant that moves read.
+func (r *registry) complete(k *Kind) error {
+	if err := k.validate(); err != nil {
+		return err
+	}
+	k.Limit = cmp.Or(k.Limit, defaultLimit)
+	for i := range k.Levels {
+		l := &k.Levels[i]
+		for _, scale := range []**float64{&l.Speed, &l.Acceleration, &l.Braking, &l.Friction, &l.BrakingFriction, &l.Gravity, &l.AirControl} {
+			*scale = new(orOne(*scale))
+		}
+	}
+	if k.variant = nil; r.started() && r.byName[k.Name] != nil {
+		variant := *r.byName[k.Name]
+		variant.take(*k)
+		variant.tags, _ = r.tags.setOf(k.Tags)
+		variant.immune, _ = r.tags.setOf(k.Immune)
+		k.variant = &variant
+	}
+	return nil
+}
+
+// of, forEntity and forKind take the app's kind, and return a character's own version of it.
+
+func (k *kind) of(m *systems.Move) *kind {
+	if k.config == nil {
+		return k
+	}
+	return cmp.Or(k.config.Of(m).variant, k)
+}
+
+func (k *kind) forEntity(e ecs.Entity) *kind {
+	if k.config == nil {
+		return k
+	}
+	return cmp.Or(k.config.For(e).variant, k)
+}
+
+func (k *kind) forKind(name string) *kind {
+	if k.config == nil {
+		return k
+	}
+	return cmp.Or(k.config.ForKind(name).variant, k)
+}
+
+// define adds a kind. To define one again, the same, changes nothing.
+func (r *registry) define(definition Kind, from origin) error {
+	if err := definition.validate(); err != nil {
+		return err
+	}
+	k := kind{origin: from, id: definition.ID()}
+	k.take(definition)
 	known := r.byName[k.Name]
 	same := known != nil && reflect.DeepEqual(known.tuning(), k.tuning())
 	switch {
 	case known != nil && known.origin > from, same && (known.origin == from || r.started()):
 	case r.started():
-		return fmt.Errorf("modifier %q is new or changed, but kinds are fixed as the app starts: give an instance its own Speed or Strength", k.Name)
+		return fmt.Errorf("modifier %q comes after the app has started", k.Name)
 	case known == nil:
 		if r.byName == nil {
 			r.byName = map[string]*kind{}
@@ -140,11 +197,16 @@ func (k *kind) tuning() tuning {
 func (k *kind) limit() int { return cmp.Or(k.Limit, defaultLimit) }
 
 func (r *registry) start() error {
-	if r.started() {
-		return nil
-	}
 	if len(r.byName) > maxKinds {
 		return fmt.Errorf("there are %d kinds of modifier, over the limit of %d", len(r.byName), maxKinds)
+	}
+	for _, k := range r.byName {
+		if k.versions = []*Kind{&k.Kind}; k.config != nil {
+			k.versions = k.config.All()
+		}
+	}
+	for _, p := range r.config.All() {
+		r.poolSize = max(r.poolSize, p.Instances)
 	}
 	r.byID = map[ID]*kind{}
 	for i, name := range slices.Sorted(maps.Keys(r.byName)) {
@@ -161,7 +223,6 @@ func (r *registry) start() error {
 	if err := r.tags.number(r.kinds); err != nil {
 		return err
 	}
-	r.poolSize = cmp.Or(r.poolSize, defaultPool)
 	r.poolAccess = declarePool(r.app, r.poolSize)
 	r.shareWithPeers()
 	return r.startRule()
@@ -182,7 +243,7 @@ func (r *registry) shareWithPeers() {
 		Instances   int
 		Kinds       map[string]string
 		Tags, Hooks []string
-	}{r.poolSize, tunings, r.tags.names, hooks})
+	}{r.config.ForKind("").Instances, tunings, r.tags.names, hooks})
 }
 
 // find returns the app's own definition of a kind, or nil.

@@ -3,6 +3,7 @@ package modifier
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -55,7 +56,7 @@ func (r *registry) startRule() error {
 		}
 	})
 	for _, k := range r.kinds {
-		if k.Allow != nil {
+		if k.hasRule = slices.ContainsFunc(k.versions, func(v *Kind) bool { return v.Allow != nil }); k.hasRule {
 			k.rule = len(r.ruled)
 			r.ruled = append(r.ruled, k)
 		}
@@ -72,7 +73,10 @@ func (r *registry) startRule() error {
 func (r *registry) consultRules(time.Duration) (err error) {
 	ecs.Each(r.app, func(e ecs.Entity, p *permits) {
 		for _, k := range r.ruled {
-			allowed := min(max(k.Allow(r.app, e), 0), k.top())
+			allowed := 0
+			if own := k.forEntity(e); own.Allow != nil {
+				allowed = min(max(own.Allow(r.app, e), 0), own.top())
+			}
 			rose := allowed > int(p.allowed[k.rule])
 			p.allowed[k.rule] = uint8(allowed)
 			if rose && permit(r.of(e).Bars.of(k), allowed) < allowed {
@@ -86,7 +90,7 @@ func (r *registry) consultRules(time.Duration) (err error) {
 // enforce refuses a request within its first move, so that it gains nothing.
 func (r *registry) enforce(m *systems.Move, k *kind, asked int) {
 	var allowed uint8
-	if k.Allow != nil {
+	if k.hasRule {
 		allowed = (*permits)(r.app.World().GetUnchecked(m.Entity, r.permitsID)).allowed[k.rule]
 	}
 	if bars := &r.inMove(m).Bars; permit(bars.of(k), asked) > int(allowed) {

@@ -40,11 +40,15 @@ func restoredTicks(d time.Duration) uint32 {
 	return ticksOf(min(d, maxDuration))
 }
 
+func (r *registry) openCopy(c *save.Copy) pool {
+	return pool{poolParts: r.inCopy(c), kinds: r.kinds, capacity: r.poolSize, savedKind: c.Kind}
+}
+
 func (r *registry) save(c *save.Copy) (list []savedInstance, ok bool) {
 	if save.State[State](c) == nil {
 		return nil, false
 	}
-	p := pool{poolParts: r.inCopy(c), kinds: r.kinds}
+	p := r.openCopy(c)
 	for set := p.used(); set != 0; set = set.rest() {
 		switch s, k := &p.slots[set.first()], p.kindIn(set.first()); {
 		case !s.IsHold:
@@ -86,7 +90,8 @@ func (r *registry) restore(c *save.Copy, list []savedInstance) {
 		}
 		needed++
 		save.State[State](c).active = true
-		p, instance := pool{poolParts: r.inCopy(c), kinds: r.kinds}, r.restoreSlot(c, k, saved)
+		k = k.forKind(c.Kind)
+		p, instance := r.openCopy(c), r.restoreSlot(c, k, saved)
 		p.restore(k, &instance, c.Time)
 	}
 	if needed > r.poolSize {

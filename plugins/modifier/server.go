@@ -18,7 +18,7 @@ func (r *registry) takeSlot(m *systems.Move, instance slot) {
 	if int(instance.Kind) < len(r.kinds) && instance.Level > 0 {
 		instance.Left = max(instance.Left, 1)
 		instance.Issued = true
-		r.add(m, r.kinds[instance.Kind], instance)
+		r.add(m, r.kinds[instance.Kind].of(m), instance)
 	}
 }
 
@@ -26,7 +26,7 @@ func (r *registry) takeSlot(m *systems.Move, instance slot) {
 // is the short form of [Kind.ApplyWith].
 func (k Kind) Apply(app *ecs.App, e ecs.Entity, level int, duration time.Duration, delivery systems.Delivery) (Handle, error) {
 	if _, found := k.find(app); found != nil && level == 0 {
-		return Handle{}, found.errNoLevel(level)
+		return Handle{}, found.forEntity(e).errNoLevel(level)
 	}
 	return k.ApplyWith(app, e, Options{Level: level, Duration: duration}, delivery)
 }
@@ -38,7 +38,7 @@ func (k Kind) ApplyWith(app *ecs.App, e ecs.Entity, options Options, delivery sy
 	if err != nil {
 		return Handle{}, err
 	}
-	instance, err := r.newSlot(found, &options)
+	instance, err := r.newSlot(found.forEntity(e), &options)
 	if err != nil {
 		return Handle{}, err
 	}

@@ -33,7 +33,7 @@ func Use(app *ecs.App, k Kind) Stack {
 	_ = app.Fail(r.define(k, from))
 	systems.Provide(app, brought(k.Name))
 	found := r.byName[k.Name]
-	if _, plugin := app.Building(); found != nil && found.user == "" && from == used && !r.started() {
+	if _, plugin := app.Building(); found != nil && found.user == "" && from == used {
 		found.user = plugin
 	}
 	return Stack{r, found}
@@ -44,7 +44,8 @@ func Use(app *ecs.App, k Kind) Stack {
 // the next move. A level below 1 does nothing, and one past the top is the top.
 func (s Stack) Hold(m *systems.Move, level int) {
 	if level > 0 {
-		s.registry.hold(m, s.kind, min(level, s.kind.top()))
+		k := s.kind.of(m)
+		s.registry.hold(m, k, min(level, k.top()))
 	}
 }
 
@@ -52,24 +53,24 @@ func (s Stack) Hold(m *systems.Move, level int) {
 // form of [Stack.AddWith].
 func (s Stack) Add(m *systems.Move, level int, duration time.Duration) (Handle, error) {
 	if level == 0 {
-		return Handle{}, s.kind.errNoLevel(level)
+		return Handle{}, s.kind.of(m).errNoLevel(level)
 	}
 	return s.AddWith(m, Options{Level: level, Duration: duration})
 }
 
 // AddWith gives the character an instance. If the instance is resisted or finds no room, the handle is zero.
 func (s Stack) AddWith(m *systems.Move, options Options) (Handle, error) {
-	r := s.registry
-	instance, err := r.newSlot(s.kind, &options)
+	r, k := s.registry, s.kind.of(m)
+	instance, err := r.newSlot(k, &options)
 	if err != nil {
 		return Handle{}, err
 	}
 	instance.ID = r.state.Of(m).predictIdentity(m.ID, m.Time, m.State.Teleports)
-	if !r.add(m, s.kind, instance) {
+	if !r.add(m, k, instance) {
 		return Handle{}, nil
 	}
 	p := r.open(m)
-	p.restrict(s.kind, p.slotsOf(s.kind))
+	p.restrict(k, p.slotsOf(k))
 	return newHandle(m.ID, s.kind, instance.ID), nil
 }
 
@@ -89,7 +90,7 @@ func (s Stack) Clear(m *systems.Move) {
 // step "modifier" on, and the last move's until then.
 func (s Stack) Level(m *systems.Move) int {
 	p := s.registry.open(m)
-	return min(int(p.heard(p.slotsOf(s.kind))), s.kind.top())
+	return min(int(p.heard(p.slotsOf(s.kind))), s.kind.of(m).top())
 }
 
 // Instances appends the character's instances to a list. Keep that on the step's

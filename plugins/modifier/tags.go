@@ -74,6 +74,9 @@ func foldTags(tags []string) (folded []string) {
 func (t *tagTable) number(kinds []*kind) error {
 	for _, k := range kinds {
 		t.names = append(append(t.names, k.Tags...), k.Immune...)
+		for _, version := range k.versions {
+			t.names = append(append(t.names, version.Tags...), version.Immune...)
+		}
 	}
 	t.names = foldTags(t.names)
 	if len(t.names) > maxTags {

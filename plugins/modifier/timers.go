@@ -66,7 +66,7 @@ func (r *registry) runKinds(p *pool) {
 	}
 	speed.apply(m)
 	for _, step := range stepping {
-		r.kinds[step.kind].Step(m, int(step.level))
+		r.kinds[step.kind].of(m).Step(m, int(step.level))
 	}
 }
 

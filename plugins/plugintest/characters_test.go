@@ -15,14 +15,14 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// drifting desyncs only where its Drift is set, as a kind's own figure can make it.
+// drifting desyncs only where its Drift is set, as a kind's own parameter can make it.
 type drifting struct{ Drift float64 }
 
 func (d drifting) Build(app *ecs.App) error {
-	onServer := systems.ServerOf(app) != nil
+	config, onServer := systems.Config(app, d, nil), systems.ServerOf(app) != nil
 	return systems.OnMove(app, systems.Abilities, "drifting", func(m *systems.Move) {
 		if onServer {
-			m.Scale.Speed += d.Drift
+			m.Scale.Speed += config.Of(m).Drift
 		}
 	})
 }

@@ -2,6 +2,7 @@ package plugintest
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
@@ -40,7 +41,7 @@ func (p *probe) watchKinds(plugins []ecs.Plugin) []ecs.Plugin {
 		if !ok || kind.Step == nil {
 			continue
 		}
-		run, s := kind.Step, stepOf(kind.Step)
+		run, s := kind.Step, stepOf(reflect.ValueOf(kind.Step))
 		s.name, s.plugin = kind.Name, kind.PluginName()
 		p.steps = append(p.steps, s)
 		kind.Step = func(m *systems.Move, level int) {

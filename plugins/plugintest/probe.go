@@ -10,7 +10,6 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
-	"github.com/surefoot-go/surefoot/internal/state/kinds"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -23,8 +22,10 @@ type probe struct {
 	app   *ecs.App
 	// runner is the app's only one, since it has one worker.
 	runner *mover.Runner
-	steps  []*step
-	heard  map[hearing]int
+	// move is that runner's, once it has begun one.
+	move  *systems.Move
+	steps []*step
+	heard map[hearing]int
 
 	// running is the step that has yet to return.
 	running                    *step
@@ -78,16 +79,7 @@ func (p *probe) Build(app *ecs.App) error {
 // watch has every step and event of the started app pass through the probe.
 func (p *probe) watch() error {
 	p.runner = ecs.Resource[mover.Store](p.app).Runner
-	// Kinds share the steps of plugins whose figures are the app's.
-	wrapped := map[*mover.Step[systems.Move]]bool{}
-	for _, kind := range ecs.Resource[kinds.Set[systems.Move]](p.app).List {
-		for _, added := range kind.Added {
-			if !wrapped[added] {
-				wrapped[added] = true
-				p.wrap(added)
-			}
-		}
-	}
+	p.watchSteps()
 	// A type can have several streams, and one listener hears them all.
 	listening := map[reflect.Type]bool{}
 	for _, event := range p.runner.Catalog.Events {
@@ -117,17 +109,21 @@ func (p *probe) happened(e ecs.Entity) map[string]uint16 {
 	return byType
 }
 
-func (p *probe) wrap(added *mover.Step[systems.Move]) {
-	s, isOurs := newStep(added)
-	if isOurs || added.Plugin == firstName {
-		return
+// watchSteps has the probe check the character after each step that is not the framework's.
+func (p *probe) watchSteps() {
+	watched := map[*mover.Step]*step{}
+	for _, added := range *ecs.Resource[mover.Steps](p.app) {
+		if s, isOurs := newStep(added); !isOurs && added.Plugin != firstName {
+			watched[added] = s
+			p.steps = append(p.steps, s)
+		}
 	}
-	p.steps = append(p.steps, s)
-	run := added.Run
-	added.Run = func(m *systems.Move) {
-		p.running = s
-		run(m)
-		p.afterStep(m, s)
+	p.runner.Watch = func(added *mover.Step, run func()) {
+		p.running = watched[added]
+		run()
+		if p.running != nil && p.move != nil {
+			p.afterStep(p.move, p.running)
+		}
 		p.running = nil
 	}
 }

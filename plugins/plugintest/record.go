@@ -58,6 +58,7 @@ type plainComponent struct {
 }
 
 func (p *probe) beginMove(m *systems.Move) {
+	p.move = m
 	p.input = p.input[:0]
 	for _, input := range p.runner.Catalog.Inputs {
 		start := len(p.input)

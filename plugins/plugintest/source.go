@@ -32,7 +32,7 @@ type step struct {
 }
 
 // newStep also reports whether the step is the framework's own.
-func newStep(added *mover.Step[systems.Move]) (s *step, isOurs bool) {
+func newStep(added *mover.Step) (s *step, isOurs bool) {
 	s = stepOf(added.Source)
 	s.name = added.Name
 	s.plugin = added.Plugin
@@ -44,9 +44,9 @@ func newStep(added *mover.Step[systems.Move]) (s *step, isOurs bool) {
 }
 
 // stepOf says where a function is.
-func stepOf[F any](run F) *step {
-	function := runtime.FuncForPC(reflect.ValueOf(run).Pointer())
-	s := &step{function: function.Name(), arguments: reflect.TypeFor[F]().NumIn()}
+func stepOf(run reflect.Value) *step {
+	function := runtime.FuncForPC(run.Pointer())
+	s := &step{function: function.Name(), arguments: run.Type().NumIn()}
 	s.file, s.line = function.FileLine(function.Entry())
 	return s
 }

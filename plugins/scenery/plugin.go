@@ -2,8 +2,10 @@ package scenery
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/surefoot-go/surefoot/collision"
@@ -19,7 +21,7 @@ const AdvanceSystem = "scenery.advance"
 // Plugin lets the server change the world. Both ends list it alike.
 type Plugin struct {
 	// Meshes are those that a Body can have, each in its own space.
-	Meshes []*collision.Mesh
+	Meshes []*collision.Mesh `net:"-"`
 	// Materials are those that a box can be made of.
 	Materials []string
 	// Reach is how far from its character a step's rays and sweeps are sure to hit scenery, up to
@@ -50,10 +52,9 @@ func (p Plugin) Build(app *ecs.App) error {
 		shared.Meshes = append(shared.Meshes, mesh.Hash())
 	}
 	systems.Tuning(app, shared)
+	p.Reach = shared.Reach
+	systems.Config(app, p, p.share)
 	s := ecs.Resource[world.Scenery](app)
-	if s.InUse {
-		return nil // it is being built again, for a kind
-	}
 	*s = world.Scenery{InUse: true, Meshes: p.Meshes, Materials: p.Materials, Reach: shared.Reach}
 	server := systems.ServerOf(app)
 	if server == nil {
@@ -64,6 +65,18 @@ func (p Plugin) Build(app *ecs.App) error {
 		s.Advance(server.Time())
 		return nil
 	}, ecs.Before(systems.ServerMove))
+}
+
+// share gives a kind's value the app's parameters, since all characters are in one world.
+func (p Plugin) share(own *Plugin) error {
+	sameMesh := func(a, b *collision.Mesh) bool { return a != nil && b != nil && a.Hash() == b.Hash() }
+	otherMeshes := len(own.Meshes) > 0 && !slices.EqualFunc(own.Meshes, p.Meshes, sameMesh)
+	otherMaterials := len(own.Materials) > 0 && !slices.Equal(own.Materials, p.Materials)
+	if otherMeshes || otherMaterials || own.Reach != 0 && own.Reach != p.Reach {
+		return errors.New("its Meshes, Materials and Reach belong to the world: list them in the app's own scenery.Plugin")
+	}
+	*own = p
+	return nil
 }
 
 // PoseOf returns where to draw a body or a zone in this frame. A client's is smooth

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/systems"
@@ -27,20 +26,14 @@ type Plugin struct {
 
 // complete fills in the defaults, and reports a bad value.
 func (p *Plugin) complete() error {
-	if p.Levels = slices.Clone(p.Levels); len(p.Levels) == 0 {
+	if len(p.Levels) == 0 {
 		p.Levels = []components.Gait{
 			{Speed: 8.6, Acceleration: 24, Braking: 20.48},
 			{Speed: 11, Acceleration: 24, Braking: 20.48},
 		}
 	}
-	if p.Frictions = slices.Clone(p.Frictions); len(p.Frictions) == 0 {
+	if len(p.Frictions) == 0 {
 		p.Frictions = []components.Friction{{}}
-	}
-	if p.OnStart == nil {
-		p.OnStart = func(*systems.Move, uint8) {}
-	}
-	if p.OnStop == nil {
-		p.OnStop = func(*systems.Move, uint8) {}
 	}
 	if p.MaxAngle = cmp.Or(p.MaxAngle, 50); !(p.MaxAngle > 0 && p.MaxAngle <= 180) {
 		return fmt.Errorf("MaxAngle is %g, want above 0 and up to 180", p.MaxAngle)

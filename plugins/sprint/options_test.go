@@ -41,8 +41,8 @@ func TestASprintIsHeldOutsideTheAngle(t *testing.T) {
 	})
 }
 
-func TestOnlyTheOptionGivesACharacterHeld(t *testing.T) {
-	require.Nil(t, duel.Own[sprint.Held](sprinting(t, sprint.Plugin{})))
+func TestWithoutTheOptionNothingIsHeld(t *testing.T) {
+	require.Zero(t, *duel.Own[sprint.Held](sprinting(t, sprint.Plugin{})))
 }
 
 func TestEachLevelHasItsFriction(t *testing.T) {

@@ -18,7 +18,7 @@ type State struct {
 }
 
 // Held is the level of a sprint that is on but out of effect, or 0. State has 0
-// meanwhile. Characters have it only with Plugin.HoldOutsideAngle.
+// meanwhile. Only Plugin.HoldOutsideAngle holds a sprint.
 type Held struct {
 	Level uint8 `net:"proxy,discrete"`
 }
@@ -31,71 +31,66 @@ type (
 	Stopped struct{ Level uint8 }
 )
 
+// StepName names the plugin's step in phase Abilities, for ecs.Before and ecs.After.
+const StepName = "sprint"
+
 const gaitPriority = 20
 
 type sprinter struct {
-	Plugin
+	config  systems.ConfigHandle[Plugin]
 	input   systems.InputHandle[Input]
 	state   systems.StateHandle[State]
-	held    systems.OptionalHandle[Held]
+	held    systems.StateHandle[Held]
 	started systems.EventHandle[Started]
 	stopped systems.EventHandle[Stopped]
 }
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	if err := p.complete(); err != nil {
-		return err
-	}
-	systems.Tuning(app, p)
 	s := &sprinter{
-		Plugin:  p,
+		config:  systems.Config(app, p, (*Plugin).complete),
 		input:   systems.Input[Input](app),
 		state:   systems.Predicted[State](app),
-		held:    systems.Optional[Held](app),
+		held:    systems.Predicted[Held](app),
 		started: systems.Event[Started](app).ForProxies(),
 		stopped: systems.Event[Stopped](app).ForProxies(),
 	}
-	if p.HoldOutsideAngle {
-		systems.Predicted[Held](app)
-	}
-	return systems.OnMove(app, systems.Abilities, "sprint", s.step)
+	return systems.OnMove(app, systems.Abilities, StepName, s.step)
 }
 
 func (s *sprinter) step(m *systems.Move) {
-	state, held := s.state.Of(m), s.held.Of(m)
-	was := state.Level
-	if held != nil {
-		was = max(was, held.Level)
-	}
-	level, inEffect := s.choose(m, was)
+	p, state, held := s.config.Of(m), s.state.Of(m), s.held.Of(m)
+	was := max(state.Level, held.Level)
+	level, inEffect := s.choose(m, p, was)
 	state.Level = 0
 	if level > 0 && inEffect {
 		state.Level = level
-		s.propose(m, level)
+		p.propose(m, level)
 	}
-	if held != nil {
-		held.Level = level - state.Level
-	}
+	held.Level = level - state.Level
 
 	switch {
 	case was == 0 && level > 0:
 		s.started.Emit(m, Started{level})
-		s.OnStart(m, level)
+		if p.OnStart != nil {
+			p.OnStart(m, level)
+		}
 	case was > 0 && level == 0:
 		s.stopped.Emit(m, Stopped{was})
-		s.OnStop(m, was)
+		if p.OnStop != nil {
+			p.OnStop(m, was)
+		}
 	}
 }
 
 // choose returns the level that is on in this move, or 0.
-func (s *sprinter) choose(m *systems.Move, was uint8) (level uint8, inEffect bool) {
+func (s *sprinter) choose(m *systems.Move, p *Plugin, was uint8) (level uint8, inEffect bool) {
 	level = s.input.Of(m).Level
-	if level == 0 || int(level) > len(s.Levels) || !canSprint(m) {
+	if level == 0 || int(level) > len(p.Levels) || !canSprint(m) {
 		return 0, false
 	}
-	inEffect = s.withinAngle(m)
-	if mayHold := s.HoldOutsideAngle && was > 0; !inEffect && !mayHold {
+	inEffect = p.withinAngle(m)
+	if mayHold := p.HoldOutsideAngle && was > 0; !inEffect && !mayHold {
 		return 0, false
 	}
 	for level > 0 && vetoed(m, level) {

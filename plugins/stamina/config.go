@@ -3,7 +3,8 @@ package stamina
 import (
 	"cmp"
 	"fmt"
-	"slices"
+
+	"github.com/surefoot-go/surefoot/internal/valid"
 )
 
 // Plugin adds stamina. Rates are per second.
@@ -19,7 +20,7 @@ type Plugin struct {
 	SprintShare *float64
 	// RecoverShare is the share of Max at which a character is no longer drained. Default 0.2.
 	RecoverShare *float64
-	// DrainedSpeed, DrainedAcceleration and DrainedBraking scale the motor's figures
+	// DrainedSpeed, DrainedAcceleration and DrainedBraking scale the motor's parameters
 	// while a character is drained. Each defaults to 1.
 	DrainedSpeed, DrainedAcceleration, DrainedBraking *float64
 }
@@ -28,34 +29,22 @@ type Plugin struct {
 func (p *Plugin) complete() error {
 	const most = 1e9
 	p.Max = cmp.Or(p.Max, 100)
-	if p.Drain = slices.Clone(p.Drain); len(p.Drain) == 0 {
+	if len(p.Drain) == 0 {
 		p.Drain = []float64{34}
 	}
 	for i, drain := range p.Drain {
-		if err := upTo(most, fmt.Sprintf("Drain[%d]", i), drain); err != nil {
+		if err := valid.Range(fmt.Sprintf("Drain[%d]", i), drain, 0, most); err != nil {
 			return err
 		}
 	}
 	return cmp.Or(
-		upTo(most, "Max", p.Max),
-		fill("Regain", &p.Regain, 20, most),
-		fill("DrainedRegain", &p.DrainedRegain, 10, most),
-		fill("SprintShare", &p.SprintShare, 0.05, 1),
-		fill("RecoverShare", &p.RecoverShare, 0.2, 1),
-		fill("DrainedSpeed", &p.DrainedSpeed, 1, 100),
-		fill("DrainedAcceleration", &p.DrainedAcceleration, 1, 100),
-		fill("DrainedBraking", &p.DrainedBraking, 1, 100),
+		valid.Range("Max", p.Max, 0, most),
+		valid.Default("Regain", &p.Regain, 20, 0, most),
+		valid.Default("DrainedRegain", &p.DrainedRegain, 10, 0, most),
+		valid.Default("SprintShare", &p.SprintShare, 0.05, 0, 1),
+		valid.Default("RecoverShare", &p.RecoverShare, 0.2, 0, 1),
+		valid.Default("DrainedSpeed", &p.DrainedSpeed, 1, 0, 100),
+		valid.Default("DrainedAcceleration", &p.DrainedAcceleration, 1, 0, 100),
+		valid.Default("DrainedBraking", &p.DrainedBraking, 1, 0, 100),
 	)
-}
-
-func fill(name string, field **float64, usual, most float64) error {
-	*field = new(*cmp.Or(*field, &usual))
-	return upTo(most, name, **field)
-}
-
-func upTo(most float64, name string, value float64) error {
-	if !(value >= 0 && value <= most) {
-		return fmt.Errorf("%s is %g, want 0 to %g", name, value, most)
-	}
-	return nil
 }

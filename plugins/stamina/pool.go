@@ -42,8 +42,7 @@ func (p Pool) Drain(m *systems.Move, rate float64) bool {
 	return !s.Drained
 }
 
-// ledger is what spending needs. It holds no figures, so one serves all
-// characters however each is tuned.
+// ledger is what spending needs. It is a resource, so that Use can come before Build.
 type ledger struct {
 	installed bool
 	state     systems.OptionalHandle[State]

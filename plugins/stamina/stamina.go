@@ -31,12 +31,20 @@ type (
 	Add struct{ Amount float64 }
 )
 
+// Names for ecs.Before and ecs.After.
+const (
+	// SprintStep forbids a tired character to sprint, in phase Abilities just before sprint's step.
+	SprintStep = "sprint.stamina"
+	// StepName is the step that drains and regains, in phase Adjust.
+	StepName = "stamina"
+)
+
 // effort carries a Pool.Drain to the next run of the step, which may be in the next move.
 type effort struct{ Draining bool }
 
 type keeper struct {
-	Plugin
 	ledger
+	config    systems.ConfigHandle[Plugin]
 	sprint    systems.OptionalHandle[sprint.State]
 	held      systems.OptionalHandle[sprint.Held]
 	recovered systems.EventHandle[Recovered]
@@ -44,13 +52,10 @@ type keeper struct {
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	if err := p.complete(); err != nil {
-		return err
-	}
-	systems.Tuning(app, p)
-	systems.Predicted[State](app).Default(State{Value: p.Max})
+	config := systems.Config(app, p, (*Plugin).complete)
+	systems.DefaultFrom(config, systems.Predicted[State](app), func(p *Plugin) State { return State{Value: p.Max} })
 	k := &keeper{
-		Plugin: p,
+		config: config,
 		ledger: ledger{
 			installed: true,
 			state:     systems.Optional[State](app),
@@ -61,10 +66,7 @@ func (p Plugin) Build(app *ecs.App) error {
 		held:      systems.Optional[sprint.Held](app),
 		recovered: systems.Event[Recovered](app).ForProxies(),
 	}
-	// A later Build may run while other characters' steps read this.
-	if shared := ecs.Resource[ledger](app); !shared.installed {
-		*shared = k.ledger
-	}
+	*ecs.Resource[ledger](app) = k.ledger
 	return errors.Join(
 		systems.Effect(app, func(m *systems.Move, set Set) { k.set(m, set.Value) }),
 		systems.Effect(app, func(m *systems.Move, add Add) { k.set(m, k.state.Of(m).Value+add.Amount) }),
@@ -75,8 +77,8 @@ func (p Plugin) Build(app *ecs.App) error {
 
 // limitSprint forbids a sprint to a character that is too tired to start one or go on.
 func (k *keeper) limitSprint(m *systems.Move) {
-	s := k.state.Of(m)
-	if s.Drained || s.Value <= 0 || s.Value < *k.SprintShare*k.Max && !k.sprintIsOn(m) {
+	p, s := k.config.Of(m), k.state.Of(m)
+	if s.Drained || s.Value <= 0 || s.Value < *p.SprintShare*p.Max && !k.sprintIsOn(m) {
 		m.SprintScale = 0
 	}
 }
@@ -87,39 +89,39 @@ func (k *keeper) sprintIsOn(m *systems.Move) bool {
 }
 
 func (k *keeper) step(m *systems.Move) {
-	s := k.state.Of(m)
+	p, s := k.config.Of(m), k.state.Of(m)
 	k.set(m, s.Value) // the server's game may have written it
 	if s.Drained {
-		m.Scale.Speed *= *k.DrainedSpeed
-		m.Scale.Acceleration *= *k.DrainedAcceleration
-		m.Scale.Braking *= *k.DrainedBraking
+		m.Scale.Speed *= *p.DrainedSpeed
+		m.Scale.Acceleration *= *p.DrainedAcceleration
+		m.Scale.Braking *= *p.DrainedBraking
 	}
 	if sprinting := k.sprint.Of(m); sprinting != nil && sprinting.Level > 0 {
-		Pool{&k.ledger}.Drain(m, k.Drain[min(int(sprinting.Level), len(k.Drain))-1])
+		Pool{&k.ledger}.Drain(m, p.Drain[min(int(sprinting.Level), len(p.Drain))-1])
 	}
 	if effort := k.effort.Of(m); effort.Draining {
 		effort.Draining = false
-	} else if s.Value < k.Max {
-		k.set(m, k.rested(s, m.Seconds))
+	} else if s.Value < p.Max {
+		k.set(m, p.rested(s, m.Seconds))
 	}
 }
 
 // rested returns the value after a rest, whose rate changes at the instant of recovery.
-func (k *keeper) rested(s *State, seconds float64) float64 {
+func (p *Plugin) rested(s *State, seconds float64) float64 {
 	if !s.Drained {
-		return s.Value + exact.Mul(*k.Regain, seconds)
+		return s.Value + exact.Mul(*p.Regain, seconds)
 	}
-	value, enough := s.Value+exact.Mul(*k.DrainedRegain, seconds), exact.Mul(*k.RecoverShare, k.Max)
+	value, enough := s.Value+exact.Mul(*p.DrainedRegain, seconds), exact.Mul(*p.RecoverShare, p.Max)
 	if value <= enough {
 		return value
 	}
-	return enough + exact.Mul(*k.Regain, (value-enough) / *k.DrainedRegain)
+	return enough + exact.Mul(*p.Regain, (value-enough) / *p.DrainedRegain)
 }
 
 func (k *keeper) set(m *systems.Move, value float64) {
-	s := k.state.Of(m)
-	k.write(m, s, min(value, k.Max))
-	if s.Drained && s.Value > 0 && s.Value >= *k.RecoverShare*k.Max {
+	p, s := k.config.Of(m), k.state.Of(m)
+	k.write(m, s, min(value, p.Max))
+	if s.Drained && s.Value > 0 && s.Value >= *p.RecoverShare*p.Max {
 		s.Drained = false
 		k.recovered.Emit(m, Recovered{})
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/valid"
 )
 
 // Plugin adds stances.
@@ -45,36 +46,32 @@ func (p *Plugin) complete() error {
 		Gait:   components.Gait{Speed: 1.68, Acceleration: 2.56, Braking: 5.12},
 		Height: 0.8, Radius: 0.4, CanJump: new(false), KeepToLedge: new(true),
 	}
-	if p.ProneLock = new(*cmp.Or(p.ProneLock, new(time.Second))); *p.ProneLock < 0 {
+	if p.ProneLock = cmp.Or(p.ProneLock, new(time.Second)); *p.ProneLock < 0 {
 		return fmt.Errorf("ProneLock is %v, want 0 or more", *p.ProneLock)
 	}
-	if !(p.EyeHeight >= 0 && p.EyeHeight <= 1000) {
-		return fmt.Errorf("EyeHeight is %g, want 0 to 1000", p.EyeHeight)
-	}
-	return cmp.Or(p.Crouch.complete("Crouch", crouch), p.Prone.complete("Prone", prone))
+	return cmp.Or(
+		valid.Range("EyeHeight", p.EyeHeight, 0, 1000),
+		valid.In("Crouch", p.Crouch.complete(crouch)),
+		valid.In("Prone", p.Prone.complete(prone)),
+	)
 }
 
-func (p *Posture) complete(name string, usual Posture) error {
-	p.Gait, p.Height = cmp.Or(p.Gait, usual.Gait), cmp.Or(p.Height, usual.Height)
-	p.Radius = cmp.Or(p.Radius, min(usual.Radius, p.Height/2))
-	p.CanJump, p.KeepToLedge = new(*cmp.Or(p.CanJump, usual.CanJump)), new(*cmp.Or(p.KeepToLedge, usual.KeepToLedge))
-	if err := p.Gait.Validate(); err != nil {
-		return fmt.Errorf("%s.Gait.%w", name, err)
+func (p *Posture) complete(usual Posture) error {
+	p.Gait, p.Height, p.Radius = cmp.Or(p.Gait, usual.Gait), cmp.Or(p.Height, usual.Height), cmp.Or(p.Radius, usual.Radius)
+	p.CanJump, p.KeepToLedge = cmp.Or(p.CanJump, usual.CanJump), cmp.Or(p.KeepToLedge, usual.KeepToLedge)
+	var badRadius error
+	// The default radius suits any height, since capsule narrows it.
+	if p.Radius != usual.Radius {
+		badRadius = valid.Range("Radius", p.Radius, 0.01, p.Height/2)
 	}
-	if err := p.Friction.Validate(); err != nil {
-		return fmt.Errorf("%s.Friction.%w", name, err)
-	}
-	switch {
-	case !(p.Height >= 0.02 && p.Height <= 200):
-		return fmt.Errorf("%s.Height is %g, want 0.02 to 200", name, p.Height)
-	case p.Radius != 0 && !(p.Radius >= 0.01 && p.Radius <= p.Height/2):
-		return fmt.Errorf("%s.Radius is %g, want 0.01 to %g, half the height", name, p.Radius, p.Height/2)
-	case !(p.SprintScale >= 0 && p.SprintScale <= 100):
-		return fmt.Errorf("%s.SprintScale is %g, want 0 to 100", name, p.SprintScale)
-	case !(p.EyeHeight >= 0 && p.EyeHeight <= p.Height):
-		return fmt.Errorf("%s.EyeHeight is %g, want 0 to %g, the height", name, p.EyeHeight, p.Height)
-	}
-	return nil
+	return cmp.Or(
+		valid.In("Gait", p.Gait.Validate()),
+		valid.In("Friction", p.Friction.Validate()),
+		valid.Range("Height", p.Height, 0.02, 200),
+		badRadius,
+		valid.Range("SprintScale", p.SprintScale, 0, 100),
+		valid.Range("EyeHeight", p.EyeHeight, 0, p.Height),
+	)
 }
 
 // capsule returns the shape of a character that stands in its own. A nil posture is standing.
@@ -94,4 +91,14 @@ func (p *Plugin) posture(stance Stance) *Posture {
 		return &p.Prone
 	}
 	return nil
+}
+
+// eye returns the eye of a character that stands in its own capsule. A nil posture is standing.
+func (p *Plugin) eye(posture *Posture, own components.Capsule) Eye {
+	height := p.EyeHeight
+	if posture != nil {
+		height = posture.EyeHeight
+	}
+	top := posture.capsule(own).Height
+	return Eye{min(cmp.Or(height, usualEyeShare*top), top)}
 }

@@ -86,8 +86,8 @@ func TestNoEyeIsAboveItsCapsule(t *testing.T) {
 	require.Equal(t, stance.Eye{Height: 1}, *duel.Own[stance.Eye](d))
 }
 
-func TestOnlyTheOptionGivesACharacterAnEye(t *testing.T) {
-	require.Nil(t, duel.Own[stance.Eye](duel.New(t, duel.Lag(60, 0), stance.Plugin{})))
+func TestTheDefaultEyeIsAtNineTenthsOfTheCapsule(t *testing.T) {
+	require.InDelta(t, 0.9*1.76, duel.Own[stance.Eye](duel.New(t, duel.Lag(60, 0), stance.Plugin{})).Height, 1e-9)
 }
 
 func TestABadOptionIsNamed(t *testing.T) {

@@ -42,23 +42,32 @@ type State struct {
 // Changed tells the owner, the server and proxies of a new stance.
 type Changed struct{ From, To Stance }
 
+// Eye is where a character looks from in its stance, on the owner, the server and proxies. A
+// stance with no EyeHeight has its eye at 90% of its capsule's height. No eye is above its capsule.
+type Eye struct {
+	// Height is in metres above the feet.
+	Height float64 `net:"proxy,step=0.001"`
+}
+
+// StepName names the plugin's step in phase Abilities, for ecs.Before and ecs.After.
+const StepName = "stance"
+
 const (
-	gaitPriority = 30
+	usualEyeShare = 0.9
+	gaitPriority  = 30
 	// belowSprint is the priority of a stance that allows sprinting.
 	belowSprint = 15
 )
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	if err := p.complete(); err != nil {
-		return err
-	}
-	systems.Tuning(app, p)
+	config := systems.Config(app, p, (*Plugin).complete)
 	input, state, changed := systems.Input[Input](app), systems.Predicted[State](app), systems.Event[Changed](app).ForProxies()
-	eyes := p.declareEye(app)
+	// The first move fits the eye to the character's own capsule.
+	eye := systems.DefaultFrom(config, systems.Predicted[Eye](app), func(p *Plugin) Eye { return p.eye(nil, components.DefaultSettings().Capsule) })
 
 	return systems.OnMove(app, systems.Abilities, StepName, func(m *systems.Move) {
-		s, wanted := state.Of(m), input.Of(m).Stance
+		p, s, wanted := config.Of(m), state.Of(m), input.Of(m).Stance
 		s.Lock = max(s.Lock, m.Delta) - m.Delta
 		// Blocked input reads as Stand, which is not what the player wants.
 		if wanted != s.Stance && s.Lock == 0 && !m.AbilitiesBlocked() && m.Fits(p.posture(wanted).capsule(m.Settings.Capsule)) {
@@ -71,9 +80,7 @@ func (p Plugin) Build(app *ecs.App) error {
 		if posture != nil {
 			posture.propose(m)
 		}
-		if eye := eyes.Of(m); eye != nil {
-			*eye = p.eye(posture, m.Settings.Capsule)
-		}
+		*eye.Of(m) = p.eye(posture, m.Settings.Capsule)
 	}, ecs.After("gait").IfPresent(), ecs.Before("sprint").IfPresent())
 }
 

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -52,28 +52,32 @@ type Plugin struct {
 	// Decide is given the rule that would apply, Free or Paused, and returns the one
 	// that does. It runs inside the move, so it reads only what the Move gives it.
 	Decide func(m *systems.Move, usual Rule) Rule
+
+	// sets are the plugin's own and then its Sets, and widest is the largest Clamp among them.
+	sets   []Set
+	widest float64
 }
 
 // complete fills in the defaults, and reports a bad value.
 func (p *Plugin) complete() error {
 	p.ClampedRate, p.ReversedRate = cmp.Or(p.ClampedRate, 1.3), cmp.Or(p.ReversedRate, 1.7)
-	p.Tolerance, p.StillSpeed = new(*cmp.Or(p.Tolerance, new(0.5))), new(*cmp.Or(p.StillSpeed, new(0.1)))
+	p.Tolerance, p.StillSpeed = cmp.Or(p.Tolerance, new(0.5)), cmp.Or(p.StillSpeed, new(0.1))
 	if p.BlendTime = cmp.Or(p.BlendTime, time.Second); p.BlendTime < 0 {
 		return fmt.Errorf("BlendTime is %v, want above 0", p.BlendTime)
 	}
 	return cmp.Or(
 		p.completeSets(),
-		within("Tolerance", *p.Tolerance, 0, 180),
-		within("Bias", p.Bias, -180, 180),
-		within("ClampedRate", p.ClampedRate, 0.01, 100),
-		within("ReversedRate", p.ReversedRate, 0.01, 100),
-		within("StillSpeed", *p.StillSpeed, 0, 100),
+		valid.Range("Tolerance", *p.Tolerance, 0, 180),
+		valid.Range("Bias", p.Bias, -180, 180),
+		valid.Range("ClampedRate", p.ClampedRate, 0.01, 100),
+		valid.Range("ReversedRate", p.ReversedRate, 0.01, 100),
+		valid.Range("StillSpeed", *p.StillSpeed, 0, 100),
 	)
 }
 
 func (p *Plugin) completeSets() error {
 	const ms = time.Millisecond
-	own := p.ownSet()
+	own := Set{p.Steps, p.RightSteps, p.StartAngle, p.Clamp}
 	err := own.complete(&Set{
 		Steps:      []Step{Eased(60, 600*ms, 300*ms), Eased(90, 700*ms, 300*ms), Eased(180, 900*ms, 300*ms)},
 		StartAngle: 60,
@@ -89,22 +93,14 @@ func (p *Plugin) completeSets() error {
 	}
 	p.Steps, p.RightSteps = own.Steps, own.RightSteps
 	p.StartAngle, p.Clamp = own.StartAngle, own.Clamp
-	p.Sets = slices.Clone(p.Sets)
 	for i := range p.Sets {
 		if err := p.Sets[i].complete(&own); err != nil {
 			return fmt.Errorf("in Sets[%d], %w", i, err)
 		}
 	}
-	return nil
-}
-
-func (p *Plugin) ownSet() Set { return Set{p.Steps, p.RightSteps, p.StartAngle, p.Clamp} }
-
-func (p *Plugin) allSets() []Set { return append([]Set{p.ownSet()}, p.Sets...) }
-
-func within(name string, value, low, high float64) error {
-	if !(value >= low && value <= high) {
-		return fmt.Errorf("%s is %g, want %g to %g", name, value, low, high)
+	p.sets, p.widest = append([]Set{own}, p.Sets...), 0
+	for _, set := range p.sets {
+		p.widest = max(p.widest, set.Clamp)
 	}
 	return nil
 }

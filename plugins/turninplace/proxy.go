@@ -8,7 +8,6 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/plugins/internal/perkind"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -20,16 +19,12 @@ type playhead struct {
 }
 
 // animateProxies adds the system that fills in what proxies are not sent.
-func (p Plugin) animateProxies(app *ecs.App) error {
-	turners := perkind.New(app, p, func(p Plugin) turner {
-		_ = p.complete() // Build reports a bad value
-		return turner{Plugin: p, sets: p.allSets()}
-	})
+func animateProxies(app *ecs.App, config systems.ConfigHandle[Plugin]) error {
 	systems.Attach[playhead](app)
 	world := app.World()
 	state, head := arche.ComponentID[State](world), arche.ComponentID[playhead](world)
-	role := arche.ComponentID[components.Role](world)
-	characters := arche.All(state, head, role)
+	role, chosen := arche.ComponentID[components.Role](world), arche.ComponentID[Chosen](world)
+	characters := arche.All(state, head, role, chosen)
 
 	return app.AddSystem(ecs.Simulate, ProxySystem, func(dt time.Duration) error {
 		for query := world.Query(&characters); query.Next(); {
@@ -38,13 +33,13 @@ func (p Plugin) animateProxies(app *ecs.App) error {
 				query.Close() // a server has no proxies
 				return nil
 			case components.Proxy:
-				e, s := query.Entity(), (*State)(query.Get(state))
-				t := turners.Of(e)
-				var chosen *Chosen
-				if len(t.Sets) > 0 {
-					chosen = ecs.Get[Chosen](app, e)
+				s, playing := (*State)(query.Get(state)), (*playhead)(query.Get(head))
+				if s.Phase == Idle {
+					*playing, s.Time, s.Rate = playhead{Idle, s.Count, true}, 0, 0
+					continue
 				}
-				t.advance(s, t.stepsOf(s, chosen), (*playhead)(query.Get(head)), dt)
+				p := config.For(query.Entity())
+				p.advance(s, p.stepsOf(s, (*Chosen)(query.Get(chosen))), playing, dt)
 			}
 		}
 		return nil
@@ -61,7 +56,7 @@ func (p *Plugin) advance(s *State, steps []Step, head *playhead, dt time.Duratio
 	case s.Phase == Turning && !was.known:
 		// First seen in mid-turn: the offset is the best guess at how much is left.
 		s.Time = step.timeWith(exact.Mul(s.Offset, s.side()))
-	case s.Phase == Idle || *head != was:
+	case *head != was:
 		s.Time = 0
 	case s.Phase == Turning:
 		s.Time = min(s.Time+scale(dt, s.Rate), step.duration())

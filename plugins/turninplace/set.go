@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/surefoot-go/surefoot/internal/valid"
 )
 
 // Set is another way of turning, such as a crouch's. Its fields are those of
@@ -15,9 +17,9 @@ type Set struct {
 }
 
 // Chosen is the set that the newest turn belongs to, on the owner, the server and
-// proxies. Characters have it only with Plugin.Sets.
+// proxies.
 type Chosen struct {
-	// Set is 0 for the plugin's own figures, 1 for the first of its Sets, and so on.
+	// Set is 0 for the plugin's own parameters, 1 for the first of its Sets, and so on.
 	Set uint8 `net:"proxy,max=15"`
 }
 
@@ -44,8 +46,8 @@ func (s *Set) complete(usual *Set) error {
 	s.StartAngle = cmp.Or(s.StartAngle, usual.StartAngle)
 	s.Clamp = cmp.Or(s.Clamp, usual.Clamp)
 	return cmp.Or(
-		within("StartAngle", s.StartAngle, 1, 180),
-		within("Clamp", s.Clamp, s.StartAngle, 180),
+		valid.Range("StartAngle", s.StartAngle, 1, 180),
+		valid.Range("Clamp", s.Clamp, s.StartAngle, 180),
 		validateSteps("Steps", s.Steps),
 		validateSteps("RightSteps", s.RightSteps),
 	)

@@ -87,7 +87,7 @@ func TestEachSideHasItsOwnCurve(t *testing.T) {
 		require.Greater(t, duel.OnProxy[turninplace.State](d).Time, time.Second)
 		d.Agrees(0)
 		require.InDelta(t, 10, d.Body().Yaw, 1e-9)
-		require.Nil(t, duel.Own[turninplace.Chosen](d))
+		require.Zero(t, *duel.Own[turninplace.Chosen](d))
 		started.AllWere(t, turninplace.Started{Step: 1, Left: true}, turninplace.Started{})
 	})
 }

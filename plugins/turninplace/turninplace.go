@@ -15,44 +15,45 @@ import (
 // viewSlack is one step of the 16-bit view, which may fall that short of the angle meant.
 const viewSlack = 360.0 / (1 << 16)
 
-type turner struct {
-	Plugin
-	// sets are the plugin's own and then its Sets, and widest is the largest Clamp among them.
-	sets    []Set
-	widest  float64
+// Names for ecs.Before and ecs.After.
+const (
+	// StepName is the step that turns the body, in phase Finish.
+	StepName = "turninplace"
+	// ProxySystem fills in proxies' State.Time and State.Rate, in ecs.Simulate.
+	ProxySystem = "turninplace.proxies"
+)
+
+type handles struct {
+	config  systems.ConfigHandle[Plugin]
 	state   systems.StateHandle[State]
-	chosen  systems.OptionalHandle[Chosen]
+	chosen  systems.StateHandle[Chosen]
 	started systems.EventHandle[Started]
 	ended   systems.EventHandle[Ended]
 }
 
+// turner turns one character, by its own parameters.
+type turner struct {
+	*Plugin
+	*handles
+}
+
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	if err := p.complete(); err != nil {
-		return err
-	}
-	systems.Tuning(app, p)
-	t := &turner{
-		Plugin:  p,
-		sets:    p.allSets(),
+	h := &handles{
+		config:  systems.Config(app, p, (*Plugin).complete),
 		state:   systems.Predicted[State](app),
-		chosen:  systems.Optional[Chosen](app),
+		chosen:  systems.Predicted[Chosen](app),
 		started: systems.Event[Started](app).ForProxies(),
 		ended:   systems.Event[Ended](app).ForProxies(),
 	}
-	for _, set := range t.sets {
-		t.widest = max(t.widest, set.Clamp)
-	}
-	if len(p.Sets) > 0 {
-		systems.Predicted[Chosen](app)
-	}
 	return errors.Join(
-		systems.OnMove(app, systems.Finish, StepName, t.step, ecs.Before("facing")),
-		p.animateProxies(app),
+		systems.OnMove(app, systems.Finish, StepName, h.step, ecs.Before(systems.FacingStep)),
+		animateProxies(app, h.config),
 	)
 }
 
-func (t *turner) step(m *systems.Move) {
+func (h *handles) step(m *systems.Move) {
+	t := turner{h.config.Of(m), h}
 	s, rule, stick := t.state.Of(m), t.rule(m), stickOf(m)
 	m.OwnFacing = true
 	last := exact.WrapAngle(s.Offset)
@@ -137,9 +138,7 @@ func (t *turner) stand(m *systems.Move, s *State, last float64) {
 		steps = set.steps(s.Left)
 		s.Step = t.choose(steps, s.Offset)
 		s.Count = (s.Count + 1) % counts
-		if chosen != nil {
-			chosen.Set = uint8(number)
-		}
+		chosen.Set = uint8(number)
 		t.started.Emit(m, Started{s.Step, s.Left})
 	}
 	switch s.Phase {
@@ -164,12 +163,12 @@ func (t *turner) chooseSet(m *systems.Move) int {
 	return 0
 }
 
-// stepsOf returns the steps among which the newest turn was chosen. chosen may be nil.
-func (t *turner) stepsOf(s *State, chosen *Chosen) []Step {
-	if chosen == nil || int(chosen.Set) >= len(t.sets) {
-		return t.sets[0].steps(s.Left)
+// stepsOf returns the steps among which the newest turn was chosen.
+func (p *Plugin) stepsOf(s *State, chosen *Chosen) []Step {
+	if int(chosen.Set) >= len(p.sets) {
+		return p.sets[0].steps(s.Left)
 	}
-	return t.sets[chosen.Set].steps(s.Left)
+	return p.sets[chosen.Set].steps(s.Left)
 }
 
 // play runs the turn's curve for the length of the move.

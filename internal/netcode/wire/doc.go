@@ -56,7 +56,7 @@
 //     the last Receipt, each as 1 plus its bytes over 256, and is sent once that reaches 32. A
 //     sender keeps at most 384 outstanding.
 //
-// The facts of a Hello are each plugin's tuning, each step's name, and each declared field's type
+// The facts of a Hello are each plugin's parameters, each step's name, and each declared field's type
 // and tags. After the Welcome the server sends snapshots, and the client has joined once it
 // acknowledges one. The epoch counts Controls; move and correction numbers start again with each.
 //

@@ -3,6 +3,7 @@
 package mover
 
 import (
+	"reflect"
 	"time"
 	"unsafe"
 
@@ -31,6 +32,18 @@ type Plugins interface {
 	// RunEffect runs one effect.
 	RunEffect(effect *wire.Payload)
 }
+
+// Step describes one of the plugins' steps, for reports.
+type Step struct {
+	Name string
+	// Source is the plugin's own function.
+	Source reflect.Value
+	// Plugin and File say where the step was added.
+	Plugin, File string
+}
+
+// Steps is a resource that lists all of an app's steps.
+type Steps []*Step
 
 // Runner runs the moves of one character at a time. Each goroutine needs its own.
 type Runner struct {
@@ -66,6 +79,8 @@ type Runner struct {
 	Sealed, Blocked bool
 	// Busy is set while plugins' code runs.
 	Busy bool
+	// Watch, if a test has set it, is called in place of each step, and must call run.
+	Watch func(step *Step, run func())
 
 	plugins Plugins
 	stage   world.Stage

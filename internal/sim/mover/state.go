@@ -63,13 +63,13 @@ func (r *Runner) SettingsAre(settings *components.Settings) bool {
 	return *(*raw)(unsafe.Pointer(r.Settings)) == *(*raw)(unsafe.Pointer(settings))
 }
 
-// ResetState gives the character the defaults of a catalog of its kind, but for
-// the state that lasts and its count of teleports.
-func (r *Runner) ResetState(defaults *catalog.Catalog) {
+// ResetState gives the character the defaults that reset writes, except for
+// the state that outlasts a respawn and its count of teleports.
+func (r *Runner) ResetState(reset func(state *catalog.State, p unsafe.Pointer)) {
 	teleports, wraps := r.State.Teleports, r.State.Wraps
-	for _, state := range defaults.States {
+	for _, state := range r.Catalog.States {
 		if !state.Lasting {
-			state.Reset(r.states[state.Index])
+			reset(state, r.states[state.Index])
 		}
 	}
 	r.State.Teleports = teleports

@@ -39,8 +39,8 @@ type Catalog struct {
 	Steps      []string
 	// Attached are the components that a character has.
 	Attached []arche.ID
-	// Tunings are the plugins' figures, by plugin.
-	Tunings map[string]reflect.Value
+	// Compared has the parameters that the handshake compares, by plugin.
+	Compared map[string]Comparison
 
 	// These are the framework's own among Inputs and States.
 	Input                             *Input
@@ -58,8 +58,14 @@ type Catalog struct {
 	Facts facts.List
 
 	// users has the plugins that declared each component.
-	users  map[arche.ID][]string
-	frozen bool
+	users map[arche.ID][]string
+}
+
+// Comparison is what the handshake compares of one plugin.
+type Comparison struct {
+	Value reflect.Value
+	// Chosen says that the plugin gave Value to systems.Tuning.
+	Chosen bool
 }
 
 // Attach makes a component part of a character.
@@ -88,7 +94,6 @@ func (c *Catalog) Freeze() error {
 	for i, input := range c.Inputs {
 		input.Index = i
 	}
-	c.frozen = true
 	err := errors.Join(c.layOutParts(), c.LayOut())
 	c.listFacts()
 	return err

@@ -3,7 +3,6 @@ package catalog
 import (
 	"fmt"
 	"reflect"
-	"slices"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -21,7 +20,6 @@ func DeclareState[T any](app *ecs.App, c *Catalog) *State {
 		c.use(app, known.Component)
 		return known
 	}
-	c.RefuseNew(app, reflect.TypeFor[T]().String())
 	state, err := newState[T](app.World())
 	_ = app.Fail(err)
 	_ = app.Fail(refuseTags[T]("in predicted state: it is for an Input", "press"))
@@ -42,7 +40,6 @@ func DeclareInput[T any](app *ecs.App, c *Catalog) *Input {
 		c.use(app, known.Component)
 		return known
 	}
-	c.RefuseNew(app, reflect.TypeFor[T]().String())
 	input, err := newInput[T](app.World())
 	_ = app.Fail(err)
 	_ = app.Fail(refuseTags[T]("in an input, which only the server is sent: have a step copy it into predicted state", "proxy", "owner", "position"))
@@ -65,7 +62,6 @@ func DeclareReplicated[T any](app *ecs.App, c *Catalog) *Group {
 		c.use(app, known.Component)
 		return known
 	}
-	c.RefuseNew(app, reflect.TypeFor[T]().String())
 	group, err := newReplicated[T](app.World())
 	_ = app.Fail(err)
 	_ = app.Fail(refuseTags[T]("in a replicated component: it is for an Input", "press"))
@@ -93,7 +89,6 @@ func DeclareEvent[T, R any](app *ecs.App, c *Catalog, stream string, retracted f
 		}
 	}
 	_ = app.Fail(refuseTags[T]("in an event: ForProxies sends one to other players, whole", "proxy", "owner"))
-	c.RefuseNew(app, payload.Layout.Name)
 	event := &Event{Payload: payload}
 	event.Deliver = func(who ecs.Entity, packed *wire.Payload) { ecs.Emit(app, who, Unpack[T](&event.Payload, packed)) }
 	event.Retract = func(who ecs.Entity, packed *wire.Payload) {
@@ -103,24 +98,30 @@ func DeclareEvent[T, R any](app *ecs.App, c *Catalog, stream string, retracted f
 		ecs.On(app, func(who ecs.Entity, _ T) { hear(who, 1) })
 		ecs.On(app, func(who ecs.Entity, _ R) { hear(who, -1) })
 	}
-	c.Events = append(slices.Clip(c.Events), event)
+	c.Events = append(c.Events, event)
 	return event
 }
 
-// DeclareMessage declares a message, which reaches the game as an R. Unlike the others, it can be declared only once.
+// DeclarePayload adds an effect or a response to its list. Unlike state, it can be declared only once.
+func DeclarePayload[T any](list *[]*Payload, role string) (*Payload, error) {
+	if known := Find[T](*list); known != nil {
+		return known, fmt.Errorf("%s %s is declared twice", role, known.Layout.Name)
+	}
+	payload, err := NewPayload[T]()
+	*list = append(*list, &payload)
+	return &payload, err
+}
+
+// DeclareMessage declares a message, which reaches the game as an R. It can be declared only once.
 func DeclareMessage[T, R any](app *ecs.App, c *Catalog, reliable bool, received func(from components.ClientID, message T) R) error {
 	t := reflect.TypeFor[T]()
 	signature, err := schema.MessageSignature(t)
 	if err != nil {
 		return err
 	}
-	switch known := Find[T](c.Messages) != nil; {
-	case known && c.frozen:
-		return nil
-	case known:
+	if Find[T](c.Messages) != nil {
 		return fmt.Errorf("message %s is declared twice", t)
 	}
-	c.RefuseNew(app, t.String())
 	receive := func(r *net.BitReader, from components.ClientID, who ecs.Entity) error {
 		var message T
 		schema.ReadMessage(r, reflect.ValueOf(&message).Elem())
@@ -130,6 +131,6 @@ func DeclareMessage[T, R any](app *ecs.App, c *Catalog, reliable bool, received 
 		ecs.Emit(app, who, received(from, message))
 		return nil
 	}
-	c.Messages = append(slices.Clip(c.Messages), &Message{Type: t, Name: t.String(), Signature: signature, Reliable: reliable, Receive: receive})
+	c.Messages = append(c.Messages, &Message{Type: t, Name: t.String(), Signature: signature, Reliable: reliable, Receive: receive})
 	return nil
 }

@@ -14,12 +14,12 @@ import (
 // listFacts lists all that would make two ends simulate or decode differently,
 // with what a refusal should name first at the top.
 func (c *Catalog) listFacts() {
-	plugins := slices.Sorted(maps.Keys(c.Tunings))
+	plugins := slices.Sorted(maps.Keys(c.Compared))
 	for _, name := range plugins {
 		c.Facts.Add("plugin "+name, "present")
 	}
 	for _, name := range plugins {
-		c.Facts.AddConfig(name, c.Tunings[name])
+		c.Facts.AddConfig(name, c.Compared[name].Value)
 	}
 	for _, name := range slices.Sorted(slices.Values(c.Steps)) {
 		c.Facts.Add("step "+name, "present")
@@ -58,7 +58,7 @@ func checkSize(list facts.List) error {
 	var w net.BitWriter
 	(&wire.Hello{Facts: list}).Write(&w)
 	if size := len(w.Data()); size > limit {
-		return fmt.Errorf("the plugins' fields and tuning take %d bytes to describe, over the limit of %d", size, limit)
+		return fmt.Errorf("the plugins' fields and parameters take %d bytes to describe, over the limit of %d", size, limit)
 	}
 	return nil
 }

@@ -37,6 +37,9 @@ func newState[T any](w *arche.World) (*State, error) {
 // SetDefault sets the value that a character spawns with.
 func SetDefault[T any](s *State, value T) { *(*T)(s.initial) = value }
 
+// Default returns the value that a character spawns with, which can be written until LayOut.
+func (s *State) Default() unsafe.Pointer { return s.initial }
+
 // SetMayWait sets the state's MayWait.
 func SetMayWait[T any](s *State, may func(before, after *T) bool) {
 	var before, after T

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -14,12 +13,12 @@ import (
 )
 
 // Subset returns a copy of a frozen catalog with what some plugins have declared.
-// Its entries can be given other defaults and rules, and keep their indexes, so a
+// Its entries can be given other defaults, and keep their indexes, so a
 // handle works in either. A replicated component stays if keepReplicated says so
 // of any plugin that declared it. Call LayOut before using the copy for characters.
 func (c *Catalog) Subset(keep, keepReplicated func(plugin string) bool) *Catalog {
 	s := &Catalog{
-		Name: c.Name, Kind: c.Kind, frozen: true, users: c.users, Tunings: map[string]reflect.Value{},
+		Name: c.Name, Kind: c.Kind, users: c.users,
 		Events: c.Events, Effects: c.Effects, Responses: c.Responses, Messages: c.Messages, Modes: c.Modes,
 		Types: wire.Types{Events: c.Types.Events, Effects: c.Types.Effects, Responses: c.Types.Responses},
 	}
@@ -68,22 +67,9 @@ func (s *State) Reset(p unsafe.Pointer) {
 
 // use notes that the plugin which is being built has declared a component.
 func (c *Catalog) use(app *ecs.App, id arche.ID) {
-	if c.frozen {
-		return
-	}
 	if c.users == nil {
 		c.users = map[arche.ID][]string{}
 	}
 	_, plugin := app.Building()
 	c.users[id] = append(c.users[id], plugin)
 }
-
-// RefuseNew fails the app if a plugin that is built again declares something that it did not at first.
-func (c *Catalog) RefuseNew(app *ecs.App, what string) {
-	if c.frozen {
-		_ = app.Fail(fmt.Errorf("it declares %s, which the app's own value of this plugin does not: list the plugin in the app with that option on too", what))
-	}
-}
-
-// Frozen reports whether the catalog can take no new types.
-func (c *Catalog) Frozen() bool { return c.frozen }

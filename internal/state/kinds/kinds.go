@@ -1,25 +1,23 @@
-// Package kinds compiles a catalog and a program for each kind of character, and
-// a program for each tuning of one.
+// Package kinds says which plugins each kind of character has, and which parameters
+// those plugins have for a kind and for a tuned character.
 //
-// A kind takes what its plugins declared when the app built them. Where its value
-// of a plugin differs from the app's, that value is built again, so the kind's
-// steps close over the kind's figures. Tuning one character works the same way.
+// Every plugin is built once. A plugin whose parameters vary declares a [Config]. A
+// [Kind] is a set of plugins, and [Values] with one completed value for each Config.
+// A [Tuning] is predicted state that lists the parameters in which one character
+// differs from its kind.
 package kinds
 
 import (
 	"fmt"
-	"maps"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/netcode/facts"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
-	"github.com/surefoot-go/surefoot/internal/rebuild"
-	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
@@ -30,50 +28,48 @@ type Spec struct {
 	Settings *components.Settings
 }
 
-// Kind is one that has been compiled. M is the type that plugins know a move by.
-type Kind[M any] struct {
-	*mover.Program[M]
+// Kind is a kind of character, once the app has started.
+type Kind struct {
+	Catalog *catalog.Catalog
+	// Values are its plugins' parameters, without any tuning.
+	Values *Values
 	// Template is the tuning that its new characters start with.
 	Template Tuning
 
-	// plugins are its values, by name.
-	plugins map[string]any
-	// tuning is nil unless it can be tuned.
-	tuning  *catalog.State
-	figures []figure
-	tuned   map[Tuning]*keptProgram[M]
+	set     *Set
+	members members
+	// tuning is nil unless the kind lists systems.Tunable.
+	tuning     *catalog.State
+	parameters parameters
+	tuned      tunedValues
 }
 
 // Set is an app's kinds.
-type Set[M any] struct {
+type Set struct {
 	// List has the default kind, and then the others by name.
-	List []*Kind[M]
-	// Target is where plugins' declarations go: the default kind, or what is being compiled.
-	Target *mover.Program[M]
-	// Alone calls a function while no worker is moving a character. A worker may be the
-	// first to need a tuning, and a plugin's Build may write what its steps read.
-	Alone func(func())
+	List []*Kind
 
-	app        *ecs.App
-	shared     *rebuild.Plugins
-	phases     []mover.Phase
-	specs      []Spec
+	app     *ecs.App
+	catalog *catalog.Catalog
+	// movement returns the plugin that every kind has, with some Settings.
+	movement func(*components.Settings) ecs.Plugin
+	specs    []Spec
+	configs  []*Config
+	byPlugin map[string]*Config
+	// modes has the plugin that declared each movement mode.
+	modes map[string]string
+	// early are the kinds as All found them before Compile.
+	early      []*Kind
 	sinceSweep time.Duration
 }
 
-// Start makes the default kind, for plugins to declare things in.
-func (s *Set[M]) Start(app *ecs.App, phases ...mover.Phase) {
-	s.app = app
-	s.shared = ecs.Resource[rebuild.Plugins](app)
-	s.phases = phases
-	s.Alone = func(do func()) { do() }
-	s.Target = &mover.Program[M]{Catalog: &catalog.Catalog{Tunings: map[string]reflect.Value{}}}
-	s.Target.Start(app, phases...)
-	s.List = []*Kind[M]{{Program: s.Target}}
+// Start readies the set for plugins' declarations.
+func (s *Set) Start(app *ecs.App, whole *catalog.Catalog, movement func(*components.Settings) ecs.Plugin) {
+	*s = Set{app: app, catalog: whole, movement: movement, byPlugin: map[string]*Config{}, modes: map[string]string{}}
 }
 
-// Add checks a kind, and keeps it for Compile. The app gets any of its plugins that it lacks.
-func (s *Set[M]) Add(spec Spec) error {
+// Add validates a kind, and keeps it for Compile. The app gets any of its plugins that the app lacks.
+func (s *Set) Add(spec Spec) error {
 	if spec.Name == "" || len(spec.Name) > wire.MaxName {
 		return fmt.Errorf("a kind's Name takes 1 to %d bytes", wire.MaxName)
 	}
@@ -82,126 +78,168 @@ func (s *Set[M]) Add(spec Spec) error {
 	}
 	seen := map[string]bool{}
 	for i, plugin := range spec.Plugins {
-		if value := reflect.ValueOf(plugin); plugin == nil || value.Kind() == reflect.Pointer && value.IsNil() {
+		name := ecs.NameOf(plugin)
+		switch {
+		case name == "":
 			return fmt.Errorf("its plugin %d of %d is nil", i+1, len(spec.Plugins))
-		}
-		name := s.shared.Name(plugin)
-		if seen[name] {
+		case seen[name]:
 			return fmt.Errorf("it lists plugin %s twice", name)
 		}
 		seen[name] = true
 		s.app.Include(plugin)
 	}
-	s.specs = append(s.specs, spec)
+	s.early = nil
+	at, _ := slices.BinarySearchFunc(s.specs, spec.Name, func(s Spec, name string) int { return strings.Compare(s.Name, name) })
+	s.specs = slices.Insert(s.specs, at, spec)
 	if spec.Settings != nil {
 		return spec.Settings.Validate()
 	}
 	return nil
 }
 
-// Compile freezes the default kind, and derives the others. Each has the plugin named base.
-func (s *Set[M]) Compile(base string) error {
-	all := s.List[0]
-	if err := all.Catalog.Freeze(); err != nil {
+// AddMode declares a movement mode, for the plugin that is being built.
+func (s *Set) AddMode(name string) error {
+	_, s.modes[name] = s.app.Building()
+	s.catalog.Modes = append(s.catalog.Modes, name)
+	if len(s.catalog.Modes) > math.MaxUint8-int(components.FirstCustomMode) {
+		return fmt.Errorf("mode %q is one too many", name)
+	}
+	return nil
+}
+
+// Compile makes every kind, and freezes the catalog. Call it once all plugins have declared their types.
+func (s *Set) Compile() (err error) {
+	if s.List, err = s.makeKinds(); err != nil {
 		return err
 	}
-	all.Freeze()
-	all.plugins = s.shared.Built
-	slices.SortFunc(s.specs, func(a, b Spec) int { return strings.Compare(a.Name, b.Name) })
-	inAKind := map[string]any{}
-	for _, spec := range s.specs {
-		maps.Copy(inAKind, s.pluginsOf(spec, base))
+	whole := s.List[0]
+	whole.Catalog = s.catalog
+	whole.storeDefaults()
+	s.compareConfigs()
+	if err := s.catalog.Freeze(); err != nil {
+		return err
 	}
-	for _, spec := range s.specs {
-		if err := s.compile(spec, s.pluginsOf(spec, base), inAKind); err != nil {
-			return fmt.Errorf("kind %q: %w", spec.Name, err)
-		}
+	inAKind := func(plugin string) bool {
+		return slices.ContainsFunc(s.List[1:], func(k *Kind) bool { return k.Has(plugin) })
 	}
-	var catalogs []*catalog.Catalog
-	for _, kind := range s.List {
-		kind.findFigures()
-		if kind.tuning != nil {
-			all.Catalog.Facts.Add(fmt.Sprintf("list of tunable figures of kind %q", kind.Catalog.Name), fmt.Sprint(kind.figures))
+	catalogs := []*catalog.Catalog{s.catalog}
+	for i, k := range s.List[1:] {
+		// Data that belongs to no kind, such as health, can be on a character of any kind.
+		k.Catalog = s.catalog.Subset(k.Has, func(plugin string) bool { return k.Has(plugin) || !inAKind(plugin) })
+		k.Catalog.Name, k.Catalog.Kind = s.specs[i].Name, i+1
+		k.storeDefaults()
+		if err := k.Catalog.LayOut(); err != nil {
+			return fmt.Errorf("kind %q: %w", k.Catalog.Name, err)
 		}
-		catalogs = append(catalogs, kind.Catalog)
+		k.listFacts(&s.catalog.Facts)
+		catalogs = append(catalogs, k.Catalog)
+	}
+	for _, k := range s.List {
+		if k.tuning = catalog.Find[Tuning](k.Catalog.States); k.tuning != nil {
+			k.parameters = numberParameters(k)
+			s.catalog.Facts.Add(fmt.Sprintf("list of tunable parameters of kind %q", k.Catalog.Name), k.parameters.sharedNames())
+		}
 	}
 	return catalog.Link(catalogs)
 }
 
-// pluginsOf returns a kind's own plugins and all that they need, by name.
-func (s *Set[M]) pluginsOf(spec Spec, base string) map[string]any {
-	plugins := map[string]any{}
-	var add func(name string)
-	add = func(name string) {
-		if plugins[name] == nil && s.shared.Built[name] != nil {
-			plugins[name] = s.shared.Built[name]
-			for _, needed := range s.shared.Needs[name] {
-				add(needed)
-			}
-		}
-	}
-	add(base)
-	for _, plugin := range spec.Plugins {
-		name := s.shared.Name(plugin)
-		add(name)
-		plugins[name] = plugin
-	}
-	return plugins
-}
-
-func (s *Set[M]) compile(spec Spec, plugins, inAKind map[string]any) error {
-	all := s.List[0]
-	has := func(plugin string) bool { return plugins[plugin] != nil }
-	// Data that belongs to no kind, such as health, can be on a character of any.
-	c := all.Catalog.Subset(has, func(plugin string) bool { return has(plugin) || inAKind[plugin] == nil })
-	c.Name = spec.Name
-	c.Kind = len(s.List)
-	changed := maps.Clone(plugins)
-	maps.DeleteFunc(changed, func(name string, plugin any) bool { return reflect.DeepEqual(plugin, s.shared.Built[name]) })
-	program, err := s.derive(all.Program, c, has, changed)
+// makeKinds returns every kind with its plugins and their values, but with no catalog.
+func (s *Set) makeKinds() ([]*Kind, error) {
+	chooser := newChooser(s)
+	whole, err := s.makeKind(chooser.forApp(), nil)
 	if err != nil {
-		return err
-	}
-	label := "kind " + spec.Name
-	all.Catalog.Facts.Add(label, strings.Join(slices.Sorted(maps.Keys(plugins)), ", "))
-	for _, name := range slices.Sorted(maps.Keys(c.Tunings)) {
-		all.Catalog.Facts.AddConfig(label+": "+name, c.Tunings[name])
-	}
-	if spec.Settings != nil {
-		catalog.SetDefault(c.Settings, *spec.Settings)
-		catalog.SetDefault(c.Movement, components.Movement{Capsule: spec.Settings.Capsule})
-		all.Catalog.Facts.AddConfig(label+": Settings", reflect.ValueOf(spec.Settings))
-	}
-	s.List = append(s.List, &Kind[M]{Program: program, plugins: plugins})
-	return c.LayOut()
-}
-
-// derive returns a program over a catalog, with what some plugins added to
-// another. The changed ones are built again, from these values.
-func (s *Set[M]) derive(from *mover.Program[M], c *catalog.Catalog, keep func(string) bool, changed map[string]any) (*mover.Program[M], error) {
-	program := &mover.Program[M]{Catalog: c}
-	defer func(was *mover.Program[M]) { s.Target = was }(s.Target)
-	s.Target = program
-	var plugins []any
-	for _, name := range slices.Sorted(maps.Keys(changed)) {
-		plugins = append(plugins, changed[name])
-	}
-	start := func() error {
-		program.Start(s.app, s.phases...)
-		return nil
-	}
-	finish := func() error {
-		return program.Inherit(from, keep, func(name string) bool { return changed[name] != nil })
-	}
-	if err := s.shared.Rebuild(plugins, start, finish); err != nil {
 		return nil, err
 	}
-	program.Freeze()
-	return program, nil
+	list := []*Kind{whole}
+	for _, spec := range s.specs {
+		kind, err := s.makeKind(chooser.forKind(spec), whole.Values)
+		if err != nil {
+			return nil, fmt.Errorf("kind %q: %w", spec.Name, err)
+		}
+		list = append(list, kind)
+	}
+	return list, nil
 }
 
-// Find returns the kind of a name. The default kind has none.
-func (s *Set[M]) Find(name string) (*Kind[M], error) {
+// makeKind completes the members' values. A plugin that the kind lacks keeps the value that it has in others.
+func (s *Set) makeKind(members members, others *Values) (*Kind, error) {
+	if members.conflict != nil {
+		return nil, members.conflict
+	}
+	k := &Kind{set: s, members: members, Values: s.newValues(others)}
+	for _, m := range members.inOrder {
+		if err := k.Values.take(m.name, m.plugin, m.built); err != nil {
+			return nil, err
+		}
+	}
+	return k, nil
+}
+
+// storeDefaults gives the kind's catalog the defaults that follow from its parameters.
+func (k *Kind) storeDefaults() {
+	for _, state := range k.Catalog.States {
+		k.Values.Reset(state, state.Default())
+	}
+}
+
+// compareConfigs has the handshake compare the app's completed values, unless a plugin has chosen what to compare.
+func (s *Set) compareConfigs() {
+	for _, c := range s.configs {
+		value := s.List[0].Values.valueOf(c)
+		compared, hasSteps := s.catalog.Compared[c.plugin]
+		// What a plugin chose describes the value that it was built from, which a group may have replaced.
+		isChosen := compared.Chosen && value.Addr().Equal(c.own.Addr())
+		switch {
+		case isChosen && len(factsOf(c.plugin, compared.Value)) == 0:
+			delete(s.catalog.Compared, c.plugin)
+		case !isChosen && (hasSteps || len(factsOf(c.plugin, value)) > 0):
+			s.catalog.Compared[c.plugin] = catalog.Comparison{Value: value}
+		}
+	}
+}
+
+// listFacts adds the kind's plugins to the handshake, and the parameters in which they differ from the app's.
+func (k *Kind) listFacts(list *facts.List) {
+	label := "kind " + k.Catalog.Name
+	names, usual := k.members.names(), k.set.List[0].Values
+	list.Add(label, strings.Join(names, ", "))
+	for _, name := range names {
+		c := k.set.byPlugin[name]
+		if c == nil {
+			continue
+		}
+		if k.Values.Of[c.Index] != usual.Of[c.Index] {
+			addDifferences(list, label+": ", name, factsOf(name, k.Values.valueOf(c)), factsOf(name, usual.valueOf(c)))
+		}
+	}
+}
+
+// addDifferences adds the facts of a plugin that differ from the usual ones. Beyond a few, a hash stands for them.
+func addDifferences(list *facts.List, prefix, plugin string, own, usual facts.List) {
+	const mostNamed = 16
+	if slices.Equal(own, usual) {
+		return
+	}
+	differing := slices.DeleteFunc(slices.Clone(own), func(fact wire.Fact) bool { return slices.Contains(usual, fact) })
+	for _, fact := range differing[:min(len(differing), mostNamed)] {
+		list.Add(prefix+fact.Name, fact.Value)
+	}
+	if len(differing) > mostNamed || len(own) != len(usual) || len(differing) == 0 {
+		list.Add(prefix+plugin, fmt.Sprint(own))
+	}
+}
+
+// Has reports whether the kind has the plugin of a name.
+func (k *Kind) Has(plugin string) bool { return k.members.byName[plugin] != nil }
+
+// HasMode reports whether the motor or one of the kind's plugins moves a character in a mode.
+func (k *Kind) HasMode(mode components.Mode) bool {
+	custom := int(mode) - int(components.FirstCustomMode)
+	return custom < 0 || custom < len(k.Catalog.Modes) && k.Has(k.set.modes[k.Catalog.Modes[custom]])
+}
+
+// Find returns the kind of a name. The default kind has no name.
+func (s *Set) Find(name string) (*Kind, error) {
 	var names []string
 	for _, kind := range s.List {
 		if kind.Catalog.Name == name {
@@ -210,31 +248,4 @@ func (s *Set[M]) Find(name string) (*Kind[M], error) {
 		names = append(names, kind.Catalog.Name)
 	}
 	return nil, fmt.Errorf("there is no kind %q: the app has %q", name, names[1:])
-}
-
-// OfKind returns a kind's program, untuned.
-func (s *Set[M]) OfKind(kind int) *mover.Program[M] { return s.List[kind].Program }
-
-// ProgramOf returns the code that runs the character that a runner is bound to.
-func (s *Set[M]) ProgramOf(r *mover.Runner) *mover.Program[M] {
-	kind := s.List[r.Catalog.Kind]
-	if kind.tuning == nil {
-		return kind.Program
-	}
-	program, _ := s.tunedProgram(kind, mover.StateOf[Tuning](r, kind.tuning))
-	return program
-}
-
-// Begin gives the bound character its kind's tuning, and the state that it spawns with under that.
-func (s *Set[M]) Begin(r *mover.Runner) {
-	s.TakeTemplate(r)
-	r.ResetState(s.ProgramOf(r).Catalog)
-}
-
-// TakeTemplate gives the bound character its kind's tuning.
-func (s *Set[M]) TakeTemplate(r *mover.Runner) {
-	if kind := s.List[r.Catalog.Kind]; kind.tuning != nil {
-		*mover.StateOf[Tuning](r, kind.tuning) = kind.Template
-		ecs.Get[Intended](s.app, r.Entity).Tuning = kind.Template
-	}
 }

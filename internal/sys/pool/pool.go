@@ -29,8 +29,6 @@ type shared struct {
 	work    func(worker, piece int)
 	taken   []atomic.Bool
 	failure atomic.Pointer[string]
-	// turn is held for reading by each piece that is under way.
-	turn sync.RWMutex
 }
 
 // New returns a pool of so many workers.
@@ -74,26 +72,9 @@ func (s *shared) takePieces(worker int) {
 	for i := range pieces {
 		piece := (worker*pieces/s.workers + i) % pieces
 		if taken := &s.taken[piece]; !taken.Load() && taken.CompareAndSwap(false, true) {
-			s.workOn(worker, piece)
+			s.work(worker, piece)
 		}
 	}
-}
-
-func (s *shared) workOn(worker, piece int) {
-	s.turn.RLock()
-	defer s.turn.RUnlock()
-	s.work(worker, piece)
-}
-
-// Alone calls do while no other piece is at work. Call it from a piece, or between jobs.
-func (p *Pool) Alone(do func()) {
-	if p.work != nil {
-		p.turn.RUnlock()
-		defer p.turn.RLock()
-	}
-	p.turn.Lock()
-	defer p.turn.Unlock()
-	do()
 }
 
 // Run calls work for every piece, and returns when all are done. A worker's

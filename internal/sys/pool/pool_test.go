@@ -1,9 +1,7 @@
 package pool
 
 import (
-	"runtime"
 	"slices"
-	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -38,24 +36,4 @@ func TestAWorkersPanicBecomesTheCallers(t *testing.T) {
 		close(entered)
 		panic("broken step")
 	})
-}
-
-func TestAPieceCanRunAlone(t *testing.T) {
-	p := New(4)
-	defer p.Close()
-	var working atomic.Int32
-	calls := 0
-	alone := func() {
-		runtime.Gosched()
-		assert.Zero(t, working.Load())
-		calls++
-	}
-	p.Run(100, func(int, int) {
-		working.Add(1)
-		runtime.Gosched()
-		working.Add(-1)
-		p.Alone(alone)
-	})
-	p.Alone(alone)
-	assert.Equal(t, 101, calls)
 }

@@ -17,7 +17,7 @@ const (
 
 const (
 	foundation = "components collision ecs net exact internal/sim/geom internal/sim/motor internal/netcode/snapshot/replica internal/state/schema internal/netcode/wire internal/netcode/pace " +
-		"internal/netcode/facts internal/sim/grid internal/netcode/ledger internal/netcode/link internal/sys/prefetch internal/state/structure internal/rebuild"
+		"internal/netcode/facts internal/sim/grid internal/netcode/ledger internal/netcode/link internal/sys/prefetch internal/state/structure"
 	belowTheParts = "internal/sim/mover internal/netcode/snapshot/picture internal/sim/contact internal/sim/world internal/state/catalog " + foundation
 )
 
@@ -30,7 +30,6 @@ var mayImport = []struct {
 	{"bake", "plugins collision exact internal/files/gltffile internal/files/load"},
 	{"plugins/plugintest", "save plugins systems components ecs collision net exact internal"},
 	{"plugins/modifier/kindfile", "plugins/modifier internal/files/strictjson"},
-	{"plugins/internal/perkind", "systems ecs internal/rebuild"},
 	{"plugins/scenery", "systems components ecs collision exact internal/sim/world"},
 	{"plugins", "save systems components ecs collision net exact"},
 	{"host/page", ""},
@@ -68,7 +67,7 @@ var mayImport = []struct {
 	{"collision", "components exact internal/sim/geom internal/files/gltffile internal/files/load internal/files/textfile"},
 	{"net/internal/lane", "net internal/sys/prefetch"},
 	{"net", ""},
-	{"ecs", "internal/state/structure internal/rebuild"},
+	{"ecs", "internal/state/structure"},
 	{"exact", ""},
 }
 
@@ -93,7 +92,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		from := strings.TrimPrefix(paths[0], module)
 		rule := slices.IndexFunc(mayImport, func(r struct{ folder, others string }) bool { return within(from, r.folder) })
 		require.GreaterOrEqual(t, rule, 0, "%s has no rule", from)
-		allowed := append(strings.Fields(mayImport[rule].others), mayImport[rule].folder)
+		allowed := append(strings.Fields(mayImport[rule].others), mayImport[rule].folder, "internal/valid")
 		for _, path := range paths[1:] {
 			if to, ours := strings.CutPrefix(path, module); ours {
 				assert.True(t, slices.ContainsFunc(allowed, func(folder string) bool { return within(to, folder) }), "%s imports %s", from, to)

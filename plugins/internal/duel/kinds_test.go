@@ -34,9 +34,9 @@ import (
 // kindCase is a plugin as the app lists it, and as the kind "hero" does.
 type kindCase struct {
 	app, hero ecs.Plugin
-	// use has the character use the plugin, and returns a measure of its figures.
+	// use has the character use the plugin, and returns a measure of its parameters.
 	use func(d *duel.Duel) (float64, error)
-	// tune changes the hero's figures. With none, it keeps those that it has.
+	// tune changes the hero's parameters. With none, it keeps those that it has.
 	tune func(d *duel.Duel) error
 	// want is the measure for the default kind, a hero, a tuned hero and a monster.
 	want [4]float64
@@ -75,10 +75,9 @@ func speedAfter(call func(*ecs.App, ecs.Entity) error) func(*duel.Duel) (float64
 type resistance struct{ Speed float64 }
 
 func (r resistance) Build(app *ecs.App) error {
-	// Only a plugin with a step or an effect can be tuned.
-	_ = systems.OnMove(app, systems.Prepare, "resistance", func(*systems.Move) {})
-	return modifier.OnApply(app, "resist", func(_ *systems.Move, i modifier.Instance) (modifier.Instance, bool) {
-		i.Speed = r.Speed
+	config := systems.Config(app, r, nil)
+	return modifier.OnApply(app, "resist", func(m *systems.Move, i modifier.Instance) (modifier.Instance, bool) {
+		i.Speed = config.Of(m).Speed
 		return i, true
 	})
 }
@@ -131,15 +130,7 @@ func kindCases() map[string]kindCase {
 		"turninplace": {
 			app: turn(time.Second / 4), hero: turn(4 * time.Second),
 			tune: tuning(func(p *turninplace.Plugin) { p.StartAngle = 120 }), want: [4]float64{0, 1, 0, 0},
-			// The measure is 1 if a proxy plays a turn for longer than the app's curve lasts.
-			use: func(d *duel.Duel) (float64, error) {
-				d.Input().Yaw = d.Body().Yaw + 90
-				d.Play(1)
-				if s := duel.OnProxy[turninplace.State](d); s != nil && s.Phase == turninplace.Turning && s.Time > time.Second/2 {
-					return 1, nil
-				}
-				return 0, nil
-			},
+			use: turnsSlowly,
 		},
 		"ladder": {
 			app: ladder.Plugin{Ladders: ladders}, hero: ladder.Plugin{Ladders: ladders, Speed: 1},
@@ -171,7 +162,8 @@ func kindCases() map[string]kindCase {
 			use: speedAfter(func(app *ecs.App, e ecs.Entity) error { return clientauth.Grant(app, e, clientauth.Default) }),
 		},
 		"easing": {
-			app: easing.Plugin{}, hero: easing.Plugin{Stance: time.Second}, want: [4]float64{0, 0.37, 0.37, 0},
+			app: easing.Plugin{}, hero: easing.Plugin{Stance: time.Second}, want: [4]float64{0, 0.37, 0.61, 0},
+			tune: tuning(func(p *easing.Plugin) { p.Stance *= 2 }),
 			use: func(d *duel.Duel) (float64, error) {
 				if duel.Own[easing.Drawn](d) == nil {
 					return 0, nil
@@ -181,8 +173,63 @@ func kindCases() map[string]kindCase {
 				return duel.Own[easing.Drawn](d).Height - d.Body().Capsule.Height, nil
 			},
 		},
-		"lagcomp": {app: lagcomp.Plugin{}, hero: lagcomp.Plugin{MaxRewind: time.Millisecond}, use: shootMonster, want: [4]float64{1, 0, 0, 1}},
+		"lagcomp": {
+			app: lagcomp.Plugin{}, hero: lagcomp.Plugin{MaxRewind: time.Millisecond}, use: shootMonster, want: [4]float64{1, 0, 1, 1},
+			tune: tuning(func(p *lagcomp.Plugin) { p.MaxRewind += 400 * time.Millisecond }),
+		},
+		"a modifier's levels": {
+			app: modifier.Slow, hero: modifier.Kind{Name: "slow", Levels: []modifier.Level{{Speed: new(0.8)}}}, use: slow, refusal: lacksModifiers,
+			tune: tuning(func(k *modifier.Kind) { *k.Levels[0].Speed -= 0.2 }), want: [4]float64{2.5, 4, 3, 5},
+		},
+		"a file's modifier": {
+			app: modifier.Kinds{modifier.Slow}, hero: modifier.Kinds{{Name: "slow", Levels: []modifier.Level{{}}}}, use: slow, refusal: lacksModifiers,
+			tune: tuning(func(k *modifier.Kind) { *k.Levels[0].Speed -= 0.2 }), want: [4]float64{2.5, 5, 4, 5},
+		},
+		"the pool's size": {
+			app: modifier.Plugin{Instances: 6}, hero: modifier.Plugin{Instances: 2}, refusal: lacksModifiers,
+			tune: tuning(func(p *modifier.Plugin) { p.Instances++ }), want: [4]float64{6, 2, 3, 0},
+			use: func(d *duel.Duel) (_ float64, err error) {
+				for range 8 {
+					_, err = modifier.Slow.Apply(d.App, d.Owner.OnServer(), 1, time.Minute, systems.Acknowledged())
+				}
+				d.Play(0.5)
+				return float64(len(modifier.List(d.App, d.Owner.OnServer(), nil))), err
+			},
+		},
+		"a curve": {
+			app: forced.Clip{Name: "roll", Curve: roll}, use: rolls, refusal: "no forced.Plugin", want: [4]float64{2, 3, 4, 5},
+			hero: forced.Plugin{Curves: map[string]forced.Curve{"roll": {{Time: 2 * time.Second, Offset: mgl64.Vec3{0, 0, -6}}}}},
+			tune: tuning(func(p *forced.Plugin) { p.Curves["roll"][0].Offset[2] -= 2 }),
+		},
+		"a proxy's turn": {
+			app: turn(time.Second / 4), hero: turn(time.Second / 4), want: [4]float64{0, 0, 1, 0}, use: turnsSlowly,
+			tune: tuning(func(p *turninplace.Plugin) { p.Steps[0].Curve[32].Time = 4 * time.Second }),
+		},
+		"the terms of a grant": {
+			app: clientauth.Plugin{}, hero: clientauth.Plugin{Budget: 2}, want: [4]float64{5.35, 2.35, 3.45, 0}, refusal: "not a character that has the plugin",
+			tune: tuning(func(p *clientauth.Plugin) {
+				terms := p.Sources[clientauth.Default]
+				terms.Accept += 0.1
+				p.Budget, p.Sources[clientauth.Default] = p.Budget+1, terms
+			}),
+			use: func(d *duel.Duel) (float64, error) {
+				d.Play(1) // the last grant ends
+				err := clientauth.Grant(d.App, d.Owner.OnServer(), clientauth.Default)
+				status, _ := clientauth.StatusOf(d.App, d.Owner.OnServer())
+				return status.Budget + status.Accept, err
+			},
+		},
 	}
+}
+
+// turnsSlowly returns 1 if a proxy plays a turn for longer than half a second.
+func turnsSlowly(d *duel.Duel) (float64, error) {
+	d.Input().Yaw = d.Body().Yaw + 90
+	d.Play(1)
+	if s := duel.OnProxy[turninplace.State](d); s != nil && s.Phase == turninplace.Turning && s.Time > time.Second/2 {
+		return 1, nil
+	}
+	return 0, nil
 }
 
 // shootMonster returns 1 if a shot hits a monster where it stood 100 ms ago.
@@ -237,22 +284,5 @@ func TestEveryPluginServesKindsAndTuning(t *testing.T) {
 			measure(c.want[0], "", "default kind")
 			d.Agrees(0)
 		})
-	}
-}
-
-func TestFiguresThatAllKindsShareAreRefused(t *testing.T) {
-	chill := frost.Chill
-	chill.Limit = 2
-	clip := func(length time.Duration) forced.Clip {
-		return forced.Clip{Name: "roll", Curve: forced.Curve{{Time: length}}}
-	}
-	for want, pair := range map[string][2]ecs.Plugin{
-		"one set of figures":   {clientauth.Plugin{}, clientauth.Plugin{Budget: 1}},
-		"fixed at 16":          {modifier.Plugin{Instances: 16}, modifier.Plugin{Instances: 4}},
-		"new or changed":       {frost.Chill, chill},
-		"two different curves": {clip(time.Second), clip(time.Minute)},
-	} {
-		_, err := ecs.New(pair[0], systems.Kind{Name: "hero", Plugins: pair[1:]}, &systems.Server{})
-		assert.ErrorContains(t, err, want)
 	}
 }

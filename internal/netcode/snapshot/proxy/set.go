@@ -167,12 +167,12 @@ func (s *Set) kindOf(rp *replica.Replica) *catalog.Catalog {
 	return s.store.Catalog.KindFor(rp.Format())
 }
 
-// KindOf returns the name of a character's kind, or "".
-func (s *Set) KindOf(id components.NetID) string {
-	if e := s.byID[id]; e != nil && e.kind != nil {
-		return e.kind.Name
+// KindOf returns the catalog of a character's kind, or nil.
+func (s *Set) KindOf(id components.NetID) *catalog.Catalog {
+	if e := s.byID[id]; e != nil {
+		return e.kind
 	}
-	return ""
+	return nil
 }
 
 // Snapshot returns the number of the newest.

@@ -1,0 +1,151 @@
+package kinds
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/state/schema"
+)
+
+// maxDepth ends the walk of a plugin that holds itself.
+const maxDepth = 8
+
+// valueOf returns the value of a plugin that was listed by value or by pointer.
+func valueOf(plugin ecs.Plugin) reflect.Value { return reflect.Indirect(reflect.ValueOf(plugin)) }
+
+// isScalar reports whether a kind is a number or a bool.
+func isScalar(kind reflect.Kind) bool {
+	return kind >= reflect.Bool && kind <= reflect.Float64 && kind != reflect.Uintptr
+}
+
+// isPlain reports whether a pointer leads to parameters alone, and not to something
+// shared such as a level or a server.
+func isPlain(pointer reflect.Type) bool {
+	if isScalar(pointer.Elem().Kind()) {
+		return true
+	}
+	_, err := schema.Of(pointer.Elem())
+	return err == nil
+}
+
+// addressable returns a shallow copy that can be written.
+func addressable(v reflect.Value) reflect.Value {
+	c := reflect.New(v.Type()).Elem()
+	c.Set(v)
+	return c
+}
+
+// clone returns an addressable copy that shares no parameter with v.
+func clone(v reflect.Value, depth int) reflect.Value {
+	c := addressable(v)
+	switch kind := v.Kind(); {
+	case depth > maxDepth:
+	case kind == reflect.Pointer && !v.IsNil() && isPlain(v.Type()):
+		c.Set(clone(v.Elem(), depth).Addr())
+	case kind == reflect.Struct:
+		for field, value := range c.Fields() {
+			if field.IsExported() && !isScalar(value.Kind()) {
+				value.Set(clone(value, depth+1))
+			}
+		}
+	case kind == reflect.Map && !v.IsNil():
+		c.Set(reflect.MakeMap(v.Type()))
+		for key, value := range v.Seq2() {
+			c.SetMapIndex(key, clone(value, depth+1))
+		}
+	case kind == reflect.Slice && !v.IsNil():
+		c.Set(reflect.MakeSlice(v.Type(), v.Len(), v.Len()))
+		reflect.Copy(c, v)
+		fallthrough
+	case kind == reflect.Array:
+		for i := 0; i < v.Len() && !isScalar(v.Type().Elem().Kind()); i++ {
+			c.Index(i).Set(clone(v.Index(i), depth+1))
+		}
+	}
+	return c
+}
+
+// same is reflect.DeepEqual, except that a function, or NaN, equals itself.
+func same(a, b reflect.Value, depth int) bool {
+	if !a.IsValid() || !b.IsValid() || a.Type() != b.Type() {
+		return a.IsValid() == b.IsValid() && !a.IsValid()
+	}
+	switch a.Kind() {
+	case reflect.Func:
+		// Closures of one literal share their code, so only the closure's own address tells them apart.
+		address := func(f reflect.Value) unsafe.Pointer { return *(*unsafe.Pointer)(addressable(f).Addr().UnsafePointer()) }
+		return address(a) == address(b)
+	case reflect.Pointer:
+		return reflect.DeepEqual(a.Interface(), b.Interface()) || depth < maxDepth && same(a.Elem(), b.Elem(), depth+1)
+	case reflect.Interface:
+		return same(a.Elem(), b.Elem(), depth)
+	case reflect.Struct:
+		a, b = addressable(a), addressable(b)
+		for i := range a.NumField() {
+			if !same(exposed(a.Field(i)), exposed(b.Field(i)), depth) {
+				return false
+			}
+		}
+	case reflect.Slice, reflect.Array:
+		for i := range a.Len() {
+			if i >= b.Len() || !same(a.Index(i), b.Index(i), depth) {
+				return false
+			}
+		}
+		return a.Len() == b.Len()
+	case reflect.Map:
+		for key, value := range a.Seq2() {
+			if !same(value, b.MapIndex(key), depth) {
+				return false
+			}
+		}
+		return a.Len() == b.Len()
+	case reflect.Float32, reflect.Float64:
+		return cmp.Compare(a.Float(), b.Float()) == 0
+	default:
+		return a.Equal(b)
+	}
+	return true
+}
+
+// exposed returns an addressable field as though it were exported.
+func exposed(field reflect.Value) reflect.Value {
+	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
+}
+
+// untunable names an exported part in which two values of a plugin differ, and
+// which is not a parameter: a string, a function, the length of a list and so on.
+func untunable(a, b reflect.Value, name string, depth int) (difference string, found bool) {
+	switch kind := a.Kind(); {
+	case depth > maxDepth || isScalar(kind) || kind == reflect.Pointer && isScalar(a.Type().Elem().Kind()):
+	case kind == reflect.Pointer && !a.IsNil() && !b.IsNil() && isPlain(a.Type()):
+	case kind == reflect.Struct:
+		for field, value := range a.Fields() {
+			if field.IsExported() && !found {
+				difference, found = untunable(value, b.Field(field.Index[0]), name+"."+field.Name, depth+1)
+			}
+		}
+	case kind == reflect.Slice || kind == reflect.Array:
+		if a.Len() != b.Len() {
+			return fmt.Sprintf("%s[%d]", name, min(a.Len(), b.Len())), true
+		}
+		for i := 0; i < a.Len() && !found; i++ {
+			difference, found = untunable(a.Index(i), b.Index(i), fmt.Sprintf("%s[%d]", name, i), depth+1)
+		}
+	case kind == reflect.Map && a.Type().Key().Kind() == reflect.String && a.Len() == b.Len():
+		for _, key := range sortedKeys(a) {
+			if !b.MapIndex(key).IsValid() {
+				return name, true
+			}
+			if !found {
+				difference, found = untunable(a.MapIndex(key), b.MapIndex(key), fmt.Sprintf("%s[%q]", name, key), depth+1)
+			}
+		}
+	default:
+		return name, !same(a, b, 0)
+	}
+	return difference, found
+}

@@ -1,4 +1,0 @@
-package stance
-
-// StepName names the plugin's step in phase Abilities, for ecs.Before and ecs.After.
-const StepName = "stance"

@@ -1,0 +1,94 @@
+package systems
+
+import (
+	"errors"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/state/kinds"
+)
+
+// ConfigHandle reads a plugin's parameters as one character has them. The values
+// that it returns are shared, and must not be changed.
+type ConfigHandle[P any] struct {
+	core   *core
+	config *kinds.Config
+}
+
+// Config lets the parameters of the plugin that is being built differ between
+// characters, by [Kind] and by [Tune]. Pass the plugin's own value:
+//
+//	config := systems.Config(app, p, (*Plugin).complete)
+//
+// complete fills in defaults, reports a bad value, and may put derived tables in
+// unexported fields. It may be nil. It is given a copy of each kind's value and of each
+// tuned value, on both ends and on any goroutine, so it must depend on nothing else
+// that changes. It must leave a value that it has already completed as it is.
+//
+// The handshake compares the completed values, less fields tagged `net:"-"`. Tag the
+// fields that no step reads, so that server and clients need not agree on them.
+func Config[P any](app *ecs.App, plugin P, complete func(*P) error) ConfigHandle[P] {
+	c := declaring(app, "Config")
+	config, err := kinds.Declare(c.kinds, plugin, complete)
+	_ = app.Fail(err)
+	return ConfigHandle[P]{c, config}
+}
+
+// Of returns the parameters of a move's character, for a step, an effect or a hook.
+func (h ConfigHandle[P]) Of(m *Move) *P {
+	m.bound()
+	return (*P)(m.values.Of[made(h.config).Index])
+}
+
+// For returns a character's parameters, for a system or an event handler on the server or
+// on any client. Any other entity, and a character that lacks the plugin, has the app's.
+func (h ConfigHandle[P]) For(e ecs.Entity) *P {
+	kind := made(h.core).kindOf(e)
+	if kind == nil {
+		return (*P)(h.core.kinds.Own(h.config))
+	}
+	return (*P)(h.core.valuesOf(e, kind).Of[h.config.Index])
+}
+
+// ForKind returns the parameters of a kind, without any tuning. An unknown name gives the app's.
+func (h ConfigHandle[P]) ForKind(name string) *P {
+	for _, kind := range made(h.core).kinds.List {
+		if kind.Catalog.Name == name {
+			return (*P)(kind.Values.Of[h.config.Index])
+		}
+	}
+	return (*P)(h.core.kinds.Own(h.config))
+}
+
+// All returns the app's parameters, and then those of each kind that has the plugin. It is
+// for what all kinds share, such as a table of names. Call it from app.AtStart or later.
+func (h ConfigHandle[P]) All() (all []*P) {
+	for _, value := range made(h.core).kinds.All(h.config) {
+		all = append(all, (*P)(value))
+	}
+	return all
+}
+
+// DefaultFrom is StateHandle.Default for a state that a character spawns with according to its parameters.
+func DefaultFrom[P, T any](config ConfigHandle[P], state StateHandle[T], derive func(*P) T) StateHandle[T] {
+	if derive == nil {
+		_ = made(config.core).app.Fail(errors.New("systems.DefaultFrom has no function"))
+	} else {
+		kinds.DeclareDefault(made(config.config), made(state.state), derive)
+	}
+	return state
+}
+
+// valuesOf returns the parameters of a character of a kind, outside a move.
+func (c *core) valuesOf(e ecs.Entity, kind *kinds.Kind) *kinds.Values {
+	if !kind.IsTunable() || !ecs.Alive(c.app, e) {
+		return kind.Values
+	}
+	tuning := ecs.Get[kinds.Tuning](c.app, e)
+	if role := ecs.Get[components.Role](c.app, e); role != nil && *role == components.Proxy {
+		sent := c.pages.Read(e)
+		tuning = &sent
+	}
+	values, _ := kind.ValuesUnder(tuning)
+	return values
+}
