@@ -65,7 +65,7 @@ func TestAStallIsNotChargedToTheDelivery(t *testing.T) {
 
 func TestAnOutageSpoilsATrialAndCountsForNothing(t *testing.T) {
 	r := running(t, systems.Limits{}, LabSettings{Latency: 200})
-	r.wire.Outage(600 * time.Millisecond)
+	r.wire.Outage(1600 * time.Millisecond)
 	r.SnareMe()
 	assert.Equal(t, Trial{Delivery: "acknowledged", Spoilt: Stall}, r.outcome(forward))
 	assert.Positive(t, r.client.Stats().Corrections)
