@@ -28,6 +28,7 @@ const (
 	Receive  Phase = "receive"  // take in what has arrived
 	Input    Phase = "input"    // decide what characters try to do
 	Simulate Phase = "simulate" // move them
+	Draw     Phase = "draw"     // adjust where and how they are drawn; a dedicated server skips it
 	Logic    Phase = "logic"    // apply the game's rules
 	Send     Phase = "send"     // tell others
 )
@@ -43,6 +44,8 @@ type App struct {
 	tenancy   *tenancy
 	frame     *Schedule[Phase, System]
 	schedules []sortable
+	// draws is nil for an app that always runs the Draw phase.
+	draws     func() bool
 	plugins   pluginSet
 	events    eventQueue
 	resources resourceTable
@@ -80,7 +83,7 @@ func NewIn(world *World, plugins ...Plugin) (*App, error) {
 	giveBack := app.takeWorld()
 	app.editor = Resource[structure.Editor](app)
 	app.editor.World = world
-	app.frame = NewSchedule[Phase, System](app, "frame", Receive, Input, Simulate, Logic, Send)
+	app.frame = NewSchedule[Phase, System](app, "frame", Receive, Input, Simulate, Draw, Logic, Send)
 	if err := app.start(plugins); err != nil {
 		giveBack()
 		return nil, err
@@ -116,6 +119,10 @@ func (a *App) AddSystem(phase Phase, name string, system System, order ...Order)
 	return a.frame.Add(phase, name, system, order...)
 }
 
+// DrawIf makes each frame run the Draw phase only if draws returns true.
+// systems.Server calls it, so that a dedicated server pays nothing for drawing.
+func (a *App) DrawIf(draws func() bool) { a.draws = draws }
+
 // Update runs one frame of length dt. Events are delivered between systems.
 func (a *App) Update(dt time.Duration) error {
 	switch {
@@ -132,8 +139,11 @@ func (a *App) Update(dt time.Duration) error {
 	if err := a.deliverEvents(); err != nil {
 		return err
 	}
-	entries := a.frame.entries
+	entries, draws := a.frame.entries, a.draws == nil || a.draws()
 	for i := range entries {
+		if !draws && a.frame.phases[entries[i].phase] == Draw {
+			continue
+		}
 		if err := entries[i].run(dt); err != nil {
 			return fmt.Errorf("system %s: %w", entries[i].name, err)
 		}

@@ -11,6 +11,8 @@ const (
 	// idle moves, and gives the game the tick's events. Only a system that is
 	// ordered before it comes between it and ServerMove.
 	ServerCheck = "server.check"
+	// ServerInterpolate writes components.Shown for the Draw phase, unless the server is dedicated.
+	ServerInterpolate = "server.interpolate"
 	// ServerDespawn emits Despawned for the characters of clients that have left.
 	ServerDespawn = "server.despawn"
 	// ServerCorrect sends owners their characters, corrections and effects.
@@ -19,7 +21,8 @@ const (
 	ServerTunings = "server.tunings"
 	// ServerReplicate sends snapshots.
 	ServerReplicate = "server.replicate"
-	// ServerShow writes components.Shown.
+	// ServerShow writes components.Shown of the characters that have moved since the Draw
+	// phase, which on a dedicated server is all of them.
 	ServerShow = "server.show"
 	// ServerFaults returns the errors that the frame has gathered.
 	ServerFaults = "server.faults"

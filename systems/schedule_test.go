@@ -41,6 +41,7 @@ frame:
   receive    server.receive
   simulate   server.move
   simulate   server.check
+  simulate   server.interpolate
   send       server.despawn
   send       server.correct
   send       server.replicate

@@ -32,7 +32,8 @@ type Server struct {
 	Interest Interest
 	Limits   Limits
 	// Hosted is for a server whose own player watches: components.Shown of
-	// clients' characters is then interpolated, as it is on a client.
+	// clients' characters is then interpolated, as it is on a client. A server
+	// with a Listener and without Hosted is dedicated, and skips the ecs.Draw phase.
 	Hosted bool
 	// Workers is how many goroutines share a tick. The results are the same for
 	// any number. With more than one, steps and input codecs run for several
@@ -126,10 +127,12 @@ func (s *Server) Build(app *ecs.App) error {
 	s.core = coreOf(app)
 	s.core.server = s
 	s.core.whenStarted(s.start)
+	app.DrawIf(s.draws)
 	return errors.Join(
 		app.AddSystem(ecs.Receive, ServerReceive, s.receive),
 		app.AddSystem(ecs.Simulate, ServerMove, s.move),
 		app.AddSystem(ecs.Simulate, ServerCheck, s.check, ecs.RightAfter(ServerMove)),
+		app.AddSystem(ecs.Simulate, ServerInterpolate, s.interpolate, ecs.After(ServerCheck)),
 		app.AddSystem(ecs.Send, ServerDespawn, s.despawnAbandoned),
 		app.AddSystem(ecs.Send, ServerCorrect, s.correct, ecs.After(ServerDespawn)),
 		app.AddSystem(ecs.Send, ServerReplicate, s.replicate, ecs.After(ServerCorrect)),

@@ -19,6 +19,8 @@ type netEntity struct {
 	// character is nil for any other entity, and owner is nil unless a client controls it.
 	character *authority.Character
 	owner     *connection
+	// beforeDraw is a character's pose as this frame's Draw phase was given it.
+	beforeDraw components.Shown
 	// abandoned is a character whose client has left. despawning says that
 	// Despawned has been emitted.
 	abandoned, despawning bool

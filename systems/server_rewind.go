@@ -47,20 +47,3 @@ func (s *Server) RewindFor(client components.ClientID, e ecs.Entity, proxyTime, 
 	}
 	return Pose{Position: seen.Position, Yaw: seen.Yaw, Capsule: seen.Capsule}, shown, ok
 }
-
-// ProxyTime returns the time at which a Hosted server shows clients' characters.
-func (s *Server) ProxyTime() time.Duration { return s.tick.Now - 2*s.roster.Cadence.Interval }
-
-// show says where the server's own player sees each character.
-func (s *Server) show(time.Duration) error {
-	s.core.store.ShowAll()
-	if !s.Hosted {
-		return nil
-	}
-	for _, c := range s.connections {
-		if pose, ok := s.Rewind(c.entity(), s.ProxyTime(), s.Time()); ok && s.alive(c.entity()) {
-			*s.core.store.Shown(c.entity()) = components.Shown{Position: pose.Position, Yaw: pose.Yaw}
-		}
-	}
-	return nil
-}

@@ -37,12 +37,8 @@ type painter struct {
 func addDrawing(app *ecs.App) {
 	systems.Attach[drawn](app)
 	p := &painter{app: app, frame: 1}
-	app.AtStart(func() error {
-		if systems.ServerOf(app) != nil {
-			return app.AddSystem(ecs.Send, DrawSystem, p.drawAll, ecs.RightAfter(systems.ServerShow))
-		}
-		return app.AddSystem(ecs.Simulate, DrawSystem, p.drawAll, ecs.RightAfter(systems.ClientInterpolate))
-	})
+	// A failure here fails the app's start.
+	_ = app.AddSystem(ecs.Draw, DrawSystem, p.drawAll, ecs.Before("animator.show").IfPresent(), ecs.Before("easing").IfPresent())
 }
 
 func (p *painter) drawAll(dt time.Duration) error {

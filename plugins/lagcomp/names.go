@@ -13,5 +13,6 @@ const (
 	NoteSystem = "lagcomp.note"
 )
 
-// FlySystem names the system that moves the projectiles of Projectiles[T], in ecs.Simulate.
+// FlySystem names the system that moves the projectiles of Projectiles[T], in ecs.Simulate on
+// the server and in ecs.Draw on a client.
 func FlySystem[T any]() string { return fmt.Sprintf("lagcomp.fly(%s)", reflect.TypeFor[T]()) }

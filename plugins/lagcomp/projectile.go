@@ -117,7 +117,7 @@ func Projectiles[T any](app *ecs.App, fly func(f *Flight[T]) (flying bool)) Laun
 	app.AtStart(func() error {
 		flyer := flyer[T]{app: app, fly: fly}
 		if client := systems.ClientOf(app); client != nil {
-			return app.AddSystem(ecs.Simulate, name, newForecast(flyer, client).frame, ecs.After("client.interpolate"))
+			return app.AddSystem(ecs.Draw, name, newForecast(flyer, client).frame, ecs.After("attach.draw").IfPresent(), ecs.After("easing").IfPresent())
 		}
 		return app.AddSystem(ecs.Simulate, name, newSalvo(flyer).tick, ecs.After("server.move"))
 	})

@@ -26,25 +26,24 @@ type Scene struct {
 	hosted bool
 }
 
-// AddSystem adds a system that runs once the frame's components.Shown are written.
+// AddSystem adds a system to the Draw phase.
 func AddSystem(app *ecs.App, name string, draw func(*Scene), order ...ecs.Order) error {
 	s := &Scene{app: app}
-	if client := systems.ClientOf(app); client != nil {
-		return app.AddSystem(ecs.Simulate, name, func(dt time.Duration) error {
-			s.open(client, dt)
-			draw(s)
-			return nil
-		}, append(order, ecs.After("client.interpolate"))...)
+	var r role
+	server := systems.ServerOf(app)
+	if server != nil {
+		r = server
+	} else if client := systems.ClientOf(app); client != nil {
+		r = client
+	} else {
+		return errors.New("it needs a systems.Client or a systems.Server")
 	}
-	if server := systems.ServerOf(app); server != nil {
-		return app.AddSystem(ecs.Send, name, func(dt time.Duration) error {
-			s.open(server, dt)
-			s.hosted = server.Hosted
-			draw(s)
-			return nil
-		}, append(order, ecs.After("server.show"))...)
-	}
-	return errors.New("it needs a systems.Client or a systems.Server")
+	return app.AddSystem(ecs.Draw, name, func(dt time.Duration) error {
+		s.open(r, dt)
+		s.hosted = server != nil && server.Hosted
+		draw(s)
+		return nil
+	}, order...)
 }
 
 type role interface {

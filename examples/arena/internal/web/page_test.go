@@ -1,31 +1,16 @@
 package web
 
 import (
-	"errors"
 	"io"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
-
-// TestMain keeps builds out of the user's cache, and leaves the go command its own.
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "arena-cache-")
-	builds, envErr := exec.Command("go", "env", "GOCACHE").Output()
-	err = errors.Join(err, envErr, os.Setenv("GOCACHE", strings.TrimSpace(string(builds))), os.Setenv("XDG_CACHE_HOME", dir))
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(dir)
-	m.Run()
-}
 
 func TestThePageWritesNoMarkupAndLoadsNothingFromElsewhere(t *testing.T) {
 	require.NoError(t, fs.WalkDir(embedded, ".", func(name string, _ fs.DirEntry, err error) error {
