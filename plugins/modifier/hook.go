@@ -25,8 +25,8 @@ type Resisted struct {
 // it remembers in predicted state. It may add instances, which it then judges too.
 type Hook func(m *systems.Move, instance Instance) (Instance, bool)
 
-// hook is provided to the characters that have its plugin. The registry keeps the
-// order, and run only for a hook of no plugin's, which binds every character.
+// hook is provided to the characters that have its plugin. The registry keeps only
+// the names, for their order.
 type hook struct {
 	name string
 	run  Hook
@@ -45,16 +45,12 @@ func OnApply(app *ecs.App, name string, run Hook) error {
 	switch {
 	case run == nil:
 		return app.Fail(fmt.Errorf("modifier hook %q is nil", name))
-	case !known && r.started():
-		return app.Fail(fmt.Errorf("modifier hook %q comes after the app has started", name))
+	case plugin == "":
+		return app.Fail(fmt.Errorf("modifier hook %q belongs to no plugin: call OnApply from a plugin's Build", name))
 	}
-	h := hook{name, run}
-	if plugin != "" {
-		systems.Provide(app, h)
-		h.run = nil
-	}
+	systems.Provide(app, hook{name, run})
 	if !known {
-		r.hooks = slices.Insert(r.hooks, at, h)
+		r.hooks = slices.Insert(r.hooks, at, hook{name: name})
 	}
 	return nil
 }
@@ -66,7 +62,7 @@ func (h hook) of(m *systems.Move) Hook {
 			return own.run
 		}
 	}
-	return h.run
+	return nil
 }
 
 // consultHooks lets each hook change an instance, and reports whether all accept it.
