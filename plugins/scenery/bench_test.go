@@ -1,6 +1,9 @@
 package scenery_test
 
 import (
+	"fmt"
+	"math"
+	"runtime"
 	"testing"
 	"time"
 
@@ -10,6 +13,9 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/net/simlink"
+	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -78,6 +84,61 @@ func BenchmarkDistant(b *testing.B) {
 		b.Run(kind+"/ray", func(b *testing.B) {
 			for yaw := 0.0; b.Loop(); yaw++ {
 				server.Level().Ray(vec{0, 2, 0}, exact.AddScaled(vec{0, -2, 0}, exact.Forward(yaw), 30))
+			}
+		})
+	}
+}
+
+// BenchmarkFort has a floor of so many tiles, all within a newcomer's reach, on which it stands while nine bodies are steered.
+func BenchmarkFort(b *testing.B) {
+	heap := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
+	}
+	for _, count := range []int{500, 5000, 50_000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			h, side := newHarbour(b), int(math.Sqrt(float64(count)))
+			h.spawn = func() vec { return vec{0, 3.1, 0} }
+			empty, began := heap(), time.Now()
+			var steered []ecs.Entity
+			for i := range count {
+				e := build(b, h.App, vec{0.5, 0.2, 0.5}, vec{float64(i%side-side/2) / 2, 3, float64(i/side-side/2) / 2})
+				if i < 9 {
+					steered = append(steered, e)
+				}
+			}
+			building := time.Since(began)
+			h.run(6 * time.Second)
+			served := heap()
+
+			p, err := h.Dial(harness.PlayerConfig{FPS: 60, Link: simlink.Conditions{RTT: 100 * ms, Jitter: 10 * ms, Loss: 0.02}})
+			require.NoError(b, err)
+			dialled := h.Now()
+			require.NoError(b, h.RunUntil(time.Minute, func() bool {
+				clock := harness.Own[components.Clock](p)
+				return clock != nil && !clock.Arrival.Pending
+			}))
+			moves := h.Now() - dialled
+			require.NoError(b, h.RunUntil(time.Minute, func() bool { return ecs.Resource[world.Scenery](p.App).Len() == count }))
+			loaded := h.Now() - dialled
+			stats, _ := p.ServerStats()
+			h.run(6 * time.Second)
+			both := heap()
+
+			var frames time.Duration
+			p.BeforeFrame, p.AfterFrame = func(time.Duration) { began = time.Now() }, func(time.Duration) { frames += time.Since(began) }
+			for b.Loop() {
+				h.steerAll(steered, exact.Forward(180*h.Now().Seconds()))
+				h.run(time.Second / 60)
+			}
+			for unit, value := range map[string]float64{
+				"us/tick": (b.Elapsed() - frames).Seconds() * 1e6 / float64(b.N), "us/frame": frames.Seconds() * 1e6 / float64(b.N),
+				"us/build": building.Seconds() * 1e6 / float64(count), "server-MB": (served - empty) / 1e6, "client-MB": (both - served) / 1e6,
+				"s-to-move": moves.Seconds(), "s-to-load": loaded.Seconds(), "B/piece": float64(stats.BytesOut) / float64(count),
+			} {
+				b.ReportMetric(value, unit)
 			}
 		})
 	}

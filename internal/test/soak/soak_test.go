@@ -85,6 +85,7 @@ func TestSoak(t *testing.T) {
 	ship, pieces, corrections, beats := g.buildShip(), [6]ecs.Entity{}, map[systems.Causes]int{}, int(*length/(400*ms))
 	var memory []float64
 	stalls := newStalls()
+	forts := g.startForts(random)
 	for beat := range beats {
 		stalls.beat(g, players)
 		meeting := somewhere()
@@ -104,6 +105,8 @@ func TestSoak(t *testing.T) {
 		case beat%500 == 499:
 			players[p].Leave()
 			players[p] = newcomer()
+		case beat%20 == 3:
+			forts.rebuild(somewhere())
 		case beat%10 == 0:
 			err = scenery.Drive(g.App, ship, somewhere().Add(mgl64.Vec3{0, 0.2, 0}), 4*time.Second)
 		case beat%10 == 1:
@@ -137,6 +140,7 @@ func TestSoak(t *testing.T) {
 	}
 	t.Logf("%v: corrections by cause %v; live bytes at each sixth %.0f", *length, corrections, memory)
 	assert.Zero(t, corrections[0], "desyncs")
+	assert.Greater(t, forts.near, beats, "ticks against a fort")
 	if *length >= time.Hour {
 		assert.Less(t, memory[5], 1.1*memory[1])
 	}

@@ -1,0 +1,110 @@
+package soak
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/stretchr/testify/require"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/plugins/attach"
+	"github.com/surefoot-go/surefoot/plugins/scenery"
+)
+
+// forts keeps walls of small blocks coming and going, and checks by plain box arithmetic,
+// with no help from the motor or from package collision, that they are solid.
+type forts struct {
+	*game
+	random *rand.Rand
+	walls  []wall
+	// last is where each character was in the tick before.
+	last map[ecs.Entity]components.Movement
+	// near counts the ticks in which a character was against a wall.
+	near int
+}
+
+type wall struct {
+	blocks  []ecs.Entity
+	lo, hi  mgl64.Vec3
+	builtAt time.Duration
+}
+
+const (
+	blockSize = 0.25
+	// heardOf is longer than any owner may take to hear of a wall.
+	heardOf = 2500 * time.Millisecond
+)
+
+func (g *game) startForts(random *rand.Rand) *forts {
+	f := &forts{game: g, random: random, last: map[ecs.Entity]components.Movement{}}
+	require.NoError(g.t, g.App.AddSystem(ecs.Logic, "forts", func(time.Duration) error { return f.check() }))
+	return f
+}
+
+// rebuild builds a wall of 240 blocks with a corner at a place, and takes down the oldest of three.
+func (f *forts) rebuild(corner mgl64.Vec3) {
+	counts := [3]int{12, 10, 2}
+	if f.random.IntN(2) == 0 {
+		counts[0], counts[2] = counts[2], counts[0]
+	}
+	w := wall{lo: corner, hi: corner.Add(mgl64.Vec3{float64(counts[0]), float64(counts[1]), float64(counts[2])}.Mul(blockSize)), builtAt: f.Now()}
+	for i := range counts[0] * counts[1] * counts[2] {
+		cell := mgl64.Vec3{float64(i%counts[0]) + 0.5, float64(i/counts[0]%counts[1]) + 0.5, float64(i/counts[0]/counts[1]) + 0.5}
+		block, err := scenery.Build(f.App, scenery.Body{Size: mgl64.Vec3{blockSize, blockSize, blockSize}, Position: corner.Add(cell.Mul(blockSize))})
+		require.NoError(f.t, err)
+		w.blocks = append(w.blocks, block)
+	}
+	if f.walls = append(f.walls, w); len(f.walls) > 3 {
+		for _, block := range f.walls[0].blocks {
+			require.NoError(f.t, f.Server.Despawn(block))
+		}
+		f.walls = f.walls[1:]
+	}
+}
+
+func (f *forts) check() (err error) {
+	now := map[ecs.Entity]components.Movement{}
+	ecs.Each(f.App, func(e ecs.Entity, state *components.Movement) {
+		now[e] = *state
+		last, known := f.last[e]
+		if _, _, rides := attach.CarrierOf(f.App, e); rides {
+			return
+		}
+		if !known || last.Teleports != state.Teleports {
+			last = *state
+		}
+		for _, w := range f.walls {
+			gap := w.gapAlong(last.Position, state.Position, state.Capsule)
+			if f.Now()-w.builtAt > heardOf && w.gapAlong(state.Position, state.Position, state.Capsule) < -0.02 {
+				err = fmt.Errorf("at %v a character at %v is inside the wall from %v to %v: %+v", f.Now(), state.Position, w.lo, w.hi, *state)
+			}
+			// A path may cut a corner between two ticks, but the capsule's axis never reaches the wall.
+			if f.Now()-w.builtAt > heardOf && gap <= -state.Capsule.Radius && exact.Distance(last.Position, state.Position) < 1.5 {
+				err = fmt.Errorf("at %v a character went from %v to %v, through the wall from %v to %v", f.Now(), last.Position, state.Position, w.lo, w.hi)
+			}
+			if gap < 0.01 {
+				f.near++
+			}
+		}
+	})
+	f.last = now
+	return err
+}
+
+// gapAlong returns the least gap between the wall and a capsule that goes straight from one place to another.
+func (w *wall) gapAlong(from, to mgl64.Vec3, c components.Capsule) float64 {
+	const samples = 8
+	least := math.Inf(1)
+	for i := range samples + 1 {
+		foot := exact.Lerp(from, to, float64(i)/samples)
+		outside := func(axis int, low, high float64) float64 { return max(0, w.lo[axis]-high, low-w.hi[axis]) }
+		gap := mgl64.Vec3{outside(0, foot[0], foot[0]), outside(1, foot[1]+c.Radius, foot[1]+c.Height-c.Radius), outside(2, foot[2], foot[2])}
+		least = min(least, gap.Len()-c.Radius)
+	}
+	return least
+}

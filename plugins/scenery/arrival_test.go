@@ -1,0 +1,230 @@
+package scenery_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/net/simlink"
+	"github.com/surefoot-go/surefoot/plugins/internal/duel"
+	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
+	"github.com/surefoot-go/surefoot/plugins/scenery"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// harbour is a match over a floor at y = 0, whose clients see only 20 m.
+type harbour struct {
+	*harness.Match
+	t     testing.TB
+	spawn func() vec
+}
+
+func newHarbour(t testing.TB, plugins ...ecs.Plugin) *harbour {
+	h := &harbour{t: t, spawn: func() vec { return vec{} }}
+	server := &systems.Server{Interest: systems.Interest{Radius: 20}, Admit: func(systems.Applicant) (systems.Admission, error) {
+		return systems.Admission{Position: h.spawn()}, nil
+	}}
+	var err error
+	h.Match, err = harness.New(harness.Config{Seed: 3, Server: server, Plugins: func() []ecs.Plugin { return append([]ecs.Plugin{scenery.Plugin{}}, plugins...) }})
+	require.NoError(t, err)
+	return h
+}
+
+func (h *harbour) join(rtt time.Duration) *harness.Player {
+	p, err := h.Join(harness.PlayerConfig{FPS: 50, Link: simlink.Conditions{RTT: rtt, Jitter: 15 * ms, Loss: 0.05}})
+	require.NoError(h.t, err)
+	return p
+}
+
+func (h *harbour) run(d time.Duration) { require.NoError(h.t, h.Run(d)) }
+
+// pen builds a floor of 3 m a side with its top at a place, and four thin walls round it.
+func (h *harbour) pen(at vec) []ecs.Entity {
+	parts := []ecs.Entity{build(h.t, h.App, vec{3, 0.2, 3}, at.Add(vec{0, -0.1, 0}))}
+	for _, side := range []float64{-1.5, 1.5} {
+		parts = append(parts, build(h.t, h.App, vec{0.1, 3, 3}, at.Add(vec{side, 1.5, 0})), build(h.t, h.App, vec{3, 3, 0.1}, at.Add(vec{0, 1.5, side})))
+	}
+	return parts
+}
+
+func (h *harbour) steerAll(parts []ecs.Entity, velocity vec) {
+	for _, e := range parts {
+		require.NoError(h.t, scenery.Steer(h.App, e, velocity, 0))
+	}
+}
+
+func (h *harbour) topOf(floor ecs.Entity) vec {
+	pose, _ := scenery.PoseOf(h.App, floor)
+	return pose.Position.Add(vec{0, 0.1, 0})
+}
+
+// staysIn plays on with the player pressing against each wall, and requires it to end in the pen and never be below it.
+func (h *harbour) staysIn(p *harness.Player, floor ecs.Entity) {
+	for step := range 80 {
+		way := exact.Forward(float64(90 * (step / 20)))
+		if input := harness.Own[components.Input](p); input != nil {
+			input.Stick = mgl64.Vec2{way[0], way[2]}
+		}
+		h.run(50 * ms)
+		require.Greater(h.t, harness.OnServer[components.Movement](p).Position[1], h.topOf(floor)[1]-0.01)
+	}
+	deck, _ := scenery.DeckOf(h.App, p.OnServer())
+	assert.Equal(h.t, floor, deck)
+	for _, c := range p.Corrections {
+		assert.Equal(h.t, systems.CauseTeleport, c.Causes)
+	}
+}
+
+func TestArrivingLandsInsideThePen(t *testing.T) {
+	far := vec{700, 30, 0}
+	for _, speed := range []float64{0, 30} {
+		for _, height := range []float64{0, 1.2} {
+			for _, how := range []string{"join", "teleport", "respawn"} {
+				t.Run(fmt.Sprintf("%s at %g m/s from %g m up", how, speed, height), func(t *testing.T) {
+					h := newHarbour(t)
+					parts := h.pen(far)
+					h.steerAll(parts, vec{0, 0, speed})
+					place := func() vec { return h.topOf(parts[0]).Add(vec{0, height, 0}) }
+					if how == "join" {
+						h.spawn = place
+					}
+					p := h.join(300 * ms)
+					harness.Own[components.Input](p).Stick = north
+					h.run(time.Second)
+					switch how {
+					case "teleport":
+						require.NoError(t, h.Server.Teleport(p.OnServer(), place()))
+					case "respawn":
+						require.NoError(t, h.Server.Respawn(p.OnServer(), place(), 0))
+					}
+					h.staysIn(p, parts[0])
+				})
+			}
+		}
+	}
+}
+
+func TestAPenThatIsBuiltInTheTickOfATeleportHolds(t *testing.T) {
+	for _, buildFirst := range []bool{true, false} {
+		h, at := newHarbour(t), vec{3, 30, 0}
+		p := h.join(300 * ms)
+		harness.Own[components.Input](p).Stick = north
+		h.run(time.Second)
+		var parts []ecs.Entity
+		if buildFirst {
+			parts = h.pen(at)
+		}
+		require.NoError(t, h.Server.Teleport(p.OnServer(), at))
+		if !buildFirst {
+			parts = h.pen(at)
+		}
+		h.staysIn(p, parts[0])
+	}
+}
+
+func TestAShipOfManyPiecesKeepsItsRiderWhenItStartsAndStopsDead(t *testing.T) {
+	h := newHarbour(t)
+	parts := h.pen(vec{0, 30, 0})
+	h.spawn = func() vec { return h.topOf(parts[0]) }
+	p := h.join(200 * ms)
+	for _, velocity := range []vec{{20, 0, 0}, {}, {0, 3, -15}, {0, 0, 15}, {}} {
+		h.steerAll(parts, velocity)
+		h.run(time.Second)
+	}
+	h.staysIn(p, parts[0])
+}
+
+type blink struct {
+	Go bool `net:"press"`
+}
+
+func TestAStepsTeleportWaitsForSceneryThatItsOwnerHasNotSeen(t *testing.T) {
+	far := vec{700, 30, 0}
+	h := newHarbour(t, ecs.Func("blink", func(app *ecs.App) error {
+		input := systems.Input[blink](app)
+		return systems.OnMove(app, systems.Abilities, "blink", func(m *systems.Move) {
+			if input.Of(m).Go {
+				m.Teleport(far)
+			}
+		})
+	}))
+	parts, p := h.pen(far), h.join(200*ms)
+	h.run(time.Second)
+	require.True(t, p.Sees(parts[0]).IsZero())
+	harness.Own[blink](p).Go = true
+	h.run(200 * ms)
+	h.staysIn(p, parts[0])
+	assert.Empty(t, p.Corrections)
+}
+
+func TestAMoveThatIsLongerThanAllItsOwnerKnowsStopsAtAWallBeyond(t *testing.T) {
+	h := newHarbour(t, ecs.Func("leap", func(app *ecs.App) error {
+		return systems.OnMove(app, systems.Abilities, "leap", func(m *systems.Move) {
+			if m.Input.JumpHeld {
+				m.Shift(vec{0, 0, -400})
+			}
+		})
+	}))
+	build(t, h.App, vec{9, 9, 0.1}, vec{0, 0, -300})
+	p := h.join(200 * ms)
+	harness.Own[components.Input](p).JumpHeld = true
+	h.run(2 * time.Second)
+	assert.InDelta(t, -299.95+0.34, harness.OnServer[components.Movement](p).Position[2], 0.01)
+	assert.Empty(t, p.Corrections)
+}
+
+func TestChangeLevelRemovesOldSceneryAndKeepsWhatIsBuiltNext(t *testing.T) {
+	h := newHarbour(t)
+	old, p := h.pen(vec{0, 1, 0}), h.join(100*ms)
+	next := &collision.Level{Solid: meshOf(pit)}
+	p.Client.LoadLevel = func(string) (*collision.Level, error) { return next, nil }
+	despawned := harness.Listen[systems.Despawned](h.App)
+	require.NoError(t, h.Server.ChangeLevel("next", next))
+	require.ErrorContains(t, scenery.Steer(h.App, old[0], vec{1, 0, 0}, 0), "no body or zone")
+	parts := h.pen(vec{1, 9, 0})
+	require.NoError(t, h.Server.Respawn(p.OnServer(), h.topOf(parts[0]), 0))
+	h.staysIn(p, parts[0])
+	assert.ElementsMatch(t, old, despawned.Who)
+	assert.Equal(t, piecesIn(h.App), piecesIn(p.App))
+	assert.Len(t, piecesIn(p.App), len(parts))
+}
+
+func TestOneRoundWhomManyBlocksAreBuiltEndsOutsideThem(t *testing.T) {
+	h := newHarbour(t)
+	p := h.join(150 * ms)
+	for i := range 8 * 8 * 8 {
+		build(t, h.App, vec{0.5, 0.5, 0.5}, vec{float64(i%8)/2 - 1.75, float64(i/64)/2 + 0.25, float64(i/8%8)/2 - 1.75})
+	}
+	h.run(2 * time.Second)
+	at := harness.OnServer[components.Movement](p).Position
+	assert.InDelta(t, 2.34, max(math.Abs(at[0]), math.Abs(at[2])), 0.5)
+	assert.Greater(t, max(math.Abs(at[0]), math.Abs(at[2])), 2.33)
+	assert.Empty(t, p.Corrections)
+}
+
+func TestARampThatIsHeardOfLateIsClimbedSmoothlyOnScreen(t *testing.T) {
+	ramp := meshOf(collision.Must(collision.Ramp(vec{}, vec{0, 3, -4}, 4)))
+	d := duel.New(t, rough, scenery.Plugin{Meshes: []*collision.Mesh{ramp}})
+	d.Input().Stick = north
+	d.Play(1)
+	_, err := scenery.Build(d.App, scenery.Body{Mesh: ramp, Position: d.ServerBody().Position.Add(vec{0, 0, -0.4})})
+	require.NoError(t, err)
+	var drawn, simulated float64
+	lastDrawn, last := duel.Own[components.Shown](d).Position, d.Body().Position
+	d.Owner.AfterFrame = func(time.Duration) {
+		drawn, simulated = max(drawn, exact.Distance(lastDrawn, duel.Own[components.Shown](d).Position)), max(simulated, exact.Distance(last, d.Body().Position))
+		lastDrawn, last = duel.Own[components.Shown](d).Position, d.Body().Position
+	}
+	d.Play(0.6)
+	assert.Greater(t, simulated, 0.3)
+	assert.Less(t, drawn, 0.12)
+}
