@@ -31,6 +31,8 @@ type Hit struct {
 	Material string
 	// Body is the level's body that was met, or nil for static geometry.
 	Body *Body
+	// Deck is that body's number, as Movement.Deck has it, or zero.
+	Deck uint16
 	// OneWay says that it is a one-way floor.
 	OneWay bool
 }
@@ -172,7 +174,7 @@ func (m Moment) describe(q *query, c *geom.Contact) Hit {
 	hit := Hit{Point: c.Point.Vec3(), Normal: c.Normal.Vec3(), Fraction: c.Share, Material: q.scene.Material(c.Tri)}
 	hit.OneWay = m.isOneWay(q, c.Tri)
 	if c.Tri.Body != 0 {
-		hit.Body = m.level.Body(int(c.Tri.Body) - 1)
+		hit.Body, hit.Deck = m.level.Body(int(c.Tri.Body)-1), c.Tri.Body
 	}
 	return hit
 }

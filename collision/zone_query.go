@@ -13,6 +13,17 @@ import (
 // Time returns the moment's world time.
 func (m Moment) Time() time.Duration { return m.time }
 
+// DeckUnder returns the moving or movable body that is the first thing under a place, within a reach.
+func (m Moment) DeckUnder(place mgl64.Vec3, reach float64) (Hit, bool) {
+	// A ball finds the deck of a character that stands at its edge, and starts clear of the floor.
+	const radius, above = 0.2, 0.25
+	hit, found := m.Sweep(Capsule{Position: place.Add(mgl64.Vec3{0, above, 0}), Radius: radius}, mgl64.Vec3{0, -above - reach, 0})
+	return hit, found && hit.Body != nil && hit.Body.Path != nil
+}
+
+// Body is Level.Body for the moment's level.
+func (m Moment) Body(index int) *Body { return m.level.Body(index) }
+
 // Earlier returns the same level so long before.
 func (m Moment) Earlier(by time.Duration) Moment {
 	m.time -= by

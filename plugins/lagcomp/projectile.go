@@ -17,6 +17,7 @@ import (
 // entity in each world: the server's, its owner's and everyone else's.
 type Projectile[T any] struct {
 	Position mgl64.Vec3 `net:"position,step=0.002"`
+	// Velocity is relative to the deck that it was launched from, for as long as it is over that.
 	Velocity mgl64.Vec3 `net:"step=0.01"`
 	// Age is the seconds that it has flown.
 	Age     float64 `net:"step=0.0001"`
@@ -98,7 +99,8 @@ func (l *launch[T]) key() key {
 // game never sees the server's copy beside its own.
 type replica[T any] struct {
 	Projectile[T]
-	Key key `net:"owner"`
+	Key    key `net:"owner"`
+	Aboard aboard
 }
 
 // Projectiles declares a kind of projectile whose own data is a T: a struct of
@@ -132,9 +134,18 @@ type flyer[T any] struct {
 }
 
 // step works on a copy, since fly may move components about.
-func (f *flyer[T]) step(e ecs.Entity, p Projectile[T], shot Shot, dt time.Duration) (Projectile[T], bool) {
+func (f *flyer[T]) step(e ecs.Entity, p Projectile[T], shot Shot, deck *carrier, dt time.Duration) (Projectile[T], bool) {
 	f.flight = Flight[T]{Projectile: p, Entity: e, Seconds: dt.Seconds(), app: f.app, shot: shot}
+	f.carry(deck) // news of the deck may have come since the last frame
 	flying := f.fly(&f.flight)
 	f.flight.Age += dt.Seconds()
+	f.carry(deck)
 	return f.flight.Projectile, flying && ecs.Alive(f.app, e)
+}
+
+func (f *flyer[T]) carry(deck *carrier) {
+	if deck.deck != 0 {
+		now := f.flight.Shot()
+		deck.carry(levelOf(f.app, &now), &f.flight.Position, &f.flight.Velocity)
+	}
 }

@@ -39,6 +39,7 @@ type forecast[T any] struct {
 type guess[T any] struct {
 	Projectile[T]
 	launch launch[T]
+	deck   carrier
 	// entity is what the game sees, until it has ended. twin is the server's copy, once it has come.
 	entity, twin ecs.Entity
 	waited       time.Duration
@@ -55,7 +56,7 @@ type waypoint struct {
 func newForecast[T any](flyer flyer[T], client *systems.Client) *forecast[T] {
 	f := &forecast[T]{flyer: flyer, client: client}
 	ecs.On(f.app, func(_ ecs.Entity, l launch[T]) {
-		g := &guess[T]{Projectile: l.projectile(), launch: l, entity: f.app.World().NewEntity(), path: []waypoint{{0, l.Shot.Origin}}}
+		g := &guess[T]{Projectile: l.projectile(), launch: l, deck: carrierOf(f.app, &l.Shot), entity: f.app.World().NewEntity(), path: []waypoint{{0, l.Shot.Origin}}}
 		ecs.Set(f.app, g.entity, g.Projectile)
 		f.guesses = append(f.guesses, g)
 	})
@@ -93,6 +94,10 @@ func (f *forecast[T]) frame(dt time.Duration) error {
 	ecs.Each(f.app, func(e ecs.Entity, sent *replica[T]) {
 		if shown := ecs.Get[Projectile[T]](f.app, e); shown != nil {
 			*shown = sent.Projectile
+			if shift := ecs.Get[deckShift](f.app, e); shift != nil {
+				shift.follow(f.client.Level(), &sent.Aboard, sent.Position, dt)
+				shown.Position = shown.Position.Add(shift.By)
+			}
 		}
 	})
 	f.guesses = slices.DeleteFunc(f.guesses, func(g *guess[T]) bool { return !f.follow(g, min(dt, longestFrame)) })
@@ -111,7 +116,10 @@ func (f *forecast[T]) receive(e ecs.Entity) {
 			return
 		}
 	}
-	ecs.Set(f.app, e, sent.Projectile)
+	onDeck := sent.Aboard.Deck != 0
+	if ecs.Set(f.app, e, sent.Projectile); onDeck {
+		ecs.Set(f.app, e, deckShift{})
+	}
 }
 
 // follow plays a guess's frame, and reports whether it is still needed.
@@ -139,7 +147,7 @@ func (f *forecast[T]) follow(g *guess[T], dt time.Duration) bool {
 
 func (f *forecast[T]) advance(g *guess[T], dt time.Duration) {
 	var flying bool
-	if g.Projectile, flying = f.step(g.entity, g.Projectile, g.launch.Shot, dt); !flying {
+	if g.Projectile, flying = f.step(g.entity, g.Projectile, g.launch.Shot, &g.deck, dt); !flying {
 		ecs.RemoveEntity(f.app, g.entity)
 		return
 	}

@@ -13,7 +13,7 @@ import (
 type salvo[T any] struct {
 	flyer[T]
 	server *systems.Server
-	flying []round
+	flying []*round
 	// now is the server's time at the last tick.
 	now time.Duration
 }
@@ -21,6 +21,7 @@ type salvo[T any] struct {
 type round struct {
 	entity ecs.Entity
 	shot   Shot
+	deck   carrier
 }
 
 func newSalvo[T any](f flyer[T]) *salvo[T] {
@@ -28,12 +29,15 @@ func newSalvo[T any](f flyer[T]) *salvo[T] {
 	ecs.On(s.app, func(shooter ecs.Entity, l launch[T]) {
 		e := s.app.World().NewEntity()
 		ecs.Set(s.app, e, l.projectile())
-		ecs.Set(s.app, e, replica[T]{l.projectile(), l.key()})
+		r := &round{e, l.Shot, carrierOf(s.app, &l.Shot)}
+		sent := replica[T]{Projectile: l.projectile(), Key: l.key()}
+		sent.Aboard.note(&r.deck, sent.Position)
+		ecs.Set(s.app, e, sent)
 		if owner := ecs.Get[components.Owner](s.app, shooter); owner != nil {
 			ecs.Set(s.app, e, *owner)
 		}
 		_, _ = s.server.Replicate(e) // a handler may always do so
-		s.flying = append(s.flying, round{e, l.Shot})
+		s.flying = append(s.flying, r)
 	})
 	return s
 }
@@ -42,14 +46,15 @@ func (s *salvo[T]) tick(time.Duration) error {
 	// The server's clock leaves out most of a hitch.
 	dt := s.server.Time() - s.now
 	s.now += dt
-	s.flying = slices.DeleteFunc(s.flying, func(r round) bool {
+	s.flying = slices.DeleteFunc(s.flying, func(r *round) bool {
 		before := ecs.Get[Projectile[T]](s.app, r.entity)
 		if before == nil {
 			return true
 		}
-		after, flying := s.step(r.entity, *before, r.shot, dt)
+		after, flying := s.step(r.entity, *before, r.shot, &r.deck, dt)
 		if sent := ecs.Get[replica[T]](s.app, r.entity); sent != nil {
 			sent.Projectile = after
+			sent.Aboard.note(&r.deck, after.Position)
 			ecs.Set(s.app, r.entity, after)
 		}
 		if !flying {

@@ -107,18 +107,27 @@ func viewOf(app *ecs.App, shot *Shot) view {
 	v.shooter, _ = systems.Find(app, shot.Shooter)
 	switch {
 	case v.client != nil:
-		v.level = v.client.LevelAt(shot.WorldTime)
 	case v.server != nil:
 		if owner := ecs.Get[components.Owner](app, v.shooter); owner != nil && owner.Client != 0 {
 			now := v.server.Time()
 			v.viewer = owner.Client
 			v.rewound, v.proxyTime = true, min(max(shot.ProxyTime, now-v.allowance(owner.Client, v.config.For(v.shooter))), now)
 		}
-		v.level = v.server.LevelFor(v.viewer, shot.WorldTime)
 	default:
 		panic("lagcomp: no plugin of this app has called lagcomp.Use")
 	}
+	v.level = levelOf(app, shot)
 	return v
+}
+
+// levelOf returns the level as a shot's shooter had it.
+func levelOf(app *ecs.App, shot *Shot) collision.Moment {
+	if client := systems.ClientOf(app); client != nil {
+		return client.LevelAt(shot.WorldTime)
+	}
+	shooter, _ := systems.Find(app, shot.Shooter)
+	owner := cmp.Or(ecs.Get[components.Owner](app, shooter), &components.Owner{})
+	return systems.ServerOf(app).LevelFor(owner.Client, shot.WorldTime)
 }
 
 // allowance returns the longest rewind that a client's link explains.

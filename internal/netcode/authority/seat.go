@@ -56,6 +56,8 @@ type Owner struct {
 	unwritten []byte
 	// flips is how many switches its last move met.
 	flips uint16
+	// view is the view of the scenery that its last move had.
+	view world.View
 	// overdue says that the client has taken too long to receive the scenery round it.
 	overdue bool
 
@@ -115,6 +117,7 @@ func (s *Seat) Release(w *Worker) (knew bool) {
 }
 
 func (s *Seat) nextEpoch() {
+	s.Views.ForgetMoves()
 	if !s.controlDue {
 		s.epoch++
 	}

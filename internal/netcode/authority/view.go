@@ -24,7 +24,7 @@ func (o *Owner) boundView(w *Worker, move []uint32) {
 	if r.World.Scenery == nil {
 		return
 	}
-	r.Views = views
+	r.Views, r.ViewBefore, o.view = views, o.view, *view
 	o.overdue = r.Clock.Arrival.Waited > MaxWait || o.overdue && view.Room(geom.From(r.State.Position)) < r.World.Scenery.Reach
 	name := view.Name
 	if o.overdue {

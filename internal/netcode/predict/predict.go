@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"time"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/netcode/pace"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
@@ -121,8 +122,7 @@ func (o *Owner) Run() {
 	move := newest(saved)
 	copy(move.Input, o.next.input)
 	o.sets.NoteMove(world.Name(move.Input[wire.LaneSet]), o.runner.Clock.World)
-	o.runner.Run(move.Input, &o.effects)
-	o.runner.Save(move.After)
+	o.run(&saved.Moves[len(saved.Moves)-2], move)
 
 	ejected := o.runner.Motor.Outcome.Ejected
 	o.Ejected = o.Ejected.Add(ejected.Vec3())
@@ -130,6 +130,16 @@ func (o *Owner) Run() {
 		o.Ejected = o.Ejected.Sub(o.pending.ejected) // the shorter move has counted it
 	}
 	o.pending.ejected = ejected.Vec3()
+}
+
+// run runs a saved move that follows another, and saves its result.
+func (o *Owner) run(before, move *components.SavedMove) {
+	r := o.runner
+	if r.World.Scenery != nil {
+		r.ViewBefore = *o.views.Named(uint16(before.Input[wire.LaneView]))
+	}
+	r.Run(move.Input, &o.effects)
+	r.Save(move.After)
 }
 
 // Seal decides whether the move must be sent as it is, and hands out its events.

@@ -77,9 +77,8 @@ func (o *Owner) Reconcile(hooks Hooks) Result {
 
 	o.rewind(correction, &moves[0])
 	hooks.Corrected(correction.Responses)
-	for _, move := range moves[1:] {
-		r.Run(move.Input, &o.effects)
-		r.Save(move.After)
+	for i := range moves[1:] {
+		o.run(&moves[i], &moves[i+1])
 	}
 	// If world time has jumped, so has a rider's deck, and there is nothing to hide.
 	result.From = world.Place{Position: r.World.Carried(&before, worldBefore, r.Clock.World), Yaw: before.Yaw}

@@ -184,6 +184,9 @@ func (t *BoxTree) rotate(at Leaf) {
 		uncle, parent := t.nodes[at].child[bestSide], t.nodes[at].child[1-bestSide]
 		t.adopt(at, bestSide, t.nodes[parent].child[bestInner])
 		t.adopt(parent, bestInner, uncle)
+		if math.IsInf(bestGain, 1) {
+			t.rotate(parent) // the lean may only have moved down
+		}
 		t.refit(parent)
 	}
 }

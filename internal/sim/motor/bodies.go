@@ -3,6 +3,8 @@ package motor
 import (
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
@@ -36,7 +38,6 @@ func (m *Motor) meetBodies() {
 	m.ahead = vec{} // nothing has been carried yet
 	deck := s.Deck
 	if deck != 0 {
-		start = m.asDeckHasIt(start)
 		m.carry()
 	}
 	if m.Level == nil {
@@ -45,7 +46,7 @@ func (m *Motor) meetBodies() {
 	b := m.bounds()
 	b.Stretch(start.Sub(m.pos))
 	b.Grow(m.radius) // for where an earlier body may push it
-	m.world.met = m.bodiesNear(m.world.met[:0], &b)
+	m.world.met = m.bodiesToMeet(m.world.met[:0], &b)
 	for _, i := range m.world.met {
 		if body := uint16(i + 1); body != deck && body != s.Crusher && m.body(body).Mesh != nil && m.Level.IsOn(i, m.To, m.Switches) {
 			m.meetBody(body, start)
@@ -118,7 +119,8 @@ func (m *Motor) shove(d vec, body uint16) {
 // yieldTo lets a moving body push the character, who began the move at start.
 // It sweeps the character's path as the body sees it, so that no speed tunnels.
 func (m *Motor) yieldTo(body uint16, start vec) {
-	from, to := m.Level.Pose(int(body)-1, m.From), m.Level.Pose(int(body)-1, m.To)
+	from, isNews := m.poseBefore(body)
+	to := m.Level.Pose(int(body)-1, m.To)
 	b := m.bounds()
 	b.Stretch(start.Sub(m.pos))
 	if from.Position == to.Position && from.Yaw == to.Yaw ||
@@ -140,6 +142,9 @@ func (m *Motor) yieldTo(body uint16, start vec) {
 	m.world.without = body
 	yielded := pushed == (vec{}) || m.pushAlong(way, pushed.Len())
 	m.world.without = 0
+	if isNews {
+		m.Outcome.Ejected = m.Outcome.Ejected.Add(m.pos.Sub(here))
+	}
 	if !yielded {
 		if isSolid { // a one-way floor goes on through
 			m.squeeze(body)
@@ -176,7 +181,7 @@ func (m *Motor) meetNewBody(body uint16) {
 	if !m.isInside(body) && m.pushOut(m.height) {
 		return
 	}
-	if m.pos = start; !m.searchOut(body) && !(m.isStill(body) && m.leaveStillPieces()) {
+	if m.pos = start; !m.searchOut(body) && !(m.isStill(body) && m.leaveBodies(body)) {
 		m.squeeze(body)
 	}
 }
@@ -225,5 +230,20 @@ func (m *Motor) endure() {
 	}
 	if !m.isCaughtIn(s.Crusher) {
 		s.Crusher = 0
+	} else if pose := m.Level.Pose(int(s.Crusher)-1, m.To); pose.Velocity == (mgl64.Vec3{}) && pose.Spin == 0 {
+		m.leaveCrusher()
+	}
+}
+
+// leaveCrusher gets a character out of a body that has stopped on it, and so will never be clear by itself.
+func (m *Motor) leaveCrusher() {
+	// The search is slow, and seldom succeeds where it has just failed.
+	const searchEvery = 250 * time.Millisecond
+	s, body := m.State, m.State.Crusher
+	if m.From/searchEvery == m.To/searchEvery {
+		return
+	}
+	if s.Crusher = 0; !m.searchOut(body) && !m.leaveBodies(body) {
+		s.Crusher = body
 	}
 }

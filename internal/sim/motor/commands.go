@@ -58,8 +58,8 @@ func (m *Motor) Floor(reach float64) (collision.Hit, bool) {
 	if _, ok := m.drop(m.pos.Raised(m.radius), m.radius, m.radius, &contact); ok && contact.Tri != &otherCharacter {
 		hit.Material = m.world.scene.Material(contact.Tri)
 	}
-	if f.character == 0 {
-		hit.Body = m.body(f.body)
+	if f.character == 0 && f.body != 0 {
+		hit.Body, hit.Deck = m.body(f.body), f.body
 	}
 	hit.OneWay = f.oneWay
 	return hit, true

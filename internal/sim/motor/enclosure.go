@@ -97,3 +97,33 @@ func (m *Motor) emerge(way vec) bool {
 	}
 	return false
 }
+
+// leaveBodies is the last resort of a character that is caught in a body at rest. It takes the nearest
+// free spot that it can reach through that body and through scenery, and never crosses the rest of the level.
+func (m *Motor) leaveBodies(body uint16) bool {
+	const rings, growth = 24, 1.2
+	start, middle := m.pos, m.pos.Raised(float64(0.5*m.height))
+	crosses := func(d vec) bool {
+		for _, t := range m.nearWay(&geom.Capsule{Low: middle, Radius: geom.Slack}, d) {
+			if _, crosses := t.Ray(middle, d); crosses && int(t.Body) <= len(m.Level.Bodies) && t.Body != body {
+				return true
+			}
+		}
+		return false
+	}
+	distance := m.radius
+	for range rings {
+		for _, way := range searchWays {
+			d := way.Scale(distance)
+			if !m.mayGo(way) || way.Y > 0 && m.topDown() || crosses(d) {
+				continue
+			}
+			if m.pos = start.Add(d); m.pushOut(m.radius) && !m.isEnclosed() && !crosses(m.pos.Sub(start)) {
+				return true
+			}
+		}
+		distance = float64(distance * growth)
+	}
+	m.pos = start
+	return false
+}

@@ -22,7 +22,7 @@ func (m *Motor) escape() {
 	body := m.overlappedBody()
 	if m.isStill(body) {
 		// A piece at rest holds a character as the level would, and never lets it pass.
-		if s.Latches&latchSqueezed != 0 || !m.searchOut(0) && !m.leaveStillPieces() {
+		if s.Latches&latchSqueezed != 0 || !m.searchOut(0) && !m.leaveBodies(body) {
 			m.squeeze(0)
 		}
 		return

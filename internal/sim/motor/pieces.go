@@ -14,6 +14,10 @@ import (
 type Pieces interface {
 	// Motion returns the motion of the addition with an index, or nil.
 	Motion(index int) *components.Motion
+	// HasNews reports whether the last move may have had any of them moving otherwise.
+	HasNews() bool
+	// Believed returns where the last move would have had an addition at a world time, if it has been steered since.
+	Believed(index int, t time.Duration) (collision.Pose, bool)
 }
 
 // lateNews is longer than any owner can go on without hearing of a change to a piece.
@@ -58,52 +62,29 @@ func (m *Motor) isStill(body uint16) bool {
 // isSettled reports whether the body is a piece that the last move had just where this move has it.
 func (m *Motor) isSettled(body uint16) bool { return !m.Arriving && m.restsBy(body, m.From-lateNews) }
 
+// bodiesToMeet is bodiesNear for the start of a move. News of a piece's motion comes a round trip
+// late, by when the piece may have gone right past the character.
+func (m *Motor) bodiesToMeet(dst []int, b *geom.Box) []int {
+	const longestLag = time.Second
+	if m.Pieces != nil && m.Pieces.HasNews() {
+		return m.Level.BodiesNear(dst, volumeOf(b), m.From-longestLag, m.To)
+	}
+	return m.bodiesNear(dst, b)
+}
+
+// poseBefore returns where the last move left a body, and whether news has shifted it since.
+func (m *Motor) poseBefore(body uint16) (pose collision.Pose, isNews bool) {
+	if m.motionOf(body) != nil && !m.Arriving {
+		if pose, isNews = m.Pieces.Believed(int(body)-1, m.From); isNews {
+			return pose, true
+		}
+	}
+	return m.Level.Pose(int(body)-1, m.From), false
+}
+
 // inConvoy reports whether a piece is steered together with a deck, as the walls of a ship are.
 // Such a piece has already gone ahead when the deck carries its rider.
 func (m *Motor) inConvoy(deck, body uint16) bool {
 	a, b := m.motionOf(deck), m.motionOf(body)
 	return a != nil && b != nil && (a.Since == b.Since || a.Velocity == b.Velocity && !m.isStill(body))
-}
-
-// asDeckHasIt shifts a rider's place by as much as news has shifted its deck since the last move.
-func (m *Motor) asDeckHasIt(place vec) vec {
-	if !m.Rides {
-		return place
-	}
-	now := m.Level.Pose(int(m.State.Deck)-1, m.From)
-	if now.Position == m.DeckWas.Position && now.Yaw == m.DeckWas.Yaw {
-		return place
-	}
-	return geom.From(now.ToWorld(m.DeckWas.ToLocal(place.Vec3())))
-}
-
-// leaveStillPieces frees a character round whom many pieces have been built. It takes the
-// nearest free spot that it can reach through pieces alone, and never crosses the level.
-func (m *Motor) leaveStillPieces() bool {
-	const rings, growth = 24, 1.2
-	start, middle := m.pos, m.pos.Raised(float64(0.5*m.height))
-	distance := m.radius
-	for range rings {
-		for _, way := range searchWays {
-			d := way.Scale(distance)
-			if !m.mayGo(way) || way.Y > 0 && m.topDown() || m.crossesLevel(middle, d) {
-				continue
-			}
-			if m.pos = start.Add(d); m.pushOut(m.radius) && !m.isEnclosed() && !m.crossesLevel(middle, m.pos.Sub(start)) {
-				return true
-			}
-		}
-		distance = float64(distance * growth)
-	}
-	m.pos = start
-	return false
-}
-
-func (m *Motor) crossesLevel(from, d vec) bool {
-	for _, t := range m.nearWay(&geom.Capsule{Low: from, Radius: geom.Slack}, d) {
-		if _, crosses := t.Ray(from, d); crosses && int(t.Body) <= len(m.Level.Bodies) {
-			return true
-		}
-	}
-	return false
 }

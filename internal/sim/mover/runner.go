@@ -68,11 +68,14 @@ type Runner struct {
 	// Sets are those that the character's moves name. Set it after Bind, to run any.
 	Sets *world.History
 	// Views are those that an owner's moves name. Set it like Sets.
-	Views  *world.Views
-	Solver contact.Solver
+	Views *world.Views
+	// ViewBefore is the view that the owner's last move named. Set it before each of its moves.
+	ViewBefore world.View
+	Solver     contact.Solver
 	// Diverged says that the server has changed the character since its owner last agreed. The move's set
 	// may then lack a character that the state names, so Other looks in the newest snapshot too.
 	Diverged bool
+
 	// Emitted are the events since Bind that nobody has taken.
 	Emitted []wire.Payload
 	// Sealed says that the move must not be combined, and Blocked that abilities are.

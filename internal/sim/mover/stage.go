@@ -45,7 +45,7 @@ func (r *Runner) setStage(move []uint32) {
 	}
 	likely := r.roomAt(r.State.Position)
 	likely.Grow(float64(exact.Len(r.State.Velocity) * m.Seconds))
-	m.Pieces = r.stage.Set(w, r.view, &likely, m.From, m.To)
+	m.Pieces = r.stage.Set(w, r.view, &r.ViewBefore, &likely, m.From, m.To)
 	m.Level = r.stage.ForMotor
 	if m.Arriving = r.Clock.Arrival.Pending; m.Arriving && r.hasNews() {
 		r.rejoinDeck()

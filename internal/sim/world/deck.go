@@ -55,13 +55,11 @@ func (w *World) Carried(state *components.Movement, from, to time.Duration) mgl6
 // CarriedPlace returns where the deck under a place takes it from one world time to another.
 // It is for a spawn point that a game has worked out by the server's clock.
 func (w *World) CarriedPlace(place Place, from, to time.Duration) Place {
-	const radius, above = 0.2, 0.5
 	if from == to || w.Still == nil {
 		return place
 	}
-	probe := collision.Capsule{Position: place.Position.Add(mgl64.Vec3{0, above, 0}), Radius: radius}
-	hit, found := w.At(from).Sweep(probe, mgl64.Vec3{0, -above - motor.DeckBelow, 0})
-	if !found || hit.Body == nil || hit.Body.Path == nil {
+	hit, found := w.At(from).DeckUnder(place.Position, motor.DeckBelow)
+	if !found {
 		return place
 	}
 	then, now := hit.Body.Path.At(from), hit.Body.Path.At(to)

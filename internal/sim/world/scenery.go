@@ -225,3 +225,9 @@ func (s *Scenery) Motion(index int) *components.Motion {
 	}
 	return nil
 }
+
+// HasNews implements motor.Pieces. The server's own moves follow each change as it is made.
+func (s *Scenery) HasNews() bool { return false }
+
+// Believed implements motor.Pieces.
+func (s *Scenery) Believed(int, time.Duration) (collision.Pose, bool) { return collision.Pose{}, false }

@@ -21,16 +21,16 @@ type Stage struct {
 	ForMotor, ForSteps *collision.Level
 
 	// from is the level that those were made from.
-	from     *collision.Level
-	viewed   viewed
-	pieces   nearby
-	steps    watched
-	switches []collision.Switch
+	from            *collision.Level
+	viewed, earlier viewed
+	pieces          nearby
+	steps           watched
+	switches        []collision.Switch
 }
 
 // Set readies the stage for a move between two world times, which will mostly stay within a box.
-// With no view, it has the scenery as it is.
-func (s *Stage) Set(w *World, view *View, likely *geom.Box, from, to time.Duration) motor.Pieces {
+// With no view, it has the scenery as it is. before is the view of the move before.
+func (s *Stage) Set(w *World, view, before *View, likely *geom.Box, from, to time.Duration) motor.Pieces {
 	if s.from != w.Level {
 		s.from = w.Level
 		s.ForMotor, s.ForSteps = w.Level.With(&s.pieces), w.Level.With(&s.steps)
@@ -38,7 +38,11 @@ func (s *Stage) Set(w *World, view *View, likely *geom.Box, from, to time.Durati
 	s.steps = watched{nearby: &s.pieces, known: geom.Everywhere()}
 	s.pieces.source = w.Scenery
 	if view != nil {
-		s.viewed = viewed{w.Scenery, *view, from, to}
+		s.viewed = viewed{scenery: w.Scenery, view: *view, from: from, to: to}
+		if before.Name != view.Name && before.Name != 0 {
+			s.earlier = viewed{scenery: w.Scenery, view: *before, from: from, to: to}
+			s.viewed.earlier = &s.earlier
+		}
 		s.pieces.source = &s.viewed
 		s.steps.known = view.Known
 		s.steps.reach = geom.Cube(likely.Lo.Add(likely.Hi).Scale(0.5), w.Scenery.Reach)

@@ -58,6 +58,8 @@ type viewSpell struct {
 	view  View
 	flips uint16
 	since time.Duration
+	// level is the level with that view, once a shot has needed it.
+	level *collision.Level
 }
 
 // Add adds the newest view, at the server's time.
@@ -118,7 +120,7 @@ func (h *Views) NoteMove(view *View, flips uint16, at time.Duration) {
 	for old+1 < len(h.spells) && at-h.spells[old+1].since > remembered/2 {
 		old++
 	}
-	h.spells = append(slices.Delete(h.spells, 0, old), viewSpell{*view, flips, at})
+	h.spells = append(slices.Delete(h.spells, 0, old), viewSpell{view: *view, flips: flips, since: at})
 }
 
 var noSpell viewSpell
@@ -140,12 +142,17 @@ func (h *Views) LevelAt(w *World, t time.Duration) collision.Moment {
 	if spell == &noSpell {
 		return w.At(t)
 	}
-	level, switches := w.Level, new(Stage).Switches(w, spell.flips)
-	if w.Scenery != nil && spell.view.Name != 0 {
-		level = level.With(&viewed{scenery: w.Scenery, view: View{Snapshot: spell.view.Snapshot, Known: geom.Everywhere()}})
+	if spell.level == nil {
+		spell.level = w.Level
+		if w.Scenery != nil && spell.view.Name != 0 {
+			spell.level = w.Level.With(&viewed{scenery: w.Scenery, view: View{Snapshot: spell.view.Snapshot, Known: geom.Everywhere()}})
+		}
 	}
-	return level.At(t, switches)
+	return spell.level.At(t, new(Stage).Switches(w, spell.flips))
 }
+
+// ForgetMoves is for a character that starts afresh, perhaps in another level.
+func (h *Views) ForgetMoves() { h.spells = nil }
 
 // DeckAsDrawn returns where a client had a piece of scenery at a recent world time, by the views that
 // its moves have named. Without hidden, that leaves out the offset by which it smooths the piece.

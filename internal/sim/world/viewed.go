@@ -14,6 +14,8 @@ type viewed struct {
 	view    View
 	// from and to are the times of the move. A piece is in the view if it touches the known box between them.
 	from, to time.Duration
+	// earlier is the view of the move before, if that was another.
+	earlier *viewed
 }
 
 func (v *viewed) piece(index int) *Piece {
@@ -65,4 +67,19 @@ func (v *viewed) Motion(index int) *components.Motion {
 		return (*components.Motion)(&p.Motion)
 	}
 	return nil
+}
+
+// HasNews implements motor.Pieces.
+func (v *viewed) HasNews() bool { return v.earlier != nil }
+
+// Believed implements motor.Pieces.
+func (v *viewed) Believed(index int, t time.Duration) (collision.Pose, bool) {
+	if v.earlier == nil {
+		return collision.Pose{}, false
+	}
+	was, is := v.earlier.piece(index), v.piece(index)
+	if was == nil || is == nil || was.ID != is.ID || was.Places != is.Places || was.Motion == is.Motion {
+		return collision.Pose{}, false
+	}
+	return was.Motion.At(t), true
 }

@@ -1,0 +1,103 @@
+package lagcomp_test
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/plugins/lagcomp"
+	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
+	"github.com/surefoot-go/surefoot/plugins/scenery"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+func (g game) build(size, position vec) ecs.Entity {
+	e, err := scenery.Build(g.App, scenery.Body{Size: size, Position: position})
+	require.NoError(g.t, err)
+	return e
+}
+
+func TestAShotIsJudgedAgainstTheWallsThatItsShooterHad(t *testing.T) {
+	g := newGame(t, &systems.Server{}, nil, gun, scenery.Plugin{})
+	target, p := g.spawn(vec{0, 0, -90}), g.join(vec{}, lagged, 144)
+	var hit lagcomp.Hit
+	ecs.On(g.App, func(_ ecs.Entity, f fired) { hit, _ = lagcomp.Trace(g.App, f.Shot, far) })
+	fireAfter := func(wait time.Duration) lagcomp.Hit {
+		g.run(wait)
+		harness.Own[trigger](p).Pull = true
+		g.run(second)
+		return hit
+	}
+	wall := g.build(vec{4, 3, 0.2}, vec{0, 1.5, -80})
+	id := systems.IDOf(g.App, wall)
+	assert.Equal(t, target, fireAfter(50*ms).Character, "the shooter has not heard of the wall")
+	assert.Equal(t, id, fireAfter(0).Body.ID)
+	require.NoError(t, g.Server.Despawn(wall))
+	assert.Equal(t, id, fireAfter(50*ms).Body.ID, "the shooter still has the wall")
+	assert.Equal(t, target, fireAfter(0).Character)
+}
+
+type snowball struct{ Size uint8 }
+
+// throwAboard has a player throw a ball along a deck with a course, and returns where on the deck
+// it lands, what it hits, and how far from the deck's middle line an onlooker and the thrower ever draw it.
+func throwAboard(t *testing.T, velocity vec, spin float64, atShipmate bool) (lands vec, hitShipmate bool, strays float64) {
+	var ship ecs.Entity
+	g := newGame(t, &systems.Server{}, nil, scenery.Plugin{}, ecs.Func("snowballs", func(app *ecs.App) error {
+		input, aim := systems.Input[trigger](app), lagcomp.Use(app)
+		launcher := lagcomp.Projectiles(app, func(f *lagcomp.Flight[snowball]) bool {
+			f.Velocity[1] -= 9.8 * f.Seconds
+			hit, landed := f.Advance(lagcomp.Ray{Radius: 0.05})
+			if landed && systems.ServerOf(app) != nil {
+				lands, hitShipmate = ecs.Resource[world.Scenery](app).Track(ecs.Get[components.Scenery](app, ship).Number).At(f.Shot().WorldTime).ToLocal(f.Position), !hit.Character.IsZero()
+			}
+			return !landed
+		})
+		return systems.OnMove(app, systems.Abilities, "throw", func(m *systems.Move) {
+			if input.Of(m).Pull {
+				launcher.Launch(m, aim.Shot(m, 1.5), 10, snowball{})
+			}
+		})
+	}))
+	ship = g.build(vec{6, 0.4, 30}, vec{0, 4.8, 0})
+	if atShipmate {
+		g.spawn(vec{0, 5, -8})
+	}
+	thrower, onlooker := g.join(vec{0, 5, 0}, rough, 144), g.join(vec{2, 5, 3}, rough, 60)
+	require.NoError(t, scenery.Steer(g.App, ship, velocity, spin))
+	g.run(2 * second)
+	for _, p := range []*harness.Player{thrower, onlooker} {
+		p.AfterFrame = func(time.Duration) {
+			deck, _ := scenery.PoseOf(p.App, p.Sees(ship))
+			ecs.Each(p.App, func(_ ecs.Entity, ball *lagcomp.Projectile[snowball]) {
+				strays = max(strays, math.Abs(deck.ToLocal(ball.Position)[0]))
+			})
+		}
+	}
+	deck, _ := scenery.PoseOf(thrower.App, thrower.Sees(ship))
+	*harness.Own[components.Input](thrower), harness.Own[trigger](thrower).Pull = components.Input{Yaw: deck.Yaw, Pitch: 25}, true
+	g.run(2 * second)
+	return lands, hitShipmate, strays
+}
+
+func TestAProjectileFliesOverADeckAsOverTheGround(t *testing.T) {
+	want, _, _ := throwAboard(t, vec{}, 0, false)
+	require.InDelta(t, -10.1, want[2], 0.2)
+	for _, course := range []struct {
+		velocity vec
+		spin     float64
+	}{{vec{20, 0, 0}, 0}, {vec{5, 1, -8}, 30}} {
+		lands, _, strays := throwAboard(t, course.velocity, course.spin, false)
+		assert.InDelta(t, 0, exact.Distance(want, lands), 0.05, "%v", course)
+		assert.Less(t, strays, 0.2, "%v", course)
+		_, hitShipmate, _ := throwAboard(t, course.velocity, course.spin, true)
+		assert.True(t, hitShipmate, "%v", course)
+	}
+}
