@@ -2,8 +2,8 @@
 // during play, with no correction for any owner.
 //
 // Each is an entity with a components.Scenery. It can have replicated components of
-// the game's too, and Server.Despawn removes it. An owner's moves meet the 20 nearest
-// as it last heard of them, and the server replays them against the same.
+// the game's too, and Server.Despawn removes it. An owner's moves collide with every
+// piece as the owner last heard of it, and the server replays them against the same.
 //
 // [Build] makes a body and [Mark] a zone. [Steer], [Drive] and [Place] move either, and
 // [PoseOf] says where to draw it, and [DeckOf] who rides it. A step asks about zones, the level's too, with [In]

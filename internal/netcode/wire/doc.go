@@ -78,6 +78,8 @@
 //   - has ack 1, ack 16: The newest snapshot that any of has been read.
 //   - six of: whole 1, or else a uint: For that snapshot and the five before, a bit for each part
 //     read.
+//   - 1 bit for scenery. Then: the number of the newest chunk read 16; for each of the 31 before
+//     it that has not been, a 1 and how far back it is 5; then a 0.
 //   - moves, uint: Up to 255. Zero ends the packet.
 //   - epoch 8, newest move 20.
 //   - echo, uint: The last correction applied.
@@ -88,7 +90,7 @@
 // client whose moves go unacknowledged sends them all again, in several reports if need be.
 //
 // A move's lanes are its duration in units less one, its world-time skew plus 4, the newest effect
-// heard of, the set that it meets, the count of switches heard of, and each input's fields. It is
+// heard of, the name of its set of characters, the name of its view of the scenery 12, the count of switches heard of, and each input's fields. It is
 // coded against the move before it in the packet, and the first against a move of no input. One
 // bit says that the same lanes change as changed last time; otherwise each lane has a changed bit,
 // as the duration always does. Each changed lane has its change. From the packet's third move on,
@@ -166,4 +168,31 @@
 // completes the space: the stamp at which it began in ms, a bit for a character that has left the
 // deck, and a bit for a yaw that is relative to it. The space of one that has left goes on as the
 // deck was going at that stamp, but keeps the deck's height.
+//
+// # Scenery
+//
+// A chunk is a datagram of kind 11, from the server: number 16, snapshot 16, records, then 1 bit for
+// an offer. It is padded to whole bytes, and a datagram of a snapshot may follow it in the packet.
+// A chunk of an older snapshot than the newest chunk read is ignored. These forms are used:
+//
+//   - maybe: 1 bit for not being zero, and then an int.
+//   - short: 1 bit for not being zero, and then a float32.
+//   - exact: 1 bit for differing from the last record's. Then an int difference in thousandths, and
+//     as a maybe the difference between the bits of the float64 and those of that rounding.
+//
+// Each record begins with a 1, and a 0 ends them. It says what one slot holds, against the last
+// piece in the chunk: an int of slots passed over, and 1 bit for a piece. For a piece there follow:
+//
+//   - network id: A maybe, less the difference in slots.
+//   - 1 bit for another form. Then: solid 1, water 1, one-way 1; shape, mesh, material and tag as
+//     maybes; size, 3 exacts; data, 4 shorts.
+//   - motion: Its start in units, as a maybe difference; position and yaw, 4 exacts; 1 bit for a
+//     piece that moves, and then its duration in ns as a maybe, and velocity and spin as 4 shorts.
+//   - count of placings: A maybe difference.
+//   - owned 1; 1 bit for the game's components, and then a format and a row.
+//
+// An offer is a view's name 12; how many chunks it needs, less one, 5, counting back from this
+// one; and 1 bit for everywhere, or else for each axis the box's low edge and size as ints, in
+// 0.125 m. A client that has those chunks has every piece in the box as of their snapshot, and its
+// moves name that view. Before its first view they name 0.
 package wire
