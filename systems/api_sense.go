@@ -38,7 +38,7 @@ func Sense(app *ecs.App, metres float64) SenseHandle {
 
 // AsSeen returns a handle whose Near, Find and Sweep give each character the position, yaw and
 // capsule that the player saw as the move began. Use it to aim a blow. A character that the
-// server controls has no screen, and senses the present. Call it from a plugin's Build.
+// server controls senses others where the server draws them. Call it from a plugin's Build.
 func (h SenseHandle) AsSeen() SenseHandle {
 	c := made(h.declared)
 	declaring(c.app, "AsSeen")

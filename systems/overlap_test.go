@@ -17,7 +17,9 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-func (g game) placeOf(e ecs.Entity) mgl64.Vec3 { return ecs.Get[components.Movement](g.App, e).Position }
+func (g game) placeOf(e ecs.Entity) mgl64.Vec3 {
+	return ecs.Get[components.Movement](g.App, e).Position
+}
 
 func TestTwoThatOverlapPartAndThenBlock(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -107,7 +109,9 @@ func TestAGiantIsBlockedByEachOfManySmallCharacters(t *testing.T) {
 		sin, cos := math.Sincos(2.4 * float64(g.Now()/(300*ms)))
 		giant.input().Stick = mgl64.Vec2{cos, sin}
 	}
-	g.watchFor(3*second, func() { require.Less(t, math.Hypot(giant.serverState().Position[0], giant.serverState().Position[2]), 0.1) })
+	g.watchFor(3*second, func() {
+		require.Less(t, math.Hypot(giant.serverState().Position[0], giant.serverState().Position[2]), 0.1)
+	})
 	assert.Empty(t, giant.Corrections)
 }
 

@@ -208,3 +208,17 @@ func TestAsSeenFindsARunnerWhereItWasDrawn(t *testing.T) {
 		assert.Empty(t, a.Corrections, c.name)
 	}
 }
+
+func TestAHostSensesAClientWhereItDrawsIt(t *testing.T) {
+	g := newGame(t, &systems.Server{Hosted: true}, swings)
+	host, p := g.spawn(mgl64.Vec3{}), g.joinAt(mgl64.Vec3{-5, 0, 2}, poor(80*ms), 50)
+	p.input().Stick = east
+	g.run(second)
+	for range 20 {
+		drawn := ecs.Get[components.Shown](g.App, p.OnServer()).Position
+		ecs.Get[swing](g.App, host).Now = true
+		g.until(func() bool { return !ecs.Get[swing](g.App, host).Now })
+		assert.InDelta(t, 0, exact.Distance(ecs.Get[aimed](g.App, host).Seen, drawn), 0.02)
+		assert.Greater(t, exact.Distance(ecs.Get[aimed](g.App, host).Present, drawn), 0.3)
+	}
+}

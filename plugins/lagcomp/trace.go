@@ -150,7 +150,7 @@ func (v *view) eachCharacter(visit func(ecs.Entity, systems.Pose)) {
 		}
 		pose, at, existed := systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: body.Capsule}, v.proxyTime, true
 		if v.rewound {
-			pose, at, existed = v.rewind(e, maxRiders)
+			pose, at, existed = v.rewind(e, nil)
 		}
 		if existed && (life == nil || !life.respawned || !v.predates(e, life, at)) {
 			visit(e, pose)
@@ -158,18 +158,16 @@ func (v *view) eachCharacter(visit func(ecs.Entity, systems.Pose)) {
 	})
 }
 
-// maxRiders bounds the search along characters that ride each other.
-const maxRiders = 8
-
-// rewind returns a character as the shooter drew it, which for a rider is fixed to its carrier.
-func (v *view) rewind(e ecs.Entity, riders int) (systems.Pose, time.Duration, bool) {
+// rewind returns a character as the shooter drew it, which for a passenger is fixed to its carrier.
+// above lists the passengers that it carries, in case characters have mounted each other in a ring.
+func (v *view) rewind(e ecs.Entity, above []ecs.Entity) (systems.Pose, time.Duration, bool) {
 	pose, at, existed := v.server.RewindFor(v.viewer, e, v.proxyTime, v.worldTime)
 	if e == v.shooter {
 		state := ecs.Get[components.Movement](v.app, e)
 		return systems.Pose{Position: state.Position, Yaw: state.Yaw}, at, true
 	}
-	if carrier, seat, rides := attach.CarrierOf(v.app, e); rides && riders > 0 {
-		if by, _, ok := v.rewind(carrier, riders-1); ok {
+	if carrier, seat, rides := attach.CarrierOf(v.app, e); rides && !slices.Contains(above, carrier) {
+		if by, _, ok := v.rewind(carrier, append(above, e)); ok {
 			pose.Position = by.Position.Add(exact.RotateY(seat, by.Yaw))
 		}
 	}

@@ -161,7 +161,9 @@
 // passed over, and 1 bit for a pace; a 0 ends the run. A pace is five misses: the character's velocity
 // in its space along X and Z, in 1/32 m/s; then, each after 1 bit for not being zero, its velocity along
 // Y, for how many 4 ms it goes on if it is stopping, and the network id of the character that it
-// stands on. A client that has every part names that set by the snapshot's number less one, modulo
+// stands on. Then 1 bit for a character on scenery that the client's moves may lack: its position in
+// the world as 3 ints in 5 mm, its yaw 16, and an int of ms by which those are newer than its row.
+// Its velocity is then in the world too. A client that has every part names that set by the snapshot's number less one, modulo
 // 255, plus one; or by 0 if it has no mark and no sphere.
 //
 // A position is in steps of 2 mm, in a space: the world, or the row's deck. One lane of 26 bits

@@ -53,7 +53,11 @@ func (s *Solver) Character(id components.NetID) *world.Character {
 func (s *Solver) around(distance float64, seer Seer) iter.Seq[components.Other] {
 	return func(yield func(components.Other) bool) {
 		here := geom.From(s.State.Position)
-		for _, c := range s.within(here, distance) {
+		at := s.Time
+		if seer != nil {
+			at -= 2 * s.Crowd.HostLag // this only widens the search
+		}
+		for _, c := range s.search.Within(s.Crowd, s.Set, here, distance, at) {
 			// Describe costs far more than this test, and moves a character only along its course.
 			course := c.CourseTo(s.Level, s.Time)
 			reach := distance + c.Capsule.Radius + float64(flatLen(course.Velocity)*course.Seconds)

@@ -102,12 +102,14 @@ func (s *Solver) Meet(memory *Memory) {
 	}
 	radius := float64(flatLen(geom.From(m.State.Velocity))*m.Seconds) + touchMargin
 	s.AnyClose, s.inPile = len(m.Others) > 0, false
-	shove := vec{Y: s.gather(radius, true)}
+	if lift := s.gather(radius, true); lift > 0 {
+		m.Carry(vec{Y: lift})
+	}
 	m.Cover = motor.Cover{Centre: s.Position, Radius: radius}
 
 	// The deepest touches are those whose sides matter most.
 	slices.SortFunc(s.touches, func(a, b pressing) int { return cmp.Or(cmp.Compare(b.depth, a.depth), cmp.Compare(a.ID, b.ID)) })
-	var drift vec
+	var shove, drift vec
 	for i := range s.touches {
 		p := &s.touches[i]
 		if p.soft {

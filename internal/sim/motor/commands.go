@@ -23,18 +23,13 @@ func (m *Motor) Shift(d mgl64.Vec3) mgl64.Vec3 {
 	return geom.From(m.State.Position).Sub(start).Vec3()
 }
 
-// Shove is Shift through other characters. A way that is not level is swept as it
-// is, for one who stands on a head that rises or sinks.
+// Shove is Shift through other characters.
 func (m *Motor) Shove(d geom.Vec) geom.Vec {
 	m.load()
 	start := m.pos
 	if d = m.confine(d); d.Within(maxSpeed) {
 		m.shoved = true
-		if d.Y == 0 {
-			m.shift(d, false)
-		} else {
-			m.slide(d)
-		}
+		m.shift(d, false)
 		m.shoved = false
 		m.store()
 	}

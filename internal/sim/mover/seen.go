@@ -41,19 +41,29 @@ func (v *Screen) Follow(now, drawn time.Duration, sets *world.History, blocks bo
 	v.Began = [2]uint8{uint8(newest.Since / beganStep), uint8(before.Since / beganStep)}
 }
 
-// Seen moves a character of the move's set to where the move's player saw it. A move
-// that the server makes itself has no player, and leaves the character as it is.
+// Seen moves a character of the move's set to where the move's player saw it. For the server's own
+// moves that is where the server draws it: in the present, unless a hosting player sees it in the past.
 func (r *Runner) Seen(c *world.Character, other *components.Other) {
-	set := r.Solver.Set
-	if set.Whole || set.Find(c.ID) != c {
+	set, sets, held, lag := r.Solver.Set, r.Sets, r.screen.Held, time.Duration(r.screen.Lag)*time.Millisecond
+	if set.Whole {
+		sets, held, lag = &r.World.Everyone, ^world.Held(0), r.World.Crowd.HostLag
+	}
+	if set.Whole && (lag == 0 || !c.Owned) || set.Find(c.ID) != c {
 		return
 	}
 	recall := &r.recall
 	recall.World.Level, recall.World.Still = r.Motor.Level, r.World.Still
-	recall.Sets = append(r.Sets.AppendHeld(recall.Sets[:0], set, r.screen.Held), set)
+	recall.Sets = append(sets.AppendHeld(recall.Sets[:0], set, held), set)
 	// Decks are placed as at the end of the move, since they have already carried the character that far.
-	recall.ProxyTime, recall.WorldTime = r.Motor.From-time.Duration(r.screen.Lag)*time.Millisecond, r.Motor.To
-	seen := recall.See(&r.Store.Catalog.Kinds[c.Kind].Rows, c)
+	recall.ProxyTime, recall.WorldTime = r.Motor.From-lag, r.Motor.To
+	seen, placed := recall.See(&r.Store.Catalog.Kinds[c.Kind].Rows, c)
+	if !placed {
+		return
+	}
+	other.Position, other.Yaw, other.Capsule, other.Teleports = seen.Position, seen.Yaw, seen.Capsule, seen.Teleports
+	if set.Whole {
+		return
+	}
 	var fades [len(r.screen.Began) + 1]contact.Fade
 	for i := range min(len(fades), len(recall.Sets)) {
 		fades[i].Sample = recall.Sets[len(recall.Sets)-1-i].Find(c.ID)
@@ -62,5 +72,4 @@ func (r *Runner) Seen(c *world.Character, other *components.Other) {
 		fades[i].Age = time.Duration(uint8(r.Motor.From/beganStep)-began) * beganStep
 	}
 	other.Position = r.Solver.Drawn(fades[:], geom.From(seen.Position), seen.Teleports).Vec3()
-	other.Yaw, other.Capsule, other.Teleports = seen.Yaw, seen.Capsule, seen.Teleports
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
-// MaxAhead is for how long a character is taken to go on as its sample was going.
+// MaxAhead is the longest that a character's sample is extrapolated.
 const MaxAhead = 500 * time.Millisecond
 
-// Character is one as a snapshot had it, read from its quantized row.
+// Character is a sample of a character, read from its quantized row in one snapshot.
 type Character struct {
 	// Position and Velocity are in Space. A walker's Velocity.Y is how fast its floor has been rising.
 	Position, Velocity geom.Vec
-	// Stamp is the time at which that was true, and GoesOn for how long it is taken to stay so.
+	// Stamp is the world time of the sample, and GoesOn is for how long after Stamp it is extrapolated.
 	GoesOn  time.Duration
 	Stamp   time.Duration
 	Capsule components.Capsule
@@ -24,8 +24,9 @@ type Character struct {
 	ID      components.NetID
 	// Head is the character on whose head it stands, or zero.
 	Head components.NetID
-	// Index is its place in the server's roster.
+	// Index is its place in the server's roster, and Owned says that a client controls it. Clients have neither.
 	Index             int32
+	Owned             bool
 	Mode              components.Mode
 	Teleports         uint8
 	Blocks, Standable bool
@@ -37,25 +38,25 @@ type Character struct {
 	Row  []uint32
 }
 
-// BlockedBy reports whether a character with these settings and this one stop each other.
+// BlockedBy reports whether this character and another with these settings block each other.
 func (c *Character) BlockedBy(s *components.Settings) bool {
 	return c.Blocks && s.Blocks && s.Passes&c.Layers == 0 && c.Passes&s.Layers == 0
 }
 
-// Course is where a character's sample puts it, in the world.
+// Course is a sample's straight-line extrapolation, in world space.
 type Course struct {
-	// From is the sample's place, and Velocity is relative to its deck.
+	// From is the sample's position. Velocity is relative to the character's deck.
 	From, Velocity geom.Vec
-	// Seconds is for how long it is taken to have gone on from there.
+	// Seconds is the time over which it is extrapolated.
 	Seconds float64
-	// Ended says that it is taken to have stopped.
+	// Ended says that the extrapolation has reached its limit, so the character counts as stopped.
 	Ended bool
 }
 
-// End returns where the course leads.
+// End returns the extrapolated position.
 func (c *Course) End() geom.Vec { return c.From.AddScaled(c.Velocity, c.Seconds) }
 
-// CourseTo carries the character on to a world time, with its deck as it is then.
+// CourseTo extrapolates the character to a world time, with its deck as it is at that time.
 func (c *Character) CourseTo(level *collision.Level, t time.Duration) Course {
 	course := Course{c.Position, c.Velocity, float64(min(max(t-c.Stamp, 0), c.GoesOn)) / float64(time.Second), t-c.Stamp >= c.GoesOn}
 	if c.Space.Deck != 0 {
@@ -66,7 +67,7 @@ func (c *Character) CourseTo(level *collision.Level, t time.Duration) Course {
 	return course
 }
 
-// InWorld returns where the character is taken to be at a world time, and its velocity in the world.
+// InWorld returns the character's extrapolated position and velocity at a world time, both in world space.
 func (c *Character) InWorld(level *collision.Level, t time.Duration) (position, velocity geom.Vec) {
 	course := c.CourseTo(level, t)
 	position = course.End()

@@ -24,6 +24,8 @@ type Crowd struct {
 	Sight float64
 	// Recalls says that a plugin senses characters where a player saw them, which is in the past.
 	Recalls bool
+	// HostLag is how far in the past a server with a player of its own draws clients' characters, or zero.
+	HostLag time.Duration
 
 	members []member
 	// groups are the usual characters, and the fast or wide ones.

@@ -9,24 +9,24 @@ import (
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 )
 
-// Set is what a move meets of all that changes: the characters near its owner, as
-// one snapshot had them. A move names its set, and owner and server hold the same
-// one under that name, so the server's replay is the owner's run.
+// Set is the characters that a move collides with and senses, as one snapshot had them. Each move
+// carries the name of the newest set that its owner had. Owner and server hold the same set
+// under that name, so the server's replay gives the owner's result.
 type Set struct {
-	// Number is the snapshot's, or zero for the set of a move that names none.
+	// Number is the snapshot's number, or zero for the empty set of a move that names none.
 	Number int64
-	// Whole marks the server's own, which has every character that can be met.
+	// Whole marks the server's own set, which has every character that blocks or can be sensed.
 	Whole bool
-	// Characters are in order of id.
+	// Characters are sorted by ID.
 	Characters []*Character
 	// Coverage is where an owner's set has every character, in a game that senses them.
 	Coverage replica.Coverage
 	// Interval is the time between snapshots.
 	Interval time.Duration
 
-	// sentAt is when the server sent it.
+	// sentAt is when the server sent the snapshot.
 	sentAt time.Duration
-	// made is the memory of the characters that belong to this set, and rows that of their rows.
+	// made and rows hold the characters and rows that the set owns. Its other characters belong to a whole set.
 	made []Character
 	rows []uint32
 }
@@ -63,5 +63,4 @@ func (s *Set) Sort() {
 		s.Characters = append(s.Characters, &s.made[i])
 	}
 	slices.SortFunc(s.Characters, func(a, b *Character) int { return cmp.Compare(a.ID, b.ID) })
-
 }

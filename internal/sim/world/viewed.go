@@ -30,6 +30,11 @@ func (v *viewed) piece(index int) *Piece {
 	return p
 }
 
+// Has reports whether the view has a deck at a world time.
+func (v *View) Has(scenery *Scenery, deck uint16, t time.Duration) bool {
+	return (&viewed{scenery: scenery, view: *v, from: t, to: t}).piece(int(deck)-1) != nil
+}
+
 func (v *viewed) bounds(index int, from, to time.Duration) (_ geom.Box, exists bool) {
 	if p := v.piece(index); p != nil {
 		return p.Bounds(from, to), true

@@ -27,10 +27,11 @@ func (r *Roster) listCharacters() {
 		}
 		if set == nil {
 			set = w.Everyone.Next(number, now)
+			set.Interval = r.Cadence.Interval
 		}
 		c := set.New()
 		picture.Describe(c, &r.Store.Catalog.KindFor(l.Source.Format()).Rows, components.NetID(l.Source.ID()), set.Keep(l.Source.Newest()), l.Source.Stamp(), l.pace)
-		c.Index = int32(index)
+		c.Index, c.Owned = int32(index), l.owner != 0
 	}
 	if set == nil {
 		w.Everyone.Skip(number, now)
@@ -99,9 +100,22 @@ func (r *Review) chooseCharacters(own *replica.Source, ahead time.Duration, effe
 	for _, found := range chosen {
 		c, l := found.Character, &r.Roster.Listings[found.Character.Index]
 		if found.Reason == world.Named || found.Reason == world.Blocking && found.Gap <= hiddenWithin || r.priority(c.Index) > 0 {
-			r.viewer.marks = append(r.viewer.marks, replica.Mark{Source: l.Source, Pace: l.pace, Distance: found.Distance, Optional: found.Reason == world.Sensed})
+			r.viewer.marks = append(r.viewer.marks, replica.Mark{Source: l.Source, Pace: r.paceOf(c, &seeker), Distance: found.Distance, Optional: found.Reason == world.Sensed})
 		}
 	}
+}
+
+// paceOf returns the pace for a character's mark. The owner's moves have only the
+// scenery around them, so a character on a deck that they may lack is placed in world space.
+func (r *Review) paceOf(c *world.Character, seeker *world.Seeker) replica.Pace {
+	w, now := r.Roster.World, r.Roster.Cadence.Taken()
+	if w.IsPiece(c.Space.Deck) {
+		position, _ := c.InWorld(w.Level, now)
+		if position.Sub(seeker.Position).Len() > w.Scenery.Reach || !r.viewer.Views.Newest().Has(w.Scenery, c.Space.Deck, now) {
+			return picture.PaceInWorld(w.Level, c, now)
+		}
+	}
+	return r.Roster.Listings[c.Index].pace
 }
 
 // showMarked sends the viewer every marked entity, whatever the rules of interest say.
@@ -124,8 +138,14 @@ func (v *Viewer) keepSet(now time.Duration) {
 	set, whole := v.Sets.Next(number, now), v.roster.World.Everyone.Newest()
 	set.Coverage, set.Interval = v.sent.Coverage, v.roster.Cadence.Interval
 	for i := range marks {
-		if marks[i].Sent {
-			set.Characters = append(set.Characters, whole.Find(components.NetID(marks[i].Source.ID())))
+		switch mark := &marks[i]; {
+		case !mark.Sent:
+		case mark.Pace.InWorld:
+			own := set.New()
+			*own = *whole.Find(components.NetID(mark.Source.ID()))
+			picture.SetPace(own, mark.Pace)
+		default:
+			set.Characters = append(set.Characters, whole.Find(components.NetID(mark.Source.ID())))
 		}
 	}
 	set.Sort()

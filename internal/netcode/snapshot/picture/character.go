@@ -20,6 +20,8 @@ const (
 	paceSteps = 32
 	maxPace   = 1000
 	stopStep  = 4 * time.Millisecond
+	// A pace that is in world space has so many steps to a metre, and to a degree.
+	placeSteps, yawSteps = 200, 65536 / 360.0
 )
 
 // Pace returns a character's velocity, quantized, in the space of the last row that was placed.
@@ -69,7 +71,6 @@ func Describe(c *world.Character, f *catalog.RowFormat, id components.NetID, row
 	c.Stamp = stamp
 	c.Space = spaceIn(f, row, stamp)
 	c.Position = geom.From(f.PositionIn(row))
-	SetPace(c, pace)
 	c.Yaw = f.Yaw.FloatIn(row)
 	c.Mode = f.ModeIn(row)
 	c.Teleports = uint8(row[f.Teleports.At])
@@ -80,6 +81,7 @@ func Describe(c *world.Character, f *catalog.RowFormat, id components.NetID, row
 	c.Layers = components.Layers(row[f.Layers.At])
 	c.Passes = components.Layers(row[f.Passes.At])
 	c.Mass = f.Mass.FloatIn(row)
+	SetPace(c, pace)
 }
 
 // SetPace gives a character the velocity of its mark.
@@ -90,4 +92,21 @@ func SetPace(c *world.Character, pace replica.Pace) {
 	if pace.StopsIn > 0 {
 		c.GoesOn = min(time.Duration(pace.StopsIn)*stopStep, world.MaxAhead)
 	}
+	if pace.InWorld {
+		c.Stamp += time.Duration(pace.Later) * time.Millisecond
+		c.Space, c.Yaw = world.Space{}, exact.WrapAngle(float64(pace.Yaw)/yawSteps)
+		c.Position = geom.Vec{X: float64(pace.Position[0]), Y: float64(pace.Position[1]), Z: float64(pace.Position[2])}.Scale(1.0 / placeSteps)
+	}
+}
+
+// PaceInWorld returns a pace that places a character at a world time, without its deck.
+func PaceInWorld(level *collision.Level, c *world.Character, t time.Duration) replica.Pace {
+	position, velocity := c.InWorld(level, t)
+	pace := replica.Pace{Head: uint32(c.Head), InWorld: true, Later: (t - c.Stamp).Milliseconds()}
+	pace.Yaw = uint16(int32(math.Round(float64(c.YawAt(level, t) * yawSteps))))
+	for axis := range pace.Position {
+		pace.Position[axis] = int32(math.Round(float64(position.Vec3()[axis] * placeSteps)))
+		pace.Velocity[axis] = int32(math.Round(float64(velocity.Vec3()[axis] * paceSteps)))
+	}
+	return pace
 }

@@ -26,8 +26,9 @@ type Recall struct {
 	view    View
 }
 
-// See returns the interpolated pose of a character in the move's set.
-func (r *Recall) See(f *catalog.RowFormat, c *world.Character) Seen {
+// See returns the interpolated pose of a character in the move's set. It reports
+// false if the move's level lacks the character's deck.
+func (r *Recall) See(f *catalog.RowFormat, c *world.Character) (Seen, bool) {
 	interval := r.Sets[len(r.Sets)-1].Interval
 	r.samples.Borrow(interval)
 	oldest := c
@@ -50,5 +51,5 @@ func (r *Recall) See(f *catalog.RowFormat, c *world.Character) Seen {
 		seen.Velocity = oldest.CourseTo(r.World.Level, r.WorldTime).Velocity.Vec3()
 		seen.Position = exact.AddScaled(seen.Position, seen.Velocity, (t - oldest.Stamp).Seconds())
 	}
-	return seen
+	return seen, !r.view.LacksDeck()
 }

@@ -13,7 +13,7 @@ import (
 // keptSets is how many snapshots' sets a client keeps, for running its moves again.
 const keptSets = 128
 
-// keepSet takes the set of the newest snapshot, once all of that has come.
+// keepSet stores the newest snapshot's set, once every datagram of the snapshot has arrived.
 func (s *Set) keepSet() {
 	marks, isWhole := s.receiver.Marks()
 	switch {
@@ -34,7 +34,7 @@ func (s *Set) keepSet() {
 	set.Sort()
 }
 
-// drawMet moves the characters that the client's own meets to where it meets them.
+// drawMet draws nearby blockers where the client's own character collides with them.
 func (s *Set) drawMet() {
 	if s.own == nil || !s.store.ECS.Alive(s.own.entity) {
 		return

@@ -37,6 +37,13 @@ type Pace struct {
 	StopsIn int32
 	// Head is the network ID of the character on whose head it stands, or zero.
 	Head uint32
+	// InWorld replaces the row's position and yaw, and puts Velocity in world space. It is
+	// for a character on a deck that the client's moves may not have.
+	InWorld  bool
+	Yaw      uint16
+	Position [3]int32
+	// Later is by how many milliseconds that position is newer than the row, which may have rested for long.
+	Later int64
 }
 
 // Mark is a marked entity, on the server. List the most important marks first.
@@ -269,6 +276,13 @@ func (p *Pace) write(w *net.BitWriter) {
 			distanceCode.writeInt(w, int64(v))
 		}
 	}
+	if w.Bool(p.InWorld); p.InWorld {
+		for _, v := range p.Position {
+			w.Int(int64(v))
+		}
+		w.Bits(uint64(p.Yaw), 16)
+		w.Int(p.Later)
+	}
 }
 
 func (p *Pace) read(r *net.BitReader) {
@@ -286,6 +300,13 @@ func (p *Pace) read(r *net.BitReader) {
 	p.Velocity[1] = unlessZero()
 	p.StopsIn = unlessZero()
 	p.Head = uint32(unlessZero())
+	if p.InWorld = r.Bool(); p.InWorld {
+		for axis := range p.Position {
+			p.Position[axis] = int32(r.Int())
+		}
+		p.Yaw = uint16(r.Bits(16))
+		p.Later = r.Int()
+	}
 }
 
 // Marks returns the newest snapshot's marks. It reports false until all of that snapshot has been read.
