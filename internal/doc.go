@@ -11,7 +11,7 @@
 //   - "kinds": The plugins and parameters of each kind of character, and of each tuning.
 //   - "mover": Runs a move on a character's components; saves, restores and hashes them.
 //   - "picture": Turns a character into rows, and rows into what a viewer sees.
-//   - "contact": Where a move meets the characters of its set, and where its owner draws them.
+//   - "contact": Collides a move with other characters, senses them, and draws those that are near.
 //   - "world": What a move can meet: the level, its switches and scenery, and each snapshot's set.
 //   - "catalog": The types that plugins declare, laid out as state, moves and rows.
 //   - "link": A connection at either end, with its statistics.

@@ -14,17 +14,17 @@ var (
 	errEvent    = errors.New("an event is of no known type")
 )
 
-// reference is all that an entry's body depends on, besides the source. Viewers
-// that have the same one share the bits.
+// reference is everything that an entry's body depends on, besides the source. Viewers
+// with the same reference share the encoded body.
 type reference struct {
-	// newer and older are the ages of the viewer's two rows, or zero for none.
+	// newer and older are the ages of the baseline's two rows, in snapshots, or zero for none.
 	newer, older uint8
 	audience     Audience
-	// firstEvents is the count after which events are news to a viewer with no baseline.
+	// firstEvents, for a viewer with no baseline, is the event count after which events are sent.
 	firstEvents uint8
 }
 
-// expectedStamp guesses a row's stamp from its baseline's, which is so many snapshots old.
+// expectedStamp predicts a row's stamp from the stamp of a baseline row that is age snapshots old.
 func expectedStamp(newer []uint32, newerStamp, age, now int64, audience Audience, interval time.Duration) int64 {
 	if audience == CharacterOwner || newer[audience] == 0 {
 		return now // a rest may have lasted any time
@@ -32,7 +32,7 @@ func expectedStamp(newer []uint32, newerStamp, age, now int64, audience Audience
 	return newerStamp + age*int64(interval/stampUnit)
 }
 
-// write codes the newest row against a baseline.
+// write encodes the newest row against a baseline.
 func (s *Source) write(w *net.BitWriter, key reference) {
 	f, t, end := s.format, s.table, w.Len()+maxEntryBits
 	stampOf := func(age uint8) int64 { return s.stampsOf(s.newest - int64(age)).sent[key.audience] }
@@ -126,7 +126,7 @@ func (rc *Receiver) readRow(r *net.BitReader, entry *staged, base *baseline) []u
 	return row
 }
 
-// readEvents gives each its age for its Number.
+// readEvents reads an entry's events, and stores each event's age in its Number.
 func (rc *Receiver) readEvents(r *net.BitReader, entry *staged) {
 	types := rc.Family.Events
 	entry.events = 1

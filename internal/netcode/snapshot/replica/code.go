@@ -9,8 +9,8 @@ import (
 
 var errTooLarge = errors.New("a number in an entry is over its limit")
 
-// code writes a number as a class and then its place in that class. Each class
-// begins where the one before ends. If one is left over, it holds all the rest as a uint.
+// code is a variable-length integer code: a class, and then the number's offset in that class. Each
+// class begins where the previous class ends. A spare class, if there is one, holds all larger numbers as a uint.
 type code struct {
 	classBits int
 	escape    uint64
@@ -18,11 +18,11 @@ type code struct {
 	starts    [8]uint64
 }
 
-// The widths of these were fitted to ordinary play. The doc of package wire lists them.
+// The widths of these codes were fitted to ordinary play. The doc of package wire lists them.
 var (
 	// countCode holds numbers up to MaxSlots.
 	countCode = newCode(2, 0, 2, 4, 12)
-	// laneCode is for the lanes that are passed over.
+	// laneCode is for the number of unchanged lanes that are skipped.
 	laneCode     = newCode(2, 0, 2, 5)
 	stampCode    = newCode(2, 0, 1, 6)
 	distanceCode = newCode(3, 2, 3, 4, 5, 5, 6, 8)
@@ -51,9 +51,9 @@ func (c *code) write(w *net.BitWriter, v uint64) {
 	w.Bits(c.encode(v))
 }
 
-// encode returns the bits of a number that has a class of its own.
+// encode returns the bits of a number that does not need the spare class.
 func (c *code) encode(v uint64) (bits uint64, n int) {
-	// The class is a coin's toss, so it is counted without a branch.
+	// The class is unpredictable, so it is computed without a branch.
 	s := &c.starts
 	class := (7 - (v-s[1])>>63 - (v-s[2])>>63 - (v-s[3])>>63 - (v-s[4])>>63 - (v-s[5])>>63 - (v-s[6])>>63 - (v-s[7])>>63) & 7
 	return (v-s[class])<<(c.classBits&7) | class, c.classBits + c.widths[class]

@@ -9,9 +9,8 @@ import (
 	"github.com/surefoot-go/surefoot/net"
 )
 
-// baseline is what a viewer is known to hold of an entity: its two newest
-// acknowledged rows. A lane that changed between them is expected to go on
-// at that rate, and only the miss is sent.
+// baseline is an entity's two newest rows that a client has acknowledged. A lane that changed
+// between them is extrapolated at the same rate, and only the error of that prediction is sent.
 type baseline struct {
 	newer, older []uint32
 	// pace is the time since newer over the time from older to newer, in 256ths.
@@ -44,8 +43,8 @@ func (f *Format) expected(b *baseline, lane int) uint32 {
 	return b.newer[lane] + uint32((step*b.pace+1<<(paceShift-1))>>paceShift)
 }
 
-// hasTwin reports whether a lane and the one before it have been alike, as a
-// body's yaw and its view's are. One bit then says that they still are.
+// hasTwin reports whether a lane equals the previous lane in both baseline rows, as a
+// body's yaw and its view's often do. One bit then says that they are still equal.
 func (f *Format) hasTwin(b *baseline, lane int) bool {
 	before := lane - 1 // the first lanes are never smooth
 	return b.newer[lane] == b.newer[before] && b.older[lane] == b.older[before] && f.Codes[lane] == f.Codes[before] && f.sent[b.audience].has(before)
@@ -58,7 +57,7 @@ func missCode(lane *schema.Code) *code {
 	return distanceCode
 }
 
-// writeDelta writes each lane that was moving, and then a list of the others that have changed.
+// writeDelta writes each lane that was changing in the baseline, and then lists the other lanes that have changed.
 func (f *Format) writeDelta(w *net.BitWriter, b *baseline, row []uint32) {
 	var surprises [maxLanes / 64]uint64
 	sent := f.sent[b.audience]
@@ -84,7 +83,7 @@ func (f *Format) writeDelta(w *net.BitWriter, b *baseline, row []uint32) {
 	w.Bool(false)
 }
 
-// readDelta changes a row that is a copy of the baseline's newer.
+// readDelta applies a delta to row, which must start as a copy of the baseline's newer row.
 func (f *Format) readDelta(r *net.BitReader, b *baseline, row []uint32) {
 	sent := f.sent[b.audience]
 	for block := range sent {
@@ -162,3 +161,35 @@ func (f *Format) ReadRow(r *net.BitReader, base []uint32, audience Audience) []u
 	f.readDelta(r, &baseline{newer: base, older: base, audience: audience}, row)
 	return row
 }
+
+// laneSet has a bit for each lane, in blocks of 64.
+type laneSet []uint64
+
+func (s laneSet) has(lane int) bool { return s[lane/64]>>(lane%64)&1 != 0 }
+
+// Differing returns a bit for each lane, in a block of 64, in which three rows are not all
+// equal. Most lanes never change, so it compares them four at a time.
+func Differing(a, b, c []uint32, block int) (lanes uint64) {
+	a = a[block*64 : min(len(a), block*64+64)]
+	b = b[block*64:][:len(a)]
+	c = c[block*64:][:len(a)]
+	i := 0
+	for ; i+4 <= len(a); i += 4 {
+		x, y, z := (*[4]uint32)(a[i:]), (*[4]uint32)(b[i:]), (*[4]uint32)(c[i:])
+		low := (pair(x[0], x[1]) ^ pair(y[0], y[1])) | (pair(x[0], x[1]) ^ pair(z[0], z[1]))
+		high := (pair(x[2], x[3]) ^ pair(y[2], y[3])) | (pair(x[2], x[3]) ^ pair(z[2], z[3]))
+		if low|high != 0 {
+			lanes |= (anySet(uint32(low)) | anySet(uint32(low>>32))<<1 | anySet(uint32(high))<<2 | anySet(uint32(high>>32))<<3) << (i & 63)
+		}
+	}
+	for ; i < len(a); i++ {
+		lanes |= anySet((a[i]^b[i])|(a[i]^c[i])) << (i & 63)
+	}
+	return lanes
+}
+
+// pair compiles to one load.
+func pair(low, high uint32) uint64 { return uint64(low) | uint64(high)<<32 }
+
+// anySet returns 1 unless v is zero, without a branch.
+func anySet(v uint32) uint64 { return -uint64(v) >> 63 }

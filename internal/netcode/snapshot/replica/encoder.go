@@ -1,28 +1,29 @@
 package replica
 
 import (
+	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
 	"github.com/surefoot-go/surefoot/net"
 )
 
-// Encoder writes snapshots. It keeps each body that it has encoded for all the
-// viewers that share a baseline. Each goroutine needs its own.
+// Encoder writes snapshots. It caches each encoded body for all the viewers that
+// share its baseline. Each goroutine needs its own.
 type Encoder struct {
 	table *Table
-	// snapshot is that of the bodies which it holds.
+	// snapshot is the snapshot to which the cached bodies belong.
 	snapshot int64
 	// cache is a hash table, laid out so that the bodies of one reference lie
 	// together in the order of their sources. used counts its entries.
 	cache []cached
 	used  int
-	// demand counts the steady entries that it has written since the last snapshot began, by age.
+	// demand counts, by baseline age, the steady entries written since the last snapshot began.
 	demand [steadyAges]int
-	// long holds the bodies that do not fit an encoding.
+	// long holds the bodies that are too long to be stored in an encoding.
 	long net.BitWriter
 
 	// ahead are the expected viewer's slots that have yet to be prefetched.
 	ahead []slot
 
-	// The rest is memory for one viewer's snapshot.
+	// The remaining fields are scratch memory for one viewer's snapshot.
 	picks, chosen []pick
 	datagrams     []*datagram
 	head          net.BitWriter
@@ -30,13 +31,13 @@ type Encoder struct {
 }
 
 type cached struct {
-	// tag is zero where there is none.
+	// tag is zero in an empty entry.
 	tag uint64
 	encoding
 }
 
-// encoding is an entry's body. head has its first bits, and tail the next, if
-// that is all. Otherwise tail says where it starts in the encoder's long.
+// encoding is an entry's encoded body. head has its first bits. tail has the remaining bits if
+// they fit, or else the position at which the body starts in Encoder.long.
 type encoding struct {
 	head, tail uint64
 	length     int32
@@ -45,7 +46,7 @@ type encoding struct {
 const (
 	headBits   = 55
 	inlineBits = headBits + 56
-	// probeStep goes far, since an entry's neighbours are likely to be taken too.
+	// probeStep is large, since the neighbours of an occupied cache entry are likely to be occupied too.
 	probeStep = 0x9e3779b1
 )
 
@@ -55,7 +56,7 @@ func (t *Table) NewEncoder() *Encoder {
 	return t.encoders[len(t.encoders)-1]
 }
 
-// catchUp forgets what belongs to an earlier snapshot.
+// catchUp empties the cache if it belongs to an earlier snapshot.
 func (e *Encoder) catchUp() {
 	if e.snapshot == e.table.snapshot {
 		return
@@ -75,7 +76,7 @@ func tagOf(index int32, key reference) uint64 {
 	return uint64(index) | uint64(key.newer)<<32 | uint64(key.older)<<40 | uint64(key.audience)<<48 | uint64(key.firstEvents)<<52 | 1<<63
 }
 
-// place returns the entry of the cache that has a tag, or the empty one where it belongs.
+// place returns the cache entry that has a tag, or the empty entry where the tag belongs.
 func (e *Encoder) place(tag uint64) *cached {
 	mask := uint64(len(e.cache) - 1)
 	for at := tag + (tag>>32)*0x9e3779b97f4a7c15>>40; ; at += probeStep {
@@ -112,7 +113,7 @@ func (e *Encoder) add(index int32, key reference) *cached {
 	return c
 }
 
-// begin starts a body from a whole byte, so that since can read it back.
+// begin starts a body on a byte boundary, so that since can read it back.
 func (e *Encoder) begin() (start int) {
 	e.long.Bits(0, -e.long.Len()&7)
 	return e.long.Len()
@@ -128,4 +129,27 @@ func (e *Encoder) since(start int) encoding {
 		e.long.Truncate(start)
 	}
 	return body
+}
+
+// Prefetching all of a viewer's slots at once would stall the processor. So they are
+// prefetched a few at a time, while the previous viewer is being written.
+const (
+	mostAhead   = 256
+	slotsAtOnce = 28
+)
+
+// Expect names the viewer that will be written after the next, so that its slots can be prefetched.
+func (e *Encoder) Expect(v *Viewer) {
+	prefetch.Slice(e.ahead)
+	e.ahead = v.slots[:min(len(v.slots), mostAhead)]
+	for block := range min(len(v.wheel), mostAhead/64) {
+		prefetch.Value(&v.wheel[block][v.table.snapshot&(wheelSize-1)])
+	}
+	e.fetchAhead()
+}
+
+func (e *Encoder) fetchAhead() {
+	count := min(len(e.ahead), slotsAtOnce)
+	prefetch.Slice(e.ahead[:count])
+	e.ahead = e.ahead[count:]
 }

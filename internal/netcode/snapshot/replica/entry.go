@@ -7,19 +7,19 @@ import (
 	"github.com/surefoot-go/surefoot/net"
 )
 
-// entryHead is what must be known to read an entry's body: for a delta, the ages
-// of its baseline's rows and its rung. Most entries have the last one's.
+// entryHead says how to read an entry's body. For a delta it holds the ages of the baseline's
+// rows, and the entity's rung. Most entries have the same head as the previous entry.
 type entryHead uint16
 
 const (
-	// A delta's newer age is never zero, which leaves these free.
+	// A delta's newer age is never zero, which leaves these values free.
 	noHead entryHead = iota << 6
 	newHead
 	goneHead
 	endHead
 )
 
-// onRamp takes the place of a rung for an entry that spells out its lateness.
+// onRamp replaces the rung in an entry that gives its lateness explicitly.
 const onRamp = 15
 
 func deltaHead(newer, older, rung uint8) entryHead {
@@ -42,7 +42,8 @@ func (h entryHead) rung() int    { return int(h >> 12) }
 
 func (h entryHead) spellsLateness() bool { return h == newHead || h.rung() == onRamp }
 
-// A head that is not the last one's is a choice: one of the datagram's recent heads, or one of these.
+// A head that differs from the previous entry's is sent as a choice: either the index of
+// one of the datagram's recent heads, or one of these constants.
 const (
 	recentHeads = 12
 	choiceDelta = recentHeads + iota - 1
@@ -52,12 +53,12 @@ const (
 	choiceBits = 4
 )
 
-// These are guesses at the bits before a body, among entries that are alike and ones that are not.
+// These estimate the bits before a body, when entries mostly share a head and when they do not.
 const shortHead, longHead = 3, 12
 
 var errHead = errors.New("an entry's head is not valid")
 
-// entryList is the state that one datagram's entries share, at either end. They go in slot order.
+// entryList is the coding state that one datagram's entries share, at either end. Entries are in slot order.
 type entryList struct {
 	next    int
 	last    entryHead
@@ -70,7 +71,7 @@ func (l *entryList) remember(head entryHead) {
 	l.defined++
 }
 
-// putHead writes all that comes before an entry's body.
+// putHead writes everything that precedes an entry's body.
 func (l *entryList) putHead(p packer, to []byte, pick *pick) packer {
 	skip, head := int(pick.slot)-l.next, pick.head
 	switch {
@@ -118,7 +119,7 @@ func endMark(more bool) uint64 {
 	return choiceEnd << 4
 }
 
-// read reads all that comes before the next entry's body.
+// read reads everything that precedes the next entry's body.
 func (l *entryList) read(r *net.BitReader) (slot int, head entryHead, lateness int) {
 	slot = l.next
 	if !r.Bool() {

@@ -9,31 +9,31 @@ import (
 const (
 	// maxEvents is how many of an entity's events can wait for acknowledgement.
 	maxEvents = 128
-	// fewEvents is how many an entity has room for until it needs more.
+	// fewEvents is the initial capacity of an event log.
 	fewEvents = 16
 	// maxEntryBits keeps an entity and its events within one datagram.
 	maxEntryBits = 8 * 1050
-	// maxEventAge is the oldest that an event can say it is, in snapshots.
+	// maxEventAge is the greatest age that an event can be sent with, in snapshots.
 	maxEventAge = 63
 )
 
 // eventLog is a ring of an entity's recent events, indexed by their count.
 type eventLog struct {
 	ring []loggedEvent
-	// count is of all events so far, and wraps. The ring has the newest held of them.
+	// count counts all events so far, and wraps. held is how many of the newest are in the ring.
 	count, held uint8
 }
 
 type loggedEvent struct {
 	wire.Payload
-	// snapshot is the first that carries it, and stamp is the entity's time in that.
+	// snapshot is the first snapshot that carries the event, and stamp is the entity's time in that snapshot.
 	snapshot, stamp int64
 }
 
-// back returns the event so many from the end. The newest is 1.
+// back returns the nth event from the end. The newest is 1.
 func (l *eventLog) back(n uint8) *loggedEvent { return &l.ring[int(l.count-n)&(len(l.ring)-1)] }
 
-// add keeps an event for a snapshot. The ring grows rather than lose an event
+// add logs an event for a snapshot. The ring grows rather than lose an event
 // of a snapshot after keepFrom.
 func (l *eventLog) add(event *wire.Payload, snapshot, keepFrom int64) {
 	full := int(l.held) == len(l.ring)
@@ -60,7 +60,7 @@ func (l *eventLog) stamp(snapshot, stamp int64) {
 	}
 }
 
-// countBy returns the count as a snapshot had it, or the oldest that it can serve.
+// countBy returns the event count as of a snapshot, or the oldest count that the log can still serve.
 func (l *eventLog) countBy(snapshot int64) uint8 {
 	later := uint8(0)
 	for later < l.held && l.back(later+1).snapshot > snapshot {
@@ -69,10 +69,10 @@ func (l *eventLog) countBy(snapshot int64) uint8 {
 	return l.count - later
 }
 
-// eventRun is so many events, the last of which brought the count to upTo.
+// eventRun is count consecutive events, the last of which brought the log's count to upTo.
 type eventRun struct{ upTo, count uint8 }
 
-// places returns the places from the end of the run's oldest and newest events that the log has.
+// places returns, as arguments for back, the oldest and newest events of a run that are still in the log.
 func (l *eventLog) places(run eventRun) (oldest, newest int) {
 	later := int(l.count - run.upTo)
 	return min(later+int(run.count), int(l.held)), later + 1
@@ -83,7 +83,7 @@ func eventAge(e *loggedEvent, now, interval int64) uint16 {
 	return uint16(min(max(now-e.stamp+interval/2, 0)/interval, maxEventAge))
 }
 
-// write writes the newest events of a run that leave w no longer than end. Each says how old it is.
+// write writes as many of a run's newest events as leave w no longer than end bits, each with its age.
 func (l *eventLog) write(w *net.BitWriter, types []*schema.Layout, run eventRun, end int, now, interval int64) {
 	start := w.Len()
 	oldest, newest := l.places(run)
@@ -102,5 +102,48 @@ func (l *eventLog) write(w *net.BitWriter, types []*schema.Layout, run eventRun,
 			return
 		}
 		w.Truncate(start)
+	}
+}
+
+// farewell is a removed entity's events that a viewer has yet to acknowledge.
+type farewell struct {
+	// source has left its table, and is kept for its events alone.
+	source *Source
+	unseen uint8
+}
+
+// dismiss is Hide for an entity that no longer exists. Its last events go with its removal.
+func (v *Viewer) dismiss(index int) {
+	s := &v.slots[index]
+	source, seen := v.table.sources[s.source], s.firstEvents
+	if s.held != 0 {
+		seen = source.events.countBy(v.snapshotOf(s, s.held))
+	}
+	if s.state == shown && s.audience != CharacterOwner && seen != source.events.count {
+		if v.farewells == nil {
+			v.farewells = map[int]farewell{}
+		}
+		v.farewells[index] = farewell{source, source.events.count - seen}
+	}
+	v.Hide(index)
+}
+
+// removal returns the body of an owed slot's entry.
+func (v *Viewer) removal(index int, e *Encoder) encoding {
+	f, ok := v.farewells[index]
+	if !ok {
+		return encoding{length: 1}
+	}
+	start, log := e.begin(), &f.source.events
+	e.long.Bool(true)
+	e.long.Bits(uint64(log.count), 8)
+	log.write(&e.long, f.source.format.family.Events, eventRun{upTo: log.count, count: f.unseen}, start+maxEntryBits, 0, 1)
+	return e.since(start)
+}
+
+func (rc *Receiver) readRemoval(r *net.BitReader, entry *staged) {
+	if r.Bool() {
+		entry.eventCount = uint8(r.Bits(8))
+		rc.readEvents(r, entry)
 	}
 }

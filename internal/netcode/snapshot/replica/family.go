@@ -9,34 +9,34 @@ import (
 	"github.com/surefoot-go/surefoot/net"
 )
 
-// maxKeptFormats bounds the memory of a game that combines its parts in endless ways.
+// maxKeptFormats bounds the cache of formats, for a game that combines its parts in endless ways.
 const maxKeptFormats = 4096
 
 var errFormat = errors.New("an entry's parts make no valid format")
 
 // Family is all the formats of one app. It is for one goroutine at a time.
 type Family struct {
-	// Events are the types of event, and Parts those of part.
+	// Events are the event types, and Parts are the replicated component types.
 	Events []*schema.Layout
 	Parts  []Part
 
-	// roots are the formats with no parts: a thing's, and then each kind's.
+	// roots are the formats with no parts: first for a Thing, and then for each kind of character.
 	roots []*Format
 	kept  int
 }
 
-// Part is the lanes of a component that any entity may have. In a row they
-// follow one lane that says whether it is present.
+// Part is the lanes of a replicated component, which any entity may have. In a row they
+// follow one lane that says whether the component is present.
 type Part struct{ Lanes []PartLane }
 
-// PartLane is one of them.
+// PartLane is one lane of a Part.
 type PartLane struct {
 	Code      schema.Code
 	Zero      uint32
 	OwnerOnly bool
 }
 
-// Size returns what the part adds to a format's.
+// Size returns how many bits the part adds to a format's Size.
 func (p *Part) Size() int {
 	size := LaneSize(schema.Unsigned(1))
 	for _, lane := range p.Lanes {
@@ -57,7 +57,7 @@ func (y *Family) SetKinds(kinds []*Format) {
 // Root returns the format of a kind, or of a Thing, with no parts.
 func (y *Family) Root(kind int) *Format { return y.roots[kind-Thing] }
 
-// With returns the format that has one more part. It reports false if that
+// With returns the format that has one more part. It reports false if the result
 // would be over MaxLaneBits.
 func (f *Format) With(part int) (*Format, bool) {
 	if known := f.longer[part]; known != nil {
@@ -87,7 +87,7 @@ func (f *Format) With(part int) (*Format, bool) {
 	return longer, true
 }
 
-// clone returns a copy that can be added to.
+// clone returns a copy to which lanes can be added.
 func (f *Format) clone() *Format {
 	c := *f
 	c.Codes = slices.Clip(f.Codes)
@@ -100,7 +100,7 @@ func (f *Format) clone() *Format {
 	return &c
 }
 
-// WriteName writes what the other end needs to make the format.
+// WriteName writes what the other end needs to build the same format.
 func (f *Format) WriteName(w *net.BitWriter) {
 	y := f.family
 	w.Bits(uint64(f.Kind-Thing), wire.KindBits(len(y.roots)))
@@ -111,7 +111,7 @@ func (f *Format) WriteName(w *net.BitWriter) {
 	w.Bool(false)
 }
 
-// ReadName returns a usable format even when it fails the reader.
+// ReadName reads what WriteName wrote. It returns a usable format even when it fails the reader.
 func (y *Family) ReadName(r *net.BitReader) *Format {
 	f := y.roots[wire.ReadKind(r, len(y.roots))]
 	for r.Bool() {

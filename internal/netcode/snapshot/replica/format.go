@@ -1,9 +1,3 @@
-// Package replica sends entities to viewers as differences from what each has
-// acknowledged. An entity is a row of quantized lanes; what they mean is the
-// caller's business.
-//
-// On the server each entity has a [Source] and each client a [Viewer]. On a
-// client a [Receiver] turns snapshots into one [Replica] an entity.
 package replica
 
 import (
@@ -13,7 +7,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/state/schema"
 )
 
-// Audience picks the lanes that a viewer is sent.
+// Audience selects the lanes that a viewer is sent.
 type Audience uint8
 
 // The audiences.
@@ -26,10 +20,10 @@ const (
 	audiences
 )
 
-// The lanes that begin every row. The caller's follow.
+// These lanes begin every row. The caller's lanes follow.
 const (
 	// An awake lane counts the snapshots since its audience's lanes began to
-	// change, up to maxAwake. Zero is at rest.
+	// change, up to maxAwake. Zero means that the entity is at rest.
 	lanePublicAwake = iota
 	laneOwnerAwake
 	laneEvents
@@ -44,16 +38,16 @@ const (
 	MaxSlots = 4096
 	// MaxLaneBits is the largest Size of a format. It leaves room in a datagram for an entity's events.
 	MaxLaneBits = 8 * 600
-	// maxLanes is more than fit that.
+	// maxLanes is more lanes than fit in MaxLaneBits.
 	maxLanes = 1664
-	// maxDepth is what a slot's record of sent snapshots can hold.
+	// maxDepth is how many snapshots a slot's bit masks can record.
 	maxDepth = 64
-	// Thing is the Kind of an entity that is no character.
+	// Thing is the Kind of an entity that is not a character.
 	Thing = -1
 )
 
-// Format is what both ends know of one entity's lanes: those of its kind, and
-// then those of each part that it has had, in the order that it got them.
+// Format describes one entity's lanes, alike at both ends: first the lanes of its kind, and
+// then the lanes of each part that it has had, in the order that it got them.
 type Format struct {
 	Codes []schema.Code
 	Zero  []uint32
@@ -66,19 +60,19 @@ type Format struct {
 	family *Family
 	// sent has the lanes that each audience is sent.
 	sent [audiences]laneSet
-	// A client keeps the row before a change of keptLane until it is KeepFor old.
+	// When keptLane changes, a client keeps the row from before the change for KeepFor.
 	keptLane int
-	// longer has the formats that add one part to this, by the part's type.
+	// longer caches the formats that add one part to this format, by the part's type.
 	longer map[int]*Format
 }
 
-// Placed is a part in a format.
+// Placed is a part's position in a format.
 type Placed struct {
 	// Type indexes Family.Parts, and At is the part's first lane.
 	Type, At int
 }
 
-// NewFormat returns a format of the first lanes alone.
+// NewFormat returns a format with only the lanes that begin every row.
 func NewFormat() *Format {
 	f := &Format{}
 	f.AddLane(schema.Unsigned(3), 0, Public)
@@ -87,8 +81,8 @@ func NewFormat() *Format {
 	return f
 }
 
-// AddLane adds a lane that some audiences are sent, with the value that it is
-// first coded against. It returns the lane's index.
+// AddLane adds a lane that some audiences are sent, and returns its index. zero is
+// the value against which an entity's first entry codes the lane.
 func (f *Format) AddLane(code schema.Code, zero uint32, sentTo ...Audience) int {
 	lane := len(f.Codes)
 	f.Codes = append(f.Codes, code)
@@ -108,10 +102,10 @@ func (f *Format) AddLane(code schema.Code, zero uint32, sentTo ...Audience) int 
 // LaneSize returns what a lane adds to a format's Size.
 func LaneSize(code schema.Code) int { return 2 + code.WorstBits() }
 
-// KeepFor is how far Keep reaches back.
+// KeepFor is how long a client keeps a row for Keep.
 const KeepFor = 750 * time.Millisecond
 
-// Keep has a client's RowAt reach back past each recent change of this lane.
+// Keep makes a client keep the row from before each recent change of a lane, for Replica.RowAt.
 func (f *Format) Keep(lane int) { f.keptLane = lane }
 
 // Has reports whether the format has a part of this type.
@@ -119,12 +113,12 @@ func (f *Format) Has(part int) bool {
 	return slices.ContainsFunc(f.Parts, func(p Placed) bool { return p.Type == part })
 }
 
-// Extends reports whether the format is another, or that with more parts at its end.
+// Extends reports whether the format equals other, or is other with more parts at its end.
 func (f *Format) Extends(other *Format) bool {
 	return f.Kind == other.Kind && len(f.Parts) >= len(other.Parts) && slices.Equal(f.Parts[:len(other.Parts)], other.Parts)
 }
 
-// widen returns a row of a format that this one extends, with the parts that it lacks absent.
+// widen converts a row of a format that this format extends. The added parts are absent.
 func (f *Format) widen(row []uint32) []uint32 { return append(row, f.Zero[len(row):]...) }
 
 // DepthFor returns how many snapshots a source keeps: 1.6 s of them where it can.

@@ -5,31 +5,31 @@ import (
 	"slices"
 )
 
-// pick is an entry that is due.
+// pick is an entry that is a candidate for this snapshot.
 type pick struct {
 	body encoding
 	head entryHead
 	slot uint16
-	// lateness is in steps.
+	// lateness is in lateSteps.
 	lateness uint16
-	// waited is its slot's before this snapshot.
+	// waited is the slot's count of missed turns, before this snapshot.
 	waited uint8
 	// rank and chosen are set by neediest.
 	rank   uint8
 	chosen bool
 }
 
-// gathering is what one viewer's due entries come to.
+// gathering is the state and the totals of one call of gather.
 type gathering struct {
-	// These are masks of snapshots, by age: those that have arrived, and those that sources still have.
+	// These have a bit for each snapshot, by age: the snapshots that the client has received, and those that sources still keep.
 	arrived, kept uint64
-	// bits is that of their bodies, and repeats that of the repeated ones.
+	// bits is the size of the picked bodies, and repeats is the part that earlier snapshots are already carrying.
 	bits, repeats int
-	// skipped counts the snapshots that those which take turns will sit out.
+	// skipped counts the future snapshots in which picked entities will not have their turn.
 	skipped int
 }
 
-// stir makes due the slots that are not being looked at, and whose entities have woken or departed.
+// stir schedules the unwatched slots whose entities have woken or been removed.
 func (v *Viewer) stir() {
 	if len(v.unwatched) == 0 {
 		return
@@ -52,8 +52,8 @@ func (v *Viewer) stir() {
 	}
 }
 
-// gather looks at each slot that is due, and lists in the encoder's picks the
-// entries that the client lacks. It takes them as sent.
+// gather visits each slot that is due, and lists the entries that the client lacks
+// in the encoder's picks. It records them as sent.
 func (v *Viewer) gather(e *Encoder) gathering {
 	t := v.table
 	e.picks = e.picks[:0]
@@ -76,8 +76,8 @@ func (v *Viewer) gather(e *Encoder) gathering {
 	return g
 }
 
-// gatherSteady is a short cut for the first of a block's due slots, as far as they
-// are sent in every snapshot and have prepared bodies. It returns the rest.
+// gatherSteady is the fast path of gatherSlot. It handles a block's due slots in order, while each
+// is sent in every snapshot and has a prepared body. It returns the mask of the due slots that remain.
 func (v *Viewer) gatherSteady(e *Encoder, g *gathering, block int, due uint64) uint64 {
 	age := bits.TrailingZeros64(g.arrived)
 	if age >= steadyAges || g.arrived>>age&3 != 3 || len(v.table.prepared[age]) == 0 {
@@ -139,7 +139,7 @@ func (v *Viewer) gatherSlot(e *Encoder, g *gathering, index int) {
 		v.unwatch(index)
 		return
 	default:
-		// This row stands in for the one that the client holds, so a baseline outlives any rest.
+		// This row equals the row that the client holds, and takes its place, so a baseline outlives any rest.
 		s.held |= 1
 	}
 	if s.audience == Public && s.rung == 0 && !s.ramping {
@@ -148,28 +148,28 @@ func (v *Viewer) gatherSlot(e *Encoder, g *gathering, index int) {
 	v.schedule(index, nextTurn(t.snapshot, s.source, period))
 }
 
-// current returns a mask of the snapshots whose rows of a slot's entity equal this one's.
+// current returns a mask of the snapshots in which a slot's entity had the same row as now.
 func (v *Viewer) current(s *slot) uint64 { return uint64(2)<<v.table.quiet(s.source, s.audience) - 1 }
 
-// isRepeat reports whether what a slot has just been picked for is already on its way.
+// isRepeat reports whether an unacknowledged snapshot is already carrying the entry just picked for a slot.
 func (v *Viewer) isRepeat(s *slot) bool {
 	onItsWay := s.sent & (uint64(1)<<uint64(v.table.snapshot-v.ledger.settled) - 1) &^ 1
 	return onItsWay != 0 && (s.state == owed || onItsWay&v.current(s) != 0)
 }
 
-// baselines returns the held rows to code against. Those of snapshots that have
-// arrived are the likeliest to be shared with other entries.
+// baselines returns a mask of the held rows to code against. It prefers rows from snapshots that
+// the client has received, since other entries are likeliest to have the same ages.
 func (s *slot) baselines(arrived uint64) uint64 {
 	if usual := s.held & arrived; usual != 0 || s.held == 0 {
 		return usual
 	}
-	// The client forgets all that is older than a baseline, so the slot must too.
+	// The client drops every row that is older than a baseline, so the slot must forget them too.
 	s.held &= -s.held
 	s.sent &= s.held - 1
 	return s.held
 }
 
-// pick picks a shown slot's entry, against the newest two rows that the client holds.
+// pick adds a shown slot's entry, coded against the newest two rows that the client holds.
 func (v *Viewer) pick(e *Encoder, g *gathering, index, lateness int) {
 	s := &v.slots[index]
 	key := reference{audience: s.audience}
@@ -190,7 +190,7 @@ func (v *Viewer) pick(e *Encoder, g *gathering, index, lateness int) {
 	}
 }
 
-// gatherRemoval is gatherSlot for a slot that shows nothing, or something that has departed.
+// gatherRemoval is gatherSlot for a slot that is hidden, or whose entity has been removed.
 func (v *Viewer) gatherRemoval(e *Encoder, g *gathering, index int) {
 	s, now := &v.slots[index], v.table.snapshot
 	if s.state == shown {

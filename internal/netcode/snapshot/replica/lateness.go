@@ -1,23 +1,28 @@
 package replica
 
-import "time"
+import (
+	"math/bits"
+	"time"
 
-// An entity's lateness is how long after the proxy time a viewer draws it. The
-// server decides it, and tells the client in each entry, so that it knows just
-// what was drawn. It changes along a ramp, so the entity never jumps.
+	"github.com/surefoot-go/surefoot/components"
+)
+
+// An entity's lateness is its extra interpolation delay: how long after the proxy time a client
+// draws it. The server chooses the lateness and sends it in each entry, so the server knows exactly what
+// was drawn. Lateness changes gradually, along a ramp, so the entity never jumps.
 
 const (
 	// lateSteps is how many steps of lateness make a snapshot interval.
 	lateSteps = 16
-	// A ramp takes about rampFor snapshots, at up to steepest steps in each. That
-	// changes an entity's speed by 6% for one rung, and by a third at most.
+	// A ramp takes about rampFor snapshots, at up to steepest steps in each. During a ramp, an
+	// entity's drawn speed is off by 6% for a change of one rung, and by a third at most.
 	rampFor  = 16
 	steepest = 4
 )
 
 var maxLateness = latenessOf(len(periods) - 1)
 
-// latenessOf returns the steps that cover a rung's period.
+// latenessOf returns the lateness, in steps, that covers a rung's period.
 func latenessOf(rung int) int { return (periods[rung] - 1) * lateSteps }
 
 func lateTime(steps int, interval time.Duration) time.Duration {
@@ -25,13 +30,13 @@ func lateTime(steps int, interval time.Duration) time.Duration {
 }
 
 type ramp struct {
-	// since has the low bits of the snapshot in which it was at from.
+	// since has the low bits of the snapshot in which the ramp began, at the lateness from.
 	since       uint32
 	from        int16
 	rung, slope uint8
 }
 
-// ramps are a slot's last few, newest first. They reach back as far as a shot can.
+// ramps are a slot's last few ramps, newest first. They reach back as far as a shot can be rewound.
 type ramps [3]ramp
 
 func (r *ramp) at(snapshot int64) int {
@@ -39,7 +44,7 @@ func (r *ramp) at(snapshot int64) int {
 	return min(max(latenessOf(int(r.rung)), int(r.from)-way), int(r.from)+way)
 }
 
-// latenessAt returns that of a slot's entry in a recent snapshot.
+// latenessAt returns the lateness of a slot's entry in a recent snapshot.
 func (v *Viewer) latenessAt(index int, snapshot int64) int {
 	if index >= len(v.turns.ramps) {
 		return 0
@@ -61,7 +66,7 @@ func (v *Viewer) rampsOf(index int) *ramps {
 	return &t.ramps[index]
 }
 
-// startRamp sends a slot towards a rung. In a hurry it grows late twice as fast.
+// startRamp begins to move a slot to a rung. With hurry, lateness grows twice as fast.
 func (v *Viewer) startRamp(index, rung int, hurry bool) {
 	s, all, now := &v.slots[index], v.rampsOf(index), v.table.snapshot
 	from := all[0].at(now)
@@ -92,8 +97,8 @@ func (v *Viewer) jumpTo(index, rung int) {
 	}
 }
 
-// turnOf returns the lateness of a slot's entry in this snapshot, and the period
-// after it. A period grows only as fast as the lateness that covers it.
+// turnOf returns the lateness of a slot's entry in this snapshot, and the period until
+// its next entry. A period grows only as fast as the lateness that covers it.
 func (v *Viewer) turnOf(index int) (lateness, period int) {
 	s := &v.slots[index]
 	rung := int(s.rung)
@@ -107,4 +112,49 @@ func (v *Viewer) turnOf(index int) (lateness, period int) {
 		}
 	}
 	return lateness, periods[rung]
+}
+
+// Drawn fills a replica with the client's samples of a character that is sent at a reduced
+// rate, so that the server can tell exactly what was drawn. It reports false if the client draws
+// the character with no extra delay, or not at all. The replica borrows the source's rows.
+func (v *Viewer) Drawn(source *Source, rp *Replica) bool {
+	at, ok := v.unwatched[source.Index]
+	index := int(at)
+	if !ok || v.table.sources[source.Index] != source || index >= len(v.turns.ramps) || v.slots[index].state != shown {
+		return false
+	}
+	*rp = Replica{format: source.format, interval: v.table.interval, Samples: rp.Samples[:0], notes: rp.notes[:0]}
+	s := &v.slots[index]
+	for had := s.sent | s.held; had != 0; {
+		oldest := uint64(1) << (bits.Len64(had) - 1)
+		had &^= oldest
+		snapshot := v.snapshotOf(s, oldest)
+		if snapshot <= source.newest-int64(v.table.depth) {
+			continue
+		}
+		stamp := source.stampsOf(snapshot).sent[Public]
+		sample := components.ProxySample{Snapshot: snapshot, Time: time.Duration(stamp) * stampUnit, Values: source.row(snapshot)}
+		if last := len(rp.Samples) - 1; s.sent&oldest == 0 && last >= 0 && rp.Samples[last].Time == sample.Time {
+			continue // it only stands in for the last
+		}
+		n := note{early: noEvents, late: lateTime(v.latenessAt(index, snapshot), rp.interval)}
+		if len(rp.Samples) > 0 {
+			n.early = source.earlyBy(rp.Newest(), sample.Values, stamp)
+		}
+		rp.Samples = append(rp.Samples, sample)
+		rp.notes = append(rp.notes, n)
+		rp.everLate = rp.everLate || n.late > 0
+	}
+	return rp.everLate
+}
+
+// earlyBy returns how long before a row's stamp the first event after an earlier row happened, or noEvents.
+func (s *Source) earlyBy(before, row []uint32, stamp int64) time.Duration {
+	count := uint8(row[laneEvents])
+	oldest, newest := s.events.places(eventRun{upTo: count, count: count - uint8(before[laneEvents])})
+	if oldest < newest {
+		return noEvents
+	}
+	interval := s.table.interval
+	return time.Duration(eventAge(s.events.back(uint8(oldest)), stamp, int64(interval/stampUnit))) * interval
 }

@@ -9,20 +9,20 @@ import (
 
 type datagram struct {
 	data []byte
-	// end is the slot after its last.
+	// end is the slot after the datagram's last entry.
 	end int
 	// memory has room for one entry too many.
 	memory [2*net.MaxDatagram + 32]byte
 }
 
-// packer is a net.BitWriter that stays in registers. Most of a busy server's bits go through one.
+// packer is a bit writer that stays in registers. Most of a busy server's output goes through it.
 type packer struct {
 	// pos is in bits, and tail is the last byte, if it is not full.
 	pos  uint
 	tail uint64
 }
 
-// put writes the n bits of v, which has no others, for n up to 56.
+// put writes n bits, up to 56. v must have no higher bits set.
 func (p packer) put(to []byte, v uint64, n uint) packer {
 	shift := p.pos & 7
 	word := p.tail | v<<shift
@@ -42,7 +42,7 @@ func (p packer) putRange(to, data []byte, start, end int) packer {
 	return p
 }
 
-// lay writes picks into datagrams, and returns how many of them fitted.
+// lay writes picks and then marks into datagrams, and returns how many picks fitted.
 func (e *Encoder) lay(picks []pick, head *wire.Snapshot, single int) (datagrams []*datagram, fitted int) {
 	// The marks follow the entries, and end with one bit in each datagram.
 	marks, runs, laid := &e.marks.bits, e.marks.ends, 0
@@ -79,7 +79,7 @@ func (e *Encoder) lay(picks []pick, head *wire.Snapshot, single int) (datagrams 
 	return datagrams, fitted
 }
 
-// fill writes the entries that end within limit bits, and always the first.
+// fill writes the entries that end within limit bits. It always writes the first entry.
 func (e *Encoder) fill(d *datagram, p packer, picks []pick, limit uint) (packer, int) {
 	var list entryList
 	to := d.memory[:]

@@ -6,18 +6,18 @@ import (
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
-// ledger is which of a viewer's recent datagrams have arrived.
+// ledger records which of a viewer's recent datagrams have arrived.
 type ledger struct {
 	// before is the last snapshot before the viewer's first.
 	before int64
-	// acked is the newest snapshot that the client has read any of. The fate of
-	// all up to settled is known, or never will be.
+	// acked is the newest snapshot of which the client has read any datagram. For every
+	// snapshot up to settled, what arrived is known, or never will be.
 	acked, settled int64
-	// arrived has bit n set if the snapshot n before settled did. The slots of
-	// any datagrams that it lost no longer count as sent.
+	// arrived has bit n set if any of the snapshot n before settled arrived. Entries in
+	// its lost datagrams no longer count as sent.
 	arrived uint64
 	sent    [maxDepth]sentSnapshot
-	// ends has the slot after each datagram's last, for snapshots of more than one.
+	// ends has datagram.end for each datagram, in snapshots of more than one datagram.
 	ends *[maxDepth][wire.MaxParts]uint16
 }
 
@@ -26,10 +26,10 @@ type sentSnapshot struct {
 	parts uint8
 }
 
-// Delivery is the fate of some datagrams.
+// Delivery counts datagrams that have arrived or been lost.
 type Delivery struct {
 	Arrived, Lost int
-	// Bytes are those of the ones that arrived.
+	// Bytes is the size of the datagrams that arrived.
 	Bytes int
 }
 
@@ -46,20 +46,20 @@ func (l *ledger) note(snapshot int64, datagrams []*datagram, bytes int) {
 	}
 }
 
-// Acked returns the newest snapshot that the client has read any of.
+// Acked returns the newest snapshot of which the client has read any datagram.
 func (v *Viewer) Acked() int64 { return v.ledger.acked }
 
-// Answered reports whether it has read any.
+// Answered reports whether the client has acknowledged any snapshot.
 func (v *Viewer) Answered() bool { return v.ledger.acked > v.ledger.before }
 
-// Acknowledge notes what the client has read, up to a snapshot, and returns what is news.
+// Acknowledge records what the client has read, up to a snapshot. It returns the datagrams whose fate was not known before.
 func (v *Viewer) Acknowledge(newest int64, ack *wire.Ack) (news Delivery) {
 	l := &v.ledger
 	if newest < l.acked || newest > v.written {
 		return news
 	}
 	l.acked = newest
-	// More may yet come of the newest. The client takes no more of any other.
+	// More datagrams of the newest snapshot may still arrive. The client ignores late datagrams of older snapshots.
 	last := newest
 	if ack.Parts[0] != wire.AllParts {
 		last--
@@ -79,7 +79,7 @@ func (v *Viewer) Acknowledge(newest int64, ack *wire.Ack) (news Delivery) {
 	return news
 }
 
-// settle takes back the entries of a snapshot's lost datagrams.
+// settle counts a snapshot's datagrams, and marks the entries of the lost datagrams as unsent.
 func (v *Viewer) settle(snapshot int64, parts uint32, news *Delivery) {
 	l := &v.ledger
 	sent := l.sent[snapshot%maxDepth]
@@ -110,7 +110,7 @@ func (v *Viewer) takeBack(index int, snapshot int64) {
 		return
 	}
 	s.sent &^= bit
-	// One that takes turns would wait a whole period for the next.
+	// An entity at a reduced rate would otherwise wait a whole period for its next entry.
 	if s.rung > 0 && s.sent&(bit-1) == 0 {
 		v.schedule(index, v.written+1)
 	}

@@ -3,15 +3,15 @@ package replica
 import "slices"
 
 const (
-	// restingLevels puts a newcomer that is at rest behind a moving one twice as far away.
+	// restingLevels queues a newcomer that is at rest behind a moving newcomer twice as far away.
 	restingLevels = 16
-	// newcomerShare is the part of a budget that newcomers get however much else moves.
+	// newcomerShare is the part of a budget that newcomers get, however many other entities move.
 	newcomerShare = 0.25
 )
 
-// newcomers are the slots that wait for their first snapshot.
+// newcomers are the slots that wait for their first entry.
 type newcomers struct {
-	// queue has each as its rank, inverted, and then its slot. The last goes first.
+	// queue packs each newcomer's rank and slot, both inverted. The last in sorted order is sent first.
 	queue    []uint32
 	unsorted bool
 }
@@ -28,7 +28,7 @@ func (v *Viewer) enqueue(index int) {
 
 func slotIn(queued uint32) int { return int(^uint16(queued)) }
 
-// admit makes the nearest newcomers due, until they have taken so many bits.
+// admit schedules the nearest newcomers, until their entries have taken room bits.
 func (v *Viewer) admit(e *Encoder, room int) {
 	n := &v.newcomers
 	if len(v.table.departed) > 0 {
@@ -51,7 +51,7 @@ func (v *Viewer) admit(e *Encoder, room int) {
 	}
 }
 
-// start makes a newcomer due.
+// start schedules a newcomer for this snapshot.
 func (v *Viewer) start(index int) {
 	s := &v.slots[index]
 	s.state = shown

@@ -1,21 +1,21 @@
 package replica
 
-// Nearly every entry in a busy match is steady: its viewer is sent the entity in
-// every snapshot, and has acknowledged all up to some age. The bodies for the
-// usual ages are encoded once for all workers, while the rows are in the cache.
+// Nearly every entry in a busy match is steady: its viewer is sent the entity in every snapshot,
+// and has acknowledged every snapshot older than some age. Bodies for the common ages are
+// encoded once for all workers, right after recording, while the rows are in the processor's cache.
 
-// steadyAges is more than the oldest such age.
+// steadyAges is one more than the greatest age for which bodies are prepared.
 const steadyAges = 8
 
-// prepared is a body that fits two words. head has its length above headBits, and is zero where there is none.
+// prepared is a body that fits in two words. head has the body's length above headBits, and is zero if there is no body.
 type prepared struct{ head, tail uint64 }
 
-// isSteady reports whether a reference is one that may have been prepared.
+// isSteady reports whether a body may have been prepared for the reference.
 func (r reference) isSteady() bool {
 	return r.older == r.newer+1 && r.newer < steadyAges && r.audience == Public
 }
 
-// chooseAges picks the ages that the last snapshot used more often than they would have been encoded.
+// chooseAges picks the ages to prepare: those that the last snapshot used often enough to repay the encoding.
 func (t *Table) chooseAges() {
 	var demand [steadyAges]int
 	for _, e := range t.encoders {
@@ -34,11 +34,11 @@ func (t *Table) chooseAges() {
 	}
 }
 
-// Prepare follows a source's Record.
+// Prepare encodes a source's steady bodies. Call it after the source's Record.
 func (e *Encoder) Prepare(source *Source) {
 	t := e.table
 	quiet := int(t.quiet(source.Index, Public))
-	// The viewers of any younger age hold this row already.
+	// A viewer with any younger baseline already holds this row.
 	for age := quiet + 1; age < steadyAges; age++ {
 		if len(t.prepared[age]) == 0 {
 			continue

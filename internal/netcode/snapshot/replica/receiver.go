@@ -14,7 +14,7 @@ type Receiver struct {
 	Family *Family
 	// Interval is the time between snapshots.
 	Interval time.Duration
-	// Newest is the last snapshot that any of has been read, and Ack says what has been up to it.
+	// Newest is the last snapshot of which any datagram has been read. Ack lists the datagrams read, up to that snapshot.
 	Newest int64
 	Ack    wire.Ack
 
@@ -25,7 +25,7 @@ type Receiver struct {
 	marks, stagedMarks       []Marked
 	Coverage, stagedCoverage Coverage
 
-	// A datagram is decoded whole before any of it is kept. snapshot and now are its own.
+	// A datagram is decoded whole before any of it is kept. The remaining fields describe the datagram being read.
 	snapshot, now int64
 	staged        []staged
 	rows          []uint32
@@ -44,17 +44,17 @@ type staged struct {
 	// oldestUsed is the oldest snapshot that a later entry can refer to.
 	oldestUsed int64
 	events     int
-	// eventCount is that of a gone entity, which has no row to hold it.
+	// eventCount is the event count of a removed entity, which has no row to hold it.
 	eventCount uint8
 }
 
-// Wants reports whether a datagram is news: a later snapshot has not overtaken it, and it is no duplicate.
+// Wants reports whether a datagram is worth reading: it is not a duplicate, and no later snapshot has overtaken it.
 func (rc *Receiver) Wants(snapshot int64, part int) bool {
 	return snapshot > rc.Newest || snapshot == rc.Newest && rc.Ack.Parts[0]>>part&1 == 0
 }
 
-// Read takes the entities of a datagram that it wants, and returns those that
-// are new. An error changes nothing.
+// Read decodes a datagram that Wants has accepted, and returns the replicas that are
+// new. An error changes nothing.
 func (rc *Receiver) Read(r *net.BitReader, snapshot int64, part int, now time.Duration) ([]*Replica, error) {
 	rc.snapshot = snapshot
 	rc.now = int64(now / stampUnit)

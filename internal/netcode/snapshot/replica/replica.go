@@ -20,13 +20,13 @@ type Replica struct {
 	Latest int64
 	// Since is the time of its first sample.
 	Since time.Duration
-	// Gone says that the server took the entity away, at server time GoneAt.
+	// Gone says that the server removed or hid the entity, at server time GoneAt.
 	Gone   bool
 	GoneAt time.Duration
 
 	format   *Format
 	interval time.Duration
-	// notes are by sample. everLate says that any has had a lateness.
+	// notes has one note for each sample. everLate says that some sample has had a lateness.
 	notes      []note
 	everLate   bool
 	oldestUsed int64
@@ -62,8 +62,8 @@ func (rp *Replica) sampleBy(snapshot int64) *components.ProxySample {
 	return nil
 }
 
-// add copies a sample in, reusing the memory of one that neither the server
-// nor the picture needs any more.
+// add copies a sample in. It reuses the memory of the oldest sample, if neither
+// a baseline nor interpolation still needs that sample.
 func (rp *Replica) add(sample components.ProxySample, late time.Duration, events []wire.Payload) {
 	var spare []uint32
 	if s := rp.Samples; len(s) == maxSamples || rp.oldestIsSpent() {
@@ -78,7 +78,7 @@ func (rp *Replica) add(sample components.ProxySample, late time.Duration, events
 	rp.everLate = rp.everLate || late > 0
 }
 
-// widenTo moves the replica to a format, and reports false if that does not extend its own.
+// widenTo converts the replica to a format. It reports false if the format does not extend the replica's own.
 func (rp *Replica) widenTo(f *Format) bool {
 	if f == rp.format {
 		return true
@@ -102,8 +102,8 @@ func (rp *Replica) oldestIsSpent() bool {
 	return !kept && rp.Before(rp.Before(len(s)-1)) > 0
 }
 
-// hear keeps what is new of the events that lead up to a count, which was
-// reached at a time. It returns how long before that the first of them happened.
+// hear queues the events that are new, of those that brought the event count to count at
+// the time reached. It returns how long before that time the first new event happened.
 func (rp *Replica) hear(events []wire.Payload, count uint8, reached time.Duration) (early time.Duration) {
 	unseen := min(int(count-rp.seenEvents), len(events))
 	early = noEvents
@@ -118,7 +118,7 @@ func (rp *Replica) hear(events []wire.Payload, count uint8, reached time.Duratio
 	return early
 }
 
-// Follow lets a new replica go on from where an earlier one of its entity is shown.
+// Follow gives a new replica the samples of an earlier replica of its entity, so that drawing goes on without a gap.
 func (rp *Replica) Follow(old *Replica) {
 	if rp.Audience == CharacterOwner || old.Audience == CharacterOwner || !rp.format.Extends(old.format) {
 		return
@@ -150,7 +150,7 @@ func (rp *Replica) Lend(sample components.ProxySample) {
 	}
 }
 
-// Format returns that of all its rows.
+// Format returns the format of all its rows.
 func (rp *Replica) Format() *Format { return rp.format }
 
 // Newest returns the last row to arrive.
@@ -172,7 +172,7 @@ func (rp *Replica) NextEvent(t time.Duration) *wire.Payload {
 	if len(rp.events) == 0 || rp.events[0].at > t {
 		return nil
 	}
-	// It goes just past the end, so that the memory is used again.
+	// The event moves just past the end of the slice, so that its memory is reused.
 	taken := rp.events[0]
 	left := copy(rp.events, rp.events[1:])
 	rp.events[left] = taken

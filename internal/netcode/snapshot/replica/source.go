@@ -9,7 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
 )
 
-// Source is an entity's recent rows on the server, one a snapshot.
+// Source is an entity's recent rows on the server, one for each snapshot.
 type Source struct {
 	// Index is its place in its Table.
 	Index int32
@@ -17,16 +17,16 @@ type Source struct {
 
 	table  *Table
 	format *Format
-	// These are snapshots: the first and newest recorded, and the first of the present format.
+	// These are snapshot numbers: the first and the newest recorded, and the first in the present format.
 	first, newest, widened int64
-	// rows and stamps are rings. A thing at rest has one row, which stands for all.
+	// rows and stamps are rings. A Thing at rest has a single row, which stands for every snapshot.
 	rows   []uint32
 	stamps []stamps
 	events eventLog
 }
 
-// stamps are a row's times, in stamp units. An audience's stands still while its
-// lanes do, so that any row of a rest can stand in for the one that was sent.
+// stamps are a row's times, in stampUnits. An audience's stamp does not advance while its
+// lanes are unchanged, so any row of a rest can stand in for the row that was sent.
 type stamps struct {
 	actual int64
 	sent   [audiences]int64
@@ -41,7 +41,7 @@ func newSource(t *Table, id uint32, format *Format) *Source {
 	return s
 }
 
-// resize makes the rings so many copies of the newest row.
+// resize replaces the rings with depth copies of the newest row.
 func (s *Source) resize(depth int) {
 	row, now := s.Newest(), *s.stampsOf(s.newest)
 	s.rows = slices.Repeat(row, depth)
@@ -58,7 +58,7 @@ func (s *Source) row(snapshot int64) []uint32 {
 // Newest returns the last recorded row.
 func (s *Source) Newest() []uint32 { return s.row(s.newest) }
 
-// Stamp returns the time of that row, as the public has it.
+// Stamp returns the time of the newest row, as the Public audience is sent it.
 func (s *Source) Stamp() time.Duration {
 	return time.Duration(s.stampsOf(s.newest).sent[Public]) * stampUnit
 }
@@ -66,10 +66,10 @@ func (s *Source) Stamp() time.Duration {
 // ID returns its entity's network id.
 func (s *Source) ID() uint32 { return s.id }
 
-// Format returns that of all its rows.
+// Format returns the format of all its rows.
 func (s *Source) Format() *Format { return s.format }
 
-// Widen moves the source to a format that extends its own, just before a Record.
+// Widen converts the source to a format that extends its own. Call it just before Record.
 func (s *Source) Widen(format *Format) {
 	rows := make([]uint32, 0, len(s.stamps)*len(format.Codes))
 	for row := range slices.Chunk(s.rows, len(s.format.Codes)) {
@@ -88,13 +88,13 @@ func (s *Source) Emit(event *wire.Payload) {
 // EventCount counts its events so far, and wraps.
 func (s *Source) EventCount() uint8 { return s.events.count }
 
-// RecordedEvents is that count as its newest row has it.
+// RecordedEvents returns the event count in the newest row.
 func (s *Source) RecordedEvents() uint8 { return uint8(s.Newest()[laneEvents]) }
 
-// Prefetch asks for a source that will be recorded soon.
+// Prefetch loads a source that will be recorded soon into the processor's cache.
 func (s *Source) Prefetch() { prefetch.Bytes(unsafe.Pointer(s), unsafe.Sizeof(*s)) }
 
-// PrefetchRows asks for the rows that Record and Prepare use. Call it a while after Prefetch.
+// PrefetchRows loads the rows that Record and Prepare use. Call it a while after Prefetch.
 func (s *Source) PrefetchRows() {
 	for snapshot := s.newest + 1; snapshot >= s.newest-int64(s.table.oldestPrepared); snapshot-- {
 		prefetch.Slice(s.row(snapshot))
@@ -102,8 +102,8 @@ func (s *Source) PrefetchRows() {
 	}
 }
 
-// Record takes the table's snapshot of the entity, as it was at time t. The
-// caller has filled the row from FirstLane on.
+// Record stores the entity's row for the table's current snapshot. t is the time at which the
+// row was true. The caller has filled the row from FirstLane on.
 func (s *Source) Record(row []uint32, t time.Duration) {
 	stamp := int64((t + stampUnit/2) / stampUnit)
 	row[laneEvents] = uint32(s.events.count)
@@ -160,7 +160,7 @@ func (s *Source) recordFirst(row []uint32, stamp int64) {
 	s.stampsOf(s.first).actual = stamp
 }
 
-// compare sets a row's awake lanes, and returns the audiences for which it is not the last.
+// compare sets a row's awake lanes, and returns the audiences for which the row differs from the last.
 func (s *Source) compare(row, last []uint32, advanced bool) (changed [audiences]bool) {
 	row[lanePublicAwake] = last[lanePublicAwake]
 	row[laneOwnerAwake] = last[laneOwnerAwake]

@@ -11,35 +11,35 @@ import (
 // them up in dense arrays: at a hundred entities a client, following pointers
 // would be most of the work.
 type Table struct {
-	// Positions are by index, and the caller's to set. One that is Nowhere counts as at hand.
+	// Positions are by source index, and the caller sets them. An entity that is Nowhere counts as near to every viewer.
 	Positions []mgl64.Vec3
 
 	interval time.Duration
 	depth    int
-	// snapshot is the newest, and now is its time in stamp units.
+	// snapshot is the number of the newest snapshot, and now is its time in stampUnits.
 	snapshot, now int64
 
 	sources   []*Source
 	summaries []summary
 	free      []int32
-	// leaving have been removed since the newest snapshot, and departed before it.
+	// leaving lists the sources removed since the newest snapshot, and departed lists those removed just before it.
 	leaving, departed []int32
-	// stirred have departed or woken in the newest snapshot.
+	// stirred lists the sources that departed or woke in the newest snapshot.
 	stirred []int32
-	// moving counts those that changed in it.
+	// moving counts the sources that changed in the newest snapshot.
 	moving int
 
 	encoders []*Encoder
-	// prepared is by age and then by index, and empty for an age that is little used.
+	// prepared is indexed by age and then by source. It is empty for an age that is little used.
 	prepared       [steadyAges][]prepared
 	oldestPrepared int
 }
 
-// summary is all that most viewers need of a source.
+// summary is all that most viewers need to know of a source.
 type summary struct {
-	// changed has the low bits of the last snapshot in which each audience's lanes did.
+	// changed has the low bits of the last snapshot in which each audience's lanes changed.
 	changed [audiences]uint32
-	// woke says that the last change ended a rest in which viewers may have stopped looking.
+	// woke says that the last change ended a rest long enough for viewers' slots to sleep.
 	woke, gone bool
 }
 
@@ -75,11 +75,11 @@ func (t *Table) Remove(source *Source) { t.leaving = append(t.leaving, source.In
 // Depth returns how many snapshots a character's rows last.
 func (t *Table) Depth() int { return t.depth }
 
-// Len returns a number above every index.
+// Len returns an upper bound on the sources' indexes.
 func (t *Table) Len() int { return len(t.sources) }
 
-// Begin starts a snapshot, once every viewer has been written the last. Record
-// every source, and then call End. Snapshots are numbered one after another.
+// Begin starts a snapshot. Every viewer must have been written the previous snapshot. Record
+// every source, and then call End. Snapshots are numbered consecutively.
 func (t *Table) Begin(snapshot int64, now time.Duration) {
 	t.snapshot = snapshot
 	t.now = int64(now / stampUnit)

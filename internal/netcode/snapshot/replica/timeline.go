@@ -9,27 +9,27 @@ import (
 // minSlide is longer than the gaps that a slow owner or a slow tick leaves, at any snapshot rate.
 const minSlide = 350 * time.Millisecond
 
-// Span is two rows and a place between them.
+// Span is two rows, and a point in time between them.
 type Span struct {
 	From, To []uint32
-	// Share runs from 0 at From to 1 at To. It is 0 where they are one row.
+	// Share runs from 0 at From to 1 at To. It is 0 if From and To are the same row.
 	Share float64
-	// Start is the time of Share 0, and Length the time from one to the other.
+	// Start is the time at Share 0, and Length is the time from From to To.
 	Start, Length time.Duration
-	// Early is the share of that by which To's changes came before To itself. It
-	// is zero unless snapshots between the two were lost.
+	// Early is the share of Length by which To's changes happened before To itself. It
+	// is zero unless snapshots between the two rows were lost.
 	Early float64
 }
 
-// Switched reports whether what is not blended has taken To's value.
+// Switched reports whether the fields that are not interpolated have taken To's values.
 func (s *Span) Switched() bool { return s.Share >= 1-s.Early }
 
 func between(from, to []uint32, start, end, t time.Duration) Span {
 	return Span{From: from, To: to, Share: float64(t-start) / float64(end-start), Start: start, Length: end - start}
 }
 
-// TimeAt returns the time of the entity that is drawn at a proxy time. It is
-// earlier for one that takes turns.
+// TimeAt returns the time at which to sample the entity, for a proxy time. It is
+// earlier than the proxy time by the entity's lateness.
 func (rp *Replica) TimeAt(proxyTime time.Duration) time.Duration {
 	if !rp.everLate {
 		return proxyTime
@@ -84,7 +84,7 @@ func (rp *Replica) At(t time.Duration) (span Span, overdue time.Duration) {
 	span.Share = float64(t-start) / float64(span.Length)
 	early := rp.notes[to].early
 	if early == noEvents && samples[to].Snapshot > samples[to-1].Snapshot+1 {
-		// Nothing says in which of the lost snapshots the changes came, so take the middle.
+		// It is not known in which lost snapshot the changes came, so assume the middle.
 		early = (span.Length - rp.interval) / 2
 	}
 	if early > 0 {
@@ -104,7 +104,7 @@ func (rp *Replica) RowAt(t time.Duration) []uint32 {
 }
 
 // start returns when the change that ends in a sample began. Nothing is sent
-// during a rest, so that can be long after the sample before it.
+// during a rest, so the change can begin long after the previous sample.
 func (rp *Replica) start(to int) time.Duration {
 	start, sample := rp.Samples[to-1].Time, &rp.Samples[to]
 	switch awake := rp.awake(sample); {
@@ -115,7 +115,7 @@ func (rp *Replica) start(to int) time.Duration {
 		// It woke some time in its last period.
 		start = max(start, sample.Time-max(maxAwake*rp.interval, rp.notes[to].late+rp.interval))
 	}
-	// After an outage, sliding in over all of it would show a path never taken.
+	// Interpolating across the whole of an outage would show a path that the entity never took.
 	return max(start, sample.Time-max(maxAwake*rp.interval, minSlide)-2*rp.notes[to].late)
 }
 

@@ -7,10 +7,10 @@ import (
 	"github.com/surefoot-go/surefoot/exact"
 )
 
-// When a budget is too small for all that moves, entities take turns. Each stands
-// on a rung, which gives it a steady period, and is drawn late enough to cover that.
+// When a budget is too small for every moving entity, entities take turns. Each is on a rung,
+// which gives it a fixed send interval, and is drawn late enough to cover that interval.
 
-// periods are by rung, in snapshots.
+// periods are the send intervals, by rung, in snapshots.
 var periods = [...]int{1, 2, 3, 4, 6, 8, 12, 16, 24}
 
 const (
@@ -24,44 +24,44 @@ const (
 
 	// planEvery is how many snapshots a plan lasts, unless it overflows.
 	planEvery = 8
-	// A plan aims at a share of the budget, and stands while its load is between the other two.
+	// A plan aims at aimedLoad of the budget, and is kept while its load is between leastLoad and mostLoad.
 	aimedLoad = 0.85
 	leastLoad = 0.72
 	mostLoad  = 0.92
-	// firstCost is a guess at an update's bits, until some have been sent.
+	// firstCost is an estimate of an entry's bits, used until some entries have been sent.
 	firstCost = 80
 	// movingWithin is how many snapshots after a change an entity is still likely to be sent.
 	movingWithin = 4
 )
 
-// turns is one viewer's plan.
+// turns is one viewer's plan of send intervals.
 type turns struct {
 	// cutoff is the last level that is sent in every snapshot.
 	cutoff int
-	// planned is the snapshot of the last plan, and overflowed says that one since has not fitted.
+	// planned is the snapshot of the last plan. overflowed says that a snapshot since then has not fitted.
 	planned    int64
 	overflowed bool
 	// late counts the slots that were above the first rung at that plan, or have been since.
 	late int
-	// cost is the mean bits of an update, and load is those of all in the last snapshot.
+	// cost is the mean size of an entry, and load is the size of all the last snapshot's entries, in bits.
 	cost float64
 	load int
-	// ramps are by slot, as far as any has been late.
+	// ramps are by slot, up to the last slot that has ever been late.
 	ramps []ramps
 }
 
-// topRung is the highest whose baselines a source still has.
+// topRung returns the highest rung whose baselines a source still keeps.
 func (t *Table) topRung() int {
 	return sort.SearchInts(periods[:], t.depth*3/8+1) - 1
 }
 
-// levelOf returns how remote a slot's entity is: by its distance, and two rungs nearer for twice the priority.
+// levelOf returns a slot's level, which grows with distance. Doubling the priority takes two rungs off it.
 func (v *Viewer) levelOf(index int) uint8 {
 	s := &v.slots[index]
 	if s.audience != Public || v.stillPinned(s) {
 		return 0
 	}
-	// Within about this, nearer is no better.
+	// Within about this many metres, all distances count the same.
 	const atHand = 2
 	apart := v.table.Positions[s.source].Sub(v.Viewpoint)
 	squared := exact.Dot(apart, apart)
@@ -80,8 +80,8 @@ func rungAt(level, cutoff, top int) int {
 	return min(max(level-cutoff+levelsPerRung-1, 0)/levelsPerRung, top)
 }
 
-// planIfDue fits the turns to a budget of so many bits a snapshot. It costs a
-// viewer nothing while there is room for all.
+// planIfDue fits the send intervals to a budget of so many bits a snapshot. It does
+// nothing while there is room for every update.
 func (v *Viewer) planIfDue(budget int) {
 	t := &v.turns
 	since := v.table.snapshot - t.planned
@@ -116,7 +116,7 @@ func (v *Viewer) plan(budget float64) {
 	t.overflowed = false
 }
 
-// chooseCutoff returns the furthest that leaves the load within the budget, or the last one if that will do.
+// chooseCutoff returns the highest cutoff that leaves the load within the budget. It keeps the last cutoff if that is close enough.
 func (t *turns) chooseCutoff(moving *[levels]int32, budget float64, top int) int {
 	loadAt := func(cutoff int) float64 {
 		updates := 0.0
@@ -141,7 +141,7 @@ func (t *turns) chooseCutoff(moving *[levels]int32, budget float64, top int) int
 	return nearest + sort.Search(levels-nearest, func(i int) bool { return loadAt(nearest+i+1) > aimedLoad })
 }
 
-// replan moves a slot to the rung of its level, unless it is near the edge of its own.
+// replan moves a slot to the rung of its level, unless the level is still near the slot's present rung.
 func (v *Viewer) replan(index, top int) {
 	s, t := &v.slots[index], &v.turns
 	level, rung := int(s.level), int(s.rung)
@@ -153,8 +153,8 @@ func (v *Viewer) replan(index, top int) {
 	}
 }
 
-// firstTurn puts a slot straight on its rung. It is for an entity that is new or
-// has been at rest, whose lateness can jump unseen.
+// firstTurn puts a slot on its rung with no ramp. It is for an entity that is new or
+// has been at rest, since a jump in its lateness cannot be seen.
 func (v *Viewer) firstTurn(index int) {
 	s, t := &v.slots[index], &v.turns
 	s.level = v.levelOf(index)
@@ -164,8 +164,8 @@ func (v *Viewer) firstTurn(index int) {
 	}
 }
 
-// nextTurn returns a slot's next snapshot. Turns go by the source, so that
-// viewers share baselines, and a viewer's entities are spread over a period.
+// nextTurn returns the next snapshot in which a slot is due. The phase depends on the source,
+// so viewers share baselines, and a viewer's entities are spread over a period.
 func nextTurn(snapshot int64, source int32, period int) int64 {
 	if period == 1 {
 		return snapshot + 1

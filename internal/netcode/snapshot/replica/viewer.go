@@ -7,27 +7,27 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Viewer is what one client has been sent. Entities sit in small numbered
-// slots, so that an entry need not carry a network id.
+// Viewer is the server's record of what one client has been sent. Entities sit in small
+// numbered slots, so that an entry need not carry a network ID.
 type Viewer struct {
-	// Viewpoint is where it watches from. Entities near it are sent first, and most often.
+	// Viewpoint is where the client watches from. Entities near it are sent first, and most often.
 	Viewpoint mgl64.Vec3
 	// Coverage goes with the next snapshot's marks. Write shrinks it if it has to leave any out.
 	Coverage Coverage
 
 	table *Table
-	// written is the last snapshot that it was sent.
+	// written is the last snapshot that the client was sent.
 	written int64
 
 	slots      []slot
 	priorities []float32 // by slot
 	free       []int32
-	// wheel says when each slot is next looked at: by block of 64 slots, then by
-	// snapshot, round and round. So a snapshot costs only the slots that are due.
+	// wheel is a timing wheel of the slots that are due, indexed by block of 64 slots and then by
+	// snapshot, modulo wheelSize. So a snapshot visits only the slots that are due.
 	wheel [][wheelSize]uint64
-	// unwatched finds, by source, the slots that are not looked at in every snapshot, and those that have been marked.
+	// unwatched maps a source to its slot, for slots that are not visited in every snapshot or have been marked.
 	unwatched map[int32]int32
-	// farewells are by slot, for the few owed ones that have any.
+	// farewells are by slot, for the few owed slots that have unacknowledged events.
 	farewells map[int]farewell
 
 	newcomers newcomers
@@ -45,19 +45,19 @@ const (
 	// queued is shown, but waits among the newcomers.
 	queued
 	shown
-	// asleep is shown, and so long at rest that it is not looked at until it wakes.
+	// asleep is shown, but so long at rest that the slot is not visited until its entity wakes.
 	asleep
-	// owed is hidden, but the client may still have it.
+	// owed is hidden, but the client has yet to acknowledge the removal.
 	owed
 )
 
 type slot struct {
-	// sent has bit n set if the entity was in the snapshot n before visited, and
-	// held if the client is known to have that snapshot's row.
+	// Bit n of these masks stands for the snapshot n before visited. sent says that the entity
+	// was in that snapshot, and held that the client is known to have that snapshot's row.
 	sent, held uint64
-	// visited has the low bits of the last snapshot in which the slot was looked at.
+	// visited has the low bits of the last snapshot in which the slot was visited.
 	visited uint32
-	// steadyIn has those of a snapshot in which gatherSteady may take it.
+	// steadyIn has the low bits of the snapshot in which gatherSteady may handle the slot.
 	steadyIn uint32
 	source   int32
 
@@ -65,9 +65,9 @@ type slot struct {
 	audience Audience
 	// firstEvents is as in reference.
 	firstEvents uint8
-	// level says how remote the entity is, and rung how often it is sent.
+	// level measures the entity's distance, and rung is the index of its send interval.
 	level, rung uint8
-	// ramping says that its lateness is still on its way to that of its rung.
+	// ramping says that its lateness has yet to reach the lateness of its rung.
 	ramping bool
 	// waited counts the turns that it has missed in a row.
 	waited uint8
@@ -77,7 +77,7 @@ type slot struct {
 	pinnedIn             uint16
 }
 
-// Start readies the viewer for the snapshots after one, with room for so many slots.
+// Start readies the viewer for the snapshots that follow snapshot after, with room for so many slots.
 func (v *Viewer) Start(t *Table, after int64, slots int) {
 	*v = Viewer{Viewpoint: v.Viewpoint, table: t, written: after}
 	v.ledger.before = after
@@ -92,9 +92,9 @@ func (v *Viewer) Start(t *Table, after int64, slots int) {
 // Written returns the last snapshot that the viewer was sent.
 func (v *Viewer) Written() int64 { return v.written }
 
-// Show starts sending an entity that has a recorded row, and reports false if
-// the viewer is full. The client is sent the events after the count firstEvents.
-// Call it, as Hide, between a table's End and the viewer's Write.
+// Show starts sending an entity that has a recorded row, and reports false if the viewer is
+// full. The client is sent the entity's events after the count firstEvents. Call Show and
+// Hide between a table's End and the viewer's Write.
 func (v *Viewer) Show(source *Source, audience Audience, priority float32, firstEvents uint8) bool {
 	index := len(v.slots)
 	switch last := len(v.free) - 1; {
@@ -116,7 +116,7 @@ func (v *Viewer) Show(source *Source, audience Audience, priority float32, first
 	return true
 }
 
-// EarlierEvents counts the events that an entity's first sight leaves out: all, unless it is new.
+// EarlierEvents returns the firstEvents for Show: all of an entity's events so far, unless the entity is new.
 func (v *Viewer) EarlierEvents(source *Source) uint8 {
 	if source.first == source.newest && v.written > v.ledger.before {
 		return 0
@@ -124,7 +124,7 @@ func (v *Viewer) EarlierEvents(source *Source) uint8 {
 	return source.RecordedEvents()
 }
 
-// Slots returns a number above every slot.
+// Slots returns an upper bound on the slot numbers.
 func (v *Viewer) Slots() int { return len(v.slots) }
 
 // In returns the index of the source that a slot shows, if it shows one that still exists.
@@ -133,7 +133,7 @@ func (v *Viewer) In(slot int) (source int32, audience Audience, ok bool) {
 	return s.source, s.audience, s.state != vacant && s.state != owed && !v.table.summaries[s.source].gone
 }
 
-// Prioritize sets an entity's share of a budget that is too small for all.
+// Prioritize sets an entity's share of a budget that is too small for every update.
 func (v *Viewer) Prioritize(slot int, priority float32) { v.priorities[slot] = priority }
 
 // Hide takes a slot's entity away from the client.
@@ -154,12 +154,12 @@ func (v *Viewer) vacate(index int) {
 	delete(v.farewells, index)
 }
 
-// schedule has a slot looked at in a snapshot that is less than wheelSize ahead.
+// schedule makes a slot due in a snapshot, which must be less than wheelSize ahead.
 func (v *Viewer) schedule(index int, snapshot int64) {
 	v.wheel[index/64][snapshot&(wheelSize-1)] |= 1 << (index % 64)
 }
 
-// unwatch lets stir find a slot.
+// unwatch lists a slot in unwatched, so that stir can find it.
 func (v *Viewer) unwatch(index int) {
 	if v.unwatched == nil {
 		v.unwatched = map[int32]int32{}

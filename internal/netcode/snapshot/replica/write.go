@@ -13,26 +13,26 @@ type Sender interface{ Send(datagram []byte) }
 // MaxBytes is the most that one snapshot can hold.
 const MaxBytes = (wire.MaxParts - 1) * (net.MaxDatagram - 64)
 
-// Room is what one snapshot may take, in bytes.
+// Room is the size that one snapshot may have, in bytes.
 type Room struct {
-	// Usual is what the link carries in the long run, and Now what this snapshot may have.
+	// Usual is what the link carries in the long run, and Now is the limit for this snapshot.
 	Usual, Now int
-	// Single, unless it is zero, is the size of the one datagram that it must fit.
+	// Single, unless it is zero, limits the snapshot's entries to one datagram of this size.
 	Single int
 }
 
-// Outcome is what one snapshot took, and what it left out.
+// Outcome describes one written snapshot.
 type Outcome struct {
 	Datagrams, Bytes int
-	// Updates counts its entries. Deferred counts those that later snapshots will
-	// leave out as entities take turns, and Starved those that were due and had no room.
+	// Updates counts its entries. Deferred counts the entries that later snapshots will leave
+	// out as entities take turns. Starved counts the entries that were due and had no room.
 	Updates, Deferred, Starved int
 }
 
 // headBytes is about what a datagram takes besides its entries.
 const headBytes = 16
 
-// Write sends the client the entities that it lacks. It must be called once for
+// Write sends the client the updates that it lacks. It must be called once for
 // every snapshot after the viewer's Start.
 func (v *Viewer) Write(e *Encoder, head *wire.Snapshot, room Room, marks []Mark, to Sender) Outcome {
 	e.catchUp()
@@ -76,7 +76,7 @@ func (v *Viewer) Write(e *Encoder, head *wire.Snapshot, room Room, marks []Mark,
 	return out
 }
 
-// learn notes what a snapshot cost, for the next plan.
+// learn records what a snapshot cost, for the next plan.
 func (t *turns) learn(out *Outcome, markBits, load int) {
 	t.load = load
 	t.overflowed = t.overflowed || out.Starved > 0
@@ -84,4 +84,105 @@ func (t *turns) learn(out *Outcome, markBits, load int) {
 		cost := float64(8*max(out.Bytes-markBits/8-headBytes*out.Datagrams, out.Updates)) / float64(out.Updates)
 		t.cost += float64((cost - t.cost) / 8)
 	}
+}
+
+// A plan keeps a viewer within its budget on average. The rest of this file trims a
+// single snapshot that is over the budget all the same.
+
+// levelsPerWait is how much nearer an entity counts for each turn that it has missed, so that none starves.
+const levelsPerWait = 8
+
+// Ranks order the picks of a snapshot that overflows, lowest first.
+const (
+	markedRank = iota
+	optionalRank
+	unmarkedRank
+	// repeatRank is for an entry that an earlier snapshot is already carrying.
+	repeatRank = levels - 1
+)
+
+func (v *Viewer) rank(p *pick) uint8 {
+	s := &v.slots[p.slot]
+	switch marked := s.isPinned && s.pinnedIn == uint16(v.table.snapshot); {
+	case marked && s.isOptional:
+		return optionalRank
+	case marked:
+		return markedRank
+	case v.isRepeat(s):
+		return repeatRank
+	case s.audience != Public || s.state == owed:
+		return markedRank
+	}
+	return uint8(min(max(int(s.level)-levelsPerWait*int(p.waited), unmarkedRank), repeatRank-1))
+}
+
+func sizeOf(picks []pick, perHead int) (bits int) {
+	for i := range picks {
+		bits += int(picks[i].body.length) + perHead
+	}
+	return bits
+}
+
+// neediest returns the picks of lowest rank that fit in about so many bits, and at least
+// one pick. Only the returned picks stay recorded as sent.
+func (v *Viewer) neediest(e *Encoder, bits, perHead int) []pick {
+	var byRank [levels]int
+	for i := range e.picks {
+		p := &e.picks[i]
+		p.rank = v.rank(p)
+		byRank[p.rank] += int(p.body.length) + perHead
+	}
+	cut, whole := 0, 0
+	for cut < levels && (byRank[cut] == 0 || whole+byRank[cut] <= bits) {
+		whole += byRank[cut]
+		cut++
+	}
+	// The remaining bits go to picks of the next rank, starting at a different pick each time.
+	left, needsOne := bits-whole, whole == 0
+	start := int(uint32(v.written) * probeStep % uint32(max(len(e.picks), 1)))
+	for n := range e.picks {
+		p := &e.picks[(start+n)%len(e.picks)]
+		rank, size := int(p.rank), int(p.body.length)+perHead
+		p.chosen = rank < cut || rank == cut && (size <= left || needsOne)
+		if p.chosen && rank == cut {
+			left -= size
+			needsOne = false
+		}
+	}
+	e.chosen = e.chosen[:0]
+	for i := range e.picks {
+		s := &v.slots[e.picks[i].slot]
+		s.sent &^= 1
+		if e.picks[i].chosen {
+			e.chosen = append(e.chosen, e.picks[i])
+			s.sent |= 1
+		}
+	}
+	return e.chosen
+}
+
+// putBack reschedules the picks that were not chosen. It returns how many of those were not repeats.
+func (v *Viewer) putBack(all, chosen []pick) (starved int) {
+	if len(chosen) == len(all) {
+		return 0
+	}
+	top := v.table.topRung()
+	for i := range all {
+		p := &all[i]
+		if p.chosen {
+			continue
+		}
+		s := &v.slots[p.slot]
+		if p.rank == repeatRank {
+			continue
+		}
+		starved++
+		s.steadyIn = s.visited
+		s.waited = min(p.waited+1, levels/levelsPerWait)
+		// If even the longest period has no room, trying sooner would only cost time.
+		if int(s.rung) < top {
+			v.schedule(int(p.slot), v.written+1)
+		}
+	}
+	return starved
 }
