@@ -19,6 +19,9 @@ linters:
       # float64(a*b) is how Go is told not to fuse; see package exact.
       - linters: [unconvert]
         source: 'float64\('
+      # The manual leaves out the checks of errors.
+      - linters: [ineffassign, staticcheck, wastedassign]
+        path: internal/test/manual/
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -5,6 +5,8 @@
 //
 //   - project checks the repository: the direction of imports, what a small program links,
 //     the manual's links and quoted code.
+//   - manual runs the manual's code that is not quoted from an example. It is the check of
+//     compatibility.
 //   - determinism plays one long match with every plugin, and pins a hash of the result. CI runs
 //     it on four targets.
 //   - soak plays a whole game with the features mixed at random. The -soak flag makes it longer.

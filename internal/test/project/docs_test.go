@@ -1,6 +1,7 @@
 package project
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,7 +22,7 @@ func read(t *testing.T, path string) string {
 func pages(t *testing.T) []string {
 	paths, err := filepath.Glob(root + "/docs/*.md")
 	require.NoError(t, err)
-	return append(paths, root+"/README.md")
+	return append(paths, root+"/README.md", root+"/CHANGELOG.md")
 }
 
 // A block that follows <!-- from PATH --> must be a part of that compiled file.
@@ -32,6 +33,31 @@ func TestQuotedCodeIsTheRealCode(t *testing.T) {
 	for _, page := range pages(t) {
 		for _, match := range quotation.FindAllStringSubmatch(read(t, page), -1) {
 			assert.Contains(t, unindent(read(t, filepath.Join(root, match[1]))), unindent(match[2]), "in %s", page)
+		}
+	}
+}
+
+var (
+	goBlock = regexp.MustCompile("(?s)```go\n(.*?)```")
+	spaces  = regexp.MustCompile(`[ \t]*\n[ \t]*|[ \t]+`)
+)
+
+// The manual's programs are the check of compatibility, so none may exist only on a page.
+func TestEveryBlockOfGoIsCompiled(t *testing.T) {
+	plain := func(code string) string { return spaces.ReplaceAllString(code, " ") }
+	var compiled strings.Builder
+	require.NoError(t, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".go") {
+			compiled.WriteString(plain(read(t, path)))
+		}
+		return err
+	}))
+	for _, page := range pages(t) {
+		for _, block := range goBlock.FindAllStringSubmatch(read(t, page), -1) {
+			for paragraph := range strings.SplitSeq(block[1], "\n\n") {
+				found := strings.Contains(compiled.String(), strings.TrimSpace(plain(paragraph)))
+				assert.True(t, found, "%s has code that is in no compiled file; add it to internal/test/manual:\n%s", page, paragraph)
+			}
 		}
 	}
 }
@@ -53,7 +79,7 @@ func TestLinksLeadSomewhereAndTheReadmeListsEveryPage(t *testing.T) {
 			_, err := os.Stat(filepath.Join(filepath.Dir(page), match[1]))
 			assert.NoError(t, err, "in %s", page)
 		}
-		if name := filepath.Base(page); name != "README.md" {
+		if name := filepath.Base(page); filepath.Base(filepath.Dir(page)) == "docs" {
 			assert.Contains(t, readme, "(docs/"+name+")")
 		}
 	}
