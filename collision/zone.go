@@ -24,7 +24,7 @@ type Zone struct {
 	Position mgl64.Vec3
 	Yaw      float64
 	Path     Path
-	// Water makes characters swim in it. It must be a box, and is taken as not turned.
+	// Water makes characters swim in it. It must be a box. If it moves with a deck under it, so do they.
 	Water bool
 	// Tag and Data are the game's own.
 	Tag  uint16

@@ -48,7 +48,7 @@ type Movement struct {
 	// ThrownLeft is for how many more seconds a throw, and not its plugin's mode,
 	// moves the character.
 	ThrownLeft float64
-	// Deck is the moving body that the character stands on: its index in the
+	// Deck is the moving body that the character stands on, or in whose pool it swims: its index in the
 	// level's Bodies plus one, or zero.
 	Deck uint16 `net:"proxy"`
 	// Crusher is the body that squeezes the character, numbered as Deck is.

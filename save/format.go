@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-
-	"github.com/go-gl/mathgl/mgl64"
 )
 
 const (
@@ -39,13 +37,6 @@ type document struct {
 	Deck   *deck                      `json:",omitempty"`
 	Fields map[string]fields          `json:",omitempty"`
 	Parts  map[string]json.RawMessage `json:",omitempty"`
-}
-
-// deck is the body underfoot, and where it was.
-type deck struct {
-	Name     string
-	Position mgl64.Vec3
-	Yaw      float64
 }
 
 func checksum(data []byte) uint32 { return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)) }

@@ -38,10 +38,7 @@ func (g *game) nameMotorState(c *Copy, d *document) {
 			d.Mode = modes[custom]
 		}
 	}
-	if body := int(state.Deck) - 1; body >= 0 && body < len(g.level().Bodies) {
-		pose := g.level().Pose(body, c.Time)
-		d.Deck = &deck{g.level().Bodies[body].Name, pose.Position, pose.Yaw}
-	}
+	d.Deck = g.deckOf(c)
 }
 
 func (g *game) restoreMode(c *Copy, kind *kinds.Kind, name string) {
@@ -51,27 +48,6 @@ func (g *game) restoreMode(c *Copy, kind *kinds.Kind, name string) {
 	} else {
 		c.Lacks(fmt.Sprintf("mode %q", name))
 	}
-}
-
-// restoreDeck carries a rider from where its deck was to where it is.
-func (g *game) restoreDeck(c *Copy, saved *deck) {
-	body, found := g.level().BodyIndex(saved.Name)
-	if !found {
-		c.Lacks(fmt.Sprintf("body %q, on which the character stood", saved.Name))
-		return
-	}
-	state := State[components.Movement](c)
-	state.Deck = uint16(body + 1)
-	then, now := collision.Pose{Position: saved.Position, Yaw: saved.Yaw}, g.level().Pose(body, c.Time)
-	if now.Position == then.Position && now.Yaw == then.Yaw {
-		return // the way there and back would round
-	}
-	turn := now.Yaw - then.Yaw
-	state.Position = now.ToWorld(then.ToLocal(state.Position))
-	state.Velocity = exact.RotateY(state.Velocity, turn)
-	state.Floor = exact.RotateY(state.Floor, turn)
-	state.Yaw = exact.WrapAngle(state.Yaw + turn)
-	state.ViewYaw = exact.WrapAngle(state.ViewYaw + turn)
 }
 
 // checkMotorState refuses what the motor could not have made, and cannot work with.

@@ -190,6 +190,7 @@ func (g *game) commit(c *Copy, e ecs.Entity, kind *kinds.Kind) {
 		ecs.Get[kinds.Intended](g.app, e).Tuning = *tuning
 	}
 	movement := State[components.Movement](c)
+	g.store.Clock(e).Riding = g.world().RidingIn(g.level(), movement.Deck, c.Time)
 	g.store.ResetInput(e, kind.Catalog, movement.ViewYaw, movement.ViewPitch)
 	*g.store.Shown(e) = components.Shown{Position: movement.Position, Yaw: movement.Yaw}
 	for _, component := range g.components {

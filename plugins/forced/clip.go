@@ -121,5 +121,5 @@ func (f *Mover) Following(m *systems.Move) (curve int, elapsed time.Duration, ok
 	if found < 0 {
 		return 0, 0, false
 	}
-	return int(s.current(found).Curve), time.Duration(s.moves[found].Elapsed) * tick, true
+	return int(s.current(found).Of), time.Duration(s.moves[found].Elapsed) * tick, true
 }

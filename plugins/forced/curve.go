@@ -53,14 +53,14 @@ func (c *clips) add(name string, config systems.ConfigHandle[Clip]) error {
 }
 
 // has reports whether a leg follows a clip.
-func (c clips) has(l *leg) bool { return l.Shape == onCurve && int(l.Curve) < len(c) }
+func (c clips) has(l *leg) bool { return l.Shape == onCurve && int(l.Of) < len(c) }
 
 // of returns the character's own version of the clip that a leg follows, or nil.
 func (c clips) of(m *systems.Move, l *leg) *bakedClip {
 	if !c.has(l) {
 		return nil
 	}
-	return &c[l.Curve].config.Of(m).baked
+	return &c[l.Of].config.Of(m).baked
 }
 
 func (c Curve) rises() bool {

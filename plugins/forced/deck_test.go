@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/plugins/forced"
 	"github.com/surefoot-go/surefoot/plugins/internal/duel"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
@@ -88,11 +89,45 @@ func TestAllThatHappensOnADeckHappensAsOnTheGround(t *testing.T) {
 	}
 }
 
-func TestAnArcFromADeckReachesItsPlaceInTheWorld(t *testing.T) {
+func TestAnArcFromADeckReachesItsPlaceAshore(t *testing.T) {
 	for _, frame := range frames {
 		p := newPuppet(t, frame, vec{}, systems.Movement{Level: ferry(t, vec{8, 0, 0})}).play(second)
-		p.force(forced.Options{}, forced.ArcTo(vec{3, 2, -5}, 1, second/2)).play(second / 2)
-		p.hasMoved(vec{3, 2, -5}, 0.001)
+		p.force(forced.Options{}, forced.ArcTo(vec{3, 2, -50}, 1, second/2)).play(second / 2)
+		p.hasMoved(vec{3, 2, -50}, 0.001)
+	}
+}
+
+func TestForcedMovesOnADeckThatTurnsEndAsOnTheGround(t *testing.T) {
+	crate := collision.Box(vec{2, 0, -4}, vec{4, 1.5, -2})
+	for name, legs := range map[string]func(deck collision.Pose) []forced.Leg{
+		"mantle": func(deck collision.Pose) []forced.Leg {
+			return []forced.Leg{forced.MoveTo(deck.ToWorld(vec{3, 1.6, -1}), 300*ms), forced.MoveTo(deck.ToWorld(vec{3, 1.5, -3}), 300*ms)}
+		},
+		"walk": func(deck collision.Pose) []forced.Leg {
+			return []forced.Leg{forced.MoveTo(deck.ToWorld(vec{-2, 0, 1}), second)}
+		},
+		"arc": func(deck collision.Pose) []forced.Leg {
+			return []forced.Leg{forced.Arc(exact.RotateY(vec{-3, 0, 2}, deck.Yaw), 1, second)}
+		},
+		"clip": func(deck collision.Pose) []forced.Leg { return []forced.Leg{forced.Along("vault", deck.Yaw+90)} },
+		"pull": func(deck collision.Pose) []forced.Leg {
+			return []forced.Leg{forced.Radial(deck.ToWorld(vec{0, 0, 3}), -9, 0, second)}
+		},
+	} {
+		for _, frame := range frames[1:4] {
+			ride := func(velocity vec, spin float64) vec {
+				mesh, err := collision.NewMesh(append(collision.Box(vec{-9, -1, -9}, vec{9, 0, 9}), crate...))
+				require.NoError(t, err)
+				path := collision.Shuttle{To: velocity.Mul(50), Period: 100 * second, Spin: spin}
+				p := newPuppet(t, frame, vec{3, 0, -1}, systems.Movement{Level: &collision.Level{Bodies: []collision.Body{{Name: "train", Mesh: mesh, Path: path}}}})
+				now := func() collision.Pose { return path.At(ecs.Get[components.Clock](p.app, p.e).World) }
+				p.play(second).force(forced.Options{}, legs(now())...).play(2 * second)
+				return now().ToLocal(p.state().Position)
+			}
+			want, got := ride(vec{}, 0), ride(vec{20, 0, 3}, -25)
+			// The clip ends in the air, and the fall that follows is straight.
+			assert.InDeltaSlice(t, want[:], got[:], 0.05, "%s in frames of %v", name, frame)
+		}
 	}
 }
 

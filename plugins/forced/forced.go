@@ -108,6 +108,7 @@ func (f *Mover) Start(m *systems.Move, options Options, legs ...Leg) error {
 	if m.Rooted && !options.IgnoreRoot {
 		return ErrRooted
 	}
+	c.anchor(m.Level())
 	f.begin(m, &c)
 	return nil
 }
@@ -132,6 +133,9 @@ func Apply(app *ecs.App, e ecs.Entity, delivery systems.Delivery, options Option
 		return err
 	}
 	c.Move.ByServer, c.Move.IgnoreRoot = true, true
+	if server := systems.ServerOf(app); server != nil {
+		c.anchor(server.Level())
+	}
 	return send(app, e, c, delivery)
 }
 

@@ -46,7 +46,8 @@ func Constant(velocity mgl64.Vec3, duration time.Duration) Leg {
 	return Arc(exact.Scale(velocity, float64(duration)/float64(time.Second)), 0, duration)
 }
 
-// MoveTo moves to a position in a straight line, aimed as the leg begins.
+// MoveTo moves to a position in a straight line, aimed as the leg begins. A position on
+// or up to 4 m over a moving deck goes along with the deck, as does the centre of Radial.
 func MoveTo(target mgl64.Vec3, duration time.Duration) Leg { return ArcTo(target, 0, duration) }
 
 // Arc jumps by an offset, on a parabola that is so high over the middle of the straight line.
@@ -76,8 +77,10 @@ type leg struct {
 	Vector         [3]float32
 	Amount, Radius float32
 	Ticks          uint32
-	Curve          uint16 `save:"-"`
-	Shape          shape
+	// Of is the number of the clip that the leg follows. For a leg with a position, it is the
+	// deck that the position is on, or zero. Until the leg is aimed, Vector is then in that deck's space.
+	Of    uint16 `save:"-"`
+	Shape shape
 	// Rises says that the path has heights of its own.
 	Rises bool
 }
@@ -112,7 +115,7 @@ func (l *Leg) pack(clips clips, own func(systems.ConfigHandle[Clip]) *Clip) (leg
 			return leg{}, fmt.Errorf("forced.Plugin has no curve named %q", l.curve)
 		}
 		curve := &own(clips[index].config).baked
-		packed.Curve = uint16(index)
+		packed.Of = uint16(index)
 		packed.Rises = curve.rises
 		duration = curve.keys.length()
 	}

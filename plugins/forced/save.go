@@ -20,10 +20,11 @@ func (f *Mover) save(c *save.Copy) (saved, bool) {
 	if s == nil || s.count == 0 {
 		return saved{}, false
 	}
+	s.leaveDecks()
 	part := saved{Curves: map[int]string{}, Teleported: s.teleports != teleports(save.State[components.Movement](c))}
 	for i := range s.legs {
 		if l := &s.legs[i]; f.clips.has(l) {
-			part.Curves[i] = f.clips[l.Curve].name
+			part.Curves[i] = f.clips[l.Of].name
 		}
 	}
 	return part, true
@@ -60,7 +61,7 @@ func (f *Mover) findCurves(c *save.Copy, s *State, move int, names map[int]strin
 			c.Lacks(fmt.Sprintf("forced curve %q", names[i]))
 			return false
 		}
-		s.legs[i].Curve = uint16(index)
+		s.legs[i].Of = uint16(index)
 	}
 	return true
 }

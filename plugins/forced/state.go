@@ -12,6 +12,7 @@ const (
 type State struct {
 	// resume is the velocity from before the character was overridden.
 	resume mgl64.Vec3
+	deck   deckFrame `save:"-"`
 	// moves is oldest first. legs is what each has yet to finish, in the same order.
 	moves [maxMoves]move
 	legs  [maxLegs]leg

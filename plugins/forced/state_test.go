@@ -29,7 +29,7 @@ func eachMove(t testing.TB, moves int, run func(f *Mover, m *systems.Move)) {
 	}
 }
 
-func TestSize(t *testing.T) { assert.EqualValues(t, 320, unsafe.Sizeof(State{})) }
+func TestSize(t *testing.T) { assert.EqualValues(t, 360, unsafe.Sizeof(State{})) }
 
 func TestAMoveAllocatesNothing(t *testing.T) {
 	eachMove(t, 1, func(f *Mover, m *systems.Move) {
@@ -52,7 +52,7 @@ func TestNoBitsInTheStateCanPanicOrHangAStep(t *testing.T) {
 		for i := range s.legs {
 			s.legs[i] = leg{
 				Vector: [3]float32{1e30 * float32(random.IntN(2))}, Amount: float32(random.NormFloat64() * 1e9), Radius: random.Float32(),
-				Ticks: random.Uint32() >> random.IntN(33), Curve: uint16(random.IntN(3)), Shape: shape(random.IntN(6)),
+				Ticks: random.Uint32() >> random.IntN(33), Of: uint16(random.IntN(3)), Shape: shape(random.IntN(6)),
 			}
 		}
 		f.step(m)

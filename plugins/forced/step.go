@@ -14,6 +14,8 @@ type plan struct {
 	push     mgl64.Vec3
 	ticks    uint32 // overridden so far
 	airborne bool
+	// carried is how far a deck that the character is not standing on takes it in this move.
+	carried mgl64.Vec3
 }
 
 func (f *Mover) step(m *systems.Move) {
@@ -24,7 +26,8 @@ func (f *Mover) step(m *systems.Move) {
 	if m.Rooted {
 		f.stopIf(m, s, func(move *move) bool { return !move.IgnoreRoot })
 	}
-	p := plan{override: components.Override{Velocity: ownVelocity(m)}, airborne: m.State.Mode == components.Falling}
+	carried, rest := s.followDeck(m)
+	p := plan{carried: carried, override: components.Override{Velocity: ownVelocity(m)}, airborne: m.State.Mode == components.Falling}
 	// The move is cut wherever a leg ends, so that the next begins at that instant.
 	for spent, whole := uint32(0), ticksOf(m.Delta); spent < whole && s.count > 0; {
 		ticks := whole - spent
@@ -39,7 +42,10 @@ func (f *Mover) step(m *systems.Move) {
 		spent += ticks
 	}
 	s.publish()
-	m.Push = m.Push.Add(p.push)
+	if !p.override.Vertical || m.State.Grounded() {
+		rest[1] = 0
+	}
+	m.Push = m.Push.Add(p.push).Add(rest)
 	if p.ticks > 0 {
 		m.Override = p.override
 		// As a share of Seconds, a whole move leaves the motor no sliver of time.
@@ -49,13 +55,13 @@ func (f *Mover) step(m *systems.Move) {
 
 // spend runs every move for a piece of time in which no leg ends.
 func (f *Mover) spend(m *systems.Move, s *State, p *plan, ticks uint32, first bool) {
-	at := place{m.State.Position.Add(p.override.Displacement).Add(p.push), m.State.Yaw, m.Scale.Forced}
+	at := place{m.State.Position.Add(p.carried).Add(p.override.Displacement).Add(p.push), m.State.Yaw, m.Scale.Forced}
 	ruler := s.ruler()
 	for i := range s.live() {
-		move, l := &s.moves[i], *s.current(i)
+		move, l := &s.moves[i], s.current(i).inWorld(m)
 		// Within a move, the position is a guess that a wall may prove wrong. An aim
 		// is kept only once it has been taken from a true one.
-		if l.aim(at.position, move.Elapsed); first {
+		if l.aim(at.position, move.Elapsed); first && l.Shape != radial {
 			*s.current(i) = l
 		}
 		from, to, vertical := move.Elapsed, move.Elapsed+ticks, move.vertical(&l)
@@ -71,7 +77,7 @@ func (f *Mover) spend(m *systems.Move, s *State, p *plan, ticks uint32, first bo
 		velocity := exact.Scale(l.travel(f.clips.of(m, &l), to-1, to, there, vertical), 1/tickSeconds)
 		p.add(m, d, velocity, ticks, vertical)
 		f.face(m, &l, to)
-		p.override.InWorld = p.override.InWorld || l.Shape == toTarget
+		p.override.InWorld = p.override.InWorld || l.Shape == toTarget && l.Of == 0
 		if to == l.Ticks && move.Legs == 1 {
 			p.override.Velocity = s.endVelocity(move, vertical, p.override.Velocity)
 		}

@@ -1,6 +1,7 @@
 package scenery_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"testing"
@@ -18,6 +19,7 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/internal/duel"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
+	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -227,4 +229,51 @@ func TestARampThatIsHeardOfLateIsClimbedSmoothlyOnScreen(t *testing.T) {
 	d.Play(0.6)
 	assert.Greater(t, simulated, 0.3)
 	assert.Less(t, drawn, 0.12)
+}
+
+func TestASaveComesBackAboardEvenOnARestartedServer(t *testing.T) {
+	for _, hops := range []bool{false, true} {
+		first := newHarbour(t)
+		parts := first.pen(vec{0, 30, 0})
+		first.spawn = func() vec { return first.topOf(parts[0]) }
+		sailor := first.join(100 * ms)
+		first.steerAll(parts, vec{15, 0, 0})
+		first.run(time.Second)
+		harness.Own[components.Input](sailor).Jump = hops
+		first.run(300 * ms)
+		data, err := save.Character(first.App, sailor.OnServer())
+		require.NoError(t, err)
+
+		second := newHarbour(t)
+		second.pen(vec{50, 30, 0})
+		parts = second.pen(vec{0, 30, 0})
+		second.steerAll(parts, vec{0, 0, -9})
+		p := second.join(200 * ms)
+		saved, err := save.Open(second.App, data)
+		require.NoError(t, err)
+		second.run(time.Second)
+		require.NoError(t, saved.Restore(p.OnServer()))
+		second.staysIn(p, parts[0])
+	}
+}
+
+func TestASwimmerGoesAlongWithAPoolAboardButNotWithATide(t *testing.T) {
+	swim := func(ship, water vec, spin float64) vec {
+		h := newHarbour(t)
+		deck := build(t, h.App, vec{12, 0.2, 12}, vec{0, 9.9, 0})
+		pool, err := scenery.Mark(h.App, collision.Zone{Size: vec{12, 8, 3}, Position: vec{0, 10, 0}, Water: true})
+		require.NoError(t, err)
+		h.spawn = func() vec { return vec{4, 11, 0} }
+		p := h.join(200 * ms)
+		h.run(time.Second)
+		require.NoError(t, errors.Join(scenery.Steer(h.App, deck, ship, spin), scenery.Steer(h.App, pool, water, spin)))
+		h.run(3 * time.Second)
+		state, clock := harness.OnServer[components.Movement](p), harness.OnServer[components.Clock](p)
+		assert.Equal(t, components.Swimming, state.Mode)
+		assert.Empty(t, p.Corrections)
+		return h.Server.LevelAt(clock.World).Body(int(ecs.Get[components.Scenery](h.App, deck).Number) - 1).Path.At(clock.World).ToLocal(state.Position)
+	}
+	want := swim(vec{}, vec{}, 0)
+	assert.InDelta(t, 0, exact.Distance(want, swim(vec{12, 1, 0}, vec{12, 1, 0}, 30)), 0.01)
+	assert.InDelta(t, 0, exact.Distance(want, swim(vec{}, vec{1, 0.2, 0}, 0)), 0.01)
 }

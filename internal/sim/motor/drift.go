@@ -80,7 +80,7 @@ func (m *Motor) meetWater() {
 	switch depth := m.depth(); {
 	case s.Mode == components.Swimming && depth < 0:
 		var f footing
-		if s.Mode = components.Falling; !m.topDown() && m.settle(float64(leapShare*m.height), 0, &f) {
+		if m.leaveGround(components.Falling); !m.topDown() && m.settle(float64(leapShare*m.height), 0, &f) {
 			m.stand(&f)
 		}
 	case depth < 0, s.Mode != components.Walking && s.Mode != components.Falling:
@@ -90,5 +90,8 @@ func (m *Motor) meetWater() {
 		m.latch(latchSkidding, s.Mode == components.Falling)
 		m.leaveGround(components.Swimming)
 		s.CoyoteLeft, s.AirJumpsUsed = 0, 0
+	}
+	if s.Mode == components.Swimming && (m.WaterZones || s.Deck != 0) {
+		m.changeDeck(m.deckOfWater())
 	}
 }

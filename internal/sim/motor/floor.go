@@ -221,12 +221,7 @@ func (m *Motor) stand(f *footing) {
 	if deck != 0 && m.body(deck).Path == nil {
 		deck = 0
 	}
-	if deck != s.Deck {
-		change := m.bodyVelocity(s.Deck).Sub(m.bodyVelocity(deck))
-		m.vel = m.vel.Add(change)
-		m.ahead = m.ahead.Add(change)
-		s.Deck = deck
-	}
+	m.changeDeck(deck)
 	if f.floor {
 		m.addContact(&f.touch)
 	}
@@ -236,6 +231,16 @@ func (m *Motor) stand(f *footing) {
 	s.CoyoteLeft, s.AirJumpsUsed = 0, 0
 	s.Latches &^= latchRising
 	s.Inherited = mgl64.Vec3{}
+}
+
+// changeDeck makes the character's velocity relative to another deck. Its velocity in the world stays the same.
+func (m *Motor) changeDeck(deck uint16) {
+	if s := m.State; deck != s.Deck {
+		change := m.bodyVelocity(s.Deck).Sub(m.bodyVelocity(deck))
+		m.vel = m.vel.Add(change)
+		m.ahead = m.ahead.Add(change)
+		s.Deck = deck
+	}
 }
 
 // leaveGround changes to a mode without a floor. The character keeps its deck's velocity.

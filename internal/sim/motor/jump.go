@@ -43,7 +43,7 @@ func (m *Motor) tryJump() {
 		m.leaveGround(components.Falling)
 	case s.Mode == components.Swimming && m.atSurface():
 		m.endSkid()
-		s.Mode = components.Falling
+		m.leaveGround(components.Falling)
 	case s.Mode == components.Falling && s.CoyoteLeft > 0:
 		m.endSkid()
 	case s.Mode == components.Falling && s.AirJumpsUsed < set.AirJumps:

@@ -10,6 +10,8 @@ type basin struct {
 	// box is in the space of place.
 	box   geom.Box
 	place geom.Placement
+	// path is nil for water that cannot move.
+	path collision.Path
 }
 
 func (m *Motor) hasWater() bool { return m.Level != nil && (m.WaterZones || len(m.Level.Water) > 0) }
@@ -22,7 +24,7 @@ func (m *Motor) poolsAlong(from, d vec) []basin {
 	way.Stretch(d)
 	for _, v := range m.Level.Water {
 		if box := (geom.Box{Lo: geom.From(v.Min), Hi: geom.From(v.Max)}); box.Meets(&way) {
-			w.pools = append(w.pools, basin{box, geom.Placement{Cos: 1}})
+			w.pools = append(w.pools, basin{box: box, place: geom.Placement{Cos: 1}})
 		}
 	}
 	if !m.WaterZones {
@@ -32,7 +34,7 @@ func (m *Motor) poolsAlong(from, d vec) []basin {
 	for _, z := range w.zones {
 		if z.Water {
 			pose, half := z.At(m.To), geom.From(z.Size).Scale(0.5)
-			w.pools = append(w.pools, basin{geom.Box{Lo: half.Neg(), Hi: half}, placement(&pose)})
+			w.pools = append(w.pools, basin{geom.Box{Lo: half.Neg(), Hi: half}, placement(&pose), z.Path})
 		}
 	}
 	return w.pools
@@ -64,4 +66,30 @@ func (m *Motor) depth() float64 {
 		return -1
 	}
 	return top.Y - chest.Y
+}
+
+// deckOfWater returns the deck that the water round a swimmer goes along with, as a pool on a ship
+// does, or zero. Water that moves by itself, such as a tide, carries nobody.
+func (m *Motor) deckOfWater() uint16 {
+	// alike allows for a deck and its water that are steered a tick apart, in m/s.
+	const alike = 0.5
+	start, chest := m.pos, m.pos.Raised(float64(chestShare*m.height))
+	for _, p := range m.poolsAlong(chest, vec{}) {
+		if p.path == nil {
+			continue
+		}
+		var hit geom.Contact
+		toBottom := geom.Max(0, start.Y-p.place.Position.Y-p.box.Lo.Y) + m.Settings.StepHeight
+		if _, found := m.drop(start.Raised(m.radius), m.radius, toBottom, &hit); !found {
+			continue
+		} else if hit.Tri == &otherCharacter {
+			return m.State.Deck // another swimmer hides the bottom
+		}
+		if deck := hit.Tri.Body; deck != 0 && m.body(deck).Path != nil {
+			if slip := geom.From(p.path.At(m.To).VelocityAt(start.Vec3())).Sub(m.bodyVelocity(deck)); slip.FlatDot(slip) < alike*alike {
+				return deck
+			}
+		}
+	}
+	return 0
 }

@@ -63,15 +63,7 @@ func (r *Runner) leaveStage() {
 
 // noteDeck notes where the motor's level has the character's deck at its world time, if that is scenery.
 func (r *Runner) noteDeck() {
-	r.Clock.Riding = components.Riding{}
-	deck := r.State.Deck
-	if !r.World.IsPiece(deck) {
-		return
-	}
-	if body := r.Motor.Level.Body(int(deck) - 1); body != nil {
-		pose := body.Path.At(r.Clock.World)
-		r.Clock.Riding = components.Riding{Deck: deck, ID: body.ID, Position: pose.Position, Yaw: pose.Yaw}
-	}
+	r.Clock.Riding = r.World.RidingIn(r.Motor.Level, r.State.Deck, r.Clock.World)
 }
 
 // rejoinDeck puts a character that has been waiting back on its deck, which may have gone far meanwhile.

@@ -68,3 +68,28 @@ func (w *World) CarriedPlace(place Place, from, to time.Duration) Place {
 	}
 	return Place{now.ToWorld(then.ToLocal(place.Position)), place.Yaw + exact.Turn(then.Yaw, now.Yaw)}
 }
+
+// RidingIn returns where a level has a deck at a world time, if the deck is a piece of scenery.
+func (w *World) RidingIn(level *collision.Level, deck uint16, t time.Duration) components.Riding {
+	body := level.Body(int(deck) - 1)
+	if !w.IsPiece(deck) || body == nil {
+		return components.Riding{}
+	}
+	pose := body.Path.At(t)
+	return components.Riding{Deck: deck, ID: body.ID, Position: pose.Position, Yaw: pose.Yaw}
+}
+
+// FindDeck returns the number of the body with an Origin. Of several, it takes only the one with this id.
+func (s *Scenery) FindDeck(origin uint64, id components.NetID) (number uint16, found bool) {
+	count := 0
+	for _, k := range s.tracks {
+		if !k.IsLive() || k.Origin != origin || k.body == nil {
+			continue
+		}
+		if number = NumberOf(k.Slot); k.ID == id {
+			return number, true
+		}
+		count++
+	}
+	return number, count == 1
+}

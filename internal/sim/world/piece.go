@@ -115,3 +115,12 @@ func (p *Piece) Bounds(from, to time.Duration) geom.Box {
 func (p *Piece) Around(now time.Duration) geom.Box { return p.Bounds(now-filedFor, now+filedFor) }
 
 func boxOf(v collision.Volume) geom.Box { return geom.Box{Lo: geom.From(v.Min), Hi: geom.From(v.Max)} }
+
+func (h *shape) originAt(built *components.Motion) uint64 {
+	d := geom.NewDigest()
+	d.Word(h.mesh.Hash())
+	d.Word(uint64(h.form.Tag))
+	d.Vec(geom.From(built.Position))
+	d.Float(built.Yaw)
+	return d.Sum()
+}

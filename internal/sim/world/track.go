@@ -31,6 +31,8 @@ type Track struct {
 	object
 	ID   components.NetID
 	Slot int
+	// Origin stands for the piece's form and where it was built, which outlast a restart of the server.
+	Origin uint64
 
 	scenery *Scenery
 	// motions are oldest first.

@@ -1,0 +1,93 @@
+package save
+
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+)
+
+// deck is the body that a character was on or over, and where that was.
+type deck struct {
+	// Name is that of a level's body. A piece of scenery goes by its world.Track.Origin, and of several by its id.
+	Name     string
+	Piece    uint64           `json:",omitempty"`
+	ID       components.NetID `json:",omitempty"`
+	Position mgl64.Vec3
+	Yaw      float64
+	// Aloft says that the character was over the body, as in a jump or on a ladder, and not riding it.
+	Aloft bool `json:",omitempty"`
+}
+
+func (g *game) world() *world.World { return g.store.Runner.World }
+
+// deckOf returns nil for a character that no moving body is under.
+func (g *game) deckOf(c *Copy) *deck {
+	// aloftWithin is higher than a jump or a mast.
+	const aloftWithin = 50
+	w, state := g.world(), State[components.Movement](c)
+	number := state.Deck
+	if number == 0 && !state.Grounded() {
+		if hit, found := w.At(c.Time).DeckUnder(state.Position, aloftWithin); found {
+			number = hit.Deck
+		}
+	}
+	body := w.Level.Body(int(number) - 1)
+	if body == nil {
+		return nil
+	}
+	pose, asMet := world.DeckAsMet(state, State[components.Clock](c))
+	if !asMet {
+		pose = w.Level.Pose(int(number)-1, c.Time)
+	}
+	d := &deck{Name: body.Name, ID: body.ID, Position: pose.Position, Yaw: pose.Yaw, Aloft: state.Deck == 0}
+	if w.IsPiece(number) {
+		d.Piece = w.Scenery.Track(number).Origin
+	}
+	return d
+}
+
+func (g *game) findDeck(saved *deck) (number uint16, found bool) {
+	if saved.Name != "" {
+		body, found := g.level().BodyIndex(saved.Name)
+		return uint16(body + 1), found
+	}
+	if scenery := g.world().Scenery; scenery != nil {
+		return scenery.FindDeck(saved.Piece, saved.ID)
+	}
+	return 0, false
+}
+
+// restoreDeck carries a character from where its deck was to where it is. Scenery comes and
+// goes in play, so a piece that is no longer there is not missed, and the character stays where it was.
+func (g *game) restoreDeck(c *Copy, saved *deck) {
+	number, found := g.findDeck(saved)
+	if !found {
+		if saved.Name != "" && !saved.Aloft {
+			c.Lacks(fmt.Sprintf("body %q, on which the character stood", saved.Name))
+		}
+		return
+	}
+	state := State[components.Movement](c)
+	if !saved.Aloft {
+		state.Deck = number
+	}
+	then, now := collision.Pose{Position: saved.Position, Yaw: saved.Yaw}, g.level().Pose(int(number)-1, c.Time)
+	if now.Position == then.Position && now.Yaw == then.Yaw {
+		return // the way there and back would round
+	}
+	turn := now.Yaw - then.Yaw
+	state.Position = now.ToWorld(then.ToLocal(state.Position))
+	state.Velocity = exact.RotateY(state.Velocity.Sub(state.Inherited), turn)
+	if saved.Aloft && state.Mode == components.Falling {
+		state.Inherited = now.VelocityAt(state.Position)
+		state.Velocity = state.Velocity.Add(state.Inherited)
+	}
+	state.Floor = exact.RotateY(state.Floor, turn)
+	state.Yaw = exact.WrapAngle(state.Yaw + turn)
+	state.ViewYaw = exact.WrapAngle(state.ViewYaw + turn)
+}
