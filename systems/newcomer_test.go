@@ -99,3 +99,25 @@ func TestAsManyFullEffectsAsCanWaitCostNoCorrection(t *testing.T) {
 	}
 	assert.Empty(t, p.Corrections)
 }
+
+func TestAViewerThatIsGivenACharacterHearsEachOfItsEventsOnce(t *testing.T) {
+	g := newGame(t, nil, gears)
+	p := g.watch(simlink.Conditions{RTT: 150 * ms, Jitter: 30 * ms, Loss: 0.2}, 60)
+	npc, mine := g.spawn(vec{}), heard[shifted](p.App)
+	g.run(second)
+	var want []shifted
+	for round := range 12 {
+		for i := range 8 {
+			if i == 4+round%4 {
+				require.NoError(t, g.Server.Possess(p.ID(), npc))
+			}
+			want = append(want, shifted{uint8(len(want))})
+			require.NoError(t, systems.Apply(g.App, npc, setGear(want[len(want)-1]), systems.Immediate()))
+			g.run(time.Duration(20+round) * ms)
+		}
+		g.run(1500 * ms)
+		require.Equal(t, want, *mine, "round %d", round)
+		require.NoError(t, g.Server.Release(npc))
+		g.run(1500 * ms)
+	}
+}

@@ -31,6 +31,8 @@ type Seat struct {
 	told *Character
 	// final waits to be sent, for a character that has been taken away.
 	final wire.FinalEvents
+	// recent waits to be sent with a new character: its last events, which snapshots may not have brought the client.
+	recent wire.RecentEvents
 
 	// patience belongs to the connection, so that a respawn does not refill it.
 	patience pace.Patience
@@ -80,6 +82,7 @@ type Owner struct {
 // Take gives a seat that is empty a character that has no owner.
 func (s *Seat) Take(w *Worker, c *Character) {
 	s.Character = c
+	s.recent = c.Source().RecentEvents()
 	c.Owner = &Owner{Seat: s}
 	c.Owner.effects.Newest = w.Runner.Store.Clock(c.Entity).Effects
 	s.nextEpoch()

@@ -60,7 +60,7 @@ func (c *Character) prepareToSend(w *Worker) {
 }
 
 func (s *Seat) sendControl(w *Worker) {
-	control := wire.Control{Epoch: s.epoch, FinalEvents: s.final}
+	control := wire.Control{Epoch: s.epoch, Recent: s.recent, FinalEvents: s.final}
 	c := s.Character
 	if c != nil {
 		r := c.bind(w)
@@ -77,7 +77,7 @@ func (s *Seat) sendControl(w *Worker) {
 	s.Link.SendReliable(&w.writer)
 
 	s.told = c
-	s.final = wire.FinalEvents{}
+	s.final, s.recent = wire.FinalEvents{}, wire.RecentEvents{}
 	s.controlDue = false
 	if c != nil {
 		c.Owner.corrections.agree()

@@ -90,7 +90,9 @@ func (l *Ledger) settleType(kind, count uint16, retract func(*wire.Payload)) {
 	// Two events about one subject are the same event, with a payload that the correction has nudged.
 	for i := range l.mine {
 		mine := &l.mine[i]
-		same := func(t wire.Payload) bool { return t.Type == kind && l.Layouts[kind].SameSubject(t.Data[:], mine.Data[:]) }
+		same := func(t wire.Payload) bool {
+			return t.Type == kind && l.Layouts[kind].SameSubject(t.Data[:], mine.Data[:])
+		}
 		if twin := slices.IndexFunc(l.theirs, same); twin >= 0 {
 			l.theirs = slices.Delete(l.theirs, twin, twin+1)
 		} else {

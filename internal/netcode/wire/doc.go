@@ -42,7 +42,8 @@
 //   - 4 Switch, from the server, reliable: body uint, on 1, world time uint in ns, count of
 //     switches 16.
 //   - 5 Control, from the server, reliable: epoch 8, network id 32; unless that is 0, kind, state
-//     fields and event payloads. Then 1 bit for a character that was taken away: its event count of
+//     fields and event payloads, and the count of its events for viewers 8, with the payloads of the
+//     last of those. Then 1 bit for a character that was taken away: its event count of
 //     each type as uints, and event payloads.
 //   - 6 Report, from the client, a datagram: see below.
 //   - 7 Snapshot, from the server, a datagram: see below.

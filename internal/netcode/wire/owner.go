@@ -72,8 +72,17 @@ type Control struct {
 	State []byte
 	// Events are as in a Correction, or those since the character was handed over.
 	Events []Payload
+	// Recent are from before the hand-over, for a client that was watching the character.
+	Recent RecentEvents
 	// FinalEvents are those of the character that the client had before.
 	FinalEvents FinalEvents
+}
+
+// RecentEvents are the last of the events that a character's viewers are sent.
+type RecentEvents struct {
+	// Count counts all such events so far, and wraps.
+	Count  uint8
+	Events []Payload
 }
 
 // FinalEvents is how a character's events stood when it was taken from its owner.
@@ -111,6 +120,8 @@ func (p *Control) Write(w *net.BitWriter, types *Types) {
 	if p.Entity != 0 {
 		types.writeState(w, p.Kind, p.State)
 		WritePayloads(w, p.Events, types.Events)
+		w.Bits(uint64(p.Recent.Count), 8)
+		WritePayloads(w, p.Recent.Events, types.Events)
 	}
 	p.FinalEvents.write(w, types)
 }
@@ -121,6 +132,8 @@ func (p *Control) Read(r *net.BitReader, types *Types) error {
 	if p.Entity != 0 {
 		p.Kind, p.State = types.readState(r, p.State)
 		p.Events = ReadPayloads(r, p.Events[:0], MaxEvents, types.Events)
+		p.Recent.Count = uint8(r.Bits(8))
+		p.Recent.Events = ReadPayloads(r, p.Recent.Events[:0], MaxEvents, types.Events)
 	}
 	p.FinalEvents.read(r, types)
 	return r.End()

@@ -119,8 +119,10 @@ func (s *Set) RemoveDespawned() {
 // One that was a proxy glides from where it was drawn.
 func (s *Set) Own(control *wire.Control) ecs.Entity {
 	e := s.remoteFor(components.NetID(control.Entity))
+	s.stopViewing(e)
 	s.own = e
 	s.spawn(e, s.store.Catalog.Kinds[control.Kind])
+	s.hearMissed(e, &control.Recent)
 	s.store.Unpack(e.entity, e.kind, control.State)
 	state, shown := s.store.Movement(e.entity), s.store.Shown(e.entity)
 	drawnAt := shown.Position

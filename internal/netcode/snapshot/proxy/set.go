@@ -97,6 +97,7 @@ type remote struct {
 	last           picture.Seen
 	drawn, guessed bool
 	lastSnapshot   int64
+	viewed         viewedEvents
 	// guess is for a thing that has been drawn past its newest sample.
 	guess *guess
 }
@@ -142,7 +143,11 @@ func (s *Set) ReadSnapshot(r *net.BitReader, head *wire.Snapshot) (bool, error) 
 	}
 	s.keepSet()
 	for _, rp := range fresh {
-		s.remoteFor(components.NetID(rp.ID)).adopt(rp)
+		e := s.remoteFor(components.NetID(rp.ID))
+		if rp.Audience == replica.CharacterOwner {
+			s.stopViewing(e)
+		}
+		e.adopt(rp)
 	}
 	return true, nil
 }

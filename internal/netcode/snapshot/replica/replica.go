@@ -180,3 +180,6 @@ func (rp *Replica) NextEvent(t time.Duration) *wire.Payload {
 	rp.events = rp.events[:left]
 	return event
 }
+
+// EventCount counts the entity's events up to its newest sample, and wraps.
+func (rp *Replica) EventCount() uint8 { return uint8(rp.Newest()[laneEvents]) }

@@ -88,6 +88,17 @@ func (s *Source) Emit(event *wire.Payload) {
 // EventCount counts its events so far, and wraps.
 func (s *Source) EventCount() uint8 { return s.events.count }
 
+// RecentEvents returns copies of the events of the snapshots that the source still has.
+func (s *Source) RecentEvents() wire.RecentEvents {
+	recent := wire.RecentEvents{Count: s.events.count}
+	for n := s.events.held; n > 0; n-- {
+		if event := s.events.back(n); event.snapshot > s.newest-int64(s.table.depth) {
+			recent.Events = append(recent.Events, event.Payload)
+		}
+	}
+	return recent
+}
+
 // RecordedEvents returns the event count in the newest row.
 func (s *Source) RecordedEvents() uint8 { return uint8(s.Newest()[laneEvents]) }
 
