@@ -8,7 +8,6 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/link"
-	"github.com/surefoot-go/surefoot/internal/netcode/peer"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
@@ -75,7 +74,7 @@ func SendToAll[T any](server *Server, message T) error {
 	}
 	var links []*link.Link
 	for _, c := range server.connections {
-		if c.Stage == peer.Joined {
+		if c.Stage == link.Joined {
 			links = append(links, &c.Link)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
 
 // The error with which a client's connection ends wraps these where the server refused it.
@@ -20,4 +21,15 @@ var refusalCauses = map[wire.RefusalCode][]error{
 	wire.Refused:         {ErrRefused},
 	wire.RefusedMismatch: {ErrRefused, ErrMismatch},
 	wire.RefusedFull:     {ErrRefused, ErrServerFull},
+}
+
+// mismatch says why a client cannot play with the server, or returns "".
+func (s *Server) mismatch(hello *wire.Hello) string {
+	if mismatch := hello.Mismatch(s.core.catalog.Facts); mismatch != "" {
+		return mismatch
+	}
+	if level := &s.core.world; hello.LevelHash != level.Hash && (!hello.LoadsLevels || level.Name == "") {
+		return world.Mismatch(level.Hash, hello.LevelHash).Error()
+	}
+	return ""
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/authority"
+	"github.com/surefoot-go/surefoot/internal/netcode/link"
 	"github.com/surefoot-go/surefoot/internal/netcode/pace"
-	"github.com/surefoot-go/surefoot/internal/netcode/peer"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/interest"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
@@ -48,7 +48,7 @@ type Server struct {
 	core       *core
 	log        *slog.Logger
 	limits     Limits
-	peerLimits peer.Limits
+	peerLimits link.Limits
 
 	tick authority.Tick
 	// frame is the whole length of the last Update, and realTime the sum of all.
@@ -191,7 +191,7 @@ func (s *Server) configure() error {
 	s.log = cmp.Or(s.Logger, slog.New(slog.DiscardHandler))
 	s.roster.Start(time.Second/time.Duration(rate), s.limits.Bandwidth)
 	s.tick = authority.Tick{MaxMoves: s.limits.MovesPerTick, SnapshotInterval: s.roster.Cadence.Interval, Patience: s.limits.Patience}
-	s.peerLimits = peer.Limits{HandshakeTimeout: s.limits.HandshakeTimeout, IdleTimeout: s.limits.IdleTimeout, PacketRate: s.limits.PacketRate}
+	s.peerLimits = link.Limits{HandshakeTimeout: s.limits.HandshakeTimeout, IdleTimeout: s.limits.IdleTimeout, PacketRate: s.limits.PacketRate}
 	return nil
 }
 

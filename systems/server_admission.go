@@ -7,7 +7,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/netcode/peer"
+	"github.com/surefoot-go/surefoot/internal/netcode/link"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/net"
@@ -43,7 +43,7 @@ func (s *Server) accept() {
 			s.log.Info("client refused", "addr", conn.RemoteAddr(), "reason", reason)
 			continue
 		}
-		c := &connection{Peer: peer.New(conn, nextID(&s.lastClient, s.byClient), &s.peerLimits, s.realTime)}
+		c := &connection{Peer: link.NewPeer(conn, nextID(&s.lastClient, s.byClient), &s.peerLimits, s.realTime)}
 		c.seat.Link = &c.Link
 		c.seat.Sets = &c.viewer.Sets
 		c.seat.Views = &c.viewer.Views
@@ -79,7 +79,7 @@ func (s *Server) readHello(c *connection, r *net.BitReader) error {
 }
 
 func (s *Server) admit(c *connection, hello *wire.Hello) {
-	if mismatch := peer.Mismatch(hello, s.core.catalog.Facts, &s.core.world); mismatch != "" {
+	if mismatch := s.mismatch(hello); mismatch != "" {
 		c.Refuse(wire.RefusedMismatch, mismatch)
 		return
 	}
@@ -92,7 +92,7 @@ func (s *Server) admit(c *connection, hello *wire.Hello) {
 		}
 		c.admission = admission
 	}
-	c.Stage = peer.Welcomed
+	c.Stage = link.Welcomed
 	c.admittedAt = s.Time()
 	c.viewer.Start(c.Stats.Client, c.admission.Position, s.rules(), &s.roster)
 	welcome := wire.Welcome{
@@ -106,7 +106,7 @@ func (s *Server) admit(c *connection, hello *wire.Hello) {
 }
 
 func (s *Server) join(c *connection) {
-	if c.Stage != peer.Welcomed || c.Closed() {
+	if c.Stage != link.Welcomed || c.Closed() {
 		return
 	}
 	if !c.admission.Spectator {
@@ -119,7 +119,7 @@ func (s *Server) join(c *connection) {
 		}
 		s.possess(c, s.byEntity[e])
 	}
-	c.Stage = peer.Joined
+	c.Stage = link.Joined
 	s.byClient[c.Stats.Client] = c
 	s.log.Info("client joined", "client", c.Stats.Client, "addr", c.Stats.Addr)
 	ecs.Emit(s.core.app, c.entity(), Joined{c.applicant})

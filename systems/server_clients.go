@@ -8,7 +8,6 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/authority"
 	"github.com/surefoot-go/surefoot/internal/netcode/link"
-	"github.com/surefoot-go/surefoot/internal/netcode/peer"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/interest"
 )
 
@@ -38,7 +37,7 @@ type (
 
 // connection is a client, as the server knows it.
 type connection struct {
-	peer.Peer
+	link.Peer
 	seat   authority.Seat
 	viewer interest.Viewer
 
@@ -89,9 +88,9 @@ func (s *Server) dropIfEnded(c *connection) bool {
 	}
 	reason := c.EndReason()
 	link.AddCounts(&s.ended, &c.Stats)
-	if c.Stage != peer.Joined {
+	if c.Stage != link.Joined {
 		s.log.Info("client refused", "addr", c.Stats.Addr, "reason", reason)
-		if c.Stage == peer.Welcomed {
+		if c.Stage == link.Welcomed {
 			ecs.Emit(s.core.app, ecs.Entity{}, NeverJoined{c.applicant, reason})
 		}
 		return true

@@ -7,7 +7,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
-	"github.com/surefoot-go/surefoot/internal/netcode/peer"
+	"github.com/surefoot-go/surefoot/internal/netcode/link"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
@@ -22,7 +22,7 @@ func (s *Server) ChangeLevel(name string, level *collision.Level) error {
 	s.despawnAllPieces()
 	s.core.world.SetLevel(name, level)
 	for _, c := range s.connections {
-		if c.Stage != peer.Greeting {
+		if c.Stage != link.Greeting {
 			s.core.world.SendLevel(&c.Link)
 		}
 	}
@@ -66,7 +66,7 @@ func (s *Server) Switch(body string, on bool, delay time.Duration) error {
 		return nil
 	}
 	for _, c := range s.connections {
-		if c.Stage != peer.Greeting {
+		if c.Stage != link.Greeting {
 			w.SendSwitch(&c.Link, index)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/netcode/peer"
+	"github.com/surefoot-go/surefoot/internal/netcode/link"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
@@ -65,7 +65,7 @@ func (s *Server) receiveBatch(worker, batch int) {
 	}
 	for i, c := range connections {
 		packet, ok := first[i], hasFirst[i]
-		for ok && c.Stage == peer.Joined && !packet.Reliable && wire.Open(&w.reader, packet.Data) == wire.KindReport {
+		for ok && c.Stage == link.Joined && !packet.Reliable && wire.Open(&w.reader, packet.Data) == wire.KindReport {
 			c.Handled(s.readReport(w, c, len(packet.Data)))
 			packet, ok = c.NextPacket()
 		}
@@ -104,11 +104,11 @@ func (s *Server) receiveRest(held heldPacket) {
 func (s *Server) handle(c *connection, packet net.Packet) error {
 	w := s.crew[0]
 	switch kind := wire.Open(&w.reader, packet.Data); {
-	case kind == wire.KindHello && packet.Reliable && c.Stage == peer.Greeting:
+	case kind == wire.KindHello && packet.Reliable && c.Stage == link.Greeting:
 		return s.readHello(c, &w.reader)
-	case kind == wire.KindReport && !packet.Reliable && c.Stage != peer.Greeting:
+	case kind == wire.KindReport && !packet.Reliable && c.Stage != link.Greeting:
 		return s.readReport(w, c, len(packet.Data))
-	case kind == wire.KindMessage && c.Stage != peer.Greeting:
+	case kind == wire.KindMessage && c.Stage != link.Greeting:
 		// A client counts as joined once welcomed, so this can overtake its first report.
 		s.join(c)
 		c.CountMessage(packet)
@@ -138,7 +138,7 @@ func (s *Server) readReport(w *worker, c *connection, length int) error {
 		c.seat.NoteAcknowledged(sent.Server)
 		c.MeasureRTT(s.tick.Now - sent.Server)
 	}
-	if c.Stage != peer.Joined && c.viewer.Answered() {
+	if c.Stage != link.Joined && c.viewer.Answered() {
 		s.join(c)
 	}
 	return nil

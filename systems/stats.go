@@ -3,7 +3,6 @@ package systems
 import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/netcode/link"
-	"github.com/surefoot-go/surefoot/internal/netcode/peer"
 )
 
 // Stats describes one connection, from either end.
@@ -19,7 +18,7 @@ func (c *Client) Stats() Stats {
 // Clients appends the statistics of every client that has joined to list.
 func (s *Server) Clients(list []Stats) []Stats {
 	for _, c := range s.connections {
-		if c.Stage == peer.Joined {
+		if c.Stage == link.Joined {
 			list = append(list, c.Stats)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // Hooks are the plugins' part in checks and corrections. Each call is about the
 // character that the runner is bound to.
 type Hooks interface {
-	// Wanted reports whether a kind has any OnClaim hooks, and any OnCheck hooks.
+	// Wanted reports whether a kind has any OnClaim hooks, and whether it has any OnCheck hooks.
 	Wanted(kind int) (claims, checks bool)
 	// Claim runs the OnClaim hooks.
 	Claim(position mgl64.Vec3, now time.Duration)
@@ -21,8 +21,8 @@ type Hooks interface {
 	Respond(responses []wire.Payload) []wire.Payload
 }
 
-// Settle ends an owned character's tick. It checks the last move against the
-// owner's result, runs effects that are overdue, and fills a silence.
+// Settle ends an owned character's tick. It checks the last move against the owner's result, and runs
+// overdue effects. If the owner's moves are late, it waits for them or runs idle moves.
 func (c *Character) Settle(w *Worker) {
 	o := c.Owner
 	if check, due := o.corrections.takeCheck(); due {

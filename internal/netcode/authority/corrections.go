@@ -15,17 +15,18 @@ import (
 //	due        a check has failed, or the server has changed the character
 //	in flight  a correction is being sent, until a check echoes its number
 type corrections struct {
-	// number is that of the newest correction, and echoed is the newest that the owner has applied.
+	// number is the newest correction's number. echoed is the newest number that the owner has applied.
 	number, echoed uint16
 	due            bool
-	// cause and events are all that has happened since the two last agreed.
+	// cause and events record what has happened since owner and server last agreed.
 	cause  wire.Cause
 	events []wire.Payload
 
-	// hash is that of the state as the framework last left it, once the owner has been given the character.
+	// hash is the hash of the state as the framework last left it. hashKnown is false until the owner has
+	// been sent the character.
 	hash      uint32
 	hashKnown bool
-	// check is the owner's result for the last move. checkDue says that it is yet to be judged.
+	// check is the owner's result for the last move. checkDue says that the result has yet to be judged.
 	check    wire.Check
 	checkDue bool
 
@@ -84,11 +85,12 @@ func (k *corrections) afterClaim(hash uint32) {
 	}
 }
 
-// judge decides on a check.
+// judge compares the owner's result with the server's. forced says that an OnCheck hook wants a
+// correction.
 func (k *corrections) judge(check *wire.Check, forced bool) {
 	switch {
 	case k.inFlight():
-		// Moves that left before the owner had the last correction raise no other.
+		// Moves that the owner sent before it had the last correction raise no second correction.
 	case forced:
 		k.explain(wire.CauseCheck)
 		k.due = true
@@ -106,7 +108,7 @@ func (k *corrections) agree() {
 	k.events = k.events[:0]
 }
 
-// begin numbers a new correction if one is due, and reports whether it was.
+// begin numbers a new correction, and reports false if no correction is due.
 func (k *corrections) begin() bool {
 	if !k.due {
 		return false

@@ -11,8 +11,8 @@ import (
 // effectGrace is how much longer than the round trip an acknowledged effect waits.
 const effectGrace = 150 * time.Millisecond
 
-// Announce starts an acknowledged effect on its way to the character's owner.
-// It runs by itself after longest, if the owner has not taken it up.
+// Announce sends an acknowledged effect to the character's owner. If no move of the owner's has run the
+// effect by its deadline, the server runs it. longest caps the wait.
 func (c *Character) Announce(w *Worker, effect *wire.Payload, longest time.Duration) {
 	o := c.Owner
 	if len(o.effects.List) == wire.MaxEffects {
@@ -51,8 +51,8 @@ func (c *Character) overdueEffects(w *Worker, by time.Duration) uint16 {
 	return upTo
 }
 
-// enforceDeadlines keeps an owner from dodging an effect by going silent. An owner can take up
-// no effect until it has its character, so no effect is overdue until effectGrace after the start.
+// enforceDeadlines keeps an owner from dodging an effect by going silent. An owner cannot run an effect
+// until it has its character, so no effect is forced until effectGrace after the first move.
 func (c *Character) enforceDeadlines(w *Worker) {
 	o, ran := c.Owner, w.Runner.Store.Clock(c.Entity).Effects
 	upTo := c.overdueEffects(w, w.Tick.Now)
@@ -63,7 +63,8 @@ func (c *Character) enforceDeadlines(w *Worker) {
 	c.forceEffects(w, upTo)
 }
 
-// boundEffects keeps an owner from using that grace for a burst of moves that it has held back.
+// boundEffects keeps an owner from spending the grace after its first move on a burst of moves that it has
+// held back.
 func (c *Character) boundEffects(w *Worker, move []uint32) {
 	o := c.Owner
 	if len(o.effects.List) == 0 || o.played < effectGrace {
@@ -76,8 +77,7 @@ func (c *Character) boundEffects(w *Worker, move []uint32) {
 	}
 }
 
-// forceEffects runs the effects up to a number that the owner has not taken up,
-// and forgets all that have run.
+// forceEffects runs every waiting effect up to a number, and forgets the effects that have run.
 func (c *Character) forceEffects(w *Worker, upTo uint16) {
 	o, clock := c.Owner, w.Runner.Store.Clock(c.Entity)
 	if wire.Later(upTo, clock.Effects) {

@@ -5,8 +5,8 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
 )
 
-// Prefetch asks for what the characters after the one that is about to move
-// will need. Each stage follows pointers that the stage before has fetched.
+// Prefetch loads the memory of the next few characters into the CPU cache. Each stage follows pointers
+// that the stage before has loaded.
 func Prefetch(store *mover.Store, after []*Character) {
 	if len(after) > 2 {
 		prefetch.Value(after[2])
@@ -43,7 +43,8 @@ func Prefetch(store *mover.Store, after []*Character) {
 	}
 }
 
-// Prefetch asks for what ReadMoves will need, when so many seats are to be read before this one.
+// Prefetch loads the memory that ReadMoves needs into the CPU cache. before is how many seats will be read
+// first.
 func (s *Seat) Prefetch(before int) {
 	c := s.Character
 	switch {

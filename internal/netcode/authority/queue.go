@@ -14,8 +14,8 @@ const MaxQueuedMoves = 1024
 
 var errMoveNumber = errors.New("a report holds moves from before the first")
 
-// ReadMoves queues the new moves that follow a report's head, and returns how
-// long they last. Nothing is kept unless the whole packet is sound.
+// ReadMoves queues the new moves that follow a report's header, and returns their total duration. A
+// malformed packet changes nothing.
 func (s *Seat) ReadMoves(w *Worker, r *net.BitReader, report *wire.Report) (time.Duration, error) {
 	var newest int64
 	fresh, kind := 0, w.Runner.Store.Catalog
@@ -37,7 +37,8 @@ func (s *Seat) ReadMoves(w *Worker, r *net.BitReader, report *wire.Report) (time
 		w.coder.Read(r, move)
 		r.Fail(w.Runner.CheckCodecs(kind, move))
 	}
-	// The repeated moves at the end are left unread, unless there are none.
+	// Repeated moves at the end of the packet are not decoded, so only a packet without any can be checked
+	// for trailing bytes.
 	if fresh == report.Moves {
 		_ = r.End()
 	}
@@ -50,7 +51,7 @@ func (s *Seat) ReadMoves(w *Worker, r *net.BitReader, report *wire.Report) (time
 	}
 	o := s.Character.Owner
 	o.reported = max(o.reported, newest)
-	// The owner sends the missing moves again, and these with them.
+	// The owner will send the missing moves again, and these moves with them.
 	if leavesGap := newest-int64(fresh) > o.received; leavesGap && o.mayWait(w.Tick) {
 		return 0, nil
 	}
@@ -97,7 +98,7 @@ func (q *moveQueue) duration() (total time.Duration) {
 	return total
 }
 
-// drop removes the oldest n moves, of which there is at least one.
+// drop removes the oldest n moves. The queue must not be empty.
 func (q *moveQueue) drop(n int) {
 	width := len(q.lanes) / len(q.moves)
 	q.moves = slices.Delete(q.moves, 0, n)

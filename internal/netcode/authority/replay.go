@@ -10,17 +10,11 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
 
-// A character's world time may be this far from the server's before the server
-// steers it, whatever its owner asks.
-const maxWorldLead = 500 * time.Millisecond
-
-// A character that started late must make up its world time at 1 part in lateDivisor. An honest owner is quicker.
-const lateDivisor = 40
-
-// Move runs the character's moves of this tick: its owner's, or the server's own.
+// Move runs the character's moves of this tick: the owner's moves, or moves that the server makes if there
+// is no owner.
 func (c *Character) Move(w *Worker) {
 	r := c.bind(w)
-	c.vetWrites(w)
+	c.validateWrites(w)
 	if c.Owner == nil {
 		drive(w)
 	} else {
@@ -30,8 +24,9 @@ func (c *Character) Move(w *Worker) {
 	c.publish(w)
 }
 
-// vetWrites undoes what the game has written that no move could start from.
-func (c *Character) vetWrites(w *Worker) {
+// validateWrites undoes the game's writes that no move could start from: invalid Settings, or a position
+// that is not finite.
+func (c *Character) validateWrites(w *Worker) {
 	r := w.Runner
 	if !r.SettingsAre(&c.settings) {
 		if err := r.Settings.Validate(); err != nil {
@@ -58,7 +53,8 @@ func drive(w *Worker) {
 	}
 }
 
-// runOwnMove runs the first move of those that the server makes to fill the time left.
+// runOwnMove runs one move of the server's own making, among characters and scenery as they are now. left
+// is the time still to fill, of which the move takes as much as it can.
 func runOwnMove(w *Worker, move []uint32, left time.Duration) {
 	r, now := w.Runner, w.Tick.Time()
 	wire.SetDuration(move, min(left, wire.MaxMove))
@@ -71,7 +67,7 @@ func runOwnMove(w *Worker, move []uint32, left time.Duration) {
 	r.Run(move, nil)
 }
 
-// replay runs what the owner has sent, as far as the time balance lets it.
+// replay runs the owner's queued moves, as far as the time balance allows.
 func (c *Character) replay(w *Worker) {
 	o, r := c.Owner, w.Runner
 	if !o.started && !o.tryStart(w) {
@@ -87,7 +83,7 @@ func (c *Character) replay(w *Worker) {
 	last := c.runQueue(w, o.excessMoves())
 	o.waitEnded, o.unwritten = false, o.unwritten[:0]
 	o.corrections.remember(r)
-	// Only the tick's last check matters: it covers all that went before.
+	// Only the tick's last check matters, since its hash covers the earlier moves too.
 	if last.checked {
 		o.corrections.expect(last.check)
 	}
@@ -117,7 +113,7 @@ func (o *Owner) tryStart(w *Worker) bool {
 // heldTooLong reports whether the first move should have arrived by now.
 func (o *Owner) heldTooLong() bool { return o.held > min(o.Seat.Link.Stats.RTT, maxHold)+maxHold }
 
-// excessMoves returns how many of the oldest queued moves there is no time for.
+// excessMoves returns how many of the oldest queued moves must be skipped to keep within the time balance.
 func (o *Owner) excessMoves() (excess int) {
 	wanted := o.queue.duration()
 	for allowed := o.balance.Allow(wanted); wanted > allowed; excess++ {
@@ -126,7 +122,8 @@ func (o *Owner) excessMoves() (excess int) {
 	return excess
 }
 
-// runQueue skips so many moves and runs the next. It returns the last that it has run or skipped.
+// runQueue skips the oldest skip moves, and runs as many of the rest as one tick may. It returns the last
+// move that it ran or skipped.
 func (c *Character) runQueue(w *Worker, skip int) queuedMove {
 	o, r := c.Owner, w.Runner
 	end := min(len(o.queue.moves), skip+w.Tick.MaxMoves)
@@ -164,56 +161,12 @@ func (c *Character) runQueued(w *Worker, number int64, move []uint32) {
 	o.Seat.Link.Stats.Moves++
 }
 
-// boundSet keeps a client from meeting others as they were at a time of its choosing.
-func (o *Owner) boundSet(w *Worker, move []uint32) {
-	r, asked := w.Runner, world.Name(move[wire.LaneSet])
-	r.Sets = o.Seat.Sets
-	if r.World.Everyone.Unused() && r.World.Scenery == nil {
-		r.Sets = &r.World.Everyone // as empty as the seat's, and in the cache
-	}
-	name := r.Sets.Allow(asked, w.Tick.Now, o.staleAfter())
-	if name != asked {
-		move[wire.LaneSet] = uint32(name)
-		o.corrections.explain(wire.CauseWorld)
-	}
-	r.Sets.NoteMove(name, r.Clock.World)
-	r.Diverged = o.corrections.cause != 0
-}
-
-// boundFlips keeps it from ignoring a switch.
-func (o *Owner) boundFlips(w *Worker, move []uint32) {
-	asked := uint16(move[wire.LaneFlips])
-	if asked == w.Runner.World.Flips {
-		o.flips = asked
-		return
-	}
-	o.flips = w.Runner.World.AllowFlips(asked, o.flips, w.Tick.Now, o.staleAfter())
-	if o.flips != asked {
-		move[wire.LaneFlips] = uint32(o.flips)
-		o.corrections.explain(wire.CauseWorld)
-	}
-}
-
-// skipTo gives up on the moves up to this one that have not run.
+// skipTo gives up on every move up to a number that has not run.
 func (o *Owner) skipTo(number int64) {
 	if number > o.done {
 		o.Seat.Link.Stats.SkippedMoves += uint64(number - o.done)
 		o.done = number
 		o.corrections.explain(wire.CauseTiming)
-	}
-}
-
-// boundWorldTime keeps a client from meeting the level at a time of its choosing.
-func (o *Owner) boundWorldTime(w *Worker, move []uint32) {
-	lead := w.Runner.Clock.World - w.Tick.Now
-	lowest := -maxWorldLead - o.late - o.Seat.patience.Gap()
-	if lowest <= lead && lead <= maxWorldLead {
-		return
-	}
-	move[wire.LaneSkew] = mover.SkewFor(lead)
-	o.corrections.explain(wire.CauseTiming)
-	if lead < lowest-maxWorldLead {
-		w.Runner.SkipWorldTo(w.Tick.Time() - wire.Duration(move))
 	}
 }
 

@@ -14,24 +14,26 @@ import (
 // maxHold is how long, on top of the round trip, a character waits for its first move.
 const maxHold = 750 * time.Millisecond
 
-// Seat is a client's place at the controls. It lasts as long as the connection,
-// and holds one character at a time, or none.
+// Seat is a client's control of characters. It lasts as long as the connection, and holds at most one
+// character at a time.
 type Seat struct {
 	Link *link.Link
-	// Sets and Views are those that the client has been sent.
+	// Sets and Views are the nearby characters and the scenery that the client has been sent, which its
+	// moves name.
 	Sets      *world.History
 	Views     *world.Views
 	Character *Character
 
-	// epoch counts the characters that the client has been given.
+	// epoch counts hand-overs and respawns. Packets from an earlier epoch are ignored.
 	epoch uint8
-	// controlDue says that the client has yet to be told of the last.
+	// controlDue says that the client has yet to be told of the present epoch.
 	controlDue bool
-	// told is the character that the client was last told of, while it still has it.
+	// told is the character that the client knows it controls, or nil.
 	told *Character
-	// final waits to be sent, for a character that has been taken away.
+	// final holds the last events of a character that has been taken away, until they are sent.
 	final wire.FinalEvents
-	// recent waits to be sent with a new character: its last events, which snapshots may not have brought the client.
+	// recent holds the last events of a new character, which snapshots may not have brought the client,
+	// until they are sent.
 	recent wire.RecentEvents
 
 	// patience belongs to the connection, so that a respawn does not refill it.
@@ -43,8 +45,8 @@ type Seat struct {
 // Owner is one client's control of one character, from the start of an epoch.
 type Owner struct {
 	Seat *Seat
-	// A character stands still from the moment it is handed over until its first
-	// move arrives, so that the owner starts with no correction. held is that wait.
+	// A character stands still from the hand-over until its first move arrives, so that the owner starts
+	// with no correction. held is how long it has stood.
 	held    time.Duration
 	started bool
 	// startedAt is the server's time at the start, and played is the length of the owner's moves since.
@@ -56,30 +58,32 @@ type Owner struct {
 	waitEnded bool
 	// unwritten is the state from before the game's writes during a stall, packed. It is empty outside a stall.
 	unwritten []byte
-	// flips is how many switches its last move met.
+	// flips is the count of switches that the last move used.
 	flips uint16
-	// view is the view of the scenery that its last move had.
+	// view is the view of the scenery that the last move used.
 	view world.View
 	// overdue says that the client has taken too long to receive the scenery round it.
 	overdue bool
 
 	queue moveQueue
-	// received is the newest move to arrive, and done is the newest run or skipped.
+	// received is the number of the newest move that has been queued, and done of the newest that has run
+	// or been skipped.
 	received, done int64
-	// reported is the newest move in any report. It is past received while earlier moves are missing.
+	// reported is the number of the newest move in any report. It is past received while earlier moves are
+	// missing.
 	reported int64
-	// last is the last move that ran, whose held input idle moves keep.
+	// last is the last move that ran. Idle moves and the guess take their input from it.
 	last []uint32
-	// lead is how far the character's world time was ahead after that move.
+	// lead is how far the character's world time was ahead of the server's after the last move.
 	lead time.Duration
 
 	corrections corrections
 	effects     mover.EffectLog
-	// deadlines has one for each of the effects.
+	// deadlines has the deadline of each effect in effects.
 	deadlines []time.Duration
 }
 
-// Take gives a seat that is empty a character that has no owner.
+// Take gives an empty seat a character that has no owner.
 func (s *Seat) Take(w *Worker, c *Character) {
 	s.Character = c
 	s.recent = c.Source().RecentEvents()
@@ -96,8 +100,8 @@ func (s *Seat) Restart(w *Worker) {
 	s.nextEpoch()
 }
 
-// Release empties the seat. It reports whether the client knew that it had the
-// character, and so has heard its events up to now.
+// Release empties the seat. It reports whether the client had been told of the character, in which case
+// the client has heard the character's events as its owner.
 func (s *Seat) Release(w *Worker) (knew bool) {
 	c, store := s.Character, w.Runner.Store
 	if store.ECS.Alive(c.Entity) {
@@ -127,7 +131,7 @@ func (s *Seat) nextEpoch() {
 	s.controlDue = true
 }
 
-// Describe fills in the owner's part of a snapshot's head.
+// Describe fills in the owner's part of a snapshot's header.
 func (s *Seat) Describe(head *wire.Snapshot) {
 	if s.Character == nil || !s.Character.Owner.started {
 		return

@@ -8,14 +8,15 @@ import (
 )
 
 const (
-	// largeEvery spaces out the copies of a correction that needs the reliable channel.
+	// largeEvery is the longest time between copies of a correction that needs the reliable channel.
 	largeEvery = time.Second
-	// repeatWhileHeard keeps copies of a correction from burying a client that has stopped.
+	// A correction is repeated only while the client has been heard within repeatWhileHeard, so that
+	// copies do not pile up for a client that has stopped.
 	repeatWhileHeard = 60 * time.Millisecond
 )
 
-// SendUpdates tells the client what it lacks: its character, the true state,
-// and effects. It reports whether it has told it of a character.
+// SendUpdates sends the client whatever is due: a new character, a correction, and acknowledged effects.
+// It reports whether it sent a new character.
 func (s *Seat) SendUpdates(w *Worker) (given bool) {
 	c := s.Character
 	if c != nil && (s.controlDue || c.Owner.owesCorrection()) {
@@ -38,8 +39,9 @@ func (s *Seat) SendUpdates(w *Worker) (given bool) {
 	return given
 }
 
-// owesCorrection is false while the owner is silent. The idle moves cover time
-// that its unsent moves cover too, and it would replay those on top of them.
+// owesCorrection reports whether to send a correction now. No correction is sent while the server runs
+// idle moves: the owner's missing moves cover the same time, and the owner would replay them on top of the
+// idle moves.
 func (o *Owner) owesCorrection() bool {
 	if o.done == 0 || o.balance.Idling() {
 		return false
@@ -64,7 +66,7 @@ func (s *Seat) sendControl(w *Worker) {
 	c := s.Character
 	if c != nil {
 		r := c.bind(w)
-		// Its first move will arrive a round trip from now.
+		// The owner's first move will arrive a round trip from now.
 		r.WaitUntil(w.Tick.Time() + min(s.Link.Stats.RTT, maxHold).Truncate(wire.Unit))
 		r.Clock.Meeting.Set = 0
 		control.Entity = uint32(c.ID)

@@ -1,5 +1,5 @@
-// Package link wraps a connection, at either end. It keeps the connection's
-// statistics, and paces the game's messages.
+// Package link wraps a connection. A Link, at either end, keeps statistics and paces the game's messages.
+// A Peer adds the server's side: the stage of joining, the packet rate, timeouts and the round trip.
 package link
 
 import (
@@ -32,7 +32,7 @@ func AddCounts(s, other *components.Stats) {
 type Link struct {
 	Conn  net.Conn
 	Stats components.Stats
-	// Silence is the time since the last packet that made sense.
+	// Silence is the time since the last well-formed packet.
 	Silence time.Duration
 
 	messages messages
@@ -75,7 +75,7 @@ func (l *Link) Receive() (net.Packet, bool) {
 	}
 }
 
-// Handled notes how the handling of a packet went.
+// Handled counts a malformed packet, or ends the silence.
 func (l *Link) Handled(err error) {
 	if err != nil {
 		l.Stats.Malformed++

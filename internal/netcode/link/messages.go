@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/surefoot-go/surefoot/internal/netcode/pace"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/net"
 )
 
 // The game's messages are under flow control, so that a game cannot overflow the
 // transport's queues or the server's packet rate, either of which ends the connection.
-// Costs are those of pace.Cost: one for a message, and one more for each 256 bytes.
+// Costs are those of costOf: one for a message, and one more for each 256 bytes.
 const (
 	// window is the most cost of reliable messages that may be sent and not yet read.
 	// It fits in the smallest queue that a transport allows, 128 KiB.
@@ -39,19 +38,19 @@ type messages struct {
 	unread, owed int
 	// rate is the server's packet rate on a client, and zero on a server, which has no limit.
 	rate      int
-	allowance pace.Allowance
+	allowance Allowance
 }
 
 // LimitMessages keeps a client's messages within the server's packet rate.
 func (l *Link) LimitMessages(packetRate int) {
 	l.messages.rate = packetRate
-	l.messages.allowance = pace.Allowance(packetRate)
+	l.messages.allowance = Allowance(packetRate)
 }
 
 // SendMessage sends a message of the game's, queues it, or says why it can do
 // neither. It keeps data, which must not change afterwards.
 func (l *Link) SendMessage(data []byte, reliable bool) error {
-	m, cost := &l.messages, pace.Cost(len(data))
+	m, cost := &l.messages, costOf(len(data))
 	switch {
 	case m.rate > 0 && cost > m.rate*3/2:
 		return fmt.Errorf("it takes %d bytes, which is too many for the server's Limits.PacketRate of %d", len(data), m.rate)
@@ -87,7 +86,7 @@ func (m *messages) canSend(cost int) bool {
 }
 
 func (l *Link) sendWaiting() {
-	for m := &l.messages; len(m.waiting) > 0 && m.canSend(pace.Cost(len(m.waiting[0]))); {
+	for m := &l.messages; len(m.waiting) > 0 && m.canSend(costOf(len(m.waiting[0]))); {
 		l.sendOldest()
 	}
 }
@@ -98,7 +97,7 @@ func (l *Link) sendOldest() {
 	m.waiting[0] = nil
 	m.waiting = m.waiting[1:]
 	m.waitingBytes -= len(data) + waitingOverhead
-	m.unread += pace.Cost(len(data))
+	m.unread += costOf(len(data))
 	m.allowance.Spend(len(data))
 	_ = l.Conn.SendMessage(l.counted(data))
 }
@@ -128,7 +127,7 @@ func (l *Link) FlushMessages() {
 // CountMessage notes that a packet with a message of the game's has been read.
 func (l *Link) CountMessage(packet net.Packet) {
 	if packet.Reliable {
-		l.messages.owed += pace.Cost(len(packet.Data))
+		l.messages.owed += costOf(len(packet.Data))
 	}
 }
 

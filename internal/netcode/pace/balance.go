@@ -1,11 +1,12 @@
-// Package pace relates clocks that run apart: an owner's to the server's, and
-// the server's to a viewer's. It is given times and returns times.
+// Package pace relates clocks that drift apart: an owner's clock to the server's, and the server's clock
+// to a viewer's. It is given times and returns times, and knows nothing of packets.
 package pace
 
 import "time"
 
 const (
-	// IdleAbove is how far a character may fall behind before the server moves it.
+	// IdleAbove is how far a character may fall behind before the gap counts as a stall. The server then
+	// spends the owner's patience, or runs idle moves.
 	IdleAbove = 250 * time.Millisecond
 	// skipBelow is how far a character may get ahead before moves are skipped.
 	skipBelow = -100 * time.Millisecond
@@ -13,14 +14,15 @@ const (
 	leakDivisor = 200
 )
 
-// Balance is the server's elapsed time less a character's. Both of its edges
-// lead back to zero: left at a limit, it would turn jitter into corrections.
+// Balance is the server's elapsed time less the time of a character's moves. It stops a speed hack, and
+// tells the server when an owner has fallen silent. Both of its edges lead back to zero: left at a limit,
+// it would turn jitter into corrections.
 type Balance struct {
 	value            time.Duration
 	idling, repaying bool
 }
 
-// Start returns the balance for a character whose first moves last so long.
+// Start returns the balance for a character whose first queued moves have a total duration of first.
 func Start(first time.Duration) Balance { return Balance{value: first} }
 
 // Elapse adds a server tick.
@@ -49,11 +51,10 @@ func (b *Balance) Spend(d time.Duration) { b.value -= d }
 // Owed returns how far the character has fallen behind the server.
 func (b *Balance) Owed() time.Duration { return b.value }
 
-// Behind reports whether the server must move the character itself.
+// Behind reports whether the owner has stalled, or the server is already running idle moves.
 func (b *Balance) Behind() bool { return b.idling || b.value > IdleAbove }
 
-// Idle spends and returns the time, in whole grains, for which the server must
-// now move the character itself.
+// Idle spends and returns the time, in whole grains, that idle moves must now fill.
 func (b *Balance) Idle(grain time.Duration) time.Duration {
 	if b.idling = b.Behind(); !b.idling {
 		return 0
@@ -63,8 +64,8 @@ func (b *Balance) Idle(grain time.Duration) time.Duration {
 	return d
 }
 
-// Silence makes the server move the character until a move arrives.
+// Silence makes the server run idle moves until a move arrives.
 func (b *Balance) Silence() { b.idling = true }
 
-// Idling reports whether the server is moving the character for want of moves.
+// Idling reports whether the server is running idle moves.
 func (b *Balance) Idling() bool { return b.idling }

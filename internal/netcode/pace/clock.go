@@ -5,19 +5,18 @@ import "time"
 const (
 	// A clock is judged once in this time.
 	judgeEvery = time.Second
-	// abuseGain is how much time a clock must gain to be reported. One period
-	// counts for at most gainPerPeriod of it, since a single jump can be the
-	// server's own fault: a game loop that dropped some ticks.
+	// abuseGain is how much time a clock must gain to be reported. One period counts for at most
+	// gainPerPeriod, since a single jump can be the server's own fault: a game loop that dropped some
+	// ticks.
 	abuseGain     = 300 * time.Millisecond
 	gainPerPeriod = 200 * time.Millisecond
 	// forgetAfter is how many periods without a gain clear the record.
 	forgetAfter = 3
 )
 
-// ClientClock finds out whether a client's clock outruns the server's. It keeps
-// the earliest real time at which the client can have made its newest move.
-// For an honest client that is never in the future, however late or bunched its
-// packets are, so neither latency nor a hitch needs excusing.
+// ClientClock detects a client whose clock outruns the server's. It keeps the earliest real time at which
+// the client can have made its newest move. For an honest client that time is never in the future, however
+// late or bunched its packets are, so neither latency nor a hitch needs excusing.
 type ClientClock struct {
 	earliest  time.Duration
 	nextJudge time.Duration
@@ -33,11 +32,11 @@ func NewClientClock(now time.Duration) ClientClock {
 // Moved adds a move that has arrived, less the drift that is forgiven.
 func (c *ClientClock) Moved(d time.Duration) { c.earliest += d - d/leakDivisor }
 
-// Saw notes that the client has read something that was sent at a real time, so
-// it cannot save up the time before that.
+// Saw notes that the client has read a snapshot that was sent at a real time. Later moves cannot have been
+// made before then.
 func (c *ClientClock) Saw(sent time.Duration) { c.earliest = max(c.earliest, sent) }
 
-// Abused reports, at most once a second, that the clock keeps gaining on real time.
+// Abused reports, at most once a second, whether the clock keeps gaining on real time.
 func (c *ClientClock) Abused(now time.Duration) bool {
 	if now < c.nextJudge {
 		return false

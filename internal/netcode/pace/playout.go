@@ -6,18 +6,18 @@ import (
 )
 
 const (
-	// window is how many snapshots the delay remembers.
+	// window is how many recent snapshots decide the delay.
 	window = 96
 	// margin covers stamps that are a little older than their snapshot.
 	margin = 10 * time.Millisecond
-	// Within gentle of its target the clock changes speed by 1%, which nobody
-	// sees; further off by 10%; and past cutBeyond it jumps.
+	// Within gentle of its target the clock changes speed by 1%, which nobody sees. Further off, it
+	// changes speed by 10%. Past cutBeyond, it jumps.
 	gentle    = 60 * time.Millisecond
 	cutBeyond = 500 * time.Millisecond
 )
 
-// Playout is the server time at which a viewer shows proxies. It stays far
-// enough behind the newest snapshot to ride out the link's jitter and loss.
+// Playout is a viewer's interpolation clock: the server time at which it shows proxies. Like a jitter
+// buffer, it stays far enough behind the newest snapshot to ride out the link's jitter and loss.
 type Playout struct {
 	// Interval is the time between snapshots.
 	Interval time.Duration
@@ -25,7 +25,8 @@ type Playout struct {
 	local, newest time.Duration
 	// lag is the local clock less the time shown.
 	lag, target time.Duration
-	// needs holds, for each arrival, the lag that would just have lasted until it.
+	// needs holds, for each recent snapshot, the least lag with which the viewer would not have run out
+	// before the snapshot arrived.
 	needs, sorted []time.Duration
 	arrivals      int
 	need          time.Duration
@@ -84,5 +85,5 @@ func (p *Playout) learn(need time.Duration) {
 // Time returns the server time to show.
 func (p *Playout) Time() time.Duration { return p.local - p.lag }
 
-// Delay returns how far that is behind the newest snapshot.
+// Delay returns how far the time shown is behind the newest snapshot.
 func (p *Playout) Delay() time.Duration { return p.newest - p.Time() }

@@ -2,23 +2,24 @@ package pace
 
 import "time"
 
-// A late stamp is pulled up faster than an early one sinks, which settles it
-// ahead of the server's clock nearly nine times in ten. An owner with a rough
-// link is thus delayed by its own jitter, and viewers need not wait for it.
+// A late stamp is pulled forward faster than an early stamp falls back, so stamps are ahead of the
+// server's clock nearly nine times in ten. An owner with a rough link is thus delayed by its own jitter,
+// and viewers need not wait for it.
 const (
 	riseDivisor = 50  // 2%
 	sinkDivisor = 333 // 0.3%
 	stampLead   = 15 * time.Millisecond
-	// Past FarBehind viewers run out of snapshots, which shows more than hurrying does.
+	// Past FarBehind viewers run out of samples, which is more visible than a hurried stamp.
 	FarBehind    = 60 * time.Millisecond
 	hurryDivisor = 10
-	// Past farAhead a stamp sinks as fast as it rises; past lost it starts again.
+	// Past farAhead a stamp falls back as fast as a late stamp rises. Past lost it is reset.
 	farAhead = 100 * time.Millisecond
 	lost     = 400 * time.Millisecond
 )
 
-// Stamper maps a character's own clock slowly onto the server's. A tick runs
-// none, one or several of its moves, so the tick's time would make it judder.
+// Stamper gives a character's samples their timestamps, by mapping the time of its moves slowly onto the
+// server's clock. A tick runs none, one or several of the moves, so with the tick's own time the character
+// would judder.
 type Stamper struct {
 	stamp, ran time.Duration
 	// stale is how late the stamp grew in the snapshots that found no new move.
@@ -35,7 +36,8 @@ func (s *Stamper) Follow(now time.Duration) time.Duration {
 	return s.stamp
 }
 
-// CatchUp is Stamp for a character whose moves a stall has held up. Their lateness says nothing about its clock.
+// CatchUp is Stamp for a character whose moves a stall has held up. Their lateness says nothing about the
+// owner's clock.
 func (s *Stamper) CatchUp(now time.Duration) time.Duration {
 	if !s.running {
 		return s.Stamp(now)
@@ -44,8 +46,8 @@ func (s *Stamper) CatchUp(now time.Duration) time.Duration {
 	return s.stamp
 }
 
-// Stamp returns the time of the character's state. It stands still until a
-// move has run, and never goes back.
+// Stamp returns the timestamp of the character's state. The timestamp stands still until a move has run,
+// and never goes back.
 func (s *Stamper) Stamp(now time.Duration) time.Duration {
 	if s.ran == 0 {
 		s.stale = now - s.stamp

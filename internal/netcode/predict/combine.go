@@ -12,18 +12,19 @@ import (
 // stickSlack is how far the stick may wander within one move.
 const stickSlack = 0.1
 
-// pendingMove is how the newest saved move began.
+// pendingMove holds the first input and the starting state of the newest saved move, so that a frame can
+// be combined into the move.
 type pendingMove struct {
 	input []uint32
 	state []byte
-	// ejected is how far it was moved out of a solid.
+	// ejected is how far the move pushed the character out of a solid.
 	ejected mgl64.Vec3
-	// open says that it is unsent, and can take the next frame in.
+	// open says that the move is unsent and unsealed.
 	open bool
 }
 
-// SteadyStick is the rule for combining components.Input. It lets the view
-// change freely within a move, and the stick a little.
+// SteadyStick is the rule for combining components.Input. Within one move the view may change freely, and
+// the stick a little.
 func SteadyStick(first, next *components.Input) bool {
 	x, z := next.Stick[0]-first.Stick[0], next.Stick[1]-first.Stick[1]
 	return float64(x*x)+float64(z*z) <= stickSlack*stickSlack &&
@@ -31,9 +32,8 @@ func SteadyStick(first, next *components.Input) bool {
 		first.Rise == next.Rise && first.JumpHeld == next.JumpHeld
 }
 
-// Combine joins the next move to the pending one, if it can. It takes the whole
-// character back to where that began, for Run to cover both durations, so
-// nothing that a plugin keeps can be missed.
+// Combine joins the next move to the pending move, if it can. It restores the whole character to the start
+// of the pending move, and Run then covers both durations, so no state that a plugin keeps can be missed.
 func (o *Owner) Combine() {
 	meetsTheSame := slices.Equal(o.next.input[wire.LaneSet:wire.FirstInputLane], o.pending.input[wire.LaneSet:wire.FirstInputLane])
 	if o.next.interrupted || !o.pending.open || !meetsTheSame {
@@ -48,8 +48,8 @@ func (o *Owner) Combine() {
 	o.next.combined = true
 }
 
-// mustSeal reports whether the move did something that must happen once, and that
-// the server should hear of without delay.
+// mustSeal reports whether the move did something that must happen only once, and that the server should
+// hear of without delay.
 func (o *Owner) mustSeal() bool {
 	r := o.runner
 	if r.Sealed || len(r.Emitted) > 0 {

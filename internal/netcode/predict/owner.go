@@ -10,18 +10,11 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
-	"github.com/surefoot-go/surefoot/internal/netcode/ledger"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
-
-// Event is one that the game is to be given, or to have taken back.
-type Event struct {
-	wire.Payload
-	Retracted bool
-}
 
 // Owner is one client's control of one character, from the start of an epoch.
 type Owner struct {
@@ -30,7 +23,8 @@ type Owner struct {
 	Kind   *catalog.Catalog
 	// Events wait here for the caller to deliver and clear.
 	Events []Event
-	// Ejected is how far new moves have jumped to get out of solids. It waits for the caller to hide and clear.
+	// Ejected is how far new moves have pushed the character out of solids. The caller smooths the jump,
+	// and clears the field.
 	Ejected mgl64.Vec3
 
 	runner *mover.Runner
@@ -38,9 +32,10 @@ type Owner struct {
 	views  *world.Views
 	epoch  uint8
 	moves  savedMoves
-	// remainder is the time that no move has taken yet.
+	// remainder is frame time that no move has taken yet.
 	remainder time.Duration
-	// missed is how much of this frame's moves makes up for a hitch, without input.
+	// missed is how much of this frame's time makes up for a hitch. Its moves have a centred stick and no
+	// presses.
 	missed time.Duration
 
 	next    nextMove
@@ -49,22 +44,24 @@ type Owner struct {
 	urgent bool
 
 	effects     mover.EffectLog
-	ledger      ledger.Ledger
+	ledger      ledger
 	corrections corrections
 	// heldEffect is the number of the last effect that holdsBack has delayed, until the world time heldUntil.
 	heldEffect uint16
 	heldUntil  time.Duration
 
-	// worldLead and serverIdling are what the server last said of the character.
+	// worldLead is how far the server finds the character's world time ahead, smoothed. serverIdling says
+	// that the server is running idle moves.
 	worldLead    time.Duration
 	serverIdling bool
-	// serverTime is that of the newest snapshot, in units, and serverRan is how far it has advanced in this frame.
+	// serverTime is the newest snapshot's time, in units. serverRan is how far snapshots have advanced
+	// since the last frame.
 	serverTime int64
 	serverRan  time.Duration
 }
 
-// New starts an epoch on a character that has the state which the server gave.
-// For one that the client already owned, previous is the last epoch.
+// New starts an epoch on a character that already has the state from control. previous is the last epoch's
+// Owner if the client had the same character, and otherwise nil.
 func New(r *mover.Runner, sets *world.History, views *world.Views, e arche.Entity, control *wire.Control, previous *Owner) *Owner {
 	kind := r.Catalog.Kinds[control.Kind]
 	size, zero := len(control.State), kind.Moves.Zero
@@ -82,9 +79,9 @@ func New(r *mover.Runner, sets *world.History, views *world.Views, e arche.Entit
 		o.SettleEvents(control.Events, counts)
 		return o
 	}
-	o.ledger.Layouts = kind.Types.Events
-	o.ledger.Open(counts)
-	// These have happened since the server handed it over.
+	o.ledger.layouts = kind.Types.Events
+	o.ledger.open(counts)
+	// These events have happened since the server handed the character over.
 	for i := range control.Events {
 		o.deliver(&control.Events[i])
 	}
@@ -99,7 +96,8 @@ func (o *Owner) Component() components.SavedMoves {
 // Moves returns the saved moves, oldest first.
 func (o *Owner) Moves() []components.SavedMove { return o.moves.Moves }
 
-// Restore gives a new entity the state that the last move left, in place of one that was removed.
+// Restore replaces an entity that the game has removed, and gives the new entity the state after the last
+// move.
 func (o *Owner) Restore(e arche.Entity) {
 	o.Entity = e
 	o.runner.Store.Unpack(e, o.Kind, newest(&o.moves).After)
@@ -117,14 +115,14 @@ func newest(saved *savedMoves) *components.SavedMove {
 	return &saved.Moves[len(saved.Moves)-1]
 }
 
-// Acknowledged returns the character as the last move that reached the server left it.
+// Acknowledged returns the character's state after the newest move that the server has acknowledged.
 func (o *Owner) Acknowledged() components.Movement {
 	saved := o.saved()
 	move := &saved.Moves[max(0, saved.Acknowledged-saved.Moves[0].Number)]
 	return o.Kind.MovementIn(move.After)
 }
 
-// HearSnapshot takes what a snapshot says of the owner's moves.
+// HearSnapshot reads the owner's part of a snapshot's header.
 func (o *Owner) HearSnapshot(head *wire.Snapshot) {
 	if !head.Owner || head.Epoch != o.epoch {
 		return
@@ -158,7 +156,8 @@ func (o *Owner) HearAnnouncement(announcement *wire.Announcement) {
 		if o.holdsBack(effect) {
 			return // the server announces it again in each tick
 		}
-		// Twice what the server holds, since a replay can reach back past any that it still announces.
+		// The list holds twice as many effects as the server does, since a replay can need effects that
+		// the server no longer announces.
 		if len(o.effects.List) == 2*wire.MaxEffects {
 			o.effects.DropOldest(1)
 		}
@@ -176,15 +175,4 @@ func (o *Owner) holdsBack(effect *wire.Payload) bool {
 		o.heldEffect, o.heldUntil = effect.Number, now+mover.NamedWait
 	}
 	return now < o.heldUntil
-}
-
-// SettleEvents squares what the game has been given with what really happened.
-func (o *Owner) SettleEvents(truth []wire.Payload, counts []uint16) {
-	o.ledger.Settle(truth, counts, o.deliver, o.retract)
-}
-
-func (o *Owner) deliver(event *wire.Payload) { o.Events = append(o.Events, Event{Payload: *event}) }
-
-func (o *Owner) retract(event *wire.Payload) {
-	o.Events = append(o.Events, Event{Payload: *event, Retracted: true})
 }

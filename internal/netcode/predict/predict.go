@@ -12,15 +12,15 @@ import (
 )
 
 const (
-	// Each unacknowledged move past crowded makes the next one longer by stretch, so
-	// that the move which a correction names is still saved, at any frame rate.
+	// Once more than crowded moves are unacknowledged, each further move makes the next longer by stretch.
+	// So the move that a correction names is still saved, at any frame rate.
 	crowded      = maxSavedMoves / 2
 	stretch      = wire.Unit / 4
 	maxStretched = 8 * time.Millisecond
-	// While so many moves wait for the packet rate, the next is maxStretched long,
-	// so that the server has no more to run than it has time for.
+	// While maxUnsent moves are held back by the packet rate, the next move is maxStretched long, so that
+	// the server is not sent more moves than it has time to run.
 	maxUnsent = 4
-	// afterHitch is the move that follows a freeze which the server has filled.
+	// afterHitch is the length of the first move after a hitch that the server has filled with idle moves.
 	afterHitch = 16 * time.Millisecond
 	// snapshotSlack is how much of a hitch may fall between snapshots.
 	snapshotSlack = 50 * time.Millisecond
@@ -31,14 +31,14 @@ type nextMove struct {
 	input []uint32
 	// state is the character as the frame found it.
 	state []byte
-	// interrupted says that something has happened which, folded into a move
-	// that began earlier, would act in the past.
+	// interrupted says that a press, effect, write or correction has happened. Combined into an earlier
+	// move, it would act in the past.
 	interrupted bool
 	combined    bool
 }
 
-// TakeTime returns how much of a frame, and of earlier ones, is to be simulated
-// now. throttled says that the packet rate is holding moves back.
+// TakeTime adds a frame's time, and returns how much time to simulate now. throttled says that the packet
+// rate is holding moves back.
 func (o *Owner) TakeTime(dt time.Duration, throttled bool) time.Duration {
 	o.remainder += o.afterFrame(dt)
 	taken := o.remainder.Truncate(wire.Unit)
@@ -49,8 +49,8 @@ func (o *Owner) TakeTime(dt time.Duration, throttled bool) time.Duration {
 	return taken
 }
 
-// afterFrame returns how much of a frame to simulate. A hitch is made up for if the server has been
-// waiting for its moves, but without input, so that the character does not run on unseen.
+// afterFrame returns how much of a frame to simulate. If the server has been waiting through a hitch, the
+// owner makes up the lost time, but with the stick centred, so that the character does not run on unseen.
 func (o *Owner) afterFrame(dt time.Duration) time.Duration {
 	serverRan := o.serverRan
 	o.serverRan, o.missed = 0, 0
@@ -132,7 +132,7 @@ func (o *Owner) Run() {
 	o.pending.ejected = ejected.Vec3()
 }
 
-// run runs a saved move that follows another, and saves its result.
+// run runs a saved move after the move before it, and saves the result.
 func (o *Owner) run(before, move *components.SavedMove) {
 	r := o.runner
 	if r.World.Scenery != nil {
@@ -149,7 +149,7 @@ func (o *Owner) Seal() {
 	o.urgent = o.urgent || sealed
 	r := o.runner
 	for i := range r.Emitted {
-		o.ledger.Note(&r.Emitted[i])
+		o.ledger.note(&r.Emitted[i])
 		o.deliver(&r.Emitted[i])
 	}
 	r.Emitted = r.Emitted[:0]

@@ -10,14 +10,15 @@ import (
 
 const maxDifferences = 8
 
-// corrections is what the owner knows of them.
+// corrections is the owner's record of the server's corrections.
 type corrections struct {
-	// applied is the number of the last one, and justApplied says that no move has followed it.
+	// applied is the number of the last correction applied. justApplied says that no move has followed the
+	// correction.
 	applied     uint16
 	justApplied bool
-	// gameWrote says that the game has written to the character since.
+	// gameWrote says that the game has written to the character since the last correction.
 	gameWrote bool
-	// waiting is the newest of this frame, if hasWaiting.
+	// waiting is the newest correction received in this frame, if hasWaiting.
 	waiting    wire.Correction
 	hasWaiting bool
 }
@@ -39,14 +40,14 @@ type Result struct {
 	Move        int64
 	Cause       wire.Cause
 	Differences []Difference
-	// From and To are the character before and after.
+	// From and To are the character's place before and after the correction.
 	From, To world.Place
-	// Teleported says that the jump between them is meant to be seen.
+	// Teleported says that the jump from From to To must not be smoothed.
 	Teleported bool
 }
 
-// HearCorrection keeps the newest correction of the frame, and leaves other memory
-// in its place. Further copies of one that has been applied are ignored.
+// HearCorrection keeps the newest correction of the frame. It takes the argument's memory, and leaves
+// spare memory in exchange. Further copies of a correction that has been applied are ignored.
 func (o *Owner) HearCorrection(in *wire.Correction) {
 	k := &o.corrections
 	if in.Epoch != o.epoch || in.Kind != o.Kind.Kind || !wire.Later(in.Number, k.applied) {
@@ -64,7 +65,7 @@ func (o *Owner) HearCorrection(in *wire.Correction) {
 	}
 }
 
-// HasCorrection reports whether there is one for Reconcile.
+// HasCorrection reports whether a correction is waiting for Reconcile.
 func (o *Owner) HasCorrection() bool { return o.corrections.hasWaiting }
 
 // Reconcile rewinds to the server's state, and runs the later moves again. The store must be locked.
@@ -115,8 +116,8 @@ func (k *corrections) finish() {
 	k.gameWrote = false
 }
 
-// describe names what differed. The owner still holds its own state for the
-// move, so that costs no bandwidth.
+// describe names the fields that differed. The owner still holds its own state for the corrected move, so
+// the comparison costs no bandwidth.
 func (o *Owner) describe(correction *wire.Correction, own *components.SavedMove) Result {
 	result := Result{Move: correction.Move, Cause: correction.Cause}
 	if o.corrections.gameWrote {

@@ -8,8 +8,8 @@ import (
 
 const (
 	maxSavedMoves = 1024
-	// keepAcknowledged moves stay saved, since a correction can be overtaken by
-	// the acknowledgement of later moves.
+	// The newest keepAcknowledged of the acknowledged moves stay saved, since the acknowledgement of later
+	// moves can overtake a correction.
 	keepAcknowledged = 64
 )
 
@@ -23,7 +23,7 @@ type savedMoves struct {
 	Sent, Acknowledged int64
 }
 
-// addSavedMove adds a move, in the memory of one that is no longer needed.
+// addSavedMove adds a move, reusing the memory of a move that is no longer needed.
 func (o *Owner) addSavedMove(saved *savedMoves) {
 	number := newest(saved).Number + 1
 	if len(saved.Moves) == cap(saved.Moves) {

@@ -15,26 +15,27 @@ import (
 )
 
 const (
-	// Repeated moves stop at a size that a congested link still lets through.
-	// New ones may fill the datagram, less its head.
+	// A report takes repeated moves up to repeatBits, a size that a congested link still lets through. New
+	// moves may fill the datagram after its header.
 	repeatBits = 8 * 260
 	newBits    = 8 * (net.MaxDatagram - 64)
-	// Each report repeats the moves of so long. A longer gap is a stall, and needs the backlog.
+	// Each report repeats the unacknowledged moves of the last repeatFor. A longer gap is a stall, and
+	// needs the backlog.
 	repeatFor = pace.IdleAbove
 )
 
 // Sender sends one connection's reports: its moves, and its acknowledgements of snapshots.
 type Sender struct {
-	// Interval is the longest that a move waits.
+	// Interval is the longest that a move waits to be sent.
 	Interval time.Duration
-	// PacketRate is what the server takes from a client.
+	// PacketRate is how many packets a second the server accepts from a client.
 	PacketRate int
 	// SnapshotInterval is the time between the server's acknowledgements.
 	SnapshotInterval time.Duration
 
 	// credit is the time since the last packet was due.
 	credit    time.Duration
-	allowance pace.Allowance
+	allowance link.Allowance
 	// ack says what has been read up to snapshot, if hasAck. ackDue says that the server has not been told.
 	snapshot       int64
 	ack            wire.Ack
@@ -106,8 +107,8 @@ func (o *Owner) unsentMoves() int64 {
 	return newest(saved).Number - saved.Sent
 }
 
-// writeMoves writes the new moves, and the newest unacknowledged ones so that a
-// lost packet costs no correction.
+// writeMoves writes the new moves, and repeats the newest unacknowledged moves so that a lost packet costs
+// no correction.
 func (o *Owner) writeMoves(report *wire.Report, w *net.BitWriter) {
 	saved := o.saved()
 	last := newest(saved)

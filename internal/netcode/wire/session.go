@@ -19,10 +19,6 @@ const (
 	maxTime = 100 * 365 * 24 * time.Hour
 )
 
-// Fact is one thing that both ends must agree on, such as a field's type or a
-// plugin's setting.
-type Fact struct{ Name, Value string }
-
 // Hello is a client's first message.
 type Hello struct {
 	Version   uint16

@@ -2,7 +2,7 @@ package world
 
 import "time"
 
-// Name is how a move names a set. Zero is any that is empty, and the rest go round.
+// Name identifies a set in a move. Zero stands for any empty set, and the other names wrap round.
 type Name = uint8
 
 const (
@@ -16,20 +16,21 @@ func nameOf(number int64) Name { return Name(1 + (number-1)%names) }
 // noSet stands for a set that is empty, or forgotten. It is never written.
 var noSet Set
 
-// History is the recent sets of one client, at either end, or the server's whole
-// ones. It takes no memory until it has had a set with anything in it.
+// History holds recent sets by snapshot: the sets of one client, at either end, or the server's sets of
+// all characters. It takes no memory until a set has had something in it.
 type History struct {
 	// Size is how many snapshots it reaches back. It is less than the count of names.
 	Size int
 	// Depth is how many rows of an entity the server keeps. Both ends know it.
 	Depth int
-	// Whole says that they are the server's own.
+	// Whole says that the sets are the server's own, and have all characters.
 	Whole bool
 	// Spells are the last few sets that the owner's moves have named, oldest first.
 	Spells [8]Spell
 
 	ring []Set
-	// newest is the number of the last set, and named that of the last that the server let a move have.
+	// newest is the number of the last set. named is the number of the set that the owner's last move
+	// used.
 	newest, named int64
 }
 
@@ -70,8 +71,8 @@ func (h *History) Next(number int64, now time.Duration) *Set {
 	return s
 }
 
-// oldest is the lowest number that is kept. It leaves out one more than the ring
-// does, since a client's set points into whole sets, which are made first.
+// oldest returns the lowest number that is kept. The ring holds one older set, which is left out because a
+// client's set points into the server's whole set, and whole sets are replaced first.
 func (h *History) oldest() int64 { return h.newest - int64(h.Size) + 2 }
 
 func (h *History) numbered(number int64) *Set {
@@ -81,7 +82,7 @@ func (h *History) numbered(number int64) *Set {
 	return &h.ring[number%int64(h.Size)]
 }
 
-// numberOf returns the number of the last snapshot to have a name, which is not zero.
+// numberOf returns the number of the newest snapshot that has a name. The name must not be zero.
 func (h *History) numberOf(name Name) int64 {
 	return h.newest - (int64(nameOf(h.newest))-int64(name)+names)%names
 }
@@ -94,10 +95,12 @@ func (h *History) Named(name Name) *Set {
 	return h.numbered(h.numberOf(name))
 }
 
-// maxBehind is by how many snapshots the set of the move before still counts.
+// maxBehind returns how many snapshots older than a move's set the previous move's set may be, and still
+// count.
 func (h *History) maxBehind() int64 { return int64(h.Depth / 5) }
 
-// Before returns the set that the move before one named, or that move's own if the other is too old to matter.
+// Before returns the set with the name that the previous move used, or the present move's set if the
+// previous set is too old to matter.
 func (h *History) Before(set *Set, name Name) *Set {
 	if before := h.Named(name); before.Number <= set.Number && before.Number >= set.Number-h.maxBehind() {
 		return before
@@ -108,7 +111,7 @@ func (h *History) Before(set *Set, name Name) *Set {
 // Newest returns the last set.
 func (h *History) Newest() *Set { return h.numbered(h.newest) }
 
-// NewestName returns what a move made now names.
+// NewestName returns the name that a new move should carry.
 func (h *History) NewestName() Name { return h.nameFor(h.newest) }
 
 func (h *History) nameFor(number int64) Name {
@@ -124,7 +127,7 @@ func (h *History) Allow(name Name, now, staleAfter time.Duration) Name {
 	if h.ring == nil {
 		return 0
 	}
-	// The set before the oldest must be kept too.
+	// The previous move's set must still be in the ring too.
 	first := max(h.named, h.oldest()+h.maxBehind())
 	for ; first < h.newest; first++ {
 		if next := h.numbered(first + 1); next != &noSet && now-next.sentAt <= staleAfter {

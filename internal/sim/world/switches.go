@@ -10,16 +10,17 @@ import (
 	"github.com/surefoot-go/surefoot/net"
 )
 
-// A move says how many switches its owner had heard of, and meets the level as it was after those.
+// Each move carries the count of switches that its owner had heard of, and collides with the level as it
+// was after that many switches.
 
-// keptFlips is how many can be taken back.
+// keptFlips is how many switches can be undone for a late move.
 const keptFlips = 1024
 
 // flip is one change of a switch.
 type flip struct {
 	body   int
 	before collision.Switch
-	// sentAt is when the server made it.
+	// sentAt is when the server made the change.
 	sentAt time.Duration
 }
 
@@ -39,7 +40,7 @@ func (w *World) Switch(body int, on bool, now, delay time.Duration) bool {
 		if w.Switches[body].On == on {
 			return false
 		}
-		// It is so already, and must not read as the opposite during the delay.
+		// The body is already in that state, and must not read as the opposite during the delay.
 		change.At = 0
 	}
 	w.flip(body, change, now)
@@ -56,7 +57,8 @@ func (w *World) AllowFlips(asked, last uint16, now, staleAfter time.Duration) ui
 	return w.Flips - uint16(unheard)
 }
 
-// Switches returns the world's, as they were after so many flips. They last until the next call.
+// Switches returns the world's switches as they were at a count of flips. The result is valid until the
+// next call.
 func (s *Stage) Switches(w *World, flips uint16) []collision.Switch {
 	if flips == w.Flips {
 		return w.Switches

@@ -12,7 +12,6 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/netcode/facts"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/state/schema"
@@ -55,7 +54,7 @@ type Catalog struct {
 	// Family has the formats of all entities, and is the whole catalog's alone.
 	Family *replica.Family
 	// Facts are what the handshake compares.
-	Facts facts.List
+	Facts wire.Facts
 
 	// users has the plugins that declared each component.
 	users map[arche.ID][]string

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/surefoot-go/surefoot/internal/netcode/facts"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/state/schema"
 	"github.com/surefoot-go/surefoot/net"
@@ -53,7 +52,7 @@ func (c *Catalog) addLayouts(role string, layouts []*schema.Layout) {
 	}
 }
 
-func checkSize(list facts.List) error {
+func checkSize(list wire.Facts) error {
 	const limit = net.MaxMessage - wire.MaxToken
 	var w net.BitWriter
 	(&wire.Hello{Facts: list}).Write(&w)

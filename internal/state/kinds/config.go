@@ -14,7 +14,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/netcode/facts"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
@@ -169,7 +169,7 @@ func (v *Values) Reset(state *catalog.State, p unsafe.Pointer) {
 	}
 }
 
-func factsOf(name string, value reflect.Value) (list facts.List) {
+func factsOf(name string, value reflect.Value) (list wire.Facts) {
 	list.AddConfig(name, value)
 	return list
 }

@@ -16,7 +16,6 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/netcode/facts"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
@@ -199,7 +198,7 @@ func (s *Set) compareConfigs() {
 }
 
 // listFacts adds the kind's plugins to the handshake, and the parameters in which they differ from the app's.
-func (k *Kind) listFacts(list *facts.List) {
+func (k *Kind) listFacts(list *wire.Facts) {
 	label := "kind " + k.Catalog.Name
 	names, usual := k.members.names(), k.set.List[0].Values
 	list.Add(label, strings.Join(names, ", "))
@@ -215,7 +214,7 @@ func (k *Kind) listFacts(list *facts.List) {
 }
 
 // addDifferences adds the facts of a plugin that differ from the usual ones. Beyond a few, a hash stands for them.
-func addDifferences(list *facts.List, prefix, plugin string, own, usual facts.List) {
+func addDifferences(list *wire.Facts, prefix, plugin string, own, usual wire.Facts) {
 	const mostNamed = 16
 	if slices.Equal(own, usual) {
 		return

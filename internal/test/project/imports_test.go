@@ -17,7 +17,7 @@ const (
 
 const (
 	foundation = "components collision ecs net exact internal/sim/geom internal/sim/motor internal/netcode/snapshot/replica internal/state/schema internal/netcode/wire internal/netcode/pace " +
-		"internal/netcode/facts internal/sim/grid internal/netcode/ledger internal/netcode/link internal/sys/prefetch internal/state/structure"
+		"internal/sim/grid internal/netcode/link internal/sys/prefetch internal/state/structure"
 	belowTheParts = "internal/sim/mover internal/netcode/snapshot/picture internal/sim/contact internal/sim/world internal/state/catalog " + foundation
 )
 
@@ -40,13 +40,12 @@ var mayImport = []struct {
 	{"save", "systems components ecs collision exact internal/state/kinds internal/sim/mover internal/state/schema internal/sim/world"},
 	{"metrics", "systems components ecs"},
 	{"systems", "components ecs collision net exact internal"},
-	// The five parts of a move's life do not import each other, and none imports systems.
+	// The parts of a move's life do not import each other, and none imports systems.
 	{"internal/netcode/predict", belowTheParts},
 	{"internal/netcode/authority", belowTheParts},
 	{"internal/netcode/snapshot/proxy", "internal/netcode/snapshot/pieces " + belowTheParts},
 	{"internal/netcode/snapshot/interest", "internal/netcode/snapshot/pieces " + belowTheParts},
 	{"internal/netcode/snapshot/pieces", belowTheParts},
-	{"internal/netcode/peer", belowTheParts},
 	{"internal/state/kinds", belowTheParts},
 	{"internal/netcode/snapshot/picture", "internal/state/catalog internal/sim/world " + foundation},
 	{"internal/sim/contact", "internal/sim/world " + foundation},
@@ -55,8 +54,6 @@ var mayImport = []struct {
 	{"internal/state/catalog", foundation},
 	{"internal/netcode/link", "components net internal/netcode/pace internal/netcode/wire"},
 	{"internal/netcode/snapshot/replica", "components exact net internal/state/schema internal/netcode/wire internal/sys/prefetch"},
-	{"internal/netcode/facts", "internal/state/schema internal/netcode/wire"},
-	{"internal/netcode/ledger", "internal/netcode/wire internal/state/schema"},
 	{"internal/netcode/wire", "net internal/state/schema"},
 	{"internal/sim/motor", "components collision exact internal/sim/geom internal/sys/prefetch"},
 	{"internal/sim/geom", "exact internal/sys/prefetch"},

@@ -1,6 +1,4 @@
-// Package peer is the server's side of one connection: its stage, its packet
-// rate, its timeouts and its round trip.
-package peer
+package link
 
 import (
 	"errors"
@@ -8,7 +6,6 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
-	"github.com/surefoot-go/surefoot/internal/netcode/link"
 	"github.com/surefoot-go/surefoot/internal/netcode/pace"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/net"
@@ -27,7 +24,7 @@ const (
 	Joined
 )
 
-// Limits are those of systems.Limits that bound one connection.
+// Limits are the fields of systems.Limits that bound one connection.
 type Limits struct {
 	HandshakeTimeout, IdleTimeout time.Duration
 	PacketRate                    int
@@ -35,30 +32,31 @@ type Limits struct {
 
 func (l *Limits) burst() float64 { return 2 * float64(l.PacketRate) }
 
-// Peer is a client's connection.
+// Peer is the server's end of a client's connection.
 type Peer struct {
-	link.Link
+	Link
 	Stage Stage
 	// Clock watches for a client whose time runs too fast.
 	Clock pace.ClientClock
 
 	limits    *Limits
 	age       time.Duration
-	allowance pace.Allowance
-	// heard says that a packet came in this tick.
+	allowance Allowance
+	// heard says that a packet arrived in this tick.
 	heard bool
 	// closedFor is why this end closed the connection, if it has.
 	closedFor string
 }
 
-// New takes on a connection at a real time.
-func New(conn net.Conn, id components.ClientID, limits *Limits, now time.Duration) Peer {
-	p := Peer{Link: link.New(conn), Clock: pace.NewClientClock(now), limits: limits, allowance: pace.Allowance(limits.burst())}
+// NewPeer wraps a connection that was accepted at a real time.
+func NewPeer(conn net.Conn, id components.ClientID, limits *Limits, now time.Duration) Peer {
+	p := Peer{Link: New(conn), Clock: pace.NewClientClock(now), limits: limits, allowance: Allowance(limits.burst())}
 	p.Stats.Client = id
 	return p
 }
 
-// Elapse begins a tick. frame is the real time since the last, of which tick is simulated.
+// Elapse begins a tick. frame is the real time since the last tick, and tick is how much of the frame is
+// simulated.
 func (p *Peer) Elapse(frame, tick time.Duration) {
 	rate := float64(p.limits.PacketRate)
 	// What a stall held up arrives all at once.
@@ -106,7 +104,7 @@ func (p *Peer) MeasureRTT(sample time.Duration) {
 	if *rtt == 0 {
 		*rtt = sample
 	}
-	// One answer that a stall held up says little about the next.
+	// One sample that a stall held up says little about the next, so a sample is capped.
 	*rtt += (min(sample, 2**rtt+50*time.Millisecond) - *rtt) / 8
 }
 
@@ -127,8 +125,8 @@ func (p *Peer) Close(reason string) {
 // Closed reports whether this end has closed the connection.
 func (p *Peer) Closed() bool { return p.closedFor != "" }
 
-// Ended reports whether either end has. It is false for a client that was heard
-// in this tick: if that has left since, the next tick will show it.
+// Ended reports whether either end has closed the connection. For a client that was heard in this tick it
+// does not ask the transport: if the client has left since, the next tick will show it.
 func (p *Peer) Ended() bool { return p.Closed() || !p.heard && p.Conn.Err() != nil }
 
 // EndReason says why a connection has ended.

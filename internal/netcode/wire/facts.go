@@ -1,6 +1,4 @@
-// Package facts lists what a server and its clients must agree on, and says
-// where two lists differ.
-package facts
+package wire
 
 import (
 	"fmt"
@@ -10,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/state/schema"
 )
 
@@ -18,27 +15,31 @@ const (
 	// A longer value, or a longer slice, is compared by its hash.
 	longValue = 200
 	longSlice = 16
-	// maxDepth ends the walk of a config that points to itself.
-	maxDepth = 8
+	// maxConfigDepth ends the walk of a config that points to itself.
+	maxConfigDepth = 8
 	// maxNamed is how many differences a refusal spells out.
 	maxNamed = 4
 )
 
-// List is a growing list of facts.
-type List []wire.Fact
+// Fact is one thing that a server and its clients must agree on, such as a field's type or a
+// plugin's parameter.
+type Fact struct{ Name, Value string }
+
+// Facts is a list of facts. The handshake compares the client's list with the server's.
+type Facts []Fact
 
 // Add adds one fact.
-func (l *List) Add(name, value string) {
+func (l *Facts) Add(name, value string) {
 	if len(value) > longValue {
 		digest := fnv.New64a()
 		digest.Write([]byte(value))
 		value = fmt.Sprintf("hash %016x", digest.Sum64())
 	}
-	*l = append(*l, wire.Fact{Name: name, Value: value})
+	*l = append(*l, Fact{Name: name, Value: value})
 }
 
 // AddLayout adds a type's fields and their order. An array counts as one field.
-func (l *List) AddLayout(role string, layout *schema.Layout) {
+func (l *Facts) AddLayout(role string, layout *schema.Layout) {
 	var names []string
 	counts, signatures := map[string]int{}, map[string]string{}
 	for _, field := range layout.Fields {
@@ -66,10 +67,10 @@ func withoutIndexes(path string) string {
 
 // AddConfig adds the plain values in a config's exported fields. Functions,
 // interfaces, channels and fields tagged `net:"-"` are left out.
-func (l *List) AddConfig(name string, config reflect.Value) { l.addValue(name, config, 0) }
+func (l *Facts) AddConfig(name string, config reflect.Value) { l.addValue(name, config, 0) }
 
-func (l *List) addValue(name string, v reflect.Value, depth int) {
-	if depth > maxDepth {
+func (l *Facts) addValue(name string, v reflect.Value, depth int) {
+	if depth > maxConfigDepth {
 		return
 	}
 	switch v.Kind() {
@@ -82,17 +83,17 @@ func (l *List) addValue(name string, v reflect.Value, depth int) {
 			}
 		}
 	case reflect.Slice, reflect.Array:
-		var items List
+		var items Facts
 		for i := range v.Len() {
 			items.addValue(fmt.Sprintf("%s[%d]", name, i), v.Index(i), depth+1)
 		}
 		l.addItems(name, items, v.Len())
 	case reflect.Map:
-		var items List
+		var items Facts
 		for key, value := range v.Seq2() {
 			items.addValue(fmt.Sprintf("%s[%v]", name, key), value, depth+1)
 		}
-		slices.SortFunc(items, func(a, b wire.Fact) int { return strings.Compare(a.Name, b.Name) })
+		slices.SortFunc(items, func(a, b Fact) int { return strings.Compare(a.Name, b.Name) })
 		l.addItems(name, items, v.Len())
 	case reflect.String:
 		l.Add(name, strconv.Quote(v.String()))
@@ -102,7 +103,7 @@ func (l *List) addValue(name string, v reflect.Value, depth int) {
 	}
 }
 
-func (l *List) addItems(name string, items List, count int) {
+func (l *Facts) addItems(name string, items Facts, count int) {
 	if count > longSlice {
 		l.Add(name, fmt.Sprint(items))
 	} else {
@@ -110,8 +111,16 @@ func (l *List) addItems(name string, items List, count int) {
 	}
 }
 
-// Differences says how a client's facts differ from the server's, or returns "".
-func Differences(server, client []wire.Fact) string {
+// Mismatch says how a client's protocol or facts differ from the server's, or returns "".
+func (p *Hello) Mismatch(server Facts) string {
+	if p.Version != Version {
+		return fmt.Sprintf("protocol version is %d on the server and %d on the client", Version, p.Version)
+	}
+	return differences(server, p.Facts)
+}
+
+// differences says how a client's facts differ from the server's, or returns "".
+func differences(server, client Facts) string {
 	if slices.Equal(server, client) {
 		return ""
 	}

@@ -1,0 +1,92 @@
+package authority
+
+import (
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/picture"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/internal/sim/contact"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+)
+
+// Record fills in the character's part of a row, and returns the row's time.
+func (c *Character) Record(w *Worker, row []uint32) time.Duration {
+	stamp := c.stamp(w.Tick.Now)
+	if wanted := c.wantsGuess(w.Tick, stamp); wanted || c.guess.inUse() {
+		return c.recordGuess(w, row, stamp, wanted)
+	}
+	if c.guess != nil {
+		c.guess.recorded = false
+	}
+	c.fillRow(w, row, stamp)
+	return stamp
+}
+
+// stamp returns the server time that the character's state belongs to.
+func (c *Character) stamp(now time.Duration) time.Duration {
+	switch o := c.Owner; {
+	case o == nil || !o.started:
+		return c.stamper.Follow(now)
+	case o.Seat.patience.Gap() > 0:
+		return c.stamper.CatchUp(now)
+	}
+	return c.stamper.Stamp(now)
+}
+
+func (c *Character) fillRow(w *Worker, row []uint32, stamp time.Duration) {
+	store := w.Runner.Store
+	rows := &c.Kind.Rows
+	for _, state := range rows.Proxied {
+		state.Record(row, store.Part(c.Entity, state.Component))
+	}
+	if row[rows.Blocks.At] != 0 && store.Clock(c.Entity).Meeting.Carrier != 0 {
+		row[rows.Blocks.At] = 0
+	}
+	if state := store.Movement(c.Entity); !c.placer.Idle(state) {
+		clock := store.Clock(c.Entity)
+		subject := picture.Subject{State: state, Place: w.Runner.World.OnDeck(state, clock), Facing: c.settings.Facing, WorldTime: clock.World, Stamp: stamp}
+		c.placer.Place(rows, w.Runner.World.Level, row, &subject)
+	}
+}
+
+// Pace returns the velocity with which other characters' moves extrapolate the row that Record has just
+// filled.
+func (c *Character) Pace(w *Worker) replica.Pace {
+	store := w.Runner.Store
+	input := mover.Part[components.Input](store, c.Entity, c.Kind.Input.Component)
+	state, clock := store.Movement(c.Entity), store.Clock(c.Entity)
+	worldTime := clock.World
+	if g := c.guess; g != nil && g.recorded {
+		state, worldTime = &g.movement, g.worldTime
+	}
+	pace := c.placer.Pace(w.Runner.World.Level, state, input.Stick, worldTime)
+	pace.Head = uint32(clock.Meeting.Head)
+	return pace
+}
+
+// Sees returns where the character's owner drew another character at a recent world time. seen is the
+// other character's interpolated pose.
+func (c *Character) Sees(w *Worker, id components.NetID, seen *picture.Seen, t time.Duration) mgl64.Vec3 {
+	store := w.Runner.Store
+	state, clock := store.Movement(c.Entity), store.Clock(c.Entity)
+	// A shooter on the same deck fires from the deck's simulated pose, which is not smoothed.
+	if drawn, ok := c.Owner.Seat.Views.DeckAsDrawn(w.Runner.World, seen.Deck, t, seen.Deck != state.Deck); ok {
+		seen.Position = drawn.ToWorld(w.Runner.World.Level.Pose(int(seen.Deck)-1, t).ToLocal(seen.Position))
+	}
+	met := contact.NewPicture(w.Runner.World, c.Owner.Seat.Sets, state, store.Settings(c.Entity), &clock.Meeting, t)
+	if met.ID = c.ID; !met.Moves() {
+		return seen.Position
+	}
+	since := min(max(clock.World-t, 0), world.MaxAhead)
+	met.Position = geom.From(exact.AddScaled(w.Runner.World.Carried(state, clock.World, clock.World-since), state.Velocity, -since.Seconds()))
+	return seen.Position.Add(met.Shift(id, seen.Position, seen.Teleports))
+}
+
+// ForgetDeck drops what the character's rows remember of the last level.
+func (c *Character) ForgetDeck() { c.placer, c.guess = picture.Placer{}, nil }
