@@ -1,5 +1,11 @@
 package components
 
+import (
+	"cmp"
+
+	"github.com/surefoot-go/surefoot/internal/valid"
+)
+
 // Friction is a gait's own ground friction, per second. One left zero is the
 // character's, from its Settings.
 type Friction struct {
@@ -9,15 +15,15 @@ type Friction struct {
 	Braking float64
 }
 
-// Validate reports a figure that is out of range.
+// Validate reports a parameter that is out of range.
 func (f Friction) Validate() error {
 	if f == (Friction{}) {
 		return nil
 	}
-	return checkRanges([]fieldRange{
-		{"Steering", f.Steering, 0.001, 1e6},
-		{"Braking", f.Braking, 0, 1e6},
-	})
+	return cmp.Or(
+		valid.Range("Steering", f.Steering, 0.001, 1e6),
+		valid.Range("Braking", f.Braking, 0, 1e6),
+	)
 }
 
 // SetFriction gives a friction to a gait that a step has just asked for with

@@ -1,6 +1,11 @@
 package components
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/surefoot-go/surefoot/internal/valid"
+)
 
 // Facing says how the motor turns a character's body.
 type Facing uint8
@@ -26,7 +31,7 @@ const (
 	TopDown
 )
 
-// Settings are one character's movement figures, in metres, seconds and
+// Settings are one character's movement parameters, in metres, seconds and
 // degrees. They are predicted state, so the server may change them during play.
 // Start from DefaultSettings: here a zero means zero.
 type Settings struct {
@@ -89,7 +94,7 @@ type Settings struct {
 	Mass float64 `net:"proxy"`
 }
 
-// DefaultSettings returns the figures of a running adult.
+// DefaultSettings returns the parameters of a running adult.
 func DefaultSettings() Settings {
 	return Settings{
 		Gait:            Gait{Speed: 5, Acceleration: 16, Braking: 16.8},
@@ -116,36 +121,36 @@ func (s *Settings) Validate() error {
 	if err := s.Capsule.Validate(); err != nil {
 		return fmt.Errorf("settings: %w", err)
 	}
-	err := checkRanges([]fieldRange{
-		{"Gait.Speed", s.Gait.Speed, 0, speed},
-		{"Gait.Acceleration", s.Gait.Acceleration, 0, rate},
-		{"Gait.Braking", s.Gait.Braking, 0, rate},
-		{"Fly.Speed", s.Fly.Speed, 0, speed},
-		{"Fly.Acceleration", s.Fly.Acceleration, 0, rate},
-		{"Fly.Braking", s.Fly.Braking, 0, rate},
-		{"Swim.Speed", s.Swim.Speed, 0, speed},
-		{"Swim.Acceleration", s.Swim.Acceleration, 0, rate},
-		{"Swim.Braking", s.Swim.Braking, 0, rate},
-		{"TurnRate", s.TurnRate, 0, rate},
-		{"Friction", s.Friction, 0, rate},
-		{"BrakingFriction", s.BrakingFriction, 0, rate},
-		{"FluidFriction", s.FluidFriction, 0, rate},
-		{"Buoyancy", s.Buoyancy, -speed, speed},
-		{"Gravity", s.Gravity, 0, rate},
-		{"TerminalSpeed", s.TerminalSpeed, 0, speed},
-		{"AirControl", s.AirControl, 0, rate},
-		{"StepHeight", s.StepHeight, 0, 100},
-		{"SlopeLimit", s.SlopeLimit, 0, 85},
-		{"JumpSpeed", s.JumpSpeed, 0, speed},
-		{"SlopeJump", s.SlopeJump, 0, 1},
-		{"WaterJumpSpeed", s.WaterJumpSpeed, 0, speed},
-		{"CoyoteTime", s.CoyoteTime, 0, 10},
-		{"JumpBuffer", s.JumpBuffer, 0, 10},
-		{"JumpCut", s.JumpCut, 0, 1},
-		{"Mass", s.Mass, 0, 1e6},
-		{"Facing", float64(s.Facing), 0, float64(TurnToMovement)},
-		{"Plane", float64(s.Plane), 0, float64(TopDown)},
-	})
+	err := cmp.Or(
+		valid.Range("Gait.Speed", s.Gait.Speed, 0, speed),
+		valid.Range("Gait.Acceleration", s.Gait.Acceleration, 0, rate),
+		valid.Range("Gait.Braking", s.Gait.Braking, 0, rate),
+		valid.Range("Fly.Speed", s.Fly.Speed, 0, speed),
+		valid.Range("Fly.Acceleration", s.Fly.Acceleration, 0, rate),
+		valid.Range("Fly.Braking", s.Fly.Braking, 0, rate),
+		valid.Range("Swim.Speed", s.Swim.Speed, 0, speed),
+		valid.Range("Swim.Acceleration", s.Swim.Acceleration, 0, rate),
+		valid.Range("Swim.Braking", s.Swim.Braking, 0, rate),
+		valid.Range("TurnRate", s.TurnRate, 0, rate),
+		valid.Range("Friction", s.Friction, 0, rate),
+		valid.Range("BrakingFriction", s.BrakingFriction, 0, rate),
+		valid.Range("FluidFriction", s.FluidFriction, 0, rate),
+		valid.Range("Buoyancy", s.Buoyancy, -speed, speed),
+		valid.Range("Gravity", s.Gravity, 0, rate),
+		valid.Range("TerminalSpeed", s.TerminalSpeed, 0, speed),
+		valid.Range("AirControl", s.AirControl, 0, rate),
+		valid.Range("StepHeight", s.StepHeight, 0, 100),
+		valid.Range("SlopeLimit", s.SlopeLimit, 0, 85),
+		valid.Range("JumpSpeed", s.JumpSpeed, 0, speed),
+		valid.Range("SlopeJump", s.SlopeJump, 0, 1),
+		valid.Range("WaterJumpSpeed", s.WaterJumpSpeed, 0, speed),
+		valid.Range("CoyoteTime", s.CoyoteTime, 0, 10),
+		valid.Range("JumpBuffer", s.JumpBuffer, 0, 10),
+		valid.Range("JumpCut", s.JumpCut, 0, 1),
+		valid.Range("Mass", s.Mass, 0, 1e6),
+		valid.Range("Facing", float64(s.Facing), 0, float64(TurnToMovement)),
+		valid.Range("Plane", float64(s.Plane), 0, float64(TopDown)),
+	)
 	if err != nil {
 		return fmt.Errorf("settings: %w", err)
 	}
@@ -154,31 +159,17 @@ func (s *Settings) Validate() error {
 
 // Validate reports a size that the motor cannot move.
 func (c Capsule) Validate() error {
-	return checkRanges([]fieldRange{
-		{"Capsule.Radius", c.Radius, 0.01, 100},
-		{"Capsule.Height", c.Height, 2 * c.Radius, 1000},
-	})
+	return cmp.Or(
+		valid.Range("Capsule.Radius", c.Radius, 0.01, 100),
+		valid.Range("Capsule.Height", c.Height, 2*c.Radius, 1000),
+	)
 }
 
 // Validate reports a gait that could not move a character.
 func (g Gait) Validate() error {
-	return checkRanges([]fieldRange{
-		{"Speed", g.Speed, 0.001, 1e4},
-		{"Acceleration", g.Acceleration, 0.001, 1e6},
-		{"Braking", g.Braking, 0, 1e6},
-	})
-}
-
-type fieldRange struct {
-	name             string
-	value, low, high float64
-}
-
-func checkRanges(fields []fieldRange) error {
-	for _, f := range fields {
-		if !(f.value >= f.low && f.value <= f.high) {
-			return fmt.Errorf("%s is %g, want %g to %g", f.name, f.value, f.low, f.high)
-		}
-	}
-	return nil
+	return cmp.Or(
+		valid.Range("Speed", g.Speed, 0.001, 1e4),
+		valid.Range("Acceleration", g.Acceleration, 0.001, 1e6),
+		valid.Range("Braking", g.Braking, 0, 1e6),
+	)
 }

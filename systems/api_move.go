@@ -155,6 +155,13 @@ func (m *Move) Shift(by mgl64.Vec3) mgl64.Vec3 { return m.bound().Motor.Shift(by
 // move or a Throw takes its place. Any other Scale.Speed is the mode's to apply.
 func (m *Move) Slide(velocity mgl64.Vec3) { m.bound().Motor.Slide(velocity, m.Seconds) }
 
+// Cling is for a custom mode that holds on to something which moves with a pose, such as a
+// ship's ladder. The nearest body within reach that moves the same way becomes the character's
+// deck, and Slide is relative to it. Call it before Slide in every move. It reports whether there is such a body.
+func (m *Move) Cling(with collision.Pose, reach float64) bool {
+	return m.bound().Motor.Cling(with, reach)
+}
+
 // Floor looks for a floor at most reach below the character.
 func (m *Move) Floor(reach float64) (collision.Hit, bool) { return m.bound().Motor.Floor(reach) }
 

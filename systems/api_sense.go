@@ -11,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/sim/contact"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/valid"
 )
 
 // MaxNear is the most characters that [SenseHandle.Near] returns.
@@ -30,7 +31,7 @@ type SenseHandle struct {
 func Sense(app *ecs.App, metres float64) SenseHandle {
 	declaring(app, "Sense")
 	c := coreOf(app)
-	if app.Fail(within("the distance to sense", metres, 0, 100)) == nil {
+	if app.Fail(valid.Range("the distance to sense", metres, 0, 100)) == nil {
 		c.world.Sense(metres)
 	}
 	return SenseHandle{declared: c}

@@ -14,6 +14,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/proxy"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/net"
 )
 
@@ -109,10 +110,10 @@ func (c *Client) configure() error {
 	c.timeout = cmp.Or(c.IdleTimeout, defaultSilence)
 	c.log = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	return errors.Join(
-		within("SendRate", rate, 10, 240),
-		within("Smoothing", smoother.Time, time.Millisecond, 10*time.Second),
-		within("SnapDistance", smoother.SnapDistance, 0, world.Radius),
-		within("IdleTimeout", c.timeout, time.Millisecond, maxSilence),
+		valid.Range("SendRate", rate, 10, 240),
+		valid.Range("Smoothing", smoother.Time, time.Millisecond, 10*time.Second),
+		valid.Range("SnapDistance", smoother.SnapDistance, 0, world.Radius),
+		valid.Range("IdleTimeout", c.timeout, time.Millisecond, maxSilence),
 		c.checkToken(),
 	)
 }
@@ -125,7 +126,7 @@ func (c *Client) start() {
 }
 
 func (c *Client) checkToken() error {
-	return within("the length of Token", len(c.Token), 0, wire.MaxToken)
+	return valid.Range("the length of Token", len(c.Token), 0, wire.MaxToken)
 }
 
 // Connect joins a server, with Token as it is now. It closes any earlier connection.

@@ -1,9 +1,7 @@
 package systems
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -101,11 +99,4 @@ func (c *core) whenStarted(run func()) {
 // deliver gives the game an event of a character's.
 func (c *core) deliver(who ecs.Entity, event *wire.Payload) {
 	c.catalog.Events[event.Type].Deliver(who, event)
-}
-
-func within[T cmp.Ordered](name string, value, low, high T) error {
-	if value >= low && value <= high {
-		return nil
-	}
-	return fmt.Errorf("%s is %v, want %v to %v", name, value, low, high)
 }

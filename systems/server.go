@@ -14,6 +14,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/interest"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/net"
 )
 
@@ -170,18 +171,18 @@ func (s *Server) configure() error {
 	var badPatience error
 	if l.Patience != NoPatience {
 		s.limits.Patience = cmp.Or(l.Patience, time.Second)
-		badPatience = within("Limits.Patience", s.limits.Patience, time.Millisecond, pace.MaxPatience)
+		badPatience = valid.Range("Limits.Patience", s.limits.Patience, time.Millisecond, pace.MaxPatience)
 	}
 	err := errors.Join(
-		within("SnapshotRate", rate, 1, 60),
-		within("Workers", s.Workers, 0, 256),
-		within("Limits.Clients", s.limits.Clients, 1, 1<<20),
-		within("Limits.HandshakeTimeout", s.limits.HandshakeTimeout, time.Millisecond, time.Hour),
-		within("Limits.IdleTimeout", s.limits.IdleTimeout, time.Millisecond, maxSilence),
-		within("Limits.PacketRate", s.limits.PacketRate, 128, wire.MaxPacketRate),
-		within("Limits.MovesPerTick", s.limits.MovesPerTick, 1, authority.MaxQueuedMoves),
-		within("Limits.Bandwidth", s.limits.Bandwidth, 2000, 1_000_000),
-		within("Limits.EffectWait", s.limits.EffectWait, time.Millisecond, 5*time.Second),
+		valid.Range("SnapshotRate", rate, 1, 60),
+		valid.Range("Workers", s.Workers, 0, 256),
+		valid.Range("Limits.Clients", s.limits.Clients, 1, 1<<20),
+		valid.Range("Limits.HandshakeTimeout", s.limits.HandshakeTimeout, time.Millisecond, time.Hour),
+		valid.Range("Limits.IdleTimeout", s.limits.IdleTimeout, time.Millisecond, maxSilence),
+		valid.Range("Limits.PacketRate", s.limits.PacketRate, 128, wire.MaxPacketRate),
+		valid.Range("Limits.MovesPerTick", s.limits.MovesPerTick, 1, authority.MaxQueuedMoves),
+		valid.Range("Limits.Bandwidth", s.limits.Bandwidth, 2000, 1_000_000),
+		valid.Range("Limits.EffectWait", s.limits.EffectWait, time.Millisecond, 5*time.Second),
 		badPatience,
 		s.Interest.validate(),
 	)

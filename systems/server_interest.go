@@ -11,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/interest"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/valid"
 )
 
 // Interest chooses the entities that each client is sent, up to 4,096. The
@@ -33,7 +34,7 @@ type Interest struct {
 func (s *Server) rules() *interest.Rules { return (*interest.Rules)(&s.Interest) }
 
 func (i *Interest) validate() error {
-	return errors.Join(within("Interest.Radius", i.Radius, 0, 2*world.Radius), within("Interest.Nearest", i.Nearest, 0, replica.MaxSlots))
+	return errors.Join(valid.Range("Interest.Radius", i.Radius, 0, 2*world.Radius), valid.Range("Interest.Nearest", i.Nearest, 0, replica.MaxSlots))
 }
 
 // SetViewpoint says where a client with no character watches from.

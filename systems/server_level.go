@@ -9,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/netcode/link"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/valid"
 )
 
 // ChangeLevel replaces the level without a reconnect, and despawns all scenery. Clients that lack it load
@@ -47,14 +48,14 @@ func (s *Server) checkLevel(name string, level *collision.Level) error {
 	if level == nil {
 		return errors.New("the level is nil")
 	}
-	return errors.Join(within("the length of its name", len(name), 1, wire.MaxName), level.Validate())
+	return errors.Join(valid.Range("the length of its name", len(name), 1, wire.MaxName), level.Validate())
 }
 
 // Switch turns one of the level's bodies on or off, after a delay, which may be
 // zero. An owner meets it from when it hears of it, with no correction.
 // It replaces a switch of that body that is still to come.
 func (s *Server) Switch(body string, on bool, delay time.Duration) error {
-	if err := errors.Join(s.ready(), within("the delay", delay, 0, time.Hour)); err != nil {
+	if err := errors.Join(s.ready(), valid.Range("the delay", delay, 0, time.Hour)); err != nil {
 		return fmt.Errorf("switching %q: %w", body, err)
 	}
 	w := &s.core.world

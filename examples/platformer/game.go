@@ -65,7 +65,7 @@ func (w world) plugins() []ecs.Plugin {
 	hero.Blocks, hero.Standable = true, true
 	return []ecs.Plugin{
 		systems.Movement{Level: w.level, Settings: &hero},
-		ladder.Plugin{ZoneTag: collision.LadderTag, Speed: 6, Regrab: new(200 * time.Millisecond)},
+		ladder.Plugin{Speed: 6, Regrab: new(200 * time.Millisecond)},
 		modifier.Plugin{},
 		scenery.Plugin{},
 		debugdraw.Plugin{},

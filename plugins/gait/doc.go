@@ -12,7 +12,7 @@
 // Run is the gait in the character's own components.Settings, and its Facing says
 // which way the body points at any gait. A sprint takes the place of a gait, but
 // aiming forbids sprinting. A stun ends aiming and leaves the gait as it is.
-// No gait is faster than the character's run, unless it is set above 5 m/s.
+// No gait is faster than the character's run.
 //
 // The step is "gait", in phase Abilities before "sprint", and sets its gait with priority 10.
 package gait

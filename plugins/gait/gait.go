@@ -5,7 +5,6 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/plugins/internal/slowgait"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -76,7 +75,7 @@ func (p Plugin) Build(app *ecs.App) error {
 }
 
 func propose(m *systems.Move, gait components.Gait, friction components.Friction) {
-	gait = slowgait.For(m.Settings, gait)
+	gait.Speed = min(gait.Speed, m.Settings.Gait.Speed)
 	m.SetGait(gait, gaitPriority)
 	m.SetFriction(gait, friction)
 }

@@ -91,7 +91,7 @@ func TestNoGaitHurriesASlowCharacter(t *testing.T) {
 	fast := components.Gait{Speed: 7, Acceleration: 20, Braking: 20}
 	d := duel.New(t, duel.Lag(60, 50*ms), gait.Plugin{Strafe: fast}, systems.Movement{Settings: &settings})
 	d.Input().Stick = duel.Forward
-	for g, speed := range []float64{gait.Run: 2, gait.Stroll: 1.2, gait.Walk: 2, gait.Strafe: 7} {
+	for g, speed := range []float64{gait.Run: 2, gait.Stroll: 1.2, gait.Walk: 2, gait.Strafe: 2} {
 		duel.Own[gait.Input](d).Gait = gait.Gait(g)
 		d.Play(1)
 		require.InDelta(t, speed, d.Speed(), 0.001)

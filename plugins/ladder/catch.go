@@ -13,7 +13,7 @@ func (c *climber) catch(m *systems.Move) {
 	if !c.mayGrab(m) {
 		return
 	}
-	c.each(m, func(number uint16, f frame) bool {
+	c.each(m, func(f frame) bool {
 		position, passed := f.passed(m)
 		if !passed {
 			return true
@@ -22,7 +22,8 @@ func (c *climber) catch(m *systems.Move) {
 		landed := m.State.Grounded() && position[1] > m.State.Position[1]+m.Settings.StepHeight
 		if at := f.locate(position); !landed && f.holds(m, at) && c.wants(m, &f, at) {
 			m.State.Position = position
-			c.getOn(m, number)
+			c.getOn(m, &f)
+			f.takeHold(m, c.state.Of(m))
 			m.Slide(mgl64.Vec3{})
 			c.state.Of(m).velocity = m.State.Velocity
 			return false
@@ -38,8 +39,12 @@ func (f *frame) passed(m *systems.Move) (position mgl64.Vec3, passed bool) {
 	zone := f.zone(m)
 	last, begins, beganOutside := m.Start, true, false
 	for from, to := range m.Path() {
+		isCut := from != last
+		if f.moving != nil && begins {
+			from = f.pose.ToWorld(footOf(f.moving, m.Time).ToLocal(from)) // where the ladder has carried that place
+		}
 		in, out, meets := zone.Clip(f.locate(from).vec(), f.locate(to).vec())
-		if begins || from != last {
+		if begins || isCut {
 			passed = false
 			beganOutside = !meets || in > 0
 		}

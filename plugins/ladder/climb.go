@@ -20,20 +20,6 @@ const (
 	firm = 0.2
 )
 
-// frame is a ladder with its axes.
-type frame struct {
-	Ladder
-	in, right mgl64.Vec3
-	// depth is that of its zone, if it is one.
-	depth float64
-	// sideOn says that the character is held in a plane that the ladder lies in.
-	sideOn bool
-}
-
-func newFrame(l Ladder) frame {
-	return frame{Ladder: l, in: exact.Forward(l.Yaw), right: exact.Forward(l.Yaw - 90)}
-}
-
 // seenBy returns the ladder as one character has it.
 func (f frame) seenBy(m *systems.Move) frame {
 	f.sideOn = m.Settings.Plane == components.SideScrolling && math.Abs(f.in[2]) > math.Abs(f.in[0])
@@ -46,7 +32,7 @@ type place struct{ out, side, up float64 }
 func (p place) vec() mgl64.Vec3 { return mgl64.Vec3{p.side, p.up, p.out} }
 
 func (f *frame) locate(position mgl64.Vec3) place {
-	d := position.Sub(f.Foot)
+	d := position.Sub(f.pose.Position)
 	at := place{-exact.Dot(d, f.in), exact.Dot(d, f.right), d[1]}
 	if f.sideOn && at.out > -reach && at.out <= f.depth {
 		at.out = gap
@@ -58,14 +44,14 @@ func (f *frame) locate(position mgl64.Vec3) place {
 // half its height above its feet.
 func (f *frame) zone(m *systems.Move) collision.Volume {
 	return collision.Volume{
-		Min: place{side: -f.Width / 2, up: -m.State.Capsule.Height / 2}.vec(),
-		Max: place{out: m.State.Capsule.Radius + reach, side: f.Width / 2, up: f.Height + m.Settings.StepHeight}.vec(),
+		Min: place{side: -f.width / 2, up: -m.State.Capsule.Height / 2}.vec(),
+		Max: place{out: m.State.Capsule.Radius + reach, side: f.width / 2, up: f.height + m.Settings.StepHeight}.vec(),
 	}
 }
 
 // holds reports whether the character can be on the ladder there.
 func (f *frame) holds(m *systems.Move, at place) bool {
-	return at.out > 0 && f.zone(m).Contains(at.vec()) && f.Level == m.LevelName()
+	return at.out > 0 && f.zone(m).Contains(at.vec())
 }
 
 // push splits the stick into its parts towards the ladder and along its rungs, and
@@ -99,15 +85,13 @@ func (c *climber) grab(m *systems.Move) {
 	if m.State.Mode == c.mode.ID() {
 		return
 	}
-	s.Ladder = 0
-	s.velocity = mgl64.Vec3{}
-	s.regrab = max(0, s.regrab-m.Delta)
+	*s = State{regrab: max(0, s.regrab-m.Delta)}
 	if !c.mayGrab(m) {
 		return
 	}
-	c.each(m, func(number uint16, f frame) bool {
+	c.each(m, func(f frame) bool {
 		if at := f.locate(m.State.Position); f.holds(m, at) && c.wants(m, &f, at) {
-			c.getOn(m, number)
+			c.getOn(m, &f)
 		}
 		return s.Ladder == 0
 	})
@@ -120,9 +104,9 @@ func (c *climber) mayGrab(m *systems.Move) bool {
 	return !idle && ownFeet && c.state.Of(m).regrab == 0 && !m.Rooted && !m.AbilitiesBlocked() && !m.Forced() && !m.Input.Jump
 }
 
-func (c *climber) getOn(m *systems.Move, number uint16) {
+func (c *climber) getOn(m *systems.Move, f *frame) {
 	s := c.state.Of(m)
-	s.Ladder, s.velocity = number, m.State.Velocity
+	s.Ladder, s.velocity = f.number, m.State.Velocity
 	m.State.Mode = c.mode.ID()
 	m.State.AirJumpsUsed = 0
 	m.State.CoyoteLeft = 0
@@ -133,7 +117,7 @@ func (c *climber) getOn(m *systems.Move, number uint16) {
 func (c *climber) wants(m *systems.Move, f *frame, at place) bool {
 	in, _ := f.push(m)
 	rise, falling := c.rise(m, in), m.State.Mode == components.Falling
-	if atTop := at.up > f.Height-min(m.Settings.StepHeight, f.Height/2); atTop && in <= 0 {
+	if atTop := at.up > f.height-min(m.Settings.StepHeight, f.height/2); atTop && in <= 0 {
 		return rise < -firm && m.State.Velocity[1] <= 0
 	} else if atTop && !falling {
 		return false
@@ -144,15 +128,35 @@ func (c *climber) wants(m *systems.Move, f *frame, at place) bool {
 	return rise > firm || m.Input.Rise < -firm && m.State.Grounded() && !isDown(m, at)
 }
 
-// climb is the mode's step. Where it lets go, the motor makes the move.
+// climb is the mode's step. Where the climber lets go, the motor makes the move.
 func (c *climber) climb(m *systems.Move) {
 	s := c.state.Of(m)
-	ladder, found := c.held(m, s.Ladder)
-	if !found {
-		letGo(m, s, components.Falling)
+	rode := s.grip.rides
+	shift, velocity := c.follow(m, s)
+	if c.stayOn(m, s) || m.State.Deck != 0 || m.State.Mode != components.Falling || velocity == (mgl64.Vec3{}) {
 		return
 	}
-	f := &ladder
+	if !rode {
+		// With no deck to pass it on, the ladder's velocity takes the place of its carry.
+		m.Shift(exact.Scale(shift, -1))
+		m.State.Velocity = m.State.Velocity.Add(velocity)
+	}
+	m.State.Inherited = velocity
+}
+
+// stayOn moves a climber along its ladder. It reports false if the climber lets go instead.
+func (c *climber) stayOn(m *systems.Move, s *State) bool {
+	p := c.config.Of(m)
+	if m.Forced() || isKnocked(m.State.Velocity, s.velocity) {
+		letGo(m, s, components.Falling)
+		s.regrab = *p.Regrab
+		return false
+	}
+	f, found := c.held(m, s)
+	if !found {
+		stepOff(m, s)
+		return false
+	}
 	at, held := f.locate(m.State.Position), m.Rooted || m.AbilitiesBlocked()
 	in, right := f.push(m)
 	rise := c.rise(m, in)
@@ -160,32 +164,43 @@ func (c *climber) climb(m *systems.Move) {
 		rise, right = 0, 0
 	}
 	switch {
-	case m.Forced() || m.State.Velocity != s.velocity:
-		letGo(m, s, components.Falling)
-		s.regrab = *c.config.Of(m).Regrab
 	case m.Input.Jump && !held && !m.NoJump:
 		letGo(m, s, components.Falling)
-		m.Launch(exact.AddScaled(mgl64.Vec3{0, m.Settings.JumpSpeed, 0}, f.in, -*c.config.Of(m).JumpOff))
-		s.regrab, m.NoJump = *c.config.Of(m).Regrab, true // or the motor would spend an air jump on the same press
+		m.Launch(exact.AddScaled(mgl64.Vec3{0, m.Settings.JumpSpeed, 0}, f.in, -*p.JumpOff))
+		s.regrab, m.NoJump = *p.Regrab, true // or the motor would spend an air jump on the same press
 		c.jumped.Emit(m, systems.Jumped{})
-	case !f.holds(m, at) || rise < 0 && at.up < f.Height/2 && isDown(m, at) || rise >= 0 && f.isUp(m, at):
-		mode := components.Falling
-		if onFloor(m) {
-			mode, m.State.Velocity[1] = components.Walking, 0
-		}
-		letGo(m, s, mode)
-	default:
-		velocity := c.velocity(m, f, at, rise, right)
-		m.PassOneWay = at.up+float64(velocity[1]*m.Seconds) > clearance
-		m.Slide(velocity)
-		s.velocity = m.State.Velocity
-		face(m, f.Yaw)
+		return false
+	case rise < 0 && at.up < f.height/2 && isDown(m, at) || rise >= 0 && f.isUp(m, at):
+		stepOff(m, s)
+		return false
 	}
+	velocity := c.velocity(m, &f, at, rise, right)
+	m.PassOneWay = at.up+float64(velocity[1]*m.Seconds) > clearance
+	f.takeHold(m, s)
+	m.Slide(velocity)
+	s.velocity = m.State.Velocity
+	face(m, f.pose.Yaw)
+	return true
+}
+
+// isKnocked reports whether a climber's velocity has changed since its last move, other than by turning with a deck.
+func isKnocked(now, was mgl64.Vec3) bool {
+	const rounding = 1e-9
+	return now[1] != was[1] || math.Abs(exact.Len(now)-exact.Len(was)) > rounding
+}
+
+// stepOff leaves a ladder for the floor, if there is one underfoot.
+func stepOff(m *systems.Move, s *State) {
+	mode := components.Falling
+	if onFloor(m) {
+		mode, m.State.Velocity[1] = components.Walking, 0
+	}
+	letGo(m, s, mode)
 }
 
 // velocity takes a climber up the face, and at the top in over the edge.
 func (c *climber) velocity(m *systems.Move, f *frame, at place, rise, right float64) mgl64.Vec3 {
-	speed, top := float64(c.config.Of(m).Speed*m.Scale.Speed), f.Height+clearance
+	speed, top := float64(c.config.Of(m).Speed*m.Scale.Speed), f.height+clearance
 	up, in := float64(rise*speed), 0.0
 	if room := max(0, top-at.up) / m.Seconds; up > room {
 		up, in = room, up-room
@@ -208,7 +223,7 @@ func isDown(m *systems.Move, at place) bool {
 
 // isUp reports whether a climber has come out over a floor at the top, and need not step in.
 func (f *frame) isUp(m *systems.Move, at place) bool {
-	if at.up < f.Height {
+	if at.up < f.height {
 		return false
 	}
 	floor, found := m.Floor(2 * clearance)

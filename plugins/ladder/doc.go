@@ -1,7 +1,10 @@
 // Package ladder lets characters climb. It is a movement mode, written with
 // systems.Mode, and needs no input of its own.
 //
-// A character grabs a [Ladder] by walking, jumping or swimming into it, or by
+// A ladder is a box zone with collision.LadderTag, whose -Z face is climbed from inside.
+// Level loaders make such zones, and so can scenery.Mark. Plugin.Ladders adds more.
+//
+// A character grabs a ladder by walking, jumping or swimming into it, or by
 // walking off the floor at its top. A move that goes right through its reach is
 // taken back to it, unless that move has landed. Then:
 //
@@ -17,7 +20,9 @@
 // A climber goes both ways through one-way floors, and stands on one at the top. In a
 // side-scroller a ladder with a Yaw of 0 lies in the character's plane: Input.Rise climbs it.
 //
-// The body faces the ladder. Other players see [State], and the mode in
-// components.Movement. Ladders do not move, and block nothing: the wall behind
-// one is the level's.
+// A ladder that moves or turns carries its climber, who leaves with the ladder's velocity.
+// A body that moves the same way, such as the ship that the ladder is on, becomes the climber's deck.
+//
+// The climber's body faces the ladder. Other players see [State], and the mode in
+// components.Movement. A ladder blocks nothing: the wall behind it is the level's.
 package ladder

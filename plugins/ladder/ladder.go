@@ -33,9 +33,9 @@ type Ladder struct {
 
 // Plugin adds ladders.
 type Plugin struct {
+	// Ladders are added to the level's own.
 	Ladders []Ladder
-	// ZoneTag, unless it is zero, makes a ladder of each box zone that has it. The
-	// ladder is the zone's -Z face, climbed from inside. One that moves does not carry a climber.
+	// ZoneTag, unless it is zero, is a second tag for ladders, beside collision.LadderTag.
 	ZoneTag uint16
 	// Speed is that of climbing. Default 2.5 m/s.
 	Speed float64
@@ -52,24 +52,43 @@ type Plugin struct {
 
 // State is a character's hold on a ladder.
 type State struct {
-	// velocity is as the last climb left it. Any other is a knockback.
+	// velocity is as the last climb left it. Any other velocity is a knockback.
 	velocity mgl64.Vec3
 	regrab   time.Duration
-	// Ladder is the one that it is on, as an index in Plugin.Ladders plus one, or zero. A zone is 65535.
+	grip     grip `save:"-"`
+	// Ladder is zero unless the character climbs. It is then an index in Plugin.Ladders plus one, or 65535 for a zone.
 	Ladder uint16 `net:"proxy,discrete"`
 }
 
 // Climbing reports whether the character is on a ladder.
 func (s *State) Climbing() bool { return s.Ladder != 0 }
 
+// saved is in some stored saves. Nothing needs it, since a climber's position says which ladder it is on.
+type saved struct {
+	Level string
+	Foot  mgl64.Vec3
+}
+
+// Names for ecs.Before and ecs.After.
+const (
+	// GrabStep takes hold of a ladder that is in reach, in phase Motion before ClimbStep.
+	GrabStep = "ladder.grab"
+	// ClimbStep moves a climber, in phase Motion.
+	ClimbStep = "mode." + modeName
+	// CatchStep takes hold of a ladder that the motor's move has reached, in phase Motion.
+	CatchStep = "ladder.catch"
+
+	modeName = "ladder"
+)
+
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
 	c := &climber{config: systems.Config(app, p, (*Plugin).complete), state: systems.Predicted[State](app), jumped: systems.Event[systems.Jumped](app)}
-	save.Part(app, "ladder", c.save, c.restore)
+	save.Part(app, "ladder", func(*save.Copy) (part saved, ok bool) { return part, false }, func(*save.Copy, saved) {})
 	c.mode = systems.Mode(app, modeName, c.climb)
 	return errors.Join(
 		systems.OnMove(app, systems.Motion, GrabStep, c.grab, ecs.Before(ClimbStep)),
-		systems.OnMove(app, systems.Motion, CatchStep, c.catch, ecs.After("motor")),
+		systems.OnMove(app, systems.Motion, CatchStep, c.catch, ecs.After(systems.MotorStep)),
 	)
 }
 
@@ -87,7 +106,7 @@ func (p *Plugin) complete() error {
 	for i := 0; i < len(p.Ladders) && err == nil; i++ {
 		l, name := &p.Ladders[i], fmt.Sprintf("Ladders[%d].", i)
 		l.Width = cmp.Or(l.Width, 1)
-		p.frames = append(p.frames, newFrame(*l))
+		p.frames = append(p.frames, frameOf(l.zone(), 0, uint16(i+1)))
 		err = errors.Join(
 			valid.Range("the distance from the origin of "+name+"Foot", exact.Len(l.Foot), 0, 1e7),
 			valid.Range(name+"Height", l.Height, 0.1, 1e4),

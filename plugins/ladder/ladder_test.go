@@ -303,9 +303,12 @@ func TestTheBodyFacesTheLadderAndOthersSeeIt(t *testing.T) {
 	}
 }
 
-func TestStateThatNamesNoLadderFalls(t *testing.T) {
+func TestAClimberWhoIsAtNoLadderFalls(t *testing.T) {
 	c := halfway(t)
 	harness.OnServer[ladder.State](c.Player).Ladder = 999
+	c.hold(mgl64.Vec2{}, second)
+	assert.EqualValues(t, 1, harness.Own[ladder.State](c.Player).Ladder, "its position says which ladder it is on")
+	harness.OnServer[components.Movement](c.Player).Position[0] = 3
 	c.until(mgl64.Vec2{}, c.state().Grounded)
 	assert.True(t, c.off())
 }

@@ -26,7 +26,7 @@ func TestALadderOfTilesInASideScroller(t *testing.T) {
 			#######`,
 	}.Level()
 	require.NoError(t, err)
-	zone := ladder.Plugin{ZoneTag: collision.LadderTag}
+	zone := ladder.Plugin{}
 	listed := ladder.Plugin{Ladders: []ladder.Ladder{{Foot: vec{3.5, 3, 0}, Height: 4}}}
 	for i, fps := range []float64{15, 60, 144, 240} {
 		settings := components.DefaultSettings()

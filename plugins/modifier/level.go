@@ -1,11 +1,13 @@
 package modifier
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -48,28 +50,25 @@ const (
 )
 
 func (l *Level) validate() error {
-	for _, scale := range []struct {
-		name  string
-		value *float64
-		least float64
-	}{
-		{"Speed", l.Speed, 0}, {"Acceleration", l.Acceleration, 0}, {"Braking", l.Braking, 0},
-		{"Friction", l.Friction, 0}, {"BrakingFriction", l.BrakingFriction, 0},
-		{"Gravity", l.Gravity, -maxScale}, {"AirControl", l.AirControl, 0},
-	} {
-		if v := orOne(scale.value); !(v >= scale.least && v <= maxScale) {
-			return fmt.Errorf("%s is %g, want %g to %d", scale.name, v, scale.least, maxScale)
-		}
-	}
 	const maxFallSpeed = 1e4
+	if err := cmp.Or(
+		valid.Range("Speed", orOne(l.Speed), 0, maxScale),
+		valid.Range("Acceleration", orOne(l.Acceleration), 0, maxScale),
+		valid.Range("Braking", orOne(l.Braking), 0, maxScale),
+		valid.Range("Friction", orOne(l.Friction), 0, maxScale),
+		valid.Range("BrakingFriction", orOne(l.BrakingFriction), 0, maxScale),
+		valid.Range("Gravity", orOne(l.Gravity), -maxScale, maxScale),
+		valid.Range("AirControl", orOne(l.AirControl), 0, maxScale),
+	); err != nil {
+		return err
+	}
 	for i, p := range l.GravityCurve {
-		switch {
-		case !(p.Scale >= -maxScale && p.Scale <= maxScale):
-			return fmt.Errorf("GravityCurve[%d].Scale is %g, want %d to %d", i, p.Scale, -maxScale, maxScale)
-		case !(p.FallSpeed >= -maxFallSpeed && p.FallSpeed <= maxFallSpeed):
-			return fmt.Errorf("GravityCurve[%d].FallSpeed is %g, want %g to %g", i, p.FallSpeed, -maxFallSpeed, maxFallSpeed)
-		case i > 0 && p.FallSpeed <= l.GravityCurve[i-1].FallSpeed:
-			return fmt.Errorf("GravityCurve[%d].FallSpeed is %g, want more than the point before it", i, p.FallSpeed)
+		name := fmt.Sprintf("GravityCurve[%d]", i)
+		if err := cmp.Or(valid.Range("Scale", p.Scale, -maxScale, maxScale), valid.Range("FallSpeed", p.FallSpeed, -maxFallSpeed, maxFallSpeed)); err != nil {
+			return valid.In(name, err)
+		}
+		if i > 0 && p.FallSpeed <= l.GravityCurve[i-1].FallSpeed {
+			return fmt.Errorf("%s.FallSpeed is %g, want more than the point before it", name, p.FallSpeed)
 		}
 	}
 	if l.StopVertical > IfRising {

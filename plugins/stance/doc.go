@@ -14,7 +14,7 @@
 //
 // Standing uses the character's own components.Settings. No stance makes a
 // character taller than that, or hurries one that has chosen a slower gait.
-// Nor is it faster than the character's run, unless it is set above 5 m/s.
+// No stance is faster than the character's run.
 //
 // The step is "stance", in phase Abilities after "gait" and before "sprint", and
 // sets its gait with priority 30, or 15 in a stance that can sprint.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/plugins/internal/slowgait"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -95,7 +94,8 @@ func (p *Posture) propose(m *systems.Move) {
 		}
 		return
 	}
-	gait, priority := slowgait.For(m.Settings, p.Gait), gaitPriority
+	gait, priority := p.Gait, gaitPriority
+	gait.Speed = min(gait.Speed, m.Settings.Gait.Speed)
 	if p.SprintScale > 0 {
 		priority = belowSprint
 	}

@@ -37,7 +37,9 @@ func (m *Motor) Slide(velocity mgl64.Vec3, seconds float64) {
 	if mode == components.Walking {
 		mode = components.Falling
 	}
-	m.leaveGround(mode)
+	if !m.clings() {
+		m.leaveGround(mode)
+	}
 	if taken := geom.Max(m.Proposal.Override.Seconds, s.ThrownLeft); taken > 0 {
 		m.slide(v.Scale(geom.Max(0, seconds-taken)))
 	} else {

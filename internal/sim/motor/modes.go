@@ -46,7 +46,7 @@ func (m *Motor) adoptChanges() {
 		m.leaveGround(components.Falling)
 	case s.Mode == components.Walking:
 		m.vel.Y = 0
-	case s.Floor[1] != 0 || s.Deck != 0 && s.Mode != components.Swimming:
+	case s.Floor[1] != 0 || s.Deck != 0 && s.Mode != components.Swimming && !m.clings():
 		m.leaveGround(s.Mode)
 	}
 }

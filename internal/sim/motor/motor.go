@@ -85,6 +85,7 @@ const (
 	latchSqueezed
 	latchFellOut
 	latchSkidding // down from the air, and yet to slow to the speed that it asks for
+	latchClinging // in a plugin's mode, and riding a deck: see Cling
 )
 
 // Anything beyond these bounds is a fault upstream, and is not acted on.
@@ -192,6 +193,7 @@ func (m *Motor) Begin() {
 	caught := m.pos
 	m.escape()
 	m.Outcome.Ejected = m.Outcome.Ejected.Add(m.pos.Sub(caught))
+	m.State.Latches &^= latchClinging
 	m.store()
 }
 

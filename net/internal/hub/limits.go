@@ -2,10 +2,10 @@ package hub
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"time"
 
+	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/internal/rules"
 	"github.com/surefoot-go/surefoot/net/internal/session"
@@ -20,20 +20,10 @@ func withDefaults(l net.Limits) (net.Limits, error) {
 	l.IdleTimeout = cmp.Or(l.IdleTimeout, 30*time.Second)
 	l.MaxQueuedBytes = cmp.Or(l.MaxQueuedBytes, rules.DefaultQueuedBytes)
 	return l, cmp.Or(
-		inRange("Limits.MaxConns", l.MaxConns, 1, math.MaxInt),
-		inRange("Limits.MaxConnsPerAddr", l.MaxConnsPerAddr, 0, math.MaxInt),
-		inRange("Limits.HandshakeTimeout", l.HandshakeTimeout, session.MinTimeout, session.MaxTimeout),
-		inRange("Limits.IdleTimeout", l.IdleTimeout, session.MinTimeout, session.MaxTimeout),
-		inRange("Limits.MaxQueuedBytes", l.MaxQueuedBytes, session.MinQueuedBytes, session.MaxQueuedBytes),
+		valid.Range("Limits.MaxConns", l.MaxConns, 1, math.MaxInt),
+		valid.Range("Limits.MaxConnsPerAddr", l.MaxConnsPerAddr, 0, math.MaxInt),
+		valid.Range("Limits.HandshakeTimeout", l.HandshakeTimeout, session.MinTimeout, session.MaxTimeout),
+		valid.Range("Limits.IdleTimeout", l.IdleTimeout, session.MinTimeout, session.MaxTimeout),
+		valid.Range("Limits.MaxQueuedBytes", l.MaxQueuedBytes, session.MinQueuedBytes, session.MaxQueuedBytes),
 	)
-}
-
-func inRange[T int | time.Duration](field string, value, low, high T) error {
-	switch {
-	case value < low:
-		return fmt.Errorf("%s is %v, want at least %v", field, value, low)
-	case value > high:
-		return fmt.Errorf("%s is %v, want at most %v", field, value, high)
-	}
-	return nil
 }

@@ -82,7 +82,7 @@ func settleMode(state *components.Movement, rows *catalog.RowFormat, span, field
 		state.Mode = rows.ModeIn(span.To)
 	}
 	state.Deck = 0
-	if state.Grounded() || state.Mode == components.Swimming {
+	if state.Grounded() || state.Mode == components.Swimming || state.Mode >= components.FirstCustomMode {
 		state.Deck = uint16(row[rows.Deck.At])
 	}
 }
