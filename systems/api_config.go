@@ -43,11 +43,13 @@ func (h ConfigHandle[P]) Of(m *Move) *P {
 // For returns a character's parameters, for a system or an event handler on the server or
 // on any client. Any other entity, and a character that lacks the plugin, has the app's.
 func (h ConfigHandle[P]) For(e ecs.Entity) *P {
-	kind := made(h.core).kindOf(e)
-	if kind == nil {
-		return (*P)(h.core.kinds.Own(h.config))
+	c := made(h.core)
+	if mayDiffer := len(c.programs) > 1 || c.pages != nil; mayDiffer {
+		if kind := c.kindOf(e); kind != nil {
+			return (*P)(c.valuesOf(e, kind).Of[h.config.Index])
+		}
 	}
-	return (*P)(h.core.valuesOf(e, kind).Of[h.config.Index])
+	return (*P)(c.kinds.Own(h.config))
 }
 
 // ForKind returns the parameters of a kind, without any tuning. An unknown name gives the app's.

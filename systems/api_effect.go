@@ -12,8 +12,8 @@ import (
 
 // Effect declares something that the server can do to a character with Apply.
 // run changes predicted state, as a step would. It runs between moves or at
-// the start of one, so what it proposes to the motor may be lost: keep lasting
-// things in state. T is a struct of numbers and bools, of up to 128 bytes.
+// the start of a move, so its proposals to the motor may be lost: keep anything
+// that must last in state. T is a struct of numbers and bools, of up to 128 bytes.
 func Effect[T any](app *ecs.App, run func(m *Move, effect T)) error {
 	c := declaring(app, "Effect")
 	if run == nil {
@@ -32,7 +32,7 @@ type Delivery struct {
 }
 
 // Immediate runs an effect now, and corrects the owner, who is pulled back by
-// what it did in the round trip before it knew.
+// the moves that it made before it heard of the effect.
 func Immediate() Delivery { return Delivery{} }
 
 // Acknowledged announces an effect now, and runs it in the first move that the

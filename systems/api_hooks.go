@@ -12,7 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
-// Claim is where an owner says that its move ended. Nothing vouches for it.
+// Claim is where an owner says that its move ended. The server cannot trust it.
 type Claim struct {
 	// Position is finite, and given to the millimetre.
 	Position mgl64.Vec3
@@ -33,16 +33,16 @@ func addHook[F any](app *ecs.App, to *ecs.Schedule[side, owned[F]], where side, 
 	return to.Add(where, name, ownedBy(app, hook), order...)
 }
 
-// OnClaim adds a hook that runs on the server when a checked move has ended
-// otherwise than the owner's did, before they are compared for good. It may
+// OnClaim adds a hook that runs on the server when its result for a move differs
+// from the owner's, before it decides on a correction. The hook may
 // move the character. It never sees a claim from before a teleport.
 func OnClaim(app *ecs.App, name string, hook func(m *Move, claim Claim), order ...ecs.Order) error {
 	return addHook(app, declaring(app, "OnClaim").code.claim, onServer, name, hook, order)
 }
 
-// OnCheck adds an extra error check. It runs on the server after the last move
-// of each tick that brought any, unless a correction is already on its way, and forces one by returning
-// true. Predicted state is compared without it.
+// OnCheck adds a check that forces a correction by returning true. It runs on the server
+// after a tick's last move, unless a correction is already on its way. Predicted state
+// is always compared, and needs no check.
 func OnCheck(app *ecs.App, name string, wrong func(m *Move, claim Claim) bool, order ...ecs.Order) error {
 	return addHook(app, declaring(app, "OnCheck").code.check, onServer, name, wrong, order)
 }
@@ -63,7 +63,7 @@ func AfterReplay(app *ecs.App, name string, hook func(m *Move, replay Replay), o
 type ResponseHandle[T any] struct{ response *catalog.Payload }
 
 // Response sends the owner a T with every correction. fill runs on the server
-// each time one is sent. T is a struct of numbers and bools, of up to 128 bytes.
+// each time a correction is sent. T is a struct of numbers and bools, of up to 128 bytes.
 func Response[T any](app *ecs.App, fill func(m *Move) T) ResponseHandle[T] {
 	c := declaring(app, "Response")
 	response, err := catalog.DeclarePayload[T](&c.catalog.Responses, "response")

@@ -14,9 +14,9 @@ import (
 
 // Kind is a plugin that names a kind of character. List it on server and clients.
 //
-// A character of the kind has the components and steps of its Plugins, and of
-// those that they include or require, and pays for no others. One that is given
-// no kind has every plugin of the app, those of all kinds among them.
+// A character of the kind has the components and steps of its Plugins, and of the
+// plugins that those include or require. Other plugins cost it nothing. A character
+// with no kind has every plugin of the app, including every kind's.
 type Kind struct {
 	Name string
 	// Plugins may have other parameters than the app's own values of them, if they call Config.
@@ -101,8 +101,8 @@ func (m *Move) takeKind(was *catalog.Catalog) {
 }
 
 // Provide gives a value to the characters that have the plugin which is being
-// built, for another plugin's steps to find with Provided. It is how one plugin
-// takes hooks from others, where a list in a resource would be the same for every kind.
+// built, for another plugin's steps to find with Provided. Use it to take
+// hooks from other plugins, since a list in a resource would be the same for every kind.
 func Provide[T any](app *ecs.App, value T) {
 	c := declaring(app, "Provide")
 	c.code.provided = append(c.code.provided, ownedBy(app, func(p *program) {

@@ -49,8 +49,8 @@ func (h StateHandle[T]) Blend(blend func(shown, from, to *T, share float64)) Sta
 	return h
 }
 
-// Label has corrections and plugintest call a part of the state by name, and
-// report it ahead of other fields and of later labels. It is for an array whose
+// Label names a part of the state in corrections and plugintest reports, which list
+// it ahead of other fields and of later labels. Use it for an array whose
 // indexes would tell a reader nothing. path is written as in Go: "Slots[2]".
 func (h StateHandle[T]) Label(path, name string) StateHandle[T] {
 	made(h.state).Label(path, name)

@@ -21,7 +21,7 @@ const (
 	Prepare Phase = "prepare"
 	// Abilities turn input into state and proposals.
 	Abilities Phase = "abilities"
-	// Adjust is for what depends on the abilities' outcome.
+	// Adjust is for what depends on the abilities' results, such as costs.
 	Adjust Phase = "adjust"
 	// Motion holds MotorStep, which moves the character.
 	Motion Phase = "motion"
@@ -75,7 +75,7 @@ type ModeHandle struct{ id *components.Mode }
 
 // Mode adds a movement mode. While State.Mode is the handle's ID, step moves
 // the character in place of the motor, usually with Move.Slide. Setting
-// State.Mode to components.Falling hands it back.
+// State.Mode to components.Falling returns the character to the motor.
 func Mode(app *ecs.App, name string, step Step) ModeHandle {
 	c := declaring(app, "Mode")
 	_ = app.Fail(c.kinds.AddMode(name))

@@ -13,7 +13,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/state/structure"
 )
 
-// core is what an app's plugins have declared, and what both roles are built on.
+// core holds the declarations of an app's plugins. Server and Client are both built on it.
 type core struct {
 	app *ecs.App
 	// One of these is set.
@@ -31,7 +31,7 @@ type core struct {
 	store      *mover.Store
 	world      world.World
 	teleported EventHandle[Teleported]
-	// move is the one for the goroutine that calls Update. It is nil until the app has started.
+	// move is the Move of the goroutine that calls Update. It is nil until the app has started.
 	move *Move
 
 	started bool
@@ -87,7 +87,7 @@ func (c *core) start() (err error) {
 	return nil
 }
 
-// whenStarted runs a function once everything has its number.
+// whenStarted runs a function once every declared type has its index.
 func (c *core) whenStarted(run func()) {
 	if c.started {
 		run()
@@ -96,7 +96,7 @@ func (c *core) whenStarted(run func()) {
 	}
 }
 
-// deliver gives the game an event of a character's.
+// deliver gives the game one of a character's events.
 func (c *core) deliver(who ecs.Entity, event *wire.Payload) {
 	c.catalog.Events[event.Type].Deliver(who, event)
 }

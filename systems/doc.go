@@ -15,6 +15,9 @@
 // reads and writes only what its [Move] gives it, and reaches the game through
 // an [Event]. The server changes a character from outside with an [Effect].
 //
+// A plugin that calls [Config] can have different parameters for each [Kind] of
+// character, and the server can change them during play with [Tune].
+//
 // # The life of a move
 //
 // The numbered files follow a move in order. Each holds a frame's systems, and

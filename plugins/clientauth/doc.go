@@ -14,6 +14,8 @@
 //	Default  1.2 s     0.35 m  5 m     99
 //	Snare    1.2 s     0.35 m  5 m     5
 //
+// A kind of character, or a tuning, can have terms and a budget of its own.
+//
 // A character holds 8 grants, and a ninth drops the oldest. When a checked move
 // ends otherwise than the owner's did, the live grants of the lowest priority
 // number are averaged. Within the accept distance the server takes the owner's

@@ -12,6 +12,8 @@
 // own motion and leaves it at rest; see [Options]. A modifier whose level has
 // ScalesForced scales its distance, and not its time.
 //
+// A kind of character can list its own version of a clip, and systems.Tune can change one.
+//
 // A path is relative to the deck that the character rides or has left. MoveTo and
 // ArcTo aim at a place in the world, so off the ground they give up its velocity.
 //

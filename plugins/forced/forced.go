@@ -33,6 +33,9 @@ type (
 	}
 )
 
+// StepName names the plugin's step in phase Motion, for ecs.Before and ecs.After.
+const StepName = "forced"
+
 // ErrRooted is why a step cannot start a move for a rooted character.
 var ErrRooted = errors.New("the character is rooted")
 

@@ -6,7 +6,7 @@ import (
 	"hash/fnv"
 )
 
-// Options say how a forced move meets everything else.
+// Options say how a forced move combines with other motion.
 type Options struct {
 	// Tag names the move in events and to Stop. Several moves may share one.
 	Tag Tag

@@ -26,9 +26,9 @@ func (m *Motor) Cling(with collision.Pose, reach float64) bool {
 		if deck = m.nearestMovingWith(&with, reach); deck == 0 {
 			return false
 		}
-		m.vel = m.vel.Add(m.bodyVelocity(s.Deck).Sub(m.bodyVelocity(deck)))
 	}
-	s.Deck, s.Grip = deck, 0
+	m.changeDeck(deck)
+	s.Grip = 0
 	s.Floor, s.Inherited = mgl64.Vec3{}, mgl64.Vec3{}
 	s.Latches |= latchClinging
 	m.store()

@@ -17,9 +17,9 @@ import (
 	"github.com/surefoot-go/surefoot/internal/state/schema"
 )
 
-// Catalog is all that an app's plugins have declared, or the part that one kind of character has.
+// Catalog is every type that an app's plugins have declared, or the subset that one kind of character has.
 type Catalog struct {
-	// Name and Kind are the name and number of that kind. The whole catalog is the default kind, 0.
+	// Name and Kind are the kind's name and number. The whole catalog is the default kind, 0.
 	Name string
 	Kind int
 	// Kinds has every kind's catalog, by number.
@@ -51,7 +51,7 @@ type Catalog struct {
 	Reported []*schema.Field
 	Moves    MoveFormat
 	Rows     RowFormat
-	// Family has the formats of all entities, and is the whole catalog's alone.
+	// Family has the formats of all entities, and is nil in a subset.
 	Family *replica.Family
 	// Facts are what the handshake compares.
 	Facts wire.Facts
@@ -103,7 +103,7 @@ func (c *Catalog) LayOut() error {
 	return errors.Join(c.layOutState(), c.Moves.layOut(c.Inputs), c.Rows.layOut(c))
 }
 
-// Link tells an app's catalogs of each other, once all are laid out and their facts are listed.
+// Link gives each of an app's catalogs the list of all of them. Call it once all are laid out and their facts are listed.
 func Link(all []*Catalog) error {
 	var formats []*replica.Format
 	var types []*wire.Types

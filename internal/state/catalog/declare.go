@@ -1,8 +1,10 @@
 package catalog
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -11,8 +13,8 @@ import (
 	"github.com/surefoot-go/surefoot/net"
 )
 
-// Each function here adds a type to a catalog, or returns the entry that it
-// already has. A mistake fails the app, and still gives an entry that can be used.
+// Each Declare function adds a type to a catalog, or returns the catalog's existing
+// entry. A mistake fails the app, but the function still returns a usable entry.
 
 // DeclareState declares predicted state.
 func DeclareState[T any](app *ecs.App, c *Catalog) *State {
@@ -76,7 +78,7 @@ func DeclareReplicated[T any](app *ecs.App, c *Catalog) *Group {
 	return group
 }
 
-// DeclareEvent declares a stream of events of type T. One that is taken back reaches the game as an R.
+// DeclareEvent declares a stream of events of type T. A retracted event reaches the game as an R.
 func DeclareEvent[T, R any](app *ecs.App, c *Catalog, stream string, retracted func(T) R) *Event {
 	payload, err := NewPayload[T]()
 	_ = app.Fail(err)
@@ -133,4 +135,21 @@ func DeclareMessage[T, R any](app *ecs.App, c *Catalog, reliable bool, received 
 	}
 	c.Messages = append(c.Messages, &Message{Type: t, Name: t.String(), Signature: signature, Reliable: reliable, Receive: receive})
 	return nil
+}
+
+// refuseTags returns an error where T's own fields have a tag option that would do
+// nothing. Structs inside T are left alone, since they may serve elsewhere too.
+func refuseTags[T any](advice string, options ...string) (err error) {
+	t := reflect.TypeFor[T]()
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+	for field := range t.Fields() {
+		for _, option := range schema.OwnFlags(field) {
+			if slices.Contains(options, option) {
+				err = errors.Join(err, fmt.Errorf("%s.%s is tagged %s, which does nothing %s", t, field.Name, option, advice))
+			}
+		}
+	}
+	return err
 }

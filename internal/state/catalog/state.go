@@ -15,9 +15,9 @@ import (
 type State struct {
 	// Group is the part that proxies see.
 	Group
-	// Index is its place among a character's states, and Offset that in packed state.
+	// Index is its place among a character's states, and Offset is its place in packed state.
 	Index, Offset int
-	// Lasting says that a respawn leaves it as it is.
+	// Lasting says that a respawn does not reset it.
 	Lasting bool
 	// Usual is the default, as the server hashes it.
 	Usual schema.Usual

@@ -13,9 +13,9 @@ import (
 )
 
 // Subset returns a copy of a frozen catalog with what some plugins have declared.
-// Its entries can be given other defaults, and keep their indexes, so a
-// handle works in either. A replicated component stays if keepReplicated says so
-// of any plugin that declared it. Call LayOut before using the copy for characters.
+// Its entries can be given other defaults, and keep their indexes, so a handle works
+// in the copy too. A replicated component stays if keepReplicated returns true
+// for any plugin that declared it. Call LayOut before using the copy for characters.
 func (c *Catalog) Subset(keep, keepReplicated func(plugin string) bool) *Catalog {
 	s := &Catalog{
 		Name: c.Name, Kind: c.Kind, users: c.users,

@@ -85,9 +85,11 @@ func TestSoak(t *testing.T) {
 	ship, pieces, corrections, beats := g.buildShip(), [6]ecs.Entity{}, map[systems.Causes]int{}, int(*length/(400*ms))
 	var memory []float64
 	stalls := newStalls()
+	tunings := newTunings()
 	forts := g.startForts(random)
 	for beat := range beats {
 		stalls.beat(g, players)
+		tunings.beat(g, players)
 		meeting := somewhere()
 		for _, p := range players {
 			if random.IntN(3) == 0 {

@@ -1,4 +1,0 @@
-package forced
-
-// StepName names the plugin's step in phase Motion, for ecs.Before and ecs.After.
-const StepName = "forced"
