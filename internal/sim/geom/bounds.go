@@ -1,5 +1,8 @@
 package geom
 
+// Nowhere returns the empty box, which meets no box that has bounds.
+func Nowhere() Box { return Box{Everywhere().Hi, Everywhere().Lo} }
+
 // Cube returns the box that reaches so far from a centre along each axis.
 func Cube(centre Vec, reach float64) Box {
 	b := Box{centre, centre}

@@ -80,17 +80,15 @@ func (s *Scenery) refile(k *Track) {
 		s.free(k)
 		return
 	}
-	bounds := geom.Box{Lo: geom.Everywhere().Hi, Hi: geom.Everywhere().Lo}
+	bounds := geom.Nowhere()
 	if k.shape != nil {
 		bounds = k.bounds(s.now-remembered, s.now+filedFor)
 	}
 	for _, v := range k.versions {
-		if v.piece != nil {
-			around := v.piece.Around(s.now)
-			bounds = bounds.Union(&around)
-		}
+		around := v.piece.Around(s.now)
+		bounds = bounds.Union(&around)
 	}
-	if bounds != k.filed && bounds.Lo.X <= bounds.Hi.X {
+	if bounds != k.filed && bounds != geom.Nowhere() {
 		s.file(k, bounds)
 	}
 	moves := k.Newest() != nil && !k.Newest().Motion.restsFrom(s.now-remembered)

@@ -112,7 +112,13 @@ func (p *Piece) Bounds(from, to time.Duration) geom.Box {
 }
 
 // Around returns a box that holds the piece for as long as any move may collide with it, given the world time now.
-func (p *Piece) Around(now time.Duration) geom.Box { return p.Bounds(now-filedFor, now+filedFor) }
+// The box of a nil piece is empty.
+func (p *Piece) Around(now time.Duration) geom.Box {
+	if p == nil {
+		return geom.Nowhere()
+	}
+	return p.Bounds(now-filedFor, now+filedFor)
+}
 
 func boxOf(v collision.Volume) geom.Box { return geom.Box{Lo: geom.From(v.Min), Hi: geom.From(v.Max)} }
 

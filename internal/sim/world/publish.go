@@ -1,6 +1,9 @@
 package world
 
-import "github.com/surefoot-go/surefoot/components"
+import (
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
+)
 
 // publishing is the part of a Scenery that only the server uses.
 type publishing struct {
@@ -18,6 +21,8 @@ type publishing struct {
 type Change struct {
 	Slot          int
 	Before, After *Piece
+	// Around is that of After, and Touched holds both.
+	Around, Touched geom.Box
 }
 
 // Serve makes this the server's scenery, whose changes wait for Publish.
@@ -34,23 +39,28 @@ func (s *Scenery) touch(k *Track) {
 func (s *Scenery) Publish(snapshot int64, news []Change) []Change {
 	for _, k := range s.moved {
 		if !k.unpublished {
-			news = append(news, Change{k.Slot, k.Newest(), k.Newest()})
+			news = append(news, s.changeOf(k, k.Newest(), k.Newest()))
 		}
 	}
 	for _, k := range s.unpublished {
-		change := Change{Slot: k.Slot, Before: k.Newest()}
+		var after *Piece
 		if k.IsLive() {
-			change.After = newPiece(k.shape, k.ID, k.motions[len(k.motions)-1].rounded(), k.places)
+			after = newPiece(k.shape, k.ID, k.motions[len(k.motions)-1].rounded(), k.places)
 		}
+		news = append(news, s.changeOf(k, k.Newest(), after))
 		k.unpublished = false
-		s.addVersion(k, change.After, snapshot)
+		s.addVersion(k, after, snapshot)
 		s.lastChange = snapshot
-		news = append(news, change)
 	}
 	s.published = snapshot
 	s.moved = s.moved[:0]
 	s.unpublished = s.unpublished[:0]
 	return news
+}
+
+func (s *Scenery) changeOf(k *Track, before, after *Piece) Change {
+	from, to := before.Around(s.now), after.Around(s.now)
+	return Change{k.Slot, before, after, to, from.Union(&to)}
 }
 
 // LastChange returns the first snapshot that has, or will have, every change so far.

@@ -33,14 +33,11 @@ type neededChunks struct {
 	count int
 }
 
-// noteNews says that a piece, which may be nil, has come or gone.
-func (s *Sender) noteNews(piece *world.Piece) {
+// noteNews says that a piece has come, gone or changed within a box.
+func (s *Sender) noteNews(around geom.Box) {
 	o := &s.offers
 	o.due = true
-	if piece == nil || o.outdated {
-		return
-	}
-	if around, last := piece.Around(s.source.now), o.views.Newest(); last.Name != 0 && around.Meets(&last.Known) {
+	if last := o.views.Newest(); !o.outdated && last.Name != 0 && around.Meets(&last.Known) {
 		o.outdated, o.outdatedAt = true, s.source.now
 	}
 }

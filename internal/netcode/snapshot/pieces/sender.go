@@ -75,7 +75,7 @@ func (s *Sender) want(slot int) {
 		return
 	}
 	s.wanted.add(slot)
-	s.noteNews(s.source.newest(slot))
+	s.noteNews(s.source.newest(slot).Around(s.source.now))
 	if s.owing[uint16(slot)] != nil {
 		s.owe(slot, nil)
 	} else {
@@ -93,21 +93,20 @@ func (s *Sender) enqueue(slot int) {
 	s.backlog.push(queued{math.Nextafter32(rank, -1), uint16(slot)})
 }
 
-// revise follows a change to a wanted slot, which held before.
-func (s *Sender) revise(slot int, before *world.Piece) {
-	s.noteNews(before)
-	s.noteNews(s.source.newest(slot))
-	if s.queued.has(slot) {
-		s.enqueue(slot)
+// revise follows a change to a wanted slot.
+func (s *Sender) revise(c *world.Change) {
+	s.noteNews(c.Touched)
+	if s.queued.has(c.Slot) {
+		s.enqueue(c.Slot)
 	} else {
-		s.owe(slot, before)
+		s.owe(c.Slot, c.Before)
 	}
 }
 
 // drop takes a wanted slot, which held before, away from the client.
 func (s *Sender) drop(slot int, before *world.Piece) {
 	s.wanted.remove(slot)
-	s.noteNews(before)
+	s.noteNews(before.Around(s.source.now))
 	if s.queued.has(slot) {
 		s.queued.remove(slot)
 	} else {

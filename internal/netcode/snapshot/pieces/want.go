@@ -56,14 +56,14 @@ func (s *Sender) Follow(f *Focus, w *Writer) {
 }
 
 func (s *Sender) takeChanges(f *Focus) {
-	for _, c := range s.source.changes {
-		wasWanted := s.wanted.has(c.Slot)
-		switch isSame := c.Before != nil && c.After != nil && c.Before.ID == c.After.ID; {
-		case !wasWanted && c.After != nil && s.wants(c.Slot, c.After, f):
+	for i := range s.source.changes {
+		c := &s.source.changes[i]
+		switch wasWanted := s.wanted.has(c.Slot); {
+		case !wasWanted && c.After != nil && s.wants(c.Slot, &c.Around, f):
 			s.want(c.Slot)
 		case !wasWanted || c.Before == c.After:
-		case isSame || c.After != nil && s.wants(c.Slot, c.After, f):
-			s.revise(c.Slot, c.Before)
+		case c.After != nil && (c.Before.ID == c.After.ID || s.wants(c.Slot, &c.Around, f)):
+			s.revise(c)
 		default:
 			s.drop(c.Slot, c.Before)
 		}
@@ -75,8 +75,9 @@ func (s *Sender) takeChanges(f *Focus) {
 	}
 }
 
-func (s *Sender) wants(slot int, piece *world.Piece, f *Focus) bool {
-	r, around := &s.region, piece.Around(s.source.now)
+// wants reports whether the client should have a slot's piece, which is Around a box.
+func (s *Sender) wants(slot int, around *geom.Box, f *Focus) bool {
+	r := &s.region
 	if around.Meets(&r.whole) {
 		return true
 	}
@@ -126,7 +127,8 @@ func (s *Sender) choose(f *Focus, w *Writer) {
 	search = search.Union(&r.whole)
 	w.slots = s.source.scenery.Within(w.slots[:0], &search)
 	for _, slot := range w.slots {
-		if piece := s.source.newest(slot); piece != nil && s.wants(slot, piece, f) {
+		piece := s.source.newest(slot)
+		if around := piece.Around(s.source.now); piece != nil && s.wants(slot, &around, f) {
 			w.kept.add(slot)
 			s.want(slot)
 		}
