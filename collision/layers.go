@@ -38,7 +38,7 @@ func (l *Level) validateLayers() error {
 }
 
 // Passing returns the moment without the materials that are on any of these
-// layers. For what a character meets, give it Settings.Passes.
+// layers. For what a character collides with, give it Settings.Passes.
 func (m Moment) Passing(layers components.Layers) Moment {
 	m.passes = layers
 	return m

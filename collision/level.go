@@ -49,7 +49,7 @@ func (v Volume) Contains(p mgl64.Vec3) bool {
 }
 
 // Clip returns the shares of the straight way between two points, from 0 to 1, at
-// which it enters and leaves the volume, and whether it meets the volume at all.
+// which it enters and leaves the volume, and whether it touches the volume at all.
 func (v Volume) Clip(from, to mgl64.Vec3) (in, out float64, meets bool) {
 	box := geom.Box{Lo: geom.From(v.Min), Hi: geom.From(v.Max)}
 	return box.Clip(geom.From(from), geom.From(to.Sub(from)))

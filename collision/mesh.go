@@ -19,7 +19,7 @@ const (
 // level in a physics engine of your own: the motor asks only for the triangles
 // near a character, and does its own sweeps, so that prediction stays exact.
 type Solid interface {
-	// AppendTriangles appends every triangle that meets the box from lo to hi,
+	// AppendTriangles appends every triangle that overlaps the box from lo to hi,
 	// and may append more. Server and clients must give the same triangles in
 	// the same order. It may be called from several goroutines at once.
 	AppendTriangles(dst Geometry, lo, hi mgl64.Vec3) Geometry

@@ -20,7 +20,7 @@ type Capsule struct {
 	Radius, Height float64
 }
 
-// Hit is what a query met.
+// Hit is what a query hit.
 type Hit struct {
 	// Point is on the surface, and Normal points from there to the ray or capsule.
 	Point, Normal mgl64.Vec3
@@ -29,7 +29,7 @@ type Hit struct {
 	// Depth is how far an overlapping capsule must move along Normal to be clear.
 	Depth    float64
 	Material string
-	// Body is the level's body that was met, or nil for static geometry.
+	// Body is the level's body that was hit, or nil for static geometry.
 	Body *Body
 	// Deck is that body's number, as Movement.Deck has it, or zero.
 	Deck uint16
@@ -38,7 +38,7 @@ type Hit struct {
 }
 
 // Moment is a level at one world time, for queries. They are safe from several
-// goroutines. One with an argument that is not finite meets nothing. A one-way
+// goroutines. One with an argument that is not finite hits nothing. A one-way
 // floor stops only the rays and sweeps that begin over it, and overlaps nothing.
 type Moment struct {
 	level    *Level

@@ -8,7 +8,7 @@ import (
 
 // Clock is the framework's own part of a character's predicted state.
 type Clock struct {
-	// World is the time at which the character meets platforms, doors and zones.
+	// World is the time at which the character collides with platforms, doors and zones.
 	World time.Duration
 	// Random is the state of the character's random source.
 	Random uint64

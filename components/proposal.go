@@ -9,7 +9,7 @@ type Gait struct {
 	Braking      float64 // m/s²
 }
 
-// Scales multiply the motor's figures. Each starts a move at 1.
+// Scales multiply the motor's parameters. Each starts a move at 1.
 type Scales struct {
 	Speed, Acceleration, Braking float64
 	Friction, BrakingFriction    float64

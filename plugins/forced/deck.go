@@ -87,7 +87,7 @@ func (s *State) followDeck(m *systems.Move) (carried, rest mgl64.Vec3) {
 	}
 	last, now := path.At(m.Time), path.At(m.Level().Time())
 	if number == s.deck.number {
-		last.Position, last.Yaw = s.deck.position, s.deck.yaw // news may have shifted it since
+		last.Position, last.Yaw = s.deck.position, s.deck.yaw // an update may have shifted it since
 	}
 	s.deck = deckFrame{number, now.Position, now.Yaw}
 	turn := exact.Turn(last.Yaw, now.Yaw)

@@ -9,7 +9,7 @@
 //	// in the handler:
 //	hit, ok := lagcomp.Trace(app, event.Shot, lagcomp.Ray{Length: 100})
 //
-// Every move carries the time of the picture that its player was looking at.
+// Every move carries the time of the frame that its player was looking at.
 // The server goes back that far, but never more than 500 ms, nor more than the
 // client's round trip, three snapshots and 100 ms. [Plugin] changes both.
 //
@@ -20,18 +20,18 @@
 // the server flies it against characters as the owner sees them, and the two are
 // matched or the owner's is withdrawn.
 //
-// # What a shot meets
+// # What a shot hits
 //
 //   - The shooter is never hit. Ray.Skip lets a shot through others, such as teammates.
 //   - A character is its capsule, at the height that it had then. hit.Point less hit.Pose.Position
 //     tells a head from a leg.
 //   - Platforms and doors block where the shooter saw them. Scenery, and a switch with no delay,
 //     block as the server had them at that time.
-//   - A character that has respawned since the picture is not hit.
+//   - A character that has respawned since that frame is not hit.
 //   - The owner can call Trace on the same event, for a tracer or a hit marker. Only the server's
 //     answer counts.
 //
-// # The time of the picture
+// # The time of the frame
 //
 // The plugin adds an input to every move, and fills it in itself. It holds the times of the frame
 // before the move, which is the one that was on the screen when the player acted. They travel as

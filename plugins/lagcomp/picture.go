@@ -32,7 +32,7 @@ type picture struct {
 	Lean mgl64.Vec3 `net:"min=-10,max=10,step=0.01"`
 }
 
-// mayCombine lets frames share a move unless the lean jumps, as it does when news of the carrier arrives.
+// mayCombine lets frames share a move unless the lean jumps, as it does when an update of the carrier arrives.
 func mayCombine(first, next *picture) bool {
 	const steady = 0.025
 	return exact.Distance(first.Lean, next.Lean) < steady

@@ -136,7 +136,7 @@ type flyer[T any] struct {
 // step works on a copy, since fly may move components about.
 func (f *flyer[T]) step(e ecs.Entity, p Projectile[T], shot Shot, deck *carrier, dt time.Duration) (Projectile[T], bool) {
 	f.flight = Flight[T]{Projectile: p, Entity: e, Seconds: dt.Seconds(), app: f.app, shot: shot}
-	f.carry(deck) // news of the deck may have come since the last frame
+	f.carry(deck) // an update of the deck may have come since the last frame
 	flying := f.fly(&f.flight)
 	f.flight.Age += dt.Seconds()
 	f.carry(deck)

@@ -49,7 +49,7 @@ func (a Aimer) Shot(m *systems.Move, eyeHeight float64) Shot {
 		WorldTime: m.Time,
 		Shooter:   m.ID,
 	}
-	// A combined move began some frames before its newest picture.
+	// A combined move began some frames before the last frame that was drawn.
 	if since := m.Delta - time.Duration(seen.Frame)*grain; seen.Frame > 0 && since > 0 {
 		since = min(since+usualSpare, m.Delta)
 		shot.Origin, shot.WorldTime = shot.Origin.Add(travelled(m, shot.Origin, since)), m.Time+since

@@ -27,7 +27,7 @@ type Ray struct {
 	Skip func(character ecs.Entity) bool
 }
 
-// Hit is a character or a wall that a shot met.
+// Hit is a character or a wall that a shot hit.
 type Hit struct {
 	// Character is the zero Entity for a wall.
 	Character ecs.Entity
@@ -95,10 +95,10 @@ type view struct {
 	app     *ecs.App
 	level   collision.Moment
 	shooter ecs.Entity
-	// rewound is false where the shooter's picture is this app's own last one.
+	// rewound is false where the shooter saw this app's own last frame.
 	rewound              bool
 	proxyTime, worldTime time.Duration
-	// viewer is the client whose picture is rewound.
+	// viewer is the client whose view is rewound.
 	viewer components.ClientID
 }
 
@@ -174,7 +174,7 @@ func (v *view) rewind(e ecs.Entity, above []ecs.Entity) (systems.Pose, time.Dura
 	return pose, at, existed
 }
 
-// predates reports whether the picture may show a character's earlier life,
+// predates reports whether the rewound frame may show a character's earlier life,
 // whose wounds are not this one's. A snapshot shows it until the next.
 func (v *view) predates(e ecs.Entity, life *life, rewoundTo time.Duration) bool {
 	switch {

@@ -122,7 +122,7 @@ func (c *Character) Change(w *Worker, cause wire.Cause, change func()) {
 	if c.Owner != nil {
 		c.Owner.corrections.noticeWrites(r)
 	}
-	r.Mend(c.lastPlace)
+	r.Repair(c.lastPlace)
 	r.BeginInstant()
 	change()
 	r.End()

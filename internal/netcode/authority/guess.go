@@ -97,7 +97,7 @@ func (c *Character) beginGuess(w *Worker, hash uint32, by time.Duration) {
 	g, r := c.guess, w.Runner
 	// The game may have written anything since the last move.
 	*r.Settings = c.settings
-	r.Mend(c.lastPlace)
+	r.Repair(c.lastPlace)
 	g.origin = hash
 	g.move = append(g.move[:0], c.Owner.last...)
 	r.ClearPresses(g.move)

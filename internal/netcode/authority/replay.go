@@ -36,7 +36,7 @@ func (c *Character) validateWrites(w *Worker) {
 		c.settings = *r.Settings
 	}
 	if !mover.Finite(r.State.Position) {
-		r.Mend(c.lastPlace)
+		r.Repair(c.lastPlace)
 		if c.Owner != nil {
 			c.Owner.corrections.demand(wire.CauseServerWrite)
 		}

@@ -54,7 +54,7 @@ func (o *Owner) owesCorrection() bool {
 func (c *Character) prepareToSend(w *Worker) {
 	r := c.bind(w)
 	c.Owner.corrections.noticeWrites(r)
-	r.Mend(c.lastPlace)
+	r.Repair(c.lastPlace)
 	if fault := r.TakeFault(); fault != nil {
 		c.Owner.corrections.remember(r)
 		w.noteFault(fault)

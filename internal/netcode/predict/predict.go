@@ -92,7 +92,7 @@ func (o *Owner) TakeInput(duration time.Duration) {
 	written := !bytes.Equal(next.state, lastState)
 	if written {
 		o.corrections.gameWrote = true
-		r.Mend(r.Catalog.MovementIn(lastState).Position)
+		r.Repair(r.Catalog.MovementIn(lastState).Position)
 	}
 	hasEffects := o.effects.Newest != r.Clock.Effects
 	next.interrupted = pressed || written || hasEffects || o.corrections.justApplied

@@ -1,6 +1,6 @@
 package geom
 
-// Nowhere returns the empty box, which meets no box that has bounds.
+// Nowhere returns the empty box, which overlaps no box that has bounds.
 func Nowhere() Box { return Box{Everywhere().Hi, Everywhere().Lo} }
 
 // Cube returns the box that reaches so far from a centre along each axis.

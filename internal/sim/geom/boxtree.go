@@ -61,7 +61,7 @@ func (t *BoxTree) Remove(leaf Leaf) {
 	t.refitFrom(t.nodes[sibling].parent)
 }
 
-// Find appends the indexes of the boxes that meet b, in no particular order.
+// Find appends the indexes of the boxes that overlap b, in no particular order.
 func (t *BoxTree) Find(dst []int, b *Box) []int {
 	if t.root == 0 {
 		return dst

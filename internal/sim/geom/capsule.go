@@ -57,14 +57,14 @@ func (c *Capsule) BoundWay(d Vec, b *Box) {
 	b.Lo, b.Hi = middle.Sub(half), middle.Add(half).Raised(c.Length)
 }
 
-// Contact is where a capsule meets a triangle.
+// Contact is where a capsule touches a triangle.
 type Contact struct {
 	Tri *Tri
 	// Normal points from Point, on the triangle, to the capsule's axis.
 	Normal, Point Vec
 	// Share is how much of a sweep was made, from 0 to 1.
 	Share float64
-	// Other names what was met, where that is no triangle of a level.
+	// Other names what was hit, if that is not a triangle of a level.
 	Other uint32
 }
 

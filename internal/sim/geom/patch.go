@@ -32,7 +32,7 @@ type Patch struct {
 // Len returns the number of triangles.
 func (p *Patch) Len() int { return int(p.count) }
 
-// Fill takes the leaves of t that meet b, and reports whether it has room for all.
+// Fill takes the leaves of t that overlap b, and reports whether it has room for all.
 func (p *Patch) Fill(t *Tree, b *Box, s *Search) bool {
 	p.count = 0
 	clear(p.found[:])
@@ -67,7 +67,7 @@ func excess(a, b uint64) uint64 {
 // Gather is t.Gather, for the tree that the patch was filled from.
 func (p *Patch) Gather(dst []*Tri, t *Tree, b *Box) []*Tri {
 	lo, hi := t.corners(b)
-	// A box meets b if it begins before b ends, seen from either corner.
+	// A box overlaps b if it begins before b ends, seen from either corner.
 	most := p.insets(hi, lo) | patchGuards
 	for first := 0; first < int(p.count); first += batch {
 		found := atMost(p.boxes[first:min(first+batch, int(p.count))], most)

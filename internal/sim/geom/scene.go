@@ -14,7 +14,7 @@ func (p *Placement) ToWorld(v Vec) Vec { return v.Turned(p.Sin, p.Cos).Add(p.Pos
 // ToLocal undoes it.
 func (p *Placement) ToLocal(v Vec) Vec { return v.Sub(p.Position).Turned(-p.Sin, p.Cos) }
 
-// MayReach reports whether the tree, anywhere between two positions and at any yaw, could meet b.
+// MayReach reports whether the tree, anywhere between two positions and at any yaw, could overlap b.
 func (t *Tree) MayReach(from, to Vec, b *Box) bool {
 	return spans(from.X, to.X, b.Lo.X-t.arm, b.Hi.X+t.arm) && spans(from.Z, to.Z, b.Lo.Z-t.arm, b.Hi.Z+t.arm) &&
 		spans(from.Y, to.Y, b.Lo.Y-t.bounds.Hi.Y, b.Hi.Y-t.bounds.Lo.Y)

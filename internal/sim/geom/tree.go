@@ -11,7 +11,7 @@ const (
 )
 
 // node holds its children's boxes. A child is a node's index, or the
-// complement of a triangle's. An unused slot has a box that meets nothing.
+// complement of a triangle's. An unused slot has a box that overlaps nothing.
 type node struct {
 	lo, hi [fanOut]uint64
 	child  [fanOut]int32
@@ -63,7 +63,7 @@ func (t *Tree) corners(b *Box) (lo, hi uint64) {
 // Search is the scratch space of a tree query.
 type Search struct{ queue, leaves []uint32 }
 
-// Gather appends the triangles whose boxes may meet b. Any two triangles come
+// Gather appends the triangles whose boxes may overlap b. Any two triangles come
 // in the same order whatever the box, so a wider box changes no tie.
 func (t *Tree) Gather(dst []*Tri, b *Box, s *Search) []*Tri {
 	for _, leaf := range t.search(b, s) {
@@ -72,7 +72,7 @@ func (t *Tree) Gather(dst []*Tri, b *Box, s *Search) []*Tri {
 	return dst
 }
 
-// search returns the leaves that meet b, each as its node's index times fanOut plus its slot.
+// search returns the leaves that overlap b, each as its node's index times fanOut plus its slot.
 func (t *Tree) search(b *Box, s *Search) []uint32 {
 	if len(t.nodes) == 0 || !t.bounds.Meets(b) {
 		return nil

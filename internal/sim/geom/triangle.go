@@ -150,7 +150,7 @@ func edgeToAxis(low, e Vec, length float64) Gap {
 	return Gap{way.Flat(), -way.Y}
 }
 
-// Ray returns the share of d at which a ray from p meets the triangle.
+// Ray returns the share of d at which a ray from p hits the triangle.
 func (t *Tri) Ray(p, d Vec) (float64, bool) {
 	share := t.Normal.Dot(t.A.Sub(p)) / t.Normal.Dot(d)
 	if !(share >= 0 && share <= 1) {

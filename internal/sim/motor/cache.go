@@ -9,7 +9,7 @@ import (
 )
 
 // Cache is what a level has in a box along one character's way, so that the
-// tree is searched once in many moves. It holds facts about the level alone:
+// tree is searched once in many moves. It depends on the level alone:
 // any Cache gives any character the same result. The zero value is ready.
 type Cache struct {
 	// bodies is the first of the level's, which its copies share.
@@ -80,7 +80,7 @@ func (c *Cache) Prefetch() {
 	}
 }
 
-// PrefetchTriangles asks for those that it last met. Call it a while after Prefetch.
+// PrefetchTriangles asks for the triangles that it last found. Call it a while after Prefetch.
 func (c *Cache) PrefetchTriangles() { c.patch.PrefetchFound(c.tree) }
 
 // IsSmall reports whether its level is small enough to stay in the processor's cache.

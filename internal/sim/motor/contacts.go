@@ -61,7 +61,7 @@ func (c *contacts) restore() {
 	c.count = len(c.list)
 }
 
-// identify sets t to what a query has met. Any later query may reuse the triangle's memory.
+// identify sets t to what a query has hit. Any later query may reuse the triangle's memory.
 func (m *Motor) identify(hit *geom.Contact, t *touch) {
 	t.point = hit.Point
 	t.normal = hit.Normal
@@ -75,7 +75,7 @@ func (m *Motor) identify(hit *geom.Contact, t *touch) {
 	}
 }
 
-// touch records what a sweep has met.
+// touch records what a sweep has hit.
 func (m *Motor) touch(hit *geom.Contact) {
 	if !m.Records {
 		return

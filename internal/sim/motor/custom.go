@@ -20,7 +20,7 @@ const (
 func (m *Motor) Held() bool { return m.Proposal.Rooted || m.Proposal.Scale.Speed == 0 }
 
 // Slide moves the character at a velocity in the world, along whatever it
-// meets, and leaves what remains of that velocity in State. It is how a
+// hits, and leaves what remains of that velocity in State. It is how a
 // plugin's mode moves. It drops the horizontal part for a character that is Held,
 // and leaves to Step the time that an override or a throw takes.
 func (m *Motor) Slide(velocity mgl64.Vec3, seconds float64) {

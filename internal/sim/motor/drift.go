@@ -1,6 +1,8 @@
 package motor
 
 import (
+	"math"
+
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
@@ -41,7 +43,7 @@ func (m *Motor) drift(seconds float64) {
 	}
 }
 
-// slide moves by d through open space, along whatever it meets, and leaves that
+// slide moves by d through open space, along whatever it hits, and leaves that
 // in m.planes. It reports whether the steep faces among them are all steps.
 func (m *Motor) slide(d vec) (mayLift bool) {
 	var hit geom.Contact
@@ -94,4 +96,31 @@ func (m *Motor) meetWater() {
 	if s.Mode == components.Swimming && (m.WaterZones || s.Deck != 0) {
 		m.changeDeck(m.deckOfWater())
 	}
+}
+
+// swimBuoyed is drive.pursue for a swimmer with buoyancy. That acts as an upright
+// current, so the motion stays in closed form and braking does not cancel it.
+func (m *Motor) swimBuoyed(g *drive, seconds float64) (end, moved vec) {
+	lift, stick := m.Settings.Buoyancy, m.intent.stick
+	// A current that can carry the swimmer no further would only drag on its stroke.
+	if wish := lift + float64(stick.Y*g.top); wish*lift > 0 && m.isHeldAgainst(lift) {
+		if stick.Y*lift < 0 {
+			stick.Y = 0
+		}
+		return g.pursue(m.vel, stick, seconds)
+	}
+	end, moved = g.pursue(m.vel.Raised(-lift), stick, seconds)
+	return end.Raised(lift), moved.Raised(float64(lift * seconds))
+}
+
+// isHeldAgainst reports whether the surface, a roof or the bottom stops a swimmer going the way of its lift.
+func (m *Motor) isHeldAgainst(lift float64) bool {
+	if lift > 0 && m.roomToRise() < geom.Slop {
+		return true
+	}
+	var hit geom.Contact
+	start := m.pos
+	touches := m.sweep(vec{Y: math.Copysign(stepAllowance, lift)}, &hit)
+	m.pos = start
+	return touches && math.Abs(hit.Normal.Y) >= m.slope.cos
 }

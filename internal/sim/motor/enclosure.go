@@ -24,7 +24,7 @@ func (m *Motor) isEnclosed() bool {
 // through the faces between shapes that touch or overlap.
 func (m *Motor) exit(way vec) (float64, bool) {
 	const sight, maxFaces = 64, 32
-	// A ray from round coordinates might meet an edge, and count both its triangles.
+	// A ray from round coordinates might hit an edge, and count both its triangles.
 	askew := vec{X: 0.1327e-3, Y: 0.0719e-3, Z: 0.2903e-3}
 	middle, d := m.pos.Add(askew).Raised(float64(0.5*m.height)), way.Scale(sight)
 	tris := m.nearWay(&geom.Capsule{Low: middle, Radius: geom.Slack}, d)

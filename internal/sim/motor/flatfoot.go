@@ -9,7 +9,7 @@ import (
 // A flat foot is the round one, plus a rule: a ledge under any part of the capsule
 // holds it at full height. Slopes and their crests are no ledges, and feel no different.
 
-// treads returns the floors, solid or one-way, that a capsule's foot may meet on its way along d.
+// treads returns the floors, solid or one-way, that a capsule's foot may touch on its way along d.
 func (m *Motor) treads(c *geom.Capsule, d vec) []*geom.Tri {
 	var b geom.Box
 	c.BoundWay(d, &b)

@@ -12,7 +12,7 @@ import (
 // The functions here return a velocity after some time and the displacement on
 // the way. Along a straight line they are exact, so frame rate changes nothing.
 
-// drive is the figures with which a character pursues the stick.
+// drive is the parameters with which a character pursues the stick.
 type drive struct {
 	top, acceleration, braking float64
 	friction, brakingFriction  float64

@@ -71,7 +71,7 @@ type Motor struct {
 
 	world surroundings
 	trail trail
-	// planes are what the last slide met. A walker's are horizontal, and faces are their true normals.
+	// planes are what the last slide hit. A walker's are horizontal, and faces are their true normals.
 	planes, faces planes
 	intent        intent
 	// shoved says that other characters do not stop this one.

@@ -27,7 +27,7 @@ func (m *Motor) hasBodies() bool {
 	return m.Level != nil && (m.Pieces != nil || len(m.Level.Bodies) > 0)
 }
 
-// bodiesNear appends the indexes of at least the bodies that meet b during the move, in rising order.
+// bodiesNear appends the indexes of at least the bodies that overlap b during the move, in rising order.
 func (m *Motor) bodiesNear(dst []int, b *geom.Box) []int {
 	if m.Pieces == nil && !m.cacheFor(b).hasBodies {
 		return dst
@@ -62,7 +62,7 @@ func (m *Motor) isStill(body uint16) bool {
 // isSettled reports whether the body is a piece that the last move had just where this move has it.
 func (m *Motor) isSettled(body uint16) bool { return !m.Arriving && m.restsBy(body, m.From-lateNews) }
 
-// bodiesToMeet is bodiesNear for the start of a move. News of a piece's motion comes a round trip
+// bodiesToMeet is bodiesNear for the start of a move. An update of a piece's motion comes a round trip
 // late, by when the piece may have gone right past the character.
 func (m *Motor) bodiesToMeet(dst []int, b *geom.Box) []int {
 	const longestLag = time.Second
@@ -72,7 +72,7 @@ func (m *Motor) bodiesToMeet(dst []int, b *geom.Box) []int {
 	return m.bodiesNear(dst, b)
 }
 
-// poseBefore returns where the last move left a body, and whether news has shifted it since.
+// poseBefore returns where the last move left a body, and whether an update has shifted it since.
 func (m *Motor) poseBefore(body uint16) (pose collision.Pose, isNews bool) {
 	if m.motionOf(body) != nil && !m.Arriving {
 		if pose, isNews = m.Pieces.Believed(int(body)-1, m.From); isNews {

@@ -11,7 +11,7 @@ import (
 // pocket, and stays where the last sweep left it.
 const maxSlides = 8
 
-// planes are the unit normals of the surfaces met during one slide.
+// planes are the unit normals of the surfaces hit during one slide.
 type planes struct {
 	normals [maxSlides + 4]vec
 	count   int

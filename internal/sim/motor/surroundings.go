@@ -82,7 +82,7 @@ func (w *surroundings) enter(level *collision.Level, passes components.Layers) {
 	w.whole = false
 }
 
-// near returns at least the triangles that meet b and block from both sides.
+// near returns at least the triangles that overlap b and block from both sides.
 func (m *Motor) near(b *geom.Box) []*geom.Tri {
 	w := &m.world
 	if !w.valid || !w.box.Contains(b) {

@@ -7,7 +7,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
-// strideRules say how a walker treats what it meets.
+// strideRules say how a walker treats what it hits.
 type strideRules struct {
 	keepToLedge bool
 	// clip makes walls take away velocity as well as distance.

@@ -103,7 +103,7 @@ type Runner struct {
 	screen      Screen
 	screenInput *catalog.Input
 	recall      picture.Recall
-	// finiteSettings are the last that Mend found so.
+	// finiteSettings are the last that Repair found so.
 	finiteSettings components.Settings
 }
 
@@ -214,7 +214,7 @@ func (r *Runner) begin(delta, worldDelta time.Duration) {
 
 // End ends a move or an instant.
 func (r *Runner) End() {
-	r.Mend(r.Start)
+	r.Repair(r.Start)
 	r.Busy = false
 }
 

@@ -17,7 +17,7 @@ type publishing struct {
 	searched int
 }
 
-// Change is news of a slot. Before and After are the same piece if it has only gone on along its path.
+// Change is an update of a slot. Before and After are the same piece if it has only gone on along its path.
 type Change struct {
 	Slot          int
 	Before, After *Piece
@@ -35,7 +35,7 @@ func (s *Scenery) touch(k *Track) {
 	}
 }
 
-// Publish gives each piece that has changed a version for a snapshot, and appends the news.
+// Publish gives each piece that has changed a version for a snapshot, and appends the changes.
 func (s *Scenery) Publish(snapshot int64, news []Change) []Change {
 	for _, k := range s.moved {
 		if !k.unpublished {

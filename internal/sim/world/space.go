@@ -1,6 +1,8 @@
 package world
 
 import (
+	"fmt"
+	"math"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -64,4 +66,15 @@ func (s Space) ToLocal(pose collision.Pose, p Place) Place {
 // Carry returns where the space takes a place in the world, over a time from start.
 func (s Space) Carry(level *collision.Level, p Place, start, length time.Duration) Place {
 	return s.ToWorld(s.Pose(level, start+length), s.ToLocal(s.Pose(level, start), p))
+}
+
+// CheckPlace refuses a place that nothing can be at.
+func CheckPlace(position mgl64.Vec3, yaw float64) error {
+	if !(exact.Len(position) <= Radius) {
+		return fmt.Errorf("position %v is not within %g m of the origin", position, Radius)
+	}
+	if math.IsNaN(yaw) || math.IsInf(yaw, 0) {
+		return fmt.Errorf("yaw is %v", yaw)
+	}
+	return nil
 }

@@ -49,12 +49,12 @@ type Views struct {
 	// offered are oldest first, and started says that a move has had one, so that no later move may go without.
 	offered []View
 	started bool
-	// spells are what the owner's recent moves have named, oldest first. Only the server keeps them.
-	spells []viewSpell
+	// uses are what the owner's recent moves have named, oldest first. Only the server keeps them.
+	uses []viewUse
 }
 
-// viewSpell is a run of moves with one view and one count of switches, from a world time on.
-type viewSpell struct {
+// viewUse is a run of moves with one view and one count of switches, from a world time on.
+type viewUse struct {
 	view  View
 	flips uint16
 	since time.Duration
@@ -113,46 +113,46 @@ func (h *Views) Allow(name uint16, heardBy time.Duration) *View {
 
 // NoteMove records the view and the count of switches of a move that begins at a world time.
 func (h *Views) NoteMove(view *View, flips uint16, at time.Duration) {
-	if last := h.spellAt(forever); last.view.Name == view.Name && last.flips == flips {
+	if last := h.useAt(forever); last.view.Name == view.Name && last.flips == flips {
 		return
 	}
 	old := 0
-	for old+1 < len(h.spells) && at-h.spells[old+1].since > remembered/2 {
+	for old+1 < len(h.uses) && at-h.uses[old+1].since > remembered/2 {
 		old++
 	}
-	h.spells = append(slices.Delete(h.spells, 0, old), viewSpell{view: *view, flips: flips, since: at})
+	h.uses = append(slices.Delete(h.uses, 0, old), viewUse{view: *view, flips: flips, since: at})
 }
 
-var noSpell viewSpell
+var noUse viewUse
 
-// spellAt returns the spell of the move that ran at a world time, or the oldest that is kept.
-func (h *Views) spellAt(t time.Duration) *viewSpell {
-	for i := len(h.spells) - 1; i >= 0; i-- {
-		if h.spells[i].since <= t || i == 0 {
-			return &h.spells[i]
+// useAt returns the entry of the move that ran at a world time, or the oldest entry that is kept.
+func (h *Views) useAt(t time.Duration) *viewUse {
+	for i := len(h.uses) - 1; i >= 0; i-- {
+		if h.uses[i].since <= t || i == 0 {
+			return &h.uses[i]
 		}
 	}
-	return &noSpell
+	return &noUse
 }
 
 // LevelAt returns the level as the owner's moves had it at a recent world time. Where the owner
 // knew nothing, the scenery still counts, so that a client gains nothing by not listening.
 func (h *Views) LevelAt(w *World, t time.Duration) collision.Moment {
-	spell := h.spellAt(t)
-	if spell == &noSpell {
+	use := h.useAt(t)
+	if use == &noUse {
 		return w.At(t)
 	}
-	if spell.level == nil {
-		spell.level = w.Level
-		if w.Scenery != nil && spell.view.Name != 0 {
-			spell.level = w.Level.With(&viewed{scenery: w.Scenery, view: View{Snapshot: spell.view.Snapshot, Known: geom.Everywhere()}})
+	if use.level == nil {
+		use.level = w.Level
+		if w.Scenery != nil && use.view.Name != 0 {
+			use.level = w.Level.With(&viewed{scenery: w.Scenery, view: View{Snapshot: use.view.Snapshot, Known: geom.Everywhere()}})
 		}
 	}
-	return spell.level.At(t, new(Stage).Switches(w, spell.flips))
+	return use.level.At(t, new(Stage).Switches(w, use.flips))
 }
 
 // ForgetMoves is for a character that starts afresh, perhaps in another level.
-func (h *Views) ForgetMoves() { h.spells = nil }
+func (h *Views) ForgetMoves() { h.uses = nil }
 
 // DeckAsDrawn returns where a client had a piece of scenery at a recent world time, by the views that
 // its moves have named. Without hidden, that leaves out the offset by which it smooths the piece.
@@ -167,8 +167,8 @@ func (h *Views) DeckAsDrawn(w *World, deck uint16, t time.Duration, hidden bool)
 	var last *Piece
 	var offset mgl64.Vec3
 	var yaw float64
-	for i := range h.spells {
-		since, piece := h.spells[i].since, k.asOf(h.spells[i].view.Snapshot)
+	for i := range h.uses {
+		since, piece := h.uses[i].since, k.asOf(h.uses[i].view.Snapshot)
 		if piece == nil || since > t {
 			continue
 		}

@@ -1,5 +1,5 @@
-// Package world holds what a move can meet: the level, the switches of its
-// bodies, its scenery, and the sets of those and of other characters.
+// Package world holds what a move can collide with: the level, the switches of its bodies, its
+// scenery, and other characters. The overview in package sim explains how both ends agree on those.
 package world
 
 import (

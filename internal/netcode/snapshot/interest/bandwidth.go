@@ -33,7 +33,7 @@ const (
 	backOff      = 0.85
 	gentleGrowth = 1.05
 	fastGrowth   = 1.25
-	// Finding a link's limit by loss costs the picture, so each time the rate waits twice as long to try again.
+	// Finding a link's limit by loss makes proxies stutter, so each time the rate waits twice as long to try again.
 	firstHold, longestHold = time.Second, 16 * time.Second
 )
 

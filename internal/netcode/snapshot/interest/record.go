@@ -78,7 +78,7 @@ func (r *Recorder) Begin(e *Record) []uint32 {
 	return r.row
 }
 
-// WantsPace reports whether moves can meet a character whose row has been filled. If so, call SetPace.
+// WantsPace reports whether moves can collide with or sense a character whose row has been filled. If so, call SetPace.
 func (r *Recorder) WantsPace(e *Record) bool {
 	meetable := r.row[e.Kind.Rows.Blocks.At] != 0 || r.Roster.World.Senses
 	r.Roster.Listings[e.Source.Index].meetable = meetable

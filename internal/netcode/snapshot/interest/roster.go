@@ -24,7 +24,7 @@ type Listing struct {
 	Entity arche.Entity
 
 	placed, listed bool
-	// meetable is for a character that moves can meet, and pace is then its velocity.
+	// meetable is for a character that moves can collide with or sense, and pace is then its velocity.
 	meetable bool
 	pace     replica.Pace
 	// deck is the piece of scenery that a character's row is relative to, or zero.

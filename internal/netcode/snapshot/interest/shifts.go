@@ -7,7 +7,7 @@ import (
 )
 
 // A large crowd is sent each snapshot in shifts, over several ticks. The later
-// shifts go to the quickest links, so that nobody's picture is much the older for it.
+// shifts go to the quickest links, so that nobody's proxies are much older for it.
 
 const (
 	// dealEvery is how many snapshots the shifts stand for.

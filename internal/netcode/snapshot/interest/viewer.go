@@ -43,7 +43,7 @@ type Viewer struct {
 	// releasedAfter is how many events the released character had had.
 	releasedAfter uint8
 
-	// marks are the characters that its own is to meet in the next snapshot.
+	// marks are the characters that its own character can collide with or sense in the next snapshot.
 	marks []replica.Mark
 	// Sets are what the last snapshots have marked.
 	Sets world.History

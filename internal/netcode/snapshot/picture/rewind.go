@@ -8,7 +8,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
-// Rewind is one viewer's picture, as the server works it out.
+// Rewind is what one viewer drew, as the server works it out.
 type Rewind struct {
 	Catalog              *catalog.Catalog
 	World                *world.World

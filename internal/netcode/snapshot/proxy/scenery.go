@@ -26,7 +26,7 @@ type shownPiece struct {
 
 var errNoScenery = errors.New("the server sends scenery, and the app has no scenery.Plugin")
 
-// ReadScenery reads a chunk of scenery, and reports whether it is news.
+// ReadScenery reads a chunk of scenery, and reports whether the chunk is new.
 func (s *Set) ReadScenery(r *net.BitReader) (bool, error) {
 	if s.world.Scenery == nil {
 		return false, errNoScenery
@@ -34,7 +34,7 @@ func (s *Set) ReadScenery(r *net.BitReader) (bool, error) {
 	return s.Scenery.Read(r, s.Snapshot(), s.serverTime)
 }
 
-// showScenery makes, changes and removes the entities of the pieces that there is news of.
+// showScenery makes, changes and removes the entities of the pieces that have been updated.
 // Moves collide with a piece as soon as it has come, so it does not wait for the proxy time.
 func (s *Set) showScenery(worldTime time.Duration) {
 	s.world.Scenery.Advance(worldTime)

@@ -62,7 +62,7 @@ type stream struct {
 	playout  pace.Playout
 	// serverTime is that of the newest snapshot.
 	serverTime time.Duration
-	// Sets are what the server has marked for the client's moves to meet.
+	// Sets are what the server has marked for the client's moves to collide with.
 	Sets    world.History
 	Scenery pieces.Receiver
 	// own is the character that the client controls, if any.

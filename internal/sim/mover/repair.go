@@ -10,10 +10,10 @@ import (
 // Finite reports whether no part of a vector is NaN or infinite.
 func Finite(v mgl64.Vec3) bool { return v[0]-v[0]+(v[1]-v[1])+(v[2]-v[2]) == 0 }
 
-// Mend resets the floats of predicted state that are NaN or infinite, which
+// Repair resets the floats of predicted state that are NaN or infinite, which
 // would otherwise stay so for ever, and notes each for TakeFault. The position
 // goes back to lastPlace, and any other field to its default.
-func (r *Runner) Mend(lastPlace mgl64.Vec3) {
+func (r *Runner) Repair(lastPlace mgl64.Vec3) {
 	for _, state := range r.Catalog.States {
 		// Settings are most of the floats, and seldom differ from the last character's.
 		isSettings := state == r.Catalog.Settings
@@ -51,7 +51,7 @@ func (r *Runner) Fail(err error) {
 	r.Sealed = true
 }
 
-// TakeFault returns what Mend and Fail have noted since the last call.
+// TakeFault returns what Repair and Fail have noted since the last call.
 func (r *Runner) TakeFault() error {
 	fault := r.fault
 	if fault != nil {
