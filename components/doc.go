@@ -2,7 +2,7 @@
 // arche components, so a game's own queries see them.
 //
 // A game writes [Input] on the characters that it controls and draws [Shown].
-// [Movement], [Settings], [Clock] and [EventCounts] are predicted: the server
+// [Movement], [Settings] and [Clock] are predicted: the server
 // may write them, and the owner is then corrected. [Role], [NetID] and [Owner]
 // say whose an entity is, and [SavedMoves] how far its owner is ahead of the server.
 // A game may add its own components to a character, but must not remove these

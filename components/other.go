@@ -14,17 +14,3 @@ type Other struct {
 	Layers             Layers
 	Teleports          uint8
 }
-
-// Meeting is what a character remembers of others from one move to the next.
-// It is the framework's to write.
-type Meeting struct {
-	// Touches says which characters it is touching, and on which side.
-	Touches [8]uint64
-	// HeadAt is where its last move had the top of Head, the character that it stands on. Both are zero without one.
-	HeadAt mgl64.Vec3
-	Head   NetID
-	// Carrier is the character that it rides as a passenger, or zero.
-	Carrier NetID
-	// Set names the snapshot that its last move collided against, if any character was close.
-	Set uint8
-}

@@ -6,22 +6,14 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Clock is the framework's own part of a character's predicted state.
+// Clock is a character's own time and randomness. It is predicted state, which a game only reads.
 type Clock struct {
 	// World is the time at which the character collides with platforms, doors and zones.
 	World time.Duration
 	// Random is the state of the character's random source.
 	Random uint64
-	// Effects counts the acknowledged effects that have run, and wraps.
-	Effects uint16
-	Meeting Meeting
-	Riding  Riding
-	Arrival Arrival
+	Riding Riding
 }
-
-// EventCounts counts a character's events, one count to a type, so that an
-// event which only the server saw renumbers no others. The counts wrap.
-type EventCounts struct{ OfType [256]uint16 }
 
 // SavedMove is a move that the owner may have to send or run again.
 type SavedMove struct {

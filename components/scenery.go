@@ -61,18 +61,3 @@ type Riding struct {
 	Position mgl64.Vec3
 	Yaw      float64
 }
-
-// Arrival is a character's wait for its owner to receive the scenery around it.
-// It is the framework's to write.
-type Arrival struct {
-	// Pending is set from a teleport, or from a move that had to wait, until a move runs.
-	Pending bool
-	// Unplaced says that a teleport has yet to find its footing.
-	Unplaced bool
-	// Snapshot is the oldest snapshot whose scenery will do.
-	Snapshot uint32
-	// Reach is how far the last move that was taken back had gone, in metres.
-	Reach float32
-	// Waited is the length of the moves that have waited.
-	Waited time.Duration
-}

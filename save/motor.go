@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 	"github.com/surefoot-go/surefoot/internal/state/kinds"
 )
 
@@ -17,7 +18,7 @@ import (
 // something of this match, and so is not saved as it stands.
 func belongsToMatch(owner reflect.Type, path string) bool {
 	switch owner {
-	case reflect.TypeFor[components.EventCounts](), reflect.TypeFor[kinds.Tuning]():
+	case reflect.TypeFor[books.Books](), reflect.TypeFor[kinds.Tuning]():
 		return true
 	case reflect.TypeFor[components.Clock]():
 		return path != "Random"

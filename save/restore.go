@@ -182,7 +182,7 @@ func (s *Saved) fillFields(c *Copy) {
 func (g *game) commit(c *Copy, e ecs.Entity, kind *kinds.Kind) {
 	g.store.Clock(e).Random = State[components.Clock](c).Random
 	for _, state := range kind.Catalog.States {
-		if t := state.Layout.Type; state != kind.Catalog.Clock && state != kind.Catalog.Counts {
+		if t := state.Layout.Type; state != kind.Catalog.Clock && state != kind.Catalog.Books {
 			reflect.NewAt(t, g.store.Part(e, state.Component)).Elem().Set(c.values[t].Elem())
 		}
 	}

@@ -96,7 +96,7 @@ func (h SenseHandle) Sweep(m *Move, way mgl64.Vec3, skip func(components.Other) 
 
 // Ride makes this character a passenger of another for the next move: it can Find the carrier
 // at any distance, and blocks nobody. Call it in each move of the ride. Plugin attach is built on it.
-func (h SenseHandle) Ride(m *Move, id components.NetID) { h.of(m).Clock.Meeting.Carrier = id }
+func (h SenseHandle) Ride(m *Move, id components.NetID) { h.of(m).Books.Meeting.Carrier = id }
 
 // OfOther returns the proxy fields of a character that Find would find, with the other fields
 // as they spawn. It needs Sense, and reports false for a kind that lacks the state.

@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/predict"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 )
 
 // Movement is the plugin that holds what server and clients share. An app that
@@ -78,10 +79,10 @@ func (p Movement) Build(app *ecs.App) error {
 	}).state
 	c.catalog.Settings = DefaultFrom(config, Predicted[components.Settings](app), func(p *Movement) components.Settings { return *p.Settings }).state
 	c.catalog.Clock = Predicted[components.Clock](app).state
-	c.catalog.Counts = Predicted[components.EventCounts](app).state
+	c.catalog.Books = Predicted[books.Books](app).state
 	c.catalog.Settings.Lasting = true
 	c.catalog.Clock.Lasting = true
-	c.catalog.Counts.Lasting = true
+	c.catalog.Books.Lasting = true
 	Attach[components.Shown](app)
 	c.teleported = Event[Teleported](app).ForProxies()
 	return addMotorSteps(app)

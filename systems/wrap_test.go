@@ -12,6 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -26,10 +27,10 @@ func TestEveryCounterWrapsAfterThirtyDays(t *testing.T) {
 	assert.Equal(t, []uint32{math.MaxUint32, 1, math.MaxUint32, 1},
 		[]uint32{uint32(p.ID()), uint32(viewer.ID()), uint32(*onServer[components.NetID](p)), uint32(systems.IDOf(g.App, npc))})
 
-	for i := range onServer[components.EventCounts](p).OfType {
-		onServer[components.EventCounts](p).OfType[i] = math.MaxUint16 - 20
+	for i := range onServer[books.Books](p).Events {
+		onServer[books.Books](p).Events[i] = math.MaxUint16 - 20
 	}
-	onServer[components.Clock](p).Effects, p.serverState().Teleports = math.MaxUint16-20, 250
+	onServer[books.Books](p).Effects, p.serverState().Teleports = math.MaxUint16-20, 250
 	for range 260 { // the epoch goes round too
 		e := p.OnServer()
 		require.NoError(t, g.Server.Release(e))

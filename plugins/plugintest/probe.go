@@ -7,9 +7,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -101,9 +101,9 @@ func (p *probe) appliedEffects() uint64 {
 // happened returns a character's counts of events, by type.
 func (p *probe) happened(e ecs.Entity) map[string]uint16 {
 	byType := map[string]uint16{}
-	if counts := ecs.Get[components.EventCounts](p.app, e); counts != nil {
+	if counts := ecs.Get[books.Books](p.app, e); counts != nil {
 		for i, layout := range p.runner.Catalog.Types.Events {
-			byType[layout.Type.String()] += counts.OfType[i]
+			byType[layout.Type.String()] += counts.Events[i]
 		}
 	}
 	return byType

@@ -14,6 +14,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
@@ -117,8 +118,8 @@ func BenchmarkFort(b *testing.B) {
 			require.NoError(b, err)
 			dialled := h.Now()
 			require.NoError(b, h.RunUntil(time.Minute, func() bool {
-				clock := harness.Own[components.Clock](p)
-				return clock != nil && !clock.Arrival.Pending
+				own := harness.Own[books.Books](p)
+				return own != nil && !own.Arrival.Pending
 			}))
 			moves := h.Now() - dialled
 			require.NoError(b, h.RunUntil(time.Minute, func() bool { return ecs.Resource[world.Scenery](p.App).Len() == count }))

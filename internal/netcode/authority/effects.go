@@ -42,7 +42,7 @@ func (s *Seat) Effects() []wire.Payload {
 // or of the newest effect that has run.
 func (c *Character) overdueEffects(w *Worker, by time.Duration) uint16 {
 	o := c.Owner
-	upTo := w.Runner.Store.Clock(c.Entity).Effects
+	upTo := w.Runner.Store.Books(c.Entity).Effects
 	for i, deadline := range o.deadlines {
 		if number := o.effects.List[i].Number; deadline <= by && wire.Later(number, upTo) {
 			upTo = number
@@ -54,7 +54,7 @@ func (c *Character) overdueEffects(w *Worker, by time.Duration) uint16 {
 // enforceDeadlines keeps an owner from dodging an effect by going silent. An owner cannot run an effect
 // until it has its character, so no effect is forced until effectGrace after the first move.
 func (c *Character) enforceDeadlines(w *Worker) {
-	o, ran := c.Owner, w.Runner.Store.Clock(c.Entity).Effects
+	o, ran := c.Owner, w.Runner.Store.Books(c.Entity).Effects
 	upTo := c.overdueEffects(w, w.Tick.Now)
 	o.waitEnded = o.waitEnded || upTo != ran
 	if !o.started || w.Tick.Now-o.startedAt < effectGrace {
@@ -71,7 +71,7 @@ func (c *Character) boundEffects(w *Worker, move []uint32) {
 		return
 	}
 	overdue := c.overdueEffects(w, w.Tick.Now-w.Tick.Length)
-	if overdue != w.Runner.Clock.Effects && wire.Later(overdue, uint16(move[wire.LaneEffects])) {
+	if overdue != w.Runner.Books.Effects && wire.Later(overdue, uint16(move[wire.LaneEffects])) {
 		move[wire.LaneEffects] = uint32(overdue)
 		o.corrections.explain(wire.CauseEffect)
 	}
@@ -79,12 +79,12 @@ func (c *Character) boundEffects(w *Worker, move []uint32) {
 
 // forceEffects runs every waiting effect up to a number, and forgets the effects that have run.
 func (c *Character) forceEffects(w *Worker, upTo uint16) {
-	o, clock := c.Owner, w.Runner.Store.Clock(c.Entity)
-	if wire.Later(upTo, clock.Effects) {
+	o, books := c.Owner, w.Runner.Store.Books(c.Entity)
+	if wire.Later(upTo, books.Effects) {
 		c.Change(w, wire.CauseEffect, func() { o.effects.RunUpTo(w.Runner, upTo) })
 	}
 	ran := 0
-	for ran < len(o.effects.List) && !wire.Later(o.effects.List[ran].Number, clock.Effects) {
+	for ran < len(o.effects.List) && !wire.Later(o.effects.List[ran].Number, books.Effects) {
 		ran++
 	}
 	o.effects.DropOldest(ran)

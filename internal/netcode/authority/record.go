@@ -45,7 +45,7 @@ func (c *Character) fillRow(w *Worker, row []uint32, stamp time.Duration) {
 	for _, state := range rows.Proxied {
 		state.Record(row, store.Part(c.Entity, state.Component))
 	}
-	if row[rows.Blocks.At] != 0 && store.Clock(c.Entity).Meeting.Carrier != 0 {
+	if row[rows.Blocks.At] != 0 && store.Books(c.Entity).Meeting.Carrier != 0 {
 		row[rows.Blocks.At] = 0
 	}
 	if state := store.Movement(c.Entity); !c.placer.Idle(state) {
@@ -66,7 +66,7 @@ func (c *Character) Pace(w *Worker) replica.Pace {
 		state, worldTime = &g.movement, g.worldTime
 	}
 	pace := c.placer.Pace(w.Runner.World.Level, state, input.Stick, worldTime)
-	pace.Head = uint32(clock.Meeting.Head)
+	pace.Head = uint32(store.Books(c.Entity).Meeting.Head)
 	return pace
 }
 
@@ -79,7 +79,7 @@ func (c *Character) Sees(w *Worker, id components.NetID, seen *picture.Seen, t t
 	if drawn, ok := c.Owner.Seat.Views.DeckAsDrawn(w.Runner.World, seen.Deck, t, seen.Deck != state.Deck); ok {
 		seen.Position = drawn.ToWorld(w.Runner.World.Level.Pose(int(seen.Deck)-1, t).ToLocal(seen.Position))
 	}
-	met := contact.NewPicture(w.Runner.World, c.Owner.Seat.Sets, state, store.Settings(c.Entity), &clock.Meeting, t)
+	met := contact.NewPicture(w.Runner.World, c.Owner.Seat.Sets, state, store.Settings(c.Entity), &store.Books(c.Entity).Meeting, t)
 	if met.ID = c.ID; !met.Moves() {
 		return seen.Position
 	}

@@ -187,7 +187,7 @@ func (c *Character) idle(w *Worker) {
 		o.Seat.Link.Stats.IdleMoves++
 	}
 	o.redoWrites(r, w.realState)
-	r.Clock.Meeting.Set = 0 // it names a whole set, which the owner lacks
+	r.Books.Meeting.Set = 0 // it names a whole set, which the owner lacks
 	c.lastPlace = r.State.Position
 	c.publish(w)
 	o.corrections.explain(wire.CauseTiming)

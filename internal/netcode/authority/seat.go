@@ -88,7 +88,7 @@ func (s *Seat) Take(w *Worker, c *Character) {
 	s.Character = c
 	s.recent = c.Source().RecentEvents()
 	c.Owner = &Owner{Seat: s}
-	c.Owner.effects.Newest = w.Runner.Store.Clock(c.Entity).Effects
+	c.Owner.effects.Newest = w.Runner.Store.Books(c.Entity).Effects
 	s.nextEpoch()
 }
 

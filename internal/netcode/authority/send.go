@@ -68,7 +68,7 @@ func (s *Seat) sendControl(w *Worker) {
 		r := c.bind(w)
 		// The owner's first move will arrive a round trip from now.
 		r.WaitUntil(w.Tick.Time() + min(s.Link.Stats.RTT, maxHold).Truncate(wire.Unit))
-		r.Clock.Meeting.Set = 0
+		r.Books.Meeting.Set = 0
 		control.Entity = uint32(c.ID)
 		control.Kind = c.Kind.Kind
 		control.State = r.Saved()

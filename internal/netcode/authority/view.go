@@ -25,7 +25,7 @@ func (o *Owner) boundView(w *Worker, move []uint32) {
 		return
 	}
 	r.Views, r.ViewBefore, o.view = views, o.view, *view
-	o.overdue = r.Clock.Arrival.Waited > MaxWait || o.overdue && view.Room(geom.From(r.State.Position)) < r.World.Scenery.Reach
+	o.overdue = r.Books.Arrival.Waited > MaxWait || o.overdue && view.Room(geom.From(r.State.Position)) < r.World.Scenery.Reach
 	name := view.Name
 	if o.overdue {
 		name = world.LiveView
@@ -42,7 +42,7 @@ func (c *Character) awaitScenery(w *Worker) {
 	if k := &c.Owner.corrections; c.Owner.Seat.controlDue || k.due && k.cause&wire.CauseTeleport != 0 {
 		r := c.bind(w)
 		k.noticeWrites(r)
-		r.Clock.Arrival.Snapshot = uint32(r.World.Scenery.LastChange())
+		r.Books.Arrival.Snapshot = uint32(r.World.Scenery.LastChange())
 		k.remember(r)
 	}
 }

@@ -71,7 +71,7 @@ func New(r *mover.Runner, sets *world.History, views *world.Views, e arche.Entit
 		pending: pendingMove{input: slices.Clone(zero), state: make([]byte, size)},
 	}
 	o.moves.Moves = []components.SavedMove{{Input: slices.Clone(zero), After: slices.Clone(control.State)}}
-	o.effects.Newest = r.Store.Clock(e).Effects
+	o.effects.Newest = r.Store.Books(e).Effects
 
 	counts := r.Store.EventCounts(e)
 	if previous != nil {

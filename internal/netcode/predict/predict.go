@@ -94,7 +94,7 @@ func (o *Owner) TakeInput(duration time.Duration) {
 		o.corrections.gameWrote = true
 		r.Repair(r.Catalog.MovementIn(lastState).Position)
 	}
-	hasEffects := o.effects.Newest != r.Clock.Effects
+	hasEffects := o.effects.Newest != r.Books.Effects
 	next.interrupted = pressed || written || hasEffects || o.corrections.justApplied
 	next.combined = false
 	o.corrections.justApplied = false

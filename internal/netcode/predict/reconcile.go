@@ -104,8 +104,8 @@ func (o *Owner) rewind(correction *wire.Correction, move *components.SavedMove) 
 	copy(move.After, correction.State)
 	r.Restore(correction.State)
 	r.Emitted = append(r.Emitted, correction.Events...)
-	if wire.Later(r.Clock.Effects, o.effects.Newest) {
-		o.effects.Newest = r.Clock.Effects
+	if wire.Later(r.Books.Effects, o.effects.Newest) {
+		o.effects.Newest = r.Books.Effects
 	}
 }
 

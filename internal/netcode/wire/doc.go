@@ -25,7 +25,7 @@
 //     for a float32; otherwise an int difference, round the lane's width.
 //
 // Types are numbered in order of their Go names. Predicted state is the plugins' components in
-// that order, then Settings, Movement, EventCounts and Clock. Its base is the state that a
+// that order, then Settings, Movement, Books and Clock. Its base is the state that a
 // character spawns with. A counter that is sent short is taken as the nearest to its last known
 // value. Times in units are of 0.25 ms.
 //

@@ -11,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 )
 
 const (
@@ -35,7 +36,7 @@ type Picture struct {
 }
 
 // NewPicture returns an owner's picture at a world time.
-func NewPicture(w *world.World, sets *world.History, state *components.Movement, settings *components.Settings, memory *components.Meeting, t time.Duration) Picture {
+func NewPicture(w *world.World, sets *world.History, state *components.Movement, settings *components.Settings, memory *books.Meeting, t time.Duration) Picture {
 	self := Self{Position: geom.From(state.Position), State: state, Settings: settings, Last: *memory, Level: w.Level, Time: t}
 	return Picture{Self: self, Switches: w.Switches, Sets: sets, head: geom.From(memory.HeadAt).Sub(self.Position)}
 }

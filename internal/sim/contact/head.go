@@ -11,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/motor"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 )
 
 // A new sample can show that a head turned, stopped or rose a round trip ago. So the self
@@ -106,7 +107,7 @@ func (s *Solver) catchRisenHead(head *motor.Blocker, met *Met) (lift float64, ri
 }
 
 // NoteHead records in a move's memory the head that the move has ended on, if any.
-func (s *Solver) NoteHead(memory *components.Meeting) {
+func (s *Solver) NoteHead(memory *books.Meeting) {
 	if !s.State.Grounded() {
 		return
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/motor"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 )
 
 const (
@@ -39,7 +40,7 @@ type Self struct {
 	State    *components.Movement
 	Settings *components.Settings
 	// Last is what the previous move remembered.
-	Last  components.Meeting
+	Last  books.Meeting
 	Level *collision.Level
 	Time  time.Duration
 	// Earlier is the previous move's set if that has other samples, or else nil.

@@ -8,6 +8,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/motor"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 )
 
 const (
@@ -75,7 +76,7 @@ func (s *Solver) Clear() {
 }
 
 // Start begins a move, once the character's deck has carried it. memory is the previous move's.
-func (s *Solver) Start(id components.NetID, start vec, memory *components.Meeting, set, before *world.Set) {
+func (s *Solver) Start(id components.NetID, start vec, memory *books.Meeting, set, before *world.Set) {
 	m := s.Motor
 	s.Set, s.Before, s.start = set, before, start
 	s.ID, s.Position, s.State, s.Settings = id, geom.From(m.State.Position), m.State, m.Settings

@@ -6,13 +6,14 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 )
 
 // Memory is the predicted state that says which characters are being touched, and on
 // which side, deepest first. A late sample can put the other character past this one's
 // centre, and without the memory the two would then separate on the wrong sides. Touches
 // that do not fit are the shallowest, whose sides can be read from their positions.
-type Memory = [len(components.Meeting{}.Touches)]uint64
+type Memory = [len(books.Meeting{}.Touches)]uint64
 
 // touch is one entry of a Memory.
 type touch struct {

@@ -7,15 +7,16 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
 // meet collides the move with the characters of a set, once the character's deck has carried it.
 func (r *Runner) meet(name world.Name) {
-	memory := &r.Clock.Meeting
+	memory := &r.Books.Meeting
 	if name == 0 && !(r.Diverged && r.World.Senses) {
 		if memory.Set != 0 || memory.Carrier|memory.Head != 0 || memory.Touches[0] != 0 {
-			*memory = components.Meeting{}
+			*memory = books.Meeting{}
 		}
 		return
 	}
@@ -24,7 +25,7 @@ func (r *Runner) meet(name world.Name) {
 	}
 	s, set := &r.Solver, r.Sets.Named(name)
 	s.Start(r.ID, geom.From(r.Start), memory, set, r.Sets.Before(set, memory.Set))
-	*memory = components.Meeting{}
+	*memory = books.Meeting{}
 	if !s.Blocks() {
 		return
 	}
@@ -39,14 +40,14 @@ func (r *Runner) meet(name world.Name) {
 // The owner does not run that code, so it need not agree.
 func (r *Runner) senseEveryone() {
 	if set := r.World.Everyone.Newest(); r.World.Senses && set.Whole {
-		r.Solver.Start(r.ID, geom.From(r.Start), &r.Clock.Meeting, set, set)
+		r.Solver.Start(r.ID, geom.From(r.Start), &r.Books.Meeting, set, set)
 	}
 }
 
 // noteHead remembers the head that a move has ended on.
 func (r *Runner) noteHead() {
 	if len(r.Motor.Others) > 0 {
-		r.Solver.NoteHead(&r.Clock.Meeting)
+		r.Solver.NoteHead(&r.Books.Meeting)
 	}
 }
 

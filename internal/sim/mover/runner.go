@@ -16,6 +16,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/contact"
 	"github.com/surefoot-go/surefoot/internal/sim/motor"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 )
 
@@ -57,7 +58,7 @@ type Runner struct {
 	State    *components.Movement
 	Settings *components.Settings
 	Clock    *components.Clock
-	Counts   *components.EventCounts
+	Books    *books.Books
 
 	// Input is the move's own copy.
 	Input *components.Input
@@ -141,7 +142,7 @@ func (r *Runner) Bind(e arche.Entity, id components.NetID, c *catalog.Catalog, c
 	r.State = StateOf[components.Movement](r, c.Movement)
 	r.Settings = StateOf[components.Settings](r, c.Settings)
 	r.Clock = StateOf[components.Clock](r, c.Clock)
-	r.Counts = StateOf[components.EventCounts](r, c.Counts)
+	r.Books = StateOf[books.Books](r, c.Books)
 	r.Emitted = r.Emitted[:0]
 
 	r.Motor.State = r.State
@@ -243,7 +244,7 @@ func (r *Runner) RunEffect(effect *wire.Payload) { r.plugins.RunEffect(effect) }
 
 // Emit counts an event of a type, and returns its payload for the caller to fill.
 func (r *Runner) Emit(event *catalog.Event) *wire.Payload {
-	count := &r.Counts.OfType[event.Index]
+	count := &r.Books.Events[event.Index]
 	*count++
 	r.Emitted = append(r.Emitted, wire.Payload{Number: *count})
 	return &r.Emitted[len(r.Emitted)-1]

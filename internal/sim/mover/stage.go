@@ -4,11 +4,11 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/collision"
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 )
 
 // elbowRoom is how far round its capsule, in metres, a character must know the scenery in order to move.
@@ -47,7 +47,7 @@ func (r *Runner) setStage(move []uint32) {
 	likely.Grow(float64(exact.Len(r.State.Velocity) * m.Seconds))
 	m.Pieces = r.stage.Set(w, r.view, &r.ViewBefore, &likely, m.From, m.To)
 	m.Level = r.stage.ForMotor
-	if m.Arriving = r.Clock.Arrival.Pending; m.Arriving && r.hasNews() {
+	if m.Arriving = r.Books.Arrival.Pending; m.Arriving && r.hasNews() {
 		r.rejoinDeck()
 	}
 	m.DeckWas, m.Rides = world.DeckAsMet(r.State, r.Clock)
@@ -86,7 +86,7 @@ func (r *Runner) roomAt(position mgl64.Vec3) geom.Box {
 
 // hasNews reports whether the move's view is as new as the character's last teleport.
 func (r *Runner) hasNews() bool {
-	awaited := r.Clock.Arrival.Snapshot
+	awaited := r.Books.Arrival.Snapshot
 	return r.view == nil || awaited == 0 || int32(uint32(r.view.Snapshot)-awaited) >= 0
 }
 
@@ -101,15 +101,15 @@ func (r *Runner) knows(position mgl64.Vec3) bool {
 func (r *Runner) Place(position mgl64.Vec3) {
 	if !r.knows(position) {
 		r.Motor.Suspend(position)
-		r.Clock.Arrival.Pending = true
-		r.Clock.Arrival.Unplaced = true
+		r.Books.Arrival.Pending = true
+		r.Books.Arrival.Unplaced = true
 		r.suspended = true
 		return
 	}
 	r.Motor.Place(position)
 	if r.World.Scenery != nil {
-		r.Clock.Arrival.Unplaced = false
-		r.Clock.Arrival.Pending = true
+		r.Books.Arrival.Unplaced = false
+		r.Books.Arrival.Pending = true
 		r.noteDeck()
 	}
 }
@@ -118,7 +118,7 @@ func (r *Runner) Place(position mgl64.Vec3) {
 func (r *Runner) Wrap(offset mgl64.Vec3) {
 	r.Motor.Wrap(offset)
 	if !r.knows(r.State.Position) {
-		r.Clock.Arrival.Pending = true
+		r.Books.Arrival.Pending = true
 		r.suspended = true
 	}
 }
@@ -134,10 +134,10 @@ func (r *Runner) runAmongScenery(move []uint32, effects *EffectLog) {
 	if mayStray {
 		r.Save(r.undo)
 	}
-	if r.Clock.Arrival.Unplaced {
+	if r.Books.Arrival.Unplaced {
 		r.Motor.Place(r.State.Position)
 	}
-	r.Clock.Arrival = components.Arrival{}
+	r.Books.Arrival = books.Arrival{}
 	r.simulate(move, effects)
 	r.noteDeck()
 	if !mayStray || r.suspended {
@@ -152,7 +152,7 @@ func (r *Runner) runAmongScenery(move []uint32, effects *EffectLog) {
 	r.Emitted = r.Emitted[:emitted]
 	r.LoadInput(move)
 	r.begin(r.Delta, r.Motor.To-r.Motor.From)
-	r.Clock.Arrival.Reach = float32(way.Hi.Sub(way.Lo).Len())
+	r.Books.Arrival.Reach = float32(way.Hi.Sub(way.Lo).Len())
 	r.wait(move, effects)
 }
 
@@ -161,8 +161,8 @@ func (r *Runner) wait(move []uint32, effects *EffectLog) {
 	r.Motor.Rest()
 	effects.RunUpTo(r, uint16(move[wire.LaneEffects]))
 	r.WaitUntil(r.Motor.To)
-	r.Clock.Arrival.Pending = true
-	r.Clock.Arrival.Waited += r.Delta
+	r.Books.Arrival.Pending = true
+	r.Books.Arrival.Waited += r.Delta
 	if r.hasNews() {
 		r.rejoinDeck()
 	}

@@ -7,6 +7,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
 	"github.com/surefoot-go/surefoot/internal/state/structure"
 )
@@ -128,9 +129,14 @@ func (s *Store) Clock(e arche.Entity) *components.Clock {
 // Shown returns a character's.
 func (s *Store) Shown(e arche.Entity) *components.Shown { return Part[components.Shown](s, e, s.shown) }
 
+// Books returns the framework's own state of a character.
+func (s *Store) Books(e arche.Entity) *books.Books {
+	return Part[books.Books](s, e, s.Catalog.Books.Component)
+}
+
 // EventCounts returns a character's count of each type of event.
 func (s *Store) EventCounts(e arche.Entity) []uint16 {
-	return Part[components.EventCounts](s, e, s.Catalog.Counts.Component).OfType[:len(s.Catalog.Events)]
+	return s.Books(e).Events[:len(s.Catalog.Events)]
 }
 
 // Part returns a component that the character must have.

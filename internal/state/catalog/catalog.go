@@ -42,8 +42,8 @@ type Catalog struct {
 	Compared map[string]Comparison
 
 	// These are the framework's own among Inputs and States.
-	Input                             *Input
-	Movement, Settings, Clock, Counts *State
+	Input                            *Input
+	Movement, Settings, Clock, Books *State
 
 	// Freeze fills the rest.
 	Types wire.Types

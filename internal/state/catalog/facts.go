@@ -30,7 +30,7 @@ func (c *Catalog) listFacts() {
 		}
 	}
 	for _, state := range c.States {
-		if state != c.Counts {
+		if state != c.Books {
 			c.Facts.AddLayout("state", state.Layout)
 			c.Facts.Add("default of "+state.Layout.Name, fmt.Sprintf("hash %08x", Hash(c.Types.Spawn, state)))
 		}

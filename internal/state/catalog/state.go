@@ -8,6 +8,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 	"github.com/surefoot-go/surefoot/internal/state/schema"
 )
 
@@ -71,7 +72,7 @@ func (c *Catalog) numberStates() error {
 	if err := c.trimCounts(); err != nil {
 		return err
 	}
-	last := []*State{c.Settings, c.Movement, c.Counts, c.Clock}
+	last := []*State{c.Settings, c.Movement, c.Books, c.Clock}
 	sortByName(c.States, func(s *State) string { return s.Layout.Name })
 	c.States = slices.DeleteFunc(c.States, func(s *State) bool { return slices.Contains(last, s) })
 	c.States = append(c.States, last...)
@@ -102,14 +103,15 @@ func (c *Catalog) layOutState() error {
 	return nil
 }
 
-// trimCounts keeps one of EventCounts' counts for each type of event, under that type's name.
+// trimCounts keeps one event count for each type of event, under that type's name.
 func (c *Catalog) trimCounts() error {
-	if limit := len(c.Counts.Layout.Fields); len(c.Events) > limit {
-		return fmt.Errorf("there are %d types of event, over the limit of %d", len(c.Events), limit)
+	if len(c.Events) > books.MaxEventTypes {
+		return fmt.Errorf("there are %d types of event, over the limit of %d", len(c.Events), books.MaxEventTypes)
 	}
-	c.Counts.Layout = c.Counts.Layout.First(len(c.Events))
+	first := len(c.Books.Layout.Fields) - books.MaxEventTypes
+	c.Books.Layout = c.Books.Layout.First(first + len(c.Events))
 	for i, event := range c.Events {
-		c.Counts.Layout.Fields[i].Path = event.Layout.Name
+		c.Books.Layout.Fields[first+i].Path = event.Layout.Name
 	}
 	return nil
 }

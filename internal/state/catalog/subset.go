@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 )
 
 // Subset returns a copy of a frozen catalog with what some plugins have declared.
@@ -47,7 +48,7 @@ func (c *Catalog) Subset(keep, keepReplicated func(plugin string) bool) *Catalog
 	s.Movement = Find[components.Movement](s.States)
 	s.Settings = Find[components.Settings](s.States)
 	s.Clock = Find[components.Clock](s.States)
-	s.Counts = Find[components.EventCounts](s.States)
+	s.Books = Find[books.Books](s.States)
 	return s
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/surefoot-go/surefoot/examples/changing"
 	"github.com/surefoot-go/surefoot/examples/dash"
 	"github.com/surefoot-go/surefoot/examples/mud"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/plugins/clientauth"
 	"github.com/surefoot-go/surefoot/plugins/forced"
@@ -188,7 +189,7 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 		p.AfterFrame = func(time.Duration) {
 			saved := p.Client.SavedMoves()
 			digest.Write(saved[len(saved)-1].After)
-			if ecs.Get[components.Clock](p.App, p.Character()).Meeting.Touches[0] != 0 {
+			if ecs.Get[books.Books](p.App, p.Character()).Meeting.Touches[0] != 0 {
 				seen["contact"]++
 			}
 			note(seen, ecs.Get[components.Movement](p.App, p.Character()))

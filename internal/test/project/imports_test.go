@@ -16,7 +16,7 @@ const (
 )
 
 const (
-	foundation = "components collision ecs net exact internal/sim/geom internal/sim/motor internal/netcode/snapshot/replica internal/state/schema internal/netcode/wire internal/netcode/pace " +
+	foundation = "components collision ecs net exact internal/state/books internal/sim/geom internal/sim/motor internal/netcode/snapshot/replica internal/state/schema internal/netcode/wire internal/netcode/pace " +
 		"internal/sim/grid internal/netcode/link internal/sys/prefetch internal/state/structure"
 	belowTheParts = "internal/sim/mover internal/netcode/snapshot/picture internal/sim/contact internal/sim/world internal/state/catalog " + foundation
 )
@@ -37,7 +37,7 @@ var mayImport = []struct {
 	{"agones", ""},
 	{"session", "ticket save systems components ecs"},
 	{"ticket", "internal/files/textfile"},
-	{"save", "systems components ecs collision exact internal/state/kinds internal/sim/mover internal/state/schema internal/sim/world"},
+	{"save", "systems internal/state/books components ecs collision exact internal/state/kinds internal/sim/mover internal/state/schema internal/sim/world"},
 	{"metrics", "systems components ecs"},
 	{"systems", "components ecs collision net exact internal"},
 	// The parts of a move's life do not import each other, and none imports systems.

@@ -34,10 +34,10 @@ func (r *Review) followScenery(own *replica.Source, roundTrip time.Duration) {
 			deck := roster.World.Level.Pose(int(state.Deck)-1, clock.World).VelocityAt(place)
 			travel := float64((exact.Len(state.Velocity) + exact.Len(deck)) * (min(roundTrip, world.MaxStale) + aheadOfNews).Seconds())
 			f.Centre = geom.From(place)
-			f.Stride = state.Capsule.Height + float64(clock.Arrival.Reach) + travel + 1
+			f.Stride = state.Capsule.Height + float64(roster.Store.Books(e).Arrival.Reach) + travel + 1
 			f.Reach = f.Stride + headStart + roster.World.Scenery.Reach
 		}
-		if awaited := clock.Arrival.Snapshot; awaited != 0 {
+		if awaited := roster.Store.Books(e).Arrival.Snapshot; awaited != 0 {
 			f.Awaited = wire.Unwrap(int64(awaited), 32, roster.Cadence.Number)
 		}
 	}

@@ -40,15 +40,15 @@ func (s *Set) drawMet() {
 		return
 	}
 	own, store := s.own.entity, s.store
-	clock, settings := store.Clock(own), store.Settings(own)
-	met := contact.NewPicture(s.world, &s.Sets, store.Movement(own), settings, &clock.Meeting, clock.World)
+	clock, meeting, settings := store.Clock(own), &store.Books(own).Meeting, store.Settings(own)
+	met := contact.NewPicture(s.world, &s.Sets, store.Movement(own), settings, meeting, clock.World)
 	if met.ID = s.own.id; !met.Moves() {
 		return
 	}
 	spells := s.Sets.Spells[len(s.Sets.Spells)-4:] // older ones have faded
 	for i, spell := range spells {
 		for _, c := range s.Sets.Named(spell.Name).Characters {
-			if !c.BlockedBy(settings) && c.ID != clock.Meeting.Carrier ||
+			if !c.BlockedBy(settings) && c.ID != meeting.Carrier ||
 				slices.ContainsFunc(spells[i+1:], func(later world.Spell) bool { return s.Sets.Named(later.Name).Find(c.ID) != nil }) {
 				continue
 			}
