@@ -24,6 +24,7 @@ func (s *Server) receive(dt time.Duration) error {
 	s.frame = dt
 	s.realTime += dt
 	s.tick.Length = min(dt, mover.MaxFrame)
+	s.tick.Dropped = dt - s.tick.Length
 	s.tick.Now += s.tick.Length
 	s.accept()
 	batches := s.share(len(s.connections), s.receiveJob)

@@ -298,6 +298,18 @@ func TestAHitchCostsNoCorrectionAndRunsNobodyOnUnseen(t *testing.T) {
 	}
 }
 
+func TestAServerHitchOfHalfASecondCostsNoCorrection(t *testing.T) {
+	for _, fps := range []float64{30, 144} {
+		r := newRunner(t, rough, fps)
+		r.game.FreezeServer(550 * ms)
+		r.game.run(12 * second)
+		assert.InDelta(t, 0, (onServer[components.Clock](r.player).World - r.game.Server.Time()).Seconds(), 0.1)
+		assert.Less(t, exact.Distance(seen[components.Shown](r.viewer, r.OnServer()).Position, r.serverState().Position), 1.5)
+		assert.Empty(t, *r.abuse)
+		r.lostNothing()
+	}
+}
+
 func TestAStallAtARespawnCostsNothing(t *testing.T) {
 	for _, gap := range everyGap {
 		t.Run(fmt.Sprintf("%+v", gap), func(t *testing.T) {

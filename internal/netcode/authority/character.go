@@ -27,6 +27,8 @@ import (
 type Tick struct {
 	// Now is the sum of all ticks so far, and Length is the length of this tick.
 	Now, Length time.Duration
+	// Dropped is the real time since the last tick that a hitch has left out of Length.
+	Dropped time.Duration
 	// MaxMoves is the most moves of one owner that a tick runs.
 	MaxMoves int
 	// SnapshotInterval is the time between snapshots.

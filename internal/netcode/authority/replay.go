@@ -80,6 +80,9 @@ func (c *Character) replay(w *Worker) {
 		return
 	}
 	o.corrections.noticeWrites(r)
+	if w.Tick.Dropped > 0 {
+		c.excuseHitch(w)
+	}
 	last := c.runQueue(w, o.excessMoves())
 	o.waitEnded, o.unwritten = false, o.unwritten[:0]
 	o.corrections.remember(r)

@@ -107,3 +107,17 @@ func (o *Owner) redoWrites(r *mover.Runner, written []byte) {
 	r.Restore(state)
 	o.unwritten = o.unwritten[:0]
 }
+
+// excuseHitch makes time for the moves that the owner made while the server itself was frozen. The
+// world has paused, so those moves put the character's world time ahead, until the owner steers it back.
+// They are excused as far as that lead is allowed.
+func (c *Character) excuseHitch(w *Worker) {
+	const spare = 100 * time.Millisecond
+	o := c.Owner
+	extra := o.queue.duration() - o.balance.Owed()
+	leadWithout := w.Runner.Clock.World + o.balance.Owed() - w.Tick.Now
+	if excused := min(extra, w.Tick.Dropped, maxWorldLead-spare-leadWithout); excused > 0 {
+		o.balance.Credit(excused)
+		c.stamper.Skip(excused)
+	}
+}

@@ -45,6 +45,9 @@ func (b *Balance) Allow(wanted time.Duration) time.Duration {
 	return max(0, b.value)
 }
 
+// Credit adds time that has passed for the owner but not for the server.
+func (b *Balance) Credit(d time.Duration) { b.value += d }
+
 // Spend charges for a move that ran.
 func (b *Balance) Spend(d time.Duration) { b.value -= d }
 

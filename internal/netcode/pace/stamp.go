@@ -21,14 +21,21 @@ const (
 // server's clock. A tick runs none, one or several of the moves, so with the tick's own time the character
 // would judder.
 type Stamper struct {
-	stamp, ran time.Duration
+	stamp, ran, skip time.Duration
 	// stale is how late the stamp grew in the snapshots that found no new move.
 	stale   time.Duration
 	running bool
 }
 
 // Ran adds a move.
-func (s *Stamper) Ran(d time.Duration) { s.ran += d }
+func (s *Stamper) Ran(d time.Duration) {
+	skipped := min(d, s.skip)
+	s.skip -= skipped
+	s.ran += d - skipped
+}
+
+// Skip leaves some of the time of the next moves out, since it has not passed on the server's clock.
+func (s *Stamper) Skip(d time.Duration) { s.skip += d }
 
 // Follow returns the stamp of an entity that moves with the server's tick.
 func (s *Stamper) Follow(now time.Duration) time.Duration {
@@ -42,7 +49,7 @@ func (s *Stamper) CatchUp(now time.Duration) time.Duration {
 	if !s.running {
 		return s.Stamp(now)
 	}
-	*s = Stamper{stamp: s.stamp + s.ran, running: true}
+	*s = Stamper{stamp: s.stamp + s.ran, skip: s.skip, running: true}
 	return s.stamp
 }
 
@@ -67,6 +74,6 @@ func (s *Stamper) Stamp(now time.Duration) time.Duration {
 	default:
 		next -= s.ran / sinkDivisor
 	}
-	*s = Stamper{stamp: next, running: true}
+	*s = Stamper{stamp: next, skip: s.skip, running: true}
 	return next
 }
