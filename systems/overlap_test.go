@@ -184,3 +184,51 @@ func TestTheFloorOnAHeadIsNoBody(t *testing.T) {
 	assert.Equal(t, underfoot{true, false}, *ecs.Get[underfoot](g.App, above))
 	assert.InDelta(t, 0.2, flatGap(g.placeOf(below), g.placeOf(above))+touching, 0.1)
 }
+
+func TestARiderStaysOnSmoothlyThroughJumpsAndStalls(t *testing.T) {
+	g := contactGame(t, nil, standable)
+	below := g.joinAt(mgl64.Vec3{}, poor(100*ms), 50)
+	g.run(second)
+	above := g.joinAt(mgl64.Vec3{0, 2.5, 0}, poor(150*ms), 120)
+	g.run(second)
+	last := own[components.Shown](above).Position
+	above.AfterFrame = func(dt time.Duration) {
+		at := own[components.Shown](above).Position
+		require.Less(t, exact.Distance(at, last)/dt.Seconds(), 15.0)
+		last = at
+	}
+	for _, p := range []player{above, below} {
+		below.input().Stick, below.input().Jump = east, true
+		g.run(1200 * ms)
+		p.Link.Outage(900 * ms)
+		g.run(200 * ms)
+		below.input().Stick = west
+		g.run(2 * second)
+	}
+	below.input().Stick = still
+	g.run(2 * second)
+	for _, later := range []time.Duration{0, 100 * ms, 250 * ms} {
+		below.input().Jump = true
+		g.run(later)
+		above.input().Jump = true
+		g.run(2 * second)
+		assert.InDelta(t, 0, exact.Distance(above.serverState().Position, below.serverState().Position.Add(mgl64.Vec3{0, 1.76})), 0.05, later)
+	}
+	assert.Empty(t, append(above.Corrections, below.Corrections...))
+}
+
+func TestPlayersThatJoinedOnOnePointHoldNoFifth(t *testing.T) {
+	for run := range 8 {
+		g := contactGame(t, nil, func(s *components.Settings) { s.Mass = float64(run % 2 * 80) })
+		var p player
+		for range 5 {
+			p = g.joinAt(mgl64.Vec3{}, poor(time.Duration(60+run*20)*ms), 45)
+			g.run(time.Duration(run/2) * 500 * ms)
+		}
+		g.run(time.Duration(run%3) * second)
+		from := p.state().Position
+		p.input().Stick = []mgl64.Vec2{east, west, forward}[run%3]
+		g.run(second)
+		assert.Greater(t, exact.Distance(from, p.state().Position), 2.0, run)
+	}
+}

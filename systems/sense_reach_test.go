@@ -222,3 +222,15 @@ func TestAHostSensesAClientWhereItDrawsIt(t *testing.T) {
 		assert.Greater(t, exact.Distance(ecs.Get[aimed](g.App, host).Present, drawn), 0.3)
 	}
 }
+
+func TestSensingAndRidingHeadsAllocateNothing(t *testing.T) {
+	g := contactGame(t, nil, standable, counts, swings)
+	for i := range 10 {
+		ecs.Get[components.Input](g.App, g.spawn(sunflower(i, 10, 4))).Pitch = 1
+	}
+	p := g.joinAt(sunflower(0, 10, 4).Add(mgl64.Vec3{0, 3}), lagged, 60)
+	p.input().Pitch = 1
+	g.run(9 * second)
+	require.InDelta(t, 1.76, p.state().Position[1], 0.01)
+	assert.Zero(t, testing.AllocsPerRun(3, func() { _ = g.Run(second / 2) }))
+}

@@ -93,12 +93,13 @@ func (s *Solver) Drawn(fades []Fade, interpolated vec, teleports uint8) vec {
 		if !p.draws(f.Sample, teleports) {
 			continue
 		}
-		sample, share := *f.Sample, geom.Min(float64(f.Age)/float64(fade), 1)
-		sample.Stamp += s.Motor.To - s.Motor.From // it was drawn as at the start of the move
+		share := geom.Min(float64(f.Age)/float64(fade), 1)
+		s.sample = *f.Sample
+		s.sample.Stamp += s.Motor.To - s.Motor.From // it was drawn as at the start of the move
 		if first {
 			share, first = 1, false
 		}
-		shift = shift.AddScaled(p.shiftBy(&sample, interpolated).Sub(shift), share)
+		shift = shift.AddScaled(p.shiftBy(&s.sample, interpolated).Sub(shift), share)
 	}
 	return interpolated.Add(shift)
 }

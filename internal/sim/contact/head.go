@@ -31,6 +31,14 @@ const (
 // carries reports whether a character stands on the self's head.
 func (s *Self) carries(c *world.Character) bool { return c.Head != 0 && c.Head == s.ID }
 
+// isStacked reports whether either of the self and a character is over the other's standable head.
+// If both jump, old samples can sink the upper into the lower, which must not push them apart.
+func (s *Self) isStacked(met *Met) bool {
+	own, other, higher := s.State.Capsule, met.Capsule, met.Course.From.Y-s.Position.Y
+	return s.Settings.Standable && higher > own.Height/2 && motor.Supports(met.Apart, own.Radius, other.Radius) ||
+		met.Standable && -higher > other.Height/2 && motor.Supports(met.Apart, other.Radius, own.Radius)
+}
+
 // isOverhead reports whether a character stands on the self's head, or is in the air just above it.
 func (s *Self) isOverhead(met *Met) bool {
 	if !s.Settings.Standable || met.Mode != components.Falling {
@@ -86,7 +94,7 @@ func eased(distance vec, rate, seconds float64) vec {
 }
 
 // catchRisenHead reports whether a head has risen through the self's foot since the last move.
-// If so the self stays on top, and the result is how far that lifts it at once.
+// If so the self stays on top, and the result is how far this move lifts it.
 func (s *Solver) catchRisenHead(head *motor.Blocker, met *Met) (lift float64, risen bool) {
 	sunk := head.Top() - s.Position.Y
 	if sunk <= 0 || !head.Holds(s.Position, s.State.Capsule.Radius) {
@@ -95,11 +103,11 @@ func (s *Solver) catchRisenHead(head *motor.Blocker, met *Met) (lift float64, ri
 	before := cmp.Or(s.Before.Find(met.ID), met.Character)
 	course := before.CourseTo(s.Level, s.Time)
 	course.Seconds = before.CourseTo(s.Level, s.Motor.From).Seconds
-	if before.Teleports != met.Teleports || s.follow(before, &course).Y+before.Capsule.Height > s.Settings.StepHeight {
+	if before.Teleports != met.Teleports || s.follow(before, &course).Y+before.Capsule.Height > geom.Max(s.Settings.StepHeight, before.Capsule.Height/2) {
 		return 0, false
 	}
 	if s.State.Velocity[1] > 0 {
-		return sunk, true
+		return geom.Min(sunk, float64(maxCatchUp*s.Motor.Seconds)), true
 	}
 	// The self lands where it is, and rideHead eases it up.
 	head.Position.Y -= sunk

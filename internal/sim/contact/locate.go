@@ -76,7 +76,7 @@ func (s *Self) Locate(c *world.Character, met *Met) {
 	met.Apart = s.follow(c, &met.Course)
 	met.Reach = 0
 	met.touching = false
-	if !s.Blocks() || !c.BlockedBy(s.Settings) || s.carries(c) {
+	if !s.Blocks() || !c.BlockedBy(s.Settings) || s.carries(c) || s.isStacked(met) {
 		return
 	}
 	met.Reach = motor.Reach(s.State.Capsule, c.Capsule, met.Apart.Y)

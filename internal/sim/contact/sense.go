@@ -2,7 +2,6 @@ package contact
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -49,26 +48,36 @@ func (s *Solver) Character(id components.NetID) *world.Character {
 	return s.Set.Find(id)
 }
 
-// around yields at least the other characters whose capsules are within a horizontal distance of the self as it is now.
-func (s *Solver) around(distance float64, seer Seer) iter.Seq[components.Other] {
-	return func(yield func(components.Other) bool) {
-		here := geom.From(s.State.Position)
-		at := s.Time
-		if seer != nil {
-			at -= 2 * s.Crowd.HostLag // this only widens the search
+// around returns at least the characters whose capsules are within a horizontal distance of the self as it is now.
+func (s *Solver) around(distance float64, seer Seer) []*world.Character {
+	at := s.Time
+	if seer != nil {
+		at -= 2 * s.Crowd.HostLag // this only widens the search
+	}
+	return s.search.Within(s.Crowd, s.Set, geom.From(s.State.Position), distance, at)
+}
+
+// mayReach reports whether another character may be within that distance. It costs far less than Describe.
+func (s *Solver) mayReach(c *world.Character, distance float64, seer Seer) bool {
+	if c.ID == s.ID || seer != nil {
+		return c.ID != s.ID
+	}
+	course := c.CourseTo(s.Level, s.Time)
+	apart, reach := course.From.Sub(geom.From(s.State.Position)), distance+c.Capsule.Radius+float64(flatLen(course.Velocity)*course.Seconds)+slop
+	return apart.FlatDot(apart) <= reach*reach
+}
+
+// appendNear appends the characters whose feet are within a distance of the self's, in no order.
+func (s *Solver) appendNear(near []components.Other, distance float64, seer Seer) []components.Other {
+	for _, c := range s.around(distance, seer) {
+		if !s.mayReach(c, distance, seer) {
+			continue
 		}
-		for _, c := range s.search.Within(s.Crowd, s.Set, here, distance, at) {
-			// Describe costs far more than this test, and moves a character only along its course.
-			course := c.CourseTo(s.Level, s.Time)
-			reach := distance + c.Capsule.Radius + float64(flatLen(course.Velocity)*course.Seconds)
-			if apart := course.From.Sub(here); c.ID == s.ID || seer == nil && apart.FlatDot(apart) > (reach+slop)*(reach+slop) {
-				continue
-			}
-			if !yield(s.Describe(c, seer)) {
-				return
-			}
+		if other := s.Describe(c, seer); s.away(&other) <= distance*distance {
+			near = append(near, other)
 		}
 	}
+	return near
 }
 
 // away returns the squared distance between a character's foot and the self's, as it is now.
@@ -83,12 +92,7 @@ func (s *Solver) Near(distance float64, seer Seer) []components.Other {
 	if s.Set == nil || !(distance >= 0) {
 		return nil
 	}
-	distance = geom.Min(distance, s.Crowd.Sight)
-	for other := range s.around(distance, seer) {
-		if s.away(&other) <= distance*distance {
-			s.near = append(s.near, other)
-		}
-	}
+	s.near = s.appendNear(s.near, geom.Min(distance, s.Crowd.Sight), seer)
 	slices.SortFunc(s.near, func(a, b components.Other) int {
 		return cmp.Or(cmp.Compare(s.away(&a), s.away(&b)), cmp.Compare(a.ID, b.ID))
 	})
@@ -100,15 +104,11 @@ func (s *Solver) Complete(distance float64, seer Seer) bool {
 	if s.Set == nil || !(distance <= s.Crowd.Sight) || !s.Set.Whole && !s.Set.Coverage.Contains(s.State.Position, distance) {
 		return false
 	}
-	count := 0
-	if len(s.Set.Characters) > MaxNear {
-		for other := range s.around(distance, seer) {
-			if s.away(&other) <= distance*distance {
-				count++
-			}
-		}
+	if len(s.Set.Characters) <= MaxNear {
+		return true
 	}
-	return count <= MaxNear
+	s.counted = s.appendNear(s.counted[:0], distance, seer)
+	return len(s.counted) <= MaxNear
 }
 
 // Sweep returns the first character that the self's capsule would touch on a way from where it
@@ -120,7 +120,12 @@ func (s *Solver) Sweep(way mgl64.Vec3, skip func(components.Other) bool, seer Se
 	}
 	here, own := geom.From(s.State.Position), s.State.Capsule
 	share = 1
-	for other := range s.around(flatLen(d)+own.Radius, seer) {
+	distance := flatLen(d) + own.Radius
+	for _, c := range s.around(distance, seer) {
+		if !s.mayReach(c, distance, seer) {
+			continue
+		}
+		other := s.Describe(c, seer)
 		at, touches := touchOnWay(own, other.Capsule, here.Sub(geom.From(other.Position)), d)
 		if touches && (at < share || at == share && found && other.ID < first.ID) && (skip == nil || !skip(other)) {
 			first = other

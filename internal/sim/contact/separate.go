@@ -2,9 +2,11 @@ package contact
 
 import (
 	"math"
+	"slices"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/motor"
 )
 
@@ -17,9 +19,9 @@ const (
 	// Each character drifts at driftRate times the overlap a second, up to fastestDrift m/s. Both
 	// drift by old samples, so a higher rate would leave a pair further apart than it need be.
 	driftRate, fastestDrift = 3, 2
-	// cage is how many characters can enclose the self. While it touches so many, its soft touches
-	// stay soft, so that those who spawned around it cannot hold it.
-	cage = 3
+	// cage is how many characters can hold the self in a corner. While it touches so many, its soft
+	// touches stay soft, so that the characters that spawned around it cannot hold it.
+	cage = 2
 	// With more than pile soft overlaps the self collides with no character, and drifts in
 	// a direction of its own. So a move's cost does not grow with the size of the pile.
 	pile = 16
@@ -61,6 +63,16 @@ func (s *Self) measureDirectly(met *Met) {
 	}
 }
 
+// arrivedInCage reports whether the self has appeared in the middle of a ring of characters, as
+// earlier arrivals form around a spawn point. Those touches are soft too, even with no overlap.
+func (s *Solver) arrivedInCage() bool {
+	const ring = 3
+	if len(s.touches) < ring || len(s.touches) >= len(s.Last.Touches) || s.Last.Touches[0] != 0 || geom.From(s.State.Velocity).Flat() != (vec{}) {
+		return false
+	}
+	return !slices.ContainsFunc(s.touches, func(p pressing) bool { return p.Course.Velocity.FlatDot(p.side) < 0 })
+}
+
 // drift returns the velocity at which a soft touch moves the self.
 func (s *Solver) drift(p *pressing) vec {
 	if p.depth <= slop {
@@ -76,7 +88,8 @@ func (s *Solver) drift(p *pressing) vec {
 		return vec{}
 	}
 	// Inside a crowd the pushes mostly cancel, so each is stronger.
-	return away.Scale(float64(p.depth*driftRate) * float64(max(len(s.touches)-cage, 1)))
+	const fewTouches = 3
+	return away.Scale(float64(p.depth*driftRate) * float64(max(len(s.touches)-fewTouches, 1)))
 }
 
 // leavePile returns the velocity at which the self drifts out of a pile. Speeds differ

@@ -38,9 +38,10 @@ type Solver struct {
 	// start is where the self was before its deck carried it.
 	start  vec
 	search world.Search
-	// near and described are memory for the queries of steps.
-	near      []components.Other
-	described components.Other
+	// These are memory for the queries of steps.
+	near, counted []components.Other
+	described     components.Other
+	sample        world.Character
 	// touches are the characters that the self touches as the move begins.
 	touches []pressing
 	// inPile says that the self overlaps too many characters to collide with any.
@@ -111,6 +112,7 @@ func (s *Solver) Meet(memory *Memory) {
 	// The deepest touches are those whose sides matter most.
 	slices.SortFunc(s.touches, func(a, b pressing) int { return cmp.Or(cmp.Compare(b.depth, a.depth), cmp.Compare(a.ID, b.ID)) })
 	var shove, drift vec
+	caged := s.arrivedInCage()
 	for i := range s.touches {
 		p := &s.touches[i]
 		if p.soft {
@@ -119,7 +121,9 @@ func (s *Solver) Meet(memory *Memory) {
 			shove = shove.Add(s.press(p))
 		}
 		if i < len(memory) {
-			memory[i] = p.pack()
+			remembered := p.touch
+			remembered.soft = p.soft || caged
+			memory[i] = remembered.pack()
 		}
 	}
 	if s.inPile {
