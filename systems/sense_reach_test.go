@@ -234,3 +234,17 @@ func TestSensingAndRidingHeadsAllocateNothing(t *testing.T) {
 	require.InDelta(t, 1.76, p.state().Position[1], 0.01)
 	assert.Zero(t, testing.AllocsPerRun(3, func() { _ = g.Run(second / 2) }))
 }
+
+func TestMarksThatTakeSeveralDatagramsCostNoCorrection(t *testing.T) {
+	g := newGame(t, &systems.Server{Limits: systems.Limits{Bandwidth: 1_000_000}}, counts)
+	for i := range 500 {
+		input := ecs.Get[components.Input](g.App, g.spawn(sunflower(i, 500, 4).Add(mgl64.Vec3{-3, 0, -3})))
+		input.Stick = mgl64.Vec2{0.5, 0.5}
+	}
+	p := g.joinAt(mgl64.Vec3{}, simlink.Conditions{RTT: 100 * ms, Jitter: 15 * ms, Loss: 0.03}, 30)
+	g.run(second / 2)
+	p.input().Pitch = 1
+	g.run(second / 2)
+	assert.Equal(t, systems.MaxNear, onServer[census](p).Near)
+	assert.Empty(t, p.Corrections)
+}

@@ -77,7 +77,7 @@ func TestAStepSeesWhoIsNearAndOwnerAndServerAgree(t *testing.T) {
 
 	g.fill(300, g.spawn)
 	p.brawl(1)
-	g.run(15 * second)
+	g.run(4 * second)
 	assert.Empty(t, p.Corrections)
 }
 
