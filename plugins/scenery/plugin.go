@@ -86,12 +86,12 @@ func PoseOf(app *ecs.App, e ecs.Entity) (collision.Pose, bool) {
 	if c == nil {
 		return collision.Pose{}, false
 	}
-	track := ecs.Resource[world.Scenery](app).Track(c.Number)
-	if track == nil {
-		return collision.Pose{}, false
+	var path collision.Path = (*world.Motion)(&c.Motion) // for a piece that is being despawned
+	if track := ecs.Resource[world.Scenery](app).Track(c.Number); track != nil && track.ID == systems.IDOf(app, e) {
+		path = track
 	}
 	if server := systems.ServerOf(app); server != nil {
-		return track.At(server.Time()), true
+		return path.At(server.Time()), true
 	}
-	return track.At(systems.ClientOf(app).Time()), true
+	return path.At(systems.ClientOf(app).Time()), true
 }

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// aheadOfNews is how long, beyond a round trip, a character may go on before its owner hears more.
-	aheadOfNews = 1250 * time.Millisecond
+	// longestGap is how long, beyond a round trip and a snapshot, a character may go on before its owner hears more.
+	longestGap = 1200 * time.Millisecond
 	// headStart is how far, in metres, a character at rest can get in that time.
 	headStart = 8
 )
@@ -32,7 +32,7 @@ func (r *Review) followScenery(own *replica.Source, roundTrip time.Duration) {
 		state, clock := roster.Store.Movement(e), roster.Store.Clock(e)
 		if place := roster.World.OnDeck(state, clock).Position; world.CheckPlace(place, 0) == nil && mover.Finite(state.Velocity) {
 			deck := roster.World.Level.Pose(int(state.Deck)-1, clock.World).VelocityAt(place)
-			travel := float64((exact.Len(state.Velocity) + exact.Len(deck)) * (min(roundTrip, world.MaxStale) + aheadOfNews).Seconds())
+			travel := float64((exact.Len(state.Velocity) + exact.Len(deck)) * (min(roundTrip, world.MaxStale) + roster.Cadence.Interval + longestGap).Seconds())
 			f.Centre = geom.From(place)
 			f.Stride = state.Capsule.Height + float64(roster.Store.Books(e).Arrival.Reach) + travel + 1
 			f.Reach = f.Stride + headStart + roster.World.Scenery.Reach
