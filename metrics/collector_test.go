@@ -25,7 +25,7 @@ import (
 var rough = simlink.Conditions{RTT: 120 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}
 
 type rig struct {
-	*harness.Match
+	*harness.Test
 	t         testing.TB
 	collector *metrics.Collector
 	registry  *prometheus.Registry
@@ -35,9 +35,7 @@ func newRig(t testing.TB, perClient bool) rig {
 	server := &systems.Server{}
 	r := rig{t: t, collector: &metrics.Collector{Server: server, PerClient: perClient}, registry: prometheus.NewPedanticRegistry()}
 	require.NoError(t, r.registry.Register(r.collector))
-	var err error
-	r.Match, err = harness.New(harness.Config{Server: server, Plugins: pokes, ServerPlugins: []ecs.Plugin{r.collector}, Seed: 1})
-	require.NoError(t, err)
+	r.Test = harness.Start(t, harness.Config{Server: server, Plugins: pokes, ServerPlugins: []ecs.Plugin{r.collector}, Seed: 1})
 	return r
 }
 
@@ -48,11 +46,8 @@ func pokes() []ecs.Plugin {
 	return []ecs.Plugin{ecs.Func("poke", func(app *ecs.App) error { return systems.Effect(app, func(*systems.Move, poke) {}) })}
 }
 
-func (r rig) run(d time.Duration) { require.NoError(r.t, r.Run(d)) }
-
 func (r rig) join(link simlink.Conditions) *harness.Player {
-	p, err := r.Join(harness.PlayerConfig{Link: link, Client: &systems.Client{Token: "secret"}})
-	require.NoError(r.t, err)
+	p := r.Enter(harness.PlayerConfig{Link: link, Client: &systems.Client{Token: "secret"}})
 	ecs.Get[components.Input](p.App, p.Character()).Stick = mgl64.Vec2{1, 0}
 	return p
 }
@@ -85,7 +80,7 @@ func TestEveryCountOfStatsIsReported(t *testing.T) {
 	for range 2500 {
 		require.NoError(t, p.Link.SendDatagram(nil))
 	}
-	r.run(time.Second)
+	r.Play(time.Second)
 	require.NoError(t, systems.Apply(r.App, p.OnServer(), poke{}, systems.Acknowledged()))
 	for i := range 500 { // more than a snapshot holds once the link is down
 		e, err := r.Server.Spawn(mgl64.Vec3{float64(i)}, 0)
@@ -93,7 +88,7 @@ func TestEveryCountOfStatsIsReported(t *testing.T) {
 		ecs.Get[components.Input](r.App, e).Stick[0] = 1
 	}
 	p.Link.Outage(2 * time.Second)
-	r.run(4 * time.Second)
+	r.Play(4 * time.Second)
 
 	names := map[string]string{
 		"PacketsIn": "received_packets", "PacketsOut": "sent_packets", "BytesIn": "received_bytes", "BytesOut": "sent_bytes",
@@ -137,10 +132,10 @@ func TestCountersNeverFallWhileScrapedFromAnotherGoroutine(t *testing.T) {
 	r.join(rough)
 	for range 10 {
 		p := r.join(rough)
-		r.run(300 * time.Millisecond)
+		r.Play(300 * time.Millisecond)
 		<-scraped
 		p.Client.Close("bye")
-		r.run(time.Second)
+		r.Play(time.Second)
 		r.collector.ObserveTick(time.Millisecond)
 	}
 	done.Store(true)
@@ -158,7 +153,7 @@ func TestAConnectionThatNeverJoinsIsCounted(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, link.SendDatagram([]byte("hello")))
 	link.Close("gone within a tick")
-	r.run(time.Second)
+	r.Play(time.Second)
 	values := r.scrape()
 	assert.Equal(t, []float64{5, 1, 0}, []float64{values["received_bytes_total"], values["malformed_packets_total"], values["joins_total"]})
 }
@@ -167,9 +162,9 @@ func TestHistograms(t *testing.T) {
 	r := newRig(t, false)
 	r.join(simlink.Conditions{RTT: 100 * time.Millisecond})
 	r.join(simlink.Conditions{RTT: 200 * time.Millisecond})
-	r.run(2 * time.Second)
+	r.Play(2 * time.Second)
 	before := r.scrape()
-	r.run(5 * time.Second)
+	r.Play(5 * time.Second)
 	for _, took := range []time.Duration{2 * time.Millisecond, 3 * time.Millisecond, -time.Second} {
 		r.collector.ObserveTick(took)
 	}
@@ -185,7 +180,7 @@ func TestAFastClockIsCounted(t *testing.T) {
 	reports := 0.0
 	ecs.On(r.App, func(ecs.Entity, systems.ClockAbuse) { reports++ })
 	r.join(rough).ClockRate = 2
-	r.run(10 * time.Second)
+	r.Play(10 * time.Second)
 	assert.NotZero(t, reports)
 	assert.Equal(t, reports, r.scrape()["clock_abuses_total"])
 }
@@ -229,15 +224,14 @@ func TestTheCollectorAddsNoAllocationToATick(t *testing.T) {
 	allocations := func(r rig) float64 {
 		r.join(rough)
 		r.join(rough)
-		r.run(5 * time.Second)
+		r.Play(5 * time.Second)
 		return testing.AllocsPerRun(3, func() {
-			r.run(time.Second)
+			r.Play(time.Second)
 			if r.collector != nil {
 				r.collector.ObserveTick(time.Millisecond)
 			}
 		})
 	}
-	bare, err := harness.New(harness.Config{Seed: 1})
-	require.NoError(t, err)
-	assert.Equal(t, allocations(rig{Match: bare, t: t}), allocations(newRig(t, true)))
+	bare := harness.Start(t, harness.Config{Seed: 1})
+	assert.Equal(t, allocations(rig{Test: bare, t: t}), allocations(newRig(t, true)))
 }

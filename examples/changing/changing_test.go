@@ -30,7 +30,7 @@ var north = mgl64.Vec2{0, -1}
 
 // game has two players, 1 m apart along X, at 200 and 60 ms. Neither may ever be corrected.
 type game struct {
-	*harness.Match
+	*harness.Test
 	t          *testing.T
 	slow, fast *harness.Player
 }
@@ -39,20 +39,16 @@ func newGame(t *testing.T, plugins ...ecs.Plugin) *game {
 	server := &systems.Server{Admit: func(a systems.Applicant) (systems.Admission, error) {
 		return systems.Admission{Position: vec{float64(a.Client) - 1.5, 0, 0}}, nil
 	}}
-	match, err := harness.New(harness.Config{Server: server, Seed: 1, Plugins: func() []ecs.Plugin { return plugins }})
-	require.NoError(t, err)
+	match := harness.Start(t, harness.Config{Server: server, Seed: 1, Plugins: func() []ecs.Plugin { return plugins }})
 	join := func(roundTrip time.Duration, fps float64) *harness.Player {
-		p, err := match.Join(harness.PlayerConfig{Link: simlink.Conditions{RTT: roundTrip, Jitter: 15 * ms, Loss: 0.05}, FPS: fps})
-		require.NoError(t, err)
+		p := match.Enter(harness.PlayerConfig{Link: simlink.Conditions{RTT: roundTrip, Jitter: 15 * ms, Loss: 0.05}, FPS: fps})
 		t.Cleanup(func() { assert.Empty(t, p.Corrections) })
 		return p
 	}
 	g := &game{match, t, join(200*ms, 144), join(60*ms, 50)}
-	g.run(time.Second)
+	g.Play(time.Second)
 	return g
 }
-
-func (g *game) run(d time.Duration) { require.NoError(g.t, g.Run(d)) }
 
 func (g *game) made(e ecs.Entity, err error) ecs.Entity {
 	require.NoError(g.t, err)
@@ -77,12 +73,12 @@ func TestTheyKeepTheRules(t *testing.T) {
 func TestMudSlowsUntilItIsGone(t *testing.T) {
 	g := newGame(t, changing.Mud)
 	stick(g.slow, north)
-	g.run(time.Second)
+	g.Play(time.Second)
 	splash := g.made(changing.Splash(g.App, body(g.slow).Position.Add(vec{0, 0, -3})))
-	g.run(time.Second)
+	g.Play(time.Second)
 	assert.InDelta(t, -3, body(g.slow).Velocity[2], 0.01)
 	require.NoError(t, g.Server.Despawn(splash))
-	g.run(600 * ms)
+	g.Play(600 * ms)
 	assert.InDelta(t, -5, body(g.slow).Velocity[2], 0.01)
 }
 
@@ -93,7 +89,7 @@ func TestAThinPadThrowsOnceInALongFrame(t *testing.T) {
 	entered, left := harness.Listen[scenery.Entered](g.App), harness.Listen[scenery.Left](g.slow.App)
 	stick(g.slow, north)
 	require.NoError(t, g.RunUntil(4*time.Second, func() bool { return body(g.slow).Position[1] > 3 }))
-	g.run(2 * time.Second)
+	g.Play(2 * time.Second)
 	assert.Len(t, entered.Events, 1)
 	assert.Len(t, left.Events, 1)
 }
@@ -106,7 +102,7 @@ func TestOneOfTwoRivalsKeepsTheCoin(t *testing.T) {
 	stick(g.fast, north)
 	require.NoError(t, g.RunUntil(3*time.Second, func() bool { return harness.Own[changing.Purse](g.slow).Coins == 1 }))
 	assert.Zero(t, harness.OnServer[changing.Purse](g.slow).Coins, "it is taken before the server knows")
-	g.run(2 * time.Second)
+	g.Play(2 * time.Second)
 	assert.Len(t, takenBack.Events, 1)
 	for p, coins := range map[*harness.Player]int32{g.slow: 0, g.fast: 1} {
 		assert.Equal(t, coins, harness.Own[changing.Purse](p).Coins)
@@ -136,7 +132,7 @@ func TestABulletHitsJustWhenItTouchesOnTheVictimsScreen(t *testing.T) {
 		at := harness.OnServer[components.Movement](victim).Position
 		bullet := g.made(changing.Shoot(g.App, at.Add(vec{0, 1, -10}), vec{0, 0, 20}))
 		id := systems.IDOf(g.App, bullet)
-		g.run(time.Second)
+		g.Play(time.Second)
 		require.NoError(t, g.Server.Despawn(bullet))
 		if hits[id] {
 			count++
@@ -157,7 +153,7 @@ func TestALiftComesWhenCalledAndDoesNotOvershoot(t *testing.T) {
 	}
 	button(vec{}, 0.1)
 	button(vec{0, 0, -5.5}, 6)
-	g.run(3 * time.Second)
+	g.Play(3 * time.Second)
 	stick(g.slow, north)
 	require.NoError(t, g.RunUntil(3*time.Second, func() bool { return body(g.slow).Position[2] < -5 }))
 	stick(g.slow, mgl64.Vec2{})
@@ -165,7 +161,7 @@ func TestALiftComesWhenCalledAndDoesNotOvershoot(t *testing.T) {
 		require.True(t, body(g.slow).Grounded())
 		require.Less(t, harness.Own[components.Shown](g.slow).Position[1], 6.11)
 	}
-	g.run(4 * time.Second)
+	g.Play(4 * time.Second)
 	assert.InDelta(t, 6.1, body(g.slow).Position[1], 0.005)
 }
 
@@ -174,7 +170,7 @@ func TestRidersStayPutOnEveryScreenWhileOneSteers(t *testing.T) {
 	settings.Blocks = true
 	g := newGame(t, changing.Ships, systems.Movement{Settings: &settings})
 	ship := g.made(scenery.Build(g.App, scenery.Body{Tag: changing.ShipTag, Size: vec{8, 0.3, 14}, Position: vec{0, 0.16, 4}}))
-	g.run(time.Second)
+	g.Play(time.Second)
 	var worst, jerk float64
 	for _, viewer := range []*harness.Player{g.slow, g.fast} {
 		first, last := map[*harness.Player]vec{}, [2]vec{}
@@ -196,7 +192,7 @@ func TestRidersStayPutOnEveryScreenWhileOneSteers(t *testing.T) {
 	}
 	for _, helm := range []changing.Helm{{Throttle: 1}, {Throttle: 1, Rudder: 1}, {Throttle: 1, Rudder: -1}, {Throttle: -1, Rudder: 1}} {
 		*harness.Own[changing.Helm](g.slow) = helm
-		g.run(3 * time.Second)
+		g.Play(3 * time.Second)
 	}
 	t.Logf("riders stray %.3f m, and the deck's speed changes by %.2f m/s in a frame", worst, jerk)
 	pose, _ := scenery.PoseOf(g.App, ship)
@@ -209,7 +205,7 @@ func TestRidersStayPutOnEveryScreenWhileOneSteers(t *testing.T) {
 		way := exact.Normalize(harness.Seen[components.Shown](g.fast, g.slow.OnServer()).Position.Sub(harness.Own[components.Shown](g.fast).Position))
 		stick(g.fast, mgl64.Vec2{way[0], way[2]})
 	}
-	g.run(2 * time.Second)
+	g.Play(2 * time.Second)
 	onDeck := func(p *harness.Player) vec {
 		riding := harness.OnServer[components.Clock](p).Riding
 		return collision.Pose{Position: riding.Position, Yaw: riding.Yaw}.ToLocal(harness.OnServer[components.Movement](p).Position)
@@ -223,10 +219,10 @@ func TestTwoPushACrateUpToAWall(t *testing.T) {
 	g.made(scenery.Build(g.App, scenery.Body{Size: vec{9, 3, 1}, Position: vec{0, 1, -15}}))
 	stick(g.slow, north)
 	stick(g.fast, north)
-	g.run(3 * time.Second)
+	g.Play(3 * time.Second)
 	pose, _ := scenery.PoseOf(g.App, crate)
 	assert.InDelta(t, -2*changing.CrateSpeed, pose.Velocity[2], 0.01)
-	g.run(6 * time.Second)
+	g.Play(6 * time.Second)
 	pose, _ = scenery.PoseOf(g.App, crate)
 	assert.InDelta(t, -13.5, pose.Position[2], 0.16)
 	assert.InDelta(t, pose.Position[2]+1+body(g.slow).Capsule.Radius, body(g.slow).Position[2], 0.01)

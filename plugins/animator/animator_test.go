@@ -40,28 +40,23 @@ var (
 )
 
 type stage struct {
-	*harness.Match
+	*harness.Test
 	t     *testing.T
 	actor *harness.Player
 }
 
 func newStage(t *testing.T, seed uint64, plugins ...ecs.Plugin) *stage {
-	match, err := harness.New(harness.Config{
+	match := harness.Start(t, harness.Config{
 		Seed: seed, Server: &systems.Server{Hosted: true}, Plugins: func() []ecs.Plugin { return append(plugins, clips) },
 	})
-	require.NoError(t, err)
-	s := &stage{Match: match, t: t}
+	s := &stage{Test: match, t: t}
 	s.actor = s.join()
 	return s
 }
 
 func (s *stage) join() *harness.Player {
-	player, err := s.Join(harness.PlayerConfig{Link: rough})
-	require.NoError(s.t, err)
-	return player
+	return s.Enter(harness.PlayerConfig{Link: rough})
 }
-
-func (s *stage) run(d time.Duration) { require.NoError(s.t, s.Run(d)) }
 
 func (s *stage) play(names ...string) {
 	var legs []forced.Leg
@@ -118,11 +113,11 @@ func TestAClipsTimeIsSmoothAndInStepWithTheDrawnPosition(t *testing.T) {
 	for seed := range uint64(8) {
 		s := newStage(t, seed, animator.Plugin{})
 		films := map[string]*[]drawing{"owner": s.film(s.actor), "proxy": s.film(s.join()), "host": s.filmHost()}
-		s.run(3 * second)
+		s.Play(3 * second)
 		s.play("glide")
-		s.run(second)
+		s.Play(second)
 		films["late joiner"] = s.film(s.join())
-		s.run(3 * second)
+		s.Play(3 * second)
 		for who, film := range films {
 			worst[who] = max(worst[who], offStep(t, *film))
 			assert.Empty(t, (*film)[len(*film)-1].Clip, who)
@@ -138,11 +133,11 @@ func TestAClipsTimeIsSmoothAndInStepWithTheDrawnPosition(t *testing.T) {
 func TestEachClipOfAChainPlaysFromItsStart(t *testing.T) {
 	s := newStage(t, 1, animator.Plugin{})
 	films := []*[]drawing{s.film(s.actor), s.film(s.join()), s.filmHost()}
-	s.run(second)
+	s.Play(second)
 	s.play("jab", "jab", "dance")
-	s.run(2 * second)
+	s.Play(2 * second)
 	require.NoError(t, forced.StopAll(s.App, s.actor.OnServer(), systems.Acknowledged()))
-	s.run(second)
+	s.Play(second)
 	for _, film := range films {
 		var played []string
 		var last drawing
@@ -171,10 +166,10 @@ func TestEveryoneHasTheWishAndTheFloor(t *testing.T) {
 		}
 	}
 	harness.Own[components.Input](s.actor).Stick = mgl64.Vec2{0.33, -0.71}
-	s.run(second)
+	s.Play(second)
 	all(vec{0.33, 0, -0.71}, exact.Normalize(vec{-1, 2, 0}))
 	*harness.Own[components.Input](s.actor) = components.Input{Jump: true, Rise: 1}
-	s.run(500 * ms)
+	s.Play(500 * ms)
 	all(vec{0, 1, 0}, vec{})
 	assert.Empty(t, s.actor.Corrections)
 }
@@ -183,10 +178,10 @@ func TestEveryoneHasTheWishAndTheFloor(t *testing.T) {
 func bytesFor(t *testing.T, begin func(*stage), plugins ...ecs.Plugin) int {
 	s := newStage(t, 1, plugins...)
 	viewer := s.join()
-	s.run(2 * second)
+	s.Play(2 * second)
 	begin(s)
 	before := viewer.Client.Stats().BytesIn
-	s.run(10 * second)
+	s.Play(10 * second)
 	return int(viewer.Client.Stats().BytesIn - before)
 }
 

@@ -31,7 +31,7 @@ var pillion = vec{0, 0.5, 0.7}
 
 // trip has a driver, a passenger and an onlooker who all block, south of a wall at z = -30.
 type trip struct {
-	*harness.Match
+	*harness.Test
 	t                           *testing.T
 	driver, passenger, onlooker *harness.Player
 }
@@ -44,25 +44,20 @@ func newTrip(t *testing.T) *trip {
 	server := &systems.Server{Admit: func(a systems.Applicant) (systems.Admission, error) {
 		return systems.Admission{Position: vec{0, 0, 2 * float64(a.Client-1)}}, nil
 	}}
-	match, err := harness.New(harness.Config{Server: server, Seed: 1, Plugins: func() []ecs.Plugin {
+	match := harness.Start(t, harness.Config{Server: server, Seed: 1, Plugins: func() []ecs.Plugin {
 		return []ecs.Plugin{systems.Movement{Level: &collision.Level{Solid: solid}, Settings: &settings}, attach.Plugin{}, modifier.Plugin{}}
 	}})
-	require.NoError(t, err)
 	join := func(roundTrip time.Duration, fps float64) *harness.Player {
-		p, err := match.Join(harness.PlayerConfig{Link: simlink.Conditions{RTT: roundTrip, Jitter: 15 * ms, Loss: 0.03}, FPS: fps})
-		require.NoError(t, err)
-		return p
+		return match.Enter(harness.PlayerConfig{Link: simlink.Conditions{RTT: roundTrip, Jitter: 15 * ms, Loss: 0.03}, FPS: fps})
 	}
 	tr := &trip{match, t, join(100*ms, 144), join(200*ms, 75), join(50*ms, 50)}
-	tr.run(time.Second)
+	tr.Play(time.Second)
 	return tr
 }
 
-func (tr *trip) run(d time.Duration) { require.NoError(tr.t, tr.Run(d)) }
-
 func (tr *trip) mount() {
 	require.NoError(tr.t, attach.Mount(tr.App, tr.passenger.OnServer(), tr.driver.OnServer(), pillion, systems.Acknowledged()))
-	tr.run(time.Second)
+	tr.Play(time.Second)
 }
 
 func (tr *trip) everyone() []*harness.Player {
@@ -93,7 +88,7 @@ func TestAPassengerIsFixedOnEveryScreenAndIsNeverCorrected(t *testing.T) {
 		}
 	}
 	for range 50 {
-		tr.run(100 * ms)
+		tr.Play(100 * ms)
 		require.Less(t, exact.Distance(tr.position(tr.passenger), tr.position(tr.driver)), 2.5)
 	}
 	assert.Greater(t, exact.Len(tr.position(tr.driver)), 8.0)
@@ -114,9 +109,9 @@ func TestGettingOnAndOffIsSmoothOnEveryScreen(t *testing.T) {
 	dismounts := harness.Listen[attach.Dismounted](tr.onlooker.App)
 	tr.mount()
 	harness.Own[components.Input](tr.driver).Stick = mgl64.Vec2{1, 0}
-	tr.run(2 * time.Second)
+	tr.Play(2 * time.Second)
 	require.NoError(t, attach.Dismount(tr.App, tr.passenger.OnServer(), systems.Acknowledged()))
-	tr.run(2 * time.Second)
+	tr.Play(2 * time.Second)
 	assert.False(t, tr.rides())
 	assert.True(t, harness.OnServer[components.Movement](tr.passenger).Grounded())
 	assert.Len(t, dismounts.Events, 1)
@@ -128,7 +123,7 @@ func TestNobodyIsCarriedThroughAWall(t *testing.T) {
 	require.NoError(t, attach.Mount(tr.App, tr.passenger.OnServer(), tr.driver.OnServer(), vec{0, 0, -1.5}, systems.Acknowledged()))
 	harness.Own[components.Input](tr.driver).Stick = mgl64.Vec2{0, -1}
 	for range 90 {
-		tr.run(100 * ms)
+		tr.Play(100 * ms)
 		require.Greater(t, tr.position(tr.passenger)[2], -30.0)
 	}
 	assert.Less(t, tr.position(tr.driver)[2], -29.0)
@@ -147,12 +142,12 @@ func TestAPassengerGoesWithATeleportAndFallsWhenTheRideEnds(t *testing.T) {
 		tr := newTrip(t)
 		tr.mount()
 		require.NoError(t, tr.Server.Teleport(tr.driver.OnServer(), vec{200, 0, -100}))
-		tr.run(time.Second)
+		tr.Play(time.Second)
 		require.Less(t, exact.Distance(tr.position(tr.passenger), vec{200, 0, -100}.Add(pillion)), 0.01)
 		require.Empty(t, tr.passenger.Corrections)
 
 		require.NoError(t, end(tr), name)
-		tr.run(2 * time.Second)
+		tr.Play(2 * time.Second)
 		assert.False(t, tr.rides(), name)
 		assert.True(t, harness.OnServer[components.Movement](tr.passenger).Grounded(), name)
 	}

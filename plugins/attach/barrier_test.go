@@ -41,23 +41,22 @@ func newLane(t *testing.T, seat vec, obstacles ...collision.Geometry) lane {
 	}
 	small := components.DefaultSettings()
 	small.Passes, small.Capsule = staff, components.Capsule{Radius: 0.2, Height: 1}
-	match, err := harness.New(harness.Config{Seed: 1, Plugins: func() []ecs.Plugin {
+	match := harness.Start(t, harness.Config{Seed: 1, Plugins: func() []ecs.Plugin {
 		return []ecs.Plugin{systems.Movement{Level: level}, attach.Plugin{}, systems.Kind{Name: "staff", Settings: &small}}
 	}})
-	require.NoError(t, err)
-	l := lane{trip: &trip{Match: match, t: t}}
+	l := lane{trip: &trip{Test: match, t: t}}
+	var err error
 	l.carrier, err = match.Server.SpawnKind("staff", vec{}, 0)
 	require.NoError(t, err)
-	l.passenger, err = match.Join(harness.PlayerConfig{Link: simlink.Conditions{RTT: 200 * ms, Jitter: 15 * ms, Loss: 0.03}, FPS: 75})
-	require.NoError(t, err)
+	l.passenger = match.Enter(harness.PlayerConfig{Link: simlink.Conditions{RTT: 200 * ms, Jitter: 15 * ms, Loss: 0.03}, FPS: 75})
 	require.NoError(t, attach.Mount(l.App, l.passenger.OnServer(), l.carrier, seat, systems.Acknowledged()))
-	l.run(time.Second)
+	l.Play(time.Second)
 	return l
 }
 
 func (l lane) drive(x, z float64, d time.Duration) {
 	ecs.Get[components.Input](l.App, l.carrier).Stick = mgl64.Vec2{x, z}
-	l.run(d)
+	l.Play(d)
 }
 
 func (l lane) carrierAt() vec { return ecs.Get[components.Movement](l.App, l.carrier).Position }
@@ -112,9 +111,9 @@ func TestASeatThatSticksOutCatchesOnNothingThatTheCarrierClears(t *testing.T) {
 func TestARiderDropsThroughAOneWayFloorWithItsCarrier(t *testing.T) {
 	l := newLane(t, vec{0, 0.5, 0}, collision.Box(vec{-9, 5, -9}, vec{9, 5, 9}).WithMaterial("plank"))
 	require.NoError(t, l.Server.Teleport(l.carrier, vec{0, 5.01, 0}))
-	l.run(time.Second)
+	l.Play(time.Second)
 	ecs.Get[components.Input](l.App, l.carrier).Drop = true
-	l.run(2500 * ms)
+	l.Play(2500 * ms)
 	assert.True(t, l.rides())
 	assert.InDelta(t, 0.5, l.position(l.passenger)[1], 0.05)
 }
@@ -122,8 +121,8 @@ func TestARiderDropsThroughAOneWayFloorWithItsCarrier(t *testing.T) {
 func TestTheServerCanMountFromAnywhere(t *testing.T) {
 	l := newLane(t, pillion, wallWithGap(0.1, 1))
 	require.NoError(t, l.Server.Teleport(l.passenger.OnServer(), vec{40, 0, 0}))
-	l.run(time.Second)
+	l.Play(time.Second)
 	require.NoError(t, attach.Mount(l.App, l.passenger.OnServer(), l.carrier, pillion, systems.Acknowledged()))
-	l.run(2 * time.Second)
+	l.Play(2 * time.Second)
 	assert.Less(t, l.position(l.passenger).Sub(pillion).Len(), 0.05)
 }

@@ -69,22 +69,19 @@ func (f *figures) add(app *ecs.App, e ecs.Entity, lastHeight *float64) {
 
 // walk is one character, drawn at 60 fps by its owner, another player and a hosted server.
 type walk struct {
-	*harness.Match
+	*harness.Test
 	t     *testing.T
 	actor *harness.Player
 	drawn map[string]*figures
 }
 
 func newWalk(t *testing.T, level *collision.Level) *walk {
-	match, err := harness.New(harness.Config{Seed: 1, Server: &systems.Server{Hosted: true}, Plugins: func() []ecs.Plugin {
+	match := harness.Start(t, harness.Config{Seed: 1, Server: &systems.Server{Hosted: true}, Plugins: func() []ecs.Plugin {
 		return []ecs.Plugin{systems.Movement{Level: level}, stance.Plugin{}, easing.Plugin{}}
 	}})
-	require.NoError(t, err)
 	config := harness.PlayerConfig{FPS: 60, Link: simlink.Conditions{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.03}}
-	actor, err := match.Join(config)
-	require.NoError(t, err)
-	viewer, err := match.Join(config)
-	require.NoError(t, err)
+	actor := match.Enter(config)
+	viewer := match.Enter(config)
 	w := &walk{match, t, actor, map[string]*figures{}}
 	w.run(2 * second)
 	for who, app := range map[string]*ecs.App{"owner": actor.App, "proxy": viewer.App, "host": match.App} {
@@ -100,7 +97,7 @@ func newWalk(t *testing.T, level *collision.Level) *walk {
 }
 
 func (w *walk) run(d time.Duration) *walk {
-	require.NoError(w.t, w.Run(d))
+	w.Play(d)
 	return w
 }
 

@@ -60,7 +60,7 @@ var effects = ecs.Func("effects", func(app *ecs.App) error {
 
 type climber struct {
 	*harness.Player
-	match *harness.Match
+	match *harness.Test
 	t     testing.TB
 }
 
@@ -70,10 +70,8 @@ func start(t testing.TB, at vec, fps float64, plugins ...ecs.Plugin) climber {
 		plugins = []ecs.Plugin{fourMetres, systems.Movement{Level: tower(t, 0)}, modifier.Plugin{}, effects}
 	}
 	server := &systems.Server{Admit: func(systems.Applicant) (systems.Admission, error) { return systems.Admission{Position: at}, nil }}
-	match, err := harness.New(harness.Config{Server: server, Seed: 1, Plugins: func() []ecs.Plugin { return plugins }})
-	require.NoError(t, err)
-	player, err := match.Join(harness.PlayerConfig{Link: rough, FPS: fps})
-	require.NoError(t, err)
+	match := harness.Start(t, harness.Config{Server: server, Seed: 1, Plugins: func() []ecs.Plugin { return plugins }})
+	player := match.Enter(harness.PlayerConfig{Link: rough, FPS: fps})
 	return climber{player, match, t}
 }
 

@@ -89,7 +89,7 @@ func TestShotsLandWhereTheyWereAimed(t *testing.T) {
 			g.pace(target)
 			g.snipe(shooter, target.OnServer(), c.automatic)
 			s := score(g.App, target.OnServer())
-			g.run(60 * second)
+			g.Play(60 * second)
 
 			t.Logf("%d of %d hit; error in mm: median %.1f, 95%% %.1f, worst %.1f",
 				s.hits, len(s.errors), 1e3*s.quantile(0.5), 1e3*s.quantile(0.95), 1e3*s.quantile(1))
@@ -107,7 +107,7 @@ func TestWithNoRewindTheSameShotsMiss(t *testing.T) {
 	g.pace(target)
 	g.snipe(shooter, target.OnServer(), false)
 	s := score(g.App, target.OnServer())
-	g.run(60 * second)
+	g.Play(60 * second)
 	t.Logf("%d of %d hit; error in mm: median %.0f, 95%% %.0f, worst %.0f", s.hits, len(s.errors), 1e3*s.quantile(0.5), 1e3*s.quantile(0.95), 1e3*s.quantile(1))
 	assert.Greater(t, s.quantile(0.5), 1.0)
 }
@@ -115,7 +115,7 @@ func TestWithNoRewindTheSameShotsMiss(t *testing.T) {
 func TestNPCsAndHostsHitWhatIsShown(t *testing.T) {
 	for _, hosted := range []bool{false, true} {
 		g := newGame(t, &systems.Server{Hosted: hosted}, nil, gun)
-		shooter, client, npc := g.spawn(vec{}), g.join(vec{0, 0, -20}, rough, 90), g.spawn(vec{0, 0, 20})
+		shooter, client, npc := g.Spawn(vec{}), g.join(vec{0, 0, -20}, rough, 90), g.Spawn(vec{0, 0, 20})
 		g.pace(client)
 		target := client.OnServer()
 		require.NoError(t, g.App.AddSystem(ecs.Input, "ai", func(time.Duration) error {
@@ -127,7 +127,7 @@ func TestNPCsAndHostsHitWhatIsShown(t *testing.T) {
 		}))
 		for _, target = range []ecs.Entity{client.OnServer(), npc} {
 			s := score(g.App, target)
-			g.run(5 * second)
+			g.Play(5 * second)
 			assert.Greater(t, s.hits, 40)
 			assert.Less(t, s.quantile(1), 0.005, "hosted: %v", hosted)
 		}
@@ -146,7 +146,7 @@ func TestTheTimeCostsFewBitsAndNoCombining(t *testing.T) {
 				sent, carried = saved.Sent, carried+saved.Sent-saved.Acknowledged
 			}
 		}
-		g.run(30 * second)
+		g.Play(30 * second)
 		return p.Client.Stats()
 	}
 	without, with := send(), send(lagcomp.Plugin{})

@@ -18,10 +18,10 @@ import (
 func TestShotsLandOnAFarRunnerThatIsDrawnLate(t *testing.T) {
 	g := newGame(t, &systems.Server{Limits: systems.Limits{Bandwidth: 8000}}, nil, gun)
 	shooter := g.join(vec{}, lagged, 90)
-	target := g.spawn(vec{0, 0, -70})
+	target := g.Spawn(vec{0, 0, -70})
 	runners := []ecs.Entity{target}
 	for i := range 150 {
-		runners = append(runners, g.spawn(vec{0, 0, 5 + float64(i)/3}))
+		runners = append(runners, g.Spawn(vec{0, 0, 5 + float64(i)/3}))
 	}
 	require.NoError(t, g.Run(second))
 	shooter.BeforeFrame = func(time.Duration) {
@@ -29,7 +29,7 @@ func TestShotsLandOnAFarRunnerThatIsDrawnLate(t *testing.T) {
 			ecs.Get[components.Input](g.App, e).Stick = paceAt(g.Now())
 		}
 	}
-	g.run(6 * second)
+	g.Play(6 * second)
 
 	assert.LessOrEqual(t, g.missesOn(shooter, target), 1)
 	_, at, _ := g.Server.RewindFor(shooter.ID(), target, shooter.Client.ProxyTime(), shooter.Client.Time())
@@ -46,9 +46,9 @@ func (g game) missesOn(shooter *harness.Player, target ecs.Entity) (misses int) 
 		}
 	})
 	shooter.AfterFrame = func(time.Duration) { aimAt(shooter.App, shooter.Character(), shooter.Sees(target)) }
-	g.run(100 * ms)
+	g.Play(100 * ms)
 	harness.Own[trigger](shooter).Hold = true
-	g.run(5 * second)
+	g.Play(5 * second)
 	require.Greater(g.t, shots, 40)
 	return misses
 }
@@ -60,7 +60,7 @@ func dodging(t *testing.T) (g game, shooter, dodger *harness.Player) {
 	harness.OnServer[components.Settings](shooter).Blocks = true
 	harness.OnServer[components.Settings](dodger).Blocks = true
 	dodger.BeforeFrame = func(time.Duration) { harness.Own[components.Input](dodger).Stick = paceAt(3 * g.Now()) }
-	g.run(second)
+	g.Play(second)
 	return g, shooter, dodger
 }
 
@@ -71,8 +71,8 @@ func TestShotsLandOnOneWhoIsDrawnWhereItIsMet(t *testing.T) {
 
 func TestShotsLandOnARider(t *testing.T) {
 	g, shooter, dodger := dodging(t)
-	rider := g.spawn(vec{0, 0, -4})
+	rider := g.Spawn(vec{0, 0, -4})
 	require.NoError(t, attach.Mount(g.App, rider, dodger.OnServer(), vec{0, 0.5, -0.7}, systems.Immediate()))
-	g.run(second)
+	g.Play(second)
 	assert.Zero(t, g.missesOn(shooter, rider))
 }

@@ -31,7 +31,7 @@ func TestAPassengersShotStartsAtItsDrawnEye(t *testing.T) {
 		g := newGame(t, nil, nil, gun, attach.Plugin{})
 		driver, gunner := g.join(vec{}, rough, 60), g.join(vec{1, 0, 0}, rough, fps)
 		require.NoError(t, attach.Mount(g.App, gunner.OnServer(), driver.OnServer(), pillion, systems.Acknowledged()))
-		g.run(second)
+		g.Play(second)
 		g.swerve(driver)
 		var drawn vec
 		worst := 0.0
@@ -39,7 +39,7 @@ func TestAPassengersShotStartsAtItsDrawnEye(t *testing.T) {
 		ecs.On(gunner.App, func(_ ecs.Entity, f fired) { worst = max(worst, f.Shot.Origin.Sub(drawn).Len()) })
 		predicted, judged := harness.Listen[fired](gunner.App), harness.Listen[fired](g.App)
 		harness.Own[trigger](gunner).Hold = true
-		g.run(7 * second)
+		g.Play(7 * second)
 		// Within a move that combines several frames, the eye is extrapolated by its velocity.
 		assert.Less(t, worst, map[float64]float64{45: 0.01, 240: 0.07}[fps], "%g fps", fps)
 		require.Greater(t, len(judged.Events), 50)
@@ -50,32 +50,32 @@ func TestAPassengersShotStartsAtItsDrawnEye(t *testing.T) {
 
 func TestAHostsShotStartsAtItsDrawnEyeAsAPassenger(t *testing.T) {
 	g := newGame(t, &systems.Server{Hosted: true}, nil, gun, attach.Plugin{})
-	driver, host := g.join(vec{}, lagged, 60), g.spawn(vec{1, 0, 0})
+	driver, host := g.join(vec{}, lagged, 60), g.Spawn(vec{1, 0, 0})
 	require.NoError(t, attach.Mount(g.App, host, driver.OnServer(), pillion, systems.Immediate()))
-	g.run(second)
+	g.Play(second)
 	g.swerve(driver)
 	shots := harness.Listen[fired](g.App)
 	for i := range 30 {
-		g.run(100 * ms)
+		g.Play(100 * ms)
 		drawn := ecs.Get[components.Shown](g.App, host).Position.Add(vec{0, eye, 0})
 		ecs.Get[trigger](g.App, host).Pull = true
-		g.run(20 * ms)
+		g.Play(20 * ms)
 		require.Less(t, shots.Events[i].Shot.Origin.Sub(drawn).Len(), 0.05)
 	}
 }
 
 func TestAPassengerThatLiesAboutItsEyeGainsNothingAtRestOrThroughAWall(t *testing.T) {
 	g := newGame(t, nil, walled(t), gun, attach.Plugin{})
-	horse, cheat := g.spawn(vec{10, 0, -9.5}), g.join(vec{10, 0, -9}, lagged, 60)
+	horse, cheat := g.Spawn(vec{10, 0, -9.5}), g.join(vec{10, 0, -9}, lagged, 60)
 	require.NoError(t, attach.Mount(g.App, cheat.OnServer(), horse, vec{0, 1, 0}, systems.Acknowledged()))
-	g.run(5 * second)
+	g.Play(5 * second)
 	cheat.BeforeFrame = func(time.Duration) { harness.Own[components.Shown](cheat).Position[2] -= 3 }
 	shots := harness.Listen[fired](g.App)
 	harness.Own[trigger](cheat).Hold = true
-	g.run(second)
+	g.Play(second)
 	assert.InDelta(t, -9.5, shots.Events[3].Shot.Origin[2], 0.02)
 	ecs.Get[components.Input](g.App, horse).Stick = mgl64.Vec2{1, 0}
-	g.run(3 * second)
+	g.Play(3 * second)
 	for _, f := range shots.Events {
 		require.Greater(t, f.Shot.Origin[2], -10.0)
 	}

@@ -93,7 +93,7 @@ func TestAProjectileShowsAtOnceAndOnce(t *testing.T) {
 	launch(owner)
 	require.NoError(t, owner.NextFrame())
 	require.Equal(t, 1, mine.now)
-	g.run(4 * second)
+	g.Play(4 * second)
 
 	for _, f := range []*film{mine, theirs} {
 		assert.Zero(t, f.now)
@@ -118,9 +118,9 @@ func TestRapidFireIsMatchedOneToOne(t *testing.T) {
 				}
 				harness.Own[components.Input](owner).Yaw += turn
 				launch(owner)
-				g.run(70 * ms)
+				g.Play(70 * ms)
 			}
-			g.run(4 * second)
+			g.Play(4 * second)
 			assert.Zero(t, mine.now)
 			assert.LessOrEqual(t, len(mine.last)-len(mine.withdrawn.Events), 60, "no double")
 			if outage <= second {
@@ -140,7 +140,7 @@ func TestAProjectileIsSteeredOntoTheServersPath(t *testing.T) {
 	mine := filmOf(owner)
 	require.NoError(t, systems.Apply(g.App, owner.OnServer(), nudge{vec{1, 0, 0}}, systems.Immediate()))
 	launch(owner)
-	g.run(1500 * ms)
+	g.Play(1500 * ms)
 	assert.InDelta(t, 1, mine.only(t).Position[0], 0.01)
 	assert.Less(t, mine.jerk, 0.05)
 }
@@ -150,13 +150,13 @@ func TestARetractedProjectileIsWithdrawn(t *testing.T) {
 	owner := g.join(vec{}, lagged, 144)
 	mine := filmOf(owner)
 	launch(owner)
-	g.run(150 * ms)
+	g.Play(150 * ms)
 	require.NoError(t, systems.Apply(g.App, owner.OnServer(), jam{true}, systems.Immediate()))
 	launch(owner)
-	g.run(150 * ms)
+	g.Play(150 * ms)
 	require.Len(t, mine.withdrawn.Events, 1)
 	assert.Less(t, mine.withdrawn.Events[0].Age, 0.15, "it is the second")
-	g.run(second)
+	g.Play(second)
 	assert.Equal(t, 1, mine.now)
 	assert.Len(t, mine.last, 2)
 }
@@ -171,7 +171,7 @@ func TestAProjectileThatTheServerEndsIsWithdrawn(t *testing.T) {
 			owner := g.join(vec{}, lagged, 144)
 			mine := filmOf(owner)
 			launch(owner)
-			g.run(second)
+			g.Play(second)
 			assert.Len(t, mine.withdrawn.Events, 1)
 			assert.Len(t, mine.last, 1)
 			assert.Zero(t, mine.now)
@@ -187,9 +187,9 @@ func TestAProjectileThatTheOwnerWronglyEndedIsShownAgain(t *testing.T) {
 	owner := g.join(vec{10, 0, 0}, lagged, 144)
 	mine := filmOf(owner)
 	launch(owner)
-	g.run(700 * ms)
+	g.Play(700 * ms)
 	assert.Zero(t, mine.now)
-	g.run(second)
+	g.Play(second)
 	assert.Equal(t, 1, mine.now)
 	assert.Equal(t, 1, mine.most)
 }
@@ -204,17 +204,17 @@ func TestAProjectileHitsWhomItsOwnerSawItHit(t *testing.T) {
 		return harness.Seen[components.Shown](owner, target.OnServer()).Position[0] > -4.3
 	}))
 	launch(owner)
-	g.run(2 * second)
+	g.Play(2 * second)
 	assert.Equal(t, []ecs.Entity{owner.Sees(target.OnServer())}, onOwner.Who)
 	assert.Equal(t, []ecs.Entity{target.OnServer()}, onServer.Who)
 }
 
 func TestAnNPCsProjectileIsShownToClients(t *testing.T) {
 	g := newGame(t, nil, nil, rockets(nil))
-	npc, viewer := g.spawn(vec{}), g.join(vec{5, 0, 0}, rough, 144)
+	npc, viewer := g.Spawn(vec{}), g.join(vec{5, 0, 0}, rough, 144)
 	seen := filmOf(viewer)
 	ecs.Get[rocketInput](g.App, npc).Launch = true
-	g.run(3 * second)
+	g.Play(3 * second)
 	assert.Equal(t, systems.IDOf(g.App, npc), seen.only(t).Shooter)
 	assert.Zero(t, seen.now)
 }

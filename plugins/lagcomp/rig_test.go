@@ -55,7 +55,7 @@ var gun = ecs.Func("gun", func(app *ecs.App) error {
 })
 
 type game struct {
-	*harness.Match
+	*harness.Test
 	t testing.TB
 }
 
@@ -65,30 +65,16 @@ func newGame(t testing.TB, server *systems.Server, level *collision.Level, plugi
 	settings := components.DefaultSettings()
 	settings.Gait = components.Gait{Speed: 8.6, Acceleration: 24, Braking: 20.48}
 	plugins = append(plugins, systems.Movement{Level: level, Settings: &settings})
-	match, err := harness.New(harness.Config{Server: server, Seed: 1, Plugins: func() []ecs.Plugin { return plugins }})
-	require.NoError(t, err)
+	match := harness.Start(t, harness.Config{Server: server, Seed: 1, Plugins: func() []ecs.Plugin { return plugins }})
 	return game{match, t}
-}
-
-func (g game) run(d time.Duration) {
-	g.t.Helper()
-	require.NoError(g.t, g.Run(d))
 }
 
 func (g game) join(at vec, link simlink.Conditions, fps float64) *harness.Player {
 	g.t.Helper()
 	g.Server.Admit = func(systems.Applicant) (systems.Admission, error) { return systems.Admission{Position: at}, nil }
-	p, err := g.Join(harness.PlayerConfig{Link: link, FPS: fps})
-	require.NoError(g.t, err)
-	g.run(second)
+	p := g.Enter(harness.PlayerConfig{Link: link, FPS: fps})
+	g.Play(second)
 	return p
-}
-
-func (g game) spawn(at vec) ecs.Entity {
-	g.t.Helper()
-	e, err := g.Server.Spawn(at, 0)
-	require.NoError(g.t, err)
-	return e
 }
 
 // pace makes a player sprint to and fro along X.

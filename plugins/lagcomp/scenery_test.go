@@ -26,13 +26,13 @@ func (g game) build(size, position vec) ecs.Entity {
 
 func TestAShotIsJudgedAgainstTheWallsThatItsShooterHad(t *testing.T) {
 	g := newGame(t, &systems.Server{}, nil, gun, scenery.Plugin{})
-	target, p := g.spawn(vec{0, 0, -90}), g.join(vec{}, lagged, 144)
+	target, p := g.Spawn(vec{0, 0, -90}), g.join(vec{}, lagged, 144)
 	var hit lagcomp.Hit
 	ecs.On(g.App, func(_ ecs.Entity, f fired) { hit, _ = lagcomp.Trace(g.App, f.Shot, far) })
 	fireAfter := func(wait time.Duration) lagcomp.Hit {
-		g.run(wait)
+		g.Play(wait)
 		harness.Own[trigger](p).Pull = true
-		g.run(second)
+		g.Play(second)
 		return hit
 	}
 	wall := g.build(vec{4, 3, 0.2}, vec{0, 1.5, -80})
@@ -68,11 +68,11 @@ func throwAboard(t *testing.T, velocity vec, spin float64, atShipmate bool) (lan
 	}))
 	ship = g.build(vec{6, 0.4, 30}, vec{0, 4.8, 0})
 	if atShipmate {
-		g.spawn(vec{0, 5, -8})
+		g.Spawn(vec{0, 5, -8})
 	}
 	thrower, onlooker := g.join(vec{0, 5, 0}, rough, 144), g.join(vec{2, 5, 3}, rough, 60)
 	require.NoError(t, scenery.Steer(g.App, ship, velocity, spin))
-	g.run(2 * second)
+	g.Play(2 * second)
 	for _, p := range []*harness.Player{thrower, onlooker} {
 		p.AfterFrame = func(time.Duration) {
 			deck, _ := scenery.PoseOf(p.App, p.Sees(ship))
@@ -83,7 +83,7 @@ func throwAboard(t *testing.T, velocity vec, spin float64, atShipmate bool) (lan
 	}
 	deck, _ := scenery.PoseOf(thrower.App, thrower.Sees(ship))
 	*harness.Own[components.Input](thrower), harness.Own[trigger](thrower).Pull = components.Input{Yaw: deck.Yaw, Pitch: 25}, true
-	g.run(2 * second)
+	g.Play(2 * second)
 	return lands, hitShipmate, strays
 }
 

@@ -23,9 +23,9 @@ var north = vec{0, 0, -1}
 
 func TestTheFirstThingInTheWayIsHit(t *testing.T) {
 	g := newGame(t, nil, walled(t), gun)
-	shooter, near, behind := g.spawn(vec{}), g.spawn(vec{0, 0, -5}), g.spawn(vec{0, 0, -15})
-	g.spawn(vec{10, 0, -15})
-	g.run(second)
+	shooter, near, behind := g.Spawn(vec{}), g.Spawn(vec{0, 0, -5}), g.Spawn(vec{0, 0, -15})
+	g.Spawn(vec{10, 0, -15})
+	g.Play(second)
 	trace := func(origin, way vec, ray lagcomp.Ray) lagcomp.Hit {
 		hit, _ := lagcomp.Trace(g.App, lagcomp.Shot{Origin: origin, Direction: way, Shooter: systems.IDOf(g.App, shooter)}, ray)
 		return hit
@@ -58,9 +58,9 @@ func TestTheFirstThingInTheWayIsHit(t *testing.T) {
 
 func TestTraceAgreesWithSmallSteps(t *testing.T) {
 	g := newGame(t, nil, &collision.Level{}, gun)
-	target := g.spawn(vec{})
+	target := g.Spawn(vec{})
 	ecs.Get[components.Settings](g.App, target).Gravity = 0
-	g.run(100 * ms)
+	g.Play(100 * ms)
 	random, hits := rand.New(rand.NewPCG(1, 1)), 0
 	anywhere := func(size float64) vec {
 		return vec{random.Float64() - 0.5, random.Float64() - 0.5, random.Float64() - 0.5}.Mul(size).Add(vec{0, 0.88, 0})
@@ -82,10 +82,10 @@ func TestTraceAgreesWithSmallSteps(t *testing.T) {
 
 func TestOverlapListsTheExposedNearestFirst(t *testing.T) {
 	g := newGame(t, nil, walled(t), gun)
-	shooter, further, nearer := g.spawn(vec{10, 0, -8}), g.spawn(vec{13, 0, -9}), g.spawn(vec{9, 0, -9})
-	g.spawn(vec{10, 0, -11})
-	g.spawn(vec{20, 0, -9})
-	g.run(second)
+	shooter, further, nearer := g.Spawn(vec{10, 0, -8}), g.Spawn(vec{13, 0, -9}), g.Spawn(vec{9, 0, -9})
+	g.Spawn(vec{10, 0, -11})
+	g.Spawn(vec{20, 0, -9})
+	g.Play(second)
 	hits := lagcomp.Overlap(g.App, lagcomp.Shot{Origin: vec{10, 1, -9}, Shooter: systems.IDOf(g.App, shooter)}, 3, nil)
 	require.Len(t, hits, 2)
 	assert.Equal(t, []ecs.Entity{nearer, further}, []ecs.Entity{hits[0].Character, hits[1].Character})
@@ -99,7 +99,7 @@ func TestAMovingWallBlocksWhereTheShooterSawIt(t *testing.T) {
 		Path: collision.Shuttle{To: vec{100, 0, 0}, Period: 20 * second},
 	}}
 	g := newGame(t, nil, level, gun)
-	g.run(second)
+	g.Play(second)
 	_, then := lagcomp.Trace(g.App, lagcomp.Shot{Origin: vec{0, 1, 0}, Direction: north}, far)
 	_, now := lagcomp.Trace(g.App, lagcomp.Shot{Origin: vec{0, 1, 0}, Direction: north, WorldTime: second}, far)
 	assert.True(t, then)
@@ -119,9 +119,9 @@ func TestTheRewindIsBounded(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := newGame(t, nil, nil, gun, c.plugin)
-			shooter, runner := g.join(vec{}, simlink.Conditions{RTT: c.rtt}, 144), g.spawn(vec{0, 0, -5})
+			shooter, runner := g.join(vec{}, simlink.Conditions{RTT: c.rtt}, 144), g.Spawn(vec{0, 0, -5})
 			ecs.Get[components.Input](g.App, runner).Stick[0] = 1
-			g.run(3 * second)
+			g.Play(3 * second)
 			hits := lagcomp.Overlap(g.App, lagcomp.Shot{Origin: vec{0, 1, 0}, Shooter: systems.IDOf(g.App, shooter.OnServer())}, 100, nil)
 			require.Len(t, hits, 1)
 			behind := ecs.Get[components.Movement](g.App, runner).Position[0] - hits[0].Pose.Position[0]
@@ -132,8 +132,8 @@ func TestTheRewindIsBounded(t *testing.T) {
 
 func TestAShotAtAnEarlierLifeMisses(t *testing.T) {
 	g := newGame(t, nil, nil, gun)
-	shooter, target := g.join(vec{}, lagged, 144), g.spawn(vec{0, 0, -5})
-	g.run(second)
+	shooter, target := g.join(vec{}, lagged, 144), g.Spawn(vec{0, 0, -5})
+	g.Play(second)
 	s := score(g.App, target)
 	shoot := func() {
 		aimAt(shooter.App, shooter.Character(), shooter.Sees(target))
@@ -141,10 +141,10 @@ func TestAShotAtAnEarlierLifeMisses(t *testing.T) {
 	}
 	shoot()
 	require.NoError(t, g.Server.Respawn(target, vec{5, 0, 0}, 0))
-	g.run(second)
+	g.Play(second)
 	assert.Zero(t, s.hits)
 	shoot()
-	g.run(second)
+	g.Play(second)
 	assert.Equal(t, 1, s.hits)
 }
 
@@ -154,7 +154,7 @@ func TestTheOwnerForetellsTheVerdict(t *testing.T) {
 	g.pace(target)
 	g.snipe(shooter, target.OnServer(), false)
 	s := score(shooter.App, shooter.Sees(target.OnServer()))
-	g.run(5 * second)
+	g.Play(5 * second)
 	assert.Greater(t, s.hits, 40)
 	assert.Less(t, s.quantile(1), 0.005)
 }
@@ -172,9 +172,9 @@ func BenchmarkTrace(b *testing.B) {
 	g := newGame(b, nil, walled(b), gun)
 	shooter := g.join(vec{}, lagged, 60)
 	for i := range 100 {
-		g.spawn(vec{float64(i) - 50, 0, -8})
+		g.Spawn(vec{float64(i) - 50, 0, -8})
 	}
-	g.run(second)
+	g.Play(second)
 	shot := lagcomp.Shot{Origin: vec{0, 1, 0}, Direction: north, Shooter: systems.IDOf(g.App, shooter.OnServer()), ProxyTime: g.Server.Time() - 300*ms}
 	b.ReportAllocs()
 	for b.Loop() {

@@ -25,7 +25,7 @@ import (
 
 // harbour is a match over a floor at y = 0, whose clients see only 20 m.
 type harbour struct {
-	*harness.Match
+	*harness.Test
 	t     testing.TB
 	spawn func() vec
 }
@@ -35,19 +35,13 @@ func newHarbour(t testing.TB, plugins ...ecs.Plugin) *harbour {
 	server := &systems.Server{Interest: systems.Interest{Radius: 20}, Admit: func(systems.Applicant) (systems.Admission, error) {
 		return systems.Admission{Position: h.spawn()}, nil
 	}}
-	var err error
-	h.Match, err = harness.New(harness.Config{Seed: 3, Server: server, Plugins: func() []ecs.Plugin { return append([]ecs.Plugin{scenery.Plugin{}}, plugins...) }})
-	require.NoError(t, err)
+	h.Test = harness.Start(t, harness.Config{Seed: 3, Server: server, Plugins: func() []ecs.Plugin { return append([]ecs.Plugin{scenery.Plugin{}}, plugins...) }})
 	return h
 }
 
 func (h *harbour) join(rtt time.Duration) *harness.Player {
-	p, err := h.Join(harness.PlayerConfig{FPS: 50, Link: simlink.Conditions{RTT: rtt, Jitter: 15 * ms, Loss: 0.05}})
-	require.NoError(h.t, err)
-	return p
+	return h.Enter(harness.PlayerConfig{FPS: 50, Link: simlink.Conditions{RTT: rtt, Jitter: 15 * ms, Loss: 0.05}})
 }
-
-func (h *harbour) run(d time.Duration) { require.NoError(h.t, h.Run(d)) }
 
 // pen builds a floor of 3 m a side with its top at a place, and four thin walls round it.
 func (h *harbour) pen(at vec) []ecs.Entity {
@@ -76,7 +70,7 @@ func (h *harbour) staysIn(p *harness.Player, floor ecs.Entity) {
 		if input := harness.Own[components.Input](p); input != nil {
 			input.Stick = mgl64.Vec2{way[0], way[2]}
 		}
-		h.run(50 * ms)
+		h.Play(50 * ms)
 		require.Greater(h.t, harness.OnServer[components.Movement](p).Position[1], h.topOf(floor)[1]-0.01)
 	}
 	deck, _ := scenery.DeckOf(h.App, p.OnServer())
@@ -101,7 +95,7 @@ func TestArrivingLandsInsideThePen(t *testing.T) {
 					}
 					p := h.join(300 * ms)
 					harness.Own[components.Input](p).Stick = north
-					h.run(time.Second)
+					h.Play(time.Second)
 					switch how {
 					case "teleport":
 						require.NoError(t, h.Server.Teleport(p.OnServer(), place()))
@@ -120,7 +114,7 @@ func TestAPenThatIsBuiltInTheTickOfATeleportHolds(t *testing.T) {
 		h, at := newHarbour(t), vec{3, 30, 0}
 		p := h.join(300 * ms)
 		harness.Own[components.Input](p).Stick = north
-		h.run(time.Second)
+		h.Play(time.Second)
 		var parts []ecs.Entity
 		if buildFirst {
 			parts = h.pen(at)
@@ -140,7 +134,7 @@ func TestAShipOfManyPiecesKeepsItsRiderWhenItStartsAndStopsDead(t *testing.T) {
 	p := h.join(200 * ms)
 	for _, velocity := range []vec{{20, 0, 0}, {}, {0, 3, -15}, {0, 0, 15}, {}} {
 		h.steerAll(parts, velocity)
-		h.run(time.Second)
+		h.Play(time.Second)
 	}
 	h.staysIn(p, parts[0])
 }
@@ -160,10 +154,10 @@ func TestAStepsTeleportWaitsForSceneryThatItsOwnerHasNotSeen(t *testing.T) {
 		})
 	}))
 	parts, p := h.pen(far), h.join(200*ms)
-	h.run(time.Second)
+	h.Play(time.Second)
 	require.True(t, p.Sees(parts[0]).IsZero())
 	harness.Own[blink](p).Go = true
-	h.run(200 * ms)
+	h.Play(200 * ms)
 	h.staysIn(p, parts[0])
 	assert.Empty(t, p.Corrections)
 }
@@ -179,7 +173,7 @@ func TestAMoveThatIsLongerThanAllItsOwnerKnowsStopsAtAWallBeyond(t *testing.T) {
 	build(t, h.App, vec{9, 9, 0.1}, vec{0, 0, -300})
 	p := h.join(200 * ms)
 	harness.Own[components.Input](p).JumpHeld = true
-	h.run(2 * time.Second)
+	h.Play(2 * time.Second)
 	assert.InDelta(t, -299.95+0.34, harness.OnServer[components.Movement](p).Position[2], 0.01)
 	assert.Empty(t, p.Corrections)
 }
@@ -206,7 +200,7 @@ func TestOneRoundWhomManyBlocksAreBuiltEndsOutsideThem(t *testing.T) {
 	for i := range 8 * 8 * 8 {
 		build(t, h.App, vec{0.5, 0.5, 0.5}, vec{float64(i%8)/2 - 1.75, float64(i/64)/2 + 0.25, float64(i/8%8)/2 - 1.75})
 	}
-	h.run(2 * time.Second)
+	h.Play(2 * time.Second)
 	at := harness.OnServer[components.Movement](p).Position
 	assert.InDelta(t, 2.34, max(math.Abs(at[0]), math.Abs(at[2])), 0.5)
 	assert.Greater(t, max(math.Abs(at[0]), math.Abs(at[2])), 2.33)
@@ -238,9 +232,9 @@ func TestASaveComesBackAboardEvenOnARestartedServer(t *testing.T) {
 		first.spawn = func() vec { return first.topOf(parts[0]) }
 		sailor := first.join(100 * ms)
 		first.steerAll(parts, vec{15, 0, 0})
-		first.run(time.Second)
+		first.Play(time.Second)
 		harness.Own[components.Input](sailor).Jump = hops
-		first.run(300 * ms)
+		first.Play(300 * ms)
 		data, err := save.Character(first.App, sailor.OnServer())
 		require.NoError(t, err)
 
@@ -251,7 +245,7 @@ func TestASaveComesBackAboardEvenOnARestartedServer(t *testing.T) {
 		p := second.join(200 * ms)
 		saved, err := save.Open(second.App, data)
 		require.NoError(t, err)
-		second.run(time.Second)
+		second.Play(time.Second)
 		require.NoError(t, saved.Restore(p.OnServer()))
 		second.staysIn(p, parts[0])
 	}
@@ -265,9 +259,9 @@ func TestASwimmerGoesAlongWithAPoolAboardButNotWithATide(t *testing.T) {
 		require.NoError(t, err)
 		h.spawn = func() vec { return vec{4, 11, 0} }
 		p := h.join(200 * ms)
-		h.run(time.Second)
+		h.Play(time.Second)
 		require.NoError(t, errors.Join(scenery.Steer(h.App, deck, ship, spin), scenery.Steer(h.App, pool, water, spin)))
-		h.run(3 * time.Second)
+		h.Play(3 * time.Second)
 		state, clock := harness.OnServer[components.Movement](p), harness.OnServer[components.Clock](p)
 		assert.Equal(t, components.Swimming, state.Mode)
 		assert.Empty(t, p.Corrections)

@@ -111,7 +111,7 @@ func BenchmarkFort(b *testing.B) {
 				}
 			}
 			building := time.Since(began)
-			h.run(6 * time.Second)
+			h.Play(6 * time.Second)
 			served := heap()
 
 			p, err := h.Dial(harness.PlayerConfig{FPS: 60, Link: simlink.Conditions{RTT: 100 * ms, Jitter: 10 * ms, Loss: 0.02}})
@@ -125,14 +125,14 @@ func BenchmarkFort(b *testing.B) {
 			require.NoError(b, h.RunUntil(time.Minute, func() bool { return ecs.Resource[world.Scenery](p.App).Len() == count }))
 			loaded := h.Now() - dialled
 			stats, _ := p.ServerStats()
-			h.run(6 * time.Second)
+			h.Play(6 * time.Second)
 			both := heap()
 
 			var frames time.Duration
 			p.BeforeFrame, p.AfterFrame = func(time.Duration) { began = time.Now() }, func(time.Duration) { frames += time.Since(began) }
 			for b.Loop() {
 				h.steerAll(steered, exact.Forward(180*h.Now().Seconds()))
-				h.run(time.Second / 60)
+				h.Play(time.Second / 60)
 			}
 			for unit, value := range map[string]float64{
 				"us/tick": (b.Elapsed() - frames).Seconds() * 1e6 / float64(b.N), "us/frame": frames.Seconds() * 1e6 / float64(b.N),

@@ -19,9 +19,9 @@ import (
 func TestAThinWallThatSetsOffPushesWhoeverItHasPassedUnheard(t *testing.T) {
 	h := newHarbour(t)
 	wall, p := build(t, h.App, vec{0.05, 3, 6}, vec{-0.5, 1.5, 0}), h.join(300*ms)
-	h.run(time.Second)
+	h.Play(time.Second)
 	require.NoError(t, scenery.Drive(h.App, wall, vec{11.5, 1.5, 0}, time.Second))
-	h.run(2 * time.Second)
+	h.Play(2 * time.Second)
 	assert.InDelta(t, 11.525+0.34, harness.OnServer[components.Movement](p).Position[0], 0.01)
 	assert.Empty(t, p.Corrections)
 }
@@ -34,9 +34,9 @@ func TestAOneWayLiftThatSetsOffCatchesAJumper(t *testing.T) {
 		h.spawn = func() vec { return vec{0.3, 5, 0} }
 		p := h.join(250 * ms)
 		harness.Own[components.Input](p).Jump = true
-		h.run(wait)
+		h.Play(wait)
 		require.NoError(t, scenery.Steer(h.App, lift, vec{0, 5, 0}, 0))
-		h.run(2 * time.Second)
+		h.Play(2 * time.Second)
 		deck, _ := scenery.DeckOf(h.App, p.OnServer())
 		assert.Equal(t, lift, deck, "after %v", wait)
 		assert.Empty(t, p.Corrections)
@@ -48,7 +48,7 @@ func TestNobodyStaysInsideAPressThatHasStopped(t *testing.T) {
 	press, p := build(t, h.App, vec{9, 4, 9}, vec{0, 5, 0}), h.join(100*ms)
 	squeezed := harness.Listen[systems.Squeezed](h.App)
 	require.NoError(t, scenery.Drive(h.App, press, vec{0, 2, 0}, time.Second))
-	h.run(3 * time.Second)
+	h.Play(3 * time.Second)
 	state := harness.OnServer[components.Movement](p)
 	assert.Len(t, squeezed.Events, 1)
 	assert.Zero(t, state.Crusher)

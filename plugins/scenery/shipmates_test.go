@@ -22,7 +22,7 @@ import (
 
 // voyage is a match on a ship high over the ground. Its places are from the middle of the deck.
 type voyage struct {
-	*harness.Match
+	*harness.Test
 	t    *testing.T
 	ship ecs.Entity
 	fps  float64
@@ -33,15 +33,12 @@ func newVoyage(t *testing.T, fps float64) *voyage {
 	settings := components.DefaultSettings()
 	settings.Blocks = true
 	settings.Standable = true
-	match, err := harness.New(harness.Config{Plugins: func() []ecs.Plugin {
+	match := harness.Start(t, harness.Config{Plugins: func() []ecs.Plugin {
 		other := systems.Kind{Name: "other", Plugins: []ecs.Plugin{scenery.Plugin{}}}
 		return []ecs.Plugin{systems.Movement{Settings: &settings}, scenery.Plugin{}, attach.Plugin{}, modifier.Plugin{}, other}
 	}})
-	require.NoError(t, err)
-	return &voyage{Match: match, t: t, ship: build(t, match.App, vec{30, 0.5, 30}, vec{0, 99.75, 0}), fps: fps}
+	return &voyage{Test: match, t: t, ship: build(t, match.App, vec{30, 0.5, 30}, vec{0, 99.75, 0}), fps: fps}
 }
-
-func (v *voyage) play(d time.Duration) { require.NoError(v.t, v.Run(d)) }
 
 func (v *voyage) steer(velocity vec) { require.NoError(v.t, scenery.Steer(v.App, v.ship, velocity, 0)) }
 
@@ -55,16 +52,15 @@ func (v *voyage) board(place vec) *harness.Player {
 			require.NoError(v.t, v.Server.Respawn(character, pose.ToWorld(place.Add(vec{0, 0.25, 0})), 0))
 		}
 	})
-	p, err := v.Join(harness.PlayerConfig{FPS: v.fps, Link: simlink.Conditions{RTT: 150 * ms, Jitter: 15 * ms, Loss: 0.03}})
-	require.NoError(v.t, err)
-	v.play(time.Second)
+	p := v.Enter(harness.PlayerConfig{FPS: v.fps, Link: simlink.Conditions{RTT: 150 * ms, Jitter: 15 * ms, Loss: 0.03}})
+	v.Play(time.Second)
 	v.crew = append(v.crew, p)
 	return p
 }
 
 func (v *voyage) endsAt(p *harness.Player, want vec, within float64) {
 	v.t.Helper()
-	v.play(3 * time.Second)
+	v.Play(3 * time.Second)
 	pose, _ := scenery.PoseOf(v.App, v.ship)
 	// A character's world time is not quite the server's.
 	state, clock := harness.OnServer[components.Movement](p), harness.OnServer[components.Clock](p)
@@ -88,7 +84,7 @@ func underWay(t *testing.T, test func(v *voyage, velocity vec)) {
 func TestOneWhoJoinsAShipUnderWayStaysWhereItIsPut(t *testing.T) {
 	underWay(t, func(v *voyage, velocity vec) {
 		v.steer(velocity)
-		v.play(2 * time.Second)
+		v.Play(2 * time.Second)
 		v.endsAt(v.board(vec{1, 0, 1}), vec{1, 0, 1}, 0.01)
 	})
 }
@@ -102,7 +98,7 @@ func TestAJumpAtAShipmateEndsAsOnLand(t *testing.T) {
 			input := harness.Own[components.Input](p)
 			input.Jump = true
 			input.Stick = stick
-			v.play(800 * ms)
+			v.Play(800 * ms)
 			harness.Own[components.Input](p).Stick = mgl64.Vec2{}
 			v.endsAt(p, vec{0, 0, -0.52}, 0.05)
 		}
@@ -126,7 +122,7 @@ func TestAPassengerWhoIsPutOffComesDownOnTheShip(t *testing.T) {
 			v.steer(velocity)
 			p, carrier := v.board(vec{3, 0, 0}), v.board(vec{})
 			require.NoError(v.t, attach.Mount(v.App, p.OnServer(), carrier.OnServer(), vec{1, 1.5, 0}, systems.Acknowledged()))
-			v.play(time.Second)
+			v.Play(time.Second)
 			if knock == (vec{}) {
 				require.NoError(v.t, attach.Dismount(v.App, p.OnServer(), systems.Acknowledged()))
 			} else {
@@ -144,7 +140,7 @@ func TestAChangeOfKindInAJumpLandsWhereItBegan(t *testing.T) {
 		v.steer(velocity)
 		p := v.board(vec{})
 		harness.Own[components.Input](p).Jump = true
-		v.play(300 * ms)
+		v.Play(300 * ms)
 		require.NoError(v.t, v.Server.SetKind(p.OnServer(), "other"))
 		v.endsAt(p, vec{}, 0.1)
 	})

@@ -69,14 +69,14 @@ func TestAClientEndsWithJustTheServersPiecesOnAVeryBadLink(t *testing.T) {
 				ecs.Remove[armour](h.App, all[random.IntN(min(i+1, 20))])
 			}
 		}
-		h.run(50 * ms)
+		h.Play(50 * ms)
 	}
-	h.run(6 * time.Second)
+	h.Play(6 * time.Second)
 	require.Len(t, piecesIn(h.App), len(all))
 	assert.Equal(t, piecesIn(h.App), piecesIn(p.App))
 
 	before, _ := p.ServerStats()
-	h.run(time.Second)
+	h.Play(time.Second)
 	after, _ := p.ServerStats()
 	assert.Less(t, after.BytesOut-before.BytesOut, uint64(400), "scenery that is up to date costs no bytes")
 	assert.Zero(t, p.Client.Stats().Malformed)
@@ -96,10 +96,10 @@ func TestAPieceComesWithItsComponentsAndOnlyItsOwnerHasTheSecret(t *testing.T) {
 	wall := build(t, h.App, vec{1, 1, 1}, vec{5, 0, 0})
 	ecs.Set(h.App, wall, armour{Health: 9, Secret: 7})
 	ecs.Set(h.App, wall, components.Owner{Client: owner.ID()})
-	h.run(time.Second)
+	h.Play(time.Second)
 	assert.ElementsMatch(t, []armour{{9, 7}, {9, 0}}, spawned)
 	ecs.Set(h.App, wall, components.Owner{Client: other.ID()})
-	h.run(time.Second)
+	h.Play(time.Second)
 	assert.Equal(t, [2]uint16{0, 7}, [2]uint16{harness.Seen[armour](owner, wall).Secret, harness.Seen[armour](other, wall).Secret})
 }
 
@@ -123,11 +123,11 @@ func TestPriorityHidesFarPiecesButNoRidersDeckAndNothingInReach(t *testing.T) {
 			require.InDelta(t, deck.Position[0], shown.Position[0], 0.01)
 		}
 	}
-	h.run(2 * time.Second)
+	h.Play(2 * time.Second)
 	assert.Equal(t, [3]bool{false, true, false}, [3]bool{p.Sees(near).IsZero(), p.Sees(far).IsZero(), p.Sees(rider).IsZero()})
 	require.NoError(t, h.Server.Despawn(rider))
 	p.AfterFrame = nil
-	h.run(2 * time.Second)
+	h.Play(2 * time.Second)
 	assert.True(t, p.Sees(ship).IsZero())
 }
 
@@ -135,7 +135,7 @@ func TestARunnerDoesNotNoticeThousandsOfPiecesBuiltRoundIt(t *testing.T) {
 	h := newHarbour(t, rangefinder)
 	p := h.join(150 * ms)
 	harness.Own[components.Input](p).Stick = north
-	h.run(time.Second)
+	h.Play(time.Second)
 	for i := range 4000 {
 		build(t, h.App, vec{0.5, 0.5, 0.5}, vec{float64(i%40)/2 + 2, 0.25, -float64(i/40) / 2})
 	}
@@ -145,7 +145,7 @@ func TestARunnerDoesNotNoticeThousandsOfPiecesBuiltRoundIt(t *testing.T) {
 		require.InDelta(t, 5*dt.Seconds(), last-now, 1e-6)
 		last = now
 	}
-	h.run(3 * time.Second)
+	h.Play(3 * time.Second)
 	assert.Len(t, piecesIn(p.App), 4000)
 	assert.Empty(t, p.Corrections)
 }
@@ -174,17 +174,17 @@ func TestAClientThatNeverAcknowledgesSceneryCannotHangInTheAirOrPassAFloor(t *te
 	require.NoError(t, err)
 	hears := true
 	require.NoError(t, p.Client.Connect(switchable{link, &hears}))
-	h.run(time.Second)
+	h.Play(time.Second)
 	hears = false
 	require.NoError(t, h.Server.Teleport(p.OnServer(), vec{701, 11.5, 1}))
-	h.run(authority.MaxWait + 2*time.Second)
+	h.Play(authority.MaxWait + 2*time.Second)
 	assert.InDelta(t, 10.025, harness.OnServer[components.Movement](p).Position[1], 0.01)
 
 	hears = true
-	h.run(5 * time.Second)
+	h.Play(5 * time.Second)
 	p.Corrections = nil
 	harness.Own[components.Input](p).Jump = true
-	h.run(2 * time.Second)
+	h.Play(2 * time.Second)
 	assert.Empty(t, p.Corrections)
 	assert.Equal(t, *harness.OnServer[components.Movement](p), *harness.Own[components.Movement](p))
 }

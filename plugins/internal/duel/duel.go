@@ -50,7 +50,7 @@ func Everywhere(t *testing.T, test func(t *testing.T, link Link)) {
 
 // Duel is a match whose owner has joined and settled.
 type Duel struct {
-	*harness.Match
+	*harness.Test
 	Owner, Observer *harness.Player
 
 	t    testing.TB
@@ -63,11 +63,9 @@ func New(t testing.TB, link Link, plugins ...ecs.Plugin) *Duel {
 	server := &systems.Server{Admit: func(a systems.Applicant) (systems.Admission, error) {
 		return systems.Admission{Spectator: a.Token == "watch"}, nil
 	}}
-	match, err := harness.New(harness.Config{Server: server, Seed: 1, Plugins: func() []ecs.Plugin { return plugins }})
-	require.NoError(t, err)
-	d := &Duel{Match: match, t: t, link: link}
-	d.Owner, err = match.Join(harness.PlayerConfig{Link: link.Conditions, FPS: link.FPS})
-	require.NoError(t, err)
+	match := harness.Start(t, harness.Config{Server: server, Seed: 1, Plugins: func() []ecs.Plugin { return plugins }})
+	d := &Duel{Test: match, t: t, link: link}
+	d.Owner = d.Enter(harness.PlayerConfig{Link: link.Conditions, FPS: link.FPS})
 	d.Observer = d.Watch()
 	d.Play(0.5)
 	return d
@@ -76,8 +74,7 @@ func New(t testing.TB, link Link, plugins ...ecs.Plugin) *Duel {
 // Watch adds a spectator, and returns as soon as it sees the character.
 func (d *Duel) Watch() *harness.Player {
 	d.t.Helper()
-	p, err := d.Join(harness.PlayerConfig{Link: d.link.Conditions, FPS: d.link.FPS, Spectator: true, Client: &systems.Client{Token: "watch"}})
-	require.NoError(d.t, err)
+	p := d.Enter(harness.PlayerConfig{Link: d.link.Conditions, FPS: d.link.FPS, Spectator: true, Client: &systems.Client{Token: "watch"}})
 	d.Until(func() bool { return !p.Sees(d.Owner.OnServer()).IsZero() })
 	return p
 }
@@ -85,14 +82,14 @@ func (d *Duel) Watch() *harness.Player {
 // Play runs the match for so many seconds.
 func (d *Duel) Play(seconds float64) {
 	d.t.Helper()
-	require.NoError(d.t, d.Run(time.Duration(math.Round(seconds*float64(time.Second)))))
+	d.Test.Play(time.Duration(math.Round(seconds * float64(time.Second))))
 }
 
 // Until plays until done, for 5 s at most, and returns how many seconds that took.
 func (d *Duel) Until(done func() bool) float64 {
 	d.t.Helper()
 	start := d.Now()
-	require.NoError(d.t, d.RunUntil(5*time.Second, done))
+	d.Test.Until(done)
 	return (d.Now() - start).Seconds()
 }
 

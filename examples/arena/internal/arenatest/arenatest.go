@@ -19,7 +19,7 @@ import (
 
 // Match is an arena whose errors fail the test.
 type Match struct {
-	*harness.Match
+	*harness.Test
 	Rules *rules.Rules
 	t     testing.TB
 }
@@ -29,26 +29,17 @@ func New(t testing.TB, labOn bool) *Match {
 	t.Helper()
 	server := &systems.Server{}
 	r := rules.New(server)
-	match, err := harness.New(harness.Config{
+	match := harness.Start(t, harness.Config{
 		Plugins: game.Plugins, Server: server, Seed: 1,
 		ServerPlugins: []ecs.Plugin{r, lab.Plugin{Server: server, Rules: r, On: labOn}},
 	})
-	require.NoError(t, err)
 	return &Match{match, r, t}
-}
-
-// Play runs the match for a while.
-func (m *Match) Play(d time.Duration) {
-	m.t.Helper()
-	require.NoError(m.t, m.Run(d))
 }
 
 // Enter adds a player, and waits until it plays.
 func (m *Match) Enter(token string, rtt time.Duration, plugins ...ecs.Plugin) *harness.Player {
 	m.t.Helper()
-	player, err := m.Join(harness.PlayerConfig{Client: &systems.Client{Token: token}, Link: simlink.Conditions{RTT: rtt}, Plugins: plugins})
-	require.NoError(m.t, err)
-	return player
+	return m.Test.Enter(harness.PlayerConfig{Client: &systems.Client{Token: token}, Link: simlink.Conditions{RTT: rtt}, Plugins: plugins})
 }
 
 // Place moves a player's character, and waits until all have seen it and it can be hit.
