@@ -106,10 +106,10 @@ func samplePackets(types *Types) (packets [][]byte) {
 		func() { (&Level{"keep", 77, 7}).Write(&w) },
 		func() { (&Switch{2, true, time.Minute, 7}).Write(&w) },
 		func() {
-			(&Control{1, 5, 0, state, payloads, FinalEvents{make([]uint16, len(types.Events)), payloads}}).Write(&w, types)
+			(&Control{1, 5, 0, state, payloads, RecentEvents{7, payloads}, FinalEvents{make([]uint16, len(types.Events)), payloads}}).Write(&w, types)
 		},
 		func() { (&Correction{1, 2, 3, 4, 0, state, payloads, payloads}).Write(&w, types) },
-		func() { (&Announcement{1, payloads}).Write(&w, types) },
+		func() { (&Announcement{1, true, payloads}).Write(&w, types) },
 		func() { (&Snapshot{Number: 5, RTT: time.Second, Owner: true, WorldLead: -time.Second}).Write(&w) },
 		func() { (&Report{Moves: 3, Newest: 9, Check: Check{Claim: [3]int64{-5, 0, 1e7}}}).Write(&w, &moves) },
 	} {
