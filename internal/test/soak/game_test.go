@@ -68,7 +68,7 @@ func newGame(t *testing.T) *game {
 		return systems.Admission{Kind: a.Token, Position: g.place("start").Add(mgl64.Vec3{float64(a.Client%5) - 2, 0, 0})}, nil
 	}
 	g.Match, err = harness.New(harness.Config{Seed: 1, Server: &systems.Server{Admit: admit}, Plugins: func() []ecs.Plugin {
-		return []ecs.Plugin{systems.Movement{Level: level}, class("knight", 200), class("rogue", 60), systems.Kind{Name: "guard", Settings: &guard}}
+		return []ecs.Plugin{systems.Movement{Level: level}, transfers, class("knight", 200), class("rogue", 60), systems.Kind{Name: "guard", Settings: &guard}}
 	}})
 	require.NoError(t, err)
 	for _, post := range keep.Find("guard") {
