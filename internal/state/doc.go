@@ -19,6 +19,8 @@
 //   - kinds gives each kind of character the subset of the catalog that its plugins
 //     declared, and a value of each plugin's parameters.
 //
+// Package books is the predicted state that only the framework uses, such as event counts.
+//
 // Package structure stands apart. It adds and removes arche components in a way that
 // is safe for components which hold pointers.
 //
