@@ -83,10 +83,10 @@ func (s *Saved) Spawn() (ecs.Entity, error) {
 	return e, s.Restore(e)
 }
 
-// Restore turns one of the server's characters into the saved one. It keeps its id
-// and its owner. To everyone it is a Server.Respawn, so no event tells of the
-// modifiers and moves that it comes with. For another place than the saved one, as
-// in another level, call Server.Teleport next.
+// Restore turns one of the server's characters into the saved character, which keeps its id and its
+// owner. To everyone it is a Server.Respawn, followed by the start event of each saved modifier,
+// forced move or other systems.Span. To put the character somewhere else, as in another level, call
+// Server.Teleport next.
 func (s *Saved) Restore(e ecs.Entity) error {
 	if err := s.check(); err != nil {
 		return err
@@ -103,7 +103,7 @@ func (s *Saved) Restore(e ecs.Entity) error {
 		return err
 	}
 	g.commit(c, e, s.kind)
-	return nil
+	return g.server.SyncSpans(e)
 }
 
 // check tries the save again, since the level or the kind's tuning may have changed.

@@ -56,17 +56,3 @@ func (c *Client) predict(dt time.Duration) error {
 	c.faults = errors.Join(c.faults, store.Runner.TakeFault())
 	return nil
 }
-
-// deliverOwnEvents gives the game the events of its own character, or takes them back.
-func (c *Client) deliverOwnEvents() {
-	o := c.owner
-	for i := range o.Events {
-		event := &o.Events[i]
-		if event.Retracted {
-			c.core.catalog.Events[event.Type].Retract(o.Entity, &event.Payload)
-		} else {
-			c.core.deliver(o.Entity, &event.Payload)
-		}
-	}
-	o.Events = o.Events[:0]
-}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/internal/netcode/authority"
+	"github.com/surefoot-go/surefoot/internal/netcode/spans"
 )
 
 // check settles each character that has moved, and gives the game its events.
@@ -26,6 +27,18 @@ func (s *Server) check(time.Duration) error {
 	}
 	s.unchecked = nil
 	return nil
+}
+
+// deliverUnchecked gives the game the tick's events early, for a system that changes a character
+// between ServerMove and ServerCheck.
+func (s *Server) deliverUnchecked() {
+	for _, b := range s.unchecked {
+		s.deliver(b.outbox.Events)
+		b.outbox.Events = b.outbox.Events[:0]
+		for i := range b.moved {
+			b.moved[i].eventsEnd = 0
+		}
+	}
 }
 
 // correct tells each owner what it lacks: its character, the true state, effects.
@@ -54,6 +67,6 @@ func (s *Server) emptyOutbox() {
 
 func (s *Server) deliver(events []authority.Event) {
 	for i := range events {
-		s.core.deliver(events[i].Entity, &events[i].Payload)
+		s.core.deliver(events[i].Entity, &events[i].Payload, spans.Server)
 	}
 }

@@ -21,6 +21,7 @@ func (c *Client) reconcile(time.Duration) error {
 		c.proxies.Smoother.HideJump(store.Shown(e), jump, exact.Turn(result.To.Yaw, result.From.Yaw))
 	}
 	c.deliverOwnEvents()
+	c.syncOwnSpans()
 	c.link.Stats.Corrections++
 
 	report := newCorrected(&result)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/proxy"
+	"github.com/surefoot-go/surefoot/internal/netcode/spans"
 )
 
 // interpolate shows every entity as it was at the proxy time.
@@ -17,6 +18,7 @@ func (c *Client) interpolate(dt time.Duration) error {
 
 // despawn ends the frame, after the game has heard of what is to go.
 func (c *Client) despawn(time.Duration) error {
+	c.forgetRemoved()
 	c.proxies.RemoveDespawned()
 	return nil
 }
@@ -28,9 +30,15 @@ func (c *Client) deliverNotices() {
 		case proxy.Spawned:
 			ecs.Emit(c.core.app, notice.Entity, Spawned{})
 		case proxy.Despawned:
+			c.core.closeSpans(notice.Entity)
+			c.core.spans.Forget(notice.Entity)
 			ecs.Emit(c.core.app, notice.Entity, Despawned{})
 		case proxy.Emitted:
-			c.core.deliver(notice.Entity, &notice.Event)
+			c.core.deliver(notice.Entity, &notice.Event, spans.Viewer)
+		case proxy.MissedEvents:
+			c.syncProxySpans(notice.Entity)
+		case proxy.KindChanged:
+			ecs.Emit(c.core.app, notice.Entity, KindChanged{notice.From.Name, notice.To.Name})
 		}
 	}
 	c.proxies.Notices = c.proxies.Notices[:0]

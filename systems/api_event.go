@@ -16,8 +16,9 @@ type EventHandle[T any] struct{ event *catalog.Event }
 // with ecs.On, once on the owner and once on the server, however often its move
 // is run. T is a struct of numbers and bools, of up to 128 bytes.
 //
-// Tag a field `net:"subject"` if it says what the event is about, such as which spell. A
-// correction then never takes an event about one subject for an event about another.
+// If a correction changes only an event's fields, the owner is not told again. Tag a field
+// `net:"discrete"` if a change to it makes another event, or `net:"subject"` if it also says which
+// Span the event belongs to. The owner then hears a Retracted, and the right event.
 func Event[T any](app *ecs.App) EventHandle[T] { return EventStream[T](app, "") }
 
 // EventStream is Event with a count of its own. Use it to keep apart events of

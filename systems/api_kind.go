@@ -64,10 +64,14 @@ func (c *core) kindOf(e ecs.Entity) *kinds.Kind {
 	return c.kinds.List[kind.Kind]
 }
 
-// SetKind changes a character's kind. It takes the new kind's Settings and tuning,
-// and keeps the rest of the state that both kinds have. As after a respawn, its
-// owner's moves in flight are dropped, and the owner hears Possessed. No event tells
-// the server or proxies, nor of a modifier or a ride that ends with it: poll those.
+// KindChanged tells the server, the owner and viewers that a character is of another kind. A client
+// hears it as its own copy of the character changes, so two quick changes may reach it as one.
+type KindChanged struct{ From, To string }
+
+// SetKind changes a character's kind, and emits KindChanged. The character takes the new kind's
+// Settings and tuning, and keeps the rest of the state that both kinds have. A modifier, a ride or
+// another Span that the new kind has no plugin for ends with its usual event. As after a respawn,
+// the owner's moves in flight are dropped, and the owner hears Possessed.
 func (s *Server) SetKind(e ecs.Entity, kind string) error {
 	n, err := s.character(e)
 	if err = cmp.Or(err, s.readyToAdd()); err != nil {
@@ -78,6 +82,7 @@ func (s *Server) SetKind(e ecs.Entity, kind string) error {
 		return err
 	}
 	s.restart(n)
+	s.refreshSpans(n)
 	was := n.Kind
 	n.Kind = to.Catalog
 	if s.core.pages != nil {
@@ -91,6 +96,8 @@ func (s *Server) SetKind(e ecs.Entity, kind string) error {
 			m.State.Mode = components.Falling
 		}
 	})
+	s.syncSpans(n)
+	ecs.Emit(s.core.app, e, KindChanged{was.Name, kind})
 	return nil
 }
 

@@ -119,6 +119,7 @@ func (c *Client) configure() error {
 }
 
 func (c *Client) start() {
+	c.proxies.NotesMissed = len(c.core.spans.Types) > 0
 	c.proxies.Start(c.core.app, c.core.store, &c.core.world)
 	if c.Conn != nil {
 		c.greet(c.Conn)

@@ -60,11 +60,13 @@ func (c *Client) possess(e ecs.Entity) {
 	ecs.Set(app, e, components.Predicted)
 	ecs.Set(app, e, components.Owner{Client: c.link.Stats.Client})
 	ecs.Emit(app, e, Possessed{})
+	c.syncOwnSpans()
 }
 
 // release turns the client's character, if any, back into a proxy.
 func (c *Client) release() {
 	if c.hasCharacter() {
+		c.core.deliverOwed(c.owner.Entity, c.core.spans.OwnersEnds(c.owner.Entity))
 		ecs.Remove[components.SavedMoves](c.core.app, c.owner.Entity)
 		ecs.Emit(c.core.app, c.owner.Entity, Released{})
 	}

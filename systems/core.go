@@ -5,7 +5,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/netcode/spans"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
@@ -31,6 +31,7 @@ type core struct {
 	store      *mover.Store
 	world      world.World
 	teleported EventHandle[Teleported]
+	spans      spans.Tracker
 	// move is the Move of the goroutine that calls Update. It is nil until the app has started.
 	move *Move
 
@@ -79,6 +80,7 @@ func (c *core) start() (err error) {
 	listRules(c.app, c.catalog)
 	c.store.Start(ecs.Resource[structure.Editor](c.app), c.catalog)
 	c.world.Use(ecs.Resource[world.Scenery](c.app))
+	c.spans.Start(c.catalog.Events)
 	c.move = newMove(c)
 	c.store.Runner = c.move.runner
 	for _, run := range c.onStart {
@@ -94,9 +96,4 @@ func (c *core) whenStarted(run func()) {
 	} else {
 		c.onStart = append(c.onStart, run)
 	}
-}
-
-// deliver gives the game one of a character's events.
-func (c *core) deliver(who ecs.Entity, event *wire.Payload) {
-	c.catalog.Events[event.Type].Deliver(who, event)
 }

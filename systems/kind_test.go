@@ -158,7 +158,7 @@ func TestAKindCanBeChangedInPlay(t *testing.T) {
 	assert.Zero(t, p.Client.Stats().Malformed+viewer.Client.Stats().Malformed+p.serverStats().Malformed)
 }
 
-func TestWhatAChangeOfKindEndsCanBePolledEverywhere(t *testing.T) {
+func TestWhatAChangeOfKindEndsIsToldEverywhere(t *testing.T) {
 	plugins := []ecs.Plugin{modifier.Plugin{}, attach.Plugin{}}
 	g := newClassGame(t, 1, systems.Kind{Name: "hero", Plugins: plugins}, systems.Kind{Name: "sheep"})
 	p, carrier := g.joinKind(""), g.joinKind("")
@@ -168,9 +168,10 @@ func TestWhatAChangeOfKindEndsCanBePolledEverywhere(t *testing.T) {
 	require.NoError(t, attach.Mount(g.App, e, carrier.OnServer(), vec{1, 1, 0}, systems.Acknowledged()))
 	g.run(second)
 	worlds := map[*ecs.App]ecs.Entity{g.App: e, p.App: p.Character(), carrier.App: carrier.Sees(e)}
+	ends := map[*ecs.App]int{}
 	for app := range worlds {
-		ecs.On(app, func(ecs.Entity, modifier.Removed) { t.Error("heard Removed") })
-		ecs.On(app, func(ecs.Entity, attach.Dismounted) { t.Error("heard Dismounted") })
+		ecs.On(app, func(ecs.Entity, modifier.Removed) { ends[app]++ })
+		ecs.On(app, func(ecs.Entity, attach.Dismounted) { ends[app]++ })
 	}
 	for _, next := range []struct {
 		kind  string
@@ -182,6 +183,7 @@ func TestWhatAChangeOfKindEndsCanBePolledEverywhere(t *testing.T) {
 			_, _, rides := attach.CarrierOf(app, e)
 			assert.Equal(t, next.kind, systems.KindOf(app, e))
 			assert.Equal(t, next.lasts, rides, next.kind)
+			assert.Equal(t, map[bool]int{true: 0, false: 2}[next.lasts], ends[app], next.kind)
 			assert.Equal(t, next.lasts, modifier.Slow.Level(app, e) > 0, next.kind)
 		}
 	}

@@ -38,7 +38,7 @@ type (
 	FellOut struct{}
 	// Teleported is a cut in a character's path.
 	Teleported struct {
-		// Respawn says that its predicted state was reset too, with no other events.
+		// Respawn says that its predicted state was reset too.
 		Respawn bool
 	}
 )

@@ -96,6 +96,7 @@ func (s *Server) makeCharacter(e ecs.Entity, kind *catalog.Catalog, position mgl
 		m.runner.Place(position)
 		m.runner.Face(yaw)
 	})
+	s.syncSpans(n)
 	state := store.Movement(e)
 	*store.Shown(e) = components.Shown{Position: state.Position, Yaw: state.Yaw}
 }
@@ -112,19 +113,21 @@ func (s *Server) Teleport(e ecs.Entity, position mgl64.Vec3) error {
 
 // Respawn is a teleport that also sets the view and resets the character's
 // input and all its predicted state. It keeps its kind, Settings and tuning. Moves
-// in flight are dropped.
+// in flight are dropped. Each open Span, such as a modifier, ends with its usual event.
 func (s *Server) Respawn(e ecs.Entity, position mgl64.Vec3, yaw float64) error {
 	n, err := s.character(e)
 	if err = errors.Join(err, world.CheckPlace(position, yaw)); err != nil {
 		return fmt.Errorf("respawning: %w", err)
 	}
 	s.restart(n)
+	s.endSpans(n)
 	s.change(n, wire.CauseTeleport, func(m *Move) {
 		m.runner.ResetState(m.values.Reset)
 		place := s.placeFor(m, position, yaw)
 		m.teleport(place.Position, Teleported{Respawn: true})
 		m.runner.Face(place.Yaw)
 	})
+	s.syncSpans(n)
 	return nil
 }
 

@@ -105,6 +105,11 @@ func (s *Server) despawn(n *netEntity) {
 		if n.piece != 0 {
 			s.despawnedPieces = append(s.despawnedPieces, n)
 		}
+		if n.character != nil {
+			s.deliverUnchecked()
+			s.core.closeSpans(n.Entity)
+			s.core.spans.Close(n.Entity)
+		}
 		ecs.Emit(s.core.app, n.Entity, Despawned{})
 	}
 }
@@ -127,6 +132,8 @@ func (s *Server) removeDespawned() {
 			return false
 		}
 		s.release(n)
+		s.core.closeSpans(n.Entity) // for one that the game has removed
+		s.core.spans.Forget(n.Entity)
 		s.unname(n)
 		s.roster.Remove(n.Source)
 		return true

@@ -12,6 +12,7 @@
 //   - authority is the server's side. It queues, replays and checks moves, waits out stalls, and
 //     decides on corrections.
 //   - snapshot holds the way from the server to viewers.
+//   - spans pairs each event that starts something with the event that ends it.
 //   - pace relates the clocks of owner, server and viewer.
 //   - link wraps a connection: statistics, flow control, the packet rate and timeouts.
 //   - wire encodes the packets, and its documentation is the protocol.

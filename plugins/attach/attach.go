@@ -48,9 +48,13 @@ func (s *State) Leeway() float64 { return s.leeway }
 // These events reach the owner, the server and proxies.
 type (
 	// Mounted is the start of a ride.
-	Mounted struct{ Carrier components.NetID }
+	Mounted struct {
+		Carrier components.NetID `net:"subject"`
+	}
 	// Dismounted is the end of a ride.
-	Dismounted struct{ Carrier components.NetID }
+	Dismounted struct {
+		Carrier components.NetID `net:"subject"`
+	}
 )
 
 // Plugin lets any character ride any other.
@@ -84,6 +88,7 @@ func (Plugin) Build(app *ecs.App) error {
 	}
 	addDrawing(app)
 	return errors.Join(
+		r.pairEvents(app),
 		systems.OnMove(app, systems.Finish, HoldStep, r.hold),
 		systems.Effect(app, func(m *systems.Move, e mount) {
 			if (Rider{r}).Mount(m, e.Carrier, e.Seat) {

@@ -24,10 +24,12 @@ type Plugin struct {
 // Events for the owner, the server and proxies. A chain has one of each.
 type (
 	// Started is the start of a forced move.
-	Started struct{ Tag Tag }
+	Started struct {
+		Tag Tag `net:"subject"`
+	}
 	// Ended is the end of one.
 	Ended struct {
-		Tag Tag
+		Tag Tag `net:"subject"`
 		// Completed says that it ran its whole time.
 		Completed bool
 	}
@@ -96,6 +98,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	f.own = newEvents(app, "own")
 	f.server = newEvents(app, "server")
 	return errors.Join(
+		f.pairEvents(app),
 		systems.Effect(app, func(m *systems.Move, c chain) { f.begin(m, &c) }),
 		systems.Effect(app, f.halt),
 		systems.OnMove(app, systems.Motion, StepName, f.step, ecs.Before("motor")),

@@ -8,7 +8,10 @@ import (
 // Events for the owner, the server and proxies. They need Plugin.Events.
 type (
 	// Changed is a new gait.
-	Changed struct{ From, To Gait }
+	Changed struct {
+		From Gait `net:"subject"`
+		To   Gait `net:"discrete"`
+	}
 	// AimStarted is the start of aiming.
 	AimStarted struct{}
 	// AimStopped is its end.

@@ -49,6 +49,9 @@ func (p Plugin) Build(app *ecs.App) error {
 	input, state := systems.Input[Input](app), systems.Predicted[State](app)
 	announce := declareEvents(app)
 
+	if err := announce.pair(app, config); err != nil {
+		return err
+	}
 	return systems.OnMove(app, systems.Abilities, StepName, func(m *systems.Move) {
 		p, in, s := config.Of(m), input.Of(m), state.Of(m)
 		before := *s

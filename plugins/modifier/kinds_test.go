@@ -76,3 +76,16 @@ func TestACorrectionNeverTakesOneKindsEventForAnothers(t *testing.T) {
 		assert.Equal(t, []systems.Retracted[modifier.Added]{{Event: added.Events[0]}}, retracted.Events)
 	}
 }
+
+func TestAChangeOfKindEndsTheModifiersOfAPluginThatIsLost(t *testing.T) {
+	bleed := modifier.Kind{Name: "bleed", Levels: []modifier.Level{{}}}
+	p := newTarget(t, lagged, using("wounds", bleed), systems.Kind{Name: "golem", Plugins: []ecs.Plugin{modifier.Plugin{}}})
+	server, owner := diary(p.match.App), diary(p.App)
+	p.apply(bleed, 1, time.Hour, acknowledged)
+	p.apply(modifier.Snare, 1, time.Hour, acknowledged)
+	p.play(second)
+	p.become("golem")
+	p.play(second)
+	assert.Equal(t, []string{"bleed[added 1]", "snare[added 1]", "bleed[removed 1]"}, *server)
+	assert.Equal(t, *server, *owner)
+}

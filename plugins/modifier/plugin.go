@@ -21,32 +21,6 @@ type Plugin struct {
 	Instances int
 }
 
-// Events of a kind's resolved level. They reach the owner, the server and proxies.
-type (
-	// Added is a kind coming on.
-	Added struct {
-		Kind  ID `net:"subject"`
-		Level uint8
-	}
-	// Changed is a kind going from one level to another.
-	Changed struct {
-		Kind     ID `net:"subject"`
-		From, To uint8
-	}
-	// Removed is a kind going off. Level is the last that it had.
-	Removed struct {
-		Kind  ID `net:"subject"`
-		Level uint8
-	}
-)
-
-type events struct {
-	added    systems.EventHandle[Added]
-	changed  systems.EventHandle[Changed]
-	removed  systems.EventHandle[Removed]
-	resisted systems.EventHandle[Resisted]
-}
-
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
 	r := ecs.Resource[registry](app)
@@ -64,16 +38,13 @@ func (p Plugin) Build(app *ecs.App) error {
 			return err
 		}
 	}
-	r.events = events{
-		added: systems.Event[Added](app).ForProxies(), changed: systems.Event[Changed](app).ForProxies(),
-		removed: systems.Event[Removed](app).ForProxies(), resisted: systems.Event[Resisted](app).ForProxies(),
-	}
 	systems.Attach[issued](app)
 	r.issuedID = arche.ComponentID[issued](app.World())
 	app.AtStart(r.start)
+	ecs.On(app, r.dropUnsuited)
 	save.Part(app, "modifiers", r.save, r.restore)
 	return errors.Join(
-		systems.Effect(app, r.takeSlot), systems.Effect(app, r.remove), r.addKnockback(), r.addRule(),
+		systems.Effect(app, r.takeSlot), systems.Effect(app, r.remove), r.declareEvents(), r.addKnockback(), r.addRule(),
 		systems.OnMove(app, systems.Prepare, RestrictStep, r.restrictAll),
 		systems.OnMove(app, systems.Abilities, AskStep, r.readRequests),
 		systems.OnMove(app, systems.Adjust, StepName, r.adjust),

@@ -67,6 +67,18 @@ func (r *registry) issue(e ecs.Entity, k *kind, instance slot, delivery systems.
 	return newHandle(systems.IDOf(r.app, e), k, instance.ID), nil
 }
 
+// dropUnsuited ends the instances whose plugin a character has lost with its kind.
+func (r *registry) dropUnsuited(e ecs.Entity, _ systems.KindChanged) {
+	if !r.onServer {
+		return
+	}
+	for _, instance := range r.list(nil, e, nil) {
+		if k := r.byID[instance.Kind]; !k.suits(systems.ProvidedTo[brought](r.app, e)) {
+			_ = r.end(e, selection{Kind: k.index, Scope: every}, systems.Immediate()) // it has instances, so it is a character with modifiers
+		}
+	}
+}
+
 var errNoModifiers = errors.New("the entity is not a character with modifier.Plugin")
 
 // lacksModifiers reports whether the entity is one of the server's characters, of a kind without modifiers.

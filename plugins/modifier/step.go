@@ -40,21 +40,6 @@ func (k *kind) gather(holds *tally, level int) {
 	}
 }
 
-// announce tells the game that the kind's level has changed, and starts a higher one.
-func (e *events) announce(m *systems.Move, k *kind, from, to uint8) {
-	switch {
-	case from == 0:
-		e.added.Emit(m, Added{k.id, to})
-	case to == 0:
-		e.removed.Emit(m, Removed{k.id, from})
-	default:
-		e.changed.Emit(m, Changed{k.id, from, to})
-	}
-	if to > from {
-		k.levels[to].start(m)
-	}
-}
-
 // forbid applies a level's restrictions, all but a root.
 func (f *parameters) forbid(m *systems.Move) {
 	m.NoJump = m.NoJump || f.NoJump

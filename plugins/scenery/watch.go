@@ -2,7 +2,6 @@ package scenery
 
 import (
 	"fmt"
-	"hash/crc32"
 	"iter"
 	"slices"
 
@@ -24,15 +23,16 @@ const (
 type (
 	// Entered comes in the first move that touches a zone.
 	Entered struct {
-		ID  components.NetID
-		Tag uint16
+		ID  components.NetID `net:"subject"`
+		Tag uint16           `net:"subject"`
 	}
-	// Left comes in the first move that no longer touches the zone, or once the zone is gone.
+	// Left comes in the first move that no longer touches the zone, or once the zone is gone. It also
+	// comes when the character is respawned or despawned: see systems.Span.
 	Left Entered
 )
 
 // visit identifies a zone that a character is in. The low 32 bits are the zone's
-// network ID, or a checksum of its name if it belongs to the level. The tag follows.
+// network ID, or a checksum of its name and its level's if it belongs to the level. The tag follows.
 type visit uint64
 
 const (
@@ -40,12 +40,25 @@ const (
 	ofLevel  visit = 1 << 48
 )
 
-func visitTo(z *collision.Zone) visit {
+func visitTo(m *systems.Move, z *collision.Zone) visit {
 	tag := visit(z.Tag) << tagShift
 	if z.ID != 0 {
 		return tag | visit(z.ID)
 	}
-	return tag | visit(crc32.ChecksumIEEE([]byte(z.Name))) | ofLevel
+	return tag | visit(checksum(m.LevelName(), z.Name)) | ofLevel
+}
+
+// checksum is FNV-1a over some names.
+func checksum(names ...string) uint32 {
+	const basis, prime = 2166136261, 16777619
+	sum := uint32(basis)
+	for _, name := range names {
+		for i := range len(name) {
+			sum = (sum ^ uint32(name[i])) * prime
+		}
+		sum *= prime
+	}
+	return sum
 }
 
 // zone returns what events say about the visited zone.
@@ -84,7 +97,7 @@ func (w Watcher) Entered(m *systems.Move) iter.Seq[*collision.Zone] {
 		}
 		var room [usual]*collision.Zone
 		for _, z := range crossed(m, room[:0]) {
-			if slices.Contains(v.in[v.count-v.fresh:v.count], visitTo(z)) && !yield(z) {
+			if slices.Contains(v.in[v.count-v.fresh:v.count], visitTo(m, z)) && !yield(z) {
 				return
 			}
 		}
@@ -95,12 +108,26 @@ type watching struct{}
 
 func (watching) Build(app *ecs.App) error {
 	state, entered, left := systems.Predicted[visits](app), systems.Event[Entered](app), systems.Event[Left](app)
+	stays := systems.Span[Entered, Left]{
+		Start: entered, End: left,
+		EndOf: func(start Entered) Left { return Left(start) },
+		Ongoing: func(e ecs.Entity, report func(Entered)) {
+			if v := ecs.Get[visits](app, e); v != nil {
+				for _, stay := range v.in[:v.count] {
+					report(stay.zone())
+				}
+			}
+		},
+	}
+	if err := systems.Pair(app, stays); err != nil {
+		return err
+	}
 	return systems.OnMove(app, systems.Finish, WatchStep, func(m *systems.Move) {
 		var zoneRoom [usual]*collision.Zone
 		var visitRoom [usual]visit
 		touched := visitRoom[:0]
 		for _, z := range crossed(m, zoneRoom[:0]) {
-			touched = append(touched, visitTo(z))
+			touched = append(touched, visitTo(m, z))
 		}
 		v := state.Of(m)
 		v.leaveAllBut(m, touched, left)

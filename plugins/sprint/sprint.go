@@ -55,6 +55,9 @@ func (p Plugin) Build(app *ecs.App) error {
 		started: systems.Event[Started](app).ForProxies(),
 		stopped: systems.Event[Stopped](app).ForProxies(),
 	}
+	if err := s.pairEvents(app); err != nil {
+		return err
+	}
 	return systems.OnMove(app, systems.Abilities, StepName, s.step)
 }
 

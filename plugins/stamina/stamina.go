@@ -68,6 +68,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	}
 	*ecs.Resource[ledger](app) = k.ledger
 	return errors.Join(
+		k.pairEvents(app),
 		systems.Effect(app, func(m *systems.Move, set Set) { k.set(m, set.Value) }),
 		systems.Effect(app, func(m *systems.Move, add Add) { k.set(m, k.state.Of(m).Value+add.Amount) }),
 		systems.OnMove(app, systems.Abilities, SprintStep, k.limitSprint, ecs.After("stance").IfPresent(), ecs.Before(sprint.StepName).IfPresent()),

@@ -39,7 +39,10 @@ type State struct {
 }
 
 // Changed tells the owner, the server and proxies of a new stance.
-type Changed struct{ From, To Stance }
+type Changed struct {
+	From Stance `net:"subject"`
+	To   Stance `net:"discrete"`
+}
 
 // Eye is where a character looks from in its stance, on the owner, the server and proxies. A
 // stance with no EyeHeight has its eye at 90% of its capsule's height. No eye is above its capsule.
@@ -65,6 +68,9 @@ func (p Plugin) Build(app *ecs.App) error {
 	// The first move fits the eye to the character's own capsule.
 	eye := systems.DefaultFrom(config, systems.Predicted[Eye](app), func(p *Plugin) Eye { return p.eye(nil, components.DefaultSettings().Capsule) })
 
+	if err := pairEvents(app, changed); err != nil {
+		return err
+	}
 	return systems.OnMove(app, systems.Abilities, StepName, func(m *systems.Move) {
 		p, s, wanted := config.Of(m), state.Of(m), input.Of(m).Stance
 		s.Lock = max(s.Lock, m.Delta) - m.Delta

@@ -47,6 +47,7 @@ func (p Plugin) Build(app *ecs.App) error {
 		ended:   systems.Event[Ended](app).ForProxies(),
 	}
 	return errors.Join(
+		h.pairEvents(app),
 		systems.OnMove(app, systems.Finish, StepName, h.step, ecs.Before(systems.FacingStep)),
 		animateProxies(app, h.config),
 	)

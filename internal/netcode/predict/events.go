@@ -103,11 +103,11 @@ func (l *ledger) settleType(kind, count uint16, retract func(*wire.Payload)) {
 		forgotten--
 		return forgotten >= 0
 	})
-	// Two events about one subject are the same event, whose payload the correction has changed.
+	// Two events with the same subject and discrete fields are one event, whose payload the correction has changed.
 	for i := range l.mine {
 		mine := &l.mine[i]
 		same := func(t wire.Payload) bool {
-			return t.Type == kind && l.layouts[kind].SameSubject(t.Data[:], mine.Data[:])
+			return t.Type == kind && l.layouts[kind].SameIdentity(t.Data[:], mine.Data[:])
 		}
 		if twin := slices.IndexFunc(l.theirs, same); twin >= 0 {
 			l.theirs = slices.Delete(l.theirs, twin, twin+1)

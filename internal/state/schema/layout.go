@@ -38,8 +38,9 @@ type Layout struct {
 	// These are the offsets of its floats.
 	float64s, float32s []int32
 	// discrete are the bools and the fields tagged discrete, and subject those tagged subject.
-	discrete, subject []run
-	sparse            sparse
+	// identity are the fields with either tag.
+	discrete, subject, identity []run
+	sparse                      sparse
 }
 
 // run is a stretch of fields with no padding between them.
@@ -149,6 +150,9 @@ func (l *Layout) add(field Field) {
 	if field.Discrete || field.Kind == reflect.Bool {
 		l.discrete = extend(l.discrete, &field)
 	}
+	if field.Subject || field.Discrete {
+		l.identity = extend(l.identity, &field)
+	}
 	if field.Subject {
 		l.subject = extend(l.subject, &field)
 	}
@@ -177,7 +181,9 @@ func (l *Layout) Pack(packed []byte, p unsafe.Pointer) {
 // Unpack copies packed into the value at p.
 func (l *Layout) Unpack(p unsafe.Pointer, packed []byte) {
 	if l.sparse.stride != 0 {
-		copy(l.memory(p), packed[:max(l.Extent(p), len(l.inUse(packed)))])
+		// All of it is written, since a value that has been a proxy has fields beyond its extent.
+		value := l.memory(p)
+		clear(value[copy(value, l.inUse(packed)):])
 		return
 	}
 	for _, r := range l.runs {

@@ -28,6 +28,9 @@ func (l *Layout) DiscreteDiffers(a, b []byte) bool {
 // SameSubject reports whether two packed values are equal in all fields tagged subject.
 func (l *Layout) SameSubject(a, b []byte) bool { return !runsDiffer(l.subject, a, b, l.Size) }
 
+// SameIdentity reports whether two packed values are equal in all fields tagged subject or discrete.
+func (l *Layout) SameIdentity(a, b []byte) bool { return !runsDiffer(l.identity, a, b, l.Size) }
+
 func runsDiffer(runs []run, a, b []byte, end int) bool {
 	for _, r := range runs {
 		if r.packed >= end {

@@ -38,6 +38,7 @@ func TestASparseArrayPacksAndHashesAsAWholeOneWould(t *testing.T) {
 		}
 		l.Pack(packed, unsafe.Pointer(&b))
 		require.Equal(t, l.memory(unsafe.Pointer(&b)), packed)
+		restored.Items[9].Count = 7 // as a proxy would have it
 		l.Unpack(unsafe.Pointer(&restored), packed)
 		require.Equal(t, b, restored)
 		require.Equal(t, counts, l.DiscreteDiffers(lastPacked, packed))

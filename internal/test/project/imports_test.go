@@ -46,6 +46,7 @@ var mayImport = []struct {
 	{"internal/netcode/snapshot/proxy", "internal/netcode/snapshot/pieces " + belowTheParts},
 	{"internal/netcode/snapshot/interest", "internal/netcode/snapshot/pieces " + belowTheParts},
 	{"internal/netcode/snapshot/pieces", belowTheParts},
+	{"internal/netcode/spans", belowTheParts},
 	{"internal/state/kinds", belowTheParts},
 	{"internal/netcode/snapshot/picture", "internal/state/catalog internal/sim/world " + foundation},
 	{"internal/sim/contact", "internal/sim/world " + foundation},

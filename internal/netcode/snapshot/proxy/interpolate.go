@@ -149,7 +149,11 @@ func (e *remote) hasNewSample() bool {
 // takeEvents notes the events that are due by a time.
 func (s *Set) takeEvents(e *remote, by time.Duration) {
 	for event := e.replica.NextEvent(by); event != nil; event = e.replica.NextEvent(by) {
-		if ecs.Alive(s.app, e.entity) {
+		switch {
+		case !ecs.Alive(s.app, e.entity) || e == s.own:
+		case event.Type == replica.Gap:
+			s.Notices = append(s.Notices, Notice{Entity: e.entity, Kind: MissedEvents})
+		default:
 			s.Notices = append(s.Notices, Notice{Entity: e.entity, Kind: Emitted, Event: *event})
 		}
 	}

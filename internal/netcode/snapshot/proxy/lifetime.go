@@ -54,6 +54,9 @@ func (s *Set) spawn(e *remote, kind *catalog.Catalog) {
 	if kind == nil || kind == e.kind {
 		return
 	}
+	if e.kind != nil {
+		s.Notices = append(s.Notices, Notice{Entity: e.entity, Kind: KindChanged, From: e.kind, To: kind})
+	}
 	s.store.Make(e.entity, e.kind, kind)
 	e.kind = kind
 	e.forget()
@@ -156,4 +159,7 @@ func (s *Set) Disown() {
 	e.drawn = true
 	e.guessed = true
 	e.keepUntil = s.Time() + handOverWait
+	if s.NotesMissed && e.replica != nil {
+		e.replica.Resume()
+	}
 }

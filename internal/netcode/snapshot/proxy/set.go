@@ -22,7 +22,9 @@ import (
 type Notice struct {
 	Entity ecs.Entity
 	Kind   NoticeKind
-	Event  wire.Payload
+	// Event is for Emitted, and From and To are for KindChanged.
+	Event    wire.Payload
+	From, To *catalog.Catalog
 }
 
 // NoticeKind says what has happened.
@@ -34,6 +36,9 @@ const (
 	Despawned
 	// Emitted is an event from one of a character's moves.
 	Emitted
+	// MissedEvents says that the client was not sent some earlier events: the character is new to it, or they were lost.
+	MissedEvents
+	KindChanged
 )
 
 // Set is all of the server's entities that one client knows.
@@ -41,6 +46,8 @@ type Set struct {
 	Smoother Smoother
 	// Notices wait here for the caller to deliver and clear.
 	Notices []Notice
+	// NotesMissed asks for notices of MissedEvents.
+	NotesMissed bool
 
 	app   *ecs.App
 	store *mover.Store
@@ -121,7 +128,7 @@ func (s *Set) Welcome(welcome *wire.Welcome) {
 	s.Sets.Depth = replica.DepthFor(welcome.Interval)
 	s.Scenery = pieces.Receiver{Scenery: s.world.Scenery, Family: s.store.Catalog.Family}
 	s.playout.Interval = welcome.Interval
-	s.receiver = replica.Receiver{Family: s.store.Catalog.Family, Interval: welcome.Interval, Newest: welcome.Snapshot}
+	s.receiver = replica.Receiver{Family: s.store.Catalog.Family, Interval: welcome.Interval, Newest: welcome.Snapshot, MarksGaps: s.NotesMissed}
 }
 
 // ReadSnapshot reads the entities that follow a head. It reports false for a

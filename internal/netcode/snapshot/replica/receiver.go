@@ -11,7 +11,9 @@ import (
 
 // Receiver reads snapshots on a client.
 type Receiver struct {
-	Family *Family
+	// MarksGaps has replicas queue a Gap where they lack events.
+	MarksGaps bool
+	Family    *Family
 	// Interval is the time between snapshots.
 	Interval time.Duration
 	// Newest is the last snapshot of which any datagram has been read. Ack lists the datagrams read, up to that snapshot.
@@ -142,6 +144,9 @@ func (rc *Receiver) keep(now time.Duration) []*Replica {
 		replica.oldestUsed = max(replica.oldestUsed, entry.oldestUsed)
 		sample := components.ProxySample{Snapshot: rc.snapshot, Time: time.Duration(entry.stamp) * stampUnit, Values: row}
 		replica.add(sample, lateTime(entry.lateness, rc.Interval), own)
+		if rc.MarksGaps {
+			replica.markGap()
+		}
 	}
 	return rc.fresh
 }
@@ -149,7 +154,7 @@ func (rc *Receiver) keep(now time.Duration) []*Replica {
 func (rc *Receiver) add(entry *staged, row []uint32) *Replica {
 	replica := &Replica{
 		ID: entry.id, Audience: entry.audience, Since: time.Duration(entry.stamp) * stampUnit,
-		format: entry.format, interval: rc.Interval, seenEvents: uint8(row[laneEvents]) - uint8(entry.events),
+		format: entry.format, interval: rc.Interval, seenEvents: uint8(row[laneEvents]) - uint8(entry.events), missed: true,
 	}
 	for len(rc.slots) <= entry.slot {
 		rc.slots = append(rc.slots, nil)

@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -33,6 +34,8 @@ type Replica struct {
 	shown      time.Duration
 	events     []timedEvent
 	seenEvents uint8
+	// missed says that the replica lacks some earlier events, and has yet to queue a Gap.
+	missed bool
 }
 
 type note struct {
@@ -43,6 +46,9 @@ type note struct {
 }
 
 const noEvents = -1
+
+// Gap is the Type of an event that stands for earlier events which the client was never sent.
+const Gap = math.MaxUint16
 
 type timedEvent struct {
 	at time.Duration
@@ -106,6 +112,7 @@ func (rp *Replica) oldestIsSpent() bool {
 // the time reached. It returns how long before that time the first new event happened.
 func (rp *Replica) hear(events []wire.Payload, count uint8, reached time.Duration) (early time.Duration) {
 	unseen := min(int(count-rp.seenEvents), len(events))
+	rp.missed = rp.missed || unseen < int(count-rp.seenEvents) || len(rp.events)+unseen > 2*maxEvents
 	early = noEvents
 	for _, event := range events[len(events)-unseen:] {
 		age := time.Duration(event.Number) * rp.interval
@@ -116,6 +123,20 @@ func (rp *Replica) hear(events []wire.Payload, count uint8, reached time.Duratio
 	}
 	rp.seenEvents = count
 	return early
+}
+
+// markGap queues a Gap behind the newest sample's events, if any events have been missed.
+func (rp *Replica) markGap() {
+	if rp.missed && len(rp.events) <= 2*maxEvents && rp.format.Kind != Thing && rp.Audience != CharacterOwner {
+		rp.missed = false
+		rp.events = append(rp.events, timedEvent{rp.Samples[len(rp.Samples)-1].Time, wire.Payload{Type: Gap}})
+	}
+}
+
+// Resume is for a replica that the client has not been following, because it owned the character for a moment.
+func (rp *Replica) Resume() {
+	rp.missed = true
+	rp.markGap()
 }
 
 // Follow gives a new replica the samples of an earlier replica of its entity, so that drawing goes on without a gap.
@@ -134,7 +155,7 @@ func (rp *Replica) Follow(old *Replica) {
 	rp.Samples = append(samples, rp.Samples...)
 	rp.notes = append(notes, rp.notes...)
 	rp.everLate = rp.everLate || old.everLate
-	rp.events = append(old.events, rp.events...)
+	rp.events = slices.Concat(old.events, rp.events) // the old replica may yet be sent its last events
 }
 
 // Borrow empties the replica, to be filled by Lend with rows that it does not own.
