@@ -409,3 +409,17 @@ func TestAPluginOfOneEndAloneDoesNotUpsetTuning(t *testing.T) {
 	assert.Equal(t, 60.0, ecs.Get[stamina.State](p.App, p.Character()).Value)
 	assert.Empty(t, p.Corrections)
 }
+
+func TestATunedCharacterMovesWithNoAllocation(t *testing.T) {
+	app, spawn := offlineWith(t, jets{Speed: 1}, systems.Tunable{})
+	e, config := spawn(""), ecs.Resource[systems.ConfigHandle[jets]](app)
+	require.NoError(t, systems.Tune(app, e, systems.Immediate(), speedOf(2)))
+	tick := func() {
+		_ = app.Update(second / 60)
+		_ = config.For(e)
+	}
+	for range 200 {
+		tick()
+	}
+	assert.Zero(t, testing.AllocsPerRun(60, tick))
+}

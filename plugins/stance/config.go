@@ -100,5 +100,8 @@ func (p *Plugin) eye(posture *Posture, own components.Capsule) Eye {
 		height = posture.EyeHeight
 	}
 	top := posture.capsule(own).Height
-	return Eye{min(cmp.Or(height, usualEyeShare*top), top)}
+	if height == 0 {
+		return Eye{usualEyeShare * top}
+	}
+	return Eye{min(height, top)}
 }

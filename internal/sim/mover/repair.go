@@ -14,7 +14,7 @@ func Finite(v mgl64.Vec3) bool { return v[0]-v[0]+(v[1]-v[1])+(v[2]-v[2]) == 0 }
 // would otherwise stay so for ever, and notes each for TakeFault. The position
 // goes back to lastPlace, and any other field to its default.
 func (r *Runner) Repair(lastPlace mgl64.Vec3) {
-	for _, state := range r.Catalog.States {
+	for _, state := range r.Catalog.WithFloats {
 		// Settings are most of the floats, and seldom differ from the last character's.
 		isSettings := state == r.Catalog.Settings
 		if isSettings && r.SettingsAre(&r.finiteSettings) {

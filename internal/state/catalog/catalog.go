@@ -47,6 +47,8 @@ type Catalog struct {
 
 	// Freeze fills the rest.
 	Types wire.Types
+	// WithFloats are the States that can hold a NaN.
+	WithFloats []*State
 	// Reported are the fields of Types.State, the likeliest to explain a difference first.
 	Reported []*schema.Field
 	Moves    MoveFormat

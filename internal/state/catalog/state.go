@@ -88,6 +88,9 @@ func (c *Catalog) layOutState() error {
 	for _, state := range c.States {
 		state.Offset = len(c.Types.Spawn)
 		layouts = append(layouts, state.Layout)
+		if state.Layout.HasFloats() {
+			c.WithFloats = append(c.WithFloats, state)
+		}
 		c.Types.Spawn = append(c.Types.Spawn, make([]byte, state.Layout.Size)...)
 		state.Layout.Pack(c.Types.Spawn[state.Offset:], state.initial)
 		state.Usual = hash.Learn(state.Layout, state.initial, make([]byte, state.Layout.Size))

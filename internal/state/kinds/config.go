@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"sync"
@@ -180,7 +181,15 @@ const keepFor = 10 * time.Second
 // tunedValues caches the values of a kind's tunings. Any worker may be the first to need one.
 type tunedValues struct {
 	sync.RWMutex
-	byTuning map[Tuning]*cachedValues
+	byTuning map[tuningKey]*cachedValues
+}
+
+// tuningKey is a Tuning without its Number, so that equal parameters share their values however
+// they came about. It has no floats or padding, so a map hashes it as one run of bytes.
+type tuningKey struct {
+	bits  [maxTuned]uint64
+	ids   [maxTuned]uint16
+	count uint64
 }
 
 type cachedValues struct {
@@ -196,13 +205,15 @@ func (k *Kind) ValuesUnder(t *Tuning) (*Values, error) {
 	if t == nil || t.Count == 0 {
 		return k.Values, nil
 	}
-	key := *t
-	key.Number = 0 // equal parameters share their values, however they came about
+	key := tuningKey{ids: t.IDs, count: uint64(t.Count)}
+	for i := range t.ids() {
+		key.bits[i] = math.Float64bits(t.Values[i])
+	}
 	k.tuned.RLock()
 	cached := k.tuned.byTuning[key]
 	k.tuned.RUnlock()
 	if cached == nil {
-		cached = k.cache(key)
+		cached = k.cache(key, *t)
 	}
 	if cached.isIdle.Load() {
 		cached.isIdle.Store(false)
@@ -210,17 +221,17 @@ func (k *Kind) ValuesUnder(t *Tuning) (*Values, error) {
 	return cached.values, cached.err
 }
 
-func (k *Kind) cache(t Tuning) *cachedValues {
+func (k *Kind) cache(key tuningKey, t Tuning) *cachedValues {
 	k.tuned.Lock()
 	defer k.tuned.Unlock()
 	if k.tuned.byTuning == nil {
-		k.tuned.byTuning = map[Tuning]*cachedValues{}
+		k.tuned.byTuning = map[tuningKey]*cachedValues{}
 	}
-	if k.tuned.byTuning[t] == nil {
+	if k.tuned.byTuning[key] == nil {
 		values, err := k.resolve(&t)
-		k.tuned.byTuning[t] = &cachedValues{values: values, err: err}
+		k.tuned.byTuning[key] = &cachedValues{values: values, err: err}
 	}
-	return k.tuned.byTuning[t]
+	return k.tuned.byTuning[key]
 }
 
 // resolve works out the kind's values under a tuning.
@@ -282,6 +293,6 @@ func (s *Set) Age(dt time.Duration) {
 	}
 	s.sinceSweep = 0
 	for _, k := range s.List {
-		maps.DeleteFunc(k.tuned.byTuning, func(_ Tuning, cached *cachedValues) bool { return cached.isIdle.Swap(true) })
+		maps.DeleteFunc(k.tuned.byTuning, func(_ tuningKey, cached *cachedValues) bool { return cached.isIdle.Swap(true) })
 	}
 }

@@ -13,6 +13,9 @@ func (l *Layout) AllFinite(p unsafe.Pointer) bool {
 	for _, offset := range l.float64s {
 		carries |= *(*uint64)(unsafe.Add(p, offset))&(0x7ff<<52) + 1<<52
 	}
+	if len(l.float32s) == 0 {
+		return carries>>63 == 0
+	}
 	extent := int32(l.Extent(p))
 	for _, offset := range l.float32s {
 		if offset >= extent {
@@ -22,6 +25,9 @@ func (l *Layout) AllFinite(p unsafe.Pointer) bool {
 	}
 	return carries>>63 == 0
 }
+
+// HasFloats reports whether AllFinite can return false.
+func (l *Layout) HasFloats() bool { return len(l.float64s)+len(l.float32s) > 0 }
 
 func (l *Layout) noteFloat(field *Field) {
 	switch field.Kind {
