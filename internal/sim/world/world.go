@@ -76,13 +76,8 @@ func (w *World) Receive(wanted *wire.Level, level *collision.Level) bool {
 
 // Sense notes that a plugin asks about contacts, and about characters so far away.
 func (w *World) Sense(metres float64) {
-	// A plugin that is built again during play asks for no more, and workers may be reading.
-	if !w.Senses {
-		w.Senses = true
-	}
-	if metres > w.Crowd.Sight {
-		w.Crowd.Sight = metres
-	}
+	w.Senses = true
+	w.Crowd.Sight = max(w.Crowd.Sight, metres)
 }
 
 // At returns the level at a world time, for queries.
