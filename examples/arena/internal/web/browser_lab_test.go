@@ -42,6 +42,18 @@ func TestKeysAfterUsingTheLab(t *testing.T) {
 			assert.Equal(t, clicked, settings())
 		})
 	}
+	t.Run("the stall button silences the link", func(t *testing.T) {
+		v.run(t, `seen.silence = seen.longest = 0
+			seen.onNews = () => {
+				seen.silence = seen.view.bytesIn ? 0 : seen.silence + seen.view.seconds
+				seen.longest = Math.max(seen.longest, seen.silence)
+			}`)
+		if browsertest.Eval[bool](t, v.Page, "document.body.classList.contains('lab-closed')") {
+			v.click(t, "#lab-toggle")
+		}
+		v.click(t, "#stall-link")
+		v.await(t, "seen.longest > 0.3 && seen.silence === 0")
+	})
 	t.Run("a control that was tabbed to keeps them", func(t *testing.T) {
 		v.click(t, "[name=jitter]")
 		v.press(t, "Tab")
