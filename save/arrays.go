@@ -27,7 +27,7 @@ func elementAt(path string) element {
 }
 
 // extents has the greatest indices of each pattern. They tell an element that was saved
-// as zero, and so left out, from one that a later build has added.
+// as zero, and so left out, from an element that a later build has added.
 type extents map[string][]int
 
 func (x extents) add(e element) {

@@ -1,9 +1,9 @@
-// Package save turns a character into bytes, and makes it again from those in
+// Package save turns a character into bytes, and makes the character again from those bytes in
 // another process or a later build.
 //
-// [Character] saves its kind, its tuning and all its predicted state, so
-// modifiers keep their time left and a forced move goes on. [Open] checks a save
-// against an app and changes nothing. [Saved.Spawn] and [Saved.Restore] then use it.
+// [Character] saves a character's kind, its tuning and all its predicted state. So modifiers keep
+// their time left and their handles, and a forced move goes on. [Open] checks a save against an app
+// and changes nothing. [Saved.Spawn] and [Saved.Restore] then use the save.
 //
 // # Old saves
 //
@@ -25,9 +25,8 @@
 // A tag on a struct or an array covers all that is in it. For an index into
 // something that a later build may number otherwise, add a [Part].
 //
-// Input, and components that are not predicted, are left out. [Component] adds one
-// of those. An acknowledged effect that is still on its way to the owner is left out
-// too: Server.Release runs all such effects first.
+// Input, and components that are not predicted, are left out. [Component] adds such a component.
+// An acknowledged effect that is still on its way to the owner is saved as if it had arrived.
 //
 // # Format, version 1
 //

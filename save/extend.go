@@ -108,7 +108,7 @@ type part struct {
 	read  func(c *Copy, text json.RawMessage)
 }
 
-// component handles its values as pointers. get gives a nil one for an entity without it.
+// component handles its values as pointers. get returns a nil pointer for an entity without the component.
 type component struct {
 	layout *schema.Layout
 	get    func(e ecs.Entity) reflect.Value

@@ -136,7 +136,7 @@ const (
 	itself = 1
 )
 
-// read sets a value from saved fields, and notes those that it cannot take.
+// read sets a value from saved fields, and notes the fields that it cannot take.
 func (s *shape) read(c *Copy, value reflect.Value, saved fields) {
 	packed, unread := s.pack(value), maps.Clone(saved)
 	had := extents{}

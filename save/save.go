@@ -34,7 +34,9 @@ func encode(app *ecs.App, e ecs.Entity) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, err := g.describe(g.copyOf(e, kind), kind)
+	var c *Copy
+	g.store.Foresee(e, func() { c = g.copyOf(e, kind) })
+	d, err := g.describe(c, kind)
 	if err != nil {
 		return nil, err
 	}

@@ -148,6 +148,7 @@ func (s *Server) start() {
 	s.byEntity = map[ecs.Entity]*netEntity{}
 	s.roster.Attach(s.core.store, &s.core.world, pace.LongestStall(s.limits.Patience))
 	s.authority = authority.Worker{Runner: s.core.store.Runner, Tick: &s.tick, Out: &s.outbox, Hooks: plugins{s.core.move}}
+	s.core.store.Foresee = s.foresee
 	s.startWorkers(cmp.Or(s.Workers, 1))
 }
 

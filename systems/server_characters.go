@@ -141,3 +141,11 @@ func (s *Server) change(n *netEntity, cause wire.Cause, change func(m *Move)) {
 	n.character.Change(&s.authority, cause, func() { change(s.core.move) })
 	s.emptyOutbox()
 }
+
+func (s *Server) foresee(e ecs.Entity, read func()) {
+	if n, err := s.character(e); err == nil {
+		n.character.Foresee(&s.authority, read)
+	} else {
+		read()
+	}
+}

@@ -46,9 +46,9 @@ func (s *State) predictIdentity(character components.NetID, now time.Duration, t
 	return identity{uint32(hash), max(uint32(hash>>32), 1)}
 }
 
-// issued counts the instances that the server has issued to a character, and those among them that
-// have been delivered. The counts differ while an instance is on its way to the owner.
-type issued struct{ count, delivered uint32 }
+// issued counts the instances that the server has issued to a character. It is ahead of
+// State.delivered while an instance is on its way to the owner, and also after a respawn.
+type issued struct{ count uint32 }
 
 // issueIdentity returns the identity of the next instance that the server issues to a character. Its
 // Number gives the order of issue.

@@ -160,3 +160,18 @@ func TestAnyNumberOfApplicationsSpoilsNoHandleAndNoClear(t *testing.T) {
 		}
 	}
 }
+
+func TestASaveHasTheInstancesThatAreStillOnTheirWay(t *testing.T) {
+	p := newTarget(t, lagged).run()
+	heard := diary(p.match.App)
+	cuffs := p.apply(modifier.Root, 1, time.Hour, acknowledged)
+	saved := offline{t, p.match.App, p.OnServer()}.saved()
+	assert.Zero(t, p.level(modifier.Root), "saving changes nothing")
+	p.agrees(0)
+	assert.Equal(t, []string{"root[added 1]"}, *heard)
+
+	require.NoError(t, saved.Restore(p.OnServer()))
+	assert.Equal(t, time.Hour, modifier.Root.Remaining(p.match.App, p.OnServer()))
+	require.NoError(t, modifier.Remove(p.match.App, cuffs, immediate))
+	assert.Zero(t, p.level(modifier.Root))
+}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 
-	arche "github.com/mlange-42/arche/ecs"
-
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
@@ -39,7 +37,6 @@ func (p Plugin) Build(app *ecs.App) error {
 		}
 	}
 	systems.Attach[issued](app)
-	r.issuedID = arche.ComponentID[issued](app.World())
 	app.AtStart(r.start)
 	ecs.On(app, r.dropUnsuited)
 	save.Part(app, "modifiers", r.save, r.restore)

@@ -24,10 +24,9 @@ type registry struct {
 	tags  tagTable
 	hooks []hook
 	// ruled are the kinds that have an Allow, on the server.
-	ruled    []*kind
-	onServer bool
-	// These are the components that only the server uses.
-	permitsID, issuedID arche.ID
+	ruled     []*kind
+	onServer  bool
+	permitsID arche.ID
 	// issues counts the instances that the server has issued to all characters.
 	issues uint64
 
@@ -153,7 +152,7 @@ func (k *kind) forKind(name string) *kind {
 	return cmp.Or(k.config.ForKind(name).variant, k)
 }
 
-// define adds a kind. To define one again, the same, changes nothing.
+// define adds a kind. A second, equal definition changes nothing.
 func (r *registry) define(definition Kind, from origin) error {
 	if err := definition.validate(); err != nil {
 		return err

@@ -12,9 +12,7 @@ import (
 
 // takeSlot is the effect that starts an instance.
 func (r *registry) takeSlot(m *systems.Move, instance slot) {
-	if r.onServer {
-		(*issued)(r.app.World().GetUnchecked(m.Entity, r.issuedID)).delivered++
-	}
+	r.state.Of(m).delivered++
 	if int(instance.Kind) < len(r.kinds) && instance.Level > 0 {
 		instance.Left = max(instance.Left, 1)
 		instance.Issued = true
@@ -154,7 +152,7 @@ func (r *registry) end(e ecs.Entity, which selection, delivery systems.Delivery)
 	if err := systems.Apply(r.app, e, which, delivery); err != nil {
 		return err
 	}
-	if counts := ecs.Get[issued](r.app, e); counts.count == counts.delivered {
+	if ecs.Get[issued](r.app, e).count == ecs.Get[State](r.app, e).delivered {
 		return nil
 	}
 	// An immediate removal overtakes an instance that is still on its way, so a second removal queues behind the instance.

@@ -34,8 +34,8 @@ func durationOf(ticks uint32) time.Duration {
 // State is the part of a character's modifiers that belongs to no instance. To read the instances,
 // use Kind.Level or List.
 type State struct {
-	// added counts the instances that steps have added.
-	added uint32 `save:"-"`
+	// added counts the instances that steps have added, and delivered the instances that the server has applied.
+	added, delivered uint32 `save:"-"`
 	// Knockbacks counts the character's knockbacks, and wraps.
 	Knockbacks uint8
 	// carried is set while a knockback carries the character through a root.

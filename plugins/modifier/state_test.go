@@ -39,7 +39,7 @@ func (r *registry) steps(m *systems.Move) {
 
 func TestSizes(t *testing.T) {
 	assert.EqualValues(t, 88, unsafe.Sizeof(slot{}))
-	assert.EqualValues(t, 56, unsafe.Sizeof(State{})+unsafe.Sizeof(header{}))
+	assert.EqualValues(t, 60, unsafe.Sizeof(State{})+unsafe.Sizeof(header{}))
 }
 
 func TestAMoveAllocatesNothing(t *testing.T) {

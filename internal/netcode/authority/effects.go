@@ -90,3 +90,24 @@ func (c *Character) forceEffects(w *Worker, upTo uint16) {
 	o.effects.DropOldest(ran)
 	o.deadlines = slices.Delete(o.deadlines, 0, ran)
 }
+
+// Foresee calls read while the character is as it will be once its waiting effects have run, and
+// then puts the character back as it was. The effects' events are dropped.
+func (c *Character) Foresee(w *Worker, read func()) {
+	store := w.Runner.Store
+	if c.Owner == nil || w.Runner.Busy || !wire.Later(c.Owner.effects.Newest, store.Books(c.Entity).Effects) {
+		read()
+		return
+	}
+	store.Lock()
+	defer store.Unlock()
+	r := c.bind(w)
+	before := slices.Clone(r.Saved())
+	r.BeginInstant()
+	c.Owner.effects.RunUpTo(r, c.Owner.effects.Newest)
+	r.End()
+	read()
+	r.Restore(before)
+	r.Emitted = r.Emitted[:0]
+	_ = r.TakeFault() // the real run reports it
+}

@@ -20,6 +20,8 @@ type Store struct {
 	Catalog *catalog.Catalog
 	// Runner is that of the goroutine which calls Update.
 	Runner *Runner
+	// Foresee, on a server, calls read while a character is as it will be once the effects on their way to its owner have run.
+	Foresee func(e arche.Entity, read func())
 
 	shown, owner           arche.ID
 	characters, everything arche.Mask
