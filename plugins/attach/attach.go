@@ -103,7 +103,7 @@ func (Plugin) Build(app *ecs.App) error {
 const (
 	// HoldStep ends a ride that something else has broken, in systems.Finish.
 	HoldStep = "attach.hold"
-	// DrawSystem fixes riders' components.Shown to their carriers', once those are set.
+	// DrawSystem fixes riders' components.Shown to their carriers', after the carriers' are set.
 	DrawSystem = "attach.draw"
 )
 

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// ease is how long getting on or off takes in the picture.
+	// ease is how long getting on or off takes on screen.
 	ease = 300 * time.Millisecond
 	// farthestEase is the jump, in metres, that is cut rather than eased.
 	farthestEase = 8

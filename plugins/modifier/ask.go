@@ -90,7 +90,7 @@ func (r *registry) ask(m *systems.Move) {
 	}
 }
 
-// permit lowers a level to one below that which the server has barred, if any.
+// permit caps a level just below the level that the server has barred, if it has barred any.
 func permit(barred uint16, level int) int {
 	if barred == 0 {
 		return level

@@ -10,14 +10,14 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// Resisted is an instance that immunity or a hook turned away. It reaches the
+// Resisted is an instance that immunity, a hook or a full pool turned away. It reaches the
 // owner, the server and proxies.
 type Resisted struct {
 	Kind   ID `net:"subject"`
 	Source components.NetID
 }
 
-// Hook judges an instance that is about to start, and returns it with false to
+// Hook is given an instance that is about to start. It returns the instance, and false to
 // refuse it. It may change Level, Duration, Speed, Strength and Payload, which are
 // then brought within their limits. A Duration of zero refuses it too.
 //
@@ -33,9 +33,9 @@ type hook struct {
 }
 
 // OnApply adds a hook for every instance that the server applies or a step adds,
-// and that immunity lets by. Holds do not meet it. Hooks run in order of plugin
-// and name, for the kinds of character that have the plugin, and of a plugin's hooks
-// with one name the first stands. Call it from a plugin's Build.
+// and that immunity lets by. It is not run for holds. Hooks run in order of plugin
+// and name, for the kinds of character that have the plugin, and a plugin's second hook
+// with the same name is ignored. Call it from a plugin's Build.
 func OnApply(app *ecs.App, name string, run Hook) error {
 	app.Include(Plugin{})
 	r := ecs.Resource[registry](app)

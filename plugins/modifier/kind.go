@@ -38,13 +38,13 @@ type Kind struct {
 	// Letter case does not matter, and an app has up to 128.
 	Tags []string
 	// Immune refuses new instances and holds that have any of these tags, while
-	// the kind is on. Those that the character has already stay.
+	// the kind is on. Instances that the character already has stay.
 	Immune []string
 	// Limit is how many instances of the kind a character can have, holds aside.
-	// The default is 8. With one too many, the weakest goes, which may be the new one.
+	// The default is 8. One more drops the weakest, which may be the new instance.
 	Limit int
-	// Priority decides which kind gives way in a full pool: the lowest. Of equals,
-	// one that roots, stuns or gives immunity stays, and then the stronger.
+	// Priority decides which kind gives way in a full pool: the lowest. Among equal
+	// priorities, a kind that roots, stuns or gives immunity stays, and then the stronger instance.
 	Priority int
 
 	// variant is set on the completed value of a kind of character, or of a tuning, that has its own.
@@ -57,7 +57,7 @@ type Resolve uint8
 
 // The ways to resolve. An average is rounded to the nearest level, halves up.
 // Where instances have a Speed or Strength of their own, the strongest gives the
-// scales: the one that takes top speed furthest from normal, as a ratio.
+// scales: the instance that takes top speed furthest from normal, as a ratio.
 const (
 	Max Resolve = iota
 	Min

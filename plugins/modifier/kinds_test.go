@@ -89,3 +89,17 @@ func TestAChangeOfKindEndsTheModifiersOfAPluginThatIsLost(t *testing.T) {
 	assert.Equal(t, []string{"bleed[added 1]", "snare[added 1]", "bleed[removed 1]"}, *server)
 	assert.Equal(t, *server, *owner)
 }
+
+func TestAnInstanceThatFindsThePoolFullIsResisted(t *testing.T) {
+	weak := graded("weak", 1)
+	weak.Limit = 1
+	o := newOffline(t, 0, modifier.Plugin{Instances: 2}, weak)
+	resisted := harness.Listen[modifier.Resisted](o.app)
+	o.apply(weak, 1, time.Hour)
+	o.apply(weak, 1, second) // its kind is on already, so nothing is lost
+	o.apply(modifier.Root, 1, second)
+	o.apply(modifier.Stun, 1, second)
+	o.apply(modifier.Snare, 1, second)
+	o.play(20*ms, 20*ms)
+	assert.Equal(t, []modifier.Resisted{{Kind: modifier.Snare.ID()}}, resisted.Events)
+}

@@ -61,7 +61,7 @@ func (p *pool) slotsOf(k *kind) (found slotSet) {
 	return found
 }
 
-// firstKind returns the kind that comes first by name in some slots, and those that it has.
+// firstKind returns the kind that comes first by name among some slots, and the slots that the kind has.
 func (p *pool) firstKind(among slotSet) (*kind, slotSet) {
 	first, found := among.first(), slotSet(0)
 	for set := among; set != 0; set = set.rest() {
@@ -153,7 +153,7 @@ func (p *pool) immuneTo(tags tagSet) bool {
 	return false
 }
 
-// insert puts an instance in a free slot, or in that of a weaker one, and reports whether it could.
+// insert puts an instance in a free slot, or in a weaker instance's slot, and reports whether it could.
 func (p *pool) insert(k *kind, instance *slot) bool {
 	own := p.slotsOf(k)
 	from := p.heard(own)
@@ -175,7 +175,7 @@ func (p *pool) insert(k *kind, instance *slot) bool {
 // placeFor returns the slot that an instance should take, or -1.
 func (p *pool) placeFor(k *kind, own slotSet, instance *slot) int {
 	rivals := own &^ p.holdsIn(own)
-	if instance.IsHold || bits.OnesCount64(uint64(rivals)) < k.limit() {
+	if instance.IsHold || !p.atLimit(k, own) {
 		if free := p.all() &^ p.used(); free != 0 && bits.OnesCount64(uint64(p.used())) < p.capacity {
 			return free.first()
 		}
@@ -189,6 +189,11 @@ func (p *pool) placeFor(k *kind, own slotSet, instance *slot) int {
 		}
 	}
 	return at
+}
+
+// atLimit reports whether a kind's slots hold as many instances as the kind may have.
+func (p *pool) atLimit(k *kind, own slotSet) bool {
+	return bits.OnesCount64(uint64(own&^p.holdsIn(own))) >= k.limit()
 }
 
 func (p *pool) holdsIn(own slotSet) slotSet {
@@ -211,7 +216,13 @@ func (r *registry) add(m *systems.Move, k *kind, instance slot) bool {
 		return false
 	}
 	r.state.Of(m).active = true
-	return p.insert(k, &instance)
+	if p.insert(k, &instance) {
+		return true
+	}
+	if !p.atLimit(k, p.slotsOf(k)) {
+		r.resisted.Emit(m, Resisted{k.id, instance.Source})
+	}
+	return false
 }
 
 func (r *registry) hold(m *systems.Move, k *kind, level int) {

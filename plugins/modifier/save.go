@@ -94,7 +94,10 @@ func (r *registry) restore(c *save.Copy, list []savedInstance) {
 		p, instance := r.openCopy(c), r.restoreSlot(c, k, saved)
 		p.restore(k, &instance, c.Time)
 	}
-	if needed > r.poolSize {
+	switch {
+	case needed > maxPool:
+		c.Lacks(fmt.Sprintf("room for %d instances of modifiers, over the largest pool of %d", needed, maxPool))
+	case needed > r.poolSize:
 		c.Lacks(fmt.Sprintf("room for %d instances of modifiers in a pool of %d: list modifier.Plugin{Instances: %d}", needed, r.poolSize, needed))
 	}
 }

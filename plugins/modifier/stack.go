@@ -22,8 +22,8 @@ type Stack struct {
 	kind     *kind
 }
 
-// Use returns a kind's Stack, and installs the kind unless the game lists one of
-// its name. Call it from a plugin's Build.
+// Use returns a kind's Stack, and installs the kind unless the game lists a kind of
+// the same name. Call it from a plugin's Build.
 func Use(app *ecs.App, k Kind) Stack {
 	r, from := ecs.Resource[registry](app), used
 	if slices.ContainsFunc(builtIn(), func(ours Kind) bool { return reflect.DeepEqual(ours, k) }) {
@@ -41,7 +41,7 @@ func Use(app *ecs.App, k Kind) Stack {
 
 // Hold gives the character an instance for this move alone, so call it in every
 // move that the kind should be on for. After the step "modifier", it counts for
-// the next move. A level below 1 does nothing, and one past the top is the top.
+// the next move. A level below 1 does nothing, and a level above the highest counts as the highest.
 func (s Stack) Hold(m *systems.Move, level int) {
 	if level > 0 {
 		k := s.kind.of(m)
@@ -81,7 +81,7 @@ func (s Stack) Remove(m *systems.Move, instance Handle) {
 	}
 }
 
-// Clear ends all of the character's instances, except those that are held.
+// Clear ends all of the character's instances, except holds.
 func (s Stack) Clear(m *systems.Move) {
 	s.registry.remove(m, selection{Kind: s.kind.index, Scope: every})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// tally is instances on their way to becoming one level.
+// tally is the running total and count of some holds, from which their level is resolved.
 type tally struct{ Value, Count uint8 }
 
 // combine adds an instance to the total of count others.
@@ -52,7 +52,7 @@ func (f *parameters) forbid(m *systems.Move) {
 // pace is the scale of top speed as a move begins and as it ends.
 type pace struct {
 	before, after float64
-	// tail is the seconds left of the move when the one gives way to the other.
+	// tail is the seconds left of the move when the scale changes from before to after.
 	tail float64
 }
 

@@ -49,7 +49,7 @@ func (s *slot) power(k *kind, level int) power {
 	return power{1 - speed, level, s.Strength, s.isPlain()}
 }
 
-// compare orders two instances of one kind. Plain ones go by level, as the kind's
+// compare orders two instances of one kind. Plain instances go by level, as the kind's
 // designer has ranked them.
 func (p power) compare(other power) int {
 	if p.speed != other.speed && (!p.plain || !other.plain) {
@@ -59,7 +59,7 @@ func (p power) compare(other power) int {
 }
 
 // parameters returns what a kind's slots do together at their resolved level. Where
-// that is not just the level's, it fills own.
+// that differs from the level's own parameters, the result is stored in own.
 func (p *pool) parameters(k *kind, slots slotSet, level int, own *parameters) *parameters {
 	plain := k.Resolve != Multiply
 	for set := slots; set != 0 && plain; set = set.rest() {
@@ -110,7 +110,7 @@ func (p *pool) product(k *kind, slots slotSet) components.Scales {
 	return all
 }
 
-// claim is an instance's case for keeping its slot.
+// claim is what ranks an instance against others when one must be dropped.
 type claim struct {
 	kind *kind
 	// controls is set for a level that roots or stuns, or a kind that gives immunity.
