@@ -65,7 +65,7 @@
 // A character's instances share a pool of slots: see [Plugin.Instances]. A slot takes 88 bytes of
 // predicted state, and 8.5 of the 600 bytes that proxies can be sent. A move saves, hashes and
 // compares only the slots in use, and allocates nothing. Proxies are sent the time at which an
-// instance ends, so a countdown costs no bandwidth. The number of kinds costs a character nothing.
+// instance ends, so a countdown costs no bandwidth.
 // An app can have 2,048 kinds, of which 64 can have an Allow, and 128 tags.
 //
 // The acknowledged instances on their way to one owner must fit a datagram, or the last of them are

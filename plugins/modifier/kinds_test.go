@@ -103,3 +103,13 @@ func TestAnInstanceThatFindsThePoolFullIsResisted(t *testing.T) {
 	o.play(20*ms, 20*ms)
 	assert.Equal(t, []modifier.Resisted{{Kind: modifier.Snare.ID()}}, resisted.Events)
 }
+
+func TestTheDefaultPoolHoldsOneOfEveryKind(t *testing.T) {
+	kinds := manyKinds(30)
+	o := newOffline(t, 0, kinds, systems.Tunable{})
+	for _, kind := range kinds {
+		o.apply(kind, 1, second)
+	}
+	assert.Len(t, modifier.List(o.app, o.e, nil), 30)
+	require.NoError(t, systems.Tune(o.app, o.e, immediate, func(p *modifier.Plugin) { assert.Equal(t, 37, p.Instances) }))
+}

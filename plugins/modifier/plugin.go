@@ -13,9 +13,10 @@ import (
 
 // Plugin installs modifiers, with the built-in kinds and knockback.
 type Plugin struct {
-	// Instances is how many instances a character can have at once, of all kinds together. The default
-	// is 16, and the most is 48. A kind that is held takes one. A systems.Kind defaults to the app's number,
-	// and tuning can raise it as far as the largest that is listed.
+	// Instances is how many instances a character can have at once, of all kinds together, up to 48.
+	// A kind that is held counts as one. The default is the number of kinds in the app, so that all can
+	// be on at once, but at least 16. A systems.Kind defaults to the app's number, and tuning can raise
+	// the number as far as the largest that is listed.
 	Instances int
 }
 
@@ -23,11 +24,6 @@ type Plugin struct {
 func (p Plugin) Build(app *ecs.App) error {
 	r := ecs.Resource[registry](app)
 	r.app = app
-	r.config = systems.Config(app, p, func(own *Plugin) error {
-		own.Instances = cmp.Or(own.Instances, p.Instances, defaultPool)
-		// Predicted state has a fixed size once the app has started.
-		return valid.Range("modifier.Plugin.Instances", own.Instances, 1, cmp.Or(r.poolSize, maxPool))
-	})
 	r.state = systems.Predicted[State](app)
 	r.input = systems.Input[requests](app)
 	r.sprint = systems.Optional[sprint.State](app)
@@ -37,7 +33,10 @@ func (p Plugin) Build(app *ecs.App) error {
 		}
 	}
 	systems.Attach[issued](app)
-	app.AtStart(r.start)
+	app.AtStart(func() error {
+		r.declareSize(p)
+		return r.start()
+	})
 	ecs.On(app, r.dropUnsuited)
 	save.Part(app, "modifiers", r.save, r.restore)
 	return errors.Join(
@@ -46,4 +45,14 @@ func (p Plugin) Build(app *ecs.App) error {
 		systems.OnMove(app, systems.Abilities, AskStep, r.readRequests),
 		systems.OnMove(app, systems.Adjust, StepName, r.adjust),
 	)
+}
+
+// declareSize follows every plugin's Build, since the default size depends on the number of kinds.
+func (r *registry) declareSize(p Plugin) {
+	usual := cmp.Or(p.Instances, min(max(len(r.byName), smallestDefault), maxPool))
+	r.config = systems.Config(r.app, p, func(own *Plugin) error {
+		own.Instances = cmp.Or(own.Instances, usual)
+		// Predicted state has a fixed size once the app has started.
+		return valid.Range("modifier.Plugin.Instances", own.Instances, 1, cmp.Or(r.poolSize, maxPool))
+	})
 }

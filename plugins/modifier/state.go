@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	defaultPool = 16
+	smallestDefault = 16
 	// maxPool leaves some of the proxies' 600 bytes to the game.
 	maxPool      = 48
 	defaultLimit = 8
