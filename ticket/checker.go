@@ -7,8 +7,6 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/golang-jwt/jwt/v5"
 )
 
 // leeway is how far the signer's clock may differ from the server's.
@@ -27,44 +25,50 @@ var (
 
 // Checker checks the tickets of one server. It is not safe for concurrent use.
 type Checker struct {
-	server  string
-	keys    jwt.VerificationKeySet
-	started time.Time
+	server string
+	keys   []ed25519.PublicKey
+	// oldest is the earliest iat that is accepted.
+	oldest time.Time
 	// used has when each ticket expires, after which it need not be remembered.
 	used      map[string]time.Time
 	nextSweep time.Time
 }
 
-// NewChecker trusts any of some keys, so that one can be replaced without a gap. It
-// refuses tickets from before now, since an earlier process may have taken those.
+// NewChecker trusts any of some keys, so that one can be replaced without a gap. It refuses
+// tickets from before now, since an earlier process may have taken those, but allows 5 s for a
+// signer whose clock is slow. So a ticket from the last 5 s before a restart works once more after it.
 func NewChecker(server string, now time.Time, keys ...ed25519.PublicKey) *Checker {
-	c := &Checker{server: ServerAt(server), started: now.Truncate(time.Second), used: map[string]time.Time{}}
-	for _, key := range keys {
-		c.keys.Keys = append(c.keys.Keys, key)
-	}
-	return c
+	oldest := now.Add(-leeway).Truncate(time.Second)
+	return &Checker{server: ServerAt(server), keys: slices.Clone(keys), oldest: oldest, used: map[string]time.Time{}}
 }
+
+// Server returns the name that this server's tickets must have.
+func (c *Checker) Server() string { return c.server }
 
 // Use returns what a token says, and refuses it from then on.
 func (c *Checker) Use(token string, now time.Time) (Ticket, error) {
-	said, err := c.parse(token, now)
+	payload, err := verify(token, c.keys)
 	if err != nil {
 		return Ticket{}, err
 	}
-	if said.Subject == "" || said.ID == "" || said.IssuedAt == nil {
-		return Ticket{}, fmt.Errorf("%w: it needs sub, jti and iat", ErrInvalid)
+	said, err := readClaims(payload)
+	if err == nil {
+		err = checkTimes(said, now)
+	}
+	if err != nil {
+		return Ticket{}, err
 	}
 	life := said.ExpiresAt.Sub(said.IssuedAt.Time)
 	_, used := c.used[said.ID]
 	switch {
 	case !slices.ContainsFunc(said.Audience, func(name string) bool { return ServerAt(name) == c.server }):
-		return Ticket{}, fmt.Errorf("%w: this is %s", ErrOtherServer, c.server)
+		return Ticket{}, fmt.Errorf("%w: this is %s, and its aud is %.100q", ErrOtherServer, c.server, said.Audience[0])
 	case len(said.Audience) > 1:
-		return Ticket{}, fmt.Errorf("%w: it is for several servers", ErrInvalid)
+		return Ticket{}, fmt.Errorf("%w: its aud names several servers", ErrInvalid)
 	case life > longestLife:
-		return Ticket{}, fmt.Errorf("%w: it lasts %v, want at most %v", ErrInvalid, life, longestLife)
-	case said.IssuedAt.Before(c.started):
-		return Ticket{}, fmt.Errorf("%w: it was made before this server started", ErrExpired)
+		return Ticket{}, fmt.Errorf("%w: from iat to exp it lasts %v, want at most %v", ErrInvalid, life, longestLife)
+	case said.IssuedAt.Before(c.oldest):
+		return Ticket{}, fmt.Errorf("%w: by its iat it was made before this server started", ErrExpired)
 	case used:
 		return Ticket{}, ErrUsed
 	}
@@ -73,27 +77,24 @@ func (c *Checker) Use(token string, now time.Time) (Ticket, error) {
 		c.nextSweep = now.Add(usualLife)
 	}
 	c.used[said.ID] = said.ExpiresAt.Time
-	return Ticket{Player: said.Subject, Server: c.server, Life: life, Data: said.Data, Character: said.Character, HandOver: said.HandOver}, nil
+	return Ticket{
+		Player: said.Subject, Server: c.server, Life: life, Data: said.Data,
+		Character: said.Character, HandOver: said.HandOver, Version: said.Version,
+	}, nil
 }
 
-func (c *Checker) parse(token string, now time.Time) (said claims, err error) {
-	if len(token) > maxLength {
-		return said, ErrNoTicket
+// checkTimes names the claim that puts a ticket in the past or the future.
+func checkTimes(said *claims, now time.Time) error {
+	early := func(claim string, at time.Time) error {
+		return fmt.Errorf("%w yet: its %s is %d and the server's time is %d, so their clocks may differ", ErrInvalid, claim, at.Unix(), now.Unix())
 	}
-	_, err = jwt.ParseWithClaims(token, &said, func(*jwt.Token) (any, error) { return c.keys, nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodEdDSA.Alg()}), jwt.WithExpirationRequired(), jwt.WithIssuedAt(),
-		jwt.WithLeeway(leeway), jwt.WithTimeFunc(func() time.Time { return now }))
 	switch {
-	case err == nil:
-		return said, nil
-	case errors.Is(err, jwt.ErrTokenMalformed):
-		return said, ErrNoTicket
-	case errors.Is(err, jwt.ErrTokenExpired):
-		return said, fmt.Errorf("%w: it ended %v ago", ErrExpired, now.Sub(said.ExpiresAt.Time).Round(time.Second))
-	case errors.Is(err, jwt.ErrTokenUsedBeforeIssued), errors.Is(err, jwt.ErrTokenNotValidYet):
-		return said, fmt.Errorf("%w yet: the clocks of its signer and this server may differ", ErrInvalid)
-	case errors.Is(err, jwt.ErrTokenRequiredClaimMissing):
-		return said, fmt.Errorf("%w: it needs exp", ErrInvalid)
+	case !now.Before(said.ExpiresAt.Add(leeway)):
+		return fmt.Errorf("%w: its exp was %v ago", ErrExpired, now.Sub(said.ExpiresAt.Time).Round(time.Second))
+	case said.IssuedAt.After(now.Add(leeway)):
+		return early("iat", said.IssuedAt.Time)
+	case said.NotBefore != nil && said.NotBefore.After(now.Add(leeway)):
+		return early("nbf", said.NotBefore.Time)
 	}
-	return said, ErrSignature
+	return nil
 }

@@ -31,11 +31,15 @@ type Ticket struct {
 	Life time.Duration
 	// Data is the game's own, such as a name or a team.
 	Data string
-	// Character is from save.Character, or nil. About 2,000 bytes fit.
+	// Character is from save.Character, or nil. About 2,000 bytes fit. It is for a player
+	// of whom the server and its store have no character.
 	Character []byte
 	// HandOver says that Character comes straight from play elsewhere, so it replaces
 	// any that the server still holds for the player. A stored one may be older, and does not.
 	HandOver bool
+	// Version, if not zero, says that the player's character is in the servers' store, in this version
+	// or a later one. A server whose store lacks it refuses the player, who would otherwise start afresh.
+	Version uint64
 }
 
 type claims struct {
@@ -43,6 +47,7 @@ type claims struct {
 	Data      string `json:"data,omitempty"`
 	Character []byte `json:"character,omitempty"`
 	HandOver  bool   `json:"handover,omitempty"`
+	Version   uint64 `json:"version,omitempty"`
 }
 
 // Sign returns a ticket as a token, good from now.
@@ -56,7 +61,7 @@ func Sign(key ed25519.PrivateKey, t Ticket, now time.Time) (string, error) {
 	case life < time.Second || life > longestLife:
 		return "", fmt.Errorf("signing a ticket: its Life is %v, want 1s to %v", life, longestLife)
 	}
-	c := claims{Data: t.Data, Character: t.Character, HandOver: t.HandOver, RegisteredClaims: jwt.RegisteredClaims{
+	c := claims{Data: t.Data, Character: t.Character, HandOver: t.HandOver, Version: t.Version, RegisteredClaims: jwt.RegisteredClaims{
 		ID: rand.Text(), Subject: t.Player, Audience: jwt.ClaimStrings{ServerAt(t.Server)},
 		IssuedAt: jwt.NewNumericDate(now), ExpiresAt: jwt.NewNumericDate(now.Add(life)),
 	}}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/ed25519"
 	"crypto/x509"
+	"encoding/base64"
 	"encoding/pem"
 	"fmt"
 	"strings"
@@ -21,7 +22,7 @@ var (
 	key, otherKey = ed25519.NewKeyFromSeed(make([]byte, 32)), ed25519.NewKeyFromSeed(bytes.Repeat([]byte{1}, 32))
 	public        = key.Public().(ed25519.PublicKey)
 	noon          = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
-	ada           = ticket.Ticket{Player: "ada", Server: "game.example:443", Life: time.Minute, Data: "red", Character: []byte{0, 255}}
+	ada           = ticket.Ticket{Player: "ada", Server: "game.example:443", Life: time.Minute, Data: "red", Character: []byte{0, 255}, Version: 7}
 )
 
 func signed(t testing.TB, key ed25519.PrivateKey, said ticket.Ticket, now time.Time) string {
@@ -79,8 +80,58 @@ func TestARefusalSaysWhy(t *testing.T) {
 		_, err := ticket.NewChecker(ada.Server, noon, public).Use(token, now)
 		assert.ErrorIs(t, err, want, "%.200s", token)
 	}
-	_, err := ticket.NewChecker(ada.Server, now.Add(time.Second), public).Use(good, now.Add(time.Second))
+	_, err := ticket.NewChecker(ada.Server, now.Add(6*time.Second), public).Use(good, now.Add(6*time.Second))
 	assert.ErrorContains(t, err, "before this server started", "a restart forgets which were used")
+}
+
+// foreign signs as another library would, with none of this package's code.
+func foreign(header, claims string) string {
+	encode := base64.RawURLEncoding.EncodeToString
+	usual := fmt.Sprintf(`"sub":"ada","aud":%q,"jti":"1","iat":%d,"exp":%d`, ada.Server, noon.Unix(), noon.Unix()+60)
+	text := encode([]byte(header)) + "." + encode([]byte("{"+usual+claims+"}")) // of two equal names, the last counts
+	return text + "." + encode(ed25519.Sign(key, []byte(text)))
+}
+
+func TestAnotherSignersMistakeIsNamed(t *testing.T) {
+	const header = `{"alg":"EdDSA"}`
+	for token, want := range map[string]string{
+		foreign(`{"alg":"Ed25519","typ":"JWT"}`, ""):                "",
+		foreign(header, `,"SUB":5,"iss":7,"exp":1893499260.5`):      "",
+		foreign(header, `,"sub":42`):                                "its sub must be a string",
+		foreign(header, `,"jti":42`):                                "its jti must be a string",
+		foreign(header, `,"aud":42`):                                "its aud must be",
+		foreign(header, `,"aud":[]`):                                "it needs aud",
+		foreign(header, `,"aud":"b:1"`):                             `its aud is "b:1"`,
+		foreign(header, `,"exp":"tomorrow"`):                        "its exp must be",
+		foreign(header, `,"iat":null`):                              "it needs iat",
+		foreign(header, `,"iat":1893499200000,"exp":1893499260000`): "its iat is 1893499200000",
+		foreign(header, `,"nbf":1893499230`):                        "its nbf is",
+		foreign(header, `,"data":{"team":1}`):                       "its data must be a string",
+		foreign(header, `,"character":"-_"`):                        "its character must be",
+		foreign(header, `,"handover":"yes"`):                        "its handover must be",
+		foreign(header, `,`):                                        "its claims are not a JSON object",
+		foreign(`{"alg":"EdDSA","crit":["exp"],"exp":1}`, ""):       "its header has crit",
+		foreign(`{"alg":"EdDSA","crit":[]}`, ""):                    "its header has crit",
+		foreign(`{"alg":"RS256"}`, ""):                              `its alg is "RS256"`,
+		foreign(header, "") + "==":                                  "no padding",
+	} {
+		got, err := ticket.NewChecker(ada.Server, noon, public).Use(token, noon)
+		if want == "" {
+			assert.NoError(t, err)
+			assert.Equal(t, "ada", got.Player)
+		} else {
+			assert.ErrorContains(t, err, want)
+			assert.NotErrorIs(t, err, ticket.ErrNoTicket, "a server with guests would admit it as a guest")
+		}
+	}
+}
+
+func TestAFreshServerAllowsForASignersClock(t *testing.T) {
+	for _, skew := range []time.Duration{-5 * time.Second, -2 * time.Second, 2 * time.Second, 5 * time.Second} {
+		now := noon.Add(700 * time.Millisecond)
+		_, err := ticket.NewChecker(ada.Server, now, public).Use(signed(t, key, ada, now.Add(skew)), now)
+		assert.NoError(t, err, skew)
+	}
 }
 
 func TestSigningRefusesWhatNoServerWouldTake(t *testing.T) {
