@@ -47,3 +47,38 @@ func TestEveryAdmittedClientEitherJoinsOrIsReported(t *testing.T) {
 		assert.Empty(t, left.Events)
 	}
 }
+
+func TestAdmissionCanWait(t *testing.T) {
+	answers, asked := map[string]error{}, 0
+	server := &systems.Server{Limits: systems.Limits{HandshakeTimeout: 3 * time.Second}, Admit: func(a systems.Applicant) (systems.Admission, error) {
+		asked++
+		if err, decided := answers[a.Token]; decided {
+			return systems.Admission{Yaw: 1}, err
+		}
+		return systems.Admission{}, systems.ErrPending
+	}}
+	g, err := harness.New(harness.Config{Server: server})
+	require.NoError(t, err)
+	never := harness.Listen[systems.NeverJoined](g.App)
+	clients := map[string]*systems.Client{}
+	for _, token := range []string{"admitted", "refused", "forgotten"} {
+		clients[token] = &systems.Client{Token: token}
+		_, err := g.Dial(harness.PlayerConfig{Link: lagged, Client: clients[token]})
+		require.NoError(t, err)
+	}
+	require.NoError(t, g.Run(time.Second))
+	assert.Empty(t, server.Clients(nil))
+
+	answers["admitted"], answers["refused"] = nil, errors.New("banned")
+	for range 400 {
+		_ = g.Run(10 * time.Millisecond) // a refusal stops the harness
+	}
+	assert.True(t, clients["admitted"].Joined())
+	assert.ErrorContains(t, clients["refused"].Err(), "banned")
+	assert.ErrorContains(t, clients["forgotten"].Err(), "the handshake took over")
+	require.Len(t, never.Events, 1)
+	assert.Equal(t, "forgotten", never.Events[0].Token)
+	asked = 0
+	_ = g.Run(time.Second)
+	assert.Zero(t, asked)
+}

@@ -25,7 +25,8 @@ type Server struct {
 	Listener net.Listener
 	// Admit decides on a client before any entity exists for it. An error
 	// refuses it with that text. By default all are admitted, at the origin.
-	// A client that it accepts ends in the event Left or NeverJoined.
+	// A client that it accepts ends in the event Left or NeverJoined. To decide
+	// in a later tick, return ErrPending.
 	Admit func(Applicant) (Admission, error)
 	// SnapshotRate is how often proxies are sent, from 1 to 60 a second. Default 20.
 	SnapshotRate int
@@ -58,6 +59,8 @@ type Server struct {
 	connections []*connection
 	byClient    map[components.ClientID]*connection
 	lastClient  components.ClientID
+	// pending are the connections about which Admit has yet to decide.
+	pending []*connection
 	// ended sums the counts of connections that are gone.
 	ended Stats
 	// closedFor is what clients are told once Close has been called.

@@ -1,7 +1,9 @@
 package systems
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -30,6 +32,22 @@ type Admission struct {
 	Spectator bool
 	// Kind is the name of its character's Kind, if any.
 	Kind string
+}
+
+// ErrPending is for Server.Admit to return when it cannot decide yet, as while a database or a login
+// service answers on another goroutine. Admit is then called again in every tick, until it decides or
+// the connection ends, which Limits.HandshakeTimeout bounds. If the connection ends first, NeverJoined follows.
+var ErrPending = errors.New("the admission is not decided yet")
+
+// admitPending asks Admit again about each client that it has put off.
+func (s *Server) admitPending() {
+	s.pending = slices.DeleteFunc(s.pending, func(c *connection) bool {
+		if c.Ended() {
+			return true
+		}
+		s.admit(c, c.pendingHello)
+		return c.pendingHello == nil
+	})
 }
 
 func (s *Server) accept() {
@@ -74,7 +92,9 @@ func (s *Server) readHello(c *connection, r *net.BitReader) error {
 		c.Refuse(wire.RefusedMismatch, "its hello is malformed: "+err.Error())
 		return err
 	}
-	s.admit(c, &hello)
+	if s.admit(c, &hello); c.pendingHello != nil {
+		s.pending = append(s.pending, c)
+	}
 	return nil
 }
 
@@ -86,6 +106,11 @@ func (s *Server) admit(c *connection, hello *wire.Hello) {
 	c.applicant = Applicant{Client: c.Stats.Client, Token: hello.Token, Addr: c.Stats.Addr}
 	if s.Admit != nil {
 		admission, err := s.Admit(c.applicant)
+		if errors.Is(err, ErrPending) {
+			c.pendingHello = hello
+			return
+		}
+		c.pendingHello = nil
 		if err != nil {
 			c.Refuse(wire.Refused, err.Error())
 			return

@@ -9,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/netcode/authority"
 	"github.com/surefoot-go/surefoot/internal/netcode/link"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/interest"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
 // Events on the server about clients. Their entity is the client's character, if any.
@@ -22,9 +23,9 @@ type (
 		// Reason may be the client's own text.
 		Reason string
 	}
-	// NeverJoined follows the end of the connection of a client that was admitted and had yet to
-	// join. So every client that Server.Admit accepts ends in either Left or NeverJoined: free
-	// whatever Admit reserved on both.
+	// NeverJoined follows the end of the connection of a client that was admitted, or put off with
+	// ErrPending, and had yet to join. So every client that Server.Admit accepts ends in either Left or
+	// NeverJoined: free whatever Admit reserved on both.
 	NeverJoined struct {
 		Applicant
 		// Reason may be the client's own text.
@@ -44,6 +45,8 @@ type connection struct {
 	applicant  Applicant
 	admission  Admission
 	admittedAt time.Duration
+	// pendingHello is kept while Admit returns ErrPending.
+	pendingHello *wire.Hello
 }
 
 // entity returns the client's character, or the zero Entity.
@@ -90,7 +93,7 @@ func (s *Server) dropIfEnded(c *connection) bool {
 	link.AddCounts(&s.ended, &c.Stats)
 	if c.Stage != link.Joined {
 		s.log.Info("client refused", "addr", c.Stats.Addr, "reason", reason)
-		if c.Stage == link.Welcomed {
+		if c.Stage == link.Welcomed || c.pendingHello != nil {
 			ecs.Emit(s.core.app, ecs.Entity{}, NeverJoined{c.applicant, reason})
 		}
 		return true

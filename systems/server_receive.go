@@ -27,6 +27,7 @@ func (s *Server) receive(dt time.Duration) error {
 	s.tick.Dropped = dt - s.tick.Length
 	s.tick.Now += s.tick.Length
 	s.accept()
+	s.admitPending()
 	batches := s.share(len(s.connections), s.receiveJob)
 	anyEnded := false
 	for _, b := range batches {
@@ -105,7 +106,7 @@ func (s *Server) receiveRest(held heldPacket) {
 func (s *Server) handle(c *connection, packet net.Packet) error {
 	w := s.crew[0]
 	switch kind := wire.Open(&w.reader, packet.Data); {
-	case kind == wire.KindHello && packet.Reliable && c.Stage == link.Greeting:
+	case kind == wire.KindHello && packet.Reliable && c.Stage == link.Greeting && c.pendingHello == nil:
 		return s.readHello(c, &w.reader)
 	case kind == wire.KindReport && !packet.Reliable && c.Stage != link.Greeting:
 		return s.readReport(w, c, len(packet.Data))
