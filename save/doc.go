@@ -22,6 +22,9 @@
 //	`save:"time"`    tags a time.Duration of world time, which is shifted unless it is zero
 //	`save:"-"`       tags a field that is not saved, and takes its default
 //
+// A save names its level by collision.Level.Hash. If [Saved.Elsewhere] says that the level is
+// another, give the character a place with [Saved.Relocate].
+//
 // A tag on a struct or an array covers all that is in it. For an index into
 // something that a later build may number otherwise, add a [Part].
 //
@@ -35,8 +38,8 @@
 //	          a raw DEFLATE stream of one JSON object, of up to 4 MiB
 //	4 bytes   CRC-32C of all before it, little-endian
 //
-// The object's keys are Kind, Tuning, Mode, Deck, Fields and Parts. Fields has an
-// object for each type, with a number or bool for each path, such as "Position[0]".
+// The object's keys are Kind, Tuning, Level, Mode, Deck, Fields and Parts. Fields has
+// an object for each type, with a number or bool for each path, such as "Position[0]".
 // An array's zeros are left out but for its last element, which gives its length.
 //
 // The checksum finds accidents. A save that passes through a player's hands must

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"sync"
 )
 
 const (
@@ -32,6 +33,8 @@ var (
 type document struct {
 	Kind   string             `json:",omitempty"`
 	Tuning map[string]float64 `json:",omitempty"`
+	// Level is the level's hash. Saves from v0.2.0 have none.
+	Level uint64 `json:",omitempty,string"`
 	// Mode is set for a plugin's mode alone.
 	Mode   string                     `json:",omitempty"`
 	Deck   *deck                      `json:",omitempty"`
@@ -52,12 +55,19 @@ func (d *document) encode() ([]byte, error) {
 	return seal(text), nil
 }
 
+// packers are kept because a new one allocates a megabyte, and a server saves each player every few seconds.
+var packers = sync.Pool{New: func() any {
+	packer, _ := flate.NewWriter(nil, flate.BestCompression) // the level is valid
+	return packer
+}}
+
 // seal puts the head and the checksum round a document's text.
 func seal(text []byte) []byte {
 	out := bytes.NewBuffer(binary.LittleEndian.AppendUint16([]byte(magic), version))
-	// None of these can fail: the level is valid, and so is any write to a buffer.
-	packer, _ := flate.NewWriter(out, flate.BestCompression)
-	_, _ = packer.Write(text)
+	packer := packers.Get().(*flate.Writer)
+	defer packers.Put(packer)
+	packer.Reset(out)
+	_, _ = packer.Write(text) // a buffer takes any write
 	_ = packer.Close()
 	return binary.LittleEndian.AppendUint32(out.Bytes(), checksum(out.Bytes()))
 }

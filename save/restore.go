@@ -11,6 +11,8 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/internal/state/kinds"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -34,6 +36,8 @@ type Saved struct {
 	document document
 	kind     *kinds.Kind
 	movement components.Movement
+	// relocated says that movement has a new position and yaw.
+	relocated bool
 }
 
 // Open reads a save, and checks it against a server's app. It changes nothing.
@@ -49,6 +53,19 @@ func Open(app *ecs.App, data []byte) (*Saved, error) {
 	if err := s.document.decode(data); err != nil {
 		return nil, err
 	}
+	missing, err := s.try()
+	if err != nil {
+		return nil, err
+	}
+	if len(missing) > 0 {
+		return s, &MissingError{missing}
+	}
+	return s, nil
+}
+
+// try finds the character's kind and place, and lists what the game lacks.
+func (s *Saved) try() (missing []string, err error) {
+	g := s.game
 	trial := &Copy{Time: g.server.Time()}
 	if kind, err := g.kinds.Find(s.document.Kind); err == nil {
 		s.kind = kind
@@ -59,10 +76,35 @@ func Open(app *ecs.App, data []byte) (*Saved, error) {
 		return nil, err
 	}
 	s.movement = *State[components.Movement](trial)
-	if len(trial.missing) > 0 {
-		return s, &MissingError{trial.missing}
+	return trial.missing, nil
+}
+
+// Elsewhere reports whether the character was saved in another level than the server's, or in
+// another version of that level. A save from v0.2.0 shows that only by a body that is missing.
+func (s *Saved) Elsewhere() bool {
+	d := &s.document
+	if d.Level != 0 {
+		return d.Level != s.game.world().Hash
 	}
-	return s, nil
+	if d.Deck == nil || d.Deck.Name == "" {
+		return false
+	}
+	_, found := s.game.findDeck(d.Deck)
+	return !found
+}
+
+// Relocate makes the character start at another place, as after a teleport. It no longer needs
+// the body on which it stood, so a *MissingError lists only what else the game lacks.
+func (s *Saved) Relocate(position mgl64.Vec3, yaw float64) error {
+	if err := world.CheckPlace(position, yaw); err != nil {
+		return fmt.Errorf("relocating a saved character: %w", err)
+	}
+	s.relocated, s.movement.Position, s.movement.Yaw = true, position, yaw
+	missing, err := s.try()
+	if len(missing) > 0 {
+		return &MissingError{missing}
+	}
+	return err
 }
 
 // Admission returns the character's kind and place, for Server.Admit. Restore
@@ -86,7 +128,7 @@ func (s *Saved) Spawn() (ecs.Entity, error) {
 // Restore turns one of the server's characters into the saved character, which keeps its id and its
 // owner. To everyone it is a Server.Respawn, followed by the start event of each saved modifier,
 // forced move or other systems.Span. To put the character somewhere else, as in another level, call
-// Server.Teleport next.
+// Relocate first.
 func (s *Saved) Restore(e ecs.Entity) error {
 	if err := s.check(); err != nil {
 		return err
@@ -103,7 +145,10 @@ func (s *Saved) Restore(e ecs.Entity) error {
 		return err
 	}
 	g.commit(c, e, s.kind)
-	return g.server.SyncSpans(e)
+	if err := g.server.SyncSpans(e); err != nil || !s.relocated {
+		return err
+	}
+	return g.server.Teleport(e, s.movement.Position) // which ends a climb or a forced move, and finds the floor
 }
 
 // check tries the save again, since the level or the kind's tuning may have changed.
@@ -116,7 +161,10 @@ func (s *Saved) fill(c *Copy, teleports uint8) error {
 	s.fillDefaults(c)
 	s.fillFields(c)
 	State[components.Movement](c).Teleports = teleports
-	if d.Deck != nil {
+	if s.relocated {
+		state, yaw := State[components.Movement](c), exact.WrapAngle(s.movement.Yaw)
+		state.Position, state.Yaw, state.ViewYaw, state.ViewPitch = s.movement.Position, yaw, yaw, 0
+	} else if d.Deck != nil {
 		g.restoreDeck(c, d.Deck)
 	}
 	if err := checkMotorState(c); err != nil {

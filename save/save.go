@@ -62,7 +62,7 @@ func (g *game) copyOf(e ecs.Entity, kind *kinds.Kind) *Copy {
 }
 
 func (g *game) describe(c *Copy, kind *kinds.Kind) (*document, error) {
-	d := &document{Kind: kind.Catalog.Name, Fields: map[string]fields{}, Parts: map[string]json.RawMessage{}}
+	d := &document{Kind: kind.Catalog.Name, Level: g.world().Hash, Fields: map[string]fields{}, Parts: map[string]json.RawMessage{}}
 	tuning := &kinds.Tuning{}
 	if own := State[kinds.Tuning](c); own != nil {
 		tuning = own
