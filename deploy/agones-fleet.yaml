@@ -1,6 +1,7 @@
 # Matches of the arena on Agones. docs/deploying.md has the steps.
 #
 #   kubectl create secret generic arena-tickets --from-file=ticket.pem=ticket-public.pem
+#   kubectl create secret generic arena-store --from-literal=address=postgres://arena:PASSWORD@db.example/arena
 #   kubectl apply -f deploy/agones-fleet.yaml
 apiVersion: agones.dev/v1
 kind: Fleet
@@ -31,6 +32,13 @@ spec:
                   value: ":9090"
                 - name: ARENA_TICKET_KEY
                   value: /tickets/ticket.pem
+                # Without this secret, the matches keep no characters.
+                - name: ARENA_STORE
+                  valueFrom:
+                    secretKeyRef:
+                      name: arena-store
+                      key: address
+                      optional: true
               volumeMounts:
                 - name: tickets
                   mountPath: /tickets

@@ -1,9 +1,10 @@
 # Matches of the arena on Nomad, one in each allocation. docs/deploying.md has the steps.
 #
-#   nomad var put nomad/jobs/arena ticket_key=@ticket.pem
+#   nomad var put nomad/jobs/arena ticket_key=@ticket.pem store=postgres://arena:PASSWORD@db.example/arena
 #   nomad job run deploy/arena.nomad.hcl
 #
-# Without that variable the matches admit anybody, and a drain sends nobody on.
+# Without that variable the matches admit anybody. Without its store they keep no
+# characters, and a drain sends nobody on.
 
 variable "arena" {
   description = "The arena's program, on every client node."
@@ -12,6 +13,14 @@ variable "arena" {
 
 variable "page" {
   description = "A folder on every client node that 'arena page' wrote. Without one, browsers need Go on the node."
+  default     = ""
+}
+
+# Behind a cloud's NAT, a node's own address is private. Name the node's attribute or meta
+# key that has the public one, as in -var 'public_host=${attr.unique.platform.aws.public-ipv4}'
+# or -var 'public_host=${meta.public_host}'.
+variable "public_host" {
+  description = "The IPv4 address or host name by which players reach a node. By default it is the node's own address."
   default     = ""
 }
 
@@ -34,23 +43,48 @@ job "arena" {
       port "admin" {}
     }
 
+    # Matchmakers and draining matches put this address in tickets.
     service {
       name     = "arena"
       provider = "nomad"
       port     = "game"
+      address  = var.public_host
+    }
+
+    # The checks have a service of their own, since they would go to the public address.
+    service {
+      name     = "arena-admin"
+      provider = "nomad"
+      port     = "admin"
 
       check {
+        name     = "healthy"
         type     = "http"
-        port     = "admin"
         path     = "/healthz"
         interval = "2s"
         timeout  = "1s"
+      }
 
-        # The limit outlasts a drain, during which the check fails too.
+      # /healthz also fails while the store does, and a restart then would lose play.
+      check {
+        name     = "alive"
+        type     = "http"
+        path     = "/livez"
+        interval = "2s"
+        timeout  = "1s"
+
         check_restart {
           limit = 20
         }
       }
+    }
+
+    # A match does not start while its store is down, so it goes on trying.
+    restart {
+      attempts = 10
+      interval = "2m"
+      delay    = "5s"
+      mode     = "delay"
     }
 
     # One match at a time, so that its players have another to go to.
@@ -78,7 +112,7 @@ job "arena" {
 
       env {
         ARENA_LISTEN      = "${NOMAD_ADDR_game}"
-        ARENA_PUBLIC_HOST = "${NOMAD_ADDR_game}"
+        ARENA_PUBLIC_HOST = var.public_host == "" ? "$${NOMAD_ADDR_game}" : "${var.public_host}:$${NOMAD_PORT_game}"
         ARENA_ADMIN       = "${NOMAD_ADDR_admin}"
         ARENA_PAGE        = var.page
         XDG_CACHE_HOME    = "${NOMAD_TASK_DIR}"
@@ -93,12 +127,16 @@ job "arena" {
       }
 
       template {
-        destination = "local/tickets.env"
+        destination = "secrets/arena.env"
+        perms       = "600"
         env         = true
         data        = <<-EOT
           {{ if nomadVarExists "nomad/jobs/arena" }}
           ARENA_TICKET_KEY={{ env "NOMAD_SECRETS_DIR" }}/ticket.pem
+          {{ with nomadVar "nomad/jobs/arena" }}{{ range .Tuples }}{{ if eq .K "store" }}
+          ARENA_STORE='{{ .V }}'
           ARENA_SEND_TO={{ env "NOMAD_TASK_DIR" }}/matches
+          {{ end }}{{ end }}{{ end }}
           {{ end }}
         EOT
       }

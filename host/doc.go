@@ -5,7 +5,8 @@
 //	fmt.Println(running.Address())
 //	err = running.Wait(20 * time.Second)
 //
-// GET /healthz answers 200 "ok", or 503 "draining" or "stalled". For a browser
+// GET /healthz answers 200 "ok", or 503 "draining", "stalled" or the error of a [Service].
+// GET /livez fails only for "stalled", so restart a process by that path. For a browser
 // game, set Transport.Handler from package host/page. A game that has a loop of
 // its own needs none of this: it calls transport.Listen and the app's Update.
 package host

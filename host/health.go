@@ -21,20 +21,38 @@ var (
 	ErrDraining = errors.New("draining")
 )
 
-// Health returns nil, ErrStalled or ErrDraining. It never waits for a tick.
+// Health returns nil, ErrStalled, ErrDraining or the error of a Service. It never waits for a tick.
 func (h *Host) Health() error {
-	switch {
-	case time.Since(*h.lastTick.Load()) > stalledAfter:
-		return ErrStalled
-	case h.draining.Load():
+	if err := h.liveness(); err != nil {
+		return err
+	}
+	if h.draining.Load() {
 		return ErrDraining
+	}
+	for _, service := range h.services {
+		if err := service.Health(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func (h *Host) serveHealth(w http.ResponseWriter, _ *http.Request) {
+// liveness fails only if a restart would help. A restart while the store is failing would lose play.
+func (h *Host) liveness() error {
+	if time.Since(*h.lastTick.Load()) > stalledAfter {
+		return ErrStalled
+	}
+	return nil
+}
+
+func (h *Host) handleHealth(mux *http.ServeMux) {
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { answer(w, h.Health()) })
+	mux.HandleFunc("GET /livez", func(w http.ResponseWriter, _ *http.Request) { answer(w, h.liveness()) })
+}
+
+func answer(w http.ResponseWriter, err error) {
 	w.Header().Set("Cache-Control", "no-store")
-	if err := h.Health(); err != nil {
+	if err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
@@ -54,7 +72,7 @@ func (h *Host) serveAdmin() (*admin, error) {
 		return nil, fmt.Errorf("the admin address: %w", err)
 	}
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /healthz", h.serveHealth)
+	h.handleHealth(mux)
 	if h.config.Metrics != nil {
 		mux.Handle("GET /metrics", h.config.Metrics)
 	}

@@ -50,6 +50,7 @@ type Host struct {
 	server   *systems.Server
 	listener *transport.Listener
 	admin    *admin
+	services []Service
 
 	ticks    atomic.Uint64
 	lastTick atomic.Pointer[time.Time]
@@ -82,6 +83,7 @@ func Start(app *ecs.App, server *systems.Server, config Config) (*Host, error) {
 		config.Tick = app.Update
 	}
 	h := &Host{config: config, server: server, log: cmp.Or(config.Logger, slog.New(slog.DiscardHandler)), closing: make(chan struct{})}
+	h.services = servicesOf(app)
 	h.lastTick.Store(new(time.Now()))
 	if err := h.open(); err != nil {
 		return nil, errors.Join(err, h.release())
@@ -98,7 +100,7 @@ func (h *Host) open() (err error) {
 		pages.Handle("/", listening.Handler)
 	}
 	if h.config.Admin == "" {
-		pages.HandleFunc("GET /healthz", h.serveHealth)
+		h.handleHealth(pages)
 		if h.config.Metrics != nil {
 			cmp.Or(h.config.Logger, slog.Default()).Warn("the metrics are not served: set host.Config.Admin to a private address")
 		}
@@ -180,17 +182,19 @@ func (h *Host) players() (count int) {
 	return count
 }
 
-// Drain refuses newcomers, and returns once the last player has left, ctx is done
-// or the host is closed. The match goes on until Close.
+// Drain refuses newcomers, and returns once the last player has left and each Service
+// is drained, or ctx is done, or the host is closed. The match goes on until Close.
 func (h *Host) Drain(ctx context.Context) {
-	h.listener.Drain()
+	if !h.drainServices() {
+		h.listener.Drain()
+	}
 	if !h.draining.Swap(true) {
 		h.log.Info("draining", "players", h.players())
 		if h.config.OnDrain != nil {
 			h.Do(h.config.OnDrain)
 		}
 	}
-	for check := time.Tick(100 * time.Millisecond); h.players() > 0; {
+	for check := time.Tick(100 * time.Millisecond); h.players() > 0 || !h.servicesAreDrained(); {
 		select {
 		case <-ctx.Done():
 			return
@@ -201,15 +205,15 @@ func (h *Host) Drain(ctx context.Context) {
 	}
 }
 
-// Close stops the ticks, tells each client why, and waits up to 2 s for them to
-// hear it. A later call waits for the first, and returns the same.
+// Close stops the ticks, tells each client why, closes each Service, and waits up to
+// 2 s for the clients to hear. A later call waits for the first, and returns the same.
 func (h *Host) Close(reason string) error {
 	h.closeOnce.Do(func() {
 		close(h.closing)
 		h.ticking.Wait()
 		players := h.players()
 		h.Do(func() { h.server.Close(reason) })
-		h.closeErr = h.release()
+		h.closeErr = errors.Join(h.closeServices(), h.release())
 		h.log.Info("stopped", "reason", reason, "players", players, "ticks", h.Ticks(),
 			"mean_tick", h.tickTime/time.Duration(max(1, h.Ticks())), "longest_tick", h.longestTick)
 	})

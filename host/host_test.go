@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -90,6 +91,51 @@ func TestADrainWaitsForPlayersUntilClose(t *testing.T) {
 	<-conn.Done()
 	assert.ErrorContains(t, conn.Err(), "time is up")
 	assert.Equal(t, 1, drains)
+}
+
+// service is a Service whose answers the test sets.
+type service struct {
+	failing, drained atomic.Bool
+	closes           int
+}
+
+func (*service) Build(*ecs.App) error { return nil }
+func (*service) Drain() bool          { return true }
+func (s *service) Drained() bool      { return s.drained.Load() }
+
+func (s *service) Health() error {
+	if s.failing.Load() {
+		return errors.New("store failing")
+	}
+	return nil
+}
+
+func (s *service) Close() error {
+	s.closes++
+	return errors.New("not stored")
+}
+
+func TestAServiceTakesPartInHealthDrainAndClose(t *testing.T) {
+	server, s := &systems.Server{}, &service{}
+	app, err := ecs.New(server, s)
+	require.NoError(t, err)
+	h, err := Start(app, server, Config{})
+	require.NoError(t, err)
+	s.failing.Store(true)
+	assert.Equal(t, "503 store failing\n", get(t, h.URL()+"healthz"))
+	assert.Equal(t, "200 ok\n", get(t, h.URL()+"livez"))
+
+	deadline, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	h.Drain(deadline)
+	assert.Error(t, deadline.Err(), "the drain did not wait for the service")
+	conn, err := transport.Dial(t.Context(), h.Address(), transport.DialConfig{})
+	require.NoError(t, err, "a player can come back")
+	s.drained.Store(true)
+	h.Drain(t.Context())
+	assert.ErrorContains(t, h.Close("the test is over"), "not stored")
+	assert.Equal(t, 1, s.closes)
+	<-conn.Done()
 }
 
 func TestAFailedTickDoesNotEndTheMatch(t *testing.T) {

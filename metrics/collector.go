@@ -25,6 +25,8 @@ type Collector struct {
 	PerClient bool
 
 	built bool
+	// keeper is the app's keeper.Keeper, if it has one.
+	keeper storeUser
 	// working is the tick's own, and sinceRoundTrips the time since they were sampled.
 	working         sample
 	sinceRoundTrips time.Duration
@@ -55,6 +57,7 @@ func (c *Collector) Build(app *ecs.App) error {
 	c.built = true
 	c.once.Do(c.makeHistograms)
 	app.Require(c.Server)
+	app.AtStart(func() error { c.findKeeper(app); return nil })
 	ecs.On(app, func(ecs.Entity, systems.Joined) { c.working.joins++ })
 	ecs.On(app, func(ecs.Entity, systems.Left) { c.working.departures++ })
 	ecs.On(app, func(ecs.Entity, systems.ClockAbuse) { c.working.clockAbuses++ })
@@ -106,6 +109,9 @@ func (c *Collector) Describe(descs chan<- *prometheus.Desc) {
 		descs <- clientRTTDesc
 		descs <- bandwidthDesc
 	}
+	for _, series := range storeSeries {
+		descs <- series.desc
+	}
 }
 
 // Collect implements prometheus.Collector. It reports the end of the last tick.
@@ -128,6 +134,7 @@ func (c *Collector) Collect(out chan<- prometheus.Metric) {
 	for _, counter := range counters {
 		total(counter.total, counter.of(&s.totals))
 	}
+	c.collectStore(out)
 	if !c.PerClient {
 		return
 	}

@@ -25,8 +25,14 @@
 //	proxy_updates_total        effects_total
 //	deferred_updates_total     starved_updates_total
 //
-// [Collector.PerClient] repeats them for each client as surefoot_client_NAME,
-// and adds the gauges surefoot_client_round_trip_seconds and
+// An app whose keeper.Keeper has a Store also has these, from store.Stats:
+//
+//	store_healthy              store_leases               store_overdue
+//	store_writes_total         store_written_bytes_total  store_failures_total
+//	store_damaged_total        store_lost_leases_total
+//
+// [Collector.PerClient] repeats the counters of systems.Stats for each client as
+// surefoot_client_NAME, and adds the gauges surefoot_client_round_trip_seconds and
 // surefoot_client_bandwidth_bytes_per_second. Their one label,
 // "client", is the number that the server gave it. No address, token or other
 // text of a client's is ever reported.

@@ -39,12 +39,16 @@ func runBots(stop stops, args []string, stdout, _ io.Writer) (err error) {
 	})
 	roots := f.String("ca", "", "trust the certificates in this PEM `file`, in place of the system's")
 	keyFile := f.String("ticket-key", "", "join by tickets, signed with the private key in this PEM `file`")
+	f.StringVar(&options.players, "players", "", "with -ticket-key, play as the players `NAME`-1, NAME-2 and so on, whose characters a store keeps; by default as new players")
 	f.BoolVar(&dial.Insecure, "insecure", false, "allow an http address with no pin on another machine")
 	if err := f.parse(args, 0); err != nil {
 		return err
 	}
 	if *address == "" {
 		return misuse.Errorf("-connect is missing: give the address that \"arena serve\" prints")
+	}
+	if options.players != "" && *keyFile == "" {
+		return misuse.Errorf("-players needs -ticket-key, since a player's id comes from its ticket")
 	}
 	if *roots != "" {
 		if dial.RootCAs, err = readRoots(*roots); err != nil {
@@ -82,7 +86,9 @@ func readRoots(path string) (*x509.CertPool, error) {
 
 // join returns neither a swarm nor an error if it was stopped on the way.
 func (b *botFlags) join(ctx context.Context, address string, dial transport.DialConfig) (*bots.Swarm, error) {
-	swarm, err := bots.Join(ctx, bots.Config{Address: address, Dial: dial, Count: b.count, Link: b.link, FPS: b.fps, Seed: b.seed, TicketKey: b.ticketKey})
+	swarm, err := bots.Join(ctx, bots.Config{
+		Address: address, Dial: dial, Count: b.count, Link: b.link, FPS: b.fps, Seed: b.seed, TicketKey: b.ticketKey, Players: b.players,
+	})
 	if errors.Is(err, context.Canceled) {
 		err = nil
 	}

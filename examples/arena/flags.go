@@ -117,6 +117,7 @@ type botFlags struct {
 	seed       uint64
 	json       bool
 	ticketKey  ed25519.PrivateKey
+	players    string
 }
 
 func (b *botFlags) declare(f flags, fewest int) {

@@ -33,6 +33,7 @@ func newKeyFile(t *testing.T) string {
 func TestADrainSendsPlayersOnAndBothRecordingsReplay(t *testing.T) {
 	key, dir := newKeyFile(t), t.TempDir()
 	list, recordings := filepath.Join(dir, "matches"), []string{filepath.Join(dir, "old.rec"), filepath.Join(dir, "new.rec")}
+	t.Setenv("ARENA_STORE", filepath.Join(dir, "characters"))
 	old := spawn(t, "serve", "-listen", "127.0.0.1:0", "-ticket-key", key, "-send-to", list, "-record", recordings[0])
 	next := spawn(t, "serve", "-listen", "127.0.0.1:0", "-ticket-key", key, "-record", recordings[1])
 	oldAddress := old.await(old.stdout, "#pin=")
@@ -56,6 +57,50 @@ func TestADrainSendsPlayersOnAndBothRecordingsReplay(t *testing.T) {
 		var out strings.Builder
 		assert.Zero(t, run([]string{"replay", path}, &out, &out), out.String())
 	}
+}
+
+func TestAPlayerWhomTheTargetRefusesComesBackAndIsStored(t *testing.T) {
+	key, folder := newKeyFile(t), t.TempDir()
+	next := spawn(t, "serve", "-listen", "127.0.0.1:0", "-ticket-key", newKeyFile(t), "-store", folder)
+	old := spawn(t, "serve", "-listen", "127.0.0.1:0", "-ticket-key", key, "-store", folder, "-drain", "1h", "-send-to", next.await(next.stdout, "#pin="))
+	spawn(t, "bots", "-bots", "1", "-connect", old.await(old.stdout, "#pin="), "-ticket-key", key, "-players", "goat")
+	old.await(old.stderr, "client joined")
+	old.signal(syscall.SIGTERM)
+	_, sent, _ := strings.Cut(old.await(old.stderr, "player sent on"), "name=")
+	next.await(next.stderr, "not signed by a key")
+	assert.Contains(t, old.await(old.stderr, "player taken over"), "name="+sent)
+	old.signal(os.Interrupt)
+	require.NoError(t, old.Wait())
+
+	code, stdout, stderr := arena("characters", "-store", folder, "-json")
+	require.Zero(t, code, stderr)
+	assert.Regexp(t, `^\{"player":"goat-1","version":\d+,"held":false,"server":"127.0.0.1:\d+",.*"name":"Ibex",.*"health":\d+,.*\}\n$`, stdout)
+
+	files, _ := filepath.Glob(filepath.Join(folder, "goat*"))
+	require.NoError(t, os.Truncate(files[0], 10))
+	code, stdout, stderr = arena("characters", "-store", folder)
+	assert.Equal(t, 1, code)
+	assert.Contains(t, stdout, files[0])
+	assert.Contains(t, stderr, "1 of 1 characters cannot be opened")
+}
+
+func TestAStoresPasswordIsNeverPrinted(t *testing.T) {
+	// The socket's folder is empty, so nothing is dialled.
+	noServer := "postgres://ada:hunter2@/game?host=" + t.TempDir()
+	for _, address := range []string{noServer, "postgres://ada:hunter2@host:port/", "postgress://ada:hunter2@host/", "postgres:/ada:hunter2@host", "user=ada password=hunter2"} {
+		for _, args := range [][]string{{"serve", "-listen", "127.0.0.1:0", "-store"}, {"characters", "-store"}, {"characters"}, {}} {
+			code, stdout, stderr := arena(append(args, address)...)
+			assert.NotZero(t, code)
+			assert.NotEmpty(t, stderr)
+			assert.NotContains(t, stdout+stderr, "hunter2")
+		}
+	}
+}
+
+func TestSendingOnNeedsAStore(t *testing.T) {
+	code, _, stderr := arena("serve", "-listen", "127.0.0.1:0", "-ticket-key", newKeyFile(t), "-send-to", "matches")
+	assert.Equal(t, 2, code)
+	assert.Contains(t, stderr, "-send-to needs -store")
 }
 
 func TestATicketIsALinkToThePage(t *testing.T) {

@@ -4,6 +4,7 @@
 //	arena serve        the server alone, as it would be deployed
 //	arena bots         bots alone, against a server
 //	arena ticket NAME  print a link that joins a server by ticket
+//	arena characters   list the characters in a store
 //	arena replay FILE  replay a match that "arena serve -record" wrote
 //	arena page DIR     write a prebuilt page, for "-page DIR"
 //	arena sim FILE     run a scenario on a simulated clock
@@ -45,7 +46,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	if err == nil || errors.Is(err, flag.ErrHelp) {
 		return 0
 	}
-	fmt.Fprintln(stderr, "arena:", err)
+	fmt.Fprintln(stderr, "arena:", hidePasswords(err.Error(), args))
 	if _, ok := errors.AsType[misuse.Error](err); ok {
 		return 2
 	}
@@ -66,6 +67,8 @@ func dispatch(args []string, stdout, stderr io.Writer) error {
 		return withSignals(runBots, args, stdout, stderr)
 	case "ticket":
 		return printTicket(args, stdout)
+	case "characters":
+		return withSignals(listCharacters, args, stdout, stderr)
 	case "replay":
 		return replay(args, stdout)
 	case "page":
@@ -79,7 +82,7 @@ func dispatch(args []string, stdout, stderr io.Writer) error {
 	case "help":
 		return dispatch(append(args, "-h"), stdout, stderr)
 	}
-	return misuse.Errorf("there is no command %q: want serve, bots, ticket, replay, page, sim, level or bench", command)
+	return misuse.Errorf("there is no command %q: want serve, bots, ticket, characters, replay, page, sim, level or bench", command)
 }
 
 // stops say when a command that runs until it is told should end.

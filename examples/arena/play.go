@@ -29,7 +29,7 @@ const (
 const playUsage = `Usage: arena [flags]
 
 Starts a server and bots, and prints the URL at which to play against them.
-The other commands are serve, bots, ticket, replay, page, sim, level and bench: see "arena serve -h".
+The other commands are serve, bots, ticket, characters, replay, page, sim, level and bench: see "arena serve -h".
 `
 
 // play is the default command: server, page and bots in one process.

@@ -22,13 +22,14 @@ Hosts one match, with the page and /healthz. SIGTERM drains it; Ctrl-C stops it 
 A flag that is left out is read from the environment: -max-clients from ARENA_MAX_CLIENTS.
 `
 
-// defaultDrain leaves room in Kubernetes' 30 s for the clients to hear (2 s), the disk (5 s) and Agones (2 s).
+// defaultDrain leaves room in Kubernetes' 30 s for the store (5 s), while the clients hear, and then for a recording (5 s).
 const defaultDrain = 20 * time.Second
 
 type serveFlags struct {
 	server.Config
 	cert, key, prebuilt            string
 	resetKey, ticketKey, recordKey string
+	store                          string
 	drain                          time.Duration
 	logLevel                       slog.Level
 	logJSON                        bool
@@ -47,7 +48,8 @@ func (o *serveFlags) declare(f flags) {
 	f.duration(&o.drain, "drain", defaultDrain, 0, 24*time.Hour, "the `time` for which the match may go on after SIGTERM")
 	f.StringVar(&o.ticketKey, "ticket-key", "", "admit only by tickets signed with the Ed25519 key in this PEM `file`, which may be its public half")
 	f.BoolVar(&o.Guests, "guests", false, "with -ticket-key, admit those without a ticket too")
-	f.StringVar(&o.SendTo, "send-to", "", "in a drain, send the players to this `address`, or to one of those in this file; it needs the private -ticket-key")
+	f.StringVar(&o.store, "store", "", "keep the characters of those who join by ticket in this `folder`, or at this postgres:// address")
+	f.StringVar(&o.SendTo, "send-to", "", "in a drain, send the players to this `address`, or to one of those in this file; it needs -store and the private -ticket-key")
 	f.duration(&o.Settings.Grace, "grace", defaultGrace, 0, time.Hour, "the `time` for which a dropped player can come back to its character")
 
 	f.BoolVar(&o.Settings.Lab, "lab", false, "let visitors use the page's net lab on their own characters")
@@ -109,6 +111,12 @@ func (o *serveFlags) complete(log io.Writer) (err error) {
 	} else if o.SendTo != "" {
 		return misuse.Errorf("-send-to needs -ticket-key, to sign the players' tickets")
 	}
+	if o.SendTo != "" && o.store == "" {
+		return misuse.Errorf("-send-to needs -store, so that a hand-over cannot lose a character: give every server the same folder or postgres:// address")
+	}
+	if o.store != "" && o.ticketKey == "" {
+		o.Logger.Warn("-store keeps only those who join by ticket, and there is no -ticket-key")
+	}
 	o.Page, err = web.Handler(o.prebuilt, o.Logger)
 	return err
 }
@@ -125,6 +133,14 @@ func serve(stop stops, args []string, stdout, stderr io.Writer) error {
 	}
 	if err := options.complete(stderr); err != nil {
 		return err
+	}
+	if options.store != "" {
+		opened, closeStore, err := openStore(stop.soon, options.store)
+		if err != nil {
+			return err
+		}
+		defer closeStore()
+		options.Store = opened
 	}
 	sidecar, err := options.findSidecar(stop.soon)
 	if err != nil {

@@ -43,22 +43,45 @@ func (k *Keeper) joined(character ecs.Entity, joined ready) {
 	s.hasJoined = true
 	s.joinedAt = k.now
 	if s.saved != nil {
-		if err := s.saved.Restore(character); err != nil {
+		if err := k.restore(s, character); err != nil {
 			_ = k.server.Disconnect(joined.client, err.Error())
 			return
 		}
 		s.saved = nil
 	}
 	if s.sent != nil {
-		_ = systems.SendToClient(k.server, s.client, *s.sent)
+		k.tellToMove(s)
 		return
 	}
 	token := s.key
-	if s.isGuest && len(token)+len(s.Data) < maxToken {
+	if s.entry.IsGuest && len(token)+len(s.Data) < maxToken {
 		token += " " + strings.ToValidUTF8(s.Data, "\ufffd") // with which it starts afresh, if it comes too late
 	}
 	_ = systems.SendToClient(k.server, s.client, message.Pass{Token: token})
 	ecs.Emit(k.app, character, arrived)
+}
+
+// restore leaves a character from another level where the server has spawned it, which is where Place said.
+func (k *Keeper) restore(s *stay, character ecs.Entity) error {
+	if state := ecs.Get[components.Movement](k.app, character); state != nil && s.saved.Elsewhere() {
+		_ = s.saved.Relocate(state.Position, state.Yaw) // place has judged what the game lacks
+	}
+	return s.saved.Restore(character)
+}
+
+func (k *Keeper) neverJoined(_ ecs.Entity, never systems.NeverJoined) {
+	if s := k.byClient[never.Client]; s != nil {
+		k.forgetApplicant(s)
+	}
+}
+
+// forgetApplicant gives a new stay's lease back at once, so that the player can go to another server.
+func (k *Keeper) forgetApplicant(s *stay) {
+	delete(k.byClient, s.applicant)
+	s.applicant = 0
+	if !s.hasJoined && (s.lease != 0 || !s.isPlaced) {
+		k.turnAway(s)
+	}
 }
 
 func (k *Keeper) left(character ecs.Entity, left systems.Left) {
@@ -66,11 +89,11 @@ func (k *Keeper) left(character ecs.Entity, left systems.Left) {
 	if s == nil {
 		return
 	}
-	delete(k.byClient, left.Client)
 	if left.Client == s.applicant {
-		s.applicant = 0 // it joined and left in one tick, and has taken nothing
+		k.forgetApplicant(s) // it joined and left in one tick, and has taken nothing
 		return
 	}
+	delete(k.byClient, left.Client)
 	s.client, s.character = 0, character
 	if s.sent != nil {
 		return

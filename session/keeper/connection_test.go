@@ -78,17 +78,22 @@ func TestComingBackKeepsTheCharacterWheneverAConnectionEnds(t *testing.T) {
 	}
 }
 
-func TestAHandOverReplacesAnOlderStay(t *testing.T) {
-	for _, dropped := range []bool{false, true} {
+func TestATicketThatHandsACharacterOverReplacesAnOlderStay(t *testing.T) {
+	for _, isStored := range []bool{false, true} {
 		f := newFleet(t)
 		b := f.matches["b:1"]
-		token, err := ticket.Sign(key, ticket.Ticket{Player: "ada", Server: "b:1"}, f.clock())
-		require.NoError(t, err)
-		if earlier := f.join(f.newPlayer(token), "b:1"); dropped {
-			earlier.Close("network trouble")
+		if !isStored {
+			b.Store = nil
 		}
+		f.join(f.newPlayer(f.ticketFor("ada", "b:1")), "b:1")
 		older := b.characters()[0]
-		assert.Equal(t, 500, b.onlyScore(t, f.join(f.sentOn(500), "b:1")))
+		ecs.Set(b.app, older, score{500})
+		carried, err := save.Character(b.app, older)
+		require.NoError(t, err)
+		ecs.Set(b.app, older, score{7})
+		token, err := ticket.Sign(key, ticket.Ticket{Player: "ada", Server: "b:1", Character: carried, HandOver: true}, f.clock())
+		require.NoError(t, err)
+		assert.Equal(t, 500, b.onlyScore(t, f.join(f.newPlayer(token), "b:1")))
 		assert.Equal(t, []ecs.Entity{older}, b.gone.Who)
 	}
 }
@@ -130,7 +135,7 @@ func TestARefusedPlayerMayTryItsTicketAgainForAMinute(t *testing.T) {
 
 func TestATicketWorksAgainIfThePassNeverCame(t *testing.T) {
 	for _, grace := range []time.Duration{0, 10 * time.Second} {
-		for _, away := range []time.Duration{1500 * time.Millisecond, 5 * time.Second} { // before and after the server notices
+		for _, away := range []time.Duration{0, 1500 * time.Millisecond, 5 * time.Second} { // before and after the server notices
 			f := newFleet(t)
 			b := f.matches["b:1"]
 			b.Grace = grace
@@ -141,7 +146,7 @@ func TestATicketWorksAgainIfThePassNeverCame(t *testing.T) {
 			}
 			p.link.Outage(time.Hour)
 			f.run(away)
-			assert.Equal(t, 500, b.onlyScore(t, f.join(f.newPlayer(sent), "b:1")))
+			assert.Equal(t, 500, b.onlyScore(t, f.join(f.newPlayer(sent), "b:1")), "after %v", away)
 		}
 	}
 }

@@ -1,19 +1,24 @@
 package keeper
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"iter"
+	"log/slog"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/session"
+	"github.com/surefoot-go/surefoot/session/internal/lease"
 	"github.com/surefoot-go/surefoot/session/internal/message"
+	"github.com/surefoot-go/surefoot/session/store"
 	"github.com/surefoot-go/surefoot/systems"
 	"github.com/surefoot-go/surefoot/ticket"
 )
@@ -32,7 +37,7 @@ type (
 	Arrived struct {
 		Player
 		Client components.ClientID
-		// Back says that it has been here all along, and Restored that its character is from its ticket.
+		// Back says that it has been here all along, and Restored that its character is from the store or its ticket.
 		Back, Restored bool
 	}
 	// Gone ends a stay. The character is despawned after the handlers have run.
@@ -41,16 +46,18 @@ type (
 		// SentTo is the address that Send was given, and Character what it saved.
 		SentTo    string
 		Character []byte
+		// Stale says that another server took the character while this one could not reach the store.
+		Stale bool
 	}
 )
 
-// cleared follows Gone.
-type cleared struct{}
+// cleared follows Gone. It has the stay, if that has a lease to end.
+type cleared struct{ stay *stay }
 
 // Keeper is the server's plugin. Keep the pointer.
 type Keeper struct {
 	// Place decides on a player who is new here, as Server.Admit would. A saved character
-	// keeps its own kind and place. By default all start at the origin.
+	// keeps its own kind, and its place too if it was saved in this level. By default all start at the origin.
 	Place func(Player, systems.Applicant) (systems.Admission, error)
 	// Grace is how long the character of a dropped player waits, standing still. With zero, it does not.
 	Grace time.Duration
@@ -58,6 +65,11 @@ type Keeper struct {
 	Tickets *ticket.Checker
 	// Guests lets in those who have no ticket too.
 	Guests bool
+	// Store keeps the characters of those who join by ticket, and Send needs it. Without
+	// it, a character ends with its stay. The Store stays the game's to close, after Close.
+	Store store.Store
+	// Blocking makes a tick wait for the Store. It is for a test on a simulated clock, which would outrun the Store.
+	Blocking bool
 	// Key signs the tickets of Send.
 	Key ed25519.PrivateKey
 	// Partial takes a saved character that has things which this game lacks, without them.
@@ -74,17 +86,32 @@ type Keeper struct {
 	stays         []*stay
 	byToken, byID map[string]*stay
 	byClient      map[components.ClientID]*stay
-	// refused is by ticket.
-	refused map[string]refusal
+	// retries is by ticket.
+	retries map[string]retry
+
+	// table is nil without a Store, as in a replay. byLease has the stays that wait for its news.
+	table     *lease.Table
+	byLease   map[lease.ID]*stay
+	lastLease lease.ID
+	draining  bool
+	log       *slog.Logger
+
+	// mu guards the stats, which other goroutines read.
+	mu       sync.Mutex
+	stats    store.Stats
+	hasStats bool
 }
 
 // stay is one player's time on this server.
 type stay struct {
 	Player
 	key, ticket string
-	isGuest     bool
-	admission   systems.Admission
-	saved       *save.Saved
+	// entry is what its newest ticket said.
+	entry     retry
+	admission systems.Admission
+	isPlaced  bool
+	// saved is the character that it came with, until that is restored.
+	saved *save.Saved
 	// client is the one that plays, and applicant the last that was admitted. Either may be zero.
 	client, applicant components.ClientID
 	hasJoined         bool
@@ -93,7 +120,14 @@ type stay struct {
 	character ecs.Entity
 	// deadline is when it ends, unless a client is playing.
 	deadline time.Duration
-	sent     *message.Transfer
+	// sent has no Ticket until the character is stored.
+	sent *message.Transfer
+
+	// lease is zero for a player who is not stored. claim is nil until the store has answered.
+	lease    lease.ID
+	claim    *lease.News
+	giveUpAt time.Duration
+	nextSave time.Duration
 }
 
 // Build implements ecs.Plugin.
@@ -105,30 +139,40 @@ func (k *Keeper) Build(app *ecs.App) error {
 	k.byToken = map[string]*stay{}
 	k.byID = map[string]*stay{}
 	k.byClient = map[components.ClientID]*stay{}
-	k.refused = map[string]refusal{}
+	k.retries = map[string]retry{}
+	k.byLease = map[lease.ID]*stay{}
 	app.Include(session.Plugin{})
 	app.AtStart(func() error {
 		if k.server = systems.ServerOf(app); k.server == nil || k.server.Admit == nil {
 			return errors.New("a keeper.Keeper needs a systems.Server whose Admit is the Keeper's")
 		}
+		k.log = cmp.Or(k.server.Logger, slog.Default()) // trouble with the store is never passed over in silence
 		return nil
 	})
 	ecs.On(app, func(character ecs.Entity, joined systems.Joined) { ecs.Emit(app, character, ready{joined.Client}) })
 	ecs.On(app, k.joined)
 	ecs.On(app, k.left)
+	ecs.On(app, k.neverJoined)
 	ecs.On(app, func(_ ecs.Entity, got systems.Received[message.Receipt]) {
-		if s := k.byClient[got.From]; s != nil {
+		if s := k.byClient[got.From]; s != nil && k.byToken[s.ticket] == s {
 			delete(k.byToken, s.ticket)
+			s.nextSave = k.now // which tells the server that sent the player that it has arrived
 		}
 	})
-	ecs.On(app, func(character ecs.Entity, _ cleared) {
+	ecs.On(app, func(character ecs.Entity, c cleared) {
+		if c.stay != nil {
+			k.endLease(c.stay, character)
+		}
 		_ = k.server.Despawn(character) // it may have none
 	})
-	return app.AddSystem(ecs.Logic, "session.expire", k.expire)
+	return errors.Join(
+		app.AddSystem(ecs.Logic, "session.expire", k.expire),
+		app.AddSystem(ecs.Logic, "session.store", k.tendStore, ecs.After("session.expire")),
+	)
 }
 
 // Players lists those who are here, playing or away, each with its character if it has one.
-// Stopping a server ends no stay, so a game that stores characters does so from this then.
+// Stopping a server ends no stay, so the list is still there after Close.
 func (k *Keeper) Players() iter.Seq2[Player, ecs.Entity] {
 	return func(yield func(Player, ecs.Entity) bool) {
 		for _, s := range k.stays {
@@ -155,7 +199,7 @@ func (s *stay) isAway() bool { return s.isHere() && s.client == 0 }
 
 func (k *Keeper) expire(dt time.Duration) error {
 	k.now += dt
-	maps.DeleteFunc(k.refused, func(_ string, r refusal) bool { return k.now > r.deadline })
+	maps.DeleteFunc(k.retries, func(_ string, r retry) bool { return k.now > r.deadline })
 	for i := len(k.stays) - 1; i >= 0; i-- {
 		if s := k.stays[i]; k.now > s.deadline && (s.client == 0 || s.sent != nil) {
 			k.end(s)
@@ -164,11 +208,23 @@ func (k *Keeper) expire(dt time.Duration) error {
 	return nil
 }
 
-func (k *Keeper) end(s *stay) {
-	reason := "the player was sent to another server"
+func (k *Keeper) end(s *stay) { k.endAs(s, Gone{Player: s.Player}) }
+
+func (k *Keeper) endAs(s *stay, gone Gone) {
+	reason := superseded
 	if s.isHere() {
-		reason = superseded
-		k.dismiss(k.characterOf(s), Gone{Player: s.Player})
+		character := k.characterOf(s)
+		ecs.Emit(k.app, character, gone)
+		ecs.Emit(k.app, character, cleared{s})
+	} else {
+		k.endLease(s, ecs.Entity{})
+	}
+	if s.sent != nil {
+		reason = "the player was sent to another server"
+		if s.sent.Ticket == "" {
+			reason = "the hand-over could not be finished: join with a new ticket"
+		}
+		delete(k.retries, s.sent.Ticket)
 	}
 	_ = k.server.Disconnect(s.client, reason) // it may have left
 	k.stays = slices.DeleteFunc(k.stays, func(other *stay) bool { return other == s })
@@ -177,9 +233,5 @@ func (k *Keeper) end(s *stay) {
 	delete(k.byID, s.ID)
 	delete(k.byClient, s.client)
 	delete(k.byClient, s.applicant)
-}
-
-func (k *Keeper) dismiss(character ecs.Entity, gone Gone) {
-	ecs.Emit(k.app, character, gone)
-	ecs.Emit(k.app, character, cleared{})
+	delete(k.byLease, s.lease)
 }

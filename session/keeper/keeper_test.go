@@ -3,7 +3,10 @@ package keeper_test
 import (
 	"bytes"
 	"crypto/ed25519"
+	"errors"
 	"fmt"
+	"log/slog"
+	"slices"
 	"testing"
 	"time"
 
@@ -21,6 +24,7 @@ import (
 	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/session"
 	"github.com/surefoot-go/surefoot/session/keeper"
+	"github.com/surefoot-go/surefoot/session/store"
 	"github.com/surefoot-go/surefoot/systems"
 	"github.com/surefoot-go/surefoot/ticket"
 )
@@ -47,6 +51,7 @@ type fleet struct {
 	now     time.Duration
 	matches map[string]*match
 	players []*player
+	store   *troubled
 }
 
 type match struct {
@@ -57,6 +62,7 @@ type match struct {
 	update  func(time.Duration) error
 	arrived *harness.Heard[keeper.Arrived]
 	gone    *harness.Heard[keeper.Gone]
+	log     bytes.Buffer
 }
 
 type player struct {
@@ -67,24 +73,41 @@ type player struct {
 	corrections *harness.Heard[systems.Corrected]
 }
 
-func newMatch(t *testing.T, door *keeper.Keeper, listener net.Listener) *match {
-	m := &match{Keeper: door, server: &systems.Server{Listener: listener, Admit: door.Admit, Limits: systems.Limits{IdleTimeout: 3 * time.Second, Clients: 4}}}
+func newMatch(t *testing.T, door *keeper.Keeper, listener net.Listener, more ...ecs.Plugin) *match {
+	return newLimitedMatch(t, door, listener, systems.Limits{IdleTimeout: 3 * time.Second, Clients: 4}, more...)
+}
+
+func newLimitedMatch(t *testing.T, door *keeper.Keeper, listener net.Listener, limits systems.Limits, more ...ecs.Plugin) *match {
+	m := &match{Keeper: door}
+	m.server = &systems.Server{
+		Listener: listener, Admit: door.Admit, Limits: limits,
+		Logger: slog.New(slog.NewTextHandler(&m.log, &slog.HandlerOptions{Level: slog.LevelError})),
+	}
 	var err error
-	m.app, err = ecs.New(append(shared(), m.server, door)...)
+	m.app, err = ecs.New(slices.Concat(shared(), more, []ecs.Plugin{m.server, door})...)
 	require.NoError(t, err)
+	t.Cleanup(func() { m.server.Close("the test is over") }) // a synctest bubble must close what it has made
 	m.update, m.arrived, m.gone = m.app.Update, harness.Listen[keeper.Arrived](m.app), harness.Listen[keeper.Gone](m.app)
 	return m
 }
 
 func newFleet(t *testing.T) *fleet {
 	f := &fleet{t: t, matches: map[string]*match{}}
-	for _, name := range []string{"a:1", "b:1"} {
-		network := simlink.New(1)
-		door := &keeper.Keeper{Grace: 10 * time.Second, Key: key, Now: f.clock, Tickets: ticket.NewChecker(name, noon, key.Public().(ed25519.PublicKey))}
-		f.matches[name] = newMatch(t, door, network)
-		f.matches[name].network = network
-	}
+	f.store = &troubled{Store: &store.Memory{Now: f.clock}}
+	f.start("a:1")
+	f.start("b:1")
 	return f
+}
+
+// start begins a server, in place of any that had the name. That one stops as if it had been killed.
+func (f *fleet) start(name string, more ...ecs.Plugin) *match {
+	network := simlink.New(1)
+	m := newMatch(f.t, &keeper.Keeper{
+		Grace: 10 * time.Second, Key: key, Now: f.clock, Store: f.store, Blocking: true,
+		Tickets: ticket.NewChecker(name, f.clock(), key.Public().(ed25519.PublicKey)),
+	}, network, more...)
+	m.network, f.matches[name] = network, m
+	return m
 }
 
 func (f *fleet) clock() time.Time { return noon.Add(f.now) }
@@ -103,16 +126,18 @@ func (f *fleet) run(d time.Duration) {
 	}
 }
 
-func (f *fleet) ticket(name string) string {
-	token, err := ticket.Sign(key, ticket.Ticket{Player: name, Server: "a:1", Data: "red"}, f.clock())
+func (f *fleet) ticket(name string) string { return f.ticketFor(name, "a:1") }
+
+func (f *fleet) ticketFor(name, server string) string {
+	token, err := ticket.Sign(key, ticket.Ticket{Player: name, Server: server, Data: "red"}, f.clock())
 	require.NoError(f.t, err)
 	return token
 }
 
-func (f *fleet) newPlayer(token string) *player {
+func (f *fleet) newPlayer(token string, more ...ecs.Plugin) *player {
 	p := &player{Client: &systems.Client{Token: token}}
 	var err error
-	p.app, err = ecs.New(append(shared(), p.Client)...)
+	p.app, err = ecs.New(slices.Concat(shared(), more, []ecs.Plugin{p.Client})...)
 	require.NoError(f.t, err)
 	ecs.On(p.app, func(_ ecs.Entity, m session.Moved) { p.movedTo = append(p.movedTo, m.Address) })
 	p.corrections = harness.Listen[systems.Corrected](p.app)
@@ -240,7 +265,7 @@ func TestAHandOverLosesAndDoublesNothing(t *testing.T) {
 		_, err := modifier.Boost.Apply(a.app, character, 1, time.Minute, systems.Acknowledged()) // still on its way
 		require.NoError(t, err)
 		if cutAt < 0 {
-			p.cut(t)
+			p.link.Outage(time.Hour)
 		}
 		require.NoError(t, a.Send(p.Stats().Client, "b:1"))
 		if f.run(time.Second); cutAt < 0 {
@@ -278,7 +303,7 @@ func TestAPlayerWhoCannotBeSentGoesOn(t *testing.T) {
 	assert.True(t, playing)
 }
 
-func TestAMatchWithTicketsReplaysWithNoKeyOrClock(t *testing.T) {
+func TestAMatchWithTicketsReplaysWithNoKeyClockOrStore(t *testing.T) {
 	f := newFleet(t)
 	var file bytes.Buffer
 	a := f.matches["a:1"]
@@ -297,9 +322,15 @@ func TestAMatchWithTicketsReplaysWithNoKeyOrClock(t *testing.T) {
 	a.update = func(dt time.Duration) error { return recorder.Tick(dt, a.app.Update) }
 	p := f.join(f.newPlayer(f.ticket("ada")), "a:1")
 	f.join(f.newPlayer("no ticket \xff"), "a:1")
+	f.store.writeErr = errors.New("no room")
+	require.Error(t, f.join(f.newPlayer(f.ticket("bo")), "a:1").Err())
+	f.store.writeErr = nil
+	a.Drain()
+	require.Error(t, f.join(f.newPlayer(f.ticket("cy")), "a:1").Err())
 	p.cut(t)
 	f.join(p, "a:1")
 	require.NotEmpty(t, p.movedTo)
+	require.True(t, f.join(p, "a:1").Joined(), "it comes back with its ticket")
 	require.NoError(t, recorder.Finish(t.Context()))
 
 	played, err := record.NewPlayer(&file, recordingKey)

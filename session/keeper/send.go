@@ -1,9 +1,10 @@
 package keeper
 
 import (
-	"encoding/json"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -17,8 +18,12 @@ import (
 // transferLife is how long a player has to reach the server that it is sent to.
 const transferLife = time.Minute
 
-// Send hands a client's player to the server at an address, with its character. That
-// server must trust Key. With an error, the player goes on here. Sending one again does nothing.
+var errNoStore = errors.New("a hand-over goes through a store, so that it cannot lose the character: " +
+	"give every server's Keeper the same Store, from package session/store/folder or session/store/postgres")
+
+// Send hands a client's player to the server at an address, which must trust Key and have the same Store.
+// The character leaves at once, and the client hears session.Moved when the character has been stored.
+// With an error, as while the store is failing, the player goes on here. Sending one again does nothing.
 func (k *Keeper) Send(client components.ClientID, address string) error {
 	s := k.byClient[client]
 	switch {
@@ -27,33 +32,75 @@ func (k *Keeper) Send(client components.ClientID, address string) error {
 	case s.sent != nil:
 		return nil
 	}
+	_, err := outside(k, func() (string, error) { return "", k.canSend(s, address) })
+	if err != nil {
+		return fmt.Errorf("sending a player on: %w", err)
+	}
 	character, playing := k.server.Character(client)
-	said := ticket.Ticket{Player: s.ID, Data: s.Data, Server: address, Life: transferLife, HandOver: true}
-	var token string
-	var err error
+	var saved []byte
 	if playing {
 		// Releasing runs the effects that are still on their way to the owner.
 		if err = k.server.Release(character); err == nil {
-			said.Character, err = save.Character(k.app, character)
+			saved, err = save.Character(k.app, character)
+		}
+		if err != nil {
+			return fmt.Errorf("sending a player on: %w", errors.Join(err, k.server.Possess(client, character)))
 		}
 	}
-	if err == nil {
-		token, err = outside(k, func() (string, error) { return ticket.Sign(k.Key, said, k.clock()) })
-	}
-	if err == nil {
-		err = systems.SendToClient(k.server, client, message.Transfer{Address: address, Ticket: token})
-	}
-	if err != nil {
-		if playing {
-			err = errors.Join(err, k.server.Possess(client, character))
-		}
-		return fmt.Errorf("sending a player on: %w", err)
-	}
-	s.sent = &message.Transfer{Address: address, Ticket: token}
+	k.handOver(s, saved)
+	s.sent = &message.Transfer{Address: address}
 	s.character = ecs.Entity{}
 	s.deadline = k.now + transferLife
-	k.dismiss(character, Gone{Player: s.Player, SentTo: address, Character: said.Character})
+	ecs.Emit(k.app, character, Gone{Player: s.Player, SentTo: address, Character: saved})
+	ecs.Emit(k.app, character, cleared{})
 	return nil
+}
+
+// canSend finds whatever would stop a hand-over later, when the character has left.
+func (k *Keeper) canSend(s *stay, address string) error {
+	if k.Store == nil {
+		return errNoStore
+	}
+	if s.saved != nil {
+		return errors.New("its character could not be restored")
+	}
+	if _, err := k.sign(s, address, math.MaxUint64); err != nil {
+		return err
+	}
+	if s.lease == 0 && !s.entry.IsGuest {
+		return errors.New("it joined before the Keeper had a Store")
+	}
+	if err := k.leases().CanWrite(s.lease); err != nil {
+		return fmt.Errorf("the store is failing: %w", err)
+	}
+	return nil
+}
+
+func (k *Keeper) sign(s *stay, address string, version uint64) (string, error) {
+	return ticket.Sign(k.Key, ticket.Ticket{Player: s.ID, Data: s.Data, Server: address, Life: transferLife, Version: version}, k.clock())
+}
+
+// finishSending gives a player its ticket, now that its character is stored. The
+// ticket works here too, for a player whom the other server does not take.
+func (k *Keeper) finishSending(s *stay, version uint64) {
+	type tokens struct{ Ticket, Key string }
+	made, err := outside(k, func() (tokens, error) {
+		token, err := k.sign(s, s.sent.Address, version)
+		return tokens{token, rand.Text()}, err
+	})
+	if err != nil { // the game has changed Key since Send
+		k.end(s)
+		return
+	}
+	s.sent.Ticket, s.deadline = made.Ticket, k.now+transferLife
+	k.retries[made.Ticket] = retry{entry{Player: s.Player, IsReturn: true, Version: version, Key: made.Key}, s.deadline}
+	k.tellToMove(s)
+}
+
+func (k *Keeper) tellToMove(s *stay) {
+	if s.sent.Ticket != "" {
+		_ = systems.SendToClient(k.server, s.client, *s.sent) // a client that is away is told when it comes back
+	}
 }
 
 func (k *Keeper) clock() time.Time {
@@ -61,38 +108,4 @@ func (k *Keeper) clock() time.Time {
 		return time.Now()
 	}
 	return k.Now()
-}
-
-// asker is a record.Recorder or a record.Player.
-type asker interface {
-	Ask(question func() []byte) []byte
-}
-
-// outside runs what a replay could not, and has a recording keep the result.
-func outside[T any](k *Keeper, work func() (T, error)) (T, error) {
-	recording, isRecorded := k.server.Listener.(asker)
-	if !isRecorded {
-		return work()
-	}
-	var answer struct {
-		Value T
-		Error string
-	}
-	text := recording.Ask(func() []byte {
-		result := answer
-		var err error
-		if result.Value, err = work(); err != nil {
-			result.Error = err.Error()
-		}
-		text, _ := json.Marshal(result) // it is only text and bytes
-		return text
-	})
-	// The match too goes by what was written down, so that it cannot differ from its replay.
-	if err := json.Unmarshal(text, &answer); err != nil {
-		return answer.Value, errors.New("the recording has no answer here")
-	}
-	if answer.Error != "" {
-		return answer.Value, errors.New(answer.Error)
-	}
-	return answer.Value, nil
 }

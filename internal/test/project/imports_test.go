@@ -38,7 +38,7 @@ var mayImport = []struct {
 	{"session", "ticket save systems components ecs"},
 	{"ticket", "internal/files/textfile"},
 	{"save", "systems internal/state/books components ecs collision exact internal/state/kinds internal/sim/mover internal/state/schema internal/sim/world"},
-	{"metrics", "systems components ecs"},
+	{"metrics", "session/store systems components ecs"},
 	{"systems", "components ecs collision net exact internal"},
 	// The parts of a move's life do not import each other, and none imports systems.
 	{"internal/netcode/predict", belowTheParts},
@@ -112,6 +112,15 @@ func TestTheOBJReaderAddsOnlyTextDecoding(t *testing.T) {
 	modules := goList(t, "", "-deps", "-f", "{{with .Module}}{{.Path}}/{{end}}", "./collision/obj")
 	slices.Sort(modules)
 	assert.Equal(t, []string{"github.com/go-gl/mathgl/", module, "golang.org/x/text/"}, slices.Compact(modules))
+}
+
+func TestOnlyThePostgreSQLStoreCompilesPgx(t *testing.T) {
+	for _, line := range goList(t, "", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...") {
+		from, deps, _ := strings.Cut(strings.TrimPrefix(line, module), " ")
+		if from != "session/store/postgres" && !within(from, "examples") {
+			assert.NotContains(t, deps, "github.com/jackc/", from)
+		}
+	}
 }
 
 func TestNothingNeedsCgo(t *testing.T) {

@@ -33,6 +33,8 @@ type bot struct {
 	packetDue time.Time
 	// moving brings the connection to the server that it has been sent to.
 	moving chan dialed
+	// address is its server's. wayBack is that of the server which sent it, until it has arrived.
+	address, wayBack string
 }
 
 // watchedConn notes a bot's packets before its simulated link can lose them.
@@ -60,11 +62,14 @@ func nameOf(i int) string {
 }
 
 func dial(ctx context.Context, config Config, i int) (*bot, error) {
-	b := &bot{config: config, seed: config.Seed<<16 + uint64(i), report: Report{Name: nameOf(i), Causes: map[systems.Causes]int{}}}
+	b := &bot{config: config, address: config.Address, seed: config.Seed<<16 + uint64(i), report: Report{Name: nameOf(i), Causes: map[systems.Causes]int{}}}
 	b.client = &systems.Client{Token: game.BotToken(b.report.Name)}
 	var err error
 	if config.TicketKey != nil {
 		said := ticket.Ticket{Player: "bot " + rand.Text(), Server: config.Address, Data: b.client.Token}
+		if config.Players != "" {
+			said.Player = fmt.Sprint(config.Players, "-", i+1)
+		}
 		if b.client.Token, err = ticket.Sign(config.TicketKey, said, time.Now()); err != nil {
 			return nil, err
 		}
@@ -79,7 +84,7 @@ func dial(ctx context.Context, config Config, i int) (*bot, error) {
 		}
 	})
 
-	ecs.On(b.app, func(_ ecs.Entity, moved session.Moved) { b.startMoving(moved.Address) })
+	ecs.On(b.app, func(_ ecs.Entity, moved session.Moved) { b.follow(moved.Address) })
 
 	conn, err := transport.Dial(ctx, config.Address, config.Dial)
 	if err != nil {
@@ -98,8 +103,11 @@ func (b *bot) update() error {
 	last := b.lastFrame
 	b.lastFrame = time.Now()
 	// The old server may close before the new one answers.
-	if err := b.app.Update(b.lastFrame.Sub(last)); err != nil && b.moving == nil {
+	if err := b.app.Update(b.lastFrame.Sub(last)); err != nil && b.moving == nil && !b.turnBack() {
 		return err
+	}
+	if b.moving == nil && b.client.Joined() {
+		b.wayBack = ""
 	}
 	if err := b.finishMoving(false); err != nil {
 		return err

@@ -32,11 +32,27 @@ func (b *bot) connect(raw *transport.Conn) (err error) {
 	return nil
 }
 
-// startMoving dials the server that the bot has been sent to, while the others play on.
-func (b *bot) startMoving(address string) {
-	if b.moving != nil {
-		return
+// follow goes to the server that the bot has been sent to.
+func (b *bot) follow(address string) {
+	if b.moving == nil {
+		b.wayBack = b.address
+		b.startMoving(address)
 	}
+}
+
+// turnBack goes back to the server that sent the bot on, and reports false if it has no such server.
+func (b *bot) turnBack() bool {
+	if b.wayBack == "" {
+		return false
+	}
+	b.startMoving(b.wayBack)
+	b.wayBack = ""
+	return true
+}
+
+// startMoving dials a server, while the other bots play on.
+func (b *bot) startMoving(address string) {
+	b.address = address
 	result := make(chan dialed, 1)
 	b.moving = result
 	go func() {
@@ -53,9 +69,14 @@ func (b *bot) finishMoving(wait bool) error {
 	got := <-b.moving
 	b.moving = nil
 	if got.err != nil {
+		if !wait && b.turnBack() {
+			return nil
+		}
 		return got.err
 	}
-	b.report.Moved++
+	if b.wayBack != "" {
+		b.report.Moved++
+	}
 	b.conn.Close("the bot was sent to another server")
 	return b.connect(got.conn)
 }

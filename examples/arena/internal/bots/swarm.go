@@ -30,6 +30,8 @@ type Config struct {
 	Seed uint64
 	// TicketKey, if set, signs a ticket for each bot.
 	TicketKey ed25519.PrivateKey
+	// Players, if set, is the start of each ticket's id, which "-1", "-2" and so on follow. By default ids are random.
+	Players string
 }
 
 // Swarm is bots that play as real clients, each with its own connection.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"os"
 	"strings"
 	"time"
@@ -14,8 +15,45 @@ import (
 	"github.com/surefoot-go/surefoot/ticket"
 )
 
-// probeTime is how long another server has to show that it takes players.
-const probeTime = 3 * time.Second
+const (
+	// probeTime is how long another server has to show that it takes players.
+	probeTime = 3 * time.Second
+	// openPath tells other servers whether this one takes newcomers. A dial cannot, since a
+	// draining server accepts connections from the players who come back.
+	openPath = "/open"
+)
+
+// pages adds openPath to the game's page.
+func (s *Server) pages(page http.Handler) http.Handler {
+	mux := http.NewServeMux()
+	if page != nil {
+		mux.Handle("/", page)
+	}
+	mux.HandleFunc("GET "+openPath, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		if !s.started.Load() || s.Health() != nil {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+	})
+	return mux
+}
+
+func askIfOpen(ctx context.Context, address string) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return err
+	}
+	request.URL.Path = openPath
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode == http.StatusServiceUnavailable {
+		return fmt.Errorf("%s is draining, or its store is failing", request.URL.Host)
+	}
+	return nil
+}
 
 // Drain is host.Host's, and meanwhile sends the players on if Config.SendTo says where.
 func (s *Server) Drain(ctx context.Context) {
@@ -99,5 +137,8 @@ func probe(ctx context.Context, address string) (_ string, err error) {
 		return "", err
 	}
 	conn.Close("another server was looking for room")
-	return address, nil
+	if !strings.Contains(address, "://") {
+		return address, askIfOpen(ctx, "http://"+address)
+	}
+	return address, askIfOpen(ctx, address)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -15,6 +16,7 @@ import (
 	"github.com/surefoot-go/surefoot/host"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/transport"
+	"github.com/surefoot-go/surefoot/session/store"
 	"github.com/surefoot-go/surefoot/ticket"
 )
 
@@ -40,8 +42,10 @@ type Config struct {
 	// TicketKey makes the server take only tickets that it has signed, unless Guests is set.
 	TicketKey ed25519.PublicKey
 	Guests    bool
+	// Store keeps the characters of those who join by ticket. It stays the caller's to close.
+	Store store.Store
 	// SendTo is the address of a server, or a file of some, for the players of a drain.
-	// SigningKey signs their tickets.
+	// SigningKey signs their tickets. Those servers must have the same Store.
 	SendTo     string
 	SigningKey ed25519.PrivateKey
 	// Logger hears of clients, of faults and of the drain. By default nobody does.
@@ -54,6 +58,8 @@ type Server struct {
 	match     *match
 	recording *recording
 	sendTo    string
+	// started guards Host from the requests that come before Start returns.
+	started atomic.Bool
 }
 
 // Start listens, and plays the match until Close.
@@ -66,7 +72,7 @@ func Start(config Config) (*Server, error) {
 	hosting := host.Config{
 		Listen: config.Listen,
 		Transport: transport.Config{
-			Handler: config.Page, TLS: config.TLS, ResetKey: config.ResetKey,
+			Handler: s.pages(config.Page), TLS: config.TLS, ResetKey: config.ResetKey,
 			PublicHost: config.PublicHost, Limits: config.Limits,
 		},
 		TickRate: config.TickRate,
@@ -83,13 +89,14 @@ func Start(config Config) (*Server, error) {
 	if s.Host, err = host.Start(m.app, m.server, hosting); err != nil {
 		return nil, err
 	}
+	s.started.Store(true)
 	return s, nil
 }
 
 // open sets up what needs the listener, before the first tick.
 func (s *Server) open(listener *transport.Listener, config *Config) (_ net.Listener, err error) {
 	keeper := s.match.rules.Keeper
-	keeper.Guests, keeper.Key = config.Guests, config.SigningKey
+	keeper.Guests, keeper.Key, keeper.Store = config.Guests, config.SigningKey, config.Store
 	if config.TicketKey != nil {
 		keeper.Tickets = ticket.NewChecker(listener.Address(), time.Now(), config.TicketKey)
 	}

@@ -3,11 +3,16 @@ package server_test
 import (
 	"bytes"
 	"context"
+	"crypto/ed25519"
+	"errors"
 	"io"
+	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -20,6 +25,7 @@ import (
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/record"
 	"github.com/surefoot-go/surefoot/net/simlink"
+	"github.com/surefoot-go/surefoot/session/store"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -65,6 +71,48 @@ func TestHealthAndMetrics(t *testing.T) {
 	assert.Contains(t, body, "\nsurefoot_tick_duration_seconds_count ")
 	assert.Contains(t, body, "\ngo_memstats_heap_alloc_bytes ")
 	require.NoError(t, host.Close("done"))
+}
+
+// fullDisk refuses writes while it is full.
+type fullDisk struct {
+	store.Memory
+	isFull atomic.Bool
+}
+
+func (d *fullDisk) Write(ctx context.Context, records []store.Record) ([]bool, error) {
+	if d.isFull.Load() {
+		return nil, errors.New("no space left on device")
+	}
+	return d.Memory.Write(ctx, records)
+}
+
+func TestHealthAndMetricsTellOfAFailingStore(t *testing.T) {
+	public, private, err := ed25519.GenerateKey(nil)
+	require.NoError(t, err)
+	disk := &fullDisk{}
+	host, err := server.Start(server.Config{Admin: "127.0.0.1:0", TicketKey: public, Store: disk, Logger: slog.New(slog.DiscardHandler)})
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, host.Close("the test is over")) }()
+	await := func(url string, status int, text string) {
+		eventually(t, func() bool {
+			got, body := get(t, url)
+			return got == status && strings.Contains(body, text)
+		})
+	}
+	admin := "http://" + host.AdminBound()
+	await(admin+"/metrics", http.StatusOK, "surefoot_store_healthy 1")
+
+	disk.isFull.Store(true)
+	swarm, err := bots.Join(t.Context(), bots.Config{Address: host.Address(), Count: 1, TicketKey: private})
+	require.NoError(t, err)
+	<-swarm.Done()
+	assert.ErrorContains(t, swarm.Reports()[0].Err, "cannot reach its store")
+	await(admin+"/healthz", http.StatusServiceUnavailable, "store failing")
+	await(admin+"/metrics", http.StatusOK, "surefoot_store_healthy 0")
+	await(host.URL()+"open", http.StatusServiceUnavailable, "")
+	disk.isFull.Store(false)
+	await(admin+"/healthz", http.StatusOK, "ok")
+	await(host.URL()+"open", http.StatusOK, "")
 }
 
 func TestADrainRefusesNewcomersAndEndsWithTheLastPlayer(t *testing.T) {
