@@ -2,6 +2,7 @@ package collision
 
 import (
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -46,6 +47,9 @@ type Moment struct {
 	time     time.Duration
 	switches []Switch
 	passes   components.Layers
+	// only, unless it is zero, is the number of the one body that counts. without are the indexes of bodies that do not.
+	only    int
+	without []int
 }
 
 // At returns the level at a world time. With nil switches, bodies are as they start.
@@ -196,7 +200,7 @@ func (m Moment) gather(q *query, b *geom.Box) {
 	}
 	q.near = m.level.BodiesNear(q.near[:0], volumeOf(b), m.time, m.time)
 	for _, i := range q.near {
-		if !m.level.IsOn(i, m.time, m.switches) {
+		if !m.level.IsOn(i, m.time, m.switches) || m.only != 0 && m.only != i+1 || slices.Contains(m.without, i) {
 			continue
 		}
 		tree, pose := m.level.Body(i).Mesh.tree(), m.level.Pose(i, m.time)

@@ -60,4 +60,6 @@ type Riding struct {
 	ID       NetID
 	Position mgl64.Vec3
 	Yaw      float64
+	Velocity mgl64.Vec3
+	Spin     float64
 }

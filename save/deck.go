@@ -13,14 +13,22 @@ import (
 
 // deck is the body that a character was on or over, and where that was.
 type deck struct {
-	// Name is that of a level's body. A piece of scenery goes by its world.Track.Origin, and of several by its id.
+	// Name is that of a level's body, and Piece describes scenery.
 	Name     string
-	Piece    uint64           `json:",omitempty"`
-	ID       components.NetID `json:",omitempty"`
+	Piece    *piece `json:",omitempty"`
 	Position mgl64.Vec3
 	Yaw      float64
 	// Aloft says that the character was over the body, as in a jump or on a ladder, and not riding it.
 	Aloft bool `json:",omitempty"`
+}
+
+// piece is how a piece of scenery is known again. It has no name, and its id lasts only as long as the server.
+type piece struct {
+	ID        components.NetID
+	Signature uint64
+	// Built is where it began, and Speed how fast it was going.
+	Built mgl64.Vec3
+	Speed float64
 }
 
 func (g *game) world() *world.World { return g.store.Runner.World }
@@ -44,9 +52,10 @@ func (g *game) deckOf(c *Copy) *deck {
 	if !asMet {
 		pose = w.Level.Pose(int(number)-1, c.Time)
 	}
-	d := &deck{Name: body.Name, ID: body.ID, Position: pose.Position, Yaw: pose.Yaw, Aloft: state.Deck == 0}
+	d := &deck{Name: body.Name, Position: pose.Position, Yaw: pose.Yaw, Aloft: state.Deck == 0}
 	if w.IsPiece(number) {
-		d.Piece = w.Scenery.Track(number).Origin
+		k := w.Scenery.Track(number)
+		d.Piece = &piece{k.ID, k.Signature(), k.Built, exact.Len(pose.Velocity)}
 	}
 	return d
 }
@@ -56,10 +65,23 @@ func (g *game) findDeck(saved *deck) (number uint16, found bool) {
 		body, found := g.level().BodyIndex(saved.Name)
 		return uint16(body + 1), found
 	}
-	if scenery := g.world().Scenery; scenery != nil {
-		return scenery.FindDeck(saved.Piece, saved.ID)
+	if g.world().Scenery == nil || saved.Piece == nil {
+		return 0, false
 	}
-	return 0, false
+	// The very same piece, or else its like that a restarted server has built again where it was.
+	const savedWithin = 5 // seconds of the character
+	nearest := 0.001 + exact.Mul(saved.Piece.Speed, savedWithin)
+	for k := range g.world().Scenery.Bodies {
+		isSame, away := k.ID == saved.Piece.ID && k.Built == saved.Piece.Built, exact.Distance(k.Built, saved.Position)
+		if !isSame && away > nearest || k.Signature() != saved.Piece.Signature {
+			continue
+		}
+		if isSame {
+			return world.NumberOf(k.Slot), true
+		}
+		number, found, nearest = world.NumberOf(k.Slot), true, away
+	}
+	return number, found
 }
 
 // restoreDeck carries a character from where its deck was to where it is. Scenery comes and

@@ -14,7 +14,7 @@
 //
 // # State that refers to the match
 //
-//	Movement.Deck    goes by the body's name, or for scenery by its shape and where it was built;
+//	Movement.Deck    goes by the body's name, or for scenery by its shape and where it was built or last was;
 //	                 a character on or over the body is put where the body is now
 //	Movement.Mode    a plugin's mode goes by name
 //	a NetID          becomes zero, or the new id if it named the character itself

@@ -36,6 +36,7 @@ func (s *Server) eachPiece(visit func(n *netEntity)) {
 // despawnAllPieces takes them out of the level at once, and despawns their entities.
 func (s *Server) despawnAllPieces() {
 	if s.roster.Pieces != nil {
+		s.roster.Pieces.NoteCleared()
 		s.eachPiece(func(n *netEntity) {
 			s.core.world.Scenery.Erase(n.piece)
 			s.despawn(n)

@@ -19,22 +19,33 @@ type deckFrame struct {
 	yaw      float64
 }
 
-func (l *leg) hasPosition() bool { return l.Shape == aimed || l.Shape == radial }
-
-// anchor puts each position that is over a moving deck into that deck's space.
+// anchor notes the deck under each position. If that moves, the position goes into its space,
+// so that it is still on the same spot when an effect has reached the owner.
 func (c *chain) anchor(level collision.Moment) {
 	for i := range c.Legs {
 		l := &c.Legs[i]
-		if !l.hasPosition() {
+		if l.Shape != aimed && l.Shape != radial {
 			continue
 		}
-		if hit, found := level.DeckUnder(l.vector(), deckBelow); found {
-			if pose := hit.Body.Path.At(level.Time()); pose.Velocity != (mgl64.Vec3{}) || pose.Spin != 0 {
-				l.Of, l.Vector = hit.Deck, narrow(pose.ToLocal(l.vector()))
+		hit, found := level.DeckUnder(l.vector(), deckBelow)
+		if !found {
+			continue
+		}
+		l.Of = hit.Deck
+		if pose := hit.Body.Path.At(level.Time()); pose.Velocity != (mgl64.Vec3{}) || pose.Spin != 0 {
+			l.Vector = narrow(pose.ToLocal(l.vector()))
+			if l.Shape == aimed {
+				l.Shape = aimedAboard
+			} else {
+				l.Shape = radialAboard
 			}
 		}
 	}
 }
+
+func (l *leg) isAboard() bool { return l.Shape == aimedAboard || l.Shape == radialAboard }
+
+func (l *leg) isAimed() bool { return l.Shape == aimed || l.Shape == aimedAboard }
 
 func pathOf(m *systems.Move, deck uint16) collision.Path {
 	if deck != 0 {
@@ -47,7 +58,7 @@ func pathOf(m *systems.Move, deck uint16) collision.Path {
 
 // inWorld returns a leg with its position, if it has one, where the position's deck is at the end of the move.
 func (l leg) inWorld(m *systems.Move) leg {
-	if !l.hasPosition() || l.Of == 0 {
+	if !l.isAboard() {
 		return l
 	}
 	path := pathOf(m, l.Of)
@@ -55,13 +66,18 @@ func (l leg) inWorld(m *systems.Move) leg {
 		return leg{Shape: line, Ticks: l.Ticks} // the deck has gone, and the position with it
 	}
 	l.Vector = narrow(path.At(m.Level().Time()).ToWorld(l.vector()))
+	if l.Shape == aimedAboard {
+		l.Shape = aimed
+	} else {
+		l.Shape = radial
+	}
 	return l
 }
 
 // deckFor returns the deck that the moves are relative to: that of the target, or else the one last stood on.
 func (s *State) deckFor(m *systems.Move) uint16 {
 	if ruler := s.ruler(); ruler >= 0 {
-		if l := s.current(ruler); l.Shape == aimed || l.Shape == toTarget {
+		if l := s.current(ruler); l.isAimed() || l.Shape == toTarget {
 			return l.Of
 		}
 	}
@@ -91,8 +107,8 @@ func (s *State) followDeck(m *systems.Move) (carried, rest mgl64.Vec3) {
 	}
 	s.deck = deckFrame{number, now.Position, now.Yaw}
 	turn := exact.Turn(last.Yaw, now.Yaw)
-	if turn != 0 {
-		s.turnLegs(turn)
+	if turn != 0 || now.Position != last.Position {
+		s.carryLegs(last, now, turn)
 	}
 	if s.ruler() < 0 || m.State.Deck == number || now.Position == last.Position && turn == 0 {
 		return carried, rest
@@ -104,7 +120,7 @@ func (s *State) followDeck(m *systems.Move) (carried, rest mgl64.Vec3) {
 	}
 	// In the air it has the deck's velocity, so that it still goes along once the moves are over.
 	velocity := now.VelocityAt(m.State.Position.Add(carried))
-	if ruler := s.ruler(); !s.moves[ruler].vertical(s.current(ruler)) && s.current(ruler).Shape != aimed {
+	if ruler := s.ruler(); !s.moves[ruler].vertical(s.current(ruler)) && !s.current(ruler).isAimed() {
 		velocity[1] = m.State.Inherited[1]
 	}
 	m.State.Velocity = exact.RotateY(ownVelocity(m), turn).Add(velocity)
@@ -112,10 +128,13 @@ func (s *State) followDeck(m *systems.Move) (carried, rest mgl64.Vec3) {
 	return carried, exact.AddScaled(carried, velocity, -m.Seconds)
 }
 
-func (s *State) turnLegs(turn float64) {
+func (s *State) carryLegs(last, now collision.Pose, turn float64) {
 	s.resume = exact.RotateY(s.resume, turn)
 	for i := range s.legs {
 		switch l := &s.legs[i]; {
+		case (l.Shape == aimed || l.Shape == radial) && l.Of == s.deck.number: // the deck has set off since
+			l.Vector = narrow(now.ToWorld(last.ToLocal(l.vector())))
+		case turn == 0:
 		case l.Shape == onCurve:
 			l.Amount = float32(exact.WrapAngle(float64(l.Amount) + turn))
 		case l.Shape == line || l.Shape == toTarget && l.Of != 0:
@@ -131,7 +150,7 @@ func (s *State) leaveDecks() {
 		switch l := &s.legs[i]; {
 		case l.Shape == toTarget && l.Of != 0:
 			l.Shape = line
-		case l.hasPosition() && l.Of != 0:
+		case l.isAboard():
 			*l = leg{Shape: line, Ticks: l.Ticks}
 		}
 	}

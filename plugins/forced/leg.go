@@ -39,6 +39,9 @@ const (
 	radial         // vector is the centre, and amount the speed
 	onCurve        // amount is the yaw
 	toTarget       // an aimed leg that has become a line
+	// These are aimed and radial with a vector in the space of a deck.
+	aimedAboard
+	radialAboard
 )
 
 // Constant moves at a velocity.
@@ -77,8 +80,7 @@ type leg struct {
 	Vector         [3]float32
 	Amount, Radius float32
 	Ticks          uint32
-	// Of is the number of the clip that the leg follows. For a leg with a position, it is the
-	// deck that the position is on, or zero. Until the leg is aimed, Vector is then in that deck's space.
+	// Of is the number of the clip that the leg follows. For a leg with a position, it is the deck under that, or zero.
 	Of    uint16 `save:"-"`
 	Shape shape
 	// Rises says that the path has heights of its own.

@@ -35,6 +35,7 @@ type Flight[T any] struct {
 
 	app  *ecs.App
 	shot Shot
+	deck *carrier
 }
 
 // Shot returns the projectile's place and way, in the world as its shooter sees
@@ -44,17 +45,31 @@ func (f *Flight[T]) Shot() Shot {
 	return Shot{f.Position, exact.Normalize(f.Velocity), f.shot.WorldTime + age, f.shot.ProxyTime + age, f.Shooter}
 }
 
-// Advance moves the projectile by its velocity, up to the first thing in its
-// way. It sets the ray's Length itself.
+// Advance moves the projectile by its velocity, up to the first thing in its way, whether that
+// stands or moves. After a hit, Velocity is relative to the wall. The ray's Length is not used.
 func (f *Flight[T]) Advance(ray Ray) (Hit, bool) {
-	shot := f.Shot()
-	ray.Length = exact.Len(f.Velocity) * f.Seconds
-	hit, found := Trace(f.app, shot, ray)
-	if found {
-		ray.Length = hit.Distance
+	shot, own := f.Shot(), exact.Scale(f.Velocity, f.Seconds)
+	length, took := exact.Len(own), time.Duration(f.Seconds*float64(time.Second))
+	if !(length <= farthest && ray.Radius >= 0) {
+		return Hit{}, false
 	}
-	f.Position = exact.AddScaled(f.Position, shot.Direction, ray.Length)
-	return hit, found
+	v := viewOf(f.app, &shot)
+	way := f.deck.after(v.level, f.Position.Add(own), took).Sub(f.Position)
+	wall, found := v.level.SweepDuring(ball(f.Position, ray.Radius), way, took)
+	hit, found := wallOf(&wall, found, length)
+	if length > 0 {
+		hit, found = v.characterOr(hit, found, f.Position, shot.Direction, &ray)
+	}
+	switch {
+	case !found:
+		f.Position = f.Position.Add(own)
+		return Hit{}, false
+	case !hit.Character.IsZero():
+		f.Position = exact.AddScaled(f.Position, shot.Direction, hit.Distance)
+	default:
+		f.deck.strike(v.level, &wall, way, took, &f.Position, &f.Velocity)
+	}
+	return hit, true
 }
 
 // Withdrawn tells the owner's game that a projectile which it was shown in
@@ -115,7 +130,11 @@ func Projectiles[T any](app *ecs.App, fly func(f *Flight[T]) (flying bool)) Laun
 		_ = app.Fail(errors.New(name + " has no function"))
 	}
 	app.Include(Plugin{})
-	systems.Replicated[replica[T]](app)
+	systems.Replicated[replica[T]](app).Blend(func(shown, from, to *replica[T], _ float64) {
+		if from.Aboard.Deck != to.Aboard.Deck {
+			shown.Aboard.Deck = 0 // the two are in different spaces
+		}
+	})
 	app.AtStart(func() error {
 		flyer := flyer[T]{app: app, fly: fly}
 		if client := systems.ClientOf(app); client != nil {
@@ -135,7 +154,7 @@ type flyer[T any] struct {
 
 // step works on a copy, since fly may move components about.
 func (f *flyer[T]) step(e ecs.Entity, p Projectile[T], shot Shot, deck *carrier, dt time.Duration) (Projectile[T], bool) {
-	f.flight = Flight[T]{Projectile: p, Entity: e, Seconds: dt.Seconds(), app: f.app, shot: shot}
+	f.flight = Flight[T]{Projectile: p, Entity: e, Seconds: dt.Seconds(), app: f.app, shot: shot, deck: deck}
 	f.carry(deck) // an update of the deck may have come since the last frame
 	flying := f.fly(&f.flight)
 	f.flight.Age += dt.Seconds()

@@ -116,10 +116,8 @@ func (f *forecast[T]) receive(e ecs.Entity) {
 			return
 		}
 	}
-	onDeck := sent.Aboard.Deck != 0
-	if ecs.Set(f.app, e, sent.Projectile); onDeck {
-		ecs.Set(f.app, e, deckShift{})
-	}
+	ecs.Set(f.app, e, sent.Projectile)
+	ecs.Set(f.app, e, deckShift{})
 }
 
 // follow plays a guess's frame, and reports whether it is still needed.

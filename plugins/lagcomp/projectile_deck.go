@@ -46,12 +46,42 @@ func (c *carrier) carry(level collision.Moment, position, velocity *mgl64.Vec3) 
 		*velocity = exact.RotateY(*velocity, exact.Turn(c.pose.Yaw, now.Yaw))
 	}
 	c.pose = now
-	// The margin is for a shooter who leans over the rail.
-	const margin = 0.5
-	lo, hi := body.Mesh.Bounds()
-	if local[0] < lo[0]-margin || local[0] > hi[0]+margin || local[2] < lo[2]-margin || local[2] > hi[2]+margin || local[1] < lo[1] {
+	if !c.isOver(level, body, local, *position) {
 		c.leave(*position, velocity)
 	}
+}
+
+// isOver reports whether a position is over the deck, or over another piece that goes along with it, as the planks of a ship do.
+func (c *carrier) isOver(level collision.Moment, deck *collision.Body, local, position mgl64.Vec3) bool {
+	// The margin is for a shooter who leans over the rail. alike is in m/s.
+	const margin, highest, alike = 0.5, 30, 1
+	lo, hi := deck.Mesh.Bounds()
+	if local[0] >= lo[0]-margin && local[0] <= hi[0]+margin && local[2] >= lo[2]-margin && local[2] <= hi[2]+margin && local[1] >= lo[1] {
+		return true
+	}
+	hit, found := level.DeckUnder(position, highest)
+	return found && exact.Distance(hit.Body.Path.At(level.Time()).VelocityAt(position), c.pose.VelocityAt(position)) < alike
+}
+
+// after returns where the deck takes a position in so long.
+func (c *carrier) after(level collision.Moment, position mgl64.Vec3, took time.Duration) mgl64.Vec3 {
+	if body := level.Body(int(c.deck) - 1); body != nil {
+		return body.Path.At(level.Time() + took).ToWorld(c.pose.ToLocal(position))
+	}
+	return position
+}
+
+// strike stops a projectile at the wall that it has hit on a way through the world. A wall that
+// can move becomes its deck, so that it is still in front of the wall at the end of the frame.
+func (c *carrier) strike(level collision.Moment, wall *collision.Hit, way mgl64.Vec3, took time.Duration, position, velocity *mgl64.Vec3) {
+	next := carrier{}
+	if body := wall.Body; body != nil && body.Path != nil {
+		next = carrier{wall.Deck, body.ID, body.Path.At(level.Time())}
+		way = next.pose.ToWorld(body.Path.At(level.Time() + took).ToLocal(position.Add(way))).Sub(*position)
+	}
+	*position = exact.AddScaled(*position, way, wall.Fraction)
+	*velocity = velocity.Add(c.pose.VelocityAt(*position).Sub(next.pose.VelocityAt(*position)))
+	*c = next
 }
 
 func (c *carrier) leave(position mgl64.Vec3, velocity *mgl64.Vec3) {

@@ -1,7 +1,9 @@
 package lagcomp_test
 
 import (
+	"errors"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -99,5 +101,31 @@ func TestAProjectileFliesOverADeckAsOverTheGround(t *testing.T) {
 		assert.Less(t, strays, 0.2, "%v", course)
 		_, hitShipmate, _ := throwAboard(t, course.velocity, course.spin, true)
 		assert.True(t, hitShipmate, "%v", course)
+	}
+}
+
+func TestNoProjectilePassesAThinWallWhateverMoves(t *testing.T) {
+	for name, speeds := range map[string][2]float64{"from a train": {-20, 0}, "an oncoming wall": {0, 20}, "a wall that it overtakes": {0, -9}} {
+		var walls []components.NetID
+		g := newGame(t, &systems.Server{}, nil, scenery.Plugin{}, ecs.Func("darts", func(app *ecs.App) error {
+			launcher := lagcomp.Projectiles(app, func(f *lagcomp.Flight[snowball]) bool {
+				hit, landed := f.Advance(lagcomp.Ray{})
+				if landed {
+					walls = append(walls, hit.Body.ID)
+				}
+				return !landed
+			})
+			aim := lagcomp.Use(app)
+			return systems.OnMove(app, systems.Abilities, "throw", func(m *systems.Move) {
+				if m.Time > 200*ms && m.Time < 533*ms {
+					launcher.Launch(m, aim.Shot(m, 1.5), 20+7*m.Time.Seconds(), snowball{})
+				}
+			})
+		}))
+		train, wall := g.build(vec{4, 0.4, 200}, vec{0, 4.8, 0}), g.build(vec{9, 1, 0.05}, vec{0, 6.5, -30})
+		g.Spawn(vec{0, 5, 0})
+		require.NoError(t, errors.Join(scenery.Steer(g.App, train, vec{0, 0, speeds[0]}, 0), scenery.Steer(g.App, wall, vec{0, 0, speeds[1]}, 0)))
+		g.Play(4 * second)
+		assert.Equal(t, slices.Repeat([]components.NetID{systems.IDOf(g.App, wall)}, 19), walls, name)
 	}
 }

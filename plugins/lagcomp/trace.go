@@ -58,10 +58,15 @@ func Trace(app *ecs.App, shot Shot, ray Ray) (Hit, bool) {
 	}
 	v := viewOf(app, &shot)
 	first, found := v.wall(shot.Origin, way, length, ray.Radius)
+	return v.characterOr(first, found, shot.Origin, way, &ray)
+}
+
+// characterOr returns the first character along a line, or else the wall that has been found behind.
+func (v *view) characterOr(first Hit, found bool, origin, way mgl64.Vec3, ray *Ray) (Hit, bool) {
 	v.eachCharacter(func(e ecs.Entity, pose systems.Pose) {
-		distance, met := meet(&pose, shot.Origin, way, ray.Radius)
+		distance, met := meet(&pose, origin, way, ray.Radius)
 		if met && distance < first.Distance && (ray.Skip == nil || !ray.Skip(e)) {
-			first, found = touch(e, &pose, exact.AddScaled(shot.Origin, way, distance)), true
+			first, found = touch(e, &pose, exact.AddScaled(origin, way, distance)), true
 			first.Distance = distance
 		}
 	})
@@ -188,13 +193,11 @@ func (v *view) predates(e ecs.Entity, life *life, rewoundTo time.Duration) bool 
 
 // wall returns the first surface on a line. With none, Distance is just past its end.
 func (v *view) wall(origin, way mgl64.Vec3, length, radius float64) (Hit, bool) {
-	var hit collision.Hit
-	var found bool
-	if radius > 0 {
-		hit, found = v.level.Sweep(ball(origin, radius), exact.Scale(way, length))
-	} else {
-		hit, found = v.level.Ray(origin, exact.Scale(way, length))
-	}
+	hit, found := v.level.Sweep(ball(origin, radius), exact.Scale(way, length))
+	return wallOf(&hit, found, length)
+}
+
+func wallOf(hit *collision.Hit, found bool, length float64) (Hit, bool) {
 	if !found {
 		return Hit{Distance: math.Nextafter(length, math.Inf(1))}, false
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/state/books"
 	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/plugins/internal/duel"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
@@ -239,8 +240,8 @@ func TestASaveComesBackAboardEvenOnARestartedServer(t *testing.T) {
 		require.NoError(t, err)
 
 		second := newHarbour(t)
-		second.pen(vec{50, 30, 0})
-		parts = second.pen(vec{0, 30, 0})
+		second.pen(vec{0, 60, 0})
+		parts = second.pen(first.topOf(parts[0]))
 		second.steerAll(parts, vec{0, 0, -9})
 		p := second.join(200 * ms)
 		saved, err := save.Open(second.App, data)
@@ -270,4 +271,37 @@ func TestASwimmerGoesAlongWithAPoolAboardButNotWithATide(t *testing.T) {
 	want := swim(vec{}, vec{}, 0)
 	assert.InDelta(t, 0, exact.Distance(want, swim(vec{12, 1, 0}, vec{12, 1, 0}, 30)), 0.01)
 	assert.InDelta(t, 0, exact.Distance(want, swim(vec{}, vec{1, 0.2, 0}, 0)), 0.01)
+}
+
+func isWaiting(p *harness.Player) bool { return harness.Own[books.Books](p).Arrival.Waited > 0 }
+
+func TestAPressDuringAWaitIsKept(t *testing.T) {
+	h := newHarbour(t)
+	h.pen(vec{700, 30, 0})
+	h.spawn = func() vec { return vec{700, 30, 0} }
+	p := h.join(200 * ms)
+	for i := range 3000 {
+		build(t, h.App, vec{0.01, 0.01, 0.01}, vec{float64(i%50) / 50, 29.5, float64(i/50) / 60})
+	}
+	floor := h.pen(vec{0, 30, 0})[0]
+	jumps := harness.Listen[systems.Jumped](h.App)
+	require.NoError(t, h.Server.Teleport(p.OnServer(), h.topOf(floor)))
+	require.NoError(t, h.RunUntil(time.Second, func() bool { return isWaiting(p) }))
+	harness.Own[components.Input](p).Jump = true
+	h.Play(2 * time.Second)
+	assert.Len(t, jumps.Events, 1)
+}
+
+func TestATeleportDoesNotWaitForPiecesThatAreFarOrOnlySteered(t *testing.T) {
+	h := newHarbour(t)
+	steered, p := []ecs.Entity{build(t, h.App, vec{1, 1, 1}, vec{6, 0, 0})}, h.join(200*ms)
+	p.AfterFrame = func(time.Duration) { require.False(t, isWaiting(p)) }
+	for tick := range 120 {
+		h.steerAll(steered, exact.Forward(float64(tick)))
+		if build(t, h.App, vec{1, 1, 1}, vec{40, float64(tick), 0}); tick == 60 {
+			require.NoError(t, h.Server.Teleport(p.OnServer(), vec{0, 0, 3}))
+		}
+		h.Play(time.Second / 60)
+	}
+	assert.InDelta(t, 3, harness.Own[components.Movement](p).Position[2], 1e-9)
 }

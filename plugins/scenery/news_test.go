@@ -9,6 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/plugins/forced"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
 	"github.com/surefoot-go/surefoot/systems"
@@ -54,4 +57,84 @@ func TestNobodyStaysInsideAPressThatHasStopped(t *testing.T) {
 	assert.Zero(t, state.Crusher)
 	assert.True(t, max(math.Abs(state.Position[0]), math.Abs(state.Position[2])) > 4.8 || state.Position[1] > 3.99, "it is at %v", state.Position)
 	assert.Empty(t, p.Corrections)
+}
+
+// planks builds a ship of so many planks a side, with its top at a height.
+func (h *harbour) planks(side int, top float64) (all []ecs.Entity) {
+	for i := range side * side {
+		all = append(all, build(h.t, h.App, vec{1, 0.2, 1}, vec{float64(i%side - side/2), top - 0.1, float64(i/side - side/2)}))
+	}
+	return all
+}
+
+func TestTheCrewNeverWaitsThoughMoreIsSteeredThanSnapshotsHold(t *testing.T) {
+	for name, c := range map[string]struct {
+		side, bandwidth int
+		outage          time.Duration
+	}{"a large ship": {side: 16}, "a narrow link": {side: 5, bandwidth: 8000}, "a stall": {side: 5, outage: 900 * ms}} {
+		server := &systems.Server{Limits: systems.Limits{Bandwidth: c.bandwidth}, Admit: func(systems.Applicant) (systems.Admission, error) {
+			return systems.Admission{Position: vec{0, 9, 0}}, nil
+		}}
+		match := harness.Start(t, harness.Config{Seed: 1, Server: server, Plugins: func() []ecs.Plugin { return []ecs.Plugin{scenery.Plugin{}, rangefinder} }})
+		h := &harbour{Test: match, t: t}
+		ship := h.planks(c.side, 9)
+		p := h.join(150 * ms)
+		h.Play(time.Second)
+		p.AfterFrame = func(time.Duration) { require.False(t, isWaiting(p), "%s at %v", name, h.Now()) }
+		for tick := range 360 {
+			h.steerAll(ship, exact.Scale(exact.Forward(float64(tick)/4), min(float64(tick)/30, 8)))
+			if h.Play(time.Second / 60); tick == 60 {
+				p.Link.Outage(c.outage)
+			}
+		}
+		_, aboard := scenery.DeckOf(h.App, p.OnServer())
+		assert.True(t, aboard, name)
+		assert.Empty(t, p.Corrections, name)
+	}
+}
+
+func TestARiderWhosePlankGoesDropsIntoTheHold(t *testing.T) {
+	h := newHarbour(t)
+	hatch, hold := build(t, h.App, vec{2, 0.2, 2}, vec{0, 11.9, 0}), build(t, h.App, vec{2, 0.2, 2}, vec{0, 8.9, 0})
+	h.spawn = func() vec { return vec{0, 12, 0} }
+	p := h.join(150 * ms)
+	h.steerAll([]ecs.Entity{hatch, hold}, vec{15, 0, 0})
+	h.Play(time.Second)
+	require.NoError(t, h.Server.Despawn(hatch))
+	h.Play(2 * time.Second)
+	deck, _ := scenery.DeckOf(h.App, p.OnServer())
+	assert.Equal(t, hold, deck)
+	assert.Empty(t, p.Corrections)
+}
+
+func TestAnArcLandsOnAShipThatSetsOffUnderIt(t *testing.T) {
+	h := newHarbour(t, forced.Plugin{})
+	ship := build(t, h.App, vec{8, 0.2, 8}, vec{0, 8.9, 0})
+	e, err := h.Server.Spawn(vec{0, 9, 0}, 0)
+	require.NoError(t, err)
+	require.NoError(t, forced.Apply(h.App, e, systems.Immediate(), forced.Options{}, forced.ArcTo(vec{2, 9, 0}, 1, time.Second), forced.MoveTo(vec{2, 9, 3}, time.Second)))
+	h.Play(200 * ms)
+	require.NoError(t, scenery.Steer(h.App, ship, vec{0, 0, 15}, 0))
+	h.Play(3 * time.Second)
+	assert.InDelta(t, 0, exact.Distance(h.topOf(ship).Add(vec{2, 0, 3}), ecs.Get[components.Movement](h.App, e).Position), 0.01)
+}
+
+func TestAJumperIsNotDrawnDownWithTheTileThatItLeft(t *testing.T) {
+	for _, placed := range []bool{false, true} {
+		h := newHarbour(t)
+		tile := build(t, h.App, vec{1, 0.2, 1}, vec{0, 19.9, 0})
+		build(t, h.App, vec{9, 0.2, 9}, vec{0, 19.85, 0})
+		e, err := h.Server.Spawn(vec{0, 20, 0}, 0)
+		require.NoError(t, err)
+		h.spawn = func() vec { return vec{3, 20, 3} }
+		p := h.join(150 * ms)
+		h.Play(time.Second)
+		p.AfterFrame = func(time.Duration) { require.Greater(t, harness.Seen[components.Shown](p, e).Position[1], 19.9) }
+		ecs.Get[components.Input](h.App, e).Jump = true
+		h.Play(400 * ms)
+		if require.NoError(t, scenery.Steer(h.App, tile, vec{0, -20, 0}, 0)); placed {
+			require.NoError(t, scenery.Place(h.App, tile, vec{0, 10, 0}, 0))
+		}
+		h.Play(2 * time.Second)
+	}
 }

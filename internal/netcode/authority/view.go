@@ -12,6 +12,9 @@ import (
 // After that the server moves it among the scenery as it is, and corrects the owner.
 const MaxWait = 5 * time.Second
 
+// arrivalReach is further, in metres, than a character runs or falls in a round trip.
+const arrivalReach = 12
+
 // boundView keeps a client from colliding with the scenery as it was at a time of its choosing.
 func (o *Owner) boundView(w *Worker, move []uint32) {
 	r, views := w.Runner, o.Seat.Views
@@ -37,12 +40,13 @@ func (o *Owner) boundView(w *Worker, move []uint32) {
 }
 
 // awaitScenery has a character that the server has put somewhere in this tick wait until its owner has
-// every change so far. A game often builds a floor and puts a character on it at once.
+// the pieces that are new round it. A game often builds a floor and puts a character on it at once.
 func (c *Character) awaitScenery(w *Worker) {
 	if k := &c.Owner.corrections; c.Owner.Seat.controlDue || k.due && k.cause&wire.CauseTeleport != 0 {
 		r := c.bind(w)
+		near := geom.Cube(geom.From(r.World.OnDeck(r.State, r.Clock).Position), arrivalReach)
 		k.noticeWrites(r)
-		r.Books.Arrival.Snapshot = uint32(r.World.Scenery.LastChange())
+		r.Books.Arrival.Snapshot = uint32(r.World.Scenery.Awaited(&near, c.Owner.Seat.Views.Oldest()))
 		k.remember(r)
 	}
 }

@@ -123,6 +123,10 @@ func (o *Owner) Run() {
 	copy(move.Input, o.next.input)
 	o.sets.NoteMove(world.Name(move.Input[wire.LaneSet]), o.runner.Clock.World)
 	o.run(&saved.Moves[len(saved.Moves)-2], move)
+	// A move that has waited for scenery has run no step. A press is kept for as long as a player would still mean it.
+	if waited := o.runner.Books.Arrival.Waited; waited > 0 && waited < time.Second {
+		o.runner.ReturnPresses()
+	}
 
 	ejected := o.runner.Motor.Outcome.Ejected
 	o.Ejected = o.Ejected.Add(ejected.Vec3())

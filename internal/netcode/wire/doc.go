@@ -174,8 +174,9 @@
 //
 // # Scenery
 //
-// A chunk is a datagram of kind 11, from the server: number 16, snapshot 16, records, then 1 bit for
-// an offer. It is padded to whole bytes, and a datagram of a snapshot may follow it in the packet.
+// A chunk is a datagram of kind 11, from the server: number 16, snapshot 16; as uints, how many
+// snapshots older its pieces are, and an era, whose change removes all earlier pieces; records; then
+// 1 bit for an offer. It is padded to whole bytes, and a datagram of a snapshot may follow it in the packet.
 // A chunk of an older snapshot than the newest chunk read is ignored. These forms are used:
 //
 //   - maybe: 1 bit for not being zero, and then an int.
@@ -196,6 +197,6 @@
 //
 // An offer is a view's name 12; how many chunks it needs, less one, 5, counting back from this
 // one; and 1 bit for everywhere, or else for each axis the box's low edge and size as ints, in
-// 0.125 m. A client that has those chunks has every piece in the box as of their snapshot, and its
+// 0.125 m. A client that has those chunks has every piece in the box as of their pieces' snapshot, and its
 // moves name that view. Before its first view they name 0.
 package wire

@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	// ChunkBits is the width of a chunk's number, and ViewBits that of a view's name.
+	// ChunkBits is the width of a chunk's number.
 	ChunkBits = 16
-	ViewBits  = 12
+	// ViewBits is the width of a view's name.
+	ViewBits = 12
 	// AckedChunks is how many chunks one acknowledgement covers.
 	AckedChunks = 1 << ackedChunkBits
 	// MaxOfferBits is the most that follows a chunk's last record.
@@ -27,6 +28,10 @@ const (
 type Chunk struct {
 	Number   int64 // low ChunkBits
 	Snapshot int64 // low SnapshotBits
+	// Age is by how many snapshots its pieces are older than that.
+	Age int64
+	// Era changes when every piece is removed at once.
+	Era uint8
 }
 
 // Write begins a packet.
@@ -34,11 +39,14 @@ func (p *Chunk) Write(w *net.BitWriter) {
 	Begin(w, KindScenery)
 	w.Bits(uint64(p.Number), ChunkBits)
 	w.Bits(uint64(p.Snapshot), SnapshotBits)
+	w.Uint(uint64(p.Age))
+	w.Uint(uint64(p.Era))
 }
 
 // Read reads what Write wrote.
 func (p *Chunk) Read(r *net.BitReader) {
 	p.Number, p.Snapshot = int64(r.Bits(ChunkBits)), int64(r.Bits(SnapshotBits))
+	p.Age, p.Era = int64(r.Count(math.MaxInt16)), uint8(r.Count(math.MaxUint8))
 }
 
 // Offer says that a client has every piece in a box, once it has some chunks.

@@ -30,9 +30,8 @@ func (m *Motor) inherit(v vec) { m.State.Inherited = v.Add(vec{}).Vec3() }
 // they are at To, carrying and pushing the character.
 func (m *Motor) meetBodies() {
 	s, start := m.State, m.pos
-	if s.Deck != 0 && !m.Level.IsOn(int(s.Deck)-1, m.To, m.Switches) {
-		s.Deck = 0 // first, so that the rider inherits no velocity
-		m.leaveGround(components.Falling)
+	if s.Deck != 0 && (!m.Level.IsOn(int(s.Deck)-1, m.To, m.Switches) || m.Rides && m.body(s.Deck).ID != m.DeckID) {
+		m.loseDeck()
 	}
 	m.adoptChanges()
 	m.ahead = vec{} // nothing has been carried yet
@@ -51,6 +50,17 @@ func (m *Motor) meetBodies() {
 		if body := uint16(i + 1); body != deck && body != s.Crusher && m.body(body).Mesh != nil && m.Level.IsOn(i, m.To, m.Switches) {
 			m.meetBody(body, start)
 		}
+	}
+}
+
+// loseDeck drops a rider whose deck has gone. A rider whose deck was switched off drops where it stood.
+// A piece of scenery may be one plank of a ship, so its rider keeps its velocity.
+func (m *Motor) loseDeck() {
+	m.State.Deck = 0
+	m.leaveGround(components.Falling)
+	if m.Rides {
+		m.inherit(m.confine(geom.From(m.DeckWas.VelocityAt(m.pos.Vec3()))))
+		m.vel = m.vel.Add(m.inherited())
 	}
 }
 
@@ -181,7 +191,7 @@ func (m *Motor) meetNewBody(body uint16) {
 	if !m.isInside(body) && m.pushOut(m.height) {
 		return
 	}
-	if m.pos = start; !m.searchOut(body) && !(m.isStill(body) && m.leaveBodies(body)) {
+	if m.pos = start; !m.searchOut(body) && (!m.isStill(body) || !m.leaveBodies(body)) {
 		m.squeeze(body)
 	}
 }

@@ -34,6 +34,8 @@ type Motor struct {
 	// DeckWas, if Rides, is where the last move had the character's deck. Level may know better by now.
 	DeckWas collision.Pose
 	Rides   bool
+	// DeckID is that deck's, since another piece may have taken its number.
+	DeckID components.NetID
 	// Pieces is the scenery that Level has, or nil. Arriving says that the character's
 	// last move may have had none of it.
 	Pieces   Pieces

@@ -34,6 +34,13 @@ func (r *Runner) TakeInput(move []uint32) (pressed bool) {
 	return pressed
 }
 
+// ReturnPresses gives the last move's presses back, for the next move to take.
+func (r *Runner) ReturnPresses() {
+	for _, input := range r.Catalog.Inputs {
+		input.AddPresses(r.Store.Part(r.Entity, input.Component), r.inputs[input.Index])
+	}
+}
+
 // limit shortens the stick as a whole: cut off axis by axis, it would change direction.
 func limit(input *components.Input) {
 	x, z := input.Stick[0], input.Stick[1]

@@ -51,9 +51,7 @@ func (r *Runner) setStage(move []uint32) {
 		r.rejoinDeck()
 	}
 	m.DeckWas, m.Rides = world.DeckAsMet(r.State, r.Clock)
-	if body := m.Level.Body(int(r.State.Deck) - 1); m.Rides && body != nil && body.ID != r.Clock.Riding.ID {
-		r.State.Deck, m.Rides = 0, false // another piece has taken its number
-	}
+	m.DeckID = r.Clock.Riding.ID
 }
 
 func (r *Runner) leaveStage() {

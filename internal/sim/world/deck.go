@@ -17,7 +17,7 @@ func (w *World) IsPiece(deck uint16) bool { return w.Scenery != nil && int(deck)
 // DeckAsMet returns where a character's last move had its deck, if that is a piece of scenery.
 func DeckAsMet(state *components.Movement, clock *components.Clock) (pose collision.Pose, ok bool) {
 	r := &clock.Riding
-	return collision.Pose{Position: r.Position, Yaw: r.Yaw}, r.Deck != 0 && r.Deck == state.Deck
+	return collision.Pose{Position: r.Position, Yaw: r.Yaw, Velocity: r.Velocity, Spin: r.Spin}, r.Deck != 0 && r.Deck == state.Deck
 }
 
 // OnDeck returns a character's place, taken along to where this end has its deck.
@@ -76,20 +76,14 @@ func (w *World) RidingIn(level *collision.Level, deck uint16, t time.Duration) c
 		return components.Riding{}
 	}
 	pose := body.Path.At(t)
-	return components.Riding{Deck: deck, ID: body.ID, Position: pose.Position, Yaw: pose.Yaw}
+	return components.Riding{Deck: deck, ID: body.ID, Position: pose.Position, Yaw: pose.Yaw, Velocity: pose.Velocity, Spin: pose.Spin}
 }
 
-// FindDeck returns the number of the body with an Origin. Of several, it takes only the one with this id.
-func (s *Scenery) FindDeck(origin uint64, id components.NetID) (number uint16, found bool) {
-	count := 0
+// Bodies yields the track of each body that is in play.
+func (s *Scenery) Bodies(yield func(*Track) bool) {
 	for _, k := range s.tracks {
-		if !k.IsLive() || k.Origin != origin || k.body == nil {
-			continue
+		if k.IsLive() && k.body != nil && !yield(k) {
+			return
 		}
-		if number = NumberOf(k.Slot); k.ID == id {
-			return number, true
-		}
-		count++
 	}
-	return number, count == 1
 }

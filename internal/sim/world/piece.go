@@ -122,11 +122,10 @@ func (p *Piece) Around(now time.Duration) geom.Box {
 
 func boxOf(v collision.Volume) geom.Box { return geom.Box{Lo: geom.From(v.Min), Hi: geom.From(v.Max)} }
 
-func (h *shape) originAt(built *components.Motion) uint64 {
+// Signature stands for a body's shape and tag, which outlast a restart of the server.
+func (h *shape) Signature() uint64 {
 	d := geom.NewDigest()
 	d.Word(h.mesh.Hash())
 	d.Word(uint64(h.form.Tag))
-	d.Vec(geom.From(built.Position))
-	d.Float(built.Yaw)
 	return d.Sum()
 }

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"slices"
+
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
@@ -39,7 +41,7 @@ func (s *Scenery) touch(k *Track) {
 func (s *Scenery) Publish(snapshot int64, news []Change) []Change {
 	for _, k := range s.moved {
 		if !k.unpublished {
-			news = append(news, s.changeOf(k, k.Newest(), k.Newest()))
+			news = append(news, s.ChangeOf(k.Slot, k.Newest(), k.Newest()))
 		}
 	}
 	for _, k := range s.unpublished {
@@ -47,7 +49,7 @@ func (s *Scenery) Publish(snapshot int64, news []Change) []Change {
 		if k.IsLive() {
 			after = newPiece(k.shape, k.ID, k.motions[len(k.motions)-1].rounded(), k.places)
 		}
-		news = append(news, s.changeOf(k, k.Newest(), after))
+		news = append(news, s.ChangeOf(k.Slot, k.Newest(), after))
 		k.unpublished = false
 		s.addVersion(k, after, snapshot)
 		s.lastChange = snapshot
@@ -58,13 +60,23 @@ func (s *Scenery) Publish(snapshot int64, news []Change) []Change {
 	return news
 }
 
-func (s *Scenery) changeOf(k *Track, before, after *Piece) Change {
+// ChangeOf describes the change of a slot from one piece to another. Either may be nil.
+func (s *Scenery) ChangeOf(slot int, before, after *Piece) Change {
 	from, to := before.Around(s.now), after.Around(s.now)
-	return Change{k.Slot, before, after, to, from.Union(&to)}
+	return Change{slot, before, after, to, from.Union(&to)}
 }
 
-// LastChange returns the first snapshot that has, or will have, every change so far.
-func (s *Scenery) LastChange() int64 {
+// Awaited returns the snapshot that a character must wait for, who has been put in a box by a
+// server whose client has a view. It is zero unless a piece there has been made, placed or removed since.
+func (s *Scenery) Awaited(b *geom.Box, view *View) int64 {
+	differs := func(slot int) bool {
+		k := s.tracks[slot]
+		known := k.AsOf(view.Snapshot)
+		return k.IsLive() != (known != nil) || known != nil && (known.ID != k.ID || known.Places != k.places)
+	}
+	if !slices.ContainsFunc(s.tree.Find(nil, b), differs) {
+		return 0
+	}
 	if len(s.unpublished) > 0 {
 		return s.published + 1
 	}

@@ -152,7 +152,7 @@ func (s *Scenery) Note(id components.NetID, c *components.Scenery, smooth bool) 
 		k.motions = k.motions[:0]
 		k.born, k.gone = -forever, forever // a client's time can go back
 		if s.publishes {
-			k.born, k.Origin = s.now, k.originAt(&c.Motion)
+			k.born, k.Built = s.now, c.Motion.Position
 		}
 		s.hasWater = s.hasWater || c.Form.Water
 	}

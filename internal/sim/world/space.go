@@ -42,8 +42,15 @@ func (s Space) Pose(level *collision.Level, t time.Duration) collision.Pose {
 	seconds := (t - s.Since).Seconds()
 	pose.Position = exact.AddScaled(pose.Position, pose.Velocity, seconds)
 	pose.Yaw = exact.WrapAngle(pose.Yaw + float64(pose.Spin*seconds))
-	// Height follows the deck itself, or a jumper could be drawn landing through it.
-	pose.Position[1] = deck.Position[1]
+	// Height follows the deck itself, or a jumper could be drawn landing through it. A deck that has
+	// strayed further than a jump is high is not where the jumper will land, and counts less and less.
+	const followed = 2
+	strayed := deck.Position[1] - pose.Position[1]
+	if math.Abs(strayed) <= followed {
+		pose.Position[1] = deck.Position[1]
+	} else {
+		pose.Position[1] += math.Copysign(max(0, 2*followed-math.Abs(strayed)), strayed)
+	}
 	return pose
 }
 

@@ -31,8 +31,8 @@ type Track struct {
 	object
 	ID   components.NetID
 	Slot int
-	// Origin stands for the piece's form and where it was built, which outlast a restart of the server.
-	Origin uint64
+	// Built is where the server's piece began.
+	Built mgl64.Vec3
 
 	scenery *Scenery
 	// motions are oldest first.
@@ -67,8 +67,8 @@ func (k *Track) Newest() *Piece {
 	return k.versions[len(k.versions)-1].piece
 }
 
-// asOf returns the piece as a snapshot had it, or nil.
-func (k *Track) asOf(snapshot int64) *Piece {
+// AsOf returns the piece as a snapshot had it, or nil.
+func (k *Track) AsOf(snapshot int64) *Piece {
 	if k == nil {
 		return nil
 	}

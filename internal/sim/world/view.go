@@ -80,6 +80,14 @@ func (h *Views) Newest() *View {
 	return &h.offered[len(h.offered)-1]
 }
 
+// Oldest returns the oldest view that a move may still name.
+func (h *Views) Oldest() *View {
+	if len(h.offered) == 0 {
+		return &noView
+	}
+	return &h.offered[0]
+}
+
 // Named returns the view with a name, or one that knows nothing.
 func (h *Views) Named(name uint16) *View {
 	if i := h.find(name); i >= 0 {
@@ -168,7 +176,7 @@ func (h *Views) DeckAsDrawn(w *World, deck uint16, t time.Duration, hidden bool)
 	var offset mgl64.Vec3
 	var yaw float64
 	for i := range h.uses {
-		since, piece := h.uses[i].since, k.asOf(h.uses[i].view.Snapshot)
+		since, piece := h.uses[i].since, k.AsOf(h.uses[i].view.Snapshot)
 		if piece == nil || since > t {
 			continue
 		}

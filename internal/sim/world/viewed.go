@@ -19,7 +19,7 @@ type viewed struct {
 }
 
 func (v *viewed) piece(index int) *Piece {
-	p := v.scenery.InSlot(indexOf(index)).asOf(v.view.Snapshot)
+	p := v.scenery.InSlot(indexOf(index)).AsOf(v.view.Snapshot)
 	if p == nil {
 		return nil
 	}

@@ -104,6 +104,14 @@ func (t *Input) ClearPresses(p unsafe.Pointer) (pressed bool) {
 	return pressed
 }
 
+// AddPresses sets the presses of the value at p that are set in another.
+func (t *Input) AddPresses(p, other unsafe.Pointer) {
+	for _, offset := range t.presses {
+		press := (*bool)(unsafe.Add(p, offset))
+		*press = *press || *(*bool)(unsafe.Add(other, offset))
+	}
+}
+
 // In returns the input's lanes of a move.
 func (t *Input) In(move []uint32) []uint32 { return move[t.first:t.end] }
 

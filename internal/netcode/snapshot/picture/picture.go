@@ -136,7 +136,11 @@ func (v *View) keepAboveFloor(seen *Seen, height float64) {
 	// A thinner capsule clears the walls of a shaft that the rider leans on.
 	probe := collision.Capsule{Position: seen.Position, Radius: float64(seen.Capsule.Radius * 0.9), Height: seen.Capsule.Height}
 	probe.Position[1] = height
-	if hit, met := v.World.Still.At(0, nil).Sweep(probe, mgl64.Vec3{0, -drop, 0}); met {
+	floors := v.World.Still.At(0, nil)
+	if seen.Deck == 0 {
+		floors = v.World.At(v.WorldTime) // it has left its deck, and may land on any other
+	}
+	if hit, met := floors.Sweep(probe, mgl64.Vec3{0, -drop, 0}); met {
 		seen.Position[1] = height - float64(drop*hit.Fraction)
 	}
 }

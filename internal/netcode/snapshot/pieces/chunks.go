@@ -79,16 +79,19 @@ func (s *Sender) Acknowledge(ack wire.ChunkAck) (news Delivery) {
 			settled++
 		}
 	}
-	news.Lost = s.forget(settled)
+	news.Lost = s.forget(settled, open-wire.AckedSnapshots)
 	return news
 }
 
-// forget drops the oldest chunks, and counts those that never arrived.
-func (s *Sender) forget(count int) (lost int) {
+// forget drops the oldest chunks, and counts those after a snapshot that never arrived.
+// Older losses are of an outage, which says nothing of what the link carries.
+func (s *Sender) forget(count int, after int64) (lost int) {
 	c, used := &s.chunks, 0
 	for _, chunk := range c.sent[:count] {
 		if !chunk.arrived {
-			lost++
+			if chunk.snapshot > after {
+				lost++
+			}
 			for _, slot := range c.slots[used:][:chunk.records] {
 				s.noteLost(slot, chunk.snapshot)
 			}

@@ -8,6 +8,7 @@
 // With its chunks, the sender offers a [world.View]: a snapshot and a box, within which the client
 // has every piece once those chunks have come. The client's [Receiver] accepts the view when they
 // have, and its moves then name it. The box grows as a newcomer's pieces arrive, and follows its character.
+// Where more changes than a snapshot holds, the sender works in rounds, and offers a view after each.
 //
 // A [Source] is the server's part that all clients share: each snapshot's changes, and the game's
 // own replicated components on pieces.

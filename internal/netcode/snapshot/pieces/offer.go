@@ -9,10 +9,6 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
 
-// mostWithheld is how long a client may go on with an outdated view, while more changes
-// than a snapshot holds are on their way to it. After that its view shrinks, and it may have to wait.
-const mostWithheld = time.Second
-
 // offers is the state of the views that one client is offered.
 type offers struct {
 	views *world.Views
@@ -25,6 +21,8 @@ type offers struct {
 	outdatedAt time.Duration
 	// saturated says that the link has not kept up with the changes within reach.
 	saturated bool
+	// void says that the last view is of pieces that have all gone.
+	void bool
 }
 
 // neededChunks are so many chunks, up to one.
@@ -54,10 +52,12 @@ func (s *Sender) offer(needs int, now time.Duration) (offer wire.Offer) {
 	if !s.offerIsDue() {
 		return offer
 	}
-	limit := s.firstQueued()
+	limit, behind := s.firstQueued(), false
 	for _, d := range s.owed {
 		if d.waitsSince != s.source.snapshot || d.chunk >= needs {
-			limit = min(limit, s.limitOf(d))
+			own := s.limitOf(d)
+			limit = min(limit, own)
+			behind = behind || own < f.Reach && d.held[0].piece != nil
 		}
 	}
 	known := s.region.whole
@@ -67,10 +67,12 @@ func (s *Sender) offer(needs int, now time.Duration) (offer wire.Offer) {
 	}
 	offer = wire.Offer{Name: o.views.Newest().NextName(), Needs: needs, Everywhere: known == geom.Everywhere()}
 	offer.SetBox(known.Lo.Vec3(), known.Hi.Vec3())
-	view := viewOf(&offer, s.source.snapshot)
+	view := viewOf(&offer, s.round.asOf)
 	if s.withholds(view.Room(f.Centre), now) {
+		s.round.goOnWith(behind || o.outdated, false, now)
 		return wire.Offer{}
 	}
+	s.round.goOnWith(behind, true, now)
 
 	if o.due || len(o.unconfirmed) == maxUnsettled {
 		o.unconfirmed = o.unconfirmed[:0]
@@ -81,7 +83,7 @@ func (s *Sender) offer(needs int, now time.Duration) (offer wire.Offer) {
 	}
 	o.unconfirmed = append(o.unconfirmed, neededChunks{s.chunks.last - int64(sentAfter-needs), needs})
 	o.due = !math.IsInf(limit, 1)
-	o.outdated = false
+	o.outdated, o.void = false, false
 	o.views.Add(view, now)
 	return offer
 }
@@ -95,10 +97,10 @@ func (s *Sender) withholds(room float64, now time.Duration) bool {
 	} else if o.saturated {
 		enough = f.Stride
 	}
-	if room >= min(enough, last.Room(f.Centre)) || last.Snapshot < f.Awaited {
+	if room >= min(enough, last.Room(f.Centre)) || last.Snapshot < f.Awaited || o.void {
 		return false
 	}
-	if o.outdated && now-o.outdatedAt >= mostWithheld {
+	if o.outdated && now-o.outdatedAt >= longestRound {
 		o.saturated = true
 		return false
 	}

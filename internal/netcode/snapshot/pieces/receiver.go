@@ -1,8 +1,10 @@
 package pieces
 
 import (
+	"slices"
 	"time"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
@@ -22,6 +24,7 @@ type Receiver struct {
 
 	// snapshot is that of the newest chunk.
 	snapshot int64
+	era      uint8
 	// offer came in the chunk offerIn, and waits for those before it unless its Needs is zero.
 	offer   wire.Offer
 	offerIn int64
@@ -55,16 +58,30 @@ func (rc *Receiver) Read(r *net.BitReader, newestSnapshot int64, now time.Durati
 	if snapshot > rc.snapshot {
 		rc.snapshot, rc.offer = snapshot, wire.Offer{}
 	}
+	asOf := snapshot - head.Age
+	if head.Era != rc.era {
+		rc.era = head.Era
+		rc.News = slices.Insert(rc.News, start, rc.removalOfAll()...)
+	}
 	for i := range rc.News[start:] {
 		record := &rc.News[start+i]
-		rc.Scenery.Receive(snapshot, record.ID, &record.Scenery)
+		rc.Scenery.Receive(asOf, record.ID, &record.Scenery)
 	}
 	if offer.Needs > 0 {
 		rc.offer, rc.offerIn = offer, number
 	}
 	if rc.offer.Needs > 0 && rc.Ack.HasRun(rc.Ack.Newest-rc.offerIn, rc.offer.Needs) {
-		rc.Views.Add(viewOf(&rc.offer, snapshot), now)
+		rc.Views.Add(viewOf(&rc.offer, asOf), now)
 		rc.offer = wire.Offer{}
 	}
 	return true, nil
+}
+
+func (rc *Receiver) removalOfAll() (records []Record) {
+	for slot := range rc.Scenery.Slots() {
+		if rc.Scenery.InSlot(slot).Newest() != nil {
+			records = append(records, Record{Slot: slot, Scenery: components.Scenery{Number: world.NumberOf(slot)}})
+		}
+	}
+	return records
 }

@@ -16,6 +16,8 @@ type Sender struct {
 	client components.ClientID
 	focus  Focus
 	region region
+	round  round
+	era    uint8
 
 	wanted slotSet
 	// queued are wanted slots of which the client has nothing, and has been sent nothing.
@@ -59,13 +61,26 @@ const maxHeld = 64
 
 // NewSender returns a sender for a client that has no scenery. It adds the views that it offers to views.
 func NewSender(source *Source, client components.ClientID, views *world.Views) *Sender {
-	return &Sender{source: source, client: client, owing: map[uint16]*debt{}, offers: offers{views: views}}
+	return &Sender{source: source, client: client, era: source.era, owing: map[uint16]*debt{}, offers: offers{views: views}}
+}
+
+// forgetAll is for a client that is about to be told that all its pieces have gone.
+func (s *Sender) forgetAll() {
+	fresh := NewSender(s.source, s.client, s.offers.views)
+	fresh.chunks.last = s.chunks.last
+	fresh.offers.void = true
+	*s = *fresh
+}
+
+// newest returns a slot's piece as of the snapshot that the client is being sent, or nil.
+func (s *Sender) newest(slot int) *world.Piece {
+	return s.source.scenery.InSlot(slot).AsOf(s.round.asOf)
 }
 
 // target returns what the client should have in a slot.
 func (s *Sender) target(slot int) *world.Piece {
 	if s.wanted.has(slot) {
-		return s.source.newest(slot)
+		return s.newest(slot)
 	}
 	return nil
 }
@@ -75,7 +90,7 @@ func (s *Sender) want(slot int) {
 		return
 	}
 	s.wanted.add(slot)
-	s.noteNews(s.source.newest(slot).Around(s.source.now))
+	s.noteNews(s.newest(slot).Around(s.source.now))
 	if s.owing[uint16(slot)] != nil {
 		s.owe(slot, nil)
 	} else {
@@ -89,7 +104,7 @@ func (s *Sender) enqueue(slot int) {
 	}
 	s.queued.add(slot)
 	// Rounded down, since the known box reaches as far as the first rank.
-	rank := float32(s.clearance(s.source.newest(slot), s.backlogCentre))
+	rank := float32(s.clearance(s.newest(slot), s.backlogCentre))
 	s.backlog.push(queued{math.Nextafter32(rank, -1), uint16(slot)})
 }
 
@@ -198,7 +213,7 @@ func (s *Sender) limitOf(d *debt) float64 {
 	if d.forgotten {
 		return 0
 	}
-	limit, newest := math.Inf(1), s.source.newest(d.slot)
+	limit, newest := math.Inf(1), s.newest(d.slot)
 	for _, h := range d.held {
 		if h.piece != newest || !s.wanted.has(d.slot) {
 			limit = min(limit, s.clearance(h.piece, s.focus.Centre), s.clearance(newest, s.focus.Centre))

@@ -21,6 +21,8 @@ type Source struct {
 	snapshot int64
 	now      time.Duration
 	changes  []world.Change
+	// era counts the times that all pieces had been removed at once by the last snapshot, and nextEra by now.
+	era, nextEra uint8
 	// redressed are the slots whose extras have changed in the last snapshot.
 	redressed []int
 
@@ -65,6 +67,9 @@ func (s *Source) Add(e arche.Entity, number uint16) {
 	s.entities[slot] = e
 }
 
+// NoteCleared says that every piece has been removed, which clients are told in one word.
+func (s *Source) NoteCleared() { s.nextEra = s.era + 1 }
+
 // Entities returns the entity of each slot. That of an empty slot is no longer alive.
 func (s *Source) Entities() []arche.Entity { return s.entities }
 
@@ -77,7 +82,7 @@ func (s *Source) Count() int {
 
 // Take takes a snapshot. Only the pieces that have changed, and those with components of the game's, cost anything.
 func (s *Source) Take(snapshot int64, now time.Duration) (err error) {
-	s.snapshot, s.now = snapshot, now
+	s.snapshot, s.now, s.era = snapshot, now, s.nextEra
 	s.changes = s.scenery.Publish(snapshot, s.changes[:0])
 	s.redressed = s.redressed[:0]
 	for i := range s.filters {
@@ -135,5 +140,3 @@ func (s *Source) fill(r *Record, slot int, piece *world.Piece, client components
 		r.Extras = Extras{Format: x.format, Row: x.row, Owned: x.owner == client}
 	}
 }
-
-func (s *Source) newest(slot int) *world.Piece { return s.scenery.InSlot(slot).Newest() }

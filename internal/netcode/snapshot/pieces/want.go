@@ -39,38 +39,45 @@ type region struct {
 
 // Follow brings the list of what a client lacks up to date with the last snapshot. Call it before each Write.
 func (s *Sender) Follow(f *Focus, w *Writer) {
+	if s.era != s.source.era {
+		s.forgetAll()
+	}
 	s.focus = *f
 	s.focus.Decks, s.focus.Shows = nil, nil
 	if s.region.chosen {
 		s.takeChanges(f)
+		s.takeExtras()
+	} else {
+		s.round.asOf = s.source.snapshot
 	}
 	if s.hasOutgrown(f) {
 		s.choose(f, w)
 	}
 	for _, deck := range f.Decks {
-		if slot := world.SlotOf(deck); (!s.wanted.has(slot) || s.queued.has(slot)) && s.source.newest(slot) != nil {
+		if slot := world.SlotOf(deck); (!s.wanted.has(slot) || s.queued.has(slot)) && s.newest(slot) != nil {
 			s.want(slot)
 			s.backlog.push(queued{0, uint16(slot)})
 		}
 	}
 }
 
-func (s *Sender) takeChanges(f *Focus) {
-	for i := range s.source.changes {
-		c := &s.source.changes[i]
-		switch wasWanted := s.wanted.has(c.Slot); {
-		case !wasWanted && c.After != nil && s.wants(c.Slot, &c.Around, f):
-			s.want(c.Slot)
-		case !wasWanted || c.Before == c.After:
-		case c.After != nil && (c.Before.ID == c.After.ID || s.wants(c.Slot, &c.Around, f)):
-			s.revise(c)
-		default:
-			s.drop(c.Slot, c.Before)
-		}
+func (s *Sender) takeChange(c *world.Change, f *Focus) {
+	switch wasWanted := s.wanted.has(c.Slot); {
+	case !wasWanted && c.After != nil && s.wants(c.Slot, &c.Around, f):
+		s.want(c.Slot)
+	case !wasWanted || c.Before == c.After:
+	case c.After != nil && c.Before != nil && (c.Before.ID == c.After.ID || s.wants(c.Slot, &c.Around, f)):
+		s.revise(c)
+	default:
+		s.drop(c.Slot, c.Before)
 	}
+}
+
+// takeExtras follows the changes to the game's own components.
+func (s *Sender) takeExtras() {
 	for _, slot := range s.source.redressed {
-		if s.wanted.has(slot) && !s.queued.has(slot) {
-			s.owe(slot, s.source.newest(slot))
+		if piece := s.newest(slot); s.wanted.has(slot) && !s.queued.has(slot) && s.source.scenery.InSlot(slot).Newest() != nil {
+			s.owe(slot, piece)
 		}
 	}
 }
@@ -127,14 +134,14 @@ func (s *Sender) choose(f *Focus, w *Writer) {
 	search = search.Union(&r.whole)
 	w.slots = s.source.scenery.Within(w.slots[:0], &search)
 	for _, slot := range w.slots {
-		piece := s.source.newest(slot)
+		piece := s.newest(slot)
 		if around := piece.Around(s.source.now); piece != nil && s.wants(slot, &around, f) {
 			w.kept.add(slot)
 			s.want(slot)
 		}
 	}
 	for slot := range s.wanted.all {
-		if piece := s.source.newest(slot); !w.kept.has(slot) && !s.lingers(slot, piece, f) {
+		if piece := s.newest(slot); !w.kept.has(slot) && !s.lingers(slot, piece, f) {
 			s.drop(slot, piece)
 		}
 	}
@@ -142,7 +149,7 @@ func (s *Sender) choose(f *Focus, w *Writer) {
 
 // lingers reports whether a piece that is no longer wanted is kept, so that nothing flickers at the edge.
 func (s *Sender) lingers(slot int, piece *world.Piece, f *Focus) bool {
-	if f.Shows != nil || s.queued.has(slot) {
+	if f.Shows != nil || piece == nil || s.queued.has(slot) {
 		return false
 	}
 	around := piece.Around(s.source.now)

@@ -39,7 +39,7 @@ type Writer struct {
 // Write returns the datagrams of about so many bytes that the client is sent with the last
 // snapshot. They last until the writer is used again. now is the server's time.
 func (s *Sender) Write(w *Writer, bytes int, now time.Duration) [][]byte {
-	s.forget(max(0, len(s.chunks.sent)-maxUnsettled))
+	s.forget(max(0, len(s.chunks.sent)-maxUnsettled), 0)
 	s.dropPaid()
 	if len(s.owed) == 0 && len(s.backlog) == 0 && !s.offerIsDue() {
 		return nil
@@ -157,7 +157,7 @@ func (w *Writer) put() bool {
 
 func (s *Sender) beginChunk(w *Writer) {
 	chunk := &w.chunks[w.count]
-	(&wire.Chunk{Number: s.chunks.begin(s.source.snapshot), Snapshot: s.source.snapshot}).Write(chunk)
+	(&wire.Chunk{Number: s.chunks.begin(s.source.snapshot), Snapshot: s.source.snapshot, Age: s.source.snapshot - s.round.asOf, Era: s.era}).Write(chunk)
 	w.count++
 	w.left -= chunk.Len()
 	w.coder = coder{}
