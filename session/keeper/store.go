@@ -119,14 +119,20 @@ func (k *Keeper) tendStore(dt time.Duration) error {
 	return nil
 }
 
-// storeThoseDue spreads the saves of players who arrived together over a quarter of the interval.
+// nextTurn gives each lease its own moment in the interval, so that players who arrived together are not saved together.
+func (k *Keeper) nextTurn(id lease.ID) time.Duration {
+	const goldenStep = lease.SaveEvery * 618_034 / 1_000_000
+	return k.now + lease.SaveEvery - (k.now+time.Duration(id)*goldenStep)%lease.SaveEvery
+}
+
+// storeThoseDue takes up to a quarter of the interval to catch up, as after a hitch.
 func (k *Keeper) storeThoseDue(dt time.Duration) {
 	room := 1 + int(4*time.Duration(len(k.byLease))*min(dt, lease.SaveEvery)/lease.SaveEvery)
 	for _, s := range k.stays {
 		if s.lease == 0 || s.sent != nil || s.claim == nil || k.now < s.nextSave {
 			continue
 		}
-		s.nextSave = k.now + lease.SaveEvery
+		s.nextSave = k.nextTurn(s.lease)
 		k.store(s, k.characterOf(s))
 		if room--; room == 0 {
 			return

@@ -67,3 +67,13 @@ func TestAFolderThatIsGoneIsNotAnEmptyStore(t *testing.T) {
 	_, err = s.Write(t.Context(), []store.Record{{Player: "ada"}})
 	assert.ErrorContains(t, err, path)
 }
+
+func TestFormat1OpensForEver(t *testing.T) {
+	const file = `{"Format":1,"Player":"Ada L.","Version":3,"State":"held","Holder":"a:1 x","Written":"2026-01-02T03:04:05Z","Lease":7000000000}` +
+		"\nknight\xad\x70\x8e\xe6"
+	path := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(path, "ada_l_-ddd52c224a98862bb6fa6be41992f4da.character"), []byte(file), 0o600))
+	records, err := open(t, path).Read(t.Context(), []string{"Ada L."})
+	require.NoError(t, err)
+	assert.Equal(t, []store.Record{{Player: "Ada L.", Version: 3, State: store.Held, Holder: "a:1 x", Character: []byte("knight")}}, records)
+}
