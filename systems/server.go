@@ -188,7 +188,7 @@ func (s *Server) configure() error {
 		valid.Range("Limits.Bandwidth", s.limits.Bandwidth, 2000, 1_000_000),
 		valid.Range("Limits.EffectWait", s.limits.EffectWait, time.Millisecond, 5*time.Second),
 		badPatience,
-		s.Interest.validate(),
+		validateInterest(&s.Interest),
 	)
 	if err != nil {
 		return err

@@ -119,7 +119,7 @@ func (s *Server) admit(c *connection, hello *wire.Hello) {
 	}
 	c.Stage = link.Welcomed
 	c.admittedAt = s.Time()
-	c.viewer.Start(c.Stats.Client, c.admission.Position, s.rules(), &s.roster)
+	c.viewer.Start(c.Stats.Client, c.admission.Position, &s.Interest, &s.roster)
 	welcome := wire.Welcome{
 		Client: uint32(c.Stats.Client), Snapshot: s.roster.Cadence.Number, Time: s.tick.Now,
 		Interval: s.roster.Cadence.Interval, PacketRate: s.limits.PacketRate,

@@ -71,7 +71,7 @@ func (s *Server) startWorkers(count int) {
 		s.crew = append(s.crew, &worker{
 			authority: authority.Worker{Runner: move.runner, Tick: &s.tick},
 			recorder:  interest.Recorder{Roster: &s.roster, Store: s.core.store, Encoder: s.roster.Table.NewEncoder()},
-			review:    interest.Review{Roster: &s.roster, Rules: s.rules()},
+			review:    interest.Review{Roster: &s.roster, Rules: &s.Interest},
 		})
 	}
 	s.receiveJob = s.receiveBatch

@@ -15,7 +15,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
 
-// Rules has the fields of systems.Interest, which documents them.
+// Rules is systems.Interest, which documents its fields.
 type Rules struct {
 	Radius   float64
 	Nearest  int
