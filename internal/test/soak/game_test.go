@@ -15,6 +15,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/plugins/attach"
+	"github.com/surefoot-go/surefoot/plugins/ladder"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
@@ -60,7 +61,7 @@ func newGame(t *testing.T) *game {
 	hero.Blocks, guard.Blocks = true, true
 	guard.Capsule.Radius = 0.7
 	class := func(name string, energy float64) systems.Kind {
-		plugins := []ecs.Plugin{sprint.Plugin{}, stamina.Plugin{Max: energy}, boots, aware, attach.Plugin{}, scenery.Plugin{}, systems.Tunable{}}
+		plugins := []ecs.Plugin{sprint.Plugin{}, stamina.Plugin{Max: energy}, boots, aware, attach.Plugin{}, scenery.Plugin{}, ladder.Plugin{}, systems.Tunable{}}
 		return systems.Kind{Name: name, Settings: &hero, Plugins: plugins}
 	}
 	g := &game{t: t, keep: keep}
