@@ -26,6 +26,11 @@ func (f Friction) Validate() error {
 	)
 }
 
+// Or returns the friction, or for the zero value that of a character's settings.
+func (f Friction) Or(settings *Settings) Friction {
+	return cmp.Or(f, Friction{settings.Friction, settings.BrakingFriction})
+}
+
 // SetFriction gives a friction to a gait that a step has just asked for with
 // SetGait. It counts only if that is the gait which the motor gets.
 func (p *Proposal) SetFriction(gait Gait, friction Friction) {

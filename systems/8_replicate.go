@@ -36,7 +36,7 @@ func (s *Server) takeSnapshot() {
 	if pieces := s.roster.Pieces; pieces != nil {
 		s.faults = errors.Join(s.faults, pieces.Take(s.roster.Cadence.Number, s.Time()))
 	}
-	s.roster.End(s.rules())
+	s.roster.End(&s.Interest)
 	if s.core.world.Crowd.HostLag = 0; s.Hosted {
 		s.core.world.Crowd.HostLag = s.tick.Now - s.ProxyTime()
 	}

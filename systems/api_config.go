@@ -34,6 +34,31 @@ func Config[P any](app *ecs.App, plugin P, complete func(*P) error) ConfigHandle
 	return ConfigHandle[P]{c, config}
 }
 
+// ForProxies sends other players a character's tuning of the named fields, or with no names of
+// every field. Use it for parameters that a system needs to animate a proxy.
+func (h ConfigHandle[P]) ForProxies(fields ...string) ConfigHandle[P] {
+	_ = made(h.core).app.Fail(h.config.ShowProxies(fields))
+	return h
+}
+
+// Inherit is for parameters whose zero stands for a value of the character's own, such as its
+// friction. fill writes those values over the zeros, so that an edit by [Tune] can add to them.
+// A parameter that the edit leaves alone stays zero.
+func (h ConfigHandle[P]) Inherit(fill func(plugin *P, own *components.Settings)) ConfigHandle[P] {
+	if fill == nil {
+		_ = made(h.core).app.Fail(errors.New("ConfigHandle.Inherit has no function"))
+	} else {
+		kinds.DeclareInherited(made(h.config), fill)
+	}
+	return h
+}
+
+// Fallback sets the parameters of characters that neither their kind nor the app gives any, which
+// otherwise have those of the first kind. Call it from Build or app.AtStart, with a plugin of the same name.
+func (h ConfigHandle[P]) Fallback(plugin ecs.Plugin) {
+	made(h.core).kinds.SetFallback(h.config, plugin)
+}
+
 // Of returns the parameters of a move's character, for a step, an effect or a hook.
 func (h ConfigHandle[P]) Of(m *Move) *P {
 	m.bound()
@@ -42,6 +67,7 @@ func (h ConfigHandle[P]) Of(m *Move) *P {
 
 // For returns a character's parameters, for a system or an event handler on the server or
 // on any client. Any other entity, and a character that lacks the plugin, has the app's.
+// A proxy has its kind's parameters, and its tuning only of those given to ForProxies.
 func (h ConfigHandle[P]) For(e ecs.Entity) *P {
 	c := made(h.core)
 	if mayDiffer := len(c.programs) > 1 || c.pages != nil; mayDiffer {

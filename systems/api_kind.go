@@ -86,7 +86,7 @@ func (s *Server) SetKind(e ecs.Entity, kind string) error {
 	was := n.Kind
 	n.Kind = to.Catalog
 	if s.core.pages != nil {
-		s.core.pages.Set(e, to.Template)
+		s.core.pages.Set(e, to.Shown(&to.Template))
 	}
 	s.roster.Reshape(&n.Record, n.Kind.Rows.Format)
 	n.character.SetKind(&s.authority, n.Kind)

@@ -22,7 +22,7 @@ func (Tunable) Build(app *ecs.App) error {
 	c := coreOf(app)
 	Predicted[kinds.Tuning](app).state.Lasting = true
 	Attach[kinds.Intended](app)
-	c.pages = &kinds.Pages{Store: c.store, Components: [...]arche.ID{
+	c.pages = &kinds.Pages{Store: c.store, KindOf: c.kindOf, Components: [...]arche.ID{
 		declarePage[[1]bool](app), declarePage[[2]bool](app), declarePage[[3]bool](app), declarePage[[4]bool](app),
 	}}
 	app.AtStart(func() error {

@@ -52,7 +52,7 @@ func (j *jets) complete() error {
 func (j *jets) full() fuel { return fuel{*j.Tank} }
 
 func (j jets) Build(app *ecs.App) error {
-	config := systems.Config(app, j, (*jets).complete)
+	config := systems.Config(app, j, (*jets).complete).ForProxies()
 	*ecs.Resource[systems.ConfigHandle[jets]](app) = config
 	state := systems.DefaultFrom(config, systems.Predicted[fuel](app), (*jets).full)
 	ecs.On(app, func(ecs.Entity, refuel) { *ecs.Resource[int](app)++ })

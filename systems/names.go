@@ -17,7 +17,7 @@ const (
 	ServerDespawn = "server.despawn"
 	// ServerCorrect sends owners their characters, corrections and effects.
 	ServerCorrect = "server.correct"
-	// ServerTunings copies tunings to what proxies are sent, in an app with Tunable.
+	// ServerTunings copies to proxies the tuned parameters that they need, in an app with Tunable.
 	ServerTunings = "server.tunings"
 	// ServerReplicate sends snapshots.
 	ServerReplicate = "server.replicate"

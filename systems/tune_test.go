@@ -64,7 +64,7 @@ type (
 )
 
 func (d dials) Build(app *ecs.App) error {
-	config, state := systems.Config(app, d, nil), systems.Predicted[reading](app)
+	config, state := systems.Config(app, d, nil).ForProxies(), systems.Predicted[reading](app)
 	return systems.OnMove(app, systems.Abilities, "dials", func(m *systems.Move) { *state.Of(m) = reading(*config.Of(m)) })
 }
 
@@ -312,7 +312,7 @@ func (a armour) Build(app *ecs.App) error {
 	*ecs.Resource[systems.ConfigHandle[armour]](app) = systems.Config(app, a, func(a *armour) error {
 		a.Noise = cmp.Or(a.Noise, 2*a.Weight)
 		return nil
-	})
+	}).ForProxies("Noise")
 	return nil
 }
 

@@ -54,7 +54,7 @@ type trail struct {
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	config := systems.Config(app, p, (*Plugin).complete)
+	config := systems.Config(app, p, (*Plugin).complete).ForProxies()
 	var fading fader
 	systems.Attach[Drawn](app)
 	systems.Attach[trail](app)

@@ -30,7 +30,7 @@ func (c Clip) PluginName() string { return fmt.Sprintf("forced.Clip(%s)", c.Name
 
 // Build implements ecs.Plugin. It brings Plugin with it.
 func (c Clip) Build(app *ecs.App) error {
-	config := systems.Config(app, c, (*Clip).complete)
+	config := systems.Config(app, c, (*Clip).complete).ForProxies("Curve")
 	// As text, a curve of many keys is still one fact of the handshake.
 	baked := &config.ForKind("").baked
 	systems.Tuning(app, struct{ Curve, Yaws string }{fmt.Sprint(baked.keys), fmt.Sprint(baked.yaws)})

@@ -36,6 +36,11 @@ func (p *Plugin) complete() error {
 	)
 }
 
+// inherit fills in the parameters that default to the character's own.
+func (p *Plugin) inherit(own *components.Settings) {
+	p.StrollFriction, p.WalkFriction, p.StrafeFriction = p.StrollFriction.Or(own), p.WalkFriction.Or(own), p.StrafeFriction.Or(own)
+}
+
 func fillGait(name string, gait *components.Gait, usual components.Gait) error {
 	*gait = cmp.Or(*gait, usual)
 	return valid.In(name, gait.Validate())

@@ -45,7 +45,7 @@ const gaitPriority = 10
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	config := systems.Config(app, p, (*Plugin).complete)
+	config := systems.Config(app, p, (*Plugin).complete).Inherit((*Plugin).inherit)
 	input, state := systems.Input[Input](app), systems.Predicted[State](app)
 	announce := declareEvents(app)
 

@@ -37,7 +37,7 @@ type Instance struct {
 	Left   time.Duration
 	Source components.NetID
 
-	// A proxy lacks the rest, and has its level's Speed and a Strength of 1.
+	// A proxy lacks the rest, and has its level's Speed without any tuning, and a Strength of 1.
 
 	// Duration is the time that it began with.
 	Duration time.Duration

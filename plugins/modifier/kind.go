@@ -106,7 +106,7 @@ func (k Kind) Build(app *ecs.App) error {
 	app.Include(Plugin{})
 	systems.Provide(app, brought(k.Name))
 	r := ecs.Resource[registry](app)
-	config := systems.Config(app, k, r.complete)
+	config := systems.Config(app, k, r.complete).ForProxies("Resolve")
 	systems.Tuning(app, struct{}{}) // Plugin has the handshake compare every kind
 	if k.validate() != nil {
 		return nil // Config has reported it

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
@@ -112,4 +113,30 @@ func TestTheDefaultPoolHoldsOneOfEveryKind(t *testing.T) {
 	}
 	assert.Len(t, modifier.List(o.app, o.e, nil), 30)
 	require.NoError(t, systems.Tune(o.app, o.e, immediate, func(p *modifier.Plugin) { assert.Equal(t, 37, p.Instances) }))
+}
+
+func TestOneKindsVersionOfAModifierStaysWithThatKind(t *testing.T) {
+	scaled := func(name string, speed float64) modifier.Kind {
+		return modifier.Kind{Name: name, Levels: []modifier.Level{{Speed: &speed}}}
+	}
+	chill := using("chills", scaled("chill", 0.6))
+	match := harness.Start(t, harness.Config{Plugins: func() []ecs.Plugin {
+		return []ecs.Plugin{
+			systems.Kind{Name: "boss", Plugins: []ecs.Plugin{scaled("slow", 0.9), scaled("chill", 1), chill, modifier.Plugin{Instances: 1}}},
+			systems.Kind{Name: "hero", Plugins: []ecs.Plugin{chill}},
+		}
+	}})
+	match.Enter(harness.PlayerConfig{})
+	// A character with no kind has the boss's pool, which holds only the stronger modifier.
+	for kind, want := range map[string]float64{"boss": 5 * 0.9, "hero": 5 * 0.5 * 0.6, "": 5 * 0.5} {
+		e, err := match.Server.SpawnKind(kind, mgl64.Vec3{}, 0)
+		require.NoError(t, err)
+		for _, applied := range []modifier.Kind{modifier.Slow, scaled("chill", 1)} {
+			_, err = applied.Apply(match.App, e, 1, time.Minute, immediate)
+			require.NoError(t, err)
+		}
+		ecs.Get[components.Input](match.App, e).Stick[0] = 1
+		match.Play(second)
+		assert.InDelta(t, want, ecs.Get[components.Movement](match.App, e).Velocity.Len(), 1e-9, kind)
+	}
 }

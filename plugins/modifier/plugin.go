@@ -49,7 +49,11 @@ func (p Plugin) Build(app *ecs.App) error {
 
 // declareSize follows every plugin's Build, since the default size depends on the number of kinds.
 func (r *registry) declareSize(p Plugin) {
-	usual := cmp.Or(p.Instances, min(max(len(r.byName), smallestDefault), maxPool))
+	usual := min(max(len(r.byName), smallestDefault), maxPool)
+	// Unless the app lists p, it is that of one kind of character, whose small pool must not become the others'.
+	if _, isListed := ecs.Listed[Plugin](r.app); p.Instances > usual || isListed && p.Instances != 0 {
+		usual = p.Instances
+	}
 	r.config = systems.Config(r.app, p, func(own *Plugin) error {
 		own.Instances = cmp.Or(own.Instances, usual)
 		// Predicted state has a fixed size once the app has started.

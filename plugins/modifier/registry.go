@@ -65,6 +65,8 @@ type kind struct {
 	// config is set if the kind is listed as a plugin. versions then has the definition of each kind of character.
 	config   *systems.ConfigHandle[Kind]
 	versions []*Kind
+	// fallback is the best definition that is not listed, for characters that are given no listed version.
+	fallback *kind
 }
 
 // brought is the name of a kind. It is provided to the characters whose plugins list or use the kind.
@@ -162,6 +164,10 @@ func (r *registry) define(definition Kind, from origin) error {
 	known := r.byName[k.Name]
 	same := known != nil && reflect.DeepEqual(known.tuning(), k.tuning())
 	switch {
+	case known != nil && known.origin == listed && from < listed && !r.started():
+		if known.fallback == nil || known.fallback.origin < from {
+			known.fallback = &k
+		}
 	case known != nil && known.origin > from, same && (known.origin == from || r.started()):
 	case r.started():
 		return fmt.Errorf("modifier %q comes after the app has started", k.Name)
@@ -171,7 +177,9 @@ func (r *registry) define(definition Kind, from origin) error {
 		}
 		r.byName[k.Name] = &k
 	case known.origin < from:
-		k.user = known.user
+		if k.user = known.user; from == listed {
+			k.fallback = new(*known)
+		}
 		*known = k // in place, since a Stack may point here
 	default:
 		return fmt.Errorf("two different modifiers are named %q", k.Name)
@@ -198,6 +206,11 @@ func (k *kind) limit() int { return cmp.Or(k.Limit, defaultLimit) }
 func (r *registry) start() error {
 	if len(r.byName) > maxKinds {
 		return fmt.Errorf("there are %d kinds of modifier, over the limit of %d", len(r.byName), maxKinds)
+	}
+	for _, k := range r.byName {
+		if k.config != nil && k.fallback != nil {
+			k.config.Fallback(k.fallback.Kind)
+		}
 	}
 	for _, k := range r.byName {
 		if k.versions = []*Kind{&k.Kind}; k.config != nil {

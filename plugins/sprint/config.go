@@ -33,7 +33,7 @@ func (p *Plugin) complete() error {
 		}
 	}
 	if len(p.Frictions) == 0 {
-		p.Frictions = []components.Friction{{}}
+		p.Frictions = make([]components.Friction, len(p.Levels))
 	}
 	if p.MaxAngle = cmp.Or(p.MaxAngle, 50); !(p.MaxAngle > 0 && p.MaxAngle <= 180) {
 		return fmt.Errorf("MaxAngle is %g, want above 0 and up to 180", p.MaxAngle)
@@ -55,4 +55,11 @@ func (p *Plugin) complete() error {
 		}
 	}
 	return nil
+}
+
+// inherit fills in the parameters that default to the character's own.
+func (p *Plugin) inherit(own *components.Settings) {
+	for i, friction := range p.Frictions {
+		p.Frictions[i] = friction.Or(own)
+	}
 }

@@ -48,7 +48,7 @@ type sprinter struct {
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
 	s := &sprinter{
-		config:  systems.Config(app, p, (*Plugin).complete),
+		config:  systems.Config(app, p, (*Plugin).complete).Inherit((*Plugin).inherit),
 		input:   systems.Input[Input](app),
 		state:   systems.Predicted[State](app),
 		held:    systems.Predicted[Held](app),

@@ -74,6 +74,16 @@ func (p *Posture) complete(usual Posture) error {
 	)
 }
 
+// inherit fills in the parameters that default to the character's own.
+func (p *Plugin) inherit(own *components.Settings) {
+	p.EyeHeight = cmp.Or(p.EyeHeight, p.eye(nil, own.Capsule).Height)
+	for _, posture := range []*Posture{&p.Crouch, &p.Prone} {
+		posture.EyeHeight = cmp.Or(posture.EyeHeight, p.eye(posture, own.Capsule).Height)
+		posture.Radius = cmp.Or(posture.Radius, posture.capsule(own.Capsule).Radius)
+		posture.Friction = posture.Friction.Or(own)
+	}
+}
+
 // capsule returns the shape of a character that stands in its own. A nil posture is standing.
 func (p *Posture) capsule(own components.Capsule) components.Capsule {
 	if p == nil {

@@ -63,7 +63,7 @@ const (
 
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
-	config := systems.Config(app, p, (*Plugin).complete)
+	config := systems.Config(app, p, (*Plugin).complete).Inherit((*Plugin).inherit)
 	input, state, changed := systems.Input[Input](app), systems.Predicted[State](app), systems.Event[Changed](app).ForProxies()
 	// The first move fits the eye to the character's own capsule.
 	eye := systems.DefaultFrom(config, systems.Predicted[Eye](app), func(p *Plugin) Eye { return p.eye(nil, components.DefaultSettings().Capsule) })

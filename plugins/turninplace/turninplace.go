@@ -40,7 +40,7 @@ type turner struct {
 // Build implements ecs.Plugin.
 func (p Plugin) Build(app *ecs.App) error {
 	h := &handles{
-		config:  systems.Config(app, p, (*Plugin).complete),
+		config:  systems.Config(app, p, (*Plugin).complete).ForProxies(),
 		state:   systems.Predicted[State](app),
 		chosen:  systems.Predicted[Chosen](app),
 		started: systems.Event[Started](app).ForProxies(),

@@ -14,6 +14,7 @@ import (
 
 	arche "github.com/mlange-42/arche/ecs"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/state/catalog"
@@ -29,6 +30,12 @@ type Config struct {
 	own      reflect.Value
 	complete func(value unsafe.Pointer) error
 	defaults []stateDefault
+	// inherit, if set, fills in the parameters whose zero stands for the character's own value.
+	inherit func(value unsafe.Pointer, own *components.Settings)
+	// shown marks the plugin's fields whose tunings proxies are sent, by index.
+	shown map[int]bool
+	// fallback, if set, is the value for characters that neither their kind nor the app gives one.
+	fallback ecs.Plugin
 }
 
 // stateDefault works out the default of one predicted state from a completed value.
@@ -49,7 +56,12 @@ func Declare[P any](s *Set, plugin P, complete func(*P) error) (*Config, error) 
 	var err error
 	c.own, err = c.completed(reflect.ValueOf(&plugin).Elem())
 	s.configs, s.early = append(s.configs, c), nil
+	_, isPlugin := any(&plugin).(ecs.Plugin)
 	switch want := valueOf(built).Type(); {
+	case c.own.Type() != want && isPlugin:
+		// One plugin calls the Build of another, which then has only this value.
+		c.plugin = fmt.Sprintf("%s in %s", c.own.Type(), name)
+		return c, err
 	case c.own.Type() != want:
 		return c, fmt.Errorf("systems.Config is given a %s, want the plugin's own value, a %s", c.own.Type(), want)
 	case s.byPlugin[name] != nil:
@@ -65,9 +77,26 @@ func DeclareDefault[P, T any](c *Config, state *catalog.State, derive func(*P) T
 	c.defaults = append(c.defaults, stateDefault{state.Component, fill})
 }
 
+// DeclareInherited gives a Config the function that shows an edit the character's own values.
+func DeclareInherited[P any](c *Config, inherit func(*P, *components.Settings)) {
+	c.inherit = func(value unsafe.Pointer, own *components.Settings) { inherit((*P)(value), own) }
+}
+
+// inherited returns a value with the character's own values filled in.
+func (c *Config) inherited(value reflect.Value, own *components.Settings) reflect.Value {
+	if c.inherit != nil {
+		value = clone(value)
+		c.inherit(value.Addr().UnsafePointer(), own)
+	}
+	return value
+}
+
+// SetFallback gives a Config the value for characters that neither their kind nor the app gives one.
+func (s *Set) SetFallback(c *Config, plugin ecs.Plugin) { c.fallback, s.early = plugin, nil }
+
 // completed returns a copy of a value, with its defaults filled in.
 func (c *Config) completed(value reflect.Value) (reflect.Value, error) {
-	value = clone(value, 0)
+	value = clone(value)
 	return value, c.complete(value.Addr().UnsafePointer())
 }
 
@@ -94,7 +123,7 @@ func (s *Set) All(c *Config) (all []unsafe.Pointer) {
 		return []unsafe.Pointer{s.Own(c)}
 	}
 	for _, k := range list {
-		if k.Has(c.plugin) {
+		if k.Has(c.plugin) || k == list[0] {
 			all = append(all, k.Values.Of[c.Index])
 		}
 	}
@@ -151,7 +180,8 @@ func (v *Values) take(name string, plugin, built ecs.Plugin) error {
 
 // whatToAdd tells the author of a plugin how to let its parameters vary.
 func whatToAdd(plugin ecs.Plugin) string {
-	const step = "add `config := systems.Config(app, p, nil)` to its Build, and read its parameters with config.Of(m) in steps and config.For(e) in systems"
+	const step = "add `config := systems.Config(app, p, nil)` to its Build, and read its parameters with config.Of(m) in steps and config.For(e) in systems; " +
+		"state that depends on a parameter needs systems.DefaultFrom, and a plugin or a modifier that does needs a Plugins method"
 	if reflect.TypeOf(plugin) == reflect.TypeOf(ecs.Func("", nil)) {
 		return "call ecs.Func once and list that value everywhere, or make the plugin a struct, " + step
 	}
@@ -195,6 +225,8 @@ type tuningKey struct {
 type cachedValues struct {
 	values *Values
 	err    error
+	// shown is the part of the tuning that proxies are sent. Only the server's own goroutine works it out.
+	shown *Tuning
 	// isIdle says that nothing has used it since the last sweep.
 	isIdle atomic.Bool
 }
@@ -205,6 +237,11 @@ func (k *Kind) ValuesUnder(t *Tuning) (*Values, error) {
 	if t == nil || t.Count == 0 {
 		return k.Values, nil
 	}
+	cached := k.cached(t)
+	return cached.values, cached.err
+}
+
+func (k *Kind) cached(t *Tuning) *cachedValues {
 	key := tuningKey{ids: t.IDs, count: uint64(t.Count)}
 	for i := range t.ids() {
 		key.bits[i] = math.Float64bits(t.Values[i])
@@ -218,7 +255,7 @@ func (k *Kind) ValuesUnder(t *Tuning) (*Values, error) {
 	if cached.isIdle.Load() {
 		cached.isIdle.Store(false)
 	}
-	return cached.values, cached.err
+	return cached
 }
 
 func (k *Kind) cache(key tuningKey, t Tuning) *cachedValues {
@@ -273,9 +310,9 @@ func (k *Kind) resolve(t *Tuning) (values *Values, err error) {
 // parameter starts from the completed value. The other fields stay as they were
 // listed, so that a default which depends on a changed parameter follows it.
 func overlay(listed ecs.Plugin, completed reflect.Value, entries []entry) ecs.Plugin {
-	value := clone(valueOf(listed), 0)
+	value := clone(valueOf(listed))
 	for _, e := range entries {
-		e.field(value).Set(clone(e.field(completed), 0))
+		e.field(value).Set(clone(e.field(completed)))
 	}
 	for _, e := range entries {
 		e.set(value, e.value)

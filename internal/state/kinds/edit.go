@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"runtime"
 	"slices"
+	"unsafe"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -20,6 +22,8 @@ var (
 type Edit struct {
 	of  reflect.Type
 	run func(plugin reflect.Value)
+	// own are the Settings that the character will have once every change has run.
+	own components.Settings
 }
 
 // NewEdit wraps a game's function.
@@ -27,7 +31,7 @@ func NewEdit[P any](edit func(*P)) Edit {
 	if edit == nil {
 		return Edit{of: reflect.TypeFor[P]()}
 	}
-	return Edit{reflect.TypeFor[P](), func(plugin reflect.Value) { edit(plugin.Addr().Interface().(*P)) }}
+	return Edit{of: reflect.TypeFor[P](), run: func(plugin reflect.Value) { edit(plugin.Addr().Interface().(*P)) }}
 }
 
 // Tune makes an edit to one character, and has send deliver the change. A change that
@@ -44,9 +48,11 @@ func (k *Kind) Tune(e ecs.Entity, acknowledged bool, edit Edit, send func(*Chang
 	if !areOnTheirWay {
 		next.settings = Tuning{}
 	}
+	edit.own = *ecs.Get[components.Settings](app, e)
+	k.writeSettings(&edit.own, &next.settings)
 	var change Change
 	if configs[0] == k.set.settingsConfig() {
-		err = k.planSettings(&change, &next, *ecs.Get[components.Settings](app, e), edit)
+		err = k.planSettings(&change, &next, edit)
 	} else {
 		err = k.planTuning(&change, &next.Tuning, configs, edit)
 	}
@@ -75,6 +81,8 @@ func (k *Kind) TuneTemplate(edit Edit) error {
 		return err
 	}
 	template := k.Template
+	values, _ := k.ValuesUnder(&template)
+	values.Reset(k.Catalog.Settings, unsafe.Pointer(&edit.own))
 	if err := k.planTuning(new(Change), &template, configs, edit); err != nil {
 		return err
 	}
@@ -138,10 +146,9 @@ func (k *Kind) planTuning(change *Change, t *Tuning, configs []*Config, edit Edi
 	return nil
 }
 
-// planSettings makes an edit to the Settings that a character will have once every change has run.
-func (k *Kind) planSettings(change *Change, next *Intended, settings components.Settings, edit Edit) error {
-	k.writeSettings(&settings, &next.settings)
-	changed, _, err := k.run(edit, k.set.settingsConfig(), valueOf(k.set.movement(&settings)))
+// planSettings makes an edit to a character's Settings.
+func (k *Kind) planSettings(change *Change, next *Intended, edit Edit) error {
+	changed, _, err := k.run(edit, k.set.settingsConfig(), valueOf(k.set.movement(&edit.own)))
 	for _, e := range changed {
 		if !change.add(e.id, e.value) {
 			return errTooManyChanged
@@ -164,8 +171,10 @@ func (c *Change) add(id uint16, value float64) (fits bool) {
 
 // run makes an edit to a copy of a completed value. It returns the parameters that changed, and the copy, completed.
 func (k *Kind) run(edit Edit, c *Config, before reflect.Value) (changed []entry, after reflect.Value, err error) {
-	edited := clone(before, 0)
-	edit.run(edited)
+	edited, err := k.edited(edit, c, before)
+	if err != nil {
+		return nil, after, err
+	}
 	for _, p := range k.parameters.byConfig[c] {
 		if value := p.get(edited).value; math.IsNaN(value) || math.IsInf(value, 0) {
 			return nil, after, fmt.Errorf("%s is %v", p.name, value)
@@ -174,11 +183,8 @@ func (k *Kind) run(edit Edit, c *Config, before reflect.Value) (changed []entry,
 	if after, err = c.completed(edited); err != nil {
 		return nil, after, err
 	}
-	// An edit may leave a list nil, for completion to fill in as it was.
-	if name, found := untunable(before, edited, c.plugin, 0); found {
-		if _, lasts := untunable(before, after, c.plugin, 0); lasts {
-			return nil, after, fmt.Errorf("%s cannot be tuned: only numbers and bools can, in lists that keep their length", name)
-		}
+	if err := checkTunable(before, edited, after, c.plugin); err != nil {
+		return nil, after, err
 	}
 	for _, p := range k.parameters.byConfig[c] {
 		was, asked, got := p.get(before), p.get(edited), p.get(after)
@@ -190,6 +196,54 @@ func (k *Kind) run(edit Edit, c *Config, before reflect.Value) (changed []entry,
 		}
 	}
 	return changed, after, nil
+}
+
+// edited returns a copy of a value with an edit made. A parameter whose zero stands for the
+// character's own value shows the edit that value, and stays zero unless the edit changes it.
+func (k *Kind) edited(edit Edit, c *Config, before reflect.Value) (edited reflect.Value, err error) {
+	defer func() {
+		switch fault := recover().(type) {
+		case nil:
+		case runtime.Error:
+			err = fmt.Errorf("the edit panicked: %w", fault)
+		default:
+			panic(fault)
+		}
+	}()
+	shown := c.inherited(before, &edit.own)
+	edited = isolate(shown)
+	edit.run(edited)
+	edited = clone(edited) // the game may have kept a list, or given one of its own
+	var untouched []entry
+	for _, p := range k.parameters.byConfig[c] {
+		if e := p.get(shown); e != p.get(before) && e == p.get(edited) {
+			untouched = append(untouched, e)
+			p.set(edited, 0)
+		}
+	}
+	// A parameter stops inheriting when the edit sets its partner, as in a Friction.
+	shown = c.inherited(edited, &edit.own)
+	for _, e := range untouched {
+		if e.get(shown).value == 0 {
+			e.set(edited, e.value)
+		}
+	}
+	return edited, nil
+}
+
+// checkTunable reports a change that a tuning cannot carry. after is edited, completed.
+func checkTunable(before, edited, after reflect.Value, plugin string) error {
+	asked := untunable(before, edited, plugin)
+	// An edit may leave a list nil, for completion to fill in as it was.
+	if len(asked.exported) > 0 && len(untunable(before, after, plugin).exported) > 0 {
+		return fmt.Errorf("%s cannot be tuned: only numbers and bools can, in lists that keep their length, and not behind an interface or a pointer to anything else", asked.exported[0])
+	}
+	for _, name := range asked.unexported {
+		if isDerived := slices.Contains(untunable(edited, after, plugin).unexported, name); !isDerived {
+			return fmt.Errorf("%s cannot be tuned, since it is not exported", name)
+		}
+	}
+	return nil
 }
 
 // neighbours reads from a value every parameter that shares a field of the plugin with one of the entries.

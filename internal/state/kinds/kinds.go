@@ -27,6 +27,12 @@ type Spec struct {
 	Settings *components.Settings
 }
 
+// listedKind is a Spec, with the name of the plugin that added it.
+type listedKind struct {
+	Spec
+	plugin string
+}
+
 // Kind is a kind of character, once the app has started.
 type Kind struct {
 	Catalog *catalog.Catalog
@@ -52,7 +58,7 @@ type Set struct {
 	catalog *catalog.Catalog
 	// movement returns the plugin that every kind has, with some Settings.
 	movement func(*components.Settings) ecs.Plugin
-	specs    []Spec
+	specs    []listedKind
 	configs  []*Config
 	byPlugin map[string]*Config
 	// modes has the plugin that declared each movement mode.
@@ -88,8 +94,9 @@ func (s *Set) Add(spec Spec) error {
 		s.app.Include(plugin)
 	}
 	s.early = nil
-	at, _ := slices.BinarySearchFunc(s.specs, spec.Name, func(s Spec, name string) int { return strings.Compare(s.Name, name) })
-	s.specs = slices.Insert(s.specs, at, spec)
+	at, _ := slices.BinarySearchFunc(s.specs, spec.Name, func(s listedKind, name string) int { return strings.Compare(s.Name, name) })
+	_, plugin := s.app.Building()
+	s.specs = slices.Insert(s.specs, at, listedKind{spec, plugin})
 	if spec.Settings != nil {
 		return spec.Settings.Validate()
 	}
@@ -151,7 +158,7 @@ func (s *Set) makeKinds() ([]*Kind, error) {
 	}
 	list := []*Kind{whole}
 	for _, spec := range s.specs {
-		kind, err := s.makeKind(chooser.forKind(spec), whole.Values)
+		kind, err := s.makeKind(chooser.forKind(spec.Spec), whole.Values)
 		if err != nil {
 			return nil, fmt.Errorf("kind %q: %w", spec.Name, err)
 		}

@@ -34,16 +34,19 @@ func (m *members) names() []string { return slices.Sorted(maps.Keys(m.byName)) }
 //  1. the value that the kind lists, itself or in a group
 //  2. the value that the app lists, itself or in a group
 //  3. a value that one of the kind's plugins includes, and of those the first that is not zero
-//  4. the value that the app built
+//  4. for a plugin with a Config, the value that one of the kind's plugins requires
+//  5. the value that the app built
 type chooser struct {
 	set   *Set
 	built map[string]ecs.Built
 	// listed are the plugins that the app lists.
 	listed members
+	// appWide marks the plugins that the app would have without its kinds.
+	appWide map[string]bool
 }
 
 func newChooser(s *Set) *chooser {
-	c := &chooser{set: s, built: map[string]ecs.Built{}}
+	c := &chooser{set: s, built: map[string]ecs.Built{}, appWide: map[string]bool{}}
 	var listed []ecs.Plugin
 	for _, built := range s.app.Plugins() {
 		c.built[built.Name] = built
@@ -52,12 +55,32 @@ func newChooser(s *Set) *chooser {
 		}
 	}
 	c.add(&c.listed, "", listed...)
+	c.markAppWide(listed)
 	return c
+}
+
+func (c *chooser) markAppWide(plugins []ecs.Plugin) {
+	for _, plugin := range plugins {
+		name := ecs.NameOf(plugin)
+		if c.appWide[name] || slices.ContainsFunc(c.set.specs, func(k listedKind) bool { return k.plugin == name }) {
+			continue
+		}
+		c.appWide[name] = true
+		c.markAppWide(c.built[name].Included)
+		if group, ok := plugin.(ecs.Group); ok {
+			c.markAppWide(group.Plugins())
+		}
+	}
 }
 
 // forApp returns the members of the default kind, which has every plugin.
 func (c *chooser) forApp() members {
 	all := members{slices.Clone(c.listed.inOrder), maps.Clone(c.listed.byName), nil}
+	for _, config := range c.set.configs {
+		if config.fallback != nil && !c.appWide[config.plugin] {
+			c.add(&all, "", config.fallback)
+		}
+	}
 	for _, built := range c.set.app.Plugins() {
 		c.add(&all, "", built.Plugin)
 	}
@@ -108,7 +131,7 @@ func (c *chooser) needs(list *members) (needed []ecs.Plugin) {
 	for _, m := range list.inOrder {
 		names = append(names, m.name)
 	}
-	included := map[string]ecs.Plugin{}
+	included, required := map[string]ecs.Plugin{}, map[string]ecs.Plugin{}
 	for i := 0; i < len(names); i++ {
 		built := c.built[names[i]]
 		for j, plugin := range slices.Concat(built.Included, built.Required) {
@@ -116,7 +139,9 @@ func (c *chooser) needs(list *members) (needed []ecs.Plugin) {
 			if !slices.Contains(names, name) && c.built[name].Plugin != nil {
 				names = append(names, name)
 			}
-			if j < len(built.Included) && (included[name] == nil || isZero(included[name])) {
+			if j >= len(built.Included) {
+				required[name] = plugin
+			} else if included[name] == nil || isZero(included[name]) {
 				included[name] = plugin
 			}
 		}
@@ -125,9 +150,11 @@ func (c *chooser) needs(list *members) (needed []ecs.Plugin) {
 		switch own := included[name]; {
 		case c.listed.byName[name] != nil:
 			needed = append(needed, c.listed.byName[name].plugin)
-		// A zero value asks for no parameters, so a plugin that has only one value serves it.
-		case own != nil && (c.set.byPlugin[name] != nil || !isZero(own)):
+		// A zero value asks for no parameters, so a plugin that has one value for the whole app serves it.
+		case own != nil && (c.set.byPlugin[name] != nil || !isZero(own) || !c.appWide[name]):
 			needed = append(needed, own)
+		case own == nil && c.set.byPlugin[name] != nil && !c.appWide[name]:
+			needed = append(needed, required[name])
 		default:
 			needed = append(needed, c.built[name].Plugin)
 		}

@@ -63,7 +63,7 @@ func (k *Kind) FromNames(named map[string]float64) (t Tuning, left []string) {
 // plugin as it is listed: where the entries replace a whole default, such as a gait, a
 // parameter that they leave out is zero.
 func (k *Kind) wantedBy(m *member, entries []entry) []entry {
-	listed := clone(valueOf(m.plugin), 0)
+	listed := clone(valueOf(m.plugin))
 	for _, e := range entries {
 		if !e.set(listed, e.value) {
 			return entries

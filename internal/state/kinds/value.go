@@ -38,23 +38,44 @@ func addressable(v reflect.Value) reflect.Value {
 	return c
 }
 
+// isOpen reports whether a pointer leads to a struct with only exported fields, which is safe to copy.
+func isOpen(pointer reflect.Type) bool {
+	if pointer.Elem().Kind() != reflect.Struct {
+		return false
+	}
+	for field := range pointer.Elem().Fields() {
+		if !field.IsExported() {
+			return false
+		}
+	}
+	return true
+}
+
 // clone returns an addressable copy that shares no parameter with v.
-func clone(v reflect.Value, depth int) reflect.Value {
+func clone(v reflect.Value) reflect.Value { return copyOf(v, false, 0) }
+
+// isolate is clone for a game's edit, which may write to more than parameters. It also
+// copies unexported fields, and what interfaces and open pointers hold.
+func isolate(v reflect.Value) reflect.Value { return copyOf(v, true, 0) }
+
+func copyOf(v reflect.Value, whole bool, depth int) reflect.Value {
 	c := addressable(v)
 	switch kind := v.Kind(); {
 	case depth > maxDepth:
-	case kind == reflect.Pointer && !v.IsNil() && isPlain(v.Type()):
-		c.Set(clone(v.Elem(), depth).Addr())
+	case kind == reflect.Pointer && !v.IsNil() && (isPlain(v.Type()) || whole && isOpen(v.Type())):
+		c.Set(copyOf(v.Elem(), whole, depth).Addr())
+	case kind == reflect.Interface && !v.IsNil() && whole:
+		c.Set(copyOf(v.Elem(), whole, depth+1))
 	case kind == reflect.Struct:
 		for field, value := range c.Fields() {
-			if field.IsExported() && !isScalar(value.Kind()) {
-				value.Set(clone(value, depth+1))
+			if (whole || field.IsExported()) && !isScalar(value.Kind()) {
+				exposed(value).Set(copyOf(exposed(value), whole, depth+1))
 			}
 		}
 	case kind == reflect.Map && !v.IsNil():
 		c.Set(reflect.MakeMap(v.Type()))
 		for key, value := range v.Seq2() {
-			c.SetMapIndex(key, clone(value, depth+1))
+			c.SetMapIndex(key, copyOf(value, whole, depth+1))
 		}
 	case kind == reflect.Slice && !v.IsNil():
 		c.Set(reflect.MakeSlice(v.Type(), v.Len(), v.Len()))
@@ -62,7 +83,7 @@ func clone(v reflect.Value, depth int) reflect.Value {
 		fallthrough
 	case kind == reflect.Array:
 		for i := 0; i < v.Len() && !isScalar(v.Type().Elem().Kind()); i++ {
-			c.Index(i).Set(clone(v.Index(i), depth+1))
+			c.Index(i).Set(copyOf(v.Index(i), whole, depth+1))
 		}
 	}
 	return c
@@ -116,36 +137,57 @@ func exposed(field reflect.Value) reflect.Value {
 	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 }
 
-// untunable names an exported part in which two values of a plugin differ, and
-// which is not a parameter: a string, a function, the length of a list and so on.
-func untunable(a, b reflect.Value, name string, depth int) (difference string, found bool) {
+// differences names the parts in which two values of a plugin differ, and which are not parameters.
+type differences struct {
+	// exported are strings, functions, the lengths of lists and so on.
+	exported, unexported []string
+}
+
+func untunable(a, b reflect.Value, name string) (d differences) {
+	d.find(a, b, name, 0)
+	return d
+}
+
+func (d *differences) find(a, b reflect.Value, name string, depth int) {
 	switch kind := a.Kind(); {
-	case depth > maxDepth || isScalar(kind) || kind == reflect.Pointer && isScalar(a.Type().Elem().Kind()):
+	case depth > maxDepth:
+	case isScalar(kind):
+		if !a.Equal(b) && (isHuge(a) || isHuge(b)) {
+			d.exported = append(d.exported, name+", an integer beyond 2^53,")
+		}
 	case kind == reflect.Pointer && !a.IsNil() && !b.IsNil() && isPlain(a.Type()):
+		d.find(a.Elem(), b.Elem(), name, depth)
+	case kind == reflect.Pointer && isScalar(a.Type().Elem().Kind()):
 	case kind == reflect.Struct:
+		a, b = addressable(a), addressable(b)
 		for field, value := range a.Fields() {
-			if field.IsExported() && !found {
-				difference, found = untunable(value, b.Field(field.Index[0]), name+"."+field.Name, depth+1)
+			if other := b.Field(field.Index[0]); field.IsExported() {
+				d.find(value, other, name+"."+field.Name, depth+1)
+			} else if !same(exposed(value), exposed(other), 0) {
+				d.unexported = append(d.unexported, name+"."+field.Name)
 			}
 		}
+	case (kind == reflect.Slice || kind == reflect.Array) && a.Len() != b.Len():
+		d.exported = append(d.exported, fmt.Sprintf("%s[%d]", name, min(a.Len(), b.Len())))
 	case kind == reflect.Slice || kind == reflect.Array:
-		if a.Len() != b.Len() {
-			return fmt.Sprintf("%s[%d]", name, min(a.Len(), b.Len())), true
-		}
-		for i := 0; i < a.Len() && !found; i++ {
-			difference, found = untunable(a.Index(i), b.Index(i), fmt.Sprintf("%s[%d]", name, i), depth+1)
+		for i := range a.Len() {
+			d.find(a.Index(i), b.Index(i), fmt.Sprintf("%s[%d]", name, i), depth+1)
 		}
 	case kind == reflect.Map && a.Type().Key().Kind() == reflect.String && a.Len() == b.Len():
 		for _, key := range sortedKeys(a) {
 			if !b.MapIndex(key).IsValid() {
-				return name, true
+				d.exported = append(d.exported, name)
+				return
 			}
-			if !found {
-				difference, found = untunable(a.MapIndex(key), b.MapIndex(key), fmt.Sprintf("%s[%q]", name, key), depth+1)
-			}
+			d.find(a.MapIndex(key), b.MapIndex(key), fmt.Sprintf("%s[%q]", name, key), depth+1)
 		}
-	default:
-		return name, !same(a, b, 0)
+	case !same(a, b, 0):
+		d.exported = append(d.exported, name)
 	}
-	return difference, found
+}
+
+// isHuge reports whether a value is an integer that a tuning's float64 may round.
+func isHuge(v reflect.Value) bool {
+	const most = 1 << 53
+	return v.CanInt() && (v.Int() > most || v.Int() < -most) || v.CanUint() && v.Uint() > most
 }
