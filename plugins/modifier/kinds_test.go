@@ -140,3 +140,36 @@ func TestOneKindsVersionOfAModifierStaysWithThatKind(t *testing.T) {
 		assert.InDelta(t, want, ecs.Get[components.Movement](match.App, e).Velocity.Len(), 1e-9, kind)
 	}
 }
+
+// aura holds a modifier that follows from its parameter.
+type aura struct{ Speed float64 }
+
+func (a aura) kind() modifier.Kind {
+	return modifier.Kind{Name: "aura", Levels: []modifier.Level{{Speed: &a.Speed}}}
+}
+
+func (a aura) Plugins() []ecs.Plugin { return []ecs.Plugin{a.kind()} }
+
+func (a aura) Build(app *ecs.App) error {
+	systems.Config(app, a, nil)
+	stack := modifier.Use(app, a.kind())
+	return systems.OnMove(app, systems.Abilities, "aura", func(m *systems.Move) { stack.Hold(m, 1) })
+}
+
+func TestAPluginsModifierFollowsItsKindAndTuning(t *testing.T) {
+	match := harness.Start(t, harness.Config{Plugins: func() []ecs.Plugin {
+		return []ecs.Plugin{
+			systems.Kind{Name: "a", Plugins: []ecs.Plugin{aura{0.2}, systems.Tunable{}}},
+			systems.Kind{Name: "b", Plugins: []ecs.Plugin{aura{0.6}, systems.Tunable{}}},
+		}
+	}})
+	match.Enter(harness.PlayerConfig{})
+	for kind, want := range map[string]float64{"a": 1.5, "b": 3.5, "": 1.5} {
+		e, err := match.Server.SpawnKind(kind, mgl64.Vec3{}, 0)
+		require.NoError(t, err)
+		require.NoError(t, systems.Tune(match.App, e, immediate, func(a *aura) { a.Speed += 0.1 }))
+		ecs.Get[components.Input](match.App, e).Stick[0] = 1
+		match.Play(second)
+		assert.InDelta(t, want, ecs.Get[components.Movement](match.App, e).Velocity.Len(), 1e-9, kind)
+	}
+}

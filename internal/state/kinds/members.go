@@ -77,7 +77,8 @@ func (c *chooser) markAppWide(plugins []ecs.Plugin) {
 func (c *chooser) forApp() members {
 	all := members{slices.Clone(c.listed.inOrder), maps.Clone(c.listed.byName), nil}
 	for _, config := range c.set.configs {
-		if config.fallback != nil && !c.appWide[config.plugin] {
+		// A fallback that changes nothing must not part a plugin from the group that tunes it.
+		if config.fallback != nil && !c.appWide[config.plugin] && !same(valueOf(config.fallback), valueOf(c.built[config.plugin].Plugin), 0) {
 			c.add(&all, "", config.fallback)
 		}
 	}
