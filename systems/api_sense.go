@@ -112,11 +112,11 @@ func (viewing) Build(app *ecs.App) error {
 	Input[mover.Screen](app)
 	c.world.Crowd.Recalls = true
 	var drawn time.Duration
-	remember := func(time.Duration) error {
+	var remember ecs.System = func(time.Duration) error {
 		drawn = c.client.ProxyTime()
 		return nil
 	}
-	note := func(time.Duration) error {
+	var note ecs.System = func(time.Duration) error {
 		own, _ := c.client.Character()
 		if screen := ecs.Get[mover.Screen](app, own); screen != nil {
 			screen.Follow(c.client.Time(), drawn, &c.client.proxies.Sets, c.store.Settings(own).Blocks)

@@ -34,7 +34,7 @@ func TestAServerWriteHasItsCauseWheneverItComes(t *testing.T) {
 				assert.NotZero(t, c.Causes, "%v after %s", after, name)
 				causes |= c.Causes
 			}
-			assert.NotZero(t, causes&systems.Causes(systems.CauseServerWrite), "%v after %s", after, name)
+			assert.NotZero(t, causes&systems.CauseServerWrite, "%v after %s", after, name)
 			assert.Equal(t, 7.0, own[components.Settings](p).Gait.Speed)
 		}
 	}

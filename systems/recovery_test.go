@@ -96,7 +96,7 @@ func TestAHiddenTabComesBack(t *testing.T) {
 	r.input().Stick = still
 	require.NoError(t, r.SetFPS(1))
 	r.game.run(time.Minute)
-	assert.LessOrEqual(t, len(r.player.Client.SavedMoves()), 256)
+	assert.LessOrEqual(t, len(r.Client.SavedMoves()), 256)
 	require.NoError(t, r.SetFPS(144))
 	r.input().Stick = forward
 	r.recovered(62)

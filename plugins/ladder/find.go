@@ -77,7 +77,7 @@ func (c *climber) held(m *systems.Move, s *State) (held frame, found bool) {
 	c.each(m, func(f frame) bool {
 		isSame := f.number == s.Ladder && f.key() == s.grip.key
 		isAlike := !s.grip.isKnown || math.Abs(exact.Turn(s.grip.yaw, f.pose.Yaw)) < mostTurn
-		if !(isSame && f.moving != nil || isAlike) || !f.holds(m, f.locate(m.State.Position)) {
+		if isOwn := isSame && f.moving != nil || isAlike; !isOwn || !f.holds(m, f.locate(m.State.Position)) {
 			return true
 		}
 		if isSame || !found {

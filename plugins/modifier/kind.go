@@ -109,7 +109,7 @@ func (k Kind) Build(app *ecs.App) error {
 	config := systems.Config(app, k, r.complete).ForProxies("Resolve")
 	systems.Tuning(app, struct{}{}) // Plugin has the handshake compare every kind
 	if k.validate() != nil {
-		return nil // Config has reported it
+		return nil //nolint:nilerr // Config has reported it
 	}
 	if err := r.define(k, listed); err != nil {
 		return err

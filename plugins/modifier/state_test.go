@@ -16,9 +16,9 @@ import (
 )
 
 // inMove runs a function inside one real move of a character that has some kinds on.
-func inMove(t testing.TB, plugin Plugin, kinds []Kind, run func(r *registry, m *systems.Move)) {
+func inMove(t testing.TB, kinds []Kind, run func(r *registry, m *systems.Move)) {
 	server := &systems.Server{}
-	app, err := ecs.New(server, plugin, ecs.Func("probe", func(app *ecs.App) error {
+	app, err := ecs.New(server, Plugin{}, ecs.Func("probe", func(app *ecs.App) error {
 		return systems.OnMove(app, systems.Finish, "probe", func(m *systems.Move) { run(ecs.Resource[registry](app), m) })
 	}))
 	require.NoError(t, err)
@@ -43,7 +43,7 @@ func TestSizes(t *testing.T) {
 }
 
 func TestAMoveAllocatesNothing(t *testing.T) {
-	inMove(t, Plugin{}, builtIn(), func(r *registry, m *systems.Move) {
+	inMove(t, builtIn(), func(r *registry, m *systems.Move) {
 		assert.Zero(t, testing.AllocsPerRun(100, func() {
 			boost := Stack{r, r.byName["boost"]}
 			boost.Hold(m, 1)
@@ -55,7 +55,7 @@ func TestAMoveAllocatesNothing(t *testing.T) {
 }
 
 func TestDataAllocatesNothing(t *testing.T) {
-	inMove(t, Plugin{}, nil, func(r *registry, m *systems.Move) {
+	inMove(t, nil, func(r *registry, m *systems.Move) {
 		r.hooks = []hook{{"halve", func(_ *systems.Move, instance Instance) (Instance, bool) {
 			instance.Strength /= 2
 			return instance, true
@@ -78,7 +78,7 @@ func randomize[T any](random *rand.ChaCha8, value *T) {
 
 func TestNoBitsInTheStateCanPanicAStep(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
-	inMove(t, Plugin{}, nil, func(r *registry, m *systems.Move) {
+	inMove(t, nil, func(r *registry, m *systems.Move) {
 		for range 500 {
 			parts := r.inMove(m)
 			randomize(random, parts.header)
@@ -130,7 +130,7 @@ func TestAnIconTellsAnyTimeLeftAtAnyWorldTime(t *testing.T) {
 func BenchmarkSteps(b *testing.B) {
 	for name, kinds := range map[string][]Kind{"none": nil, "snare": {Snare}, "all seven": builtIn()} {
 		b.Run(name, func(b *testing.B) {
-			inMove(b, Plugin{}, kinds, func(r *registry, m *systems.Move) {
+			inMove(b, kinds, func(r *registry, m *systems.Move) {
 				scale := m.Scale
 				for b.Loop() {
 					m.Scale = scale

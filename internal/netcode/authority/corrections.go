@@ -49,17 +49,16 @@ func (k *corrections) demand(cause wire.Cause) {
 // remember notes the state in which the framework leaves the character.
 func (k *corrections) remember(r *mover.Runner) { k.hash, k.hashKnown = r.Hash(), true }
 
-// noticeWrites reports whether the game has written to the character since the framework
+// noticeWrites finds out whether the game has written to the character since the framework
 // last changed it. A write is allowed, and must not pass for a desync.
-func (k *corrections) noticeWrites(r *mover.Runner) (written bool) {
+func (k *corrections) noticeWrites(r *mover.Runner) {
 	if !k.hashKnown {
-		return false
+		return
 	}
 	before := k.hash
 	if k.hash = r.Hash(); k.hash != before {
 		k.demand(wire.CauseServerWrite)
 	}
-	return k.hash != before
 }
 
 // expect keeps the owner's result of the move that has just run, for takeCheck.

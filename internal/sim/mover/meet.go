@@ -14,7 +14,7 @@ import (
 // meet collides the move with the characters of a set, once the character's deck has carried it.
 func (r *Runner) meet(name world.Name) {
 	memory := &r.Books.Meeting
-	if name == 0 && !(r.Diverged && r.World.Senses) {
+	if name == 0 && (!r.Diverged || !r.World.Senses) {
 		if memory.Set != 0 || memory.Carrier|memory.Head != 0 || memory.Touches[0] != 0 {
 			*memory = books.Meeting{}
 		}

@@ -105,7 +105,8 @@ func (s *Search) chooseBlockers(c *Crowd, seeker *Seeker) {
 	seconds := seeker.Ahead.Seconds()
 	own, travel := seeker.Settings.Capsule.Radius, float64(seeker.Velocity.Len()*seconds)
 	// The first search finds all that are on course to touch. In a crowd it finds enough others too.
-	limit, touching := own+travel+MetWithin, 0
+	limit := own + travel + MetWithin
+	var touching int
 	for distance := own + travel + touchGap; ; distance = min(distance+MetWithin/2, limit) {
 		s.collect(c, seeker.Position, distance, seconds)
 		if touching = s.rankBlockers(c, seeker); len(s.near) >= leastBlockers || !(distance < limit) {

@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"errors"
 	"maps"
 	"slices"
 )
@@ -48,7 +49,7 @@ func (k *Kind) FromNames(named map[string]float64) (t Tuning, left []string) {
 	for _, m := range k.members.inOrder {
 		entries := byConfig[k.set.byPlugin[m.name]]
 		// Any other error is the plugin's, which ValuesUnder gives again.
-		if len(entries) > 0 && k.assign(&t, entries, k.wantedBy(m, entries)) == errTooManyTuned {
+		if len(entries) > 0 && errors.Is(k.assign(&t, entries, k.wantedBy(m, entries)), errTooManyTuned) {
 			for _, e := range entries {
 				if _, fitted := t.get(e.id); !fitted {
 					left = append(left, e.name)

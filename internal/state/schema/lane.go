@@ -132,7 +132,7 @@ func (l *Lane) Get(p unsafe.Pointer) uint32 {
 }
 
 // Offset returns where in its struct the lane's value is.
-func (l *Lane) Offset() int { return int(l.offset) }
+func (l *Lane) Offset() int { return l.offset }
 
 // Quantize returns a stepped float's lane value.
 func (l *Lane) Quantize(v float64) uint32 {

@@ -150,8 +150,8 @@ func (w *world) must(err error) {
 	require.NoError(w.t, err)
 }
 
-func (w *world) apply(kind modifier.Kind, level int, d time.Duration) {
-	_, err := kind.Apply(w.app, w.hero, level, d, systems.Immediate())
+func (w *world) apply(kind modifier.Kind, d time.Duration) {
+	_, err := kind.Apply(w.app, w.hero, 1, d, systems.Immediate())
 	w.must(err)
 }
 

@@ -44,21 +44,21 @@ func sprinting(w *world) {
 
 var scenes = []scene{
 	{name: "stacks", game: plain, at: mgl64.Vec3{0, 0, 105}, input: sprinting, prepare: func(w *world) {
-		w.apply(hex, 1, 1200*time.Millisecond)
-		w.apply(hex, 1, time.Hour)
-		w.apply(modifier.Boost, 1, modifier.UntilRemoved)
+		w.apply(hex, 1200*time.Millisecond)
+		w.apply(hex, time.Hour)
+		w.apply(modifier.Boost, modifier.UntilRemoved)
 		for i := range 8 {
-			w.apply(modifier.Haste, 1, time.Duration(2+i)*time.Second)
+			w.apply(modifier.Haste, time.Duration(2+i)*time.Second)
 		}
-		w.apply(modifier.Snare, 1, 3*time.Second)
-		w.apply(modifier.SlowFall, 1, 4*time.Second)
+		w.apply(modifier.Snare, 3*time.Second)
+		w.apply(modifier.SlowFall, 4*time.Second)
 		ecs.Set(w.app, w.hero, score{7})
 		*of[spell](w) = spell{Mana: 12.5, Runes: [3]int8{0, -4, 0}, ReadyAt: 5 * time.Second, Caster: systems.IDOf(w.app, w.hero), Scratch: 9}
 	}},
 	{name: "thrown", game: plain, input: forward, prepare: func(w *world) {
 		w.run(800 * time.Millisecond)
-		w.apply(modifier.Stun, 1, 2*time.Second)
-		w.apply(modifier.Root, 1, 3*time.Second)
+		w.apply(modifier.Stun, 2*time.Second)
+		w.apply(modifier.Root, 3*time.Second)
 		w.must(modifier.Knockback(w.app, w.hero, mgl64.Vec3{4, 6, 0}, now))
 	}},
 	{name: "pool", game: full, at: mgl64.Vec3{0, 0, 105}, input: forward, prepare: func(w *world) {
@@ -71,8 +71,8 @@ var scenes = []scene{
 		w.applyWith("venom", modifier.Options{Level: 3, Duration: time.Minute})
 		w.applyWith("ward", modifier.Options{Duration: modifier.UntilRemoved})
 		for i := range 8 {
-			w.apply(modifier.Boost, 1, time.Duration(2+i)*time.Second)
-			w.apply(modifier.Haste, 1, time.Duration(2+i)*time.Minute)
+			w.apply(modifier.Boost, time.Duration(2+i)*time.Second)
+			w.apply(modifier.Haste, time.Duration(2+i)*time.Minute)
 		}
 	}},
 	{name: "tuned", game: full, kind: "knight", input: sprinting, prepare: func(w *world) {

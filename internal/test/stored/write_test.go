@@ -56,7 +56,7 @@ func TestWrite(t *testing.T) {
 	w.must(err)
 	for range 7 {
 		for _, kind := range []modifier.Kind{hex, modifier.Boost, modifier.Snare} {
-			w.apply(kind, 1, time.Minute)
+			w.apply(kind, time.Minute)
 		}
 	}
 	data, err := save.Character(w.app, w.hero)

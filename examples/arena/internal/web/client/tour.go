@@ -25,7 +25,7 @@ const (
 	// aftermath is how long a correction can take to come, at the lab's worst latency.
 	aftermath = time.Second
 	// otherCauses have nothing to do with what a character meets: a shot, a respawn or a stall.
-	otherCauses = systems.Causes(snareCauses | systems.CauseTeleport | systems.CauseTiming)
+	otherCauses = snareCauses | systems.CauseTeleport | systems.CauseTiming
 )
 
 // tour keeps the score of what the lab suggests.
