@@ -10,7 +10,8 @@
 // A player who joins by ticket gets its stored character. The Keeper stores the character every 3 s
 // and when the stay ends, so a crash loses at most 5 s of play. No tick waits for the store. While
 // the store fails, play goes on, writes are retried, and newcomers and [Keeper.Send] are refused.
-// A record that cannot be opened refuses its player, and is kept.
+// A record that cannot be opened refuses its player, and is kept. A player who has no character,
+// as when the game has despawned it, keeps its last save.
 //
 // A hand-over stores the character before the player leaves. Its ticket works at the old
 // server too, until the player has arrived. Any ticket works again if its player was refused, or
