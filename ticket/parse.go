@@ -71,7 +71,7 @@ func readClaims(payload []byte) (*claims, error) {
 			return nil, fmt.Errorf("%w: its %s must be %s, and is %.40s", ErrInvalid, claim.name, claim.want, value)
 		}
 	}
-	missing := ""
+	var missing string
 	switch {
 	case said.Subject == "":
 		missing = "sub"
