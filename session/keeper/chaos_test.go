@@ -65,6 +65,8 @@ type visit struct {
 	hasEnded bool
 	// exposed is how long its server had been unable to write when it crashed.
 	exposed time.Duration
+	// takenInPartition says that its lease ran out, and was taken, while its server alone was cut off.
+	takenInPartition bool
 }
 
 // roamer is a player, and what its client does to get back into play.
@@ -130,8 +132,14 @@ func (n *node) Write(ctx context.Context, records []store.Record) ([]bool, error
 		for i, r := range records {
 			before, _ := n.c.memory.Read(context.Background(), []string{r.Player})
 			results, _ := n.c.memory.Write(context.Background(), records[i:i+1])
-			if written[i] = results[0]; written[i] && !bytes.Equal(before[0].Character, r.Character) {
-				assert.True(n.c.t, n == n.c.roamers[r.Player].latest.node, "a stale copy of %s was stored", r.Player)
+			latest := n.c.roamers[r.Player].latest
+			if written[i] = results[0]; !written[i] || latest == nil || latest.node == n {
+				continue
+			}
+			assert.True(n.c.t, bytes.Equal(before[0].Character, r.Character), "a stale copy of %s was stored", r.Player)
+			// A server that is cut off looks dead. Its call may go on hanging for 5 s after that.
+			if before[0].State == store.Wanted && r.State == store.Held && time.Now().Before(latest.node.partitionedUntil.Add(6*time.Second)) {
+				latest.takenInPartition = true
 			}
 		}
 	})
@@ -169,6 +177,8 @@ func (n *node) arrive(character ecs.Entity, arrived keeper.Arrived) {
 	if arrived.Back {
 		return
 	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	points := 0
 	if arrived.Restored {
 		points = ecs.Get[score](n.app, character).Points
@@ -177,19 +187,15 @@ func (n *node) arrive(character ecs.Entity, arrived keeper.Arrived) {
 	case last == nil:
 		require.Zero(c.t, points)
 	case last.hasEnded && points == last.points:
-	case last.node.isDead:
+	case last.node.isDead && !last.takenInPartition:
 		lost := time.Duration(last.points-points) * chaosTick
 		require.True(c.t, 0 <= lost && lost <= 5*time.Second+last.exposed, "%s lost %v in a crash", r.id, lost)
 		c.rolledBack++
 	default:
-		// A server that is cut off looks dead. Its call may go on hanging for 5 s after that.
-		require.True(c.t, time.Now().Before(last.node.partitionedUntil.Add(6*time.Second)),
-			"%s has %d points, and had %d in a stay that has ended: %v", r.id, points, last.points, last.hasEnded)
+		require.True(c.t, last.takenInPartition, "%s has %d points, and had %d in a stay that has ended: %v", r.id, points, last.points, last.hasEnded)
 		require.LessOrEqual(c.t, points, last.points)
 		c.staleCopies++
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	r.latest = &visit{node: n, points: points}
 	n.stays[r.id] = r.latest
 	ecs.Set(n.app, character, score{points})
@@ -271,6 +277,9 @@ func (c *chaos) roam(r *roamer) {
 		if c.once(10 * time.Second) {
 			r.cut(c.t)
 			r.redialAt = time.Now().Add(c.upTo(time.Second << c.random.IntN(4)))
+		} else if time.Now().Before(r.at.partitionedUntil) && c.once(time.Second) {
+			r.cut(c.t) // and it asks for another server, while this one cannot say that it is alive
+			r.at, r.home = nil, nil
 		} else if c.once(time.Minute) {
 			r.Close(session.Goodbye)
 			r.at, r.home = nil, nil
@@ -296,7 +305,7 @@ func (c *chaos) step() {
 		c.cutOff(c.upTo(12*time.Second), c.nodes...)
 	}
 	if c.partitions && c.once(20*time.Second) {
-		c.cutOff(c.upTo(15*time.Second), c.anyNode())
+		c.cutOff(c.upTo(25*time.Second), c.anyNode())
 	}
 	for _, n := range c.nodes {
 		n.tick()
@@ -324,7 +333,7 @@ func runChaos(t *testing.T, seed uint64, partitions bool, handOvers int) *chaos 
 	c.mu.Lock()
 	c.calm = true
 	c.mu.Unlock()
-	for range 35 * time.Second / chaosTick {
+	for range 45 * time.Second / chaosTick {
 		c.step()
 	}
 	copies := map[string]int{}
@@ -355,7 +364,7 @@ func TestThousandsOfHandOversLoseAndDoubleNobody(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				c := runChaos(t, seed, partitions, handOvers)
 				if partitions && !testing.Short() {
-					assert.NotContains(t, []int{c.returns, c.crashes, c.outages, c.lostReplies}, 0, "a kind of fault never happened")
+					assert.NotContains(t, []int{c.returns, c.crashes, c.outages, c.lostReplies, c.staleCopies}, 0, "a kind of fault never happened")
 				}
 			})
 		}

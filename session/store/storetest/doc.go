@@ -1,0 +1,2 @@
+// Package storetest is the conformance test of a store.Store.
+package storetest
