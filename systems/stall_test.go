@@ -335,3 +335,54 @@ func TestALongRoundTripCostsNoCorrectionAtTheStart(t *testing.T) {
 		assert.InDelta(t, 0, (onServer[components.Clock](p).World - g.Server.Time()).Seconds(), 0.1, roundTrip)
 	}
 }
+
+// A write that lands in the tick before the gap's moves must not be used up by them either.
+func TestAStunThatIsWrittenAtAnyTimeInAStallIsServedInFull(t *testing.T) {
+	for when := 850 * ms; when < 950*ms; when += 16 * ms {
+		g := newGame(t, nil, gears)
+		p := g.join(simlink.Conditions{RTT: 60 * ms}, 60)
+		g.run(500 * ms)
+		p.Link.Stall(900 * ms)
+		g.run(when)
+		onServer[gearState](p).Frozen = second
+		g.run(500 * ms)
+		assert.InDelta(t, 0.5, onServer[gearState](p).Frozen.Seconds(), 0.1, when)
+	}
+}
+
+func TestARunnerThatIsStunnedInAStallStopsWhereItWasSeenButNotOverAnEdge(t *testing.T) {
+	for edge, want := range map[float64]float64{-100: 4, -7: 0.4} {
+		level := &collision.Level{Solid: mesh(t, collision.Box(mgl64.Vec3{-9, -1, edge}, mgl64.Vec3{9, 0, 9}))}
+		g := newGame(t, nil, gears, systems.Movement{Level: level})
+		p := g.join(simlink.Conditions{RTT: 60 * ms}, 60)
+		p.input().Stick = forward
+		g.run(second)
+		from := p.serverState().Position
+		p.Link.Stall(second)
+		g.run(800 * ms)
+		apply(p, freeze{second}, systems.Immediate())
+		assert.InDelta(t, want, exact.Distance(from, p.serverState().Position), 0.2, edge)
+	}
+}
+
+func TestAWrongGuessIsEasedRoundACornerAndNotThroughIt(t *testing.T) {
+	// A corridor leads north, with a turning to the east at z = -9.
+	walls := mesh(t, floor(), collision.Box(mgl64.Vec3{1, 0, -8}, mgl64.Vec3{99, 5, 9}), collision.Box(mgl64.Vec3{1, 0, -99}, mgl64.Vec3{99, 5, -11}))
+	g := newGame(t, nil, systems.Movement{Level: &collision.Level{Solid: walls}})
+	p, viewer := g.join(simlink.Conditions{RTT: 60 * ms}, 60), g.watch(lagged, 100)
+	p.input().Stick = forward
+	g.until(func() bool { return p.state().Position[2] < -8 })
+	p.Link.Outage(second)
+	g.run(200 * ms)
+	p.input().Stick = east
+	last := seen[components.Shown](viewer, p.OnServer()).Position
+	viewer.AfterFrame = func(time.Duration) {
+		at := seen[components.Shown](viewer, p.OnServer()).Position
+		require.True(t, at[0] < 1 || at[2] > -11 && at[2] < -8, "drawn in a wall at %v", at)
+		require.Less(t, exact.Distance(at, last), 0.3)
+		last = at
+	}
+	g.run(2 * second)
+	assert.Greater(t, last[0], 7.0)
+	p.lostNothing()
+}

@@ -32,8 +32,11 @@ func (c *Character) Settle(w *Worker) {
 		c.enforceDeadlines(w)
 	}
 	// It idles even with moves queued, or a backlog of tiny moves would save up time without end.
-	if waiting := o.spendPatience(w.Tick); !waiting && o.balance.Behind() {
-		c.idle(w)
+	switch waiting := o.spendPatience(w.Tick); {
+	case waiting:
+		c.watchWrites(w)
+	case o.balance.Behind():
+		c.idle(w, false)
 	}
 }
 

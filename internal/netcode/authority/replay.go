@@ -75,8 +75,10 @@ func (c *Character) replay(w *Worker) {
 	}
 	o.balance.Elapse(w.Tick.Length)
 	o.late = max(0, o.late-w.Tick.Length/lateDivisor)
+	if o.isWrittenTo(r) {
+		c.endWait(w)
+	}
 	if len(o.queue.moves) == 0 {
-		o.watchWrites(r)
 		return
 	}
 	o.corrections.noticeWrites(r)
@@ -173,8 +175,9 @@ func (o *Owner) skipTo(number int64) {
 	}
 }
 
-// idle moves a character whose owner has fallen silent, so that nobody hangs in the air.
-func (c *Character) idle(w *Worker) {
+// idle moves a character whose owner has fallen silent, so that nobody hangs in the air. The stick
+// is centred, unless asGuessed.
+func (c *Character) idle(w *Worker, asGuessed bool) {
 	o := c.Owner
 	left := o.balance.Idle(wire.Unit)
 	if left == 0 {
@@ -183,7 +186,11 @@ func (c *Character) idle(w *Worker) {
 	r := c.bind(w)
 	o.corrections.noticeWrites(r)
 	w.realState = o.takeBackWrites(r, w.realState[:0])
-	r.LetGo(o.last)
+	if asGuessed {
+		r.ClearPresses(o.last)
+	} else {
+		r.LetGo(o.last)
+	}
 	c.stamper.Ran(left)
 	for ; left > 0; left -= wire.MaxMove {
 		runOwnMove(w, o.last, left)

@@ -64,22 +64,23 @@ func (o *Owner) spendPatience(tick *Tick) (waiting bool) {
 
 // endWait gives up on the moves that a stall has held up, so that what the server is about to do
 // to the character happens in the present. The owner could otherwise sit out a stun in the gap.
+// The gap is filled as viewers saw it, so the character is hit where it was drawn.
 func (c *Character) endWait(w *Worker) {
-	if c.Owner != nil && c.Owner.balance.Behind() {
-		c.idle(w)
+	if o := c.Owner; o != nil && o.balance.Behind() {
+		c.idle(w, !o.balance.Idling() && c.guess.canComeTrue())
 	}
 }
 
-// watchWrites runs in a tick that has no move. A write by the game ends a wait, as endWait does.
-func (o *Owner) watchWrites(r *mover.Runner) {
-	if !o.balance.Behind() || o.balance.Idling() {
-		return
+// watchWrites ends a tick of waiting. It keeps the state, so that the game's writes can be told from it.
+func (c *Character) watchWrites(w *Worker) {
+	if o := c.Owner; o.started && len(o.unwritten) == 0 {
+		o.unwritten = append(o.unwritten, c.bind(w).Saved()...)
 	}
-	if len(o.unwritten) == 0 {
-		o.unwritten = append(o.unwritten, r.Saved()...)
-	} else if !bytes.Equal(o.unwritten, r.Saved()) {
-		o.waitEnded = true
-	}
+}
+
+// isWrittenTo reports whether the game has written to the character while the server was waiting.
+func (o *Owner) isWrittenTo(r *mover.Runner) bool {
+	return len(o.unwritten) > 0 && !bytes.Equal(o.unwritten, r.Saved())
 }
 
 // takeBackWrites undoes what the game has written during a stall, so that the time before the
