@@ -13,6 +13,7 @@ func (c *Client) interpolate(dt time.Duration) error {
 	c.proxies.Smoother.Off = c.NoSmoothing
 	c.proxies.Interpolate(dt, c.Time())
 	c.deliverNotices()
+	c.checkInferences()
 	return nil
 }
 

@@ -76,6 +76,8 @@ type session struct {
 	// ended is why the connection ended, and reported is whether Update has said so.
 	ended    error
 	reported bool
+	// inferences are yet to be checked, oldest first.
+	inferences []inference
 }
 
 // Build implements ecs.Plugin.
@@ -165,6 +167,9 @@ func (c *Client) hello() wire.Hello {
 // Close leaves the server, and tells it why. Update does not report it.
 func (c *Client) Close(reason string) {
 	if c.connected() {
+		if left := c.link.FlushMessages(); left > 0 {
+			c.log.Warn("messages were still waiting, and are dropped", "messages", left)
+		}
 		c.hangUp(reason)
 	}
 	c.reported = true

@@ -120,3 +120,17 @@ func TestAMessageThatThePacketRateCouldNeverTakeIsRefused(t *testing.T) {
 	p := g.join(lagged, 60)
 	assert.ErrorContains(t, systems.SendToServer(p.Client, filePart{Data: strings.Repeat("a", 60000)}), "Limits.PacketRate of 128")
 }
+
+func TestWaitingMessagesArriveBeforeAClientLeaves(t *testing.T) {
+	g := newGame(t, nil, transfers)
+	p := g.join(lagged, 60)
+	heard, left := harness.Listen[systems.Received[filePart]](g.App), harness.Listen[systems.Left](g.App)
+	for i := range 7 {
+		require.NoError(t, systems.SendToServer(p.Client, filePart{i, strings.Repeat("a", 60000)}))
+	}
+	p.Client.Close("the map is sent")
+	g.run(second)
+	assert.Len(t, heard.Events, 7)
+	require.Len(t, left.Events, 1)
+	assert.Contains(t, left.Events[0].Reason, "the map is sent")
+}

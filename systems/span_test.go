@@ -156,3 +156,27 @@ func TestABadSpanIsNamed(t *testing.T) {
 	}))
 	assert.ErrorContains(t, err, "pairing systems_test.lit with systems_test.doused: the Span needs Start, End, EndOf and Ongoing")
 }
+
+func TestASpanThatOnlyAGuessHadEndsForANewViewer(t *testing.T) {
+	brazier := ecs.Func("brazier", func(app *ecs.App) error {
+		input := systems.Input[torchInput](app)
+		return systems.OnMove(app, systems.Abilities, "brazier", func(m *systems.Move) {
+			if m.State.Position[2] < -6 {
+				input.Of(m).Brightness = 1
+			}
+		}, ecs.Before("torch"))
+	})
+	g := newGame(t, &systems.Server{Interest: systems.Interest{Radius: 20}}, torches, brazier)
+	p, viewer := g.join(lagged, 60), g.join(lagged, 60)
+	require.NoError(t, g.Server.Teleport(viewer.OnServer(), mgl64.Vec3{99}))
+	onServer, onViewer := torchStory(g.App), torchStory(viewer.App)
+	p.input().Stick = forward
+	g.run(second)
+	p.Link.Outage(second)
+	p.input().Stick = still
+	g.run(600 * ms)
+	require.NoError(t, g.Server.Teleport(viewer.OnServer(), mgl64.Vec3{9}))
+	g.run(4 * second)
+	assert.Empty(t, *onServer)
+	assert.Equal(t, []string{"lit 1", "doused 1"}, *onViewer)
+}

@@ -1,7 +1,11 @@
 package systems
 
 import (
+	"slices"
+	"time"
+
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/netcode/pace"
 	"github.com/surefoot-go/surefoot/internal/netcode/predict"
 	"github.com/surefoot-go/surefoot/internal/netcode/spans"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
@@ -104,7 +108,27 @@ func (c *Client) syncOwnSpans() {
 // syncProxySpans follows the first sight of a proxy, or a gap in its events.
 func (c *Client) syncProxySpans(e ecs.Entity) {
 	c.core.deliverOwed(e, c.core.spans.Differences(e, spans.Viewer))
-	c.core.spans.MarkInferred(e)
+	if c.core.spans.MarkInferred(e) {
+		c.inferences = slices.DeleteFunc(c.inferences, func(i inference) bool { return i.proxy == e })
+		c.inferences = append(c.inferences, inference{e, c.ProxyTime()})
+	}
+}
+
+// inference is a proxy whose spans were inferred from its state, at a proxy time.
+type inference struct {
+	proxy ecs.Entity
+	at    time.Duration
+}
+
+// checkInferences ends the spans that only a guess had, once any stall must be over.
+func (c *Client) checkInferences() {
+	wait := pace.LongestStall(pace.MaxPatience) + pace.IdleAbove
+	for len(c.inferences) > 0 && (c.ProxyTime()-c.inferences[0].at).Abs() > wait {
+		e := c.inferences[0].proxy
+		if c.inferences = slices.Delete(c.inferences, 0, 1); ecs.Alive(c.core.app, e) {
+			c.core.deliverOwed(e, c.core.spans.Unfounded(e))
+		}
+	}
 }
 
 // forgetRemoved ends the spans of the characters that the game has removed from the world by itself.

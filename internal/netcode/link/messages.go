@@ -117,11 +117,14 @@ func (l *Link) PaceMessages(dt time.Duration) {
 	l.sendWaiting()
 }
 
-// FlushMessages hands all waiting messages to the transport, before a server closes the connection.
-func (l *Link) FlushMessages() {
-	for len(l.messages.waiting) > 0 {
+// FlushMessages hands waiting messages to the transport, before the connection is closed, and returns how
+// many are left. A server leaves none. A client stops short of the largest burst that the server takes.
+func (l *Link) FlushMessages() (left int) {
+	m := &l.messages
+	for len(m.waiting) > 0 && (m.rate == 0 || float64(m.allowance)-float64(costOf(len(m.waiting[0]))) >= -float64(m.rate)*3/4) {
 		l.sendOldest()
 	}
+	return len(m.waiting)
 }
 
 // CountMessage notes that a packet with a message of the game's has been read.

@@ -111,11 +111,23 @@ func (t *Tracker) countOngoing(e *entry) (n int) {
 }
 
 // MarkInferred follows the delivery of a viewer's Differences. A proxy's state can be a moment
-// ahead of its events, so the real starts may yet arrive.
-func (t *Tracker) MarkInferred(who arche.Entity) {
+// ahead of its events, so the real starts may yet arrive. It reports whether any span is open.
+func (t *Tracker) MarkInferred(who arche.Entity) bool {
 	for i := range t.ongoing {
 		if e := t.accountOf(who).find(t.ongoing[i].of, &t.ongoing[i].end); e != nil {
 			e.inferred = true
 		}
 	}
+	return len(t.ongoing) > 0
+}
+
+// Unfounded returns the ends of the inferred spans that a proxy's state no longer shows, and trusts
+// the rest from now on. A span that was inferred from a stalled character's guess may never have begun.
+func (t *Tracker) Unfounded(who arche.Entity) []wire.Payload {
+	t.findOngoing(who, Viewer)
+	return t.endsOf(who, func(e *entry) bool {
+		inferred := e.inferred
+		e.inferred = false
+		return inferred && t.countOngoing(e) == 0
+	})
 }
