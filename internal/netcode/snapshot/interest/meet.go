@@ -55,13 +55,12 @@ func (r *Roster) addHeadsPace(set *world.Set) {
 	slices.SortStableFunc(r.onHeads, func(a, b *world.Character) int { return cmp.Compare(a.Position.Y, b.Position.Y) })
 	for _, c := range r.onHeads {
 		head := set.Find(c.Head)
-		if head == nil || head.Space.Deck != c.Space.Deck {
+		if head == nil {
 			continue
 		}
-		pace, carried := &r.Listings[c.Index].pace, &r.Listings[head.Index].pace
-		pace.Velocity[0] += carried.Velocity[0]
-		pace.Velocity[2] += carried.Velocity[2]
-		pace.StopsIn = carried.StopsIn
+		pace := &r.Listings[c.Index].pace
+		picture.AddCarriers(pace, r.World.Level, c, head)
+		pace.StopsIn = r.Listings[head.Index].pace.StopsIn
 		picture.SetPace(c, *pace)
 	}
 }

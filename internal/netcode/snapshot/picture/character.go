@@ -110,3 +110,17 @@ func PaceInWorld(level *collision.Level, c *world.Character, t time.Duration) re
 	}
 	return pace
 }
+
+// AddCarriers adds to a character's pace the horizontal velocity of another that carries it. The two may be
+// measured from different decks, as on a floor of tiles.
+func AddCarriers(pace *replica.Pace, level *collision.Level, c, carrier *world.Character) {
+	own, theirs := c.Space.Pose(level, c.Stamp), carrier.Space.Pose(level, c.Stamp)
+	at := own.ToWorld(c.Position.Vec3())
+	velocity := exact.RotateY(carrier.Velocity.Vec3(), theirs.Yaw).Add(theirs.VelocityAt(at)).Sub(own.VelocityAt(at))
+	velocity = exact.RotateY(velocity, -own.Yaw)
+	for _, axis := range [...]int{0, 2} {
+		if math.Abs(velocity[axis]) <= maxPace {
+			pace.Velocity[axis] += int32(math.Round(float64(velocity[axis] * paceSteps)))
+		}
+	}
+}
