@@ -43,6 +43,8 @@ type Move struct {
 	runner       *mover.Runner
 	random       *rand.Rand
 	gaitPriority int
+	// chain counts the carriers that AsSeen is following.
+	chain int
 	// program and values are the code and the parameters of the character.
 	program *program
 	values  *kinds.Values

@@ -9,8 +9,10 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/sim/contact"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/internal/valid"
 )
 
@@ -55,7 +57,7 @@ func (h SenseHandle) of(m *Move) *mover.Runner {
 
 func (h SenseHandle) seer(m *Move) contact.Seer {
 	if h.asSeen {
-		return m.runner
+		return (*seer)(m)
 	}
 	return nil
 }
@@ -81,15 +83,20 @@ func (h SenseHandle) Complete(m *Move, metres float64) bool {
 // character's predicted state. If a step has stored the ID of a character out of range, that
 // character is found from a round trip later. If an effect has, it is found at once.
 func (h SenseHandle) Find(m *Move, id components.NetID) (components.Other, bool) {
-	r := h.of(m)
+	return find(h.of(m), id, h.seer(m))
+}
+
+func find(r *mover.Runner, id components.NetID, seer contact.Seer) (components.Other, bool) {
 	if c := r.Other(id); c != nil {
-		return r.Solver.Describe(c, h.seer(m)), true
+		if other := r.Solver.Describe(c, seer); r.Solver.InRange(c, &other) || r.Names(id) {
+			return other, true
+		}
 	}
 	return components.Other{}, false
 }
 
-// Sweep returns the first character that this one would touch on a way from where it is, and the
-// share of the way to that character. It ignores the level, Blocks and layers. skip may be nil.
+// Sweep returns the first character in range that this one would touch on a way from where it is, and
+// the share of the way to that character. It ignores the level, Blocks and layers. skip may be nil.
 func (h SenseHandle) Sweep(m *Move, way mgl64.Vec3, skip func(components.Other) bool) (components.Other, float64, bool) {
 	return h.of(m).Solver.Sweep(way, skip, h.seer(m))
 }
@@ -100,8 +107,61 @@ func (h SenseHandle) Ride(m *Move, id components.NetID) { h.of(m).Books.Meeting.
 
 // OfOther returns the proxy fields of a character that Find would find, with the other fields
 // as they spawn. It needs Sense, and reports false for a kind that lacks the state.
-func (h StateHandle[T]) OfOther(m *Move, id components.NetID) (T, bool) {
-	return mover.StateOfOther[T](m.bound(), made(h.state), id)
+func (h StateHandle[T]) OfOther(m *Move, id components.NetID) (value T, ok bool) {
+	r, state := m.bound(), made(h.state)
+	if _, found := find(r, id, nil); !found {
+		return value, false
+	}
+	return mover.StateOfOther[T](r, state, r.Other(id))
+}
+
+// Seated tells AsSeen that a passenger is drawn at a seat: an offset from its carrier's feet, when the
+// carrier faces -Z. seatOf reads both from the proxy fields of a state, and gives a carrier of zero for a
+// character on foot. Call it from a plugin's Build. Plugin attach does.
+func Seated[T any](app *ecs.App, state StateHandle[T], seatOf func(T) (carrier components.NetID, seat mgl64.Vec3)) {
+	c := declaring(app, "Seated")
+	c.seats = append(c.seats, func(r *mover.Runner, other *world.Character) (components.NetID, mgl64.Vec3) {
+		if value, ok := mover.StateOfOther[T](r, made(state.state), other); ok {
+			return seatOf(value)
+		}
+		return 0, mgl64.Vec3{}
+	})
+}
+
+// seatFunc returns the carrier and the seat of a character in a move's set.
+type seatFunc func(r *mover.Runner, other *world.Character) (carrier components.NetID, seat mgl64.Vec3)
+
+// seer finds characters where a move's player saw them.
+type seer Move
+
+// Seen implements contact.Seer.
+func (s *seer) Seen(c *world.Character, other *components.Other) {
+	// Characters can mount each other in a ring.
+	const longestChain = 8
+	s.runner.Seen(c, other)
+	if s.runner.Solver.Set.Whole && s.runner.World.Crowd.HostLag == 0 || s.chain == longestChain {
+		return
+	}
+	for _, seatOf := range s.core.seats {
+		carrier, seat := seatOf(s.runner, c)
+		if carrier == 0 {
+			continue
+		}
+		if earlier, _ := seatOf(s.runner, s.runner.Earliest(c)); earlier != carrier {
+			return // it is still drawn on its way to the seat
+		}
+		if carrier == s.ID {
+			other.Position = s.Start.Add(exact.RotateY(seat, s.State.Yaw))
+		} else if by := s.runner.Solver.Character(carrier); by != nil {
+			passenger := *other // Describe uses the same memory again
+			s.chain++
+			drawn := s.runner.Solver.Describe(by, s)
+			s.chain--
+			*other = passenger
+			other.Position = drawn.Position.Add(exact.RotateY(seat, drawn.Yaw))
+		}
+		return
+	}
 }
 
 // viewing gives each move the times of the frame before it, which was on the screen when the player acted.

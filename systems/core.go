@@ -32,6 +32,8 @@ type core struct {
 	world      world.World
 	teleported EventHandle[Teleported]
 	spans      spans.Tracker
+	// seats are the plugins' answers to where a passenger is drawn.
+	seats []seatFunc
 	// move is the Move of the goroutine that calls Update. It is nil until the app has started.
 	move *Move
 

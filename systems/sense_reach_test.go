@@ -248,3 +248,25 @@ func TestMarksThatTakeSeveralDatagramsCostNoCorrection(t *testing.T) {
 	assert.Equal(t, systems.MaxNear, onServer[census](p).Near)
 	assert.Empty(t, p.Corrections)
 }
+
+func TestFindAndSweepReachAsFarForMonstersAsForPlayersOnAnyLink(t *testing.T) {
+	type reached struct{ Found, Read, Swept bool }
+	for apart, want := range map[float64]bool{3.5: true, 5: false, 11: false, 40: false} {
+		var target components.NetID
+		g := newGame(t, nil, ecs.Func("reaches", func(app *ecs.App) error {
+			sense, state := systems.Sense(app, 3), systems.Predicted[reached](app)
+			return systems.OnMove(app, systems.Abilities, "reaches", func(m *systems.Move) {
+				s := state.Of(m)
+				_, s.Found = sense.Find(m, target)
+				_, s.Read = state.OfOther(m, target)
+				_, _, s.Swept = sense.Sweep(m, mgl64.Vec3{100}, func(o components.Other) bool { return o.ID != target })
+			})
+		}))
+		target = systems.IDOf(g.App, g.spawn(mgl64.Vec3{apart}))
+		all := []ecs.Entity{g.spawn(mgl64.Vec3{}), g.join(simlink.Conditions{}, 60).OnServer(), g.join(simlink.Conditions{RTT: 400 * ms}, 60).OnServer()}
+		g.run(second)
+		for i, e := range all {
+			assert.Equal(t, reached{want, want, want}, *ecs.Get[reached](g.App, e), "character %d at %g m", i, apart)
+		}
+	}
+}

@@ -33,6 +33,8 @@ type State struct {
 	teleports uint8
 	// summoned says that the server has mounted the rider, which has yet to reach its carrier.
 	summoned bool
+	// seated says that the rider has reached its carrier at some time in this ride.
+	seated bool `save:"-"`
 	// anchor is the rider's latest waypoint on its carrier's own path, if anchored.
 	anchored bool       `save:"-"`
 	anchor   mgl64.Vec3 `save:"-"`
@@ -87,6 +89,7 @@ func (Plugin) Build(app *ecs.App) error {
 		mounted: systems.Event[Mounted](app).ForProxies(), dismounted: systems.Event[Dismounted](app).ForProxies(), built: true,
 	}
 	addDrawing(app)
+	systems.Seated(app, r.state, func(s State) (components.NetID, mgl64.Vec3) { return s.Carrier, s.Seat })
 	return errors.Join(
 		r.pairEvents(app),
 		systems.OnMove(app, systems.Finish, HoldStep, r.hold),

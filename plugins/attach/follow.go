@@ -43,6 +43,9 @@ func (r *rules) follow(m *systems.Move, s *State, carrier *components.Other) {
 	switch went := m.Shift(way); {
 	case exact.Distance(went, way) < arrived && isClear(m, m.State.Position, carrier.Position):
 		s.anchorAt(carrier.Position)
+		if s.seated {
+			s.adrift = 0 // only late news of the carrier, as after a stall, has left it behind
+		}
 	case s.anchored:
 		m.State.Position = from
 		moveTo(m, s.anchor)
@@ -55,7 +58,7 @@ func (r *rules) follow(m *systems.Move, s *State, carrier *components.Other) {
 	m.State.Velocity, s.carried = carrier.Velocity, carrier.Velocity
 	switch {
 	case min(exact.Distance(m.State.Position, seat), exact.Distance(m.State.Position, carrier.Position)) < strayDistance:
-		s.adrift = 0
+		s.adrift, s.seated = 0, true
 	case s.adrift > strayFor && !s.summoned:
 		m.State.Velocity, s.carried = mgl64.Vec3{}, mgl64.Vec3{}
 		Rider{r}.Dismount(m)

@@ -15,6 +15,9 @@ import (
 // MaxNear is the most characters that Near returns.
 const MaxNear = 256
 
+// rangeSlack keeps a character that a move has touched in range, with a Sight of zero.
+const rangeSlack = 2 * touchMargin
+
 // Seer moves a character from where a move collides with it to where the move's player saw it.
 // The queries take a nil Seer to leave characters in the present.
 type Seer interface {
@@ -85,6 +88,17 @@ func (s *Solver) away(other *components.Other) float64 {
 	return geom.From(other.Position).Sub(geom.From(s.State.Position)).Len2()
 }
 
+// InRange reports whether the gap between the self's capsule and a character's is within the crowd's Sight.
+// Every owner's set has those characters, whatever its round trip. With no Sight it has only blockers.
+func (s *Solver) InRange(c *world.Character, other *components.Other) bool {
+	own, apart := s.State.Capsule, geom.From(other.Position).Sub(geom.From(s.State.Position))
+	gap := vec{
+		X: geom.Max(flatLen(apart)-own.Radius-other.Capsule.Radius, 0),
+		Y: geom.Max(geom.Max(apart.Y-own.Height, -apart.Y-other.Capsule.Height), 0),
+	}
+	return gap.Len() <= s.Crowd.Sight+rangeSlack && (s.Crowd.Sight > 0 || c.BlockedBy(s.Settings))
+}
+
 // Near returns the characters whose feet are within a distance of the self's, nearest first. The distance
 // is limited to the crowd's Sight, for the server's own moves too. The result is valid until the next call.
 func (s *Solver) Near(distance float64, seer Seer) []components.Other {
@@ -111,7 +125,7 @@ func (s *Solver) Complete(distance float64, seer Seer) bool {
 	return len(s.counted) <= MaxNear
 }
 
-// Sweep returns the first character that the self's capsule would touch on a way from where it
+// Sweep returns the first character in range that the self's capsule would touch on a way from where it
 // is now, and the share of the way to that character. It passes those for which skip is true.
 func (s *Solver) Sweep(way mgl64.Vec3, skip func(components.Other) bool, seer Seer) (first components.Other, share float64, found bool) {
 	d := geom.From(way)
@@ -120,14 +134,14 @@ func (s *Solver) Sweep(way mgl64.Vec3, skip func(components.Other) bool, seer Se
 	}
 	here, own := geom.From(s.State.Position), s.State.Capsule
 	share = 1
-	distance := flatLen(d) + own.Radius
+	distance := geom.Min(flatLen(d), s.Crowd.Sight+rangeSlack) + own.Radius
 	for _, c := range s.around(distance, seer) {
 		if !s.mayReach(c, distance, seer) {
 			continue
 		}
 		other := s.Describe(c, seer)
 		at, touches := touchOnWay(own, other.Capsule, here.Sub(geom.From(other.Position)), d)
-		if touches && (at < share || at == share && found && other.ID < first.ID) && (skip == nil || !skip(other)) {
+		if touches && (at < share || at == share && found && other.ID < first.ID) && s.InRange(c, &other) && (skip == nil || !skip(other)) {
 			first = other
 			share = at
 			found = true

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/surefoot-go/surefoot/collision"
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/internal/state/books"
@@ -78,12 +77,8 @@ func (r *Runner) Contacts() []collision.Contact {
 	return contacts
 }
 
-// StateOfOther returns the proxy fields of another character's state.
-func StateOfOther[T any](r *Runner, state *catalog.State, id components.NetID) (value T, ok bool) {
-	other := r.Other(id)
-	if other == nil {
-		return value, false
-	}
+// StateOfOther returns the proxy fields of another character's state, unless its kind lacks the state.
+func StateOfOther[T any](r *Runner, state *catalog.State, other *world.Character) (value T, ok bool) {
 	for _, own := range r.Store.Catalog.Kinds[other.Kind].States {
 		if own.Index == state.Index {
 			return catalog.StateIn[T](own, other.Row), true

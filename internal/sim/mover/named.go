@@ -85,8 +85,17 @@ func (r *Runner) Other(id components.NetID) *world.Character {
 	if c := r.Solver.Character(id); c != nil || !r.Diverged || r.Solver.Set == nil || id == r.ID {
 		return c
 	}
-	if r.named = r.Store.AppendNamed(r.named[:0], r.Entity, r.Catalog); !slices.Contains(r.named, id) {
+	if !r.Names(id) {
 		return nil
 	}
 	return r.World.Everyone.Newest().Find(id)
+}
+
+// Names reports whether an ID is in the character's predicted state, or in the effect that is running.
+func (r *Runner) Names(id components.NetID) bool {
+	r.named = r.Store.AppendNamed(r.named[:0], r.Entity, r.Catalog)
+	if r.effect != nil {
+		r.named = r.Store.AppendNamedBy(r.named, r.effect)
+	}
+	return slices.Contains(r.named, id)
 }

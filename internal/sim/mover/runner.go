@@ -100,6 +100,8 @@ type Runner struct {
 	packed                      []byte
 	fault                       error
 	named                       []components.NetID
+	// effect is the effect that is running, or nil.
+	effect *wire.Payload
 	// screen is the move's copy of screenInput, which is nil unless a plugin senses characters as they were seen.
 	screen      Screen
 	screenInput *catalog.Input
@@ -240,7 +242,11 @@ func (r *Runner) RunMode(step func()) {
 }
 
 // RunEffect runs an effect now.
-func (r *Runner) RunEffect(effect *wire.Payload) { r.plugins.RunEffect(effect) }
+func (r *Runner) RunEffect(effect *wire.Payload) {
+	r.effect = effect
+	r.plugins.RunEffect(effect)
+	r.effect = nil
+}
 
 // Emit counts an event of a type, and returns its payload for the caller to fill.
 func (r *Runner) Emit(event *catalog.Event) *wire.Payload {

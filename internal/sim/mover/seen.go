@@ -48,12 +48,13 @@ func (r *Runner) Seen(c *world.Character, other *components.Other) {
 	if set.Whole {
 		sets, held, lag = &r.World.Everyone, ^world.Held(0), r.World.Crowd.HostLag
 	}
+	r.recall.Sets = r.recall.Sets[:0]
 	if set.Whole && (lag == 0 || !c.Owned) || set.Find(c.ID) != c {
 		return
 	}
 	recall := &r.recall
 	recall.World.Level, recall.World.Still = r.Motor.Level, r.World.Still
-	recall.Sets = append(sets.AppendHeld(recall.Sets[:0], set, held), set)
+	recall.Sets = append(sets.AppendHeld(recall.Sets, set, held), set)
 	// Decks are placed as at the end of the move, since they have already carried the character that far.
 	recall.ProxyTime, recall.WorldTime = r.Motor.From-lag, r.Motor.To
 	seen, placed := recall.See(&r.Store.Catalog.Kinds[c.Kind].Rows, c)
@@ -72,4 +73,14 @@ func (r *Runner) Seen(c *world.Character, other *components.Other) {
 		fades[i].Age = time.Duration(uint8(r.Motor.From/beganStep)-began) * beganStep
 	}
 	other.Position = r.Solver.Drawn(fades[:], geom.From(seen.Position), seen.Teleports).Vec3()
+}
+
+// Earliest returns the oldest sample of a character that both ends are sure to have, after a call to Seen.
+func (r *Runner) Earliest(c *world.Character) *world.Character {
+	for _, set := range r.recall.Sets {
+		if earlier := set.Find(c.ID); earlier != nil {
+			return earlier
+		}
+	}
+	return c
 }
