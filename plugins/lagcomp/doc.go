@@ -25,8 +25,7 @@
 //   - The shooter is never hit. Ray.Skip lets a shot through others, such as teammates.
 //   - A character is its capsule, at the height that it had then. hit.Point less hit.Pose.Position
 //     tells a head from a leg.
-//   - Platforms and doors block where the shooter saw them. Scenery, and a switch with no delay,
-//     block as the server had them at that time.
+//   - Platforms, doors and scenery block as the shooter had them.
 //   - A character that has respawned since that frame is not hit.
 //   - The owner can call Trace on the same event, for a tracer or a hit marker. Only the server's
 //     answer counts.

@@ -56,6 +56,7 @@ func (p Plugin) Build(app *ecs.App) error {
 				ecs.Set(app, who, life{r.server.Time(), true})
 			}
 		})
+		r.noteRides(app)
 		if r.server.Hosted {
 			return noteHostsLean(app)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/attach"
+	"github.com/surefoot-go/surefoot/plugins/lagcomp"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -79,4 +80,29 @@ func TestAPassengerThatLiesAboutItsEyeGainsNothingAtRestOrThroughAWall(t *testin
 	for _, f := range shots.Events {
 		require.Greater(t, f.Shot.Origin[2], -10.0)
 	}
+}
+
+func TestATargetThatHasJustMountedIsHitWhereItWasDrawn(t *testing.T) {
+	g := newGame(t, nil, nil, gun, attach.Plugin{})
+	horse, target, shooter := g.Spawn(vec{4, 0, -8}), g.join(vec{0, 0, -8}, lagged, 60), g.join(vec{}, lagged, 60)
+	g.Play(second)
+	var drawn []vec
+	var last vec
+	shooter.BeforeFrame = func(time.Duration) { last = harness.Seen[components.Shown](shooter, target.OnServer()).Position }
+	ecs.On(shooter.App, func(ecs.Entity, fired) { drawn = append(drawn, last) })
+	shots, worst := 0, 0.0
+	ecs.On(g.App, func(_ ecs.Entity, f fired) {
+		for _, hit := range lagcomp.Overlap(g.App, f.Shot, 20, nil) {
+			if hit.Character == target.OnServer() {
+				worst = max(worst, hit.Pose.Position.Sub(drawn[shots]).Len())
+				shots++
+			}
+		}
+	})
+	harness.Own[trigger](shooter).Hold = true
+	require.NoError(t, attach.Mount(g.App, target.OnServer(), horse, pillion, systems.Acknowledged()))
+	g.Play(1500 * ms)
+	assert.Greater(t, shots, 9)
+	// The target crosses 4 m in 0.3 s, and viewers begin that at a snapshot.
+	assert.Less(t, worst, 0.7)
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/plugins/attach"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -155,28 +154,12 @@ func (v *view) eachCharacter(visit func(ecs.Entity, systems.Pose)) {
 		}
 		pose, at, existed := systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: body.Capsule}, v.proxyTime, true
 		if v.rewound {
-			pose, at, existed = v.rewind(e, nil)
+			pose, at, existed = v.rewind(e, v.proxyTime, nil)
 		}
 		if existed && (life == nil || !life.respawned || !v.predates(e, life, at)) {
 			visit(e, pose)
 		}
 	})
-}
-
-// rewind returns a character as the shooter drew it, which for a passenger is fixed to its carrier.
-// above lists the passengers that it carries, in case characters have mounted each other in a ring.
-func (v *view) rewind(e ecs.Entity, above []ecs.Entity) (systems.Pose, time.Duration, bool) {
-	pose, at, existed := v.server.RewindFor(v.viewer, e, v.proxyTime, v.worldTime)
-	if e == v.shooter {
-		state := ecs.Get[components.Movement](v.app, e)
-		return systems.Pose{Position: state.Position, Yaw: state.Yaw}, at, true
-	}
-	if carrier, seat, rides := attach.CarrierOf(v.app, e); rides && !slices.Contains(above, carrier) {
-		if by, _, ok := v.rewind(carrier, append(above, e)); ok {
-			pose.Position = by.Position.Add(exact.RotateY(seat, by.Yaw))
-		}
-	}
-	return pose, at, existed
 }
 
 // predates reports whether the rewound frame may show a character's earlier life,
