@@ -81,6 +81,7 @@ func (s *Server) SetKind(e ecs.Entity, kind string) error {
 	if err != nil || to.Catalog == n.Kind {
 		return err
 	}
+	n.character.EndWait(&s.authority)
 	s.restart(n)
 	s.refreshSpans(n)
 	was := n.Kind

@@ -386,3 +386,33 @@ func TestAWrongGuessIsEasedRoundACornerAndNotThroughIt(t *testing.T) {
 	assert.Greater(t, last[0], 7.0)
 	p.lostNothing()
 }
+
+func TestAGuessStopsAtACliffAndRunsDownAStep(t *testing.T) {
+	for drop, want := range map[float64]float64{1: -1, 30: 0} {
+		below := collision.Box(mgl64.Vec3{-99, -drop - 1, -99}, mgl64.Vec3{99, -drop, 99})
+		level := &collision.Level{Solid: mesh(t, below, collision.Box(mgl64.Vec3{-9, -1, -6}, mgl64.Vec3{9, 0, 9}))}
+		g := newGame(t, nil, systems.Movement{Level: level})
+		p, viewer := g.join(simlink.Conditions{RTT: 60 * ms}, 60), g.watch(lagged, 60)
+		p.input().Stick = forward
+		g.run(second)
+		p.Link.Outage(second)
+		p.input().Stick = still
+		lowest := 0.0
+		viewer.AfterFrame = func(time.Duration) { lowest = min(lowest, seen[components.Shown](viewer, p.OnServer()).Position[1]) }
+		g.run(2 * second)
+		assert.InDelta(t, want, lowest, 0.15, drop)
+		p.lostNothing()
+	}
+}
+
+func TestAChangeOfKindInAStallLeavesARunnerWhereItWasSeen(t *testing.T) {
+	g := newGame(t, nil, systems.Kind{Name: "sheep"})
+	p := g.join(simlink.Conditions{RTT: 60 * ms}, 60)
+	p.input().Stick = forward
+	g.run(second)
+	from := p.serverState().Position
+	p.Link.Stall(second)
+	g.run(800 * ms)
+	require.NoError(t, g.Server.SetKind(p.OnServer(), "sheep"))
+	assert.InDelta(t, 4, exact.Distance(from, p.serverState().Position), 0.2)
+}

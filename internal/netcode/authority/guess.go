@@ -8,6 +8,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/netcode/pace"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/mover"
 )
 
 // guess is what viewers are sent of a character whose owner's moves are late: a copy of the
@@ -95,15 +96,34 @@ func (c *Character) beginGuess(w *Worker, hash uint32, by time.Duration) {
 	g.run(w, by)
 }
 
+// run goes on with the guess, which is the bound character. It stops at the edge of a drop: the player has
+// probably turned away, and a passenger would follow the guess down.
 func (g *guess) run(w *Worker, d time.Duration) {
 	r := w.Runner
 	for left := d.Round(wire.Unit); left > 0; left -= wire.MaxMove {
 		grounded := r.State.Grounded()
+		g.state = append(g.state[:0], r.Saved()...)
 		runOwnMove(w, g.move, left)
-		g.leftGround = g.leftGround || grounded && r.State.Mode == components.Falling
+		if !grounded || r.State.Mode != components.Falling {
+			continue
+		}
+		g.leftGround = true
+		if isOverADrop(r) {
+			r.Restore(g.state)
+			r.LetGo(g.move)
+			r.State.Velocity = mgl64.Vec3{}
+			runOwnMove(w, g.move, left)
+		}
 	}
 	r.Emitted = r.Emitted[:0]
 	_ = r.TakeFault() // the real moves will report it
+}
+
+// isOverADrop reports whether the bound character has no floor a short way below its feet.
+func isOverADrop(r *mover.Runner) bool {
+	const safeDrop = 2 // metres
+	_, found := r.World.At(r.Clock.World).Passing(r.Settings.Passes).Ray(r.State.Position, mgl64.Vec3{0, -safeDrop, 0})
+	return !found
 }
 
 // inUse reports whether the next snapshot needs the guess, which may be nil.

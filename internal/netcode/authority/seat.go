@@ -105,9 +105,7 @@ func (s *Seat) Restart(w *Worker) {
 func (s *Seat) Release(w *Worker) (knew bool) {
 	c, store := s.Character, w.Runner.Store
 	if store.ECS.Alive(c.Entity) {
-		store.Lock()
-		c.endWait(w)
-		store.Unlock()
+		c.EndWait(w)
 		c.forceEffects(w, c.Owner.effects.Newest)
 		state := store.Movement(c.Entity)
 		store.ResetInput(c.Entity, c.Kind, state.ViewYaw, state.ViewPitch)

@@ -71,6 +71,13 @@ func (c *Character) endWait(w *Worker) {
 	}
 }
 
+// EndWait is endWait for a caller that has not locked the store.
+func (c *Character) EndWait(w *Worker) {
+	w.Runner.Store.Lock()
+	defer w.Runner.Store.Unlock()
+	c.endWait(w)
+}
+
 // watchWrites ends a tick of waiting. It keeps the state, so that the game's writes can be told from it.
 func (c *Character) watchWrites(w *Worker) {
 	if o := c.Owner; o.started && len(o.unwritten) == 0 {
