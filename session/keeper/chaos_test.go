@@ -138,7 +138,7 @@ func (n *node) Write(ctx context.Context, records []store.Record) ([]bool, error
 			}
 			assert.True(n.c.t, bytes.Equal(before[0].Character, r.Character), "a stale copy of %s was stored", r.Player)
 			// A server that is cut off looks dead. Its call may go on hanging for 5 s after that.
-			if before[0].State == store.Wanted && r.State == store.Held && time.Now().Before(latest.node.partitionedUntil.Add(6*time.Second)) {
+			if before[0].State == store.Wanted && r.State != store.Wanted && time.Now().Before(latest.node.partitionedUntil.Add(6*time.Second)) {
 				latest.takenInPartition = true
 			}
 		}
@@ -298,14 +298,17 @@ func (c *chaos) roam(r *roamer) {
 }
 
 func (c *chaos) step() {
-	if c.once(10 * time.Second) {
+	c.now += chaosTick
+	// The rare faults come at fixed times, so that every seed has them.
+	every := func(period time.Duration) bool { return !c.calm && c.now%period == 0 }
+	if every(11 * time.Second) {
 		c.crash(c.random.IntN(len(c.nodes)))
 	}
-	if c.once(30 * time.Second) {
+	if every(29 * time.Second) {
 		c.cutOff(c.upTo(12*time.Second), c.nodes...)
 	}
-	if c.partitions && c.once(20*time.Second) {
-		c.cutOff(c.upTo(25*time.Second), c.anyNode())
+	if c.partitions && every(17*time.Second) {
+		c.cutOff(5*time.Second+c.upTo(20*time.Second), c.anyNode())
 	}
 	for _, n := range c.nodes {
 		n.tick()

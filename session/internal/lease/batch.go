@@ -119,10 +119,11 @@ func (t *Table) land() {
 	b := t.flight
 	t.flight, t.failure = nil, cmp.Or(b.writeErr, b.readErr)
 	t.wasSlow = b.took > slowAfter
+	// A batch whose write failed may still have read a lease that the outage ran out.
+	if t.now > t.answered+outage {
+		t.recovered = t.now
+	}
 	if t.failure == nil {
-		if t.now > t.answered+outage {
-			t.recovered = t.now
-		}
 		t.answered = t.now
 	}
 	for i, l := range b.writers {

@@ -57,7 +57,7 @@ type Table struct {
 	// failure and wasSlow are the last batch's.
 	failure error
 	wasSlow bool
-	// answered is when the store last did, and recovered when it first did after an outage.
+	// answered is when the store last did, and recovered is the end of its last outage, or now during one.
 	answered, recovered time.Duration
 	stats               store.Stats
 }
