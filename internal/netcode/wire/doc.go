@@ -13,7 +13,8 @@
 //   - text: A uint length, then the bytes.
 //   - fields: For each field that differs from a base: a 1, a uint count of fields passed over, and
 //     its value; then a 0. A bool has no value, a float or a byte its raw bits, and any other
-//     integer is a uint. NaN and infinity are refused.
+//     integer is a uint. Before that, a 32-bit integer has 1 bit for coming raw instead. NaN and
+//     infinity are refused.
 //   - payloads: A uint count; then for each a uint type, a uint number, and its fields against
 //     zero.
 //   - kind: The number of a kind of character, in as few bits as hold them all: none in a game

@@ -91,6 +91,14 @@ func (l *Layout) Write(w *net.BitWriter, packed, base []byte) {
 		case f.Kind == reflect.Bool:
 		case f.IsFloat() || f.Size == 1:
 			w.Bits(f.raw(packed), 8*f.Size)
+		case f.Size == 4:
+			// A hash would take 67 bits as a uint.
+			raw := f.raw(packed)
+			if w.Bool(raw >= 1<<24); raw >= 1<<24 {
+				w.Bits(raw, 32)
+			} else {
+				w.Uint(raw)
+			}
 		default:
 			w.Uint(f.raw(packed))
 		}
@@ -111,7 +119,7 @@ func (l *Layout) Read(r *net.BitReader, packed, base []byte) {
 		switch {
 		case f.Kind == reflect.Bool:
 			raw = f.raw(base) ^ 1
-		case f.IsFloat() || f.Size == 1:
+		case f.IsFloat() || f.Size == 1 || f.Size == 4 && r.Bool():
 			raw = r.Bits(8 * f.Size)
 		default:
 			raw = r.Uint()
