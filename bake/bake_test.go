@@ -154,7 +154,7 @@ func TestTheBitsArePinned(t *testing.T) {
 		{1, "translation", "CUBICSPLINE", unitTime, floats{0, 0, 0, 0.3, 0.1, 0, 1, 2, 9, 4, 0, 1, 1.7, 0, 4.1, 0, 0, 0}},
 	}}.files()
 	clip := must(bake.Move(files, "hero.glb", "Act", bake.Options{Root: "root", Facing: 33}))
-	assert.Equal(t, uint32(0xfa5af5da), crc32.ChecksumIEEE(fmt.Append(nil, clip)))
+	assert.Equal(t, uint32(0xfa5af5da), crc32.ChecksumIEEE(fmt.Appendf(nil, "{%v %v %v}", clip.Name, clip.Curve, clip.Yaws)))
 }
 
 func TestTurn(t *testing.T) {

@@ -139,12 +139,12 @@ func (a *App) Update(dt time.Duration) error {
 	if err := a.deliverEvents(); err != nil {
 		return err
 	}
-	entries, draws := a.frame.entries, a.draws == nil || a.draws()
+	entries, run, draws := a.frame.entries, a.frame.ordered, a.draws == nil || a.draws()
 	for i := range entries {
-		if !draws && a.frame.phases[entries[i].phase] == Draw {
+		if !draws && a.frame.phases[entries[i].phase] == string(Draw) {
 			continue
 		}
-		if err := entries[i].run(dt); err != nil {
+		if err := run[i](dt); err != nil {
 			return fmt.Errorf("system %s: %w", entries[i].name, err)
 		}
 		if err := a.deliverEvents(); err != nil {

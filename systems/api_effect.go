@@ -68,7 +68,7 @@ func Apply[T any](app *ecs.App, e ecs.Entity, effect T, delivery Delivery) error
 
 func apply[T any](app *ecs.App, e ecs.Entity, effect *T, delivery Delivery) error {
 	c := ecs.Resource[core](app)
-	if c.server == nil {
+	if c.server() == nil {
 		return errNotServer
 	}
 	declared := catalog.Find[T](c.catalog.Effects)
@@ -78,7 +78,7 @@ func apply[T any](app *ecs.App, e ecs.Entity, effect *T, delivery Delivery) erro
 	case declared == nil:
 		return errors.New("no plugin of this app has declared that effect: list its plugin on the server and on every client")
 	}
-	n, err := c.server.character(e)
+	n, err := c.server().character(e)
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func apply[T any](app *ecs.App, e ecs.Entity, effect *T, delivery Delivery) erro
 			return err
 		}
 	}
-	c.server.apply(n, &payload, delivery.acknowledged)
+	c.server().apply(n, &payload, delivery.acknowledged)
 	return nil
 }
 

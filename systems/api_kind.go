@@ -55,8 +55,8 @@ func (c *core) kindOf(e ecs.Entity) *kinds.Kind {
 	case c.programs == nil:
 	case c.client != nil:
 		kind = c.client.proxies.KindOf(IDOf(c.app, e))
-	case c.server.byEntity[e] != nil && c.server.byEntity[e].character != nil:
-		kind = c.server.byEntity[e].Kind
+	case c.server().byEntity[e] != nil && c.server().byEntity[e].character != nil:
+		kind = c.server().byEntity[e].Kind
 	}
 	if kind == nil {
 		return nil

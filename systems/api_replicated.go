@@ -44,8 +44,8 @@ func (h ReplicatedHandle[T]) Blend(blend func(shown, from, to *T, share float64)
 // has only those that it is being sent.
 func Find(app *ecs.App, id components.NetID) (ecs.Entity, bool) {
 	var e ecs.Entity
-	if c := ecs.Resource[core](app); c.server != nil && c.server.byID[id] != nil {
-		e = c.server.byID[id].Entity
+	if c := ecs.Resource[core](app); c.server() != nil && c.server().byID[id] != nil {
+		e = c.server().byID[id].Entity
 	} else if c.client != nil {
 		e = c.client.proxies.Find(id)
 	}

@@ -26,7 +26,7 @@ func (Tunable) Build(app *ecs.App) error {
 		declarePage[[1]bool](app), declarePage[[2]bool](app), declarePage[[3]bool](app), declarePage[[4]bool](app),
 	}}
 	app.AtStart(func() error {
-		if c.server == nil {
+		if c.server() == nil {
 			return nil
 		}
 		return app.AddSystem(ecs.Send, ServerTunings, func(time.Duration) error {
@@ -50,10 +50,10 @@ func declarePage[N any](app *ecs.App) arche.ID { return Replicated[kinds.Page[N]
 // of type P, edit is given each in turn. An error changes nothing.
 func Tune[P any](app *ecs.App, e ecs.Entity, delivery Delivery, edit func(plugin *P)) error {
 	c := ecs.Resource[core](app)
-	if c.server == nil {
+	if c.server() == nil {
 		return fmt.Errorf("tuning %s: %w", reflect.TypeFor[P](), errNotServer)
 	}
-	n, err := c.server.character(e)
+	n, err := c.server().character(e)
 	if err == nil {
 		send := func(change *kinds.Change) error { return apply(app, e, change, delivery) }
 		err = c.kinds.List[n.Kind.Kind].Tune(e, delivery.acknowledged, kinds.NewEdit(edit), send)
@@ -72,8 +72,8 @@ func TuneKind[P any](app *ecs.App, kind string, delivery Delivery, edit func(plu
 		return fmt.Errorf("tuning %s: %w", reflect.TypeFor[P](), err)
 	}
 	var err error
-	for _, character := range c.server.characters {
-		if character.Kind.Name == kind && c.server.alive(character.Entity) {
+	for _, character := range c.server().characters {
+		if character.Kind.Name == kind && c.server().alive(character.Entity) {
 			err = errors.Join(err, Tune(app, character.Entity, delivery, edit))
 		}
 	}
@@ -81,10 +81,10 @@ func TuneKind[P any](app *ecs.App, kind string, delivery Delivery, edit func(plu
 }
 
 func (c *core) tuneTemplate(name string, edit kinds.Edit) error {
-	if c.server == nil {
+	if c.server() == nil {
 		return errNotServer
 	}
-	if err := c.server.ready(); err != nil {
+	if err := c.server().ready(); err != nil {
 		return err
 	}
 	kind, err := c.kinds.Find(name)

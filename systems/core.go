@@ -16,9 +16,10 @@ import (
 // core holds the declarations of an app's plugins. Server and Client are both built on it.
 type core struct {
 	app *ecs.App
-	// One of these is set.
-	server *Server
-	client *Client
+	// One of these is set. serving is a *Server: naming that type here would
+	// link the whole server into every client, a tenth of a browser's download.
+	serving ecs.Plugin
+	client  *Client
 
 	kinds *kinds.Set
 	code  code
@@ -60,6 +61,12 @@ func coreOf(app *ecs.App) *core {
 	return c
 }
 
+// server returns nil on a client.
+func (c *core) server() *Server {
+	server, _ := c.serving.(*Server)
+	return server
+}
+
 // declaring is coreOf for a declaration, which only a plugin can make.
 func declaring(app *ecs.App, what string) *core {
 	if plugin, _ := app.Building(); plugin == nil {
@@ -69,7 +76,7 @@ func declaring(app *ecs.App, what string) *core {
 }
 
 func (c *core) start() (err error) {
-	if (c.server == nil) == (c.client == nil) {
+	if (c.server() == nil) == (c.client == nil) {
 		return errors.New("an app needs exactly one of *systems.Server and *systems.Client; a Server with no Listener plays offline")
 	}
 	c.started = true

@@ -129,7 +129,7 @@ func (s *Server) Build(app *ecs.App) error {
 		return err
 	}
 	s.core = coreOf(app)
-	s.core.server = s
+	s.core.serving = s
 	s.core.whenStarted(s.start)
 	app.DrawIf(s.draws)
 	return errors.Join(

@@ -25,12 +25,13 @@ type Plugin struct {
 	Slack time.Duration `net:"-"`
 }
 
-// referee is an app's lag compensation. One of server and client is set.
+// referee is an app's lag compensation. It keeps no *systems.Server, which as a field
+// of a resource would link the whole server into every client.
 type referee struct {
 	config  systems.ConfigHandle[Plugin]
-	server  *systems.Server
 	client  *systems.Client
 	clients []systems.Stats
+	used    bool
 }
 
 // life is a character's time since it last respawned, on the server. One whose
@@ -48,16 +49,17 @@ func (p Plugin) Build(app *ecs.App) error {
 	systems.Input[picture](app).CombineWhen(mayCombine)
 	systems.Attach[life](app)
 	app.AtStart(func() error {
-		if r.server, r.client = systems.ServerOf(app), systems.ClientOf(app); r.client != nil {
+		r.used = true
+		if r.client = systems.ClientOf(app); r.client != nil {
 			return notePictures(app, r.client)
 		}
 		ecs.On(app, func(who ecs.Entity, event systems.Teleported) {
 			if event.Respawn {
-				ecs.Set(app, who, life{r.server.Time(), true})
+				ecs.Set(app, who, life{server.Time(), true})
 			}
 		})
-		r.noteRides(app)
-		if r.server.Hosted {
+		noteRides(app, server)
+		if server.Hosted {
 			return noteHostsLean(app)
 		}
 		return nil
@@ -71,8 +73,6 @@ func (p *Plugin) complete(server *systems.Server) error {
 	p.Slack = cmp.Or(p.Slack, min(3*snapshotInterval(server)+100*time.Millisecond, longestRewind))
 	return errors.Join(valid.Range("MaxRewind", p.MaxRewind, 0, longestRewind), valid.Range("Slack", p.Slack, 0, longestRewind))
 }
-
-func (r *referee) snapshotInterval() time.Duration { return snapshotInterval(r.server) }
 
 func snapshotInterval(server *systems.Server) time.Duration {
 	if server == nil || server.SnapshotRate <= 0 {

@@ -12,7 +12,6 @@ import (
 // salvo is the server's projectiles of one kind.
 type salvo[T any] struct {
 	flyer[T]
-	server *systems.Server
 	flying []*round
 	// now is the server's time at the last tick.
 	now time.Duration
@@ -25,7 +24,7 @@ type round struct {
 }
 
 func newSalvo[T any](f flyer[T]) *salvo[T] {
-	s := &salvo[T]{flyer: f, server: systems.ServerOf(f.app)}
+	s := &salvo[T]{flyer: f}
 	ecs.On(s.app, func(shooter ecs.Entity, l launch[T]) {
 		e := s.app.World().NewEntity()
 		ecs.Set(s.app, e, l.projectile())
@@ -36,7 +35,7 @@ func newSalvo[T any](f flyer[T]) *salvo[T] {
 		if owner := ecs.Get[components.Owner](s.app, shooter); owner != nil {
 			ecs.Set(s.app, e, *owner)
 		}
-		_, _ = s.server.Replicate(e) // a handler may always do so
+		_, _ = systems.ServerOf(s.app).Replicate(e) // a handler may always do so
 		s.flying = append(s.flying, r)
 	})
 	return s
@@ -44,7 +43,7 @@ func newSalvo[T any](f flyer[T]) *salvo[T] {
 
 func (s *salvo[T]) tick(time.Duration) error {
 	// The server's clock leaves out most of a hitch.
-	dt := s.server.Time() - s.now
+	dt := systems.ServerOf(s.app).Time() - s.now
 	s.now += dt
 	s.flying = slices.DeleteFunc(s.flying, func(r *round) bool {
 		before := ecs.Get[Projectile[T]](s.app, r.entity)
@@ -58,7 +57,7 @@ func (s *salvo[T]) tick(time.Duration) error {
 			ecs.Set(s.app, r.entity, after)
 		}
 		if !flying {
-			_ = s.server.Despawn(r.entity) // fails only if it is gone already
+			_ = systems.ServerOf(s.app).Despawn(r.entity) // fails only if it is gone already
 		}
 		return !flying
 	})

@@ -27,7 +27,7 @@ type seating struct {
 }
 
 // noteRides keeps every character's rides.
-func (r *referee) noteRides(app *ecs.App) {
+func noteRides(app *ecs.App, server *systems.Server) {
 	note := func(e ecs.Entity) {
 		var last rides
 		if kept := ecs.Get[rides](app, e); kept != nil {
@@ -38,7 +38,7 @@ func (r *referee) noteRides(app *ecs.App) {
 			now = seating{carrier, seat}
 		}
 		if now != last.after {
-			ecs.Set(app, e, rides{last.after, now, r.server.Time()})
+			ecs.Set(app, e, rides{last.after, now, server.Time()})
 		}
 	}
 	ecs.On(app, func(e ecs.Entity, _ attach.Mounted) { note(e) })

@@ -96,6 +96,8 @@ func Overlap(app *ecs.App, shot Shot, radius float64, hits []Hit) []Hit {
 // view is the world as one shooter saw it.
 type view struct {
 	*referee
+	// server is nil on a client.
+	server  *systems.Server
 	app     *ecs.App
 	level   collision.Moment
 	shooter ecs.Entity
@@ -107,11 +109,11 @@ type view struct {
 }
 
 func viewOf(app *ecs.App, shot *Shot) view {
-	v := view{referee: ecs.Resource[referee](app), app: app, worldTime: shot.WorldTime}
+	v := view{referee: ecs.Resource[referee](app), server: systems.ServerOf(app), app: app, worldTime: shot.WorldTime}
 	v.shooter, _ = systems.Find(app, shot.Shooter)
 	switch {
 	case v.client != nil:
-	case v.server != nil:
+	case v.server != nil && v.used:
 		if owner := ecs.Get[components.Owner](app, v.shooter); owner != nil && owner.Client != 0 {
 			now := v.server.Time()
 			v.viewer = owner.Client
@@ -135,12 +137,12 @@ func levelOf(app *ecs.App, shot *Shot) collision.Moment {
 }
 
 // allowance returns the longest rewind that a client's link explains.
-func (r *referee) allowance(client components.ClientID, p *Plugin) time.Duration {
+func (v *view) allowance(client components.ClientID, p *Plugin) time.Duration {
 	allowed := p.Slack
-	r.clients = r.server.Clients(r.clients[:0])
-	for i := range r.clients {
-		if r.clients[i].Client == client {
-			allowed += r.clients[i].RTT
+	v.clients = v.server.Clients(v.clients[:0])
+	for i := range v.clients {
+		if v.clients[i].Client == client {
+			allowed += v.clients[i].RTT
 		}
 	}
 	return min(allowed, p.MaxRewind)
@@ -167,9 +169,9 @@ func (v *view) eachCharacter(visit func(ecs.Entity, systems.Pose)) {
 func (v *view) predates(e ecs.Entity, life *life, rewoundTo time.Duration) bool {
 	switch {
 	case v.rewound:
-		return rewoundTo < life.began+v.snapshotInterval()
+		return rewoundTo < life.began+snapshotInterval(v.server)
 	case v.server.Hosted && ecs.Get[components.Owner](v.app, e).Client != 0:
-		return v.server.ProxyTime() < life.began+v.snapshotInterval()
+		return v.server.ProxyTime() < life.began+snapshotInterval(v.server)
 	}
 	return ecs.Get[components.Shown](v.app, e).Position != ecs.Get[components.Movement](v.app, e).Position && v.worldTime <= life.began
 }

@@ -90,8 +90,8 @@ func (l *Facts) addValue(name string, v reflect.Value, depth int) {
 		l.addItems(name, items, v.Len())
 	case reflect.Map:
 		var items Facts
-		for key, value := range v.Seq2() {
-			items.addValue(fmt.Sprintf("%s[%v]", name, key), value, depth+1)
+		for item := v.MapRange(); item.Next(); {
+			items.addValue(fmt.Sprintf("%s[%v]", name, item.Key()), item.Value(), depth+1)
 		}
 		slices.SortFunc(items, func(a, b Fact) int { return strings.Compare(a.Name, b.Name) })
 		l.addItems(name, items, v.Len())

@@ -46,17 +46,22 @@ type stateDefault struct {
 
 // Declare adds a Config for the plugin that is being built. The Config can be used even with an error.
 func Declare[P any](s *Set, plugin P, complete func(*P) error) (*Config, error) {
-	built, name := s.app.Building()
-	c := &Config{Index: len(s.configs), plugin: name, complete: func(value unsafe.Pointer) error {
+	return s.declare(reflect.ValueOf(&plugin), func(value unsafe.Pointer) error {
 		if complete == nil {
 			return nil
 		}
 		return complete((*P)(value))
-	}}
+	})
+}
+
+// declare is given a pointer to the plugin's value.
+func (s *Set) declare(plugin reflect.Value, complete func(unsafe.Pointer) error) (*Config, error) {
+	built, name := s.app.Building()
+	c := &Config{Index: len(s.configs), plugin: name, complete: complete}
 	var err error
-	c.own, err = c.completed(reflect.ValueOf(&plugin).Elem())
+	c.own, err = c.completed(plugin.Elem())
 	s.configs, s.early = append(s.configs, c), nil
-	_, isPlugin := any(&plugin).(ecs.Plugin)
+	_, isPlugin := plugin.Interface().(ecs.Plugin)
 	switch want := valueOf(built).Type(); {
 	case c.own.Type() != want && isPlugin:
 		// One plugin calls the Build of another, which then has only this value.

@@ -124,7 +124,7 @@ func appendParameters(list []*parameter, at *parameter, v reflect.Value) []*para
 }
 
 func sortedKeys(m reflect.Value) []reflect.Value {
-	return slices.SortedFunc(m.Seq(), func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	return slices.SortedFunc(slices.Values(m.MapKeys()), func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 }
 
 // in takes the step. The result is invalid if v lacks the element.

@@ -74,8 +74,8 @@ func copyOf(v reflect.Value, whole bool, depth int) reflect.Value {
 		}
 	case kind == reflect.Map && !v.IsNil():
 		c.Set(reflect.MakeMap(v.Type()))
-		for key, value := range v.Seq2() {
-			c.SetMapIndex(key, copyOf(value, whole, depth+1))
+		for item := v.MapRange(); item.Next(); {
+			c.SetMapIndex(item.Key(), copyOf(item.Value(), whole, depth+1))
 		}
 	case kind == reflect.Slice && !v.IsNil():
 		c.Set(reflect.MakeSlice(v.Type(), v.Len(), v.Len()))
@@ -118,8 +118,8 @@ func same(a, b reflect.Value, depth int) bool {
 		}
 		return a.Len() == b.Len()
 	case reflect.Map:
-		for key, value := range a.Seq2() {
-			if !same(value, b.MapIndex(key), depth) {
+		for item := a.MapRange(); item.Next(); {
+			if !same(item.Value(), b.MapIndex(item.Key()), depth) {
 				return false
 			}
 		}
