@@ -37,10 +37,10 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "1d580ea154cc6688"
+const pinned = "747e0dd09b2c1bc4"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "6b0deb8d58048198"
+const pinnedPackets = "0c844197594deb70"
 
 const moves = 100_000
 
