@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -67,16 +68,25 @@ func (s *Store) Read(ctx context.Context, players []string) ([]store.Record, err
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		records[i] = s.load(fileName(player))
-		records[i].Player = player
+		r, err := s.load(fileName(player))
+		if err != nil {
+			return nil, err
+		}
+		r.Player = player
+		records[i] = r
 	}
 	return records, nil
 }
 
-func (s *Store) load(name string) (r store.Record) {
+// load reports trouble with one file as its record's Damage, so that other players are not refused.
+// It fails if the system is short of resources, which says nothing about the file.
+func (s *Store) load(name string) (r store.Record, _ error) {
 	data, err := os.ReadFile(filepath.Join(s.path, name))
 	if errors.Is(err, fs.ErrNotExist) {
-		return r
+		return r, nil
+	}
+	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || errors.Is(err, syscall.ENOMEM) {
+		return r, err
 	}
 	if err == nil {
 		r, err = decode(data, time.Now())
@@ -85,9 +95,9 @@ func (s *Store) load(name string) (r store.Record) {
 		err = fmt.Errorf("it holds the record of %q", r.Player)
 	}
 	if err != nil {
-		return store.Record{Player: r.Player, Damage: fmt.Sprintf("the file %s: %v", filepath.Join(s.path, name), err)}
+		return store.Record{Player: r.Player, Damage: fmt.Sprintf("the file %s: %v", filepath.Join(s.path, name), err)}, nil
 	}
-	return r
+	return r, nil
 }
 
 // Write implements store.Store.
@@ -153,7 +163,11 @@ func (s *Store) commit(ctx context.Context, records []store.Record, drafts []str
 	written := make([]bool, len(records))
 	for i, r := range records {
 		name := fileName(r.Player)
-		if stored := s.load(name); stored.Damage != "" || stored.Version != r.Version {
+		stored, err := s.load(name)
+		if err != nil {
+			return written, err
+		}
+		if stored.Damage != "" || stored.Version != r.Version {
 			continue
 		}
 		if err := os.Rename(drafts[i], filepath.Join(s.path, name)); err != nil {
@@ -182,8 +196,10 @@ func (s *Store) All(ctx context.Context) iter.Seq2[store.Record, error] {
 		files, err := os.ReadDir(s.path)
 		for i := 0; i < len(files) && err == nil; i++ {
 			name := files[i].Name()
-			if strings.HasSuffix(name, recordSuffix) && !strings.HasPrefix(name, ".") && !yield(s.load(name), nil) {
-				return
+			if strings.HasSuffix(name, recordSuffix) && !strings.HasPrefix(name, ".") {
+				if r, err := s.load(name); !yield(r, err) || err != nil {
+					return
+				}
 			}
 			err = ctx.Err()
 		}
