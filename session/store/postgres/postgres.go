@@ -46,6 +46,16 @@ func parse(address string) (*pgxpool.Config, error) {
 		// pgx's error quotes the address, and hides the password only if it can find it.
 		return nil, errors.New("the address is malformed, has a bad option, or names a file that cannot be read: " + advice)
 	}
+	// pgx reads a mistyped URL as keyword=value, and the server's refusal of that keyword would quote the password.
+	for keyword := range config.ConnConfig.RuntimeParams {
+		if strings.ContainsAny(keyword, ":/@?") {
+			return nil, errors.New("the address is malformed: " + advice)
+		}
+	}
+	// Errors name the user and the database.
+	if strings.Contains(config.ConnConfig.User+config.ConnConfig.Database, "password=") {
+		return nil, errors.New("the address has its password option out of place: " + advice)
+	}
 	// The pool goes on connecting after a call has given up, and would fill with attempts that hang.
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = 10 * time.Second

@@ -118,6 +118,11 @@ func TestAMalformedAddressIsNotRepeated(t *testing.T) {
 		"postgres://ada:%hunter2@127.0.0.1/game",
 		"postgres://127.0.0.1/game?password=hunter2&sslmode=perhaps",
 		"password = 'hunter2",
+		"Postgres://ada:hunter2@127.0.0.1/game?sslmode=disable",
+		" postgres://ada:hunter2@127.0.0.1/game?sslmode=disable",
+		"ada:hunter2@127.0.0.1/game?sslmode=disable",
+		"postgres://127.0.0.1/game&password=hunter2",
+		"host=127.0.0.1 user= password=hunter2",
 	} {
 		_, err := parse(address)
 		require.Error(t, err, address)
