@@ -32,7 +32,7 @@ func listCharacters(stop stops, args []string, stdout, _ io.Writer) error {
 		return misuse.Errorf("-store is missing: give the folder or the postgres:// address")
 	}
 	// Opening would create the folder, and show a mistyped name as an empty store.
-	if _, err := os.Stat(*address); err != nil && !mayHoldPassword.MatchString(*address) {
+	if _, err := os.Stat(*address); err != nil && isFolder(*address) {
 		return fmt.Errorf("-store: %w", err)
 	}
 	opened, closeStore, err := openStore(stop.soon, *address)

@@ -87,7 +87,10 @@ func TestAPlayerWhomTheTargetRefusesComesBackAndIsStored(t *testing.T) {
 func TestAStoresPasswordIsNeverPrinted(t *testing.T) {
 	// The socket's folder is empty, so nothing is dialled.
 	noServer := "postgres://ada:hunter2@/game?host=" + t.TempDir()
-	for _, address := range []string{noServer, "postgres://ada:hunter2@host:port/", "postgress://ada:hunter2@host/", "postgres:/ada:hunter2@host", "user=ada password=hunter2"} {
+	for _, address := range []string{
+		noServer, "postgres://ada:hunter2@host:port/", "postgress://ada:hunter2@host/", "postgres:/ada:hunter2@host", "user=ada password=hunter2",
+		"ada:hunter2@host/game", "postgres//ada:hunter2@host/game", "mysql://ada@host/game?pwd=hunter2",
+	} {
 		for _, args := range [][]string{{"serve", "-listen", "127.0.0.1:0", "-store"}, {"characters", "-store"}, {"characters"}, {}} {
 			code, stdout, stderr := arena(append(args, address)...)
 			assert.NotZero(t, code)

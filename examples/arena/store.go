@@ -17,11 +17,16 @@ import (
 // storeWait is how long a database has to answer at the start.
 const storeWait = 30 * time.Second
 
-// mayHoldPassword matches a database's address, even a mistyped one.
-var mayHoldPassword = regexp.MustCompile(`(?is):/.*:.*@|^postgres(ql)?:|password\s*=`)
+// mayHoldPassword matches a database's address, even a mistyped one or one with no scheme.
+// The colon of a Windows drive does not count.
+var mayHoldPassword = regexp.MustCompile(`(?is)(..:|:[^/\\]).*@|^postgres(ql)?:|password\s*=`)
 
 func isPostgres(address string) bool {
 	return strings.HasPrefix(address, "postgres://") || strings.HasPrefix(address, "postgresql://")
+}
+
+func isFolder(address string) bool {
+	return !strings.Contains(address, "://") && !mayHoldPassword.MatchString(address)
 }
 
 // openStore opens what -store names.
@@ -36,7 +41,7 @@ func openStore(ctx context.Context, address string) (_ store.Store, release func
 		return database, database.Close, nil
 	}
 	// Taken as a folder, a mistyped address would start every player afresh, and put its password in the log.
-	if strings.Contains(address, "://") || mayHoldPassword.MatchString(address) {
+	if !isFolder(address) {
 		return nil, nil, misuse.Errorf("-store wants a folder, or an address that starts with postgres://")
 	}
 	files, err := folder.Open(address)
