@@ -1,7 +1,6 @@
 package keeper
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +36,7 @@ func (k *Keeper) Drain() (mayComeBack bool) {
 func (k *Keeper) Drained() bool {
 	// A stay that nobody has joined holds nothing, unless a client is joining now.
 	isAwaited := func(s *stay) bool { return s.hasJoined || s.applicant != 0 }
-	return !slices.ContainsFunc(k.stays, isAwaited) && (k.table == nil || len(k.table.Unwritten()) == 0)
+	return !slices.ContainsFunc(k.stays, isAwaited) && (k.table == nil || !k.table.HasUnwritten())
 }
 
 // Close stores every character, and frees it for other servers. Call it after the last tick.
@@ -52,10 +51,10 @@ func (k *Keeper) Close() error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), closeTime)
 	defer cancel()
-	k.table.Flush(ctx)
+	players, cause := k.table.Flush(ctx)
 	k.publishStats()
-	if players := k.table.Unwritten(); len(players) > 0 {
-		return fmt.Errorf("the store keeps older saves of %d players, %q: %w", len(players), players, cmp.Or(k.table.Stats().Err, ctx.Err()))
+	if len(players) > 0 {
+		return fmt.Errorf("the store keeps older saves of %d players, %q: %w", len(players), players, cause)
 	}
 	return nil
 }

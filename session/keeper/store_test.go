@@ -3,6 +3,7 @@ package keeper_test
 import (
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"testing"
 	"testing/synctest"
@@ -377,4 +378,43 @@ func TestARedialAtAnyMomentOfAHandOverIsAdmitted(t *testing.T) {
 			assert.Equal(t, 500, f.matches[server].onlyScore(t, p), "%s after %v", server, after)
 		}
 	}
+}
+
+func TestCloseNamesAPlayerWhoseCharacterCannotBeSaved(t *testing.T) {
+	f := newFleet(t)
+	a := f.matches["a:1"]
+	f.scorer(7)
+	f.run(4 * time.Second)
+	ecs.Get[components.Movement](a.app, a.characters()[0]).Position[0] = math.NaN()
+	err := a.Close()
+	assert.ErrorContains(t, err, `1 players, ["ada"]`)
+	assert.ErrorContains(t, err, "saving a character")
+	assert.Equal(t, store.Free, f.record("ada").State)
+}
+
+func TestCloseNamesAPlayerWhomAnotherServerHasTaken(t *testing.T) {
+	f := newFleet(t)
+	a := f.matches["a:1"]
+	f.scorer(7)
+	f.run(4 * time.Second)
+	a.score(8)
+	delete(f.matches, "a:1") // it stalls
+	assert.Equal(t, 7, f.matches["b:1"].onlyScore(t, f.enter("ada", "b:1")))
+	err := a.Close()
+	assert.ErrorContains(t, err, `1 players, ["ada"]`)
+	assert.ErrorContains(t, err, "another server")
+}
+
+func TestARecordThatIsDamagedInPlayRefusesItsPlayerByName(t *testing.T) {
+	f := newFleet(t)
+	a, p := f.matches["a:1"], f.scorer(7)
+	_, err := f.store.Write(t.Context(), []store.Record{f.record("ada")}) // so that the next write fails
+	require.NoError(t, err)
+	f.store.damaged = "ada"
+	p.Close(session.Goodbye)
+	f.run(time.Second)
+	again := f.enter("ada", "a:1")
+	assert.ErrorContains(t, again.Err(), `the stored character of "ada" is damaged`)
+	f.store.damaged = ""
+	assert.Equal(t, 7, a.onlyScore(t, f.join(again, "a:1")))
 }

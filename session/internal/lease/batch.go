@@ -75,13 +75,25 @@ func (t *Table) Update(now time.Duration, wait bool) {
 }
 
 // Flush waits in real time until every lease that has ended is freed, or ctx is done.
-func (t *Table) Flush(ctx context.Context) {
+// It returns the players whose last play it could not store, and the first of the causes.
+func (t *Table) Flush(ctx context.Context) (unstored []string, cause error) {
+	leases := slices.Clone(t.leases)
 	for start, before := time.Now(), t.now; len(t.leases) > 0 && ctx.Err() == nil; time.Sleep(time.Millisecond) {
 		t.Update(before+time.Since(start), false)
 	}
 	if t.flight != nil {
 		t.flight.cancel()
 	}
+	for _, l := range leases {
+		err := cmp.Or(l.unsaved, l.lost)
+		if l.isUnwritten() {
+			err = cmp.Or(t.stats.Err, ctx.Err())
+		}
+		if err != nil {
+			unstored, cause = append(unstored, l.record.Player), cmp.Or(cause, err)
+		}
+	}
+	return unstored, cause
 }
 
 func (t *Table) send() {

@@ -31,6 +31,8 @@ const (
 // ErrUnavailable is what players are told of a store that fails. The cause is for the log.
 var ErrUnavailable = errors.New("this server cannot reach its store of characters: your character is safe, so try again soon")
 
+var errTaken = errors.New("another server took the character while this one could not write")
+
 type phase uint8
 
 const (
@@ -70,6 +72,8 @@ type lease struct {
 	failures int
 	// trouble is why the last write failed, and unsaved why the game's last save did.
 	trouble, unsaved error
+	// lost is errTaken if another server has taken the record.
+	lost error
 }
 
 func (l *lease) readAt(t time.Duration)  { l.due, l.mustRead = t, true }
@@ -99,6 +103,11 @@ func (t *Table) release(l *lease) {
 func (t *Table) refuse(l *lease, reason string) {
 	t.tell(l, News{Kind: Refused, Reason: reason})
 	t.release(l)
+}
+
+func (t *Table) refuseDamaged(l *lease) {
+	t.stats.Damaged++
+	t.refuse(l, fmt.Sprintf("the stored character of %q is damaged: it is kept for the operator to repair", l.record.Player))
 }
 
 func (t *Table) grant(l *lease) {
@@ -156,9 +165,8 @@ func (t *Table) readForClaim(l *lease, stored store.Record) {
 	l.mayHold = stored.Holder == l.holder
 	switch {
 	case stored.Damage != "":
-		t.stats.Damaged++
 		t.log.Error("a stored character is damaged, and is kept as it is", "player", stored.Player, "error", stored.Damage)
-		t.refuse(l, fmt.Sprintf("the stored character of %q is damaged: it is kept for the operator to repair", stored.Player))
+		t.refuseDamaged(l)
 	case l.mayHold:
 		l.record.Version = stored.Version
 		t.grant(l)
@@ -189,6 +197,12 @@ func (t *Table) readAfterConflict(l *lease, stored store.Record) {
 		}
 		l.trouble = fmt.Errorf("the record of %q is damaged: %s", stored.Player, stored.Damage)
 		l.readAt(t.now + 2*again)
+		// A new claim on this server waits for this lease, and so would never read the damage itself.
+		for _, newer := range t.leases {
+			if newer.phase == claiming && newer.record.Player == l.record.Player {
+				t.refuseDamaged(newer)
+			}
+		}
 	case isOurs && l.phase == releasing && stored.State == store.Free && bytes.Equal(stored.Character, l.record.Character):
 		l.record.Version = stored.Version
 		t.finishRelease(l)
@@ -203,7 +217,7 @@ func (t *Table) readAfterConflict(l *lease, stored store.Record) {
 		l.phase = done // the next server has all that this one had
 		t.tell(l, News{Kind: Arrived})
 	default:
-		l.phase = done
+		l.phase, l.lost = done, errTaken
 		t.stats.Lost++
 		t.log.Error("another server took a character while this one could not write: any play since the last write is lost",
 			"player", stored.Player, "holder", stored.Server())

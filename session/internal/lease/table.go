@@ -3,6 +3,7 @@ package lease
 import (
 	"crypto/rand"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/surefoot-go/surefoot/session/store"
@@ -153,15 +154,10 @@ func (t *Table) Next() (news News, ok bool) {
 	return news, true
 }
 
-// Unwritten lists the players whose last save is not known to be stored, although their lease has ended.
-func (t *Table) Unwritten() (players []string) {
-	for _, l := range t.leases {
-		if l.phase == releasing && l.wasPlayed {
-			players = append(players, l.record.Player)
-		}
-	}
-	return players
-}
+// HasUnwritten reports whether a lease has ended whose last save is not known to be stored.
+func (t *Table) HasUnwritten() bool { return slices.ContainsFunc(t.leases, (*lease).isUnwritten) }
+
+func (l *lease) isUnwritten() bool { return l.phase == releasing && l.wasPlayed }
 
 // NoteDamaged counts a record whose character the game cannot open.
 func (t *Table) NoteDamaged() { t.stats.Damaged++ }
