@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"fmt"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -21,6 +22,8 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/scenery"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
+	"github.com/surefoot-go/surefoot/session"
+	"github.com/surefoot-go/surefoot/session/keeper"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -50,6 +53,10 @@ type game struct {
 	*harness.Match
 	t    *testing.T
 	keep *scene.Scene
+	door *door
+	ship ecs.Entity
+	// guests counts those who have joined with no name of their own.
+	guests int
 }
 
 func newGame(t *testing.T) *game {
@@ -65,13 +72,19 @@ func newGame(t *testing.T) *game {
 		return systems.Kind{Name: name, Settings: &hero, Plugins: plugins}
 	}
 	g := &game{t: t, keep: keep}
-	admit := func(a systems.Applicant) (systems.Admission, error) {
-		return systems.Admission{Kind: a.Token, Position: g.place("start").Add(mgl64.Vec3{float64(a.Client%5) - 2, 0, 0})}, nil
-	}
-	g.Match, err = harness.New(harness.Config{Seed: 1, Server: &systems.Server{Admit: admit}, Plugins: func() []ecs.Plugin {
-		return []ecs.Plugin{systems.Movement{Level: level}, transfers, class("knight", 200), class("rogue", 60), systems.Kind{Name: "guard", Settings: &guard}}
+	g.door = newDoor(g, func(p keeper.Player, a systems.Applicant) (systems.Admission, error) {
+		return systems.Admission{Kind: p.Data, Position: g.place("start").Add(mgl64.Vec3{float64(a.Client%5) - 2, 0, 0})}, nil
+	})
+	server := &systems.Server{Admit: g.door.Admit}
+	g.Match, err = harness.New(harness.Config{Seed: 1, Server: server, ServerPlugins: []ecs.Plugin{&g.door.Keeper}, Plugins: func() []ecs.Plugin {
+		return []ecs.Plugin{
+			systems.Movement{Level: level}, session.Plugin{}, transfers,
+			class("knight", 200), class("rogue", 60), systems.Kind{Name: "guard", Settings: &guard},
+		}
 	}})
 	require.NoError(t, err)
+	g.door.watch(g)
+	t.Cleanup(func() { require.NoError(t, g.door.Close()) })
 	for _, post := range keep.Find("guard") {
 		_, err := g.Server.SpawnKind("guard", post.Position, 180)
 		require.NoError(t, err)
@@ -87,7 +100,14 @@ func (g *game) run(d time.Duration) {
 }
 
 func (g *game) join(class string, rtt time.Duration, fps float64) *harness.Player {
-	p, err := g.Join(harness.PlayerConfig{Client: &systems.Client{Token: class}, FPS: fps, Link: simlink.Conditions{RTT: rtt, Jitter: 15 * time.Millisecond, Loss: 0.02}})
+	g.guests++
+	return g.joinAs(fmt.Sprint("guest ", g.guests), class, rtt, fps)
+}
+
+// joinAs gives a player the character that is stored under a name, or a new one of a class.
+func (g *game) joinAs(name, class string, rtt time.Duration, fps float64) *harness.Player {
+	client := &systems.Client{Token: g.door.ticket(g, name, class)}
+	p, err := g.Join(harness.PlayerConfig{Client: client, FPS: fps, Link: simlink.Conditions{RTT: rtt, Jitter: 15 * time.Millisecond, Loss: 0.02}})
 	require.NoError(g.t, err)
 	return p
 }
@@ -95,6 +115,7 @@ func (g *game) join(class string, rtt time.Duration, fps float64) *harness.Playe
 func (g *game) buildShip() ecs.Entity {
 	ship, err := scenery.Build(g.App, scenery.Body{Size: mgl64.Vec3{4, 0.3, 5}, Position: g.place("harbour").Add(mgl64.Vec3{0, 0.2, 0})})
 	require.NoError(g.t, err)
+	g.ship = ship
 	return ship
 }
 

@@ -2,6 +2,7 @@ package soak
 
 import (
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"runtime"
 	"testing"
@@ -71,16 +72,16 @@ func liveBytes() float64 {
 	return float64(stats.HeapAlloc)
 }
 
-// Six players crowd a yard in which walls and zones come and go and a ship sails, and now and then one is replaced.
+// Six players crowd a yard in which walls and zones come and go and a ship sails, and now and then one leaves and comes back.
 func TestSoak(t *testing.T) {
 	g, random := newGame(t), rand.New(rand.NewPCG(1, 2))
 	somewhere := func() mgl64.Vec3 { return mgl64.Vec3{6 + 15*random.Float64(), 0, 15 + 6*random.Float64()} }
-	newcomer := func() *harness.Player {
-		return g.join([]string{"knight", "rogue"}[random.IntN(2)], time.Duration(30+random.IntN(170))*ms, float64(45+random.IntN(60)))
+	join := func(seat int) *harness.Player {
+		return g.joinAs(fmt.Sprint("player ", seat), []string{"knight", "rogue"}[random.IntN(2)], time.Duration(30+random.IntN(170))*ms, float64(45+random.IntN(60)))
 	}
 	players := make([]*harness.Player, 6)
 	for i := range players {
-		players[i] = newcomer()
+		players[i] = join(i)
 	}
 	ship, pieces, corrections, beats := g.buildShip(), [6]ecs.Entity{}, map[systems.Causes]int{}, int(*length/(400*ms))
 	var memory []float64
@@ -104,9 +105,10 @@ func TestSoak(t *testing.T) {
 		}
 		var err error
 		switch slot, p := &pieces[random.IntN(len(pieces))], random.IntN(len(players)); {
-		case beat%500 == 499:
+		case beat%100 == 59:
 			players[p].Leave()
-			players[p] = newcomer()
+			g.run(400 * ms)
+			players[p] = join(p)
 		case beat%20 == 3:
 			forts.rebuild(somewhere())
 		case beat%10 == 0:
@@ -143,6 +145,7 @@ func TestSoak(t *testing.T) {
 	t.Logf("%v: corrections by cause %v; live bytes at each sixth %.0f", *length, corrections, memory)
 	assert.Zero(t, corrections[0], "desyncs")
 	assert.Greater(t, forts.near, beats, "ticks against a fort")
+	assert.Equal(t, (beats+40)/100, g.door.restored)
 	if *length >= time.Hour {
 		assert.Less(t, memory[5], 1.1*memory[1])
 	}
