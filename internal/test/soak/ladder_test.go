@@ -43,15 +43,15 @@ func TestClimbersOnARollingTower(t *testing.T) {
 				harness.Own[components.Input](p).Rise = math.Copysign(1, 4-height)
 			}
 		}
-		switch p := players[random.IntN(2)]; {
-		case beat%20 == 10:
+		switch p := players[random.IntN(2)]; beat % 20 {
+		case 10:
 			velocity := mgl64.Vec3{2 - 4*float64(beat/20%2), 0, 0}
 			for _, piece := range []ecs.Entity{tower, rungs} {
 				require.NoError(t, scenery.Steer(g.App, piece, velocity, 0))
 			}
-		case beat%20 == 3:
+		case 3:
 			g.giveBoots(p, 0.5+random.Float64())
-		case beat%20 == 16:
+		case 16:
 			require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), func(l *ladder.Plugin) { l.Speed = 1 + 2*random.Float64() }))
 		}
 		g.run(100 * ms)

@@ -91,6 +91,7 @@ func startHost(t *testing.T) *host {
 	})
 	t.Cleanup(func() {
 		ticking.Wait()
+		assert.NoError(t, h.keeper.Close())
 		assert.NoError(t, listener.Close())
 	})
 	return h

@@ -65,7 +65,7 @@ func (s *Session) moved(_ ecs.Entity, moved session.Moved) {
 	if isPage && s.Open != nil {
 		s.Leave()
 		s.link.trouble = Notice{Title: "Moving to another server"}
-		s.Open(game.TicketLink(moved.Address, s.client.Token))
+		s.Open(moved.Address, s.client.Token)
 	}
 }
 
@@ -82,7 +82,7 @@ func (s *Session) tendLink() {
 	l := &s.link
 	switch {
 	case s.client.Joined():
-		l.trouble, l.retry = Notice{}, 0
+		l.trouble, l.retry, s.TurnBack = Notice{}, 0, nil
 	case l.result != nil:
 		select {
 		case got := <-l.result:
@@ -136,6 +136,10 @@ func (s *Session) lost(cause error) {
 	s.lab.on = false
 	if l.trouble = explain(cause, l.trouble); l.trouble.Reload {
 		l.dial = nil
+	}
+	if s.TurnBack != nil {
+		s.TurnBack()
+		l.dial, l.trouble.Detail = nil, "Going back."
 	}
 	l.retry = min(max(2*l.retry, firstRetry), slowestRetry)
 	l.retryAt = s.now + l.retry

@@ -18,8 +18,10 @@ type Session struct {
 	// Ticket, if set, is what Join joins with.
 	Ticket        string
 	hasUsedTicket bool
-	// Open takes the browser to another page.
-	Open func(url string)
+	// Open takes the browser to the page of another server.
+	Open func(address, ticket string)
+	// TurnBack, if set, is called in place of dialling again when the first try to join fails.
+	TurnBack func()
 
 	app    *ecs.App
 	client *systems.Client

@@ -7,13 +7,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
 	"syscall/js"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/web/client"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/transport"
@@ -47,16 +45,6 @@ func main() {
 	})
 	js.Global().Call("arenaStarted", p.api)
 	select {}
-}
-
-// takeTicket moves any ticket out of the address bar, where it would be bookmarked or shared.
-func (p *page) takeTicket() {
-	location := js.Global().Get("location")
-	p.session.Open = func(url string) { location.Call("replace", url) }
-	if rest, ticket, found := strings.Cut(location.Get("href").String(), game.TicketMark); found {
-		p.session.Ticket = ticket
-		js.Global().Get("history").Call("replaceState", nil, "", rest)
-	}
 }
 
 func (p *page) export(name string, call func(args []js.Value) any) {
