@@ -98,7 +98,7 @@ func (s *Sender) rankOf(d *debt) float32 {
 		distance = f.Stride + min(s.clearance(s.target(d.slot), f.Centre), f.Reach)
 	}
 	if distance > f.Stride && !d.inFlight {
-		distance = f.Stride + (distance-f.Stride)/(1+float64(s.source.snapshot-d.waitsSince-1)/halvesIn)
+		distance = f.Stride + (distance-f.Stride)/(1+float64(float64(s.source.snapshot-d.waitsSince-1)/halvesIn))
 	}
 	return float32(distance)
 }
