@@ -140,6 +140,7 @@ func TestAPlayerWhomTheTargetDoesNotTakeComesBack(t *testing.T) {
 		"":                         nil, // it is down
 		"between rounds":           func(b *match) { b.Place = refusing("between rounds") },
 		"this server has none":     func(b *match) { b.Store = nil },
+		"no key to check tickets":  func(b *match) { b.Tickets = nil },
 		"must share one":           func(b *match) { b.Store = &store.Memory{} },
 		"taking no new connection": func(b *match) { b.Drain() },
 	} {
