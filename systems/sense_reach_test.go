@@ -224,6 +224,9 @@ func TestAHostSensesAClientWhereItDrawsIt(t *testing.T) {
 }
 
 func TestSensingAndRidingHeadsAllocateNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("under the race detector, a sync.Pool drops items at random")
+	}
 	g := contactGame(t, nil, standable, counts, swings)
 	for i := range 10 {
 		ecs.Get[components.Input](g.App, g.spawn(sunflower(i, 10, 4))).Pitch = 1
