@@ -2,6 +2,7 @@ package wire
 
 import (
 	"math"
+	"slices"
 
 	"github.com/surefoot-go/surefoot/net"
 )
@@ -23,6 +24,10 @@ type Ack struct {
 }
 
 func (a *Ack) write(w *net.BitWriter) {
+	whole := !slices.ContainsFunc(a.Parts[:], func(parts uint32) bool { return parts != AllParts })
+	if w.Bool(whole); whole {
+		return
+	}
 	for _, parts := range a.Parts {
 		w.Bool(parts == AllParts)
 		if parts != AllParts {
@@ -32,9 +37,10 @@ func (a *Ack) write(w *net.BitWriter) {
 }
 
 func (a *Ack) read(r *net.BitReader) {
+	whole := r.Bool()
 	for i := range a.Parts {
 		a.Parts[i] = AllParts
-		if !r.Bool() {
+		if !whole && !r.Bool() {
 			a.Parts[i] = uint32(r.Uint())
 		}
 	}

@@ -78,8 +78,8 @@
 //   - length 11: Of the packet in bytes, so that a cut one is refused without decoding moves
 //     already held.
 //   - has ack 1, ack 16: The newest snapshot that any of has been read.
-//   - six of: whole 1, or else a uint: For that snapshot and the five before, a bit for each part
-//     read.
+//   - all whole 1, or else six of: whole 1, or else a uint: For that snapshot and the five before,
+//     a bit for each part read.
 //   - 1 bit for scenery. Then: the number of the newest chunk read 16; for each of the 31 before
 //     it that has not been, a 1 and how far back it is 5; then a 0.
 //   - moves, uint: Up to 255. Zero ends the packet.

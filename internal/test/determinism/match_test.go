@@ -40,7 +40,7 @@ import (
 const pinned = "747e0dd09b2c1bc4"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "0c844197594deb70"
+const pinnedPackets = "8c55b38425633df9"
 
 const moves = 100_000
 
