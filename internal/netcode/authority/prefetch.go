@@ -59,3 +59,13 @@ func (s *Seat) Prefetch(before int) {
 		prefetch.Slice(queue.lanes[:min(1, cap(queue.lanes))])
 	}
 }
+
+// PrefetchSettle loads the memory that Settle needs into the CPU cache, for the next character and the one after.
+func PrefetchSettle(next, after *Character) {
+	if o := next.Owner; o != nil && o.Seat != nil {
+		prefetch.Value(o.Seat)
+	}
+	if after.Owner != nil {
+		prefetch.Value(after.Owner)
+	}
+}

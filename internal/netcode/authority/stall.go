@@ -53,7 +53,8 @@ func (o *Owner) spendPatience(tick *Tick) (waiting bool) {
 	late := o.balance.Behind() || !o.started && o.heldTooLong()
 	waiting = late && o.mayWait(tick)
 	unacknowledged := tick.Now - s.acknowledged - tick.SnapshotInterval
-	deaf := o.started && !late && unacknowledged > s.Link.Stats.RTT+pace.IdleAbove
+	// The first comparison spares most ticks a read of the link, which is not in the CPU cache.
+	deaf := o.started && !late && unacknowledged > pace.IdleAbove && unacknowledged > s.Link.Stats.RTT+pace.IdleAbove
 	if waiting || deaf && s.isPatient(tick) {
 		s.patience.Spend(tick.Length)
 	} else {
