@@ -68,6 +68,20 @@ func TestMatchIsOrdinaryPlay(t *testing.T) {
 	assert.Greater(t, got["bytes_up_per_client_second"], 60.0*packetOverhead)
 }
 
+func TestFullUsesEveryFeatureAndCorrectsNobody(t *testing.T) {
+	var out bytes.Buffer
+	require.NoError(t, Main([]string{"full", "-players", "16", "-area", "25", "-seconds", "3"}, &out, io.Discard))
+	var got serverFigures
+	require.NoError(t, json.Unmarshal(out.Bytes(), &got))
+	assert.Zero(t, got.Corrections)
+	assert.InDelta(t, 60, got.MovesPerSecond, 1)
+	for _, f := range features {
+		if f.outcome != nil {
+			assert.Positive(t, *got.Outcomes[f.name], f.name)
+		}
+	}
+}
+
 // TestMain stands in for the arena when sockets starts its clients.
 func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == "bench" {

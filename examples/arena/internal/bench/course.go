@@ -27,6 +27,9 @@ type course struct {
 	walkers []walker
 	// loading is the time from the level's file to its mesh.
 	loading time.Duration
+	// shared is the level and the settings of every app, and features are what the workload adds to its play.
+	shared   systems.Movement
+	features []feature
 }
 
 // courseFigures are reported by both workloads.
@@ -69,6 +72,22 @@ func (c *course) movement() systems.Movement {
 	settings.Gait.Acceleration = 2 * topSpeed * frameRate
 	settings.AirControl = 1
 	return systems.Movement{Level: &collision.Level{Solid: c.mesh}, Settings: &settings}
+}
+
+// prepare gives the course a workload's settings and features.
+func (c *course) prepare(o *options) {
+	c.shared = c.movement()
+	if o.isOrdinary() {
+		*c.shared.Settings = components.DefaultSettings()
+	}
+	if o.workload == "full" {
+		c.features = features
+	}
+	for _, f := range c.features {
+		if f.setUp != nil {
+			f.setUp(c, &c.shared)
+		}
+	}
 }
 
 // steer writes the input of character i for a frame. It looks where it walks.

@@ -16,10 +16,11 @@ import (
 	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 )
 
-const usage = `usage: arena bench match|sockets|server|move [flags] [LEVEL SPAWNS]
+const usage = `usage: arena bench match|full|sockets|server|move [flags] [LEVEL SPAWNS]
 
   match    a server's ticks in ordinary play, with a real client for each character
-  sockets  the same play over real sockets, and the CPU time of the whole server
+  full     the same play with every feature: stances, blocking, buffs, shots, built walls and more
+  sockets  ordinary play over real sockets, and the CPU time of the whole server
   server   the cheapest ticks: steady circles on a clean link
   move     600 moves of each character, offline
 
@@ -44,9 +45,9 @@ type options struct {
 	args    []string
 }
 
-var workloads = []string{"match", "sockets", "server", "move"}
+var workloads = []string{"match", "full", "sockets", "server", "move"}
 
-func (o *options) isOrdinary() bool { return o.workload == "match" || o.workload == "sockets" }
+func (o *options) isOrdinary() bool { return o.workload != "server" && o.workload != "move" }
 
 // Main runs "arena bench" with the arguments that follow those words.
 func Main(args []string, stdout, stderr io.Writer) error {
@@ -65,6 +66,7 @@ func Main(args []string, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
+	c.prepare(&o)
 
 	if o.connect != "" {
 		return playClients(c, &o)
@@ -125,9 +127,9 @@ func parseOptions(args []string, stderr io.Writer) (o options, err error) {
 	case !(o.seconds > 0 && o.seconds <= 3600):
 		return o, fmt.Errorf("-seconds is %v, want over 0 and at most 3600", o.seconds)
 	case len(words) == 0:
-		return o, errors.New("name a workload: match, sockets, server or move")
+		return o, errors.New("name a workload: match, full, sockets, server or move")
 	case !slices.Contains(workloads, words[0]):
-		return o, fmt.Errorf("unknown workload %q, want match, sockets, server or move", words[0])
+		return o, fmt.Errorf("unknown workload %q, want match, full, sockets, server or move", words[0])
 	case len(words) != 1 && len(words) != 3:
 		return o, fmt.Errorf("want a level and its spawns, or no files; got %q", words[1:])
 	}

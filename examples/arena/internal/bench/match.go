@@ -22,6 +22,8 @@ type host struct {
 	server  *systems.Server
 	app     *ecs.App
 	players int
+	// outcomes count what the features did, by their names.
+	outcomes map[string]*uint64
 }
 
 // player is one of its clients.
@@ -33,12 +35,14 @@ type player struct {
 	hands *hands
 }
 
-func (c *course) plugins(role ecs.Plugin, ordinary bool) []ecs.Plugin {
-	movement := c.movement()
-	if ordinary {
-		movement.Settings = nil
+func (c *course) plugins(role ecs.Plugin) []ecs.Plugin {
+	plugins := []ecs.Plugin{c.shared, sprint.Plugin{}, modifier.Plugin{}, turninplace.Plugin{}, clientauth.Plugin{}}
+	for _, f := range c.features {
+		if f.plugins != nil {
+			plugins = append(plugins, f.plugins(c)...)
+		}
 	}
-	return []ecs.Plugin{movement, sprint.Plugin{}, modifier.Plugin{}, turninplace.Plugin{}, clientauth.Plugin{}, role}
+	return append(plugins, role)
 }
 
 func (c *course) newHost(listener net.Listener, o *options) (*host, error) {
@@ -55,12 +59,14 @@ func (c *course) newHost(listener net.Listener, o *options) (*host, error) {
 			return systems.Admission{Position: c.walkers[i].position}, nil
 		},
 	}
-	plugins := c.plugins(server, o.isOrdinary())
+	h := &host{server: server, players: len(c.walkers)}
+	plugins := append(c.plugins(server), h.serveFeatures(c))
 	if o.isOrdinary() {
 		plugins = append(plugins, ecs.Func("snares", addSnares))
 	}
-	app, err := ecs.New(plugins...)
-	return &host{server: server, app: app, players: len(c.walkers)}, err
+	var err error
+	h.app, err = ecs.New(plugins...)
+	return h, err
 }
 
 func (c *course) newPlayer(conn net.Conn, index int, ordinary bool) (p *player, err error) {
@@ -68,13 +74,18 @@ func (c *course) newPlayer(conn net.Conn, index int, ordinary bool) (p *player, 
 	if ordinary {
 		p.hands = newHands(index)
 	}
-	p.app, err = ecs.New(c.plugins(p.client, ordinary)...)
+	p.app, err = ecs.New(c.plugins(p.client)...)
 	return p, err
 }
 
 func (p *player) playFrame(c *course, frame int, dt time.Duration) error {
 	if e, ok := p.client.Character(); ok && p.hands != nil {
 		p.hands.play(p.app, e, dt)
+		for _, f := range c.features {
+			if f.play != nil {
+				f.play(turn{p.app, e, p.hands.random, dt})
+			}
+		}
 	} else if ok {
 		c.steer(p.app, e, p.index, frame)
 	}

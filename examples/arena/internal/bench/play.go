@@ -80,18 +80,8 @@ func (h *hands) play(app *ecs.App, e ecs.Entity, dt time.Duration) {
 
 // addSnares has a server snare its players at random.
 func addSnares(app *ecs.App) error {
-	var players []ecs.Entity
-	ecs.On(app, func(e ecs.Entity, _ systems.Joined) { players = append(players, e) })
-	random := rand.New(rand.NewPCG(0, 2))
-	return app.AddSystem(ecs.Simulate, "bench.snares", func(dt time.Duration) error {
-		for _, e := range players {
-			if random.Int64N(int64(snareEvery)) >= int64(dt) || !ecs.Alive(app, e) {
-				continue
-			}
-			if _, err := modifier.Snare.Apply(app, e, 1, time.Second, systems.Acknowledged()); err != nil {
-				return err
-			}
-		}
-		return nil
-	}, ecs.Before(systems.ServerMove))
+	return forEachPlayer(app, "snares", snareEvery, func(t turn) error {
+		_, err := modifier.Snare.Apply(app, t.character, 1, time.Second, systems.Acknowledged())
+		return err
+	})
 }

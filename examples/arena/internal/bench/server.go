@@ -29,6 +29,8 @@ type serverFigures struct {
 	traffic
 	// BytesPerPlayer is the server's whole heap, less its links and level.
 	BytesPerPlayer float64 `json:"server_bytes_per_player"`
+	// Outcomes count what each feature of the workload "full" did, warm-up included.
+	Outcomes map[string]*uint64 `json:"outcomes,omitempty"`
 	courseFigures
 }
 
@@ -148,6 +150,7 @@ func measureServer(c *course, o *options) (serverFigures, error) {
 		TickWallMS:    rounded(milliseconds(m.wall) / ticks),
 		AllocsPerTick: rounded(float64(m.allocs) / ticks),
 		traffic:       cr.trafficSince(&before, ticks/frameRate),
+		Outcomes:      cr.outcomes,
 		courseFigures: c.figures(),
 	}
 	figures.BytesPerPlayer = rounded(cr.dropServer() / float64(len(c.walkers)))
