@@ -2,4 +2,5 @@
 //
 // [Lines] needs no plugin for capsules, nearby triangles and zones. List [Plugin] at both
 // ends for two more: the server's ghost of an owner's character, and its corrections.
+// A plugin adds lines of its own with [AddSource], as navigate.Plugin does for its mesh and paths.
 package debugdraw

@@ -23,11 +23,18 @@ const (
 	GhostLine
 	// CorrectionLine goes from where an owner had its character to where it was put.
 	CorrectionLine
+	// MeshLine, LinkLine and PathLine are a navigation mesh, its jumps, drops and ladders, and the paths that followers take.
+	MeshLine
+	LinkLine
+	PathLine
 )
 
 // Color returns a colour for the kind that colour-blind players can tell from the others.
 func (k Kind) Color() color.RGBA {
-	colors := [...]color.RGBA{{200, 200, 200, 255}, {86, 180, 233, 255}, {0, 200, 140, 255}, {240, 228, 66, 255}, {255, 80, 0, 255}}
+	colors := [...]color.RGBA{
+		{200, 200, 200, 255}, {86, 180, 233, 255}, {0, 200, 140, 255}, {240, 228, 66, 255}, {255, 80, 0, 255},
+		{0, 114, 178, 255}, {204, 121, 167, 255}, {230, 159, 0, 255},
+	}
 	return colors[min(int(k), len(colors)-1)]
 }
 
@@ -35,6 +42,17 @@ func (k Kind) Color() color.RGBA {
 type Line struct {
 	From, To mgl64.Vec3
 	Kind     Kind
+}
+
+// Source appends a plugin's own lines within about so many metres of a place.
+type Source func(dst []Line, around mgl64.Vec3, metres float64) []Line
+
+type sources struct{ all []Source }
+
+// AddSource makes Lines end with the lines of a source. Call it from a plugin's Build.
+func AddSource(app *ecs.App, source Source) {
+	added := ecs.Resource[sources](app)
+	added.all = append(added.all, source)
 }
 
 // pen adds lines of one kind.
@@ -69,6 +87,9 @@ func Lines(dst []Line, app *ecs.App, around mgl64.Vec3, metres float64) []Line {
 	})
 	if _, listed := ecs.Listed[Plugin](app); listed {
 		p.owner(app)
+	}
+	for _, source := range ecs.Resource[sources](app).all {
+		p.lines = source(p.lines, around, metres)
 	}
 	return p.lines
 }
