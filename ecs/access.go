@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"reflect"
+	"unsafe"
 
 	arche "github.com/mlange-42/arche/ecs"
 )
@@ -9,12 +10,14 @@ import (
 // Get returns an entity's component, or nil if it has none or is gone. A
 // character has the components of listed plugins alone. The pointer goes stale
 // once any entity or component is added or removed.
-func Get[T any](app *App, e Entity) *T {
-	id, known := componentID[T](app)
+func Get[T any](app *App, e Entity) *T { return (*T)(get(app, e, reflect.TypeFor[T]())) }
+
+func get(app *App, e Entity, t reflect.Type) unsafe.Pointer {
+	id, known := componentID(app, t)
 	if !known || !Alive(app, e) {
 		return nil
 	}
-	return (*T)(app.world.GetUnchecked(e, id))
+	return app.world.GetUnchecked(e, id)
 }
 
 // Set gives an entity a component, or replaces the component that it has. An arche
@@ -52,7 +55,7 @@ func Alive(app *App, e Entity) bool {
 // Each visits every entity that has a T. Until it returns, no entity or
 // component can be added or removed.
 func Each[T any](app *App, visit func(e Entity, component *T)) {
-	id, known := componentID[T](app)
+	id, known := componentID(app, reflect.TypeFor[T]())
 	if !known || app.worldWasReset() {
 		return
 	}
@@ -76,9 +79,8 @@ func Each[T any](app *App, visit func(e Entity, component *T)) {
 type filterOf[T any] struct{ mask arche.Mask }
 
 // componentID never registers a type during a query, where arche would panic.
-func componentID[T any](app *App) (arche.ID, bool) {
+func componentID(app *App, t reflect.Type) (arche.ID, bool) {
 	app.mustBeMade()
-	t := reflect.TypeFor[T]()
 	if id, ok := app.components.Load(t); ok {
 		return id.(arche.ID), true
 	}

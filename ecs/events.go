@@ -12,7 +12,7 @@ const maxEventDepth = 100
 // about. Handlers run between systems, so they may change the world freely.
 func On[T any](app *App, handler func(who Entity, event T)) {
 	if handler == nil {
-		panic(fmt.Sprintf("ecs: the handler of %v is nil", reflect.TypeFor[T]()))
+		panic("ecs: the handler of " + reflect.TypeFor[T]().String() + " is nil")
 	}
 	t := private[topic[T]](app)
 	t.handlers = append(t.handlers, handler)

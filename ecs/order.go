@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -74,8 +75,9 @@ func (s *ordering) find(name string) int {
 }
 
 func (s *ordering) sort() error {
-	slices.SortFunc(s.entries, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.name, b.name))
+	sort.SliceStable(s.entries, func(i, j int) bool {
+		a, b := &s.entries[i], &s.entries[j]
+		return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.name, b.name)) < 0
 	})
 	waitsFor, err := s.dependencies()
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sort"
 )
 
 // Plugin adds something to an app. Its fields are its configuration.
@@ -209,9 +210,10 @@ func (a *App) buildRound(plugins []Plugin, listed bool) error {
 	for _, plugin := range plugins {
 		a.plugins.includeGroup(plugin)
 	}
-	sorted := slices.SortedStableFunc(slices.Values(plugins), func(p, q Plugin) int {
-		x, y := identify(p), identify(q)
-		return cmp.Or(cmp.Compare(x.name, y.name), cmp.Compare(x.path, y.path))
+	sorted := slices.Clone(plugins)
+	sort.SliceStable(sorted, func(i, j int) bool {
+		x, y := identify(sorted[i]), identify(sorted[j])
+		return cmp.Or(cmp.Compare(x.name, y.name), cmp.Compare(x.path, y.path)) < 0
 	})
 	for _, plugin := range sorted {
 		id := identify(plugin)

@@ -13,18 +13,19 @@ import (
 //
 // A resource that this call adds belongs to the app, so a later app over the same
 // world starts without it. A resource that the game adds through arche stays.
-func Resource[T any](app *App) *T {
-	app.mustBeMade()
-	t := reflect.TypeFor[T]()
-	found := app.findResource(t)
+func Resource[T any](app *App) *T { return app.resource(reflect.TypeFor[*T]()).(*T) }
+
+func (a *App) resource(pointer reflect.Type) any {
+	a.mustBeMade()
+	t := pointer.Elem()
+	found := a.findResource(t)
 	if found == nil {
-		found = app.addResource(t, new(T))
+		found = a.addResource(t, reflect.New(t).Interface())
 	}
-	resource, ok := found.(*T)
-	if !ok {
+	if reflect.TypeOf(found) != pointer {
 		panic(fmt.Sprintf("ecs: the world's resource of type %v holds a %T, want a pointer to that type", t, found))
 	}
-	return resource
+	return found
 }
 
 // resourceTable is an app's index of the world's resources. It has a lock because
@@ -97,12 +98,13 @@ func (a *App) withdrawResources() (restore func()) {
 
 // private returns the app's one value of a type of this package's. Such values take
 // no place among the world's resources, of which arche allows only 256.
-func private[T any](app *App) *T {
-	app.mustBeMade()
-	t := reflect.TypeFor[T]()
-	value, ok := app.privates.Load(t)
+func private[T any](app *App) *T { return app.private(reflect.TypeFor[T]()).(*T) }
+
+func (a *App) private(t reflect.Type) any {
+	a.mustBeMade()
+	value, ok := a.privates.Load(t)
 	if !ok {
-		value, _ = app.privates.LoadOrStore(t, new(T))
+		value, _ = a.privates.LoadOrStore(t, reflect.New(t).Interface())
 	}
-	return value.(*T)
+	return value
 }

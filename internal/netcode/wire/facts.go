@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"reflect"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -93,7 +94,7 @@ func (l *Facts) addValue(name string, v reflect.Value, depth int) {
 		for item := v.MapRange(); item.Next(); {
 			items.addValue(fmt.Sprintf("%s[%v]", name, item.Key()), item.Value(), depth+1)
 		}
-		slices.SortFunc(items, func(a, b Fact) int { return strings.Compare(a.Name, b.Name) })
+		sort.SliceStable(items, func(i, j int) bool { return items[i].Name < items[j].Name })
 		l.addItems(name, items, v.Len())
 	case reflect.String:
 		l.Add(name, strconv.Quote(v.String()))

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"strings"
+	"sort"
 
 	arche "github.com/mlange-42/arche/ecs"
 
@@ -122,16 +122,18 @@ func Link(all []*Catalog) error {
 }
 
 func sortByName[T any](list []T, name func(T) string) {
-	slices.SortStableFunc(list, func(a, b T) int { return strings.Compare(name(a), name(b)) })
+	sort.SliceStable(list, func(i, j int) bool { return name(list[i]) < name(list[j]) })
 }
 
 // declared is any entry of a catalog that stands for a Go type.
 type declared interface{ goType() reflect.Type }
 
 // Find returns the first entry of a list that stands for a T, or nil.
-func Find[T any, D declared](list []D) (found D) {
+func Find[T any, D declared](list []D) D { return find(list, reflect.TypeFor[T]()) }
+
+func find[D declared](list []D, t reflect.Type) (found D) {
 	for _, entry := range list {
-		if entry.goType() == reflect.TypeFor[T]() {
+		if entry.goType() == t {
 			return entry
 		}
 	}

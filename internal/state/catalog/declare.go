@@ -15,16 +15,21 @@ import (
 
 // Each Declare function adds a type to a catalog, or returns the catalog's existing
 // entry. A mistake fails the app, but the function still returns a usable entry.
+// A generic body is compiled for each type, so each only hands its type to a plain function.
 
 // DeclareState declares predicted state.
 func DeclareState[T any](app *ecs.App, c *Catalog) *State {
-	if known := Find[T](c.States); known != nil {
+	return c.declareState(app, reflect.TypeFor[T]())
+}
+
+func (c *Catalog) declareState(app *ecs.App, t reflect.Type) *State {
+	if known := find(c.States, t); known != nil {
 		c.use(app, known.Component)
 		return known
 	}
-	state, err := newState[T](app.World())
+	state, err := newState(app.World(), t)
 	_ = app.Fail(err)
-	_ = app.Fail(refuseTags[T]("in predicted state: it is for an Input", "press"))
+	_ = app.Fail(refuseTags(t, "in predicted state: it is for an Input", "press"))
 	for _, field := range state.Layout.Fields {
 		if field.Owner || field.Position {
 			_ = app.Fail(fmt.Errorf("%s.%s: owner and position are tags for Replicated; predicted state is the owner's alone unless tagged proxy", state.Layout.Name, field.Path))
@@ -38,19 +43,23 @@ func DeclareState[T any](app *ecs.App, c *Catalog) *State {
 
 // DeclareInput declares input.
 func DeclareInput[T any](app *ecs.App, c *Catalog) *Input {
-	if known := Find[T](c.Inputs); known != nil {
+	return c.declareInput(app, reflect.TypeFor[T]())
+}
+
+func (c *Catalog) declareInput(app *ecs.App, t reflect.Type) *Input {
+	if known := find(c.Inputs, t); known != nil {
 		c.use(app, known.Component)
 		return known
 	}
-	input, err := newInput[T](app.World())
+	input, err := newInput(app.World(), t)
 	_ = app.Fail(err)
-	_ = app.Fail(refuseTags[T]("in an input, which only the server is sent: have a step copy it into predicted state", "proxy", "owner", "position"))
+	_ = app.Fail(refuseTags(t, "in an input, which only the server is sent: have a step copy it into predicted state", "proxy", "owner", "position"))
 	c.Inputs = append(c.Inputs, input)
 	c.Attach(app, input.Component)
 	// Whether floats need ranges depends on a codec that may yet be set.
 	app.AtStart(input.quantize)
 	app.AtStart(func() error {
-		if Find[T](c.States) != nil || Find[T](c.Replicated) != nil {
+		if find(c.States, t) != nil || find(c.Replicated, t) != nil {
 			return fmt.Errorf("%s is both input and state, so the server would overwrite what the player asks for: declare two types", input.Layout.Name)
 		}
 		return nil
@@ -60,15 +69,19 @@ func DeclareInput[T any](app *ecs.App, c *Catalog) *Input {
 
 // DeclareReplicated declares a component that is sent whole.
 func DeclareReplicated[T any](app *ecs.App, c *Catalog) *Group {
-	if known := Find[T](c.Replicated); known != nil {
+	return c.declareReplicated(app, reflect.TypeFor[T]())
+}
+
+func (c *Catalog) declareReplicated(app *ecs.App, t reflect.Type) *Group {
+	if known := find(c.Replicated, t); known != nil {
 		c.use(app, known.Component)
 		return known
 	}
-	group, err := newReplicated[T](app.World())
+	group, err := newReplicated(app.World(), t)
 	_ = app.Fail(err)
-	_ = app.Fail(refuseTags[T]("in a replicated component: it is for an Input", "press"))
+	_ = app.Fail(refuseTags(t, "in a replicated component: it is for an Input", "press"))
 	app.AtStart(func() error {
-		if Find[T](c.States) != nil {
+		if find(c.States, t) != nil {
 			return fmt.Errorf("%s is both predicted and replicated: tag the fields that others see `net:\"proxy\"`", group.Layout.Name)
 		}
 		return nil
@@ -80,18 +93,10 @@ func DeclareReplicated[T any](app *ecs.App, c *Catalog) *Group {
 
 // DeclareEvent declares a stream of events of type T. A retracted event reaches the game as an R.
 func DeclareEvent[T, R any](app *ecs.App, c *Catalog, stream string, retracted func(T) R) *Event {
-	payload, err := NewPayload[T]()
-	_ = app.Fail(err)
-	if stream != "" {
-		payload.Layout.Name += "(" + stream + ")"
+	event, added := c.declareEvent(app, reflect.TypeFor[T](), stream)
+	if !added {
+		return event
 	}
-	for _, known := range c.Events {
-		if known.Layout.Type == payload.Layout.Type && known.Layout.Name == payload.Layout.Name {
-			return known
-		}
-	}
-	_ = app.Fail(refuseTags[T]("in an event: ForProxies sends one to other players, whole", "proxy", "owner"))
-	event := &Event{Payload: payload}
 	event.Deliver = func(who ecs.Entity, packed *wire.Payload) { ecs.Emit(app, who, Unpack[T](&event.Payload, packed)) }
 	event.Retract = func(who ecs.Entity, packed *wire.Payload) {
 		ecs.Emit(app, who, retracted(Unpack[T](&event.Payload, packed)))
@@ -100,31 +105,43 @@ func DeclareEvent[T, R any](app *ecs.App, c *Catalog, stream string, retracted f
 		ecs.On(app, func(who ecs.Entity, _ T) { hear(who, 1) })
 		ecs.On(app, func(who ecs.Entity, _ R) { hear(who, -1) })
 	}
-	c.Events = append(c.Events, event)
 	return event
+}
+
+func (c *Catalog) declareEvent(app *ecs.App, t reflect.Type, stream string) (event *Event, added bool) {
+	payload, err := newPayload(t)
+	_ = app.Fail(err)
+	if stream != "" {
+		payload.Layout.Name += "(" + stream + ")"
+	}
+	for _, known := range c.Events {
+		if known.Layout.Type == payload.Layout.Type && known.Layout.Name == payload.Layout.Name {
+			return known, false
+		}
+	}
+	_ = app.Fail(refuseTags(t, "in an event: ForProxies sends one to other players, whole", "proxy", "owner"))
+	event = &Event{Payload: payload}
+	c.Events = append(c.Events, event)
+	return event, true
 }
 
 // DeclarePayload adds an effect or a response to its list. Unlike state, it can be declared only once.
 func DeclarePayload[T any](list *[]*Payload, role string) (*Payload, error) {
-	if known := Find[T](*list); known != nil {
+	return declarePayload(list, role, reflect.TypeFor[T]())
+}
+
+func declarePayload(list *[]*Payload, role string, t reflect.Type) (*Payload, error) {
+	if known := find(*list, t); known != nil {
 		return known, fmt.Errorf("%s %s is declared twice", role, known.Layout.Name)
 	}
-	payload, err := NewPayload[T]()
+	payload, err := newPayload(t)
 	*list = append(*list, &payload)
 	return &payload, err
 }
 
 // DeclareMessage declares a message, which reaches the game as an R. It can be declared only once.
 func DeclareMessage[T, R any](app *ecs.App, c *Catalog, reliable bool, received func(from components.ClientID, message T) R) error {
-	t := reflect.TypeFor[T]()
-	signature, err := schema.MessageSignature(t)
-	if err != nil {
-		return err
-	}
-	if Find[T](c.Messages) != nil {
-		return fmt.Errorf("message %s is declared twice", t)
-	}
-	receive := func(r *net.BitReader, from components.ClientID, who ecs.Entity) error {
+	return c.declareMessage(reflect.TypeFor[T](), reliable, func(r *net.BitReader, from components.ClientID, who ecs.Entity) error {
 		var message T
 		schema.ReadMessage(r, reflect.ValueOf(&message).Elem())
 		if err := r.End(); err != nil {
@@ -132,15 +149,24 @@ func DeclareMessage[T, R any](app *ecs.App, c *Catalog, reliable bool, received 
 		}
 		ecs.Emit(app, who, received(from, message))
 		return nil
+	})
+}
+
+func (c *Catalog) declareMessage(t reflect.Type, reliable bool, receive func(*net.BitReader, components.ClientID, ecs.Entity) error) error {
+	signature, err := schema.MessageSignature(t)
+	if err != nil {
+		return err
+	}
+	if find(c.Messages, t) != nil {
+		return fmt.Errorf("message %s is declared twice", t)
 	}
 	c.Messages = append(c.Messages, &Message{Type: t, Name: t.String(), Signature: signature, Reliable: reliable, Receive: receive})
 	return nil
 }
 
-// refuseTags returns an error where T's own fields have a tag option that would do
-// nothing. Structs inside T are left alone, since they may serve elsewhere too.
-func refuseTags[T any](advice string, options ...string) (err error) {
-	t := reflect.TypeFor[T]()
+// refuseTags returns an error where a type's own fields have a tag option that would do
+// nothing. Structs inside the type are left alone, since they may serve elsewhere too.
+func refuseTags(t reflect.Type, advice string, options ...string) (err error) {
 	if t.Kind() != reflect.Struct {
 		return nil
 	}

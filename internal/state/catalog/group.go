@@ -33,9 +33,9 @@ type Group struct {
 	anyBlend *bool
 }
 
-func newGroup[T any](w *arche.World, sent func(*schema.Field) bool) (Group, error) {
-	layout, err := schema.Of(reflect.TypeFor[T]())
-	g := Group{Layout: layout, Component: arche.ComponentID[T](w)}
+func newGroup(w *arche.World, t reflect.Type, sent func(*schema.Field) bool) (Group, error) {
+	layout, err := schema.Of(t)
+	g := Group{Layout: layout, Component: arche.TypeID(w, t)}
 	for i := range layout.Fields {
 		field := &layout.Fields[i]
 		if !sent(field) {
@@ -53,9 +53,9 @@ func newGroup[T any](w *arche.World, sent func(*schema.Field) bool) (Group, erro
 	return g, err
 }
 
-// newReplicated describes a T that is sent whole. It is usable even with an error.
-func newReplicated[T any](w *arche.World) (*Group, error) {
-	g, err := newGroup[T](w, func(*schema.Field) bool { return true })
+// newReplicated describes a type that is sent whole. It is usable even with an error.
+func newReplicated(w *arche.World, t reflect.Type) (*Group, error) {
+	g, err := newGroup(w, t, func(*schema.Field) bool { return true })
 	g.first = 1
 	for i, lane := range g.lanes {
 		if lane.Field.Position {

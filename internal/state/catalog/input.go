@@ -45,9 +45,9 @@ type CodecScratch struct {
 }
 
 // newInput describes a T. It is usable even with an error.
-func newInput[T any](w *arche.World) (*Input, error) {
-	layout, err := schema.Of(reflect.TypeFor[T]())
-	return &Input{Layout: layout, size: int(layout.Type.Size()), Component: arche.ComponentID[T](w)}, err
+func newInput(w *arche.World, t reflect.Type) (*Input, error) {
+	layout, err := schema.Of(t)
+	return &Input{Layout: layout, size: int(layout.Type.Size()), Component: arche.TypeID(w, t)}, err
 }
 
 func (t *Input) goType() reflect.Type { return t.Layout.Type }

@@ -28,9 +28,9 @@ type Event struct {
 	Listen func(hear func(who arche.Entity, count int))
 }
 
-// NewPayload describes a T. It is usable even with an error.
-func NewPayload[T any]() (Payload, error) {
-	layout, err := schema.Of(reflect.TypeFor[T]())
+// newPayload describes a type. It is usable even with an error.
+func newPayload(t reflect.Type) (Payload, error) {
+	layout, err := schema.Of(t)
 	if err == nil && layout.Size > wire.MaxPayload {
 		err = fmt.Errorf("%s takes %d bytes, over the limit of %d for an event, effect or response", layout.Name, layout.Size, wire.MaxPayload)
 	}

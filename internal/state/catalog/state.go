@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"unsafe"
 
@@ -29,10 +30,10 @@ type State struct {
 	labels  []label
 }
 
-// newState describes a T. It is usable even with an error.
-func newState[T any](w *arche.World) (*State, error) {
-	group, err := newGroup[T](w, func(f *schema.Field) bool { return f.Proxy })
-	return &State{Group: group, initial: unsafe.Pointer(new(T))}, err
+// newState describes a type. It is usable even with an error.
+func newState(w *arche.World, t reflect.Type) (*State, error) {
+	group, err := newGroup(w, t, func(f *schema.Field) bool { return f.Proxy })
+	return &State{Group: group, initial: reflect.New(t).UnsafePointer()}, err
 }
 
 // SetDefault sets the value that a character spawns with.

@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"reflect"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -57,7 +58,7 @@ func numberParameters(k *Kind) parameters {
 		}
 	}
 	// If the ids run out, they do so for the plugins that have the most parameters.
-	slices.SortStableFunc(configs, func(a, b *Config) int { return sharedOfType[a.own.Type()] - sharedOfType[b.own.Type()] })
+	sort.SliceStable(configs, func(i, j int) bool { return sharedOfType[configs[i].own.Type()] < sharedOfType[configs[j].own.Type()] })
 	var shared, local uint16
 	for _, c := range configs {
 		for _, p := range found[c] {
@@ -124,7 +125,9 @@ func appendParameters(list []*parameter, at *parameter, v reflect.Value) []*para
 }
 
 func sortedKeys(m reflect.Value) []reflect.Value {
-	return slices.SortedFunc(slices.Values(m.MapKeys()), func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	keys := m.MapKeys()
+	sort.SliceStable(keys, func(i, j int) bool { return keys[i].String() < keys[j].String() })
+	return keys
 }
 
 // in takes the step. The result is invalid if v lacks the element.
