@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"github.com/surefoot-go/surefoot/collision"
@@ -41,7 +40,7 @@ type Client struct {
 	// IdleTimeout is how long the server may send nothing. Default 30 s.
 	IdleTimeout time.Duration
 	// Logger hears of connections and of desyncs. By default nobody does.
-	Logger *slog.Logger
+	Logger Logger
 
 	// These can be changed at any time, to see what each does.
 	NoCombining bool
@@ -51,7 +50,7 @@ type Client struct {
 	NoPrediction bool
 
 	core                  *core
-	log                   *slog.Logger
+	log                   Logger
 	sendInterval, timeout time.Duration
 	stages                *ecs.Schedule[predictStage, stageFunc]
 	proxies               proxy.Set
@@ -110,7 +109,7 @@ func (c *Client) configure() error {
 	c.proxies.Smoother = smoother
 	c.sendInterval = time.Second / time.Duration(rate)
 	c.timeout = cmp.Or(c.IdleTimeout, defaultSilence)
-	c.log = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	c.log = orDiscard(c.Logger)
 	return errors.Join(
 		valid.Range("SendRate", rate, 10, 240),
 		valid.Range("Smoothing", smoother.Time, time.Millisecond, 10*time.Second),

@@ -3,7 +3,6 @@ package systems
 import (
 	"cmp"
 	"errors"
-	"log/slog"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -45,10 +44,10 @@ type Server struct {
 	// Seed starts each character's random source.
 	Seed uint64
 	// Logger hears of joins, refusals and departures. By default nobody does.
-	Logger *slog.Logger
+	Logger Logger
 
 	core       *core
-	log        *slog.Logger
+	log        Logger
 	limits     Limits
 	peerLimits link.Limits
 
@@ -193,7 +192,7 @@ func (s *Server) configure() error {
 	if err != nil {
 		return err
 	}
-	s.log = cmp.Or(s.Logger, slog.New(slog.DiscardHandler))
+	s.log = orDiscard(s.Logger)
 	s.roster.Start(time.Second/time.Duration(rate), s.limits.Bandwidth)
 	s.tick = authority.Tick{MaxMoves: s.limits.MovesPerTick, SnapshotInterval: s.roster.Cadence.Interval, Patience: s.limits.Patience}
 	s.peerLimits = link.Limits{HandshakeTimeout: s.limits.HandshakeTimeout, IdleTimeout: s.limits.IdleTimeout, PacketRate: s.limits.PacketRate}

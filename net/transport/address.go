@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
 
 	"github.com/surefoot-go/surefoot/net/internal/session"
 	"github.com/surefoot-go/surefoot/net/internal/trust"
+	"github.com/surefoot-go/surefoot/net/internal/weburl"
 )
 
 // The paths that a Listener keeps for itself.
@@ -35,16 +35,16 @@ func parseAddress(text string) (address, error) {
 	if !strings.Contains(full, "://") {
 		full = "http://" + full
 	}
-	u, err := url.Parse(full)
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+	u, ok := weburl.Parse(full)
+	if !ok || u.Scheme != "http" && u.Scheme != "https" {
 		return address{}, fmt.Errorf("the address %.200q is not of the form http://host:port/#pin=HEX or https://host:port", text)
 	}
-	a := address{https: u.Scheme == "https", host: strings.ToLower(strings.TrimSuffix(u.Host, ":"))}
-	if u.Port() == "" && a.https {
+	a := address{https: u.Scheme == "https", host: strings.ToLower(u.Host())}
+	if u.Port == "" && a.https {
 		a.host += ":443"
-	} else if u.Port() == "" {
+	} else if u.Port == "" {
 		a.host += ":80"
-	} else if port, err := strconv.ParseUint(u.Port(), 10, 16); err != nil || port == 0 {
+	} else if port, err := strconv.ParseUint(u.Port, 10, 16); err != nil || port == 0 {
 		return address{}, fmt.Errorf("the address %.200q has a port outside 1 to 65535", text)
 	}
 	for field := range strings.SplitSeq(u.Fragment, "&") {
@@ -52,16 +52,24 @@ func parseAddress(text string) (address, error) {
 			if value == "" {
 				return address{}, errors.New("the address has an empty pin")
 			}
-			if a.pin, err = trust.ParsePin(value); err != nil {
+			pin, err := trust.ParsePin(value)
+			if err != nil {
 				return address{}, err
 			}
+			a.pin = pin
 		}
 	}
 	return a, nil
 }
 
+func (a address) split() (hostname, port string) {
+	colon := strings.LastIndexByte(a.host, ':')
+	return strings.TrimSuffix(strings.TrimPrefix(a.host[:colon], "["), "]"), a.host[colon+1:]
+}
+
 func (a address) url(https bool, path string) string {
-	u := url.URL{Scheme: "http", Host: a.host, Path: path}
+	u := weburl.URL{Scheme: "http", Target: path}
+	u.Hostname, u.Port = a.split()
 	if https {
 		u.Scheme = "https"
 	}
@@ -79,7 +87,8 @@ func (a address) String() string {
 // new: the traffic stays on this machine, or the page itself came the same way.
 func (a address) plainIsHarmless() bool {
 	page, err := parseAddress(pageOrigin())
-	return trust.IsLoopback((&url.URL{Host: a.host}).Hostname()) || err == nil && page.https == a.https && page.host == a.host
+	hostname, _ := a.split()
+	return trust.IsLoopback(hostname) || err == nil && page.https == a.https && page.host == a.host
 }
 
 // FetchAddress asks a server for its current pin, and returns addr with that

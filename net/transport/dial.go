@@ -143,7 +143,7 @@ func (d dialer) race(ctx context.Context) (*Conn, error) {
 	if deadline, ok := ctx.Deadline(); ok {
 		headStart = min(headStart, time.Until(deadline)/2) // leave the fallback its turn
 	}
-	fallback := time.After(headStart)
+	fallback := session.After(headStart)
 	var firstErr error
 	for {
 		select {

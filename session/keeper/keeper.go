@@ -146,7 +146,8 @@ func (k *Keeper) Build(app *ecs.App) error {
 		if k.server = systems.ServerOf(app); k.server == nil || k.server.Admit == nil {
 			return errors.New("a keeper.Keeper needs a systems.Server whose Admit is the Keeper's")
 		}
-		k.log = cmp.Or(k.server.Logger, slog.Default()) // trouble with the store is never passed over in silence
+		logger, _ := any(k.server.Logger).(*slog.Logger) // in a browser, Logger is an interface
+		k.log = cmp.Or(logger, slog.Default())           // trouble with the store is never passed over in silence
 		return nil
 	})
 	ecs.On(app, func(character ecs.Entity, joined systems.Joined) { ecs.Emit(app, character, ready{joined.Client}) })

@@ -86,10 +86,12 @@ func (c *Conn) pingCarrier() {
 
 // pause reports false once the connection is aborted.
 func (c *Conn) pause(d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-c.alive.Done():
-		return false
-	}
+	return c.sleep(After(d))
+}
+
+// After is like time.After, which would add the runtime's metrics to a browser's download.
+func After(d time.Duration) <-chan struct{} {
+	due := make(chan struct{})
+	time.AfterFunc(d, func() { close(due) })
+	return due
 }

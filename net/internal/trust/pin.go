@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/hex"
 	"fmt"
-	"net/netip"
 	"strings"
 
 	"github.com/surefoot-go/surefoot/net"
@@ -81,10 +80,4 @@ func element(der []byte) (contents, rest []byte) {
 		return nil, nil
 	}
 	return der[:size], der[size:]
-}
-
-// IsLoopback reports whether a host name or IP address means this machine.
-func IsLoopback(host string) bool {
-	addr, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && addr.IsLoopback()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/net/internal/jsutil"
 	"github.com/surefoot-go/surefoot/net/internal/session"
 	"github.com/surefoot-go/surefoot/net/internal/trust"
+	"github.com/surefoot-go/surefoot/net/internal/weburl"
 )
 
 const (
@@ -27,9 +28,9 @@ func Dial(ctx context.Context, rawURL string, pin *trust.Pin, _ *trust.CertPool)
 	if pin != nil {
 		return nil, errors.New("a browser cannot pin a WebSocket's certificate")
 	}
-	u, err := parseURL(rawURL, nil)
-	if err != nil {
-		return nil, err
+	u, ok := weburl.Parse(rawURL)
+	if u.Scheme = schemes[u.Scheme]; !ok || u.Scheme == "" {
+		return nil, errURL(rawURL)
 	}
 	s := &stream{messages: make(chan []byte, maxUnread)}
 	if err := jsutil.Try(func() { s.socket = js.Global().Get("WebSocket").New(u.String()) }); err != nil {
@@ -53,7 +54,7 @@ func Dial(ctx context.Context, rawURL string, pin *trust.Pin, _ *trust.CertPool)
 	ctx, cancel := session.DialContext(ctx)
 	defer cancel()
 	// The server speaks first, so its greeting shows that the socket is open.
-	return session.Join(ctx, session.Carrier{Stream: s, Abort: abort, RemoteAddr: u.Host})
+	return session.Join(ctx, session.Carrier{Stream: s, Abort: abort, RemoteAddr: u.Host()})
 }
 
 type stream struct {

@@ -4,9 +4,11 @@ package ws
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptrace"
+	"net/url"
 
 	"github.com/coder/websocket"
 
@@ -101,4 +103,16 @@ func (s *stream) Write(p []byte) (int, error) {
 		return 0, err
 	}
 	return len(p), nil
+}
+
+func parseURL(text string, pin *trust.Pin) (*url.URL, error) {
+	u, err := url.Parse(text)
+	if err != nil || schemes[u.Scheme] == "" || u.Hostname() == "" {
+		return nil, errURL(text)
+	}
+	u.Scheme, u.Fragment = schemes[u.Scheme], ""
+	if pin != nil && u.Scheme == "ws" {
+		return nil, errors.New("a pin needs a wss URL: ws has no certificate to check")
+	}
+	return u, nil
 }

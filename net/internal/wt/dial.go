@@ -137,3 +137,16 @@ func openSession(ctx context.Context, conn *quic.Conn, u *url.URL, header http.H
 	}
 	return newCarrier(conn, sess, stream, abort), response, nil
 }
+
+// parseURL returns an https URL that names its port.
+func parseURL(text string) (*url.URL, error) {
+	u, err := url.Parse(text)
+	if err != nil || u.Scheme != "https" || u.Hostname() == "" {
+		return nil, errURL(text)
+	}
+	if u.Port() == "" {
+		u.Host += ":" + defaultPort
+	}
+	u.Path, u.Fragment = cmp.Or(u.Path, "/"), ""
+	return u, nil
+}

@@ -1,16 +1,17 @@
 package wt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"syscall/js"
 
 	"github.com/surefoot-go/surefoot/net/internal/jsutil"
 	"github.com/surefoot-go/surefoot/net/internal/session"
 	"github.com/surefoot-go/surefoot/net/internal/trust"
+	"github.com/surefoot-go/surefoot/net/internal/weburl"
 )
 
 // ErrHandshake is wrapped when the browser fails to connect. It keeps from the
@@ -20,10 +21,11 @@ var ErrHandshake = errors.New("the server is unreachable over UDP, or its certif
 // Dial connects to an https URL. The browser verifies the server by pin or, if
 // that is nil, by its own roots.
 func Dial(ctx context.Context, rawURL string, pin *trust.Pin, _ *trust.CertPool, _ bool) (*session.Conn, error) {
-	u, err := parseURL(rawURL)
-	if err != nil {
-		return nil, err
+	u, ok := weburl.Parse(rawURL)
+	if !ok || u.Scheme != "https" {
+		return nil, errURL(rawURL)
 	}
+	u.Port = cmp.Or(u.Port, defaultPort)
 	class := js.Global().Get("WebTransport")
 	if !class.Truthy() {
 		return nil, errors.New("this browser has no WebTransport, or hides it from a page that is neither https nor on localhost")
@@ -31,8 +33,8 @@ func Dial(ctx context.Context, rawURL string, pin *trust.Pin, _ *trust.CertPool,
 	options := map[string]any{"requireUnreliable": true, "congestionControl": "low-latency"}
 	if pin != nil {
 		options["serverCertificateHashes"] = []any{map[string]any{"algorithm": "sha-256", "value": jsutil.Array(pin[:])}}
-		if strings.EqualFold(u.Hostname(), "localhost") {
-			u.Host = "127.0.0.1:" + u.Port() // Chromium tries only ::1
+		if u.Hostname == "localhost" {
+			u.Hostname = "127.0.0.1" // Chromium tries only ::1
 		}
 	}
 	var transport js.Value
@@ -41,13 +43,14 @@ func Dial(ctx context.Context, rawURL string, pin *trust.Pin, _ *trust.CertPool,
 	}
 	jsutil.Ignore(transport.Get("closed"))
 	alive, end := context.WithCancel(context.Background())
-	carrier := session.Carrier{RemoteAddr: u.Host, Abort: func() {
+	carrier := session.Carrier{RemoteAddr: u.Host(), Abort: func() {
 		end()
 		_ = jsutil.Try(func() { transport.Call("close") })
 	}}
 
 	ctx, cancel := session.DialContext(ctx)
 	defer cancel()
+	var err error
 	if thrown := jsutil.Try(func() { err = open(ctx, alive, transport, &carrier) }); thrown != nil || err != nil {
 		carrier.Abort()
 		return nil, errors.Join(thrown, err)
