@@ -48,6 +48,8 @@ type asset struct {
 	gzipped bool
 	size    int // once unzipped
 	hash    string
+	// brotli is the same file in that encoding, or nil. Only a gzipped file has it.
+	brotli []byte
 }
 
 // assets are keyed by their path in a URL.
@@ -130,6 +132,11 @@ func (all assets) write(dir string) error {
 		if err := os.WriteFile(file, a.data, 0o644); err != nil {
 			return err
 		}
+		if a.brotli != nil {
+			if err := os.WriteFile(strings.TrimSuffix(file, ".gz")+".br", a.brotli, 0o644); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -139,26 +146,21 @@ func (a *asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	extension := strings.ToLower(path.Ext(a.name))
 	header.Set("Content-Type", cmp.Or(contentTypes[extension], mime.TypeByExtension(extension), "application/octet-stream"))
 	header.Set("Cache-Control", "no-cache")
+	data, tag := a.data, a.hash
 	if a.gzipped {
 		header.Set("Vary", "Accept-Encoding")
-		if !acceptsGzip(r) {
+		switch {
+		case a.brotli != nil && accepts(r, "br"):
+			header.Set("Content-Encoding", "br")
+			data, tag = a.brotli, tag+"-br"
+		case accepts(r, "gzip"):
+			header.Set("Content-Encoding", "gzip")
+		default:
 			header.Set("Content-Length", strconv.Itoa(a.size))
 			_, _ = a.unzipTo(w) // checked in add, so only the client can fail
 			return
 		}
-		header.Set("Content-Encoding", "gzip")
 	}
-	header.Set("ETag", `"`+a.hash+`"`)
-	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(a.data))
-}
-
-func acceptsGzip(r *http.Request) bool {
-	for coding := range strings.SplitSeq(strings.ToLower(r.Header.Get("Accept-Encoding")), ",") {
-		name, weight, weighted := strings.Cut(strings.ReplaceAll(coding, " ", ""), ";q=")
-		if name == "gzip" {
-			q, _ := strconv.ParseFloat(weight, 64)
-			return !weighted || q > 0
-		}
-	}
-	return false
+	header.Set("ETag", `"`+tag+`"`)
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
 }

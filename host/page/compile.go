@@ -3,7 +3,6 @@ package page
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -12,7 +11,23 @@ import (
 	"strings"
 )
 
-var buildFlags = []string{"-trimpath", "-buildvcs=false", "-race=false", "-ldflags=-s -w"}
+// notInlined are large packages that do little or none of a frame's work. Without
+// inlining their code, and above all its line tables, are smaller.
+var notInlined = []string{
+	"runtime", "reflect", "fmt", "strconv", "strings", "context", "os", "syscall",
+	"internal/bisect", "internal/fmtsort", "internal/godebug", "internal/poll", "internal/strconv",
+	"github.com/surefoot-go/surefoot/internal/state/kinds",
+	"github.com/surefoot-go/surefoot/net/transport",
+	"github.com/surefoot-go/surefoot/net/internal/...",
+}
+
+func buildFlags() []string {
+	flags := []string{"-trimpath", "-buildvcs=false", "-race=false", "-ldflags=-s -w"}
+	for _, pattern := range notInlined {
+		flags = append(flags, "-gcflags="+pattern+"=-l")
+	}
+	return flags
+}
 
 // program is a game's client, as source.
 type program struct {
@@ -44,16 +59,11 @@ func (t toolchain) build(c program, report func(progress)) (assets, error) {
 		return nil, err
 	}
 	report(progress{"compressing", p.steps() - 1, p.steps()})
-	var zipped bytes.Buffer
-	zipper := gzip.NewWriter(&zipped)
-	_, _ = zipper.Write(wasm) // a buffer cannot fail
-	_ = zipper.Close()
-
 	client, err := readAssets(os.DirFS(filepath.Join(p.goroot, "lib", "wasm")), []string{runtimeName})
 	if err != nil {
 		return nil, fmt.Errorf("the Go toolchain in %s lacks its browser loader: %w", p.goroot, err)
 	}
-	if err := client.add(c.wasm()+".gz", zipped.Bytes()); err != nil {
+	if err := client.addCompressed(c.wasm(), joinSegments(wasm)); err != nil {
 		return nil, err
 	}
 	return client, nil
@@ -75,7 +85,7 @@ func (t toolchain) survey(pkg string) (plan, error) {
 		return plan{}, err
 	}
 	const fields = "-json=ImportPath,Name,Stale"
-	listing, err := t.output(slices.Concat([]string{"list", "-deps", fields}, buildFlags, []string{pkg})...)
+	listing, err := t.output(slices.Concat([]string{"list", "-deps", fields}, buildFlags(), []string{pkg})...)
 	if err != nil {
 		return plan{}, err
 	}
@@ -106,7 +116,7 @@ func (t toolchain) compile(p plan, report func(progress)) ([]byte, error) {
 	}
 	defer os.RemoveAll(dir)
 	wasm := filepath.Join(dir, "client.wasm")
-	cmd := t.command(slices.Concat([]string{"build", "-v", "-o", wasm}, buildFlags, []string{p.pkg})...)
+	cmd := t.command(slices.Concat([]string{"build", "-v", "-o", wasm}, buildFlags(), []string{p.pkg})...)
 	output, err := cmd.StderrPipe()
 	if err != nil {
 		return nil, err

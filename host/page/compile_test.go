@@ -18,7 +18,14 @@ import (
 const (
 	copyModule = "module example.test/Game\n\ngo 1.26\n"
 	copyClient = "package main\n\nfunc main() { println(%q) }\n"
-	copyMain   = `package main
+	// copyBrotli spares the module a dependency, which its proxy would have to serve.
+	copyBrotli = `package brotli
+
+import ("compress/zlib"; "io")
+
+func NewWriterLevel(w io.Writer, _ int) io.WriteCloser { return zlib.NewWriter(w) }
+func NewReader(r io.Reader) io.Reader { return r }`
+	copyMain = `package main
 
 import ("os"; web "example.test/Game/web")
 
@@ -35,6 +42,7 @@ func main() {
 func copyOfThisPackage(t *testing.T) fstest.MapFS {
 	module := fstest.MapFS{
 		"go.mod":                {Data: []byte(copyModule)},
+		"brotli/brotli.go":      {Data: []byte(copyBrotli)},
 		"arena/main.go":         {Data: []byte(copyMain)},
 		"web/wasm/main.go":      {Data: fmt.Appendf(nil, copyClient, "first")},
 		"web/static/index.html": {Data: []byte("<!doctype html>")},
@@ -44,7 +52,7 @@ func copyOfThisPackage(t *testing.T) fstest.MapFS {
 	for _, name := range names {
 		data, err := os.ReadFile(name)
 		require.NoError(t, err)
-		module["web/"+name] = &fstest.MapFile{Data: data}
+		module["web/"+name] = &fstest.MapFile{Data: bytes.ReplaceAll(data, []byte("github.com/andybalholm/brotli"), []byte("example.test/Game/brotli"))}
 	}
 	return module
 }

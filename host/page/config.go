@@ -84,5 +84,17 @@ func (c Config) readPrebuilt(client program) (_ assets, err error) {
 			return nil, err
 		}
 	}
-	return readAssets(os.DirFS(c.Prebuilt), append(names, clientFiles(client.wasm())...))
+	folder := os.DirFS(c.Prebuilt)
+	all, err := readAssets(folder, append(names, clientFiles(client.wasm())...))
+	if err != nil {
+		return nil, err
+	}
+	switch encoded, err := fs.ReadFile(folder, client.wasm()+".br"); {
+	case errors.Is(err, fs.ErrNotExist): // every browser accepts gzip
+		return all, nil
+	case err != nil:
+		return nil, err
+	default:
+		return all, all[client.wasm()].setBrotli(encoded)
+	}
 }
