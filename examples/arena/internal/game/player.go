@@ -1,6 +1,8 @@
 package game
 
 import (
+	"errors"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -39,8 +41,22 @@ type Knockout struct {
 	Fell                   bool
 }
 
+// People is a message to all. It lists the players who are not bots, best first, since a client is
+// sent only the nearest characters. It comes when the list changes, or when a person joins.
+type People struct{ Best []Person }
+
+// MostPeople is the length to which People.Best is cut.
+const MostPeople = 8
+
+// Person is an entry of People.
+type Person struct {
+	ID    components.NetID
+	Name  Name
+	Score uint16
+}
+
 func buildPlayers(app *ecs.App) error {
 	systems.Replicated[Player](app)
 	systems.Replicated[Pickup](app)
-	return systems.Message[Knockout](app, systems.Reliable)
+	return errors.Join(systems.Message[Knockout](app, systems.Reliable), systems.Message[People](app, systems.Reliable))
 }

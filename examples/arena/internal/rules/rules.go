@@ -46,6 +46,9 @@ type Fighter struct {
 	wall ecs.Entity
 }
 
+// Wall returns the last wall that the character has raised, which may be gone.
+func (f *Fighter) Wall() ecs.Entity { return f.wall }
+
 // New returns the rules for a server, and sets its Admit.
 func New(server *systems.Server) *Rules {
 	r := &Rules{server: server}
@@ -67,6 +70,7 @@ func (r *Rules) Build(app *ecs.App) error {
 	ecs.On(app, r.raiseWall)
 	app.AtStart(r.placePickups)
 	return errors.Join(
+		r.listPeople(),
 		app.AddSystem(ecs.Logic, "arena.pickups", r.handOutPickups),
 		app.AddSystem(ecs.Logic, "arena.walls", r.removeWalls),
 		app.AddSystem(ecs.Logic, "arena.raft", r.steerRaft),

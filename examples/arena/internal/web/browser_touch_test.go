@@ -115,6 +115,10 @@ func TestOnAPhone(t *testing.T) {
 		v.touch(t, land, thumb)
 		v.touch(t, slide, sprinting)
 		v.touch(t, land, sprinting, snareMe)
+		_, err := chromedp.Call(v.Context, input.DispatchTouchEvent, input.DispatchTouchEventParams{
+			Type: lift, TouchPoints: []*input.TouchPoint{{X: snareMe[0], Y: snareMe[1], ID: new(1.0)}}, // the second finger alone
+		})
+		require.NoError(t, err)
 		eventually(t, func() (bool, string) { return h.sees(v.id).Ever["snared"], "a snare" })
 		v.awaitText(t, "#buffs", "snare")
 		v.touch(t, cancel)

@@ -71,6 +71,10 @@ type Timer struct {
 // Try is how long the player has done one thing that the lab suggests, and what that cost.
 type Try struct {
 	Seconds, Corrections float32
+	// Times is for what is counted and not timed.
+	Times float32
+	// Unlagged says that it was last done with too little latency to count.
+	Unlagged float32
 }
 
 // AppendTo packs the frame: for each field, a count and then that many records.

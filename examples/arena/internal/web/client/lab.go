@@ -46,7 +46,9 @@ type lab struct {
 	wanted LabSettings
 	// on and refused are the server's word. Neither is set before it has spoken.
 	on, refused bool
-	told        game.LabSettings
+	// told is what the server was sent on this connection, or nil. A character that
+	// is come back to keeps its old settings, so each connection begins by sending them.
+	told *game.LabSettings
 	// effectWait is the server's cap on an acknowledged effect's deadline.
 	effectWait time.Duration
 	trial      *trial
@@ -97,9 +99,9 @@ func (s *Session) tendLab() {
 	} else if l.LabSettings != l.wanted {
 		l.LabSettings = l.wanted
 		_ = s.link.conn.SetConditions(l.conditions()) // SetLab has checked them
-		if settings, _ := l.forServer(); settings != l.told && systems.SendToServer(s.client, settings) == nil {
-			l.told = settings
-		}
+	}
+	if settings, _ := l.forServer(); l.on && (l.told == nil || settings != *l.told) && systems.SendToServer(s.client, settings) == nil {
+		l.told = new(settings)
 	}
 	s.client.NoPrediction = l.NoPrediction
 	s.client.NoCombining = l.NoCombining
@@ -108,9 +110,10 @@ func (s *Session) tendLab() {
 
 func (s *Session) listenForLab(app *ecs.App) {
 	l := &s.lab
+	ecs.On(app, s.countWall)
 	ecs.On(app, func(_ ecs.Entity, got systems.Received[game.LabStatus]) {
 		if !l.on { // the first word on this connection
-			l.LabSettings, l.told = LabSettings{}, got.Message.Settings
+			l.LabSettings, l.told = LabSettings{}, nil
 		}
 		l.on, l.refused = got.Message.On, !got.Message.On
 		l.effectWait = got.Message.EffectWait

@@ -1,8 +1,6 @@
 package client
 
 import (
-	"slices"
-
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -18,6 +16,8 @@ type News struct {
 	Status *Status    `json:"status,omitempty"`
 	Roster []Standing `json:"roster,omitzero"`
 	Buffs  []Buff     `json:"buffs,omitzero"`
+	// LostScore is what the player had, if it has just been given a new character without it.
+	LostScore uint16 `json:"lostScore,omitempty"`
 
 	Shots     []Shot     `json:"shots,omitempty"`
 	Hits      []Hit      `json:"hits,omitempty"`
@@ -27,17 +27,6 @@ type News struct {
 
 	Corrections []Correction `json:"corrections,omitempty"`
 	Trial       *Trial       `json:"trial,omitempty"`
-}
-
-// Standing is a row of the scoreboard.
-type Standing struct {
-	ID    components.NetID `json:"id"`
-	Name  string           `json:"name"`
-	Score uint16           `json:"score"`
-	Bot   bool             `json:"bot"`
-	Own   bool             `json:"own"`
-
-	player game.Player
 }
 
 // Shot is a tracer to draw.
@@ -68,7 +57,7 @@ func (s *Session) TakeNews() (News, bool) {
 	n := s.news
 	s.news = News{}
 	events := len(n.Shots) + len(n.Hits) + len(n.Knockouts) + len(n.Corrections)
-	return n, events > 0 || n.Status != nil || n.Roster != nil || n.Buffs != nil || n.Confirmed || n.Trial != nil
+	return n, events > 0 || n.Status != nil || n.Roster != nil || n.LostScore > 0 || n.Buffs != nil || n.Confirmed || n.Trial != nil
 }
 
 func (s *Session) isOwn(e ecs.Entity) bool {
@@ -77,6 +66,7 @@ func (s *Session) isOwn(e ecs.Entity) bool {
 }
 
 func (s *Session) listen(app *ecs.App) {
+	s.listenForPeople(app)
 	ecs.On(app, func(shooter ecs.Entity, shot game.Shot) {
 		if end, onTarget := s.trace(shooter, shot.From, exact.Normalize(shot.To.Sub(shot.From))); onTarget {
 			shot.To = end
@@ -103,18 +93,5 @@ func (s *Session) noteChanges() {
 	if status := (Status{s.link.trouble, s.link.transport, s.lab.refused}); status != s.status {
 		s.status, s.news.Status = status, new(status)
 	}
-	rows, changed := 0, false
-	ecs.Each(s.app, func(e ecs.Entity, player *game.Player) {
-		if rows == len(s.roster) {
-			s.roster = append(s.roster, Standing{})
-		}
-		if row, id := &s.roster[rows], systems.IDOf(s.app, e); row.ID != id || row.player != *player {
-			*row, changed = Standing{id, player.Name.String(), player.Score, player.Bot, s.isOwn(e), *player}, true
-		}
-		rows++
-	})
-	if changed || rows < len(s.roster) {
-		s.roster = s.roster[:rows]
-		s.news.Roster = slices.Clone(s.roster)
-	}
+	s.noteRoster()
 }

@@ -1,7 +1,10 @@
 package client
 
 import (
+	"math"
 	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -14,7 +17,7 @@ import (
 // The things that the lab suggests, in the order of Frame.Tries.
 const (
 	shoving = iota
-	byAWall
+	walling
 	rafting
 	suggestions
 )
@@ -22,6 +25,8 @@ const (
 const (
 	// touchingGap and wallReach are in metres.
 	touchingGap, wallReach = 0.2, 5
+	// tourLatency is the least added round trip, in milliseconds, at which a try proves anything.
+	tourLatency = 200
 	// aftermath is how long a correction can take to come, at the lab's worst latency.
 	aftermath = time.Second
 	// otherCauses have nothing to do with what a character meets: a shot, a respawn or a stall.
@@ -33,6 +38,25 @@ type tour struct {
 	tries [suggestions]Try
 	// countsUntil is when a correction stops being charged to each.
 	countsUntil [suggestions]time.Duration
+	// wall is the last that the player has raised and that counted.
+	wall components.NetID
+}
+
+// counts reports whether something that the player does now counts, and notes it if not.
+func (s *Session) counts(suggestion int) bool {
+	lagged := s.lab.Latency >= tourLatency
+	s.tour.tries[suggestion].Unlagged = flag[float32](!lagged)
+	if lagged {
+		s.tour.countsUntil[suggestion] = s.now + aftermath
+	}
+	return lagged
+}
+
+func (s *Session) countWall(_ ecs.Entity, raised systems.Received[game.WallRaised]) {
+	if s.tour.wall = 0; s.counts(walling) {
+		s.tour.wall = raised.Message.Wall
+		s.tour.tries[walling].Times++
+	}
 }
 
 func (s *Session) chargeTour(_ ecs.Entity, corrected systems.Corrected) {
@@ -51,35 +75,37 @@ func (s *Session) tendTour(dt time.Duration) {
 	if !playing {
 		return
 	}
-	_, aboard := scenery.DeckOf(s.app, own)
-	besideWall := s.isByAWall(own)
-	doing := [suggestions]bool{shoving: s.touchesAnother(own), byAWall: besideWall, rafting: aboard && !besideWall}
-	for i, is := range doing {
-		if is {
+	for i, doing := range [suggestions]bool{shoving: s.shoves(own), walling: s.isByOwnWall(own), rafting: s.ridesRaft(own)} {
+		if doing && s.counts(i) && i != walling {
 			s.tour.tries[i].Seconds += float32(dt.Seconds())
-			s.tour.countsUntil[i] = s.now + aftermath
 		}
 	}
 }
 
-func (s *Session) touchesAnother(own ecs.Entity) (touches bool) {
-	radius := func(e ecs.Entity) float64 { return ecs.Get[components.Movement](s.app, e).Capsule.Radius }
-	at := ecs.Get[components.Shown](s.app, own).Position
-	ecs.Each(s.app, func(other ecs.Entity, shown *components.Shown) {
-		if other != own && exact.Distance(at, shown.Position) < radius(own)+radius(other)+touchingGap {
-			touches = true
-		}
+// shoves reports whether the player is a heavy that walks into another character.
+func (s *Session) shoves(own ecs.Entity) (shoves bool) {
+	if systems.KindOf(s.app, own) != game.Heavy {
+		return false
+	}
+	at, capsule := ecs.Get[components.Shown](s.app, own).Position, ecs.Get[components.Movement](s.app, own).Capsule
+	stick := ecs.Get[components.Input](s.app, own).Stick
+	ecs.Each(s.app, func(other ecs.Entity, state *components.Movement) {
+		to := ecs.Get[components.Shown](s.app, other).Position.Sub(at)
+		across := mgl64.Vec2{to[0], to[2]}
+		touches := across.Len() < capsule.Radius+state.Capsule.Radius+touchingGap && math.Abs(to[1]) < capsule.Height/2
+		shoves = shoves || other != own && touches && stick.Dot(across) > 0
 	})
-	return touches
+	return shoves
 }
 
-func (s *Session) isByAWall(own ecs.Entity) (near bool) {
-	at := ecs.Get[components.Shown](s.app, own).Position
-	ecs.Each(s.app, func(e ecs.Entity, piece *components.Scenery) {
-		pose, _ := scenery.PoseOf(s.app, e)
-		if piece.Form.Mesh == game.Wall+1 && exact.Distance(at, pose.Position) < wallReach {
-			near = true
-		}
-	})
-	return near
+func (s *Session) isByOwnWall(own ecs.Entity) bool {
+	wall, _ := systems.Find(s.app, s.tour.wall)
+	pose, stands := scenery.PoseOf(s.app, wall)
+	return stands && exact.Distance(ecs.Get[components.Shown](s.app, own).Position, pose.Position) < wallReach
+}
+
+func (s *Session) ridesRaft(own ecs.Entity) bool {
+	deck, _ := scenery.DeckOf(s.app, own)
+	piece := ecs.Get[components.Scenery](s.app, deck)
+	return piece != nil && piece.Form.Mesh == game.Raft+1
 }

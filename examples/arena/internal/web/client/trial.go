@@ -2,6 +2,7 @@ package client
 
 import (
 	"cmp"
+	"math"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -68,6 +69,8 @@ type trial struct {
 	// roundTrip is from the start, before any stall has added to it.
 	roundTrip time.Duration
 	landed    bool
+	// speed is from the last frame. In the frame of its landing, a snare has braked already.
+	speed float64
 	// forced says that the server ran an effect without the owner.
 	forced bool
 	// stuttered says that a frame was longer than effectGrace.
@@ -78,11 +81,11 @@ type trial struct {
 // the server would refuse, or while the last snare's corrections are being counted.
 func (s *Session) SnareMe() {
 	l := &s.lab
-	if !l.on || s.now < l.nextSnare || l.trial != nil && l.trial.landed {
+	if !l.on || l.told == nil || s.now < l.nextSnare || l.trial != nil && l.trial.landed {
 		return
 	}
 	if systems.SendToServer(s.client, game.SnareMe{}) == nil {
-		l.trial = &trial{delivery: l.told.Delivery, endsAt: s.now + trialWait, roundTrip: s.client.Stats().RTT}
+		l.trial = &trial{delivery: l.told.Delivery, endsAt: s.now + trialWait, roundTrip: s.client.Stats().RTT, speed: s.groundSpeed()}
 		l.nextSnare = s.now + game.SnareEvery
 	}
 }
@@ -97,7 +100,7 @@ func (s *Session) listenForTrials(app *ecs.App) {
 		case !t.landed:
 			t.landed = true
 			t.endsAt = s.now + t.roundTrip + trialTail
-			if ecs.Get[components.Movement](app, victim).Velocity.Len() <= leastTrialSpeed {
+			if t.speed <= leastTrialSpeed {
 				t.spoil(Standstill)
 			}
 		}
@@ -112,6 +115,15 @@ func (s *Session) listenForTrials(app *ecs.App) {
 			t.count(corrected)
 		}
 	})
+}
+
+func (s *Session) groundSpeed() float64 {
+	own, playing := s.client.Character()
+	if !playing {
+		return 0
+	}
+	velocity := ecs.Get[components.Movement](s.app, own).Velocity
+	return math.Hypot(velocity[0], velocity[2])
 }
 
 func (t *trial) spoil(by Spoiler) { t.Spoilt = cmp.Or(t.Spoilt, by) }
@@ -150,6 +162,7 @@ func (s *Session) tendTrial(frame time.Duration) {
 	if t == nil {
 		return
 	}
+	t.speed = s.groundSpeed()
 	t.stuttered = t.stuttered || frame > effectGrace
 	if s.now < t.endsAt {
 		return

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/systems"
@@ -118,6 +119,20 @@ func TestStandingStillSpoilsATrial(t *testing.T) {
 	r := joined(t, rigConfig{})
 	r.SnareMe()
 	assert.Equal(t, Standstill, r.outcome(Input{}).Spoilt)
+}
+
+func TestASlowRunIsNoStandstill(t *testing.T) {
+	for _, delivery := range []string{"acknowledged", "immediate", "authority"} {
+		for _, speed := range []float64{1, 3} {
+			r := joined(t, rigConfig{})
+			require.NoError(t, r.SetLab(LabSettings{Latency: 200, Delivery: delivery}))
+			slowly := Input{Stick: mgl64.Vec2{0, speed / components.DefaultSettings().Gait.Speed}}
+			r.run(3*time.Second, slowly)
+			require.InDelta(t, speed, r.own().Velocity.Len(), 0.1)
+			r.SnareMe()
+			assert.Empty(t, r.outcome(slowly).Spoilt, "%s at %v m/s", delivery, speed)
+		}
+	}
 }
 
 func TestAnotherEffectSpoilsATrial(t *testing.T) {

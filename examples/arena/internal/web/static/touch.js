@@ -1,6 +1,7 @@
 // Touch controls: a stick under the left thumb, a drag to look, and buttons.
 
 import { $ } from './ui/dom.js';
+import { TAP_SLOP } from './ui/slider.js';
 
 const STICK_RADIUS = 44; // pixels to full tilt
 const SPRINT_RADIUS = 72;
@@ -17,7 +18,7 @@ addEventListener('pointerdown', ({ pointerType }) => showTouchControls(pointerTy
 /** Each finger does one job from landing to lifting, wherever it slides. */
 export class TouchControls {
   #input;
-  /** By pointer id: where each finger last was, and its job, which is { move(x, y, dx, dy), end() }. */
+  /** By pointer id: where each finger last was, and its job, which is { move(x, y, dx, dy), tap(), end() }. */
   #fingers = new Map();
   #steering = false;
 
@@ -25,7 +26,10 @@ export class TouchControls {
     this.#input = input;
     addEventListener('pointerdown', (event) => this.#land(event));
     addEventListener('pointermove', (event) => this.#slide(event));
-    addEventListener('pointerup', ({ pointerId }) => this.#lift(pointerId));
+    addEventListener('pointerup', ({ pointerId }) => {
+      this.#fingers.get(pointerId)?.job.tap?.();
+      this.#lift(pointerId);
+    });
     addEventListener('pointercancel', ({ pointerId }) => this.#lift(pointerId));
     addEventListener('blur', () => this.#liftAll());
     document.addEventListener('visibilitychange', () => this.#liftAll());
@@ -60,7 +64,7 @@ export class TouchControls {
   #jobAt(target, x, y) {
     // Buttons go by pointer events, since a browser makes no click while another finger is down.
     const button = target.closest('[data-action]');
-    if (button) return this.#press(button);
+    if (button) return button.closest('#lab') ? this.#tap(button, x, y) : this.#press(button);
     if (target !== $('view')) return null;
     const view = target.getBoundingClientRect();
     if (x < view.left + view.width / 2 && !this.#steering) return this.#steer(x, y);
@@ -80,6 +84,15 @@ export class TouchControls {
     return {
       move: button.closest('#pad') && this.#look, // one thumb can fire and aim
       end: () => this.#input.set(source, action, false),
+    };
+  }
+
+  /** The lab scrolls, so its buttons wait for a finger that lifts where it landed. */
+  #tap({ dataset: { action } }, landedX, landedY) {
+    let strayed = false;
+    return {
+      move: (x, y) => (strayed ||= Math.hypot(x - landedX, y - landedY) > TAP_SLOP),
+      tap: () => strayed || [true, false].forEach((down) => this.#input.set(`Touch-${action}`, action, down)),
     };
   }
 

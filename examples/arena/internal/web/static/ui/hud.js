@@ -4,7 +4,7 @@ import { COLOURS } from '../draw/effects.js';
 import { colourOf } from '../draw/scene.js';
 import { $, css, element, setText } from './dom.js';
 
-const BOARD_ROWS = 6;
+const BOARD_ROWS = 6, BOARD_PEOPLE = 8; // people come first, and bots fill the rest
 const FEED_ROWS = 4;
 
 const tinted = (target, colour) => {
@@ -40,8 +40,10 @@ export class Hud {
 
   showScores(roster) {
     const ranked = roster.toSorted((a, b) => b.score - a.score || b.own - a.own || a.bot - b.bot || a.id - b.id);
-    $('scores').replaceChildren(...ranked.filter((player, rank) => rank < BOARD_ROWS || player.own).map((player) => tinted(
-      element('li', player.own ? 'own' : '', element('bdi', '', player.name), element('small', '', player.bot ? 'bot' : ''), element('b', '', player.score)),
+    const people = ranked.filter((player) => !player.bot).filter((player, rank) => rank < BOARD_PEOPLE || player.own);
+    const bots = ranked.filter((player) => player.bot).slice(0, Math.max(1, BOARD_ROWS - people.length));
+    $('scores').replaceChildren(...ranked.filter((player) => people.includes(player) || bots.includes(player)).map((player) => tinted(
+      element('li', player.own ? 'own' : player.bot ? 'bot' : '', element('bdi', '', player.name), element('small', '', player.bot ? 'bot' : ''), element('b', '', player.score)),
       colourOf(player),
     )));
     $('name').placeholder = roster.find((player) => player.own)?.name ?? '';

@@ -3,6 +3,7 @@
 import { CorrectionLog } from './corrections.js';
 import { $, setText } from './dom.js';
 import { BIN_SECONDS, Graph } from './graph.js';
+import { guardSlider } from './slider.js';
 import { showTour } from './tour.js';
 import { showTrial } from './trial.js';
 
@@ -31,6 +32,7 @@ export class Lab {
       bytes: graph('Bytes', 4000, [{ colour: ORANGE }, { colour: BLUE }]),
     };
     this.form.addEventListener('input', () => this.apply());
+    this.form.querySelectorAll('[type=range]').forEach(guardSlider);
     this.form.addEventListener('submit', (event) => event.preventDefault());
     $('snare-me').addEventListener('click', () => this.snareMe());
     $('stall-link').addEventListener('click', () => client.stallLink());

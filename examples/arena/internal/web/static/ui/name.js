@@ -37,12 +37,22 @@ export class NameForm {
     if (this.#refusal) this.#joinAs('');
   }
 
-  hear({ roster }) {
-    const given = roster?.find((player) => player.own)?.name;
-    if (!given || given === this.#given) return;
-    this.#given = given;
-    if (this.#refusal) toast(`${this.#refusal} You are ${given}.`);
-    else if (this.#wanted && given !== this.#wanted) toast(`That name is taken, so you are ${given}.`);
+  hear({ roster, lostScore }) {
+    const own = roster?.find((player) => player.own);
+    if (!own) return;
+    $('name-cost').textContent = own.score ? `Rejoining drops your score of ${own.score}.` : '';
+    const lines = [own.name === this.#given ? '' : this.#aboutName(own.name)];
+    if (lostScore) {
+      lines.push(`${this.#given ? 'The server no longer had your character' : 'You rejoined as a new player'}, so your score of ${lostScore} is gone.`);
+    }
+    this.#given = own.name;
+    if (lines.some(Boolean)) toast(lines.join(' ').trim());
+  }
+
+  /** @param {string} given */
+  #aboutName(given) {
+    if (this.#refusal) return `${this.#refusal} You are ${given}.`;
+    return this.#wanted && given !== this.#wanted ? `That name is taken, so you are ${given}.` : '';
   }
 
   #rename() {

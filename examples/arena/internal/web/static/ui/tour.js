@@ -4,9 +4,14 @@ import { $, setText } from './dom.js';
 
 export function showTour(tries) {
   $('tour').querySelectorAll('output').forEach((output, i) => {
-    const { seconds, corrections } = tries[i];
-    if (!seconds) return;
-    setText(output, `${seconds.toFixed(1)} s · ${corrections || 'no'} correction${corrections === 1 ? '' : 's'}`);
-    output.className = corrections ? 'bad' : 'good';
+    const { seconds, times, corrections, unlagged } = tries[i];
+    if (seconds || times) {
+      const amount = times ? `${times} raised` : `${seconds.toFixed(1)} s`;
+      setText(output, `${amount} · ${corrections || 'no'} correction${corrections === 1 ? '' : 's'}`);
+      output.className = corrections ? 'bad' : 'good';
+    } else if (unlagged) {
+      setText(output, 'add 200 ms first');
+      output.className = 'doubtful';
+    }
   });
 }
