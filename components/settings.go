@@ -40,6 +40,8 @@ type Settings struct {
 	Capsule         Capsule
 	// TurnRate is in degrees a second.
 	TurnRate float64
+	// IdleTurnRate takes its place while the character stands still. With zero, TurnRate serves then too.
+	IdleTurnRate float64
 
 	// Friction is the rate, per second, at which velocity swings towards the stick.
 	Friction float64
@@ -115,6 +117,14 @@ func DefaultSettings() Settings {
 	}
 }
 
+// TurnRateWhile returns the rate at which the body turns, standing still or not.
+func (s *Settings) TurnRateWhile(idle bool) float64 {
+	if idle && s.IdleTurnRate > 0 {
+		return s.IdleTurnRate
+	}
+	return s.TurnRate
+}
+
 // Validate reports the first field that is out of range.
 func (s *Settings) Validate() error {
 	const speed, rate = 1e4, 1e6
@@ -132,6 +142,7 @@ func (s *Settings) Validate() error {
 		valid.Range("Swim.Acceleration", s.Swim.Acceleration, 0, rate),
 		valid.Range("Swim.Braking", s.Swim.Braking, 0, rate),
 		valid.Range("TurnRate", s.TurnRate, 0, rate),
+		valid.Range("IdleTurnRate", s.IdleTurnRate, 0, rate),
 		valid.Range("Friction", s.Friction, 0, rate),
 		valid.Range("BrakingFriction", s.BrakingFriction, 0, rate),
 		valid.Range("FluidFriction", s.FluidFriction, 0, rate),

@@ -29,10 +29,10 @@
 //
 // The character's components.Settings choose among three ways to face:
 //
-//	                Target          Clamp at 135°               While moving
-//	FollowView      the view        drags the body at once      the offset is gone within 1 s
-//	TurnToView      the view        drags the body at TurnRate  turns at TurnRate
-//	TurnToMovement  the last stick  none                        turns at TurnRate
+//	                Target          Clamp at 135°                   While moving
+//	FollowView      the view        drags the body at once          the offset is gone within 1 s
+//	TurnToView      the view        drags the body at IdleTurnRate  turns at TurnRate
+//	TurnToMovement  the last stick  none                            turns at TurnRate
 //
 // # Locks and pauses
 //

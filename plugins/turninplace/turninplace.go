@@ -119,7 +119,7 @@ func (t *turner) follow(m *systems.Move, s *State, last float64, driven bool) {
 		s.Offset = last - limit(last, 180*float64(m.Delta)/float64(t.BlendTime))
 		m.State.Yaw = exact.Turn(s.Offset, m.Input.Yaw)
 	case facing == components.TurnToView || driven:
-		rotate(m, s, limit(s.Offset, exact.Mul(m.Settings.TurnRate, m.Seconds)))
+		rotate(m, s, limit(s.Offset, exact.Mul(m.Settings.TurnRateWhile(t.standsStill(m, stickOf(m))), m.Seconds)))
 	}
 }
 
@@ -205,7 +205,7 @@ func (t *turner) clamp(m *systems.Move, s *State, set *Set, last float64) bool {
 	most := min(max(set.Clamp, math.Abs(last)), t.widest)
 	excess := offset - limit(offset, most)
 	if m.Settings.Facing == components.TurnToView {
-		excess = limit(excess, exact.Mul(m.Settings.TurnRate, m.Seconds))
+		excess = limit(excess, exact.Mul(m.Settings.TurnRateWhile(true), m.Seconds))
 	}
 	rotate(m, s, excess)
 	return true

@@ -257,7 +257,9 @@ func (m *Motor) Face() {
 		}
 		target = exact.YawOf(way)
 	}
-	turn, most := exact.Turn(s.Yaw, target), float64(m.Settings.TurnRate*m.Seconds)
+	const stillSpeed = 0.1 // m/s
+	idle := s.Grounded() && (p.Rooted || in.Stick == mgl64.Vec2{}) && geom.From(s.Velocity).Len2() <= stillSpeed*stillSpeed
+	turn, most := exact.Turn(s.Yaw, target), float64(m.Settings.TurnRateWhile(idle)*m.Seconds)
 	if turn > most || turn < -most {
 		target = s.Yaw + geom.Clamp(turn, -most, most)
 	}
