@@ -37,9 +37,6 @@ func (s *Server) takeSnapshot() {
 		s.faults = errors.Join(s.faults, pieces.Take(s.roster.Cadence.Number, s.Time()))
 	}
 	s.roster.End(&s.Interest)
-	if s.core.world.Crowd.HostLag = 0; s.Hosted {
-		s.core.world.Crowd.HostLag = s.tick.Now - s.ProxyTime()
-	}
 	if s.roster.ShiftsDue() {
 		for _, c := range s.connections {
 			s.roster.Rank(&c.viewer, c.Stats.RTT)

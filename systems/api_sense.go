@@ -139,7 +139,7 @@ func (s *seer) Seen(c *world.Character, other *components.Other) {
 	// Characters can mount each other in a ring.
 	const longestChain = 8
 	s.runner.Seen(c, other)
-	if s.runner.Solver.Set.Whole && s.runner.World.Crowd.HostLag == 0 || s.chain == longestChain {
+	if s.runner.Solver.Set.Whole && len(s.runner.World.Crowd.Guests) == 0 || s.chain == longestChain {
 		return
 	}
 	for _, seatOf := range s.core.seats {
@@ -170,7 +170,7 @@ type viewing struct{}
 func (viewing) Build(app *ecs.App) error {
 	c := coreOf(app)
 	Input[mover.Screen](app)
-	c.world.Crowd.Recalls = true
+	c.world.Crowd.Recalls, c.world.Crowd.Guests = true, map[components.NetID]world.Guest{}
 	var drawn time.Duration
 	var remember ecs.System = func(time.Duration) error {
 		drawn = c.client.ProxyTime()

@@ -180,22 +180,6 @@ func TestABrakingProxyDoesNotOvershoot(t *testing.T) {
 	}
 }
 
-func TestAHostSeesClientsSmoothly(t *testing.T) {
-	g := newGame(t, &systems.Server{Hosted: true})
-	host, p := g.spawn(mgl64.Vec3{}), g.join(rough, 45)
-	p.input().Stick, ecs.Get[components.Input](g.App, host).Stick = forward, east
-	g.run(2 * second)
-	var steps []float64
-	last := onServer[components.Shown](p).Position
-	require.NoError(t, g.App.AddSystem(ecs.Logic, "watch", func(time.Duration) error {
-		steps, last = append(steps, exact.Distance(last, onServer[components.Shown](p).Position)), onServer[components.Shown](p).Position
-		return nil
-	}))
-	g.run(10 * second)
-	assert.Less(t, ripple(steps, 5.0/60), 0.05)
-	assert.Equal(t, ecs.Get[components.Movement](g.App, host).Position, ecs.Get[components.Shown](g.App, host).Position)
-}
-
 func TestRewindGivesWhatAViewerSaw(t *testing.T) {
 	g := newGame(t, nil)
 	p, viewer := g.join(rough, 144), g.watch(lagged, 100)

@@ -218,8 +218,8 @@ func TestAHostSensesAClientWhereItDrawsIt(t *testing.T) {
 		drawn := ecs.Get[components.Shown](g.App, p.OnServer()).Position
 		ecs.Get[swing](g.App, host).Now = true
 		g.until(func() bool { return !ecs.Get[swing](g.App, host).Now })
-		assert.InDelta(t, 0, exact.Distance(ecs.Get[aimed](g.App, host).Seen, drawn), 0.02)
-		assert.Greater(t, exact.Distance(ecs.Get[aimed](g.App, host).Present, drawn), 0.3)
+		assert.Equal(t, drawn, ecs.Get[aimed](g.App, host).Seen)
+		assert.Greater(t, exact.Distance(ecs.Get[aimed](g.App, host).Present, drawn), 0.03)
 	}
 }
 

@@ -33,7 +33,7 @@ type Server struct {
 	Interest Interest
 	Limits   Limits
 	// Hosted is for a server whose own player watches: components.Shown of
-	// clients' characters is then interpolated, as it is on a client. A server
+	// clients' characters is then interpolated between ticks, at ProxyTime. A server
 	// with a Listener and without Hosted is dedicated, and skips the ecs.Draw phase.
 	Hosted bool
 	// Workers is how many goroutines share a tick. The results are the same for

@@ -4,10 +4,12 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/netcode/authority"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
 
 // ProxyTime returns the time at which a Hosted server shows clients' characters.
-func (s *Server) ProxyTime() time.Duration { return s.tick.Now - 2*s.roster.Cadence.Interval }
+func (s *Server) ProxyTime() time.Duration { return s.tick.Now - authority.HostDelay }
 
 // draws is false on a dedicated server, where nobody watches.
 func (s *Server) draws() bool { return s.Hosted || s.Listener == nil }
@@ -25,7 +27,33 @@ func (s *Server) interpolate(time.Duration) error {
 		n.beforeDraw = s.poseToShow(n)
 		*store.Shown(n.Entity) = n.beforeDraw
 	}
+	if s.Hosted {
+		s.interpolateGuests()
+	}
 	return nil
+}
+
+// interpolateGuests smooths clients' characters, whose moves arrive unevenly, for the server's own player.
+func (s *Server) interpolateGuests() {
+	store, crowd := s.core.store, &s.core.world.Crowd
+	store.Lock()
+	defer store.Unlock()
+	s.stepping = true
+	defer func() { s.stepping = false }()
+	clear(crowd.Guests)
+	for _, c := range s.characters {
+		if !s.alive(c.Entity) {
+			continue
+		}
+		seen, isGuest := c.ShowHost(&s.authority)
+		if !isGuest {
+			continue
+		}
+		*store.Shown(c.Entity) = components.Shown{Position: seen.Position, Yaw: seen.Yaw}
+		if crowd.Recalls {
+			crowd.Guests[c.ID] = world.Guest{Place: seen.Place, Capsule: seen.Capsule, Teleports: seen.Teleports, Deck: seen.Deck, Time: s.Time()}
+		}
+	}
 }
 
 // show brings components.Shown up to date with what the game's rules have done, such
@@ -48,11 +76,6 @@ func (s *Server) show(time.Duration) error {
 }
 
 func (s *Server) poseToShow(n *netEntity) components.Shown {
-	if s.Hosted && n.owner != nil {
-		if pose, ok := s.Rewind(n.Entity, s.ProxyTime(), s.Time()); ok {
-			return components.Shown{Position: pose.Position, Yaw: pose.Yaw}
-		}
-	}
 	state := s.core.store.Movement(n.Entity)
 	return components.Shown{Position: state.Position, Yaw: state.Yaw}
 }

@@ -167,11 +167,8 @@ func (v *view) eachCharacter(visit func(ecs.Entity, systems.Pose)) {
 // predates reports whether the rewound frame may show a character's earlier life,
 // whose wounds are not this one's. A snapshot shows it until the next.
 func (v *view) predates(e ecs.Entity, life *life, rewoundTo time.Duration) bool {
-	switch {
-	case v.rewound:
+	if v.rewound {
 		return rewoundTo < life.began+snapshotInterval(v.server)
-	case v.server.Hosted && ecs.Get[components.Owner](v.app, e).Client != 0:
-		return v.server.ProxyTime() < life.began+snapshotInterval(v.server)
 	}
 	return ecs.Get[components.Shown](v.app, e).Position != ecs.Get[components.Movement](v.app, e).Position && v.worldTime <= life.began
 }

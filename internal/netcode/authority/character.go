@@ -84,8 +84,15 @@ type Character struct {
 	settings components.Settings
 	// lastPlace is the position after the character's last move.
 	lastPlace mgl64.Vec3
-	stamper   pace.Stamper
-	placer    picture.Placer
+	recording
+	// host is nil unless the server's own player is watching the character as a client moves it.
+	host *hostView
+}
+
+// recording is what one series of a character's rows remembers from row to row.
+type recording struct {
+	stamper pace.Stamper
+	placer  picture.Placer
 	// guess is nil until an owner's moves have been late.
 	guess *guess
 }
@@ -102,7 +109,7 @@ func (c *Character) SetKind(w *Worker, kind *catalog.Catalog) {
 	store := w.Runner.Store
 	store.Make(c.Entity, c.Kind, kind)
 	c.Kind = kind
-	c.guess = nil
+	c.guess, c.host = nil, nil
 	c.settings = *mover.Part[components.Settings](store, c.Entity, kind.Settings.Component)
 }
 

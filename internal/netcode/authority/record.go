@@ -89,4 +89,4 @@ func (c *Character) Sees(w *Worker, id components.NetID, seen *picture.Seen, t t
 }
 
 // ForgetDeck drops what the character's rows remember of the last level.
-func (c *Character) ForgetDeck() { c.placer, c.guess = picture.Placer{}, nil }
+func (c *Character) ForgetDeck() { c.placer, c.guess, c.host = picture.Placer{}, nil, nil }

@@ -160,7 +160,7 @@ func (c *Character) runQueued(w *Worker, number int64, move []uint32) {
 	c.boundEffects(w, move)
 	r.Run(move, &o.effects)
 	o.balance.Spend(r.Delta)
-	c.stamper.Ran(r.Delta)
+	c.ran(r.Delta)
 	o.done = number
 	o.played += r.Delta
 	o.Seat.Link.Stats.Moves++
@@ -191,7 +191,7 @@ func (c *Character) idle(w *Worker, asGuessed bool) {
 	} else {
 		r.LetGo(o.last)
 	}
-	c.stamper.Ran(left)
+	c.ran(left)
 	for ; left > 0; left -= wire.MaxMove {
 		runOwnMove(w, o.last, left)
 		o.Seat.Link.Stats.IdleMoves++

@@ -127,6 +127,6 @@ func (c *Character) excuseHitch(w *Worker) {
 	leadWithout := w.Runner.Clock.World + o.balance.Owed() - w.Tick.Now
 	if excused := min(extra, w.Tick.Dropped, maxWorldLead-spare-leadWithout); excused > 0 {
 		o.balance.Credit(excused)
-		c.stamper.Skip(excused)
+		c.skip(excused)
 	}
 }

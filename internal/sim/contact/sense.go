@@ -3,6 +3,7 @@ package contact
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -17,6 +18,9 @@ const MaxNear = 256
 
 // rangeSlack keeps a character that a move has touched in range, with a Sight of zero.
 const rangeSlack = 2 * touchMargin
+
+// guestLag is more than the time between a character's snapshot and the pose at which a listen server draws it.
+const guestLag = 200 * time.Millisecond
 
 // Seer moves a character from where a move collides with it to where the move's player saw it.
 // The queries take a nil Seer to leave characters in the present.
@@ -54,8 +58,8 @@ func (s *Solver) Character(id components.NetID) *world.Character {
 // around returns at least the characters whose capsules are within a horizontal distance of the self as it is now.
 func (s *Solver) around(distance float64, seer Seer) []*world.Character {
 	at := s.Time
-	if seer != nil {
-		at -= 2 * s.Crowd.HostLag // this only widens the search
+	if seer != nil && len(s.Crowd.Guests) > 0 {
+		at -= guestLag // this only widens the search
 	}
 	return s.search.Within(s.Crowd, s.Set, geom.From(s.State.Position), distance, at)
 }

@@ -42,19 +42,20 @@ func (v *Screen) Follow(now, drawn time.Duration, sets *world.History, blocks bo
 }
 
 // Seen moves a character of the move's set to where the move's player saw it. For the server's own
-// moves that is where the server draws it: in the present, unless a hosting player sees it in the past.
+// moves that is where the server draws it: in the present, unless it is a listen server's guest.
 func (r *Runner) Seen(c *world.Character, other *components.Other) {
-	set, sets, held, lag := r.Solver.Set, r.Sets, r.screen.Held, time.Duration(r.screen.Lag)*time.Millisecond
-	if set.Whole {
-		sets, held, lag = &r.World.Everyone, ^world.Held(0), r.World.Crowd.HostLag
-	}
+	set, lag := r.Solver.Set, time.Duration(r.screen.Lag)*time.Millisecond
 	r.recall.Sets = r.recall.Sets[:0]
-	if set.Whole && (lag == 0 || !c.Owned) || set.Find(c.ID) != c {
+	if set.Whole {
+		r.seenByHost(other)
+		return
+	}
+	if set.Find(c.ID) != c {
 		return
 	}
 	recall := &r.recall
 	recall.World.Level, recall.World.Still = r.Motor.Level, r.World.Still
-	recall.Sets = append(sets.AppendHeld(recall.Sets, set, held), set)
+	recall.Sets = append(r.Sets.AppendHeld(recall.Sets, set, r.screen.Held), set)
 	// Decks are placed as at the end of the move, since they have already carried the character that far.
 	recall.ProxyTime, recall.WorldTime = r.Motor.From-lag, r.Motor.To
 	seen, placed := recall.See(&r.Store.Catalog.Kinds[c.Kind].Rows, c)
@@ -62,9 +63,6 @@ func (r *Runner) Seen(c *world.Character, other *components.Other) {
 		return
 	}
 	other.Position, other.Yaw, other.Capsule, other.Teleports = seen.Position, seen.Yaw, seen.Capsule, seen.Teleports
-	if set.Whole {
-		return
-	}
 	var fades [len(r.screen.Began) + 1]contact.Fade
 	for i := range min(len(fades), len(recall.Sets)) {
 		fades[i].Sample = recall.Sets[len(recall.Sets)-1-i].Find(c.ID)
@@ -73,6 +71,19 @@ func (r *Runner) Seen(c *world.Character, other *components.Other) {
 		fades[i].Age = time.Duration(uint8(r.Motor.From/beganStep)-began) * beganStep
 	}
 	other.Position = r.Solver.Drawn(fades[:], geom.From(seen.Position), seen.Teleports).Vec3()
+}
+
+// seenByHost moves a client's character to where a listen server drew it.
+func (r *Runner) seenByHost(other *components.Other) {
+	guest, drawn := r.World.Crowd.Guests[other.ID]
+	if !drawn {
+		return
+	}
+	if deck := (world.Space{Deck: guest.Deck}); deck.Deck != 0 && r.Motor.Level.Body(int(deck.Deck)-1) != nil {
+		aboard := deck.ToLocal(deck.Pose(r.Motor.Level, guest.Time), guest.Place)
+		guest.Place = deck.ToWorld(deck.Pose(r.Motor.Level, r.Motor.To), aboard)
+	}
+	other.Position, other.Yaw, other.Capsule, other.Teleports = guest.Position, guest.Yaw, guest.Capsule, guest.Teleports
 }
 
 // Earliest returns the oldest sample of a character that both ends are sure to have, after a call to Seen.

@@ -24,9 +24,8 @@ type Character struct {
 	ID      components.NetID
 	// Head is the character on whose head it stands, or zero.
 	Head components.NetID
-	// Index is its place in the server's roster, and Owned says that a client controls it. Clients have neither.
+	// Index is its place in the server's roster. Clients do not have it.
 	Index             int32
-	Owned             bool
 	Mode              components.Mode
 	Teleports         uint8
 	Blocks, Standable bool

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/grid"
 )
@@ -24,14 +25,24 @@ type Crowd struct {
 	Sight float64
 	// Recalls says that a plugin senses characters where a player saw them, which is in the past.
 	Recalls bool
-	// HostLag is how far in the past a server with a player of its own draws clients' characters, or zero.
-	HostLag time.Duration
+	// Guests has clients' characters as a listen server last drew them, if Recalls is set.
+	Guests map[components.NetID]Guest
 
 	members []member
 	// groups are the usual characters, and the fast or wide ones.
 	groups [2]group
 	// middle is half way to the next snapshot, and interval is the time between snapshots.
 	middle, interval time.Duration
+}
+
+// Guest is a client's character as a listen server drew it.
+type Guest struct {
+	Place
+	Capsule   components.Capsule
+	Teleports uint8
+	// Deck is the deck that it stood on, or zero, and Time is the world time of the frame.
+	Deck uint16
+	Time time.Duration
 }
 
 // member is a character, extrapolated to the crowd's middle time.

@@ -31,7 +31,7 @@ func (r *Roster) listCharacters() {
 		}
 		c := set.New()
 		picture.Describe(c, &r.Store.Catalog.KindFor(l.Source.Format()).Rows, components.NetID(l.Source.ID()), set.Keep(l.Source.Newest()), l.Source.Stamp(), l.pace)
-		c.Index, c.Owned = int32(index), l.owner != 0
+		c.Index = int32(index)
 	}
 	if set == nil {
 		w.Everyone.Skip(number, now)

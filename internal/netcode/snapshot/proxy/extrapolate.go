@@ -3,9 +3,6 @@ package proxy
 import (
 	"time"
 
-	"github.com/go-gl/mathgl/mgl64"
-
-	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/picture"
@@ -36,24 +33,4 @@ func timeToStop(rows *catalog.RowFormat, rp *replica.Replica) time.Duration {
 	}
 	speed := max(0, speeds[1]-float64(braking*seconds[1]/2))
 	return time.Duration(min(speed*speed/(2*braking)/speeds[1], limit.Seconds()) * float64(time.Second))
-}
-
-// extrapolate carries a character on in a straight line for at most limit, up to
-// the first thing in its way.
-func extrapolate(view *picture.View, seen *picture.Seen, grounded bool, limit time.Duration) {
-	travel := exact.Scale(seen.Velocity, min(view.Overdue, limit).Seconds())
-	probe := collision.Capsule{Position: seen.Position, Radius: seen.Capsule.Radius, Height: seen.Capsule.Height}
-	if grounded {
-		// A ball at the capsule's middle clears the floor and steps that a walker follows.
-		probe.Position[1] += float64(probe.Height/2) - probe.Radius
-		probe.Height = 0
-	}
-	hit, blocked := view.World.At(view.WorldTime).Sweep(probe, travel)
-	if blocked {
-		travel = exact.Scale(travel, hit.Fraction)
-	}
-	seen.Position = seen.Position.Add(travel)
-	if blocked || view.Overdue > limit {
-		seen.Velocity = mgl64.Vec3{}
-	}
 }

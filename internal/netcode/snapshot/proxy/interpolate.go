@@ -122,7 +122,7 @@ func (s *Set) place(e *remote, view *picture.View, dt time.Duration) {
 		seen.Place = e.last.Place
 		seen.Velocity = mgl64.Vec3{}
 	} else if view.Overdue > 0 {
-		extrapolate(view, &seen, state.Grounded(), timeToStop(view.Format, e.replica))
+		view.Extrapolate(&seen, state.Grounded(), timeToStop(view.Format, e.replica))
 	}
 	switch {
 	case !e.drawn || seen.Teleports != e.last.Teleports:

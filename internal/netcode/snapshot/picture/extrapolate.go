@@ -1,0 +1,30 @@
+package picture
+
+import (
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/exact"
+)
+
+// Extrapolate carries a character on in a straight line for at most limit, up to
+// the first thing in its way.
+func (v *View) Extrapolate(seen *Seen, grounded bool, limit time.Duration) {
+	travel := exact.Scale(seen.Velocity, min(v.Overdue, limit).Seconds())
+	probe := collision.Capsule{Position: seen.Position, Radius: seen.Capsule.Radius, Height: seen.Capsule.Height}
+	if grounded {
+		// A ball at the capsule's middle clears the floor and steps that a walker follows.
+		probe.Position[1] += float64(probe.Height/2) - probe.Radius
+		probe.Height = 0
+	}
+	hit, blocked := v.World.At(v.WorldTime).Sweep(probe, travel)
+	if blocked {
+		travel = exact.Scale(travel, hit.Fraction)
+	}
+	seen.Position = seen.Position.Add(travel)
+	if blocked || v.Overdue > limit {
+		seen.Velocity = mgl64.Vec3{}
+	}
+}
