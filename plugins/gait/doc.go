@@ -1,7 +1,8 @@
 // Package gait lets a character stroll, walk, run or strafe, and aim at any of them.
 //
 // List [Plugin], and write what the player wants to the character's [Input].
-// [State] has what is in force, on the owner, the server and proxies.
+// [State] has what is in force, on the owner, the server and proxies. [AtSpeed] says
+// whether the character really moves as fast as a gait.
 //
 //	Gait    Speed m/s  Acceleration m/s²  Braking m/s²
 //	Stroll  1.2        5.12               5.12

@@ -48,6 +48,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	config := systems.Config(app, p, (*Plugin).complete).Inherit((*Plugin).inherit)
 	input, state := systems.Input[Input](app), systems.Predicted[State](app)
 	announce := declareEvents(app)
+	ecs.Resource[speedometer](app).config = &config
 
 	if err := announce.pair(app, config); err != nil {
 		return err

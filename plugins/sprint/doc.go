@@ -15,6 +15,9 @@
 //
 // A character whose own run is faster than a level keeps that speed.
 //
+// [Pace] says whether a sprint is at speed, for an animator or a step. With
+// Plugin.AccelerateOnlyAtSpeed, a level's acceleration applies only from then on.
+//
 // With Plugin.HoldOutsideAngle, a sprint whose stick strays is [Held]: it gives no
 // speed and costs no stamina, and resumes with no event or hook. It must still start
 // within the angle.

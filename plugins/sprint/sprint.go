@@ -1,6 +1,8 @@
 package sprint
 
 import (
+	"errors"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/components"
@@ -31,8 +33,13 @@ type (
 	Stopped struct{ Level uint8 }
 )
 
-// StepName names the plugin's step in phase Abilities, for ecs.Before and ecs.After.
-const StepName = "sprint"
+// Names for ecs.Before and ecs.After.
+const (
+	// StepName is the step that starts and stops a sprint, in phase Abilities.
+	StepName = "sprint"
+	// PaceStep writes Pace, in phase Motion before the motor.
+	PaceStep = "sprint.pace"
+)
 
 const gaitPriority = 20
 
@@ -41,6 +48,7 @@ type sprinter struct {
 	input   systems.InputHandle[Input]
 	state   systems.StateHandle[State]
 	held    systems.StateHandle[Held]
+	pace    systems.StateHandle[Pace]
 	started systems.EventHandle[Started]
 	stopped systems.EventHandle[Stopped]
 }
@@ -52,13 +60,15 @@ func (p Plugin) Build(app *ecs.App) error {
 		input:   systems.Input[Input](app),
 		state:   systems.Predicted[State](app),
 		held:    systems.Predicted[Held](app),
+		pace:    systems.Predicted[Pace](app),
 		started: systems.Event[Started](app).ForProxies(),
 		stopped: systems.Event[Stopped](app).ForProxies(),
 	}
-	if err := s.pairEvents(app); err != nil {
-		return err
-	}
-	return systems.OnMove(app, systems.Abilities, StepName, s.step)
+	return errors.Join(
+		s.pairEvents(app),
+		systems.OnMove(app, systems.Abilities, StepName, s.step),
+		systems.OnMove(app, systems.Motion, PaceStep, s.measurePace, ecs.Before(systems.MotorStep)),
+	)
 }
 
 func (s *sprinter) step(m *systems.Move) {

@@ -1,8 +1,8 @@
 // Package stamina gives a character a store of energy that sprinting drains and
 // any plugin can spend.
 //
-// List [Plugin], and draw [State]. A step spends from a [Pool], and the server
-// changes it with the effects [Set] and [Add].
+// List [Plugin], and draw [State], or listen for [Changed]. A step spends from a [Pool], and
+// the server changes stamina with the effects [Set] and [Add].
 //
 // A character has 100. Sprinting drains 34 a second, and starting a sprint needs
 // 5%. Otherwise it regains 20 a second. At zero it is drained: it regains 10 a

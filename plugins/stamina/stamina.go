@@ -37,6 +37,8 @@ const (
 	SprintStep = "sprint.stamina"
 	// StepName is the step that drains and regains, in phase Adjust.
 	StepName = "stamina"
+	// ChangeSystem emits Changed, in ecs.Simulate after the frame's moves.
+	ChangeSystem = "stamina.changes"
 )
 
 // effort carries a Pool.Drain to the next run of the step, which may be in the next move.
@@ -69,6 +71,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	*ecs.Resource[ledger](app) = k.ledger
 	return errors.Join(
 		k.pairEvents(app),
+		reportChanges(app),
 		systems.Effect(app, func(m *systems.Move, set Set) { k.set(m, set.Value) }),
 		systems.Effect(app, func(m *systems.Move, add Add) { k.set(m, k.state.Of(m).Value+add.Amount) }),
 		systems.OnMove(app, systems.Abilities, SprintStep, k.limitSprint, ecs.After("stance").IfPresent(), ecs.Before(sprint.StepName).IfPresent()),

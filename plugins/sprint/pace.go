@@ -1,0 +1,49 @@
+package sprint
+
+import (
+	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Pace is how a sprint is going, on the owner, the server and proxies.
+type Pace struct {
+	// AtSpeed says that the character sprints, and began its last move at 98% or more of the top speed of
+	// its run. Slows and boosts scale that speed too. It is false for a sprint from rest or into a wall.
+	AtSpeed bool `net:"proxy"`
+}
+
+// nearly keeps a runner that steers, and so loses a little speed, at speed.
+const nearly = 0.98
+
+// measurePace runs just before the motor, when the move's scales are known.
+func (s *sprinter) measurePace(m *systems.Move) {
+	pace := s.pace.Of(m)
+	if s.state.Of(m).Level == 0 {
+		pace.AtSpeed = false
+		return
+	}
+	velocity := m.State.Velocity.Sub(m.State.Inherited)
+	velocity[1] = 0
+	run := m.Settings.Gait
+	threshold := exact.Mul(nearly*min(run.Speed, m.Gait.Speed), m.Scale.Speed)
+	short := threshold - exact.Len(velocity)
+	pace.AtSpeed = short <= 0 && threshold > 0
+	if short <= 0 || !s.config.Of(m).AccelerateOnlyAtSpeed || !(m.Gait.Acceleration > 0) {
+		return
+	}
+	// A move that reaches the speed part of the way through has each acceleration for its share.
+	gain := float64(run.Acceleration * m.Scale.Acceleration * m.Seconds * traction(m))
+	share := 1.0
+	if gain > short {
+		share = short / gain
+	}
+	m.Scale.Acceleration *= exact.Mix(1, run.Acceleration/m.Gait.Acceleration, share)
+}
+
+// traction is the share of its acceleration that the character can use where it is.
+func traction(m *systems.Move) float64 {
+	if m.State.Grounded() {
+		return m.State.Grip
+	}
+	return exact.Mul(m.Settings.AirControl, m.Scale.AirControl)
+}
