@@ -11,6 +11,7 @@
 // "stamina.State". What a save lacks takes its default. What the game lacks, or
 // can no longer hold, is listed in a [MissingError]. Settings and tuning are saved
 // as differences from the kind's, so old characters follow a change to the kind.
+// [Former] reads a type that a later build has renamed or dropped.
 //
 // # State that refers to the match
 //

@@ -96,10 +96,38 @@ func Component[T any](app *ecs.App) {
 	})
 }
 
+// Former keeps old saves opening after a plugin has renamed or dropped a predicted state. name is the
+// type's name in those saves, such as "dash.State", and T has the fields that it had. put moves the values
+// to where they now belong. It runs once all other fields are restored, and must change nothing but the
+// copy. Call Former from the plugin's Build.
+func Former[T any](app *ecs.App, name string, put func(c *Copy, old T)) {
+	added := ecs.Resource[additions](app)
+	if put == nil || added.former[name] != nil {
+		_ = app.Fail(fmt.Errorf("the former state %q needs one function, and one only", name))
+		return
+	}
+	layout, notFlat := schema.Of(reflect.TypeFor[T]())
+	shape, badTag := newShape(layout)
+	if app.Fail(errors.Join(notFlat, badTag)) != nil {
+		return
+	}
+	shape.name = name
+	if added.former == nil {
+		added.former = map[string]func(*Copy, fields){}
+	}
+	added.former[name] = func(c *Copy, saved fields) {
+		var old T
+		shape.read(c, reflect.ValueOf(&old), saved)
+		put(c, old)
+	}
+}
+
 // additions are what an app's plugins have added to its saves.
 type additions struct {
 	parts      []part
 	components []component
+	// former reads the types that only old saves have, by name.
+	former map[string]func(c *Copy, saved fields)
 }
 
 type part struct {

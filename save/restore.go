@@ -207,10 +207,11 @@ func (s *Saved) fillFields(c *Copy) {
 		shapes[shape.name] = shape
 		shapes[fullName(t)] = shape
 	}
+	var unknown []string
 	for _, name := range slices.Sorted(maps.Keys(s.document.Fields)) {
 		shape := shapes[name]
 		if shape == nil {
-			c.Lacks("type " + name)
+			unknown = append(unknown, name)
 			continue
 		}
 		t := shape.layout.Type
@@ -221,6 +222,13 @@ func (s *Saved) fillFields(c *Copy) {
 			shape.read(c, value, s.document.Fields[name])
 		} else {
 			c.Lacks(fmt.Sprintf("type %s in kind %q", name, s.kind.Catalog.Name))
+		}
+	}
+	for _, name := range unknown {
+		if read := g.former[name]; read != nil {
+			read(c, s.document.Fields[name])
+		} else {
+			c.Lacks("type " + name)
 		}
 	}
 }
