@@ -32,6 +32,7 @@ var mayImport = []struct {
 	{"plugins/modifier/kindfile", "plugins/modifier internal/files/strictjson"},
 	{"plugins/scenery", "systems components ecs collision exact internal/sim/world"},
 	{"plugins", "save systems components ecs collision net exact"},
+	{"nav", "components collision exact internal/sim/geom internal/sim/motor"},
 	{"host/page", ""},
 	{"host", "systems ecs net"},
 	{"agones", ""},

@@ -1,0 +1,139 @@
+package nav
+
+import (
+	"time"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/motor"
+)
+
+// prover is a character that tries links, with the real motor.
+type prover struct {
+	motor    motor.Motor
+	cache    motor.Cache
+	state    components.Movement
+	input    components.Input
+	proposal components.Proposal
+}
+
+func (p *prover) enter(level *collision.Level, s *components.Settings) {
+	m := &p.motor
+	m.Level, m.WaterZones, m.Settings, m.Cache = level, len(level.Zones) > 0, s, &p.cache
+	m.State, m.Input, m.Proposal = &p.state, &p.input, &p.proposal
+}
+
+func (p *prover) move(seconds float64) {
+	m := &p.motor
+	m.Seconds = seconds
+	m.Propose(m.Settings, m.Proposal)
+	m.Begin()
+	m.Step()
+	p.input.Jump, p.input.Drop = false, false
+}
+
+// The styles that are tried, in order.
+var (
+	dropStyles = []style{{pace: 0.7}, {pace: 0.25}, {pace: 1}}
+	// A jump from a ledge runs up to it. A jump from open ground or at a wall needs no run.
+	farStyles  = []style{{pace: 1, runUp: 1.5}, {pace: 1}, {pace: 1, runUp: 2.2}}
+	nearStyles = []style{{pace: 1}, {pace: 1, patient: true}}
+)
+
+// prove returns a link that the motor can take, or nil.
+func (k *linker) prove(a attempt) *Link {
+	if a.kind != DropThrough && k.isWalledOff(a) {
+		return nil
+	}
+	way, styles, airJumps := a.to.Sub(a.from), dropStyles, uint8(0)
+	switch {
+	case a.kind == DropThrough:
+		styles = dropStyles[:1]
+	case a.kind == Jump && way.Flat().Len() > (clearOfLedge+3)*k.walker.Radius:
+		styles, airJumps = farStyles, k.Settings.AirJumps
+	case a.kind == Jump:
+		styles, airJumps = nearStyles, k.Settings.AirJumps
+	}
+	l := Link{Kind: a.kind, From: a.from.Vec3(), To: a.to.Vec3()}
+	for n := range min(airJumps, 3) + 1 {
+		for _, l.style = range styles {
+			l.airJumps = n
+			// A follower does not start exactly at From, nor run at one frame rate.
+			slack := startSlack * k.walker.Radius
+			if !k.crosses(&l, trial{ahead: slack, frame: 1.0 / 30}) || !k.crosses(&l, trial{ahead: -slack, frame: 1.0 / 60}) {
+				continue
+			}
+			proved := l
+			proved.rolling = way.Flat().Len() > k.walker.Radius && k.crosses(&l, trial{ahead: -slack, speed: k.Settings.Gait.Speed, frame: 1.0 / 30})
+			proved.price(&k.Settings)
+			return &proved
+		}
+	}
+	return nil
+}
+
+// price sets the cost from the time that the link takes, with some more for lining up.
+func (l *Link) price(s *components.Settings) {
+	const lineUp = 0.4
+	l.cost = max((l.Seconds+lineUp)*s.Gait.Speed, haste*l.To.Sub(l.From).Len())
+}
+
+// isWalledOff is a quick test that spares the motor most attempts through walls.
+func (k *linker) isWalledOff(a attempt) bool {
+	k.spend(2 * time.Microsecond)
+	level, across := k.level.At(0, nil).Passing(k.Settings.Passes), a.to.Sub(a.from).Flat().Vec3()
+	low := max(a.from.Y, a.to.Y) + k.walker.Height/2
+	for _, y := range [2]float64{low, max(low, a.from.Y+k.apex+k.walker.Radius) + k.walker.Radius} {
+		if _, hit := level.Ray(geom.Vec{X: a.from.X, Y: y, Z: a.from.Z}.Vec3(), across); !hit {
+			return false
+		}
+	}
+	return true
+}
+
+// trial is how a character sets off over a link.
+type trial struct{ ahead, speed, frame float64 }
+
+// crosses reports whether a character gets over a link and stays there. It sets the link's Seconds.
+func (k *linker) crosses(l *Link, t trial) bool {
+	const (
+		longest  = 10
+		moveTime = 1500 * time.Nanosecond
+		// settling is how long the character must keep its footing afterwards, in seconds.
+		settling = 0.2
+	)
+	p, s, radius := &k.prover, &k.Settings, k.walker.Radius
+	p.state, p.input = components.Movement{Capsule: s.Capsule}, components.Input{}
+	p.motor.Place(geom.From(l.From).AddScaled(l.way(), t.ahead).Raised(min(radius, s.StepHeight) / 2).Vec3())
+	for i := 0; i < 10 && !p.state.Grounded(); i++ {
+		p.move(t.frame)
+	}
+	p.state.Velocity = l.way().Scale(t.speed).Vec3()
+	l.Seconds = longest
+	c, stalled := Crossing{stage: settingOff}, 0
+	for {
+		progress := c.Steer(l, &p.state, s, t.frame, &p.input)
+		if progress == Crossed {
+			break
+		}
+		was := p.state.Position
+		p.move(t.frame)
+		k.spend(moveTime)
+		if p.state.Position.Sub(was).Len() < 0.05*radius*t.frame {
+			stalled++
+		}
+		isLost := p.state.Position[1] < min(l.From[1], l.To[1])-k.walker.Height || p.state.Mode == components.Swimming
+		// A long walk after the landing might go anywhere.
+		isShort := p.motor.Outcome.Landed && l.Kind == Jump && geom.From(l.To.Sub(p.state.Position)).Flat().Len() > 4*radius
+		if progress == Failed || isLost || isShort || stalled > 3 || c.seconds > longest {
+			return false
+		}
+	}
+	l.Seconds = c.seconds
+	for range 3 {
+		p.move(settling / 3)
+	}
+	_, onMesh := k.nearest(geom.From(p.state.Position), k.walker.Radius+k.climb)
+	return p.state.Grounded() && onMesh && p.state.Position[1] > l.To[1]-2*k.climb
+}

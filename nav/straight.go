@@ -1,0 +1,135 @@
+package nav
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
+)
+
+// Straight reports whether a character can walk in a straight line between two points, and where the
+// walk stops: at the goal, or at the mesh's boundary. It takes no link, and ignores costs.
+func (q *Query) Straight(from, to mgl64.Vec3) (stop mgl64.Vec3, clear bool) {
+	q.begin()
+	return q.straight(from, to, false)
+}
+
+// Shortcut is Straight for a walk that may not enter ground which costs more than its start.
+// A follower can use it to skip corners, and still keep off what its path goes round.
+func (q *Query) Shortcut(from, to mgl64.Vec3) bool {
+	q.begin()
+	_, clear := q.straight(from, to, true)
+	return clear
+}
+
+func (q *Query) straight(from, to mgl64.Vec3, mindCost bool) (mgl64.Vec3, bool) {
+	start, ok := q.locate(q.point(from))
+	target := q.point(to)
+	if !ok || !target.Within(math.MaxFloat32) {
+		return from, false
+	}
+	// A character that hugs a wall or a ledge is off the mesh by up to two radii.
+	end, ok := q.locate(target)
+	if ok = ok && end.Sub(target).Flat().Len() <= 2*q.walker.Radius; ok {
+		target = end.Vec
+	}
+	stop, clear := q.walk(start, target, mindCost)
+	return stop.Vec3(), ok && clear
+}
+
+// Valid reports whether the corners of a path, or of the rest of one, can still be followed.
+// Ask it when Mesh.Version is no longer the path's. It does not tell whether a better path has opened.
+func (q *Query) Valid(corners []Corner) bool {
+	q.begin()
+	for i, c := range corners {
+		at, ok := q.under(geom.From(c.Position), q.climb)
+		if !ok {
+			// A rebake may shift the boundary a little, even where nothing has changed.
+			at, ok = q.nearest(geom.From(c.Position), q.walker.Radius)
+		}
+		switch {
+		case !ok:
+			return false
+		case c.Link != nil:
+			ok = q.node(at.ref).hasLink(c.Link)
+		case i+1 < len(corners):
+			_, ok = q.straight(c.Position, corners[i+1].Position, false)
+		}
+		if !ok {
+			return false
+		}
+	}
+	return true
+}
+
+func (n *node) hasLink(link *Link) bool {
+	for i := n.walks; i < len(n.portals); i++ {
+		if *n.portals[i].link == *link {
+			return true
+		}
+	}
+	return false
+}
+
+// graze is how far a straight walk may pass outside the mesh, in radii. Paths run exactly along edges and through vertices.
+const graze = 0.003
+
+// walk follows a line in plan across the mesh. It returns where it stops, and whether that is the target.
+func (g *graph) walk(start place, target geom.Vec, mindCost bool) (geom.Vec, bool) {
+	way := target.Sub(start.Vec).Flat()
+	length, slack := way.Len(), graze*g.walker.Radius
+	if length <= 10*slack {
+		return start.Vec, math.Abs(target.Y-start.Y) <= 2*g.climb
+	}
+	way = way.Scale(1 / length)
+	at := start.ref
+	// From a vertex, the line may set out in any polygon that meets there.
+	if first := start.AddScaled(way, 10*slack); !g.node(at).Contains(first.X, first.Z) {
+		if next, ok := g.nearest(first, g.climb); ok && next.Sub(first).Flat().Len() < slack {
+			at = next.ref
+		}
+	}
+	limit := math.Inf(1)
+	if mindCost {
+		limit = g.node(at).cost
+	}
+	// A line crosses no polygon twice, unless the ground winds over itself.
+	for range g.nodeCount + 1 {
+		n := g.node(at)
+		reach := length
+		for i := range n.Vertices {
+			v := &n.Vertices[i]
+			if closing, depth := -way.X*v.InX-way.Z*v.InZ, v.Depth(start.X, start.Z)+slack; closing > 1e-9 && depth < reach*closing {
+				reach = geom.Max(depth/closing, 0)
+			}
+		}
+		var out *portal
+		if reach < length {
+			out = n.exit(start.Vec, way, slack)
+		}
+		if out == nil || g.node(out.to).cost > limit {
+			stop := start.AddScaled(way, reach)
+			if reach < length {
+				stop.X, stop.Z = n.Nearest(stop.X, stop.Z)
+			}
+			stop.Y = g.sheet(at).Height(stop.X, stop.Z)
+			return stop, reach >= length-10*slack && math.Abs(stop.Y-target.Y) <= 2*g.climb
+		}
+		at = out.to
+	}
+	return start.Vec, false
+}
+
+// exit returns the portal through which a line leaves the polygon, or nil if it leaves through a wall.
+func (n *node) exit(origin, way geom.Vec, slack float64) (out *portal) {
+	best := -slack
+	for i := range n.walks {
+		p := &n.portals[i]
+		left, right := cross(way, p.left.Sub(origin)), -cross(way, p.right.Sub(origin))
+		if margin := geom.Min(left, right); margin > best && left+right > 1e-9 {
+			out, best = p, margin
+		}
+	}
+	return out
+}
