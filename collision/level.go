@@ -23,7 +23,7 @@ type Level struct {
 	Water []Volume
 	// Zones are for steps to ask about.
 	Zones []Zone
-	// Surfaces give materials their friction.
+	// Surfaces give materials their friction, and make conveyors of them.
 	Surfaces []Surface
 	// Layers let the characters and queries that pass them through materials.
 	Layers []MaterialLayers
@@ -53,27 +53,6 @@ func (v Volume) Contains(p mgl64.Vec3) bool {
 func (v Volume) Clip(from, to mgl64.Vec3) (in, out float64, meets bool) {
 	box := geom.Box{Lo: geom.From(v.Min), Hi: geom.From(v.Max)}
 	return box.Clip(geom.From(from), geom.From(to.Sub(from)))
-}
-
-// Surface gives a material its friction.
-type Surface struct {
-	// Material is matched with Triangle.Material in any letter case.
-	Material string
-	// Friction scales a walker's acceleration, braking and steering. Plain
-	// ground has 1, and ice about 0.1.
-	Friction float64
-}
-
-// Friction returns the friction of a material, which is 1 unless Surfaces has it.
-func (l *Level) Friction(material string) float64 {
-	if l != nil {
-		for i := range l.Surfaces {
-			if strings.EqualFold(l.Surfaces[i].Material, material) {
-				return l.Surfaces[i].Friction
-			}
-		}
-	}
-	return 1
 }
 
 // BodyIndex returns the index in Bodies of the body with this name.
@@ -146,17 +125,7 @@ func (l *Level) Validate() error {
 			return fmt.Errorf("level: Water[%d] has Min %v and Max %v, want Min below Max on every axis", i, w.Min, w.Max)
 		}
 	}
-	for i, s := range l.Surfaces {
-		if !(s.Friction > 0 && s.Friction <= 100) {
-			return fmt.Errorf("level: Surfaces[%d] %q has Friction %g, want above 0 and at most 100", i, s.Material, s.Friction)
-		}
-		for j, earlier := range l.Surfaces[:i] {
-			if strings.EqualFold(earlier.Material, s.Material) {
-				return fmt.Errorf("level: Surfaces[%d] and Surfaces[%d] are both for %q", j, i, s.Material)
-			}
-		}
-	}
-	if err := errors.Join(l.validateLayers(), l.validateZones()); err != nil {
+	if err := errors.Join(l.validateSurfaces(), l.validateLayers(), l.validateZones()); err != nil {
 		return err
 	}
 	if h := l.FallOutHeight; h != nil && !(math.Abs(*h) <= maxReach) {
@@ -229,6 +198,9 @@ func (l *Level) Hash() uint64 {
 	for _, s := range l.Surfaces {
 		d.String(strings.ToLower(s.Material))
 		d.Float(s.Friction)
+		if s.Conveyor != (mgl64.Vec3{}) {
+			d.Vec(geom.From(s.Conveyor))
+		}
 	}
 	for _, entry := range l.Layers {
 		d.String("layers of " + strings.ToLower(entry.Material))

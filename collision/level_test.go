@@ -36,7 +36,7 @@ func fullLevel(t *testing.T) *Level {
 			{Name: "rocket", Mesh: bar, Path: rising(100)},
 		},
 		Water:         []Volume{{Max: mgl64.Vec3{1, 1, 1}}},
-		Surfaces:      []Surface{{"ice", 0.1}},
+		Surfaces:      []Surface{{Material: "ice", Friction: 0.1}},
 		FallOutHeight: new(-50.0),
 	}
 }
@@ -44,18 +44,19 @@ func fullLevel(t *testing.T) *Level {
 func TestValidateNamesTheFault(t *testing.T) {
 	require.NoError(t, fullLevel(t).Validate())
 	for word, spoil := range map[string]func(*Level){
-		"no Name":       func(l *Level) { l.Bodies[0].Name = "" },
-		"both named":    func(l *Level) { l.Bodies[0].Name = "door" },
-		"no Mesh":       func(l *Level) { l.Bodies[1].Mesh = nil },
-		"Period":        func(l *Level) { l.Bodies[0].Path = &Shuttle{To: mgl64.Vec3{1}} },
-		"Spin":          func(l *Level) { l.Bodies[0].Path = Shuttle{Spin: math.NaN()} },
-		"From":          func(l *Level) { l.Bodies[0].Path = Shuttle{From: mgl64.Vec3{math.Inf(1)}} },
-		"nil *Shuttle":  func(l *Level) { l.Bodies[0].Path = (*Shuttle)(nil) },
-		"Path gives":    func(l *Level) { l.Bodies[0].Path = rising(math.NaN()) },
-		"Water[0]":      func(l *Level) { l.Water[0].Min[1] = 2 },
-		"Friction":      func(l *Level) { l.Surfaces[0].Friction = 0 },
-		`both for "ICE`: func(l *Level) { l.Surfaces = append(l.Surfaces, Surface{"ICE", 1}) },
-		"FallOutHeight": func(l *Level) { *l.FallOutHeight = math.NaN() },
+		"no Name":          func(l *Level) { l.Bodies[0].Name = "" },
+		"both named":       func(l *Level) { l.Bodies[0].Name = "door" },
+		"no Mesh":          func(l *Level) { l.Bodies[1].Mesh = nil },
+		"Period":           func(l *Level) { l.Bodies[0].Path = &Shuttle{To: mgl64.Vec3{1}} },
+		"Spin":             func(l *Level) { l.Bodies[0].Path = Shuttle{Spin: math.NaN()} },
+		"From":             func(l *Level) { l.Bodies[0].Path = Shuttle{From: mgl64.Vec3{math.Inf(1)}} },
+		"nil *Shuttle":     func(l *Level) { l.Bodies[0].Path = (*Shuttle)(nil) },
+		"Path gives":       func(l *Level) { l.Bodies[0].Path = rising(math.NaN()) },
+		"Water[0]":         func(l *Level) { l.Water[0].Min[1] = 2 },
+		"Friction":         func(l *Level) { l.Surfaces[0].Friction = 0 },
+		`both for "ICE`:    func(l *Level) { l.Surfaces = append(l.Surfaces, Surface{Material: "ICE", Friction: 1}) },
+		"Conveyor [0 1 0]": func(l *Level) { l.Surfaces[0].Conveyor[1] = 1 },
+		"FallOutHeight":    func(l *Level) { *l.FallOutHeight = math.NaN() },
 	} {
 		level := fullLevel(t)
 		spoil(level)

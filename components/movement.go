@@ -42,8 +42,9 @@ type Movement struct {
 	CoyoteLeft float64
 	// JumpBufferLeft is for how many more seconds an early jump press is kept.
 	JumpBufferLeft float64
-	// Inherited is the part of a falling character's Velocity that it has from the
-	// deck that it left. Steering, roots and forced moves work on the rest.
+	// Inherited is the part of Velocity that a walker has from the conveyor under it, or that a falling
+	// character has from the deck or conveyor that it left. Steering, roots and forced moves work on the rest.
+	// A proxy has it only on a conveyor.
 	Inherited mgl64.Vec3
 	// ThrownLeft is for how many more seconds a throw, and not its plugin's mode,
 	// moves the character.
@@ -63,6 +64,10 @@ type Movement struct {
 	// Latches are the motor's own bits, such as which events it has reported.
 	Latches uint8
 }
+
+// OwnVelocity returns the velocity relative to the deck or conveyor that the character is on or has left.
+// It is the velocity for animating legs.
+func (m *Movement) OwnVelocity() mgl64.Vec3 { return m.Velocity.Sub(m.Inherited) }
 
 // Grounded reports whether the character stands or walks on a floor.
 func (m *Movement) Grounded() bool { return m.Mode == Walking }

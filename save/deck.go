@@ -107,8 +107,10 @@ func (g *game) restoreDeck(c *Copy, saved *deck) {
 	state.Velocity = exact.RotateY(state.Velocity.Sub(state.Inherited), turn)
 	if saved.Aloft && state.Mode == components.Falling {
 		state.Inherited = now.VelocityAt(state.Position)
-		state.Velocity = state.Velocity.Add(state.Inherited)
+	} else {
+		state.Inherited = exact.RotateY(state.Inherited, turn)
 	}
+	state.Velocity = state.Velocity.Add(state.Inherited)
 	state.Floor = exact.RotateY(state.Floor, turn)
 	state.Yaw = exact.WrapAngle(state.Yaw + turn)
 	state.ViewYaw = exact.WrapAngle(state.ViewYaw + turn)

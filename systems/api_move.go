@@ -170,6 +170,10 @@ func (m *Move) Floor(reach float64) (collision.Hit, bool) { return m.bound().Mot
 // Fits reports whether the character has room here for another capsule.
 func (m *Move) Fits(capsule components.Capsule) bool { return m.bound().Motor.Fits(capsule) }
 
+// IsClear reports whether the character could move straight from one position to another, past
+// the level and the characters that block it. Use it to check for room before an ability starts.
+func (m *Move) IsClear(from, to mgl64.Vec3) bool { return m.bound().Motor.IsClear(from, to) }
+
 // Teleport puts the character somewhere else in one cut, which is neither
 // smoothed nor interpolated.
 func (m *Move) Teleport(position mgl64.Vec3) { m.teleport(position, Teleported{}) }

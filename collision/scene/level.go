@@ -29,6 +29,7 @@ type builder struct {
 	triangles    int
 	names        map[string]bool
 	byID, byName map[string]*Object
+	conveyors    conveyors
 }
 
 // Level builds a valid level. A body or a zone has its object's name, or else its
@@ -90,11 +91,15 @@ func (b *builder) add(to *frame, g collision.Geometry, material string, as role)
 	}
 	for _, t := range g {
 		t.Material = cmp.Or(t.Material, material)
+		conveyor := b.conveyors.byMaterial[t.Material]
 		if as == oneWay {
 			t.Material = strings.TrimSpace(collision.OneWayMaterial + " " + t.Material)
 			if !b.level.IsOneWay(t.Material) {
 				b.level.OneWay = append(b.level.OneWay, t.Material)
 			}
+		}
+		if err := b.addConveyor(t.Material, conveyor); err != nil {
+			return err
 		}
 		to.geometry = append(to.geometry, t)
 	}
@@ -130,7 +135,12 @@ func (b *builder) addObject(o *Object) error {
 	}
 	switch v.role {
 	case solid, oneWay:
-		return b.add(in, o.Geometry, property(&o.Label, "material").Text, v.role)
+		conveyor, err := conveyorOf(&o.Label)
+		if err != nil {
+			return err
+		}
+		material := property(&o.Label, "material").Text
+		return b.add(in, b.conveyors.mark(o.Geometry, material, conveyor), material, v.role)
 	case zone, ladder, water:
 		if o.Shape == Point && len(o.Geometry) == 0 && b.judge.first(o.names(), false).role == unpicked && v.role != zone {
 			return nil // a marker in a layer of water or ladders

@@ -40,6 +40,8 @@ type Rules struct {
 	OneWay []string
 	// Solid has the default "solid", "collision" and "collisions", and every tile and mesh that
 	// nothing else picks. The material is a mesh's own, the property "material", or a tile's class.
+	// The properties "conveyor_x" and "conveyor_z", in m/s along the level's axes, make a conveyor. It
+	// gets a material of its own, such as "belt conveyor 2 0", and an entry in the level's Surfaces.
 	Solid []string
 }
 

@@ -39,6 +39,11 @@ func (b *builder) addLayer(l *Layer) error {
 			if u.role == oneWay && plain(u.material) == plain(collision.OneWayMaterial) {
 				u.material = ""
 			}
+			conveyor, err := conveyorOf(&t.Label, &l.Label)
+			if err != nil {
+				return err
+			}
+			u.material = b.conveyors.name(u.material, conveyor)
 			uses[t.TileKind] = u
 		}
 		switch {

@@ -123,7 +123,7 @@ func (s *State) followDeck(m *systems.Move) (carried, rest mgl64.Vec3) {
 	if ruler := s.ruler(); !s.moves[ruler].vertical(s.current(ruler)) && !s.current(ruler).isAimed() {
 		velocity[1] = m.State.Inherited[1]
 	}
-	m.State.Velocity = exact.RotateY(ownVelocity(m), turn).Add(velocity)
+	m.State.Velocity = exact.RotateY(m.State.OwnVelocity(), turn).Add(velocity)
 	m.State.Inherited = velocity
 	return carried, exact.AddScaled(carried, velocity, -m.Seconds)
 }

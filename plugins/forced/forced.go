@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
@@ -214,7 +212,7 @@ func (f *Mover) begin(m *systems.Move, c *chain) {
 	}
 	s := f.open(m)
 	if !c.Move.Additive && !s.Overridden {
-		s.resume = ownVelocity(m)
+		s.resume = m.State.OwnVelocity()
 	}
 	for s.count == maxMoves || s.firstLeg(int(s.count))+int(c.Move.Legs) > maxLegs {
 		f.stop(m, s, s.weakest())
@@ -243,13 +241,10 @@ func (f *Mover) stopIf(m *systems.Move, s *State, ends func(*move) bool) {
 // stop cuts a move short.
 func (f *Mover) stop(m *systems.Move, s *State, i int) {
 	if move := &s.moves[i]; i == s.ruler() {
-		m.State.Velocity = s.endVelocity(move, move.vertical(s.current(i)), ownVelocity(m)).Add(m.State.Inherited)
+		m.State.Velocity = s.endVelocity(move, move.vertical(s.current(i)), m.State.OwnVelocity()).Add(m.State.Inherited)
 	}
 	f.end(m, s, i, false)
 }
-
-// ownVelocity is relative to the deck that the character rides or has left, as paths are.
-func ownVelocity(m *systems.Move) mgl64.Vec3 { return m.State.Velocity.Sub(m.State.Inherited) }
 
 func (f *Mover) end(m *systems.Move, s *State, i int, completed bool) {
 	f.eventsOf(&s.moves[i]).ended.Emit(m, Ended{s.moves[i].Tag, completed})

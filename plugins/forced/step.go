@@ -27,7 +27,7 @@ func (f *Mover) step(m *systems.Move) {
 		f.stopIf(m, s, func(move *move) bool { return !move.IgnoreRoot })
 	}
 	carried, rest := s.followDeck(m)
-	p := plan{carried: carried, override: components.Override{Velocity: ownVelocity(m)}, airborne: m.State.Mode == components.Falling}
+	p := plan{carried: carried, override: components.Override{Velocity: m.State.OwnVelocity()}, airborne: m.State.Mode == components.Falling}
 	// The move is cut wherever a leg ends, so that the next begins at that instant.
 	for spent, whole := uint32(0), ticksOf(m.Delta); spent < whole && s.count > 0; {
 		ticks := whole - spent

@@ -17,7 +17,7 @@ const maxScale = 1000
 type Level struct {
 	Speed, Acceleration, Braking *float64
 	Friction, BrakingFriction    *float64
-	// Gravity may be negative, which lifts a character that is in the air.
+	// Gravity may be negative, which lifts a character, off the floor too.
 	Gravity, AirControl *float64
 	// GravityCurve scales gravity by fall speed, on top of Gravity. It is
 	// straight between its points, and level beyond them.

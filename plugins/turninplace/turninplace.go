@@ -90,7 +90,7 @@ func (t *turner) rule(m *systems.Move) Rule {
 }
 
 func (t *turner) standsStill(m *systems.Move, stick mgl64.Vec3) bool {
-	return m.State.Grounded() && (m.Rooted || stick == mgl64.Vec3{}) && exact.Len(m.State.Velocity) <= *t.StillSpeed
+	return m.State.Grounded() && (m.Rooted || stick == mgl64.Vec3{}) && exact.Len(m.State.OwnVelocity()) <= *t.StillSpeed
 }
 
 func stickOf(m *systems.Move) mgl64.Vec3 {

@@ -20,8 +20,16 @@ func (m *Motor) bodyVelocity(body uint16) vec {
 	return m.confine(geom.From(m.Level.Pose(int(body)-1, m.To).VelocityAt(m.pos.Vec3())))
 }
 
-// inherited returns the velocity that the character has from the deck that it left.
+// inherited returns the velocity that the character has from the conveyor under it, or from the floor that it left.
 func (m *Motor) inherited() vec { return geom.From(m.State.Inherited) }
+
+// conveyor returns the velocity of the surface that the character stands on, relative to its deck.
+func (m *Motor) conveyor() vec {
+	if m.State.Floor[1] == 0 {
+		return vec{}
+	}
+	return m.inherited()
+}
 
 // inherit adds zero for the same reason as store.
 func (m *Motor) inherit(v vec) { m.State.Inherited = v.Add(vec{}).Vec3() }
@@ -59,8 +67,9 @@ func (m *Motor) loseDeck() {
 	m.State.Deck = 0
 	m.leaveGround(components.Falling)
 	if m.Rides {
-		m.inherit(m.confine(geom.From(m.DeckWas.VelocityAt(m.pos.Vec3()))))
-		m.vel = m.vel.Add(m.inherited())
+		deck := m.confine(geom.From(m.DeckWas.VelocityAt(m.pos.Vec3())))
+		m.inherit(m.inherited().Add(deck))
+		m.vel = m.vel.Add(deck)
 	}
 }
 
@@ -105,6 +114,7 @@ func (m *Motor) carry() {
 		if m.Settings.Plane != components.SideScrolling {
 			m.vel, s.Yaw = m.vel.Turned(sin, cos), exact.WrapAngle(s.Yaw+turn)
 			s.Floor = geom.From(s.Floor).Turned(sin, cos).Vec3()
+			m.inherit(m.inherited().Turned(sin, cos))
 		}
 	}
 	wanted := m.pos.Y + m.confine(d).Y

@@ -98,6 +98,15 @@ func (m *Motor) Fits(c components.Capsule) bool {
 	return m.makeRoom(c)
 }
 
+// IsClear reports whether the character could move straight between two positions. It moves nothing.
+func (m *Motor) IsClear(from, to mgl64.Vec3) bool {
+	m.load()
+	m.pos = geom.From(from)
+	d := geom.From(to).Sub(m.pos)
+	var hit geom.Contact
+	return m.pos.Within(maxReach) && d.Within(maxSpeed) && !m.sweep(d, &hit)
+}
+
 // Wrap moves the character by an offset, through anything, and changes nothing else
 // but its footing. Counting the cut is left to the caller.
 func (m *Motor) Wrap(offset mgl64.Vec3) {
@@ -145,7 +154,7 @@ func (m *Motor) matchDeckBelow() {
 }
 
 // Place puts the character at rest at a position, out of any geometry and on a
-// floor if there is one within a step below. Over a deck it is at rest relative to the deck. It resets the mode, the deck and
+// floor if there is one within a step below. Over a deck or on a conveyor it is at rest relative to that. It resets the mode, the deck and
 // the motor's memory. Counting the teleport is left to the caller.
 func (m *Motor) Place(position mgl64.Vec3) {
 	if !geom.From(position).Within(maxReach) {
@@ -166,7 +175,7 @@ func (m *Motor) Place(position mgl64.Vec3) {
 	case m.settle(m.Settings.StepHeight, 0, &f):
 		m.stand(&f)
 	}
-	m.vel, m.ahead = vec{}, vec{}
+	m.vel, m.ahead = m.conveyor(), vec{}
 	if s.Mode == components.Falling && m.hasBodies() {
 		m.matchDeckBelow()
 	}
@@ -179,7 +188,7 @@ func (m *Motor) Place(position mgl64.Vec3) {
 // CoastEarly makes the deck's share of the move now, as Begin does for those who stand
 // on the deck, so that the character collides with them at their true distance.
 func (m *Motor) CoastEarly() {
-	if m.Seconds > 0 {
+	if m.Seconds > 0 && !m.State.Grounded() {
 		moved := m.Shove(m.inherited().Sub(m.ahead).Flat().Scale(m.Seconds))
 		m.ahead = m.ahead.AddScaled(moved, 1/m.Seconds)
 	}
@@ -188,6 +197,9 @@ func (m *Motor) CoastEarly() {
 // Coast makes the deck's share of a time for which no move is run. Only the level's
 // fixed parts stop it, since the deck's own walls have gone along.
 func (m *Motor) Coast(seconds float64) {
+	if m.State.Grounded() {
+		return
+	}
 	m.load()
 	m.world.withoutAll = true
 	m.shove(m.inherited().Scale(seconds), noBody)

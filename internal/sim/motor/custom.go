@@ -64,7 +64,7 @@ func (m *Motor) flyThrown() {
 	seconds := geom.Min(s.ThrownLeft, m.Seconds)
 	s.ThrownLeft -= seconds
 	m.obeyRoot()
-	gravity := float64(m.Settings.Gravity * m.Proposal.Scale.Gravity * m.axes.Y)
+	gravity := m.gravity()
 	pieces := math.Ceil(seconds / maxPiece)
 	for range int(pieces) {
 		piece := seconds / pieces

@@ -39,7 +39,7 @@ func (m *Motor) planFlight(f *flight, seconds float64) {
 	if m.intent.vertical {
 		m.vel.Y = m.intent.velocity.Y + deck.Y
 	} else {
-		f.gravity = float64(set.Gravity * p.Scale.Gravity)
+		f.gravity = m.gravity()
 	}
 	f.end.Y, f.moved.Y = gravitate(m.vel.Y, f.gravity, set.TerminalSpeed, seconds)
 	f.moved = f.moved.AddScaled(m.ahead, -seconds)

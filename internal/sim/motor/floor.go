@@ -18,8 +18,10 @@ const leastTread = 0.12
 // footing is something that a character can stand on.
 type footing struct {
 	touch
-	grip   float64
-	oneWay bool
+	grip float64
+	// conveyor is the velocity of the surface over its body, along the world's axes.
+	conveyor vec
+	oneWay   bool
 	// slipped is the steep contact that settle had to slip down from, if any,
 	// and slippedFrom the character's height there.
 	slipped     vec
@@ -29,10 +31,14 @@ type footing struct {
 func (m *Motor) describe(hit *geom.Contact, f *footing) {
 	m.identify(hit, &f.touch)
 	f.floor = true
-	f.grip = 1
+	f.grip, f.conveyor = 1, vec{}
 	f.oneWay = m.isOneWay(hit.Tri)
 	if hit.Tri != &otherCharacter && len(m.Level.Surfaces) > 0 {
-		f.grip = m.Level.Friction(m.world.scene.Material(hit.Tri))
+		surface := m.Level.SurfaceOf(m.world.scene.Material(hit.Tri))
+		f.grip = surface.Friction
+		if surface.Conveyor != (mgl64.Vec3{}) {
+			f.conveyor = m.confine(geom.From(surface.ConveyorOn(m.Level.Pose(int(f.body)-1, m.To))))
+		}
 	}
 }
 
@@ -230,7 +236,7 @@ func (m *Motor) stand(f *footing) {
 	s.Mode, s.Grip = components.Walking, f.grip
 	s.CoyoteLeft, s.AirJumpsUsed = 0, 0
 	s.Latches &^= latchRising
-	s.Inherited = mgl64.Vec3{}
+	m.inherit(f.conveyor)
 }
 
 // changeDeck makes the character's velocity relative to another deck. Its velocity in the world stays the same.
@@ -243,13 +249,13 @@ func (m *Motor) changeDeck(deck uint16) {
 	}
 }
 
-// leaveGround changes to a mode without a floor. The character keeps its deck's velocity.
+// leaveGround changes to a mode without a floor. The character keeps its deck's velocity, and its conveyor's.
 func (m *Motor) leaveGround(mode components.Mode) {
 	s := m.State
 	if s.Deck != 0 {
 		v := m.bodyVelocity(s.Deck)
 		m.vel, m.ahead = m.vel.Add(v), m.ahead.Add(v)
-		m.inherit(v)
+		m.inherit(v.Add(m.conveyor()))
 	}
 	if mode != components.Falling {
 		s.Inherited = mgl64.Vec3{}

@@ -35,7 +35,7 @@ func (m *Motor) readIntent() {
 func (m *Motor) adoptChanges() {
 	s := m.State
 	m.vel = m.confine(m.vel)
-	if s.Mode != components.Falling || !m.inherited().Within(maxSpeed) {
+	if stands := s.Mode == components.Walking && s.Floor[1] != 0; !stands && s.Mode != components.Falling || !m.inherited().Within(maxSpeed) {
 		m.inherit(vec{})
 	}
 	if s.Mode < components.FirstCustomMode {
@@ -59,6 +59,11 @@ func (m *Motor) obeyRoot() {
 	}
 }
 
+// gravity returns the downward acceleration in this move. A negative one lifts.
+func (m *Motor) gravity() float64 {
+	return float64(m.Settings.Gravity * m.Proposal.Scale.Gravity * m.axes.Y)
+}
+
 // run spends time in whichever built-in modes the character passes through.
 func (m *Motor) run(seconds float64) {
 	// Each change of mode ends a piece early; the bound stops a tie from looping.
@@ -79,6 +84,9 @@ func (m *Motor) runPiece(seconds float64) (left float64) {
 	s := m.State
 	if s.Mode == components.Falling && m.topDown() {
 		s.Mode = components.Walking
+	}
+	if s.Mode == components.Walking && m.gravity() < 0 && !m.intent.vertical {
+		m.leaveGround(components.Falling)
 	}
 	switch s.Mode {
 	case components.Walking:

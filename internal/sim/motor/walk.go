@@ -22,6 +22,10 @@ type strideRules struct {
 func (m *Motor) walk(seconds float64) float64 {
 	var d vec
 	rules := strideRules{keepToLedge: m.intent.keepToLedge, clip: true}
+	conveyor := m.conveyor()
+	if m.intent.inWorld {
+		conveyor = vec{}
+	}
 	if m.intent.forced {
 		m.vel = m.intent.velocity.Flat()
 		d = m.vel.Scale(seconds)
@@ -31,7 +35,12 @@ func (m *Motor) walk(seconds float64) float64 {
 		if speed2, push := m.vel.Len2(), g.acceleration*maxPiece; speed2 < g.acceleration*m.radius {
 			rules.stick, rules.creeping = m.intent.stick.Flat(), speed2 < push*push
 		}
-		m.vel, d = g.pursue(m.vel, m.intent.stick.Flat(), seconds)
+		m.vel, d = g.pursue(m.vel.Sub(conveyor), m.intent.stick.Flat(), seconds)
+	}
+	if conveyor != (vec{}) {
+		// Keeping to a ledge limits walking. It does not stop a conveyor from carrying a character off its end.
+		rules.keepToLedge = rules.keepToLedge && m.intent.stick.Flat() != vec{}
+		m.vel, d = m.vel.Add(conveyor), d.AddScaled(conveyor, seconds)
 	}
 	return float64(seconds * m.walkBy(d.AddScaled(m.ahead.Flat(), -seconds), rules))
 }

@@ -57,7 +57,7 @@ func (p *Placer) timeToStop(state *components.Movement, stick mgl64.Vec2, worldT
 		p.pacedAt = worldTime
 	}
 	seconds := speed / (2 * p.braking)
-	if !state.Grounded() || velocity.Dot(geom.Vec{X: stick[0], Z: stick[1]}) > 0 || !(seconds > 0 && seconds < world.MaxAhead.Seconds()) {
+	if onConveyor := state.Inherited != (mgl64.Vec3{}); onConveyor || !state.Grounded() || velocity.Dot(geom.Vec{X: stick[0], Z: stick[1]}) > 0 || !(seconds > 0 && seconds < world.MaxAhead.Seconds()) {
 		return 0
 	}
 	return int32(math.Ceil(seconds / stopStep.Seconds()))

@@ -138,6 +138,10 @@ func (s *Set) place(e *remote, view *picture.View, dt time.Duration) {
 	state.Position = seen.Position
 	state.Yaw = seen.Yaw
 	state.Velocity = seen.Velocity
+	state.Inherited = mgl64.Vec3{}
+	if state.Grounded() {
+		state.Inherited = s.world.At(view.WorldTime).ConveyorUnder(seen.Position, state.Capsule.Radius)
+	}
 	s.Smoother.draw(shown, &seen.Position, seen.Yaw, dt)
 }
 
