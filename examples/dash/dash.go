@@ -5,6 +5,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/plugins/ability"
 	"github.com/surefoot-go/surefoot/plugins/forced"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -12,16 +13,15 @@ import (
 const (
 	speed    = 16 // m/s
 	duration = 250 * time.Millisecond
-	cooldown = time.Second
 )
+
+// Ability says when a character can dash. A dash ends any cast.
+var Ability = ability.Ability{Name: "dash", Cooldown: time.Second, WhileBusy: ability.Interrupts}
 
 // Input is what the player asks for.
 type Input struct {
 	Dash bool `net:"press"`
 }
-
-// State is what a character remembers between moves.
-type State struct{ Cooldown time.Duration }
 
 // Dashed is the start of a dash.
 type Dashed struct{}
@@ -34,18 +34,17 @@ type Plugin struct{}
 
 // Build implements ecs.Plugin.
 func (Plugin) Build(app *ecs.App) error {
-	input, state := systems.Input[Input](app), systems.Predicted[State](app)
-	dashed, mover := systems.Event[Dashed](app).ForProxies(), forced.Use(app)
-
-	return systems.OnMove(app, systems.Abilities, "dash", func(m *systems.Move) {
-		s := state.Of(m)
-		if input.Of(m).Dash && s.Cooldown <= 0 {
+	input, dashed, mover := systems.Input[Input](app), systems.Event[Dashed](app).ForProxies(), forced.Use(app)
+	Ability.Define(app, ability.Hooks{
+		Pressed: func(m *systems.Move) bool { return input.Of(m).Dash },
+		Can:     func(m *systems.Move) bool { return !m.Rooted },
+		Fire: func(m *systems.Move) {
 			leg := forced.Constant(exact.Scale(exact.Forward(m.State.Yaw), speed), duration)
-			if mover.Start(m, forced.Options{Tag: Tag, End: forced.Resume}, leg) == nil {
-				s.Cooldown = cooldown
-				dashed.Emit(m, Dashed{})
-			}
-		}
-		s.Cooldown = max(0, s.Cooldown-m.Delta)
+			m.Fail(mover.Start(m, forced.Options{Tag: Tag, End: forced.Resume}, leg))
+			dashed.Emit(m, Dashed{})
+		},
 	})
+
+	openOldSaves(app)
+	return nil
 }

@@ -104,7 +104,7 @@ func TestTheCoreCompilesNoHeavyDependency(t *testing.T) {
 	modules := goList(t, "", "-deps", "-f", "{{with .Module}}{{.Path}}/{{end}}",
 		"./systems", "./net/simlink", "./collision", "./plugins/plugintest", "./plugins/clientauth", "./plugins/forced",
 		"./plugins/stamina", "./plugins/stance", "./plugins/gait", "./plugins/turninplace", "./plugins/ladder", "./plugins/lagcomp",
-		"./plugins/animator", "./plugins/easing", "./plugins/scenery", "./plugins/attach", "./session", "./save")
+		"./plugins/ability", "./plugins/softpush", "./plugins/animator", "./plugins/easing", "./plugins/scenery", "./plugins/attach", "./session", "./save")
 	slices.Sort(modules)
 	assert.Equal(t, []string{"github.com/go-gl/mathgl/", "github.com/mlange-42/arche/", module}, slices.Compact(modules))
 }

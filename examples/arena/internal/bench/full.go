@@ -14,6 +14,8 @@ var features = []feature{
 	stances,
 	gaits,
 	dashes,
+	spells,
+	pushing,
 	blocking,
 	buffs,
 	shooting,

@@ -25,11 +25,8 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-const (
-	dashCooldown = time.Second
-	// longestStride is the most that anything walks between frames. More is a respawn.
-	longestStride = 4
-)
+// longestStride is the most that anything walks between frames. More is a respawn.
+const longestStride = 4
 
 func narrow(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
 
@@ -102,7 +99,8 @@ func (s *Session) aimCamera(own ecs.Entity, playing bool, dt time.Duration) (len
 		view.Blocked = flag[float32](aim.blocked)
 		view.Stamina, view.Drained = float32(energy.Value/game.MaxStamina(systems.KindOf(s.app, own))), flag[float32](energy.Drained)
 		view.Cooldown = float32(min(1, ecs.Get[game.AttackState](s.app, own).Cooldown.Seconds()/s.controls.fired.Cooldown().Seconds()))
-		view.DashCooldown = float32(min(1, ecs.Get[dash.State](s.app, own).Cooldown.Seconds()/dashCooldown.Seconds()))
+		status, _ := dash.Ability.Status(s.app, own)
+		view.DashCooldown = float32(1 - status.Progress())
 		view.Weapon = float32(s.controls.weapon)
 	}
 	_, submerged := waterAt(lens)
