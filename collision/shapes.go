@@ -20,9 +20,9 @@ const (
 	shapeMaxCells = 2_000_000
 )
 
-// Must returns g, and panics if err is not nil. It is for shapes whose sizes are
+// Must returns g, and panics if err is not nil. It is for shapes and meshes whose sizes are
 // written in the code: Must(Ramp(foot, top, 2)).
-func Must(g Geometry, err error) Geometry {
+func Must[T Geometry | *Mesh](g T, err error) T {
 	if err != nil {
 		panic(err)
 	}

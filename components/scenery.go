@@ -19,7 +19,7 @@ const (
 	CylinderShape
 )
 
-// Scenery is a body or a zone that the server has made during play. Package
+// Scenery is a body or a zone that has been made during play. Package
 // scenery writes it, and says where it is drawn. A client has the newest that it was sent.
 type Scenery struct {
 	Form   Form
@@ -34,6 +34,8 @@ type Scenery struct {
 type Form struct {
 	Solid, Water, OneWay bool
 	Shape                Shape
+	// Loose is zero unless the piece is a loose object. It counts from 1 in the plugin's ways of flying.
+	Loose uint8
 	// Mesh and Material count from 1 in the plugin's lists, and are zero for none.
 	Mesh, Material uint16
 	Tag            uint16
@@ -41,7 +43,8 @@ type Form struct {
 	Data           [4]float32
 }
 
-// Motion is a pose at one world time, and how it goes on from there.
+// Motion is a pose at one world time, and how it goes on from there. A loose object
+// goes on by its flight function while For is not zero, and any other piece in a straight line.
 type Motion struct {
 	Since time.Duration
 	// For is how long it goes on, or zero for ever.
@@ -50,6 +53,10 @@ type Motion struct {
 	Yaw      float64
 	Velocity mgl64.Vec3
 	Spin     float64
+	// Holder is the character that carries a loose object, or zero. Grip is then the object's
+	// place in the holder's own space, and Position is only near the holder.
+	Holder NetID
+	Grip   mgl64.Vec3
 }
 
 // Riding is where a character's last move had the piece of scenery that it stands on.

@@ -51,15 +51,15 @@ func (s *Server) Replicate(e ecs.Entity) (components.NetID, error) {
 
 // register makes an entity networked, and has snapshots carry it.
 func (s *Server) register(e ecs.Entity, kind *catalog.Catalog, format *replica.Format) *netEntity {
-	n := s.name(e, kind)
+	n := s.name(e, kind, nextID(&s.lastID, s.byID))
 	s.roster.Reshape(&n.Record, format)
 	s.entities = append(s.entities, n)
 	return n
 }
 
 // name gives an entity its network id.
-func (s *Server) name(e ecs.Entity, kind *catalog.Catalog) *netEntity {
-	n := &netEntity{Record: interest.Record{Entity: e, ID: nextID(&s.lastID, s.byID), Kind: kind}}
+func (s *Server) name(e ecs.Entity, kind *catalog.Catalog, id components.NetID) *netEntity {
+	n := &netEntity{Record: interest.Record{Entity: e, ID: id, Kind: kind}}
 	ecs.Set(s.core.app, e, n.ID)
 	ecs.Set(s.core.app, e, components.Authority)
 	s.byID[n.ID] = n

@@ -34,6 +34,7 @@ func (s *Server) ChangeLevel(name string, level *collision.Level) error {
 		s.restart(n)
 		n.character.ForgetDeck()
 		s.change(n, wire.CauseTeleport, func(m *Move) {
+			m.runner.ForgetEdits()
 			m.runner.Place(m.State.Position)
 			m.State.Teleports++
 		})

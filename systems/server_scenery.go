@@ -17,7 +17,12 @@ func (s *Server) registerPiece(e ecs.Entity, piece components.Scenery) (componen
 	if scenery.Track(piece.Number).IsLive() {
 		return 0, fmt.Errorf("replicating scenery: number %d is taken: make pieces with package scenery", piece.Number)
 	}
-	n := s.name(e, s.core.catalog)
+	// A piece that a step has built comes with the id that its builder gave it.
+	id := IDOf(s.core.app, e)
+	if id == 0 || s.byID[id] != nil {
+		id = nextID(&s.lastID, s.byID)
+	}
+	n := s.name(e, s.core.catalog, id)
 	n.piece = piece.Number
 	s.roster.Pieces.Add(e, piece.Number)
 	scenery.Note(n.ID, &piece, false)

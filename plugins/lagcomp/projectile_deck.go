@@ -91,13 +91,15 @@ func (c *carrier) leave(position mgl64.Vec3, velocity *mgl64.Vec3) {
 
 // aboard is what viewers need of a carrier. They draw decks ahead of the time at which they draw projectiles.
 type aboard struct {
-	Deck uint16
+	// Piece is the low bits of the deck's ID. A piece that its builder has only just built has a number of the builder's own.
+	Deck, Piece uint16
 	// Local is the projectile's position in the deck's space. It stays as it was once the projectile has left.
 	Local mgl64.Vec3 `net:"step=0.002"`
 }
 
 func (a *aboard) note(c *carrier, position mgl64.Vec3) {
 	if a.Deck = c.deck; c.deck != 0 {
+		a.Piece = uint16(c.id)
 		a.Local = c.pose.ToLocal(position)
 	}
 }
@@ -108,7 +110,7 @@ type deckShift struct{ By mgl64.Vec3 }
 // follow keeps a projectile over its deck as that is drawn, and lets the shift fade once it has left.
 func (s *deckShift) follow(level collision.Moment, on *aboard, position mgl64.Vec3, dt time.Duration) {
 	const fade = 0.25 // seconds
-	if body := level.Body(int(on.Deck) - 1); body != nil && body.Path != nil {
+	if body := level.Body(int(on.Deck) - 1); body != nil && body.Path != nil && uint16(body.ID) == on.Piece {
 		s.By = body.Path.At(level.Time()).ToWorld(on.Local).Sub(position)
 	} else {
 		s.By = exact.Scale(s.By, exact.Exp(-dt.Seconds()/fade))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -32,10 +33,15 @@ type Body struct {
 
 // Build makes a body on the server, at rest. With an error it changes nothing.
 func Build(app *ecs.App, b Body) (ecs.Entity, error) {
-	s := ecs.Resource[world.Scenery](app)
+	return addNow(app, "building a body", func(s *world.Scenery, now time.Duration) (components.Form, world.Motion, error) {
+		form, err := b.form(s)
+		return form, world.Motion{Since: now, Position: b.Position, Yaw: b.Yaw}, err
+	})
+}
+
+func (b *Body) form(s *world.Scenery) (form components.Form, err error) {
 	mesh := slices.Index(s.Meshes, b.Mesh)
 	material := slices.IndexFunc(s.Materials, func(name string) bool { return strings.EqualFold(name, b.Material) })
-	var err error
 	switch {
 	case b.Mesh != nil && (b.Size != mgl64.Vec3{} || b.Material != ""):
 		err = errors.New("it has a Mesh, and so wants no Size or Material")
@@ -44,27 +50,22 @@ func Build(app *ecs.App, b Body) (ecs.Entity, error) {
 	case b.Material != "" && material < 0:
 		err = fmt.Errorf("its Material %q is not among scenery.Plugin's Materials", b.Material)
 	}
-	var e ecs.Entity
-	if err == nil {
-		form := components.Form{Solid: true, OneWay: b.OneWay, Mesh: uint16(mesh + 1), Material: uint16(material + 1), Size: b.Size, Tag: b.Tag}
-		e, err = add(app, &form, b.Position, b.Yaw)
-	}
-	if err != nil {
-		return ecs.Entity{}, fmt.Errorf("building a body: %w", err)
-	}
-	return e, nil
+	return components.Form{Solid: true, OneWay: b.OneWay, Mesh: uint16(mesh + 1), Material: uint16(material + 1), Size: b.Size, Tag: b.Tag}, err
 }
 
 // Mark makes a zone on the server, at rest. It has no Name, ID or Path. With an error it changes nothing.
 func Mark(app *ecs.App, z collision.Zone) (ecs.Entity, error) {
+	return addNow(app, "marking a zone", func(_ *world.Scenery, now time.Duration) (components.Form, world.Motion, error) {
+		form, err := zoneForm(&z)
+		return form, world.Motion{Since: now, Position: z.Position, Yaw: z.Yaw}, err
+	})
+}
+
+func zoneForm(z *collision.Zone) (form components.Form, err error) {
 	if z.Name != "" || z.ID != 0 || z.Path != nil {
-		return ecs.Entity{}, errors.New("marking a zone: it wants no Name, ID or Path: give it a Tag, and Steer it")
+		err = errors.New("it wants no Name, ID or Path: give it a Tag, and Steer it")
 	}
-	e, err := add(app, &components.Form{Shape: z.Shape, Size: z.Size, Water: z.Water, Tag: z.Tag, Data: z.Data}, z.Position, z.Yaw)
-	if err != nil {
-		return ecs.Entity{}, fmt.Errorf("marking a zone: %w", err)
-	}
-	return e, nil
+	return components.Form{Shape: z.Shape, Size: z.Size, Water: z.Water, Tag: z.Tag, Data: z.Data}, err
 }
 
 func serverOf(app *ecs.App) (*systems.Server, *world.Scenery, error) {
@@ -79,12 +80,27 @@ func serverOf(app *ecs.App) (*systems.Server, *world.Scenery, error) {
 	return server, s, nil
 }
 
-func add(app *ecs.App, form *components.Form, position mgl64.Vec3, yaw float64) (ecs.Entity, error) {
+// addNow adds the piece that describe gives for the server's time.
+func addNow(app *ecs.App, doing string, describe func(*world.Scenery, time.Duration) (components.Form, world.Motion, error)) (e ecs.Entity, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("%s: %w", doing, err)
+		}
+	}()
 	server, s, err := serverOf(app)
 	if err != nil {
-		return ecs.Entity{}, err
+		return e, err
 	}
-	c := components.Scenery{Form: *form, Motion: components.Motion{Since: server.Time(), Position: position, Yaw: yaw}}
+	form, motion, err := describe(s, server.Time())
+	if err != nil {
+		return e, err
+	}
+	return add(app, 0, &form, motion)
+}
+
+// add makes a piece on the server. With an id of zero, the server chooses one.
+func add(app *ecs.App, id components.NetID, form *components.Form, motion world.Motion) (_ ecs.Entity, err error) {
+	s, c := ecs.Resource[world.Scenery](app), components.Scenery{Form: *form, Motion: components.Motion(motion)}
 	if c.Number, err = s.FreeNumber(); err != nil {
 		return ecs.Entity{}, err
 	}
@@ -96,7 +112,10 @@ func add(app *ecs.App, form *components.Form, position mgl64.Vec3, yaw float64) 
 	}
 	e := app.World().NewEntity()
 	ecs.Set(app, e, c)
-	if _, err := server.Replicate(e); err != nil {
+	if id != 0 {
+		ecs.Set(app, e, id)
+	}
+	if _, err := systems.ServerOf(app).Replicate(e); err != nil {
 		ecs.RemoveEntity(app, e)
 		return ecs.Entity{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -18,7 +19,7 @@ import (
 // AdvanceSystem is the server's system that keeps up with moving pieces, just before systems.ServerMove.
 const AdvanceSystem = "scenery.advance"
 
-// Plugin lets the server change the world. Both ends list it alike.
+// Plugin lets the world change during play. Both ends list it alike.
 type Plugin struct {
 	// Meshes are those that a Body can have, each in its own space.
 	Meshes []*collision.Mesh `net:"-"`
@@ -27,6 +28,8 @@ type Plugin struct {
 	// Reach is how far from its character a step's rays and sweeps are sure to hit scenery, up to
 	// 10,000 m. Each owner is sent every piece within it, whatever Server.Interest says. Default 64 m.
 	Reach float64
+	// Flights are the ways in which a Loose object can move, by name.
+	Flights map[string]Flight `net:"-"`
 }
 
 // MaxPieces is how many bodies and zones can be in play at once.
@@ -40,11 +43,23 @@ func (p Plugin) Build(app *ecs.App) error {
 	if !(p.Reach >= 0 && p.Reach <= collision.MaxSize) {
 		return fmt.Errorf("its Reach is %v, want 0 to %d m", p.Reach, collision.MaxSize)
 	}
+	flights, err := listFlights(p.Flights)
+	if err != nil {
+		return err
+	}
 	shared := struct {
 		Meshes    []uint64
 		Materials []string
 		Reach     float64
-	}{Materials: p.Materials, Reach: cmp.Or(p.Reach, 64)}
+		Flights   []string
+		Bounces   []Bounce
+	}{Materials: p.Materials, Reach: cmp.Or(p.Reach, 64), Bounces: []Bounce{Ball, Crate}}
+	for _, flight := range flights {
+		shared.Flights = append(shared.Flights, flight.Name)
+		if bounce, isBounce := p.Flights[flight.Name].(Bounce); isBounce {
+			shared.Bounces = append(shared.Bounces, bounce)
+		}
+	}
 	for i, mesh := range p.Meshes {
 		if mesh == nil {
 			return fmt.Errorf("its Meshes[%d] is nil", i)
@@ -55,7 +70,8 @@ func (p Plugin) Build(app *ecs.App) error {
 	p.Reach = shared.Reach
 	systems.Config(app, p, p.share)
 	s := ecs.Resource[world.Scenery](app)
-	*s = world.Scenery{InUse: true, Meshes: p.Meshes, Materials: p.Materials, Reach: shared.Reach}
+	s.InUse, s.Meshes, s.Materials, s.Reach, s.Flights = true, p.Meshes, p.Materials, shared.Reach, flights
+	s.HolderPose = func(id components.NetID) (collision.Pose, bool) { return holderPose(app, id) }
 	server := systems.ServerOf(app)
 	if server == nil {
 		return nil
@@ -63,6 +79,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	s.Serve()
 	return app.AddSystem(ecs.Simulate, AdvanceSystem, func(time.Duration) error {
 		s.Advance(server.Time())
+		resampleLoose(app, s)
 		return nil
 	}, ecs.Before(systems.ServerMove))
 }
@@ -72,26 +89,29 @@ func (p Plugin) share(own *Plugin) error {
 	sameMesh := func(a, b *collision.Mesh) bool { return a != nil && b != nil && a.Hash() == b.Hash() }
 	otherMeshes := len(own.Meshes) > 0 && !slices.EqualFunc(own.Meshes, p.Meshes, sameMesh)
 	otherMaterials := len(own.Materials) > 0 && !slices.Equal(own.Materials, p.Materials)
-	if otherMeshes || otherMaterials || own.Reach != 0 && own.Reach != p.Reach {
-		return errors.New("its Meshes, Materials and Reach belong to the world: list them in the app's own scenery.Plugin")
+	otherFlights := len(own.Flights) > 0 && !maps.EqualFunc(own.Flights, p.Flights, func(Flight, Flight) bool { return true })
+	if otherMeshes || otherMaterials || otherFlights || own.Reach != 0 && own.Reach != p.Reach {
+		return errors.New("its Meshes, Materials, Reach and Flights belong to the world: list them in the app's own scenery.Plugin")
 	}
 	*own = p
 	return nil
 }
 
-// PoseOf returns where to draw a body or a zone in this frame. A client's is smooth
+// PoseOf returns where to draw a body, a zone or a loose object in this frame. A client's is smooth
 // through every change of course. It reports false for any other entity.
 func PoseOf(app *ecs.App, e ecs.Entity) (collision.Pose, bool) {
 	c := ecs.Get[components.Scenery](app, e)
 	if c == nil {
 		return collision.Pose{}, false
 	}
-	var path collision.Path = (*world.Motion)(&c.Motion) // for a piece that is being despawned
-	if track := ecs.Resource[world.Scenery](app).Track(c.Number); track != nil && track.ID == systems.IDOf(app, e) {
-		path = track
-	}
+	var now time.Duration
 	if server := systems.ServerOf(app); server != nil {
-		return path.At(server.Time()), true
+		now = server.Time()
+	} else {
+		now = systems.ClientOf(app).Time()
 	}
-	return path.At(systems.ClientOf(app).Time()), true
+	if track := ecs.Resource[world.Scenery](app).Track(c.Number); track != nil && track.ID == systems.IDOf(app, e) {
+		return track.Pose(now), true
+	}
+	return (*world.Motion)(&c.Motion).At(now), true // for a piece that is being despawned
 }

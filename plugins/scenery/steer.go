@@ -1,6 +1,7 @@
 package scenery
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -16,9 +17,10 @@ import (
 // Steer has a body or a zone go on from where it is, in metres and degrees a second.
 // Nothing stops it. It can be called in every tick.
 func Steer(app *ecs.App, e ecs.Entity, velocity mgl64.Vec3, spin float64) error {
-	return change(app, e, "steering", func(c *components.Scenery) {
+	return change(app, e, "steering", func(c *components.Scenery) error {
 		c.Motion.Velocity = velocity
 		c.Motion.Spin = spin
+		return refuseLoose(c)
 	})
 }
 
@@ -28,23 +30,32 @@ func Drive(app *ecs.App, e ecs.Entity, to mgl64.Vec3, in time.Duration) error {
 	if in <= 0 {
 		return fmt.Errorf("driving: the time is %v, want more than 0", in)
 	}
-	return change(app, e, "driving", func(c *components.Scenery) {
+	return change(app, e, "driving", func(c *components.Scenery) error {
 		c.Motion.Velocity = exact.Scale(to.Sub(c.Motion.Position), 1/in.Seconds())
 		c.Motion.For = in
+		return refuseLoose(c)
 	})
 }
 
-// Place puts it somewhere at once, at rest. Riders go with it, as far as walls let them.
+// Place puts it somewhere at once, at rest. Riders go with it, as far as walls let them. A loose object falls from there.
 func Place(app *ecs.App, e ecs.Entity, position mgl64.Vec3, yaw float64) error {
-	return change(app, e, "placing", func(c *components.Scenery) {
+	return change(app, e, "placing", func(c *components.Scenery) error {
 		c.Motion.Position = position
 		c.Motion.Yaw = yaw
 		c.Places++
+		return nil
 	})
 }
 
+func refuseLoose(c *components.Scenery) error {
+	if c.Form.Loose != 0 {
+		return errLoose
+	}
+	return nil
+}
+
 // change lets edit give a motion to a piece that has been brought to rest where it is.
-func change(app *ecs.App, e ecs.Entity, doing string, edit func(c *components.Scenery)) error {
+func change(app *ecs.App, e ecs.Entity, doing string, edit func(c *components.Scenery) error) error {
 	server, s, err := serverOf(app)
 	if err != nil {
 		return fmt.Errorf("%s: %w", doing, err)
@@ -54,9 +65,14 @@ func change(app *ecs.App, e ecs.Entity, doing string, edit func(c *components.Sc
 		return fmt.Errorf("%s: entity %d is no body or zone", doing, e.ID())
 	}
 	c, pose := *old, (*world.Motion)(&old.Motion).At(server.Time())
+	if c.Form.Loose != 0 {
+		pose = s.Track(c.Number).Pose(server.Time())
+	}
 	c.Motion = components.Motion{Since: server.Time(), Position: pose.Position, Yaw: pose.Yaw}
-	edit(&c)
-	if err := s.Check(&c); err != nil {
+	if err = edit(&c); c.Form.Loose != 0 {
+		c.Motion = components.Motion(world.Launch((*world.Motion)(&c.Motion).At(server.Time()), server.Time()))
+	}
+	if err = cmp.Or(err, s.Check(&c)); err != nil {
 		return fmt.Errorf("%s entity %d: %w", doing, e.ID(), err)
 	}
 	// A course that stays as it is costs no bytes.
@@ -65,7 +81,15 @@ func change(app *ecs.App, e ecs.Entity, doing string, edit func(c *components.Sc
 	}
 	*old = c
 	s.Note(systems.IDOf(app, e), &c, false)
+	s.Claim(c.Number, 0)
 	return nil
+}
+
+// setMotion gives one of the server's pieces a motion that has been checked.
+func setMotion(app *ecs.App, s *world.Scenery, e ecs.Entity, motion world.Motion) {
+	c := ecs.Get[components.Scenery](app, e)
+	c.Motion = components.Motion(motion)
+	s.Note(systems.IDOf(app, e), c, false)
 }
 
 // DeckOf returns the body made during play on which a character stands, in any world that has both.
@@ -74,7 +98,11 @@ func DeckOf(app *ecs.App, character ecs.Entity) (deck ecs.Entity, aboard bool) {
 	if state == nil {
 		return ecs.Entity{}, false
 	}
-	if track := ecs.Resource[world.Scenery](app).Track(state.Deck); track != nil {
+	s := ecs.Resource[world.Scenery](app)
+	if clock := ecs.Get[components.Clock](app, character); clock != nil && s.IsProvisional(state.Deck) {
+		return systems.Find(app, clock.Riding.ID)
+	}
+	if track := s.Track(state.Deck); track != nil {
 		return systems.Find(app, track.ID)
 	}
 	return ecs.Entity{}, false

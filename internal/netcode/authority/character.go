@@ -67,6 +67,8 @@ type Worker struct {
 	correction wire.Correction
 	// realState holds a character's state while its guess runs, or while it idles.
 	realState []byte
+	// shared holds a character's movement with its deck as viewers know it.
+	shared components.Movement
 }
 
 // Character is a character that the server simulates.

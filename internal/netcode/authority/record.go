@@ -51,6 +51,10 @@ func (c *Character) fillRow(w *Worker, row []uint32, stamp time.Duration) {
 	if state := store.Movement(c.Entity); !c.placer.Idle(state) {
 		clock := store.Clock(c.Entity)
 		subject := picture.Subject{State: state, Place: w.Runner.World.OnDeck(state, clock), Facing: c.settings.Facing, WorldTime: clock.World, Stamp: stamp}
+		if scenery := w.Runner.World.Scenery; scenery.IsProvisional(state.Deck) {
+			w.shared = *state
+			w.shared.Deck, subject.State = scenery.SharedDeck(state, clock), &w.shared
+		}
 		c.placer.Place(rows, w.Runner.World.Level, row, &subject)
 	}
 }

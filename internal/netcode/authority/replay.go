@@ -159,6 +159,9 @@ func (c *Character) runQueued(w *Worker, number int64, move []uint32) {
 	o.boundView(w, move)
 	c.boundEffects(w, move)
 	r.Run(move, &o.effects)
+	if edits := r.Edits(); edits != nil {
+		o.Seat.Views.NoteEdits(edits, r.Motor.From, r.Motor.To)
+	}
 	o.balance.Spend(r.Delta)
 	c.ran(r.Delta)
 	o.done = number

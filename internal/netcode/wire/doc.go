@@ -189,10 +189,11 @@
 // piece in the chunk: an int of slots passed over, and 1 bit for a piece. For a piece there follow:
 //
 //   - network id: A maybe, less the difference in slots.
-//   - 1 bit for another form. Then: solid 1, water 1, one-way 1; shape, mesh, material and tag as
-//     maybes; size, 3 exacts; data, 4 shorts.
+//   - 1 bit for another form. Then: solid 1, water 1, one-way 1; shape, mesh, material, tag and
+//     flight as maybes; size, 3 exacts; data, 4 shorts.
 //   - motion: Its start in units, as a maybe difference; position and yaw, 4 exacts; 1 bit for a
 //     piece that moves, and then its duration in ns as a maybe, and velocity and spin as 4 shorts.
+//   - for a loose object, its holder as a maybe, and if it has one the grip, 3 exacts.
 //   - count of placings: A maybe difference.
 //   - owned 1; 1 bit for the game's components, and then a format and a row.
 //
@@ -200,4 +201,8 @@
 // one; and 1 bit for everywhere, or else for each axis the box's low edge and size as ints, in
 // 0.125 m. A client that has those chunks has every piece in the box as of their pieces' snapshot, and its
 // moves name that view. Before its first view they name 0.
+//
+// The offer ends in 1 bit for verdicts on the edits of the client's character. Then: the character's network
+// id and the serial of the newest edit judged, as uints; a count of switches 16; and 1 bit for any refusal, and
+// then a reason 4 for each of the 16 places in the character's list, where 0 is accepted.
 package wire

@@ -16,9 +16,10 @@ const (
 	// AckedChunks is how many chunks one acknowledgement covers.
 	AckedChunks = 1 << ackedChunkBits
 	// MaxOfferBits is the most that follows a chunk's last record.
-	MaxOfferBits = 2 + ViewBits + ackedChunkBits + 1 + 6*67
+	MaxOfferBits = 2 + ViewBits + ackedChunkBits + 1 + 6*67 + maxVerdictBits
 
 	ackedChunkBits = 5
+	maxVerdictBits = 1 + 2*67 + 16 + 1 + 64
 	// boxSteps is how many steps of an offer's box make a metre, and boxLimit bounds it in metres.
 	boxSteps = 8
 	boxLimit = 1e8
@@ -57,6 +58,39 @@ type Offer struct {
 	// Everywhere stands for a box without bounds.
 	Everywhere bool
 	lo, hi     [3]int64
+	Verdicts   Verdicts
+}
+
+// Verdicts say what the server has made of one character's edits to the world. The zero value says nothing.
+type Verdicts struct {
+	// Judged is the serial of the newest edit that has been judged.
+	Character, Judged uint32
+	// Refusals has 4 bits for each place in the character's list: why the last edit there was refused, or zero.
+	Refusals uint64
+	// Flips is a count of switches that includes the character's own.
+	Flips uint16
+}
+
+func (v *Verdicts) write(w *net.BitWriter) {
+	if w.Bool(v.Character != 0); v.Character == 0 {
+		return
+	}
+	w.Uint(uint64(v.Character))
+	w.Uint(uint64(v.Judged))
+	w.Bits(uint64(v.Flips), 16)
+	if w.Bool(v.Refusals != 0); v.Refusals != 0 {
+		w.Bits(v.Refusals, 64)
+	}
+}
+
+func (v *Verdicts) read(r *net.BitReader) {
+	if !r.Bool() {
+		return
+	}
+	v.Character, v.Judged, v.Flips = uint32(r.Uint()), uint32(r.Uint()), uint16(r.Bits(16))
+	if r.Bool() {
+		v.Refusals = r.Bits(64)
+	}
 }
 
 // SetBox sets the box to the largest that can be sent within another.
@@ -84,6 +118,7 @@ func (p *Offer) Write(w *net.BitWriter) {
 		w.Int(p.lo[axis])
 		w.Int(p.hi[axis] - p.lo[axis])
 	}
+	p.Verdicts.write(w)
 }
 
 var errViewName = errors.New("an offer's name is not valid")
@@ -98,6 +133,7 @@ func (p *Offer) Read(r *net.BitReader) {
 		p.lo[axis] = r.Int()
 		p.hi[axis] = p.lo[axis] + r.Int()
 	}
+	p.Verdicts.read(r)
 }
 
 // ChunkAck says which of its newest chunks a client has read.

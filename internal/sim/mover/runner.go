@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	arche "github.com/mlange-42/arche/ecs"
 
+	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/picture"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
@@ -91,6 +92,9 @@ type Runner struct {
 	// view is the move's, or nil if it has the scenery as it is. undo is the state as the move began.
 	view *world.View
 	undo []byte
+	// editsState is nil unless a plugin's steps edit the world. switches are the move's, without its edits.
+	editsState *catalog.State
+	switches   []collision.Switch
 	// suspended says that the move has taken the character where its view does not reach.
 	suspended bool
 	// states point into the ECS world. inputs are the move's own copies, and
@@ -125,6 +129,7 @@ func NewRunner(store *Store, w *world.World, plugins Plugins, proposal *componen
 	r.Motor.Input = r.Input
 	r.Motor.Proposal = proposal
 	r.screenInput = catalog.Find[Screen](c.Inputs)
+	r.editsState = catalog.Find[world.Edits](c.States)
 	r.Motor.Records = w.Senses
 	r.Solver = contact.Solver{Motor: &r.Motor, Crowd: &w.Crowd}
 	return r

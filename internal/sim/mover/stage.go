@@ -46,7 +46,8 @@ func (r *Runner) setStage(move []uint32) {
 	likely := r.roomAt(r.State.Position)
 	likely.Grow(float64(exact.Len(r.State.Velocity) * m.Seconds))
 	m.Pieces = r.stage.Set(w, r.view, &r.ViewBefore, &likely, m.From, m.To)
-	m.Level = r.stage.ForMotor
+	m.Level, r.switches = r.stage.ForMotor, m.Switches
+	r.layEdits()
 	if m.Arriving = r.Books.Arrival.Pending; m.Arriving && r.hasNews() {
 		r.rejoinDeck()
 	}
@@ -132,6 +133,7 @@ func (r *Runner) runAmongScenery(move []uint32, effects *EffectLog) {
 	if mayStray {
 		r.Save(r.undo)
 	}
+	r.settleEdits(uint16(move[wire.LaneFlips]))
 	if r.Books.Arrival.Unplaced {
 		r.Motor.Place(r.State.Position)
 	}
@@ -147,6 +149,8 @@ func (r *Runner) runAmongScenery(move []uint32, effects *EffectLog) {
 		return
 	}
 	r.Restore(r.undo)
+	r.stage.Unsettle()
+	r.layEdits()
 	r.Emitted = r.Emitted[:emitted]
 	r.LoadInput(move)
 	r.begin(r.Delta, r.Motor.To-r.Motor.From)

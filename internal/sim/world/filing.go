@@ -75,13 +75,14 @@ func (s *Scenery) Advance(now time.Duration) {
 func (s *Scenery) refile(k *Track) {
 	k.forget(s.now)
 	k.filedAt = s.now
-	settled := !k.unpublished && len(k.versions) == 1 && k.versions[0].snapshot == 0
+	// A provisional piece's track has no versions.
+	settled := !k.unpublished && (len(k.versions) == 0 || len(k.versions) == 1 && k.versions[0].snapshot == 0)
 	if settled && k.Newest() == nil && !k.IsLive() {
 		s.free(k)
 		return
 	}
 	bounds := geom.Nowhere()
-	if k.shape != nil {
+	if k.Shape != nil {
 		bounds = k.bounds(s.now-remembered, s.now+filedFor)
 	}
 	for _, v := range k.versions {

@@ -10,18 +10,34 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
-// These limit a motion, in metres and degrees a second, and in metres from the origin.
+// These limit a motion, in metres and degrees a second, and in metres from the origin and from a holder.
 const (
 	maxSpeed = 1000
 	maxSpin  = 3600
 	maxPlace = 1e6
+	maxGrip  = 10
 )
 
 // Motion is a components.Motion as a path.
 type Motion components.Motion
+
+// Steered returns the motion that has a pose at a world time, and goes on for so long, or with zero for ever.
+// It begins on a whole unit of time, and has velocity and spin as precisely as clients are sent them.
+func Steered(pose collision.Pose, t, length time.Duration) Motion {
+	sent := (Motion{Velocity: pose.Velocity, Spin: pose.Spin}).rounded()
+	m := Motion{Since: t.Truncate(wire.Unit), Position: pose.Position, Yaw: pose.Yaw, Velocity: sent.Velocity, Spin: sent.Spin}
+	if early := (t - m.Since).Seconds(); m.Moves() {
+		m.Position, m.Yaw = exact.AddScaled(m.Position, m.Velocity, -early), m.Yaw-float64(m.Spin*early)
+	}
+	if length > 0 {
+		m.For = length + t - m.Since
+	}
+	return m
+}
 
 // At implements collision.Path.
 func (m *Motion) At(t time.Duration) collision.Pose {
@@ -79,6 +95,8 @@ func (m *Motion) Validate() error {
 		return fmt.Errorf("its velocity is %v, want at most %d m/s", m.Velocity, maxSpeed)
 	case !(math.Abs(m.Spin) <= maxSpin):
 		return fmt.Errorf("its spin is %v, want at most %d degrees a second", m.Spin, maxSpin)
+	case !geom.From(m.Grip).Within(maxGrip):
+		return fmt.Errorf("its grip is %v, want one within %d m of its holder", m.Grip, maxGrip)
 	case m.For < 0:
 		return fmt.Errorf("its duration is %v, want none below zero", m.For)
 	}

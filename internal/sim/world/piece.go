@@ -10,26 +10,29 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
-// shape is a form, ready for queries. Pieces of one form share it.
-type shape struct {
+// Shape is a form, ready for queries. Pieces of one form share it.
+type Shape struct {
 	form components.Form
 	mesh *collision.Mesh
 	// local holds it in its own space, and swept holds it at any yaw.
 	local, swept geom.Box
 }
 
-// shapeOf returns the shape of a form that Check has passed.
-func (s *Scenery) shapeOf(form *components.Form) *shape {
+// shapeCache keeps the shapes of recent forms. Each goroutine needs its own.
+type shapeCache map[components.Form]*Shape
+
+// of returns the shape of a form that the scenery's Check has passed.
+func (c *shapeCache) of(s *Scenery, form *components.Form) *Shape {
 	// A game whose pieces all differ gains nothing by the table.
 	const mostShapes = 4096
-	if known := s.shapes[*form]; known != nil {
+	if known := (*c)[*form]; known != nil {
 		return known
 	}
-	if s.shapes == nil || len(s.shapes) == mostShapes {
-		s.shapes = map[components.Form]*shape{}
+	if *c == nil || len(*c) == mostShapes {
+		*c = shapeCache{}
 	}
-	h, half := &shape{form: *form}, geom.From(form.Size).Scale(0.5)
-	s.shapes[*form] = h
+	h, half := &Shape{form: *form}, geom.From(form.Size).Scale(0.5)
+	(*c)[*form] = h
 	switch {
 	case !form.Solid:
 		if form.Shape == components.SphereShape {
@@ -57,7 +60,7 @@ func (s *Scenery) shapeOf(form *components.Form) *shape {
 }
 
 // at returns a box that holds the shape at a pose.
-func (h *shape) at(pose collision.Pose) geom.Box {
+func (h *Shape) at(pose collision.Pose) geom.Box {
 	sin, cos := exact.SinCos(pose.Yaw)
 	half := h.local.Hi.Sub(h.local.Lo).Scale(0.5)
 	centre := h.local.Lo.Add(half).Turned(sin, cos).Add(geom.From(pose.Position))
@@ -68,45 +71,83 @@ func (h *shape) at(pose collision.Pose) geom.Box {
 	return box
 }
 
-// object is a shape on a path, as a level's queries take it. It has a body or a zone.
+// object is a shape on a path, as a level's queries take it. It has a body or a zone, unless it is a loose ball.
 type object struct {
-	*shape
+	*Shape
 	body *collision.Body
 	zone *collision.Zone
 }
 
-func (h *shape) on(path collision.Path, id components.NetID) object {
-	f := &h.form
-	if f.Solid {
-		return object{shape: h, body: &collision.Body{ID: id, Mesh: h.mesh, OneWay: f.OneWay, Path: path}}
+func (h *Shape) on(path collision.Path, id components.NetID) object {
+	switch {
+	case h.form.Solid:
+		return h.in(new(collision.Body), nil, path, id)
+	case h.form.Loose == 0:
+		return h.in(nil, new(collision.Zone), path, id)
 	}
-	return object{shape: h, zone: &collision.Zone{ID: id, Shape: f.Shape, Size: f.Size, Water: f.Water, Tag: f.Tag, Data: f.Data, Path: path}}
+	return object{Shape: h}
 }
+
+// in is on, in the caller's memory.
+func (h *Shape) in(body *collision.Body, zone *collision.Zone, path collision.Path, id components.NetID) object {
+	switch f := &h.form; {
+	case f.Solid:
+		*body = collision.Body{ID: id, Mesh: h.mesh, OneWay: f.OneWay, Path: path}
+		return object{Shape: h, body: body}
+	case f.Loose == 0:
+		*zone = collision.Zone{ID: id, Shape: f.Shape, Size: f.Size, Water: f.Water, Tag: f.Tag, Data: f.Data, Path: path}
+		return object{Shape: h, zone: zone}
+	}
+	return object{Shape: h}
+}
+
+// Form returns all of a piece that does not move.
+func (h *Shape) Form() *components.Form { return &h.form }
 
 // Piece is a body or a zone as one snapshot had it. It never changes, and is the same on server and client.
 type Piece struct {
 	object
 	ID     components.NetID
-	Motion Motion
 	Places uint8
-	// box holds a piece that does not move.
-	box   geom.Box
-	moves bool
+	// box holds a piece that does not move. off says that nothing collides with the piece.
+	moves, off bool
+	box        geom.Box
+	Motion     Motion
 }
 
-func newPiece(h *shape, id components.NetID, motion Motion, places uint8) *Piece {
-	p := &Piece{ID: id, Motion: motion, Places: places, moves: motion.Moves(), box: h.at(motion.At(motion.Since))}
+func newPiece(h *Shape, id components.NetID, motion Motion, places uint8) *Piece {
+	p := &Piece{Places: places}
+	p.set(h, id, &motion)
 	p.object = h.on(&p.Motion, id)
 	return p
 }
 
-// Form returns all of the piece that does not move.
-func (p *Piece) Form() *components.Form { return &p.form }
+// set fills in all but the piece's object.
+func (p *Piece) set(h *Shape, id components.NetID, motion *Motion) {
+	p.ID, p.Motion, p.box = id, *motion, h.at(motion.At(motion.Since))
+	p.moves, p.off = motion.Moves() || h.form.Loose != 0 && motion.For > 0, isOff(&h.form, motion)
+}
+
+// Sample is a piece as a move has it, whether or not anything collides with it.
+type Sample struct {
+	*Shape
+	ID     components.NetID
+	Motion *Motion
+	index  int
+}
+
+func (p *Piece) asSample(index int) Sample { return Sample{p.Shape, p.ID, &p.Motion, index} }
+
+// Number returns what Movement.Deck holds for those who ride the piece.
+func (p *Sample) Number() uint16 { return uint16(p.index + 1) }
 
 // Bounds returns a box that holds the piece between two world times.
 func (p *Piece) Bounds(from, to time.Duration) geom.Box {
-	if !p.moves {
+	switch {
+	case !p.moves:
 		return p.box
+	case p.form.Loose != 0:
+		return p.swept.Plus(p.Motion.flightRange(to))
 	}
 	return p.swept.Plus(p.Motion.places(from, to))
 }
@@ -122,8 +163,12 @@ func (p *Piece) Around(now time.Duration) geom.Box {
 
 func boxOf(v collision.Volume) geom.Box { return geom.Box{Lo: geom.From(v.Min), Hi: geom.From(v.Max)} }
 
+func volumeOf(b geom.Box) collision.Volume {
+	return collision.Volume{Min: b.Lo.Vec3(), Max: b.Hi.Vec3()}
+}
+
 // Signature stands for a body's shape and tag, which outlast a restart of the server.
-func (h *shape) Signature() uint64 {
+func (h *Shape) Signature() uint64 {
 	d := geom.NewDigest()
 	d.Word(h.mesh.Hash())
 	d.Word(uint64(h.form.Tag))

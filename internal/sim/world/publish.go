@@ -47,7 +47,7 @@ func (s *Scenery) Publish(snapshot int64, news []Change) []Change {
 	for _, k := range s.unpublished {
 		var after *Piece
 		if k.IsLive() {
-			after = newPiece(k.shape, k.ID, k.motions[len(k.motions)-1].rounded(), k.places)
+			after = newPiece(k.Shape, k.ID, k.motions[len(k.motions)-1].rounded(), k.places)
 		}
 		news = append(news, s.ChangeOf(k.Slot, k.Newest(), after))
 		k.unpublished = false
@@ -72,6 +72,9 @@ func (s *Scenery) Awaited(b *geom.Box, view *View) int64 {
 	differs := func(slot int) bool {
 		k := s.tracks[slot]
 		known := k.AsOf(view.Snapshot)
+		if k.loose != nil {
+			return false
+		}
 		return k.IsLive() != (known != nil) || known != nil && (known.ID != k.ID || known.Places != k.places)
 	}
 	if !slices.ContainsFunc(s.tree.Find(nil, b), differs) {
@@ -90,7 +93,8 @@ func (s *Scenery) Receive(snapshot int64, id components.NetID, c *components.Sce
 	case id == 0 && old != nil:
 		s.addVersion(s.tracks[slot], nil, snapshot)
 	case id != 0 && (old == nil || old.ID != id || old.form != c.Form || old.Motion != Motion(c.Motion) || old.Places != c.Places):
-		s.addVersion(s.trackFor(slot), newPiece(s.shapeOf(&c.Form), id, Motion(c.Motion), c.Places), snapshot)
+		s.addVersion(s.trackFor(slot), newPiece(s.shapes.of(s, &c.Form), id, Motion(c.Motion), c.Places), snapshot)
+		s.noteSlot(id, slot)
 		s.hasWater = s.hasWater || c.Form.Water
 	}
 }

@@ -15,6 +15,8 @@ import (
 const (
 	// MaxPieces is how many bodies and zones can be in play at once.
 	MaxPieces = 60_000
+	// MaxSlots is above every slot.
+	MaxSlots = MaxPieces + MaxEdits
 	// A piece's number, which Movement.Deck holds, counts down from topNumber as its slot
 	// counts up from zero. A level's own bodies count up from 1.
 	topNumber = math.MaxUint16 - 1
@@ -32,20 +34,24 @@ func indexOf(slot int) int { return topNumber - 1 - slot }
 // Scenery is the bodies and zones that the server has made during play, as one end
 // knows them. It is the additions of that end's level.
 type Scenery struct {
-	// InUse says that the app has the plugin, which sets the next three.
+	// InUse says that the app has the plugin, which sets the other exported fields.
 	InUse     bool
 	Meshes    []*collision.Mesh
 	Materials []string
 	// Reach is how far from its character an owner must know the scenery, in metres.
 	Reach float64
+	// Flights are by Form.Loose, less one. HolderPose says where this end draws a character.
+	Flights    []Flight
+	HolderPose func(character components.NetID) (collision.Pose, bool)
 
+	world *World
 	// now is the world time at this end, and advancedTo that of the last Advance.
 	now, advancedTo time.Duration
 	// tracks are by slot, and nil where a slot is free.
-	tracks []*Track
-	shapes map[components.Form]*shape
-	tree   geom.BoxTree
-	busy   []*Track
+	tracks      []*Track
+	shapes      shapeCache
+	tree        geom.BoxTree
+	busy, loose []*Track
 	// live counts the pieces, and hasWater says that any has ever been water.
 	live     int
 	hasWater bool
@@ -53,6 +59,7 @@ type Scenery struct {
 	levelBodies int
 
 	publishing
+	editing
 }
 
 // InSlot returns a track, or nil.
@@ -67,7 +74,7 @@ func (s *Scenery) InSlot(slot int) *Track {
 func (s *Scenery) Track(number uint16) *Track { return s.at(int(number) - 1) }
 
 func (s *Scenery) at(index int) *Track {
-	if k := s.InSlot(indexOf(index)); k != nil && k.shape != nil {
+	if k := s.InSlot(indexOf(index)); k != nil && k.Shape != nil {
 		return k
 	}
 	return nil
@@ -84,40 +91,56 @@ func (s *Scenery) SetTime(now time.Duration) { s.now = now }
 
 // Clear forgets every piece, as a client does when its connection ends.
 func (s *Scenery) Clear() {
-	*s = Scenery{InUse: s.InUse, Meshes: s.Meshes, Materials: s.Materials, Reach: s.Reach, levelBodies: s.levelBodies}
+	clear(s.slots)
+	*s = Scenery{
+		InUse: s.InUse, Meshes: s.Meshes, Materials: s.Materials, Reach: s.Reach, Flights: s.Flights, HolderPose: s.HolderPose,
+		world: s.world, levelBodies: s.levelBodies, editing: s.editing,
+	}
 }
 
 // Check reports what is wrong with a piece.
 func (s *Scenery) Check(c *components.Scenery) error {
-	f := &c.Form
+	if uint(SlotOf(c.Number)) >= MaxSlots {
+		return errRange
+	}
+	return s.CheckPiece(&c.Form, (*Motion)(&c.Motion))
+}
+
+var errRange = errors.New("it has a number that is out of range")
+
+// CheckPiece is Check for a piece that has no number.
+func (s *Scenery) CheckPiece(f *components.Form, m *Motion) error {
 	zone := collision.Zone{Shape: f.Shape, Size: f.Size, Water: f.Water, Data: f.Data}
 	switch {
-	case uint(SlotOf(c.Number)) >= MaxPieces || int(f.Mesh) > len(s.Meshes) || int(f.Material) > len(s.Materials):
-		return errors.New("it has a number that is out of range")
+	case int(f.Mesh) > len(s.Meshes) || int(f.Material) > len(s.Materials) || int(f.Loose) > len(s.Flights):
+		return errRange
+	case f.Loose != 0 && (f.Mesh != 0 || m.For > longestFlight || m.For%FlightStep != 0):
+		return errors.New("it is loose, and has a mesh or a flight of the wrong length")
 	case f.Mesh != 0 && f.Solid:
-		return (*Motion)(&c.Motion).Validate()
+		return m.Validate()
 	}
-	return cmp.Or(zone.Validate(), (*Motion)(&c.Motion).Validate())
+	return cmp.Or(zone.Validate(), m.Validate())
 }
 
 // FreeNumber returns a number for a new piece. It takes that of a piece which has only just gone if there is no other.
 func (s *Scenery) FreeNumber() (uint16, error) {
-	limit := min(MaxPieces, topNumber-s.levelBodies)
+	first := s.reservedSlots()
+	limit := min(first+MaxPieces, topNumber-s.levelBodies)
 	for len(s.vacant) > 0 {
 		if slot := s.vacant[0]; slot < limit && s.tracks[slot] == nil {
 			return NumberOf(slot), nil
 		}
 		s.vacant = s.vacant[1:]
 	}
-	if len(s.tracks) < limit {
-		return NumberOf(len(s.tracks)), nil
+	if next := max(first, len(s.tracks)); next < limit {
+		return NumberOf(next), nil
 	}
-	for n := 0; n < limit && s.live < limit; n++ {
-		if s.searched = (s.searched + 1) % limit; !s.tracks[s.searched].IsLive() {
+	for n := 0; n < limit && first+s.live < limit; n++ {
+		if s.searched = (s.searched + 1) % limit; s.searched >= first && !s.tracks[s.searched].IsLive() {
 			return NumberOf(s.searched), nil
 		}
 	}
-	return 0, fmt.Errorf("there are %d bodies and zones, which is the limit in a level with %d bodies of its own", limit, s.levelBodies)
+	return 0, fmt.Errorf("there are %d bodies and zones, which is the limit in a level with %d bodies of its own", s.live, s.levelBodies)
 }
 
 func (s *Scenery) trackFor(slot int) *Track {
@@ -147,8 +170,11 @@ func (s *Scenery) Note(id components.NetID, c *components.Scenery, smooth bool) 
 	if isNew {
 		s.Remove(c.Number)
 		s.live++
-		k.object = s.shapeOf(&c.Form).on(k, id)
+		k.object = s.shapes.of(s, &c.Form).on(k, id)
 		k.ID = id
+		k.claim = claim{after: s.published, at: s.now}
+		s.noteSlot(id, k.Slot)
+		s.noteLoose(k)
 		k.motions = k.motions[:0]
 		k.born, k.gone = -forever, forever // a client's time can go back
 		if s.publishes {
@@ -157,7 +183,11 @@ func (s *Scenery) Note(id components.NetID, c *components.Scenery, smooth bool) 
 		s.hasWater = s.hasWater || c.Form.Water
 	}
 	if motion := Motion(c.Motion); isNew || k.motions[len(k.motions)-1] != motion {
-		k.steer(motion, smooth && !isNew && k.form.Solid && k.places == c.Places)
+		if k.loose != nil && k.places != c.Places {
+			k.motions, *k.loose = k.motions[:0], looseTrack{}
+		}
+		k.steer(motion, smooth && !isNew && k.form.Solid && k.loose == nil && k.places == c.Places)
+		k.off = isOff(&k.form, &motion)
 		from, to := s.window(k)
 		if !isNew {
 			from = min(s.now, motion.Since) // the box holds its past already
@@ -172,6 +202,7 @@ func (s *Scenery) Note(id components.NetID, c *components.Scenery, smooth bool) 
 func (s *Scenery) Remove(number uint16) {
 	if k := s.Track(number); k.IsLive() {
 		s.live--
+		s.discredit(k)
 		k.gone = s.now
 		s.window(k)
 		s.widen(k, k.filed)
@@ -193,10 +224,17 @@ func (s *Scenery) Near(dst []int, v collision.Volume, from, to time.Duration) []
 }
 
 func (s *Scenery) bounds(index int, from, to time.Duration) (_ geom.Box, exists bool) {
-	if k := s.at(index); k != nil && to >= k.born && from < k.gone {
+	if k := s.at(index); k != nil && to >= k.born && from < k.gone && !k.off {
 		return k.bounds(from, to), true
 	}
 	return geom.Box{}, false
+}
+
+func (s *Scenery) sample(index int) (Sample, bool) {
+	if k := s.at(index); k.IsLive() {
+		return Sample{k.Shape, k.ID, &k.motions[len(k.motions)-1], index}, true
+	}
+	return Sample{}, false
 }
 
 // Body implements collision.Additions. It also has a body that has just gone, for its riders' past.

@@ -8,11 +8,12 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/motor"
 )
 
-// source is the scenery as it is, or as a view has it.
+// source is the scenery as it is, or as a view has it, with or without a character's edits.
 type source interface {
 	collision.Additions
 	motor.Pieces
 	bounds(index int, from, to time.Duration) (_ geom.Box, exists bool)
+	sample(index int) (_ Sample, exists bool)
 }
 
 // Stage makes the level that one move collides with. Each goroutine needs its own.
@@ -26,28 +27,36 @@ type Stage struct {
 	pieces          nearby
 	steps           watched
 	switches        []collision.Switch
+
+	// overlay is between pieces and the scenery while the character has edits.
+	overlay        overlay
+	shapes         shapeCache
+	editedSwitches []collision.Switch
+	likely         geom.Box
+	scratch        []int
 }
 
 // Set readies the stage for a move between two world times, which will mostly stay within a box.
-// With no view, it has the scenery as it is. before is the view of the move before.
+// With no view, it has the scenery as it is. before is the view of the move before. Lay must follow.
 func (s *Stage) Set(w *World, view, before *View, likely *geom.Box, from, to time.Duration) motor.Pieces {
 	if s.from != w.Level {
 		s.from = w.Level
 		s.ForMotor, s.ForSteps = w.Level.With(&s.pieces), w.Level.With(&s.steps)
 	}
 	s.steps = watched{nearby: &s.pieces, known: geom.Everywhere()}
-	s.pieces.source = w.Scenery
+	s.overlay.source, s.overlay.scenery, s.overlay.shapes = w.Scenery, w.Scenery, &s.shapes
+	s.Unsettle()
 	if view != nil {
 		s.viewed = viewed{scenery: w.Scenery, view: *view, from: from, to: to}
 		if before.Name != view.Name && before.Name != 0 {
 			s.earlier = viewed{scenery: w.Scenery, view: *before, from: from, to: to}
 			s.viewed.earlier = &s.earlier
 		}
-		s.pieces.source = &s.viewed
+		s.overlay.source = &s.viewed
 		s.steps.known = view.Known
 		s.steps.reach = geom.Cube(likely.Lo.Add(likely.Hi).Scale(0.5), w.Scenery.Reach)
 	}
-	s.pieces.fill(likely, from, to)
+	s.likely, s.pieces.from, s.pieces.to = *likely, from, to
 	return &s.pieces
 }
 
@@ -67,7 +76,7 @@ type nearby struct {
 func (n *nearby) fill(b *geom.Box, from, to time.Duration) {
 	const crowded = 64
 	n.box, n.from, n.to = *b, from, to
-	n.indexes = n.source.Near(n.indexes[:0], collision.Volume{Min: b.Lo.Vec3(), Max: b.Hi.Vec3()}, from, to)
+	n.indexes = n.source.Near(n.indexes[:0], volumeOf(*b), from, to)
 	n.boxes = n.boxes[:0]
 	if len(n.indexes) > crowded {
 		n.box.Lo.X = n.box.Hi.X + 1

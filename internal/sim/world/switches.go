@@ -60,14 +60,24 @@ func (w *World) AllowFlips(asked, last uint16, now, staleAfter time.Duration) ui
 // Switches returns the world's switches as they were at a count of flips. The result is valid until the
 // next call.
 func (s *Stage) Switches(w *World, flips uint16) []collision.Switch {
+	return w.switchesAt(flips, &s.switches)
+}
+
+// switchesAt changes only spare, and uses its memory.
+func (w *World) switchesAt(flips uint16, spare *[]collision.Switch) []collision.Switch {
 	if flips == w.Flips {
 		return w.Switches
 	}
-	s.switches = append(s.switches[:0], w.Switches...)
+	*spare = append((*spare)[:0], w.Switches...)
 	for _, f := range slices.Backward(w.flips[max(0, len(w.flips)-int(w.Flips-flips)):]) {
-		s.switches[f.body] = f.before
+		(*spare)[f.body] = f.before
 	}
-	return s.switches
+	return *spare
+}
+
+// ShowSwitches has At give the switches that a client's own edits, which may be nil, ask for.
+func (w *World) ShowSwitches(edits *Edits) {
+	w.shownSwitches = edits.switchOver(w.Switches, &w.spareSwitches)
 }
 
 // SendSwitch tells a client of one body's switch.

@@ -36,8 +36,10 @@ type Track struct {
 
 	scenery *Scenery
 	// motions are oldest first.
-	motions    []Motion
-	places     uint8
+	motions []Motion
+	places  uint8
+	// off says that nothing collides with the piece.
+	off        bool
 	born, gone time.Duration
 
 	// offset and yawOffset are as they were at hiddenAt.
@@ -50,6 +52,12 @@ type Track struct {
 	// unpublished says that the server's piece has changed since the last snapshot.
 	unpublished bool
 	filing
+
+	// loose is nil unless the piece is a loose object.
+	loose *looseTrack
+	// These are the server's. builder is the character whose edit made the piece, or zero.
+	claim   claim
+	builder components.NetID
 }
 
 // version is what a number has from one snapshot on. The piece is nil for nothing.
@@ -98,17 +106,24 @@ func (k *Track) forget(now time.Duration) {
 
 // At implements collision.Path. The past is as it truly was, since rows were placed by that.
 func (k *Track) At(t time.Duration) collision.Pose {
-	i := len(k.motions) - 1
-	for i > 0 && k.motions[i].Since > t {
-		i--
+	if k.form.Loose != 0 {
+		return k.motions[len(k.motions)-1].start() // only one at rest is collided with
 	}
-	pose := k.motions[i].At(t)
+	pose := k.motionAt(t).At(t)
 	if t >= k.scenery.now {
 		offset, yaw := k.hidden(t)
 		pose.Position = pose.Position.Add(offset)
 		pose.Yaw = exact.WrapAngle(pose.Yaw + yaw)
 	}
 	return pose
+}
+
+func (k *Track) motionAt(t time.Duration) *Motion {
+	i := len(k.motions) - 1
+	for i > 0 && k.motions[i].Since > t {
+		i--
+	}
+	return &k.motions[i]
 }
 
 // hidden returns what is left of the offsets at a time.
@@ -143,6 +158,9 @@ func (k *Track) steer(motion Motion, hide bool) {
 // bounds returns a box that holds the piece between two times.
 func (k *Track) bounds(from, to time.Duration) geom.Box {
 	last := len(k.motions) - 1
+	if k.form.Loose != 0 {
+		return k.swept.Plus(k.motions[last].flightRange(to))
+	}
 	if m := &k.motions[last]; !m.Moves() && k.hiddenAt == 0 && (last == 0 || m.Since <= from) {
 		return k.at(m.At(from))
 	}
@@ -158,7 +176,7 @@ func (k *Track) bounds(from, to time.Duration) geom.Box {
 	return k.swept.Plus(places)
 }
 
-func (k *Track) exists(t time.Duration) bool { return k != nil && t >= k.born && t < k.gone }
+func (k *Track) exists(t time.Duration) bool { return k != nil && t >= k.born && t < k.gone && !k.off }
 
 // IsLive reports whether the track has a piece that has not been removed.
 func (k *Track) IsLive() bool { return k != nil && k.gone == forever }

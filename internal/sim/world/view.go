@@ -20,6 +20,8 @@ type View struct {
 	Name     uint16
 	Snapshot int64
 	Known    geom.Box
+	// Verdicts are those on the edits of the client's character, as of the snapshot.
+	Verdicts wire.Verdicts
 	// at is the world time at which this end got the view.
 	at time.Duration
 }
@@ -50,7 +52,8 @@ type Views struct {
 	offered []View
 	started bool
 	// uses are what the owner's recent moves have named, oldest first. Only the server keeps them.
-	uses []viewUse
+	uses  []viewUse
+	edits editLog
 }
 
 // viewUse is a run of moves with one view and one count of switches, from a world time on.
@@ -58,8 +61,9 @@ type viewUse struct {
 	view  View
 	flips uint16
 	since time.Duration
-	// level is the level with that view, once a shot has needed it.
+	// level is the level with that view as its additions, once a shot has needed it.
 	level *collision.Level
+	added *viewed
 }
 
 // Add adds the newest view, at the server's time.
@@ -153,14 +157,19 @@ func (h *Views) LevelAt(w *World, t time.Duration) collision.Moment {
 	if use.level == nil {
 		use.level = w.Level
 		if w.Scenery != nil && use.view.Name != 0 {
-			use.level = w.Level.With(&viewed{scenery: w.Scenery, view: View{Snapshot: use.view.Snapshot, Known: geom.Everywhere()}})
+			use.added = &viewed{scenery: w.Scenery, view: View{Snapshot: use.view.Snapshot, Known: geom.Everywhere()}}
+			use.level = w.Level.With(use.added)
 		}
 	}
-	return use.level.At(t, new(Stage).Switches(w, use.flips))
+	switches := w.switchesAt(use.flips, new([]collision.Switch))
+	if len(h.edits.entries) > 0 && use.added != nil {
+		return h.edits.over(use.level, use.added, switches, t)
+	}
+	return use.level.At(t, switches)
 }
 
 // ForgetMoves is for a character that starts afresh, perhaps in another level.
-func (h *Views) ForgetMoves() { h.uses = nil }
+func (h *Views) ForgetMoves() { h.uses, h.edits = nil, editLog{} }
 
 // DeckAsDrawn returns where a client had a piece of scenery at a recent world time, by the views that
 // its moves have named. Without hidden, that leaves out the offset by which it smooths the piece.

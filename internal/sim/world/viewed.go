@@ -36,10 +36,17 @@ func (v *View) Has(scenery *Scenery, deck uint16, t time.Duration) bool {
 }
 
 func (v *viewed) bounds(index int, from, to time.Duration) (_ geom.Box, exists bool) {
-	if p := v.piece(index); p != nil {
+	if p := v.piece(index); p != nil && !p.off {
 		return p.Bounds(from, to), true
 	}
 	return geom.Box{}, false
+}
+
+func (v *viewed) sample(index int) (Sample, bool) {
+	if p := v.piece(index); p != nil {
+		return p.asSample(index), true
+	}
+	return Sample{}, false
 }
 
 // Near implements collision.Additions.
@@ -64,7 +71,10 @@ func (v *viewed) Zone(index int) *collision.Zone {
 }
 
 // Exists implements collision.Additions.
-func (v *viewed) Exists(index int, _ time.Duration) bool { return v.piece(index) != nil }
+func (v *viewed) Exists(index int, _ time.Duration) bool {
+	p := v.piece(index)
+	return p != nil && !p.off
+}
 
 // Motion implements motor.Pieces.
 func (v *viewed) Motion(index int) *components.Motion {
@@ -83,7 +93,7 @@ func (v *viewed) Believed(index int, t time.Duration) (collision.Pose, bool) {
 		return collision.Pose{}, false
 	}
 	was, is := v.earlier.piece(index), v.piece(index)
-	if was == nil || is == nil || was.ID != is.ID || was.Places != is.Places || was.Motion == is.Motion {
+	if was == nil || is == nil || was.ID != is.ID || was.Places != is.Places || was.Motion == is.Motion || is.form.Loose != 0 {
 		return collision.Pose{}, false
 	}
 	return was.Motion.At(t), true

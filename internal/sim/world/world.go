@@ -25,6 +25,8 @@ type World struct {
 	Name     string
 	Hash     uint64
 	Switches []collision.Switch
+	// shownSwitches are Switches, or on a client a copy in spareSwitches that has its own edits.
+	shownSwitches, spareSwitches []collision.Switch
 	// Flips counts their changes, and wraps. flips are the last of those.
 	Flips uint16
 	flips []flip
@@ -45,6 +47,7 @@ func (w *World) SetLevel(name string, level *collision.Level) {
 	w.Name = name
 	w.Hash = level.Hash()
 	w.Switches = level.Switches()
+	w.shownSwitches = w.Switches
 	w.flips = nil
 	w.hasWaterZones = slices.ContainsFunc(level.Zones, func(z collision.Zone) bool { return z.Water })
 	w.Use(w.Scenery)
@@ -55,7 +58,7 @@ func (w *World) Use(scenery *Scenery) {
 	w.Level = w.Given
 	if scenery != nil && scenery.InUse {
 		w.Scenery = scenery
-		scenery.levelBodies = len(w.Given.Bodies)
+		scenery.world, scenery.levelBodies = w, len(w.Given.Bodies)
 		w.Level = w.Given.With(scenery)
 	} else if len(w.Given.Bodies)+len(w.Given.Zones) > 0 {
 		w.Level = w.Given.Indexed()
@@ -81,4 +84,4 @@ func (w *World) Sense(metres float64) {
 }
 
 // At returns the level at a world time, for queries.
-func (w *World) At(t time.Duration) collision.Moment { return w.Level.At(t, w.Switches) }
+func (w *World) At(t time.Duration) collision.Moment { return w.Level.At(t, w.shownSwitches) }

@@ -18,6 +18,8 @@ const MaxEventTypes = 256
 type Books struct {
 	// Effects counts the acknowledged effects that have run, and wraps.
 	Effects uint16
+	// Edits counts the changes to the world that steps have asked for.
+	Edits   uint32
 	Meeting Meeting
 	Arrival Arrival
 	// Events counts the character's events by type, so that an event which only the

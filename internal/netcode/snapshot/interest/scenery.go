@@ -5,6 +5,7 @@ import (
 
 	arche "github.com/mlange-42/arche/ecs"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/netcode/link"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/pieces"
@@ -30,6 +31,7 @@ func (r *Review) followScenery(own *replica.Source, roundTrip time.Duration) {
 	if own != nil && !roster.Listings[own.Index].Entity.IsZero() {
 		e := roster.Listings[own.Index].Entity
 		state, clock := roster.Store.Movement(e), roster.Store.Clock(e)
+		f.Character = components.NetID(own.ID())
 		if place := roster.World.OnDeck(state, clock).Position; world.CheckPlace(place, 0) == nil && mover.Finite(state.Velocity) {
 			deck := roster.World.Level.Pose(int(state.Deck)-1, clock.World).VelocityAt(place)
 			travel := float64((exact.Len(state.Velocity) + exact.Len(deck)) * (min(roundTrip, world.MaxStale) + roster.Cadence.Interval + longestGap).Seconds())

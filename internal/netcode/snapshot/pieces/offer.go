@@ -23,6 +23,13 @@ type offers struct {
 	saturated bool
 	// void says that the last view is of pieces that have all gone.
 	void bool
+	// verdicts go with the snapshot that the client is being sent.
+	verdicts wire.Verdicts
+}
+
+func (o *offers) noteVerdicts(v wire.Verdicts) {
+	o.due = o.due || v != o.verdicts && v.Character != 0
+	o.verdicts = v
 }
 
 // neededChunks are so many chunks, up to one.
@@ -65,7 +72,7 @@ func (s *Sender) offer(needs int, now time.Duration) (offer wire.Offer) {
 		cube := geom.Cube(f.Centre, limit-geom.Slack)
 		known = known.Overlap(&cube)
 	}
-	offer = wire.Offer{Name: o.views.Newest().NextName(), Needs: needs, Everywhere: known == geom.Everywhere()}
+	offer = wire.Offer{Name: o.views.Newest().NextName(), Needs: needs, Everywhere: known == geom.Everywhere(), Verdicts: o.verdicts}
 	offer.SetBox(known.Lo.Vec3(), known.Hi.Vec3())
 	view := viewOf(&offer, s.round.asOf)
 	if s.withholds(view.Room(f.Centre), now) {
@@ -117,7 +124,7 @@ func (o *offers) acknowledge(newest int64, ack wire.ChunkAck) {
 }
 
 func viewOf(offer *wire.Offer, snapshot int64) world.View {
-	view := world.View{Name: offer.Name, Snapshot: snapshot, Known: geom.Everywhere()}
+	view := world.View{Name: offer.Name, Snapshot: snapshot, Known: geom.Everywhere(), Verdicts: offer.Verdicts}
 	if !offer.Everywhere {
 		lo, hi := offer.Box()
 		view.Known = geom.Box{Lo: geom.From(lo), Hi: geom.From(hi)}

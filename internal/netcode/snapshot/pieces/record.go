@@ -55,6 +55,9 @@ func (c *coder) write(w *net.BitWriter, r *Record) {
 		writeForm(w, &r.Form, &last.Form)
 	}
 	writeMotion(w, &r.Motion, &last.Motion)
+	if r.Form.Loose != 0 {
+		writeHold(w, &r.Motion)
+	}
 	writeUnlessZero(w, int64(int8(r.Places-last.Places)))
 	w.Bool(r.Owned)
 	if w.Bool(r.Format != nil); r.Format != nil {
@@ -68,7 +71,7 @@ var errSlot = errors.New("a piece of scenery has no valid slot or id")
 
 func (c *coder) read(in *net.BitReader, r *Record, family *replica.Family) {
 	slot := int64(c.slot) + 1 + in.Int()
-	if slot < 0 || slot >= world.MaxPieces {
+	if slot < 0 || slot >= world.MaxSlots {
 		in.Fail(errSlot)
 		return
 	}
@@ -86,6 +89,9 @@ func (c *coder) read(in *net.BitReader, r *Record, family *replica.Family) {
 	}
 	r.Motion = last.Motion
 	readMotion(in, &r.Motion)
+	if r.Form.Loose != 0 {
+		readHold(in, &r.Motion)
+	}
 	r.Places = last.Places + uint8(readUnlessZero(in))
 	r.Owned = in.Bool()
 	if in.Bool() {
@@ -109,7 +115,7 @@ func writeForm(w *net.BitWriter, f, last *components.Form) {
 	for _, flag := range [...]bool{f.Solid, f.Water, f.OneWay} {
 		w.Bool(flag)
 	}
-	for _, v := range [...]uint16{uint16(f.Shape), f.Mesh, f.Material, f.Tag} {
+	for _, v := range [...]uint16{uint16(f.Shape), f.Mesh, f.Material, f.Tag, uint16(f.Loose)} {
 		writeUnlessZero(w, int64(v))
 	}
 	for axis := range f.Size {
@@ -124,6 +130,7 @@ func readForm(r *net.BitReader, f *components.Form) {
 	f.Solid, f.Water, f.OneWay = r.Bool(), r.Bool(), r.Bool()
 	f.Shape = components.Shape(readUnlessZero(r))
 	f.Mesh, f.Material, f.Tag = uint16(readUnlessZero(r)), uint16(readUnlessZero(r)), uint16(readUnlessZero(r))
+	f.Loose = uint8(readUnlessZero(r))
 	for axis := range f.Size {
 		f.Size[axis] = readExact(r, f.Size[axis])
 	}
@@ -160,6 +167,20 @@ func readMotion(r *net.BitReader, m *components.Motion) {
 			m.Velocity[axis] = readShort(r)
 		}
 		m.Spin = readShort(r)
+	}
+}
+
+func writeHold(w *net.BitWriter, m *components.Motion) {
+	writeUnlessZero(w, int64(m.Holder))
+	for axis := 0; axis < len(m.Grip) && m.Holder != 0; axis++ {
+		writeExact(w, m.Grip[axis], 0)
+	}
+}
+
+func readHold(r *net.BitReader, m *components.Motion) {
+	m.Holder = components.NetID(readUnlessZero(r))
+	for axis := 0; axis < len(m.Grip) && m.Holder != 0; axis++ {
+		m.Grip[axis] = readExact(r, 0)
 	}
 }
 

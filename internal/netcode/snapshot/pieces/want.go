@@ -5,6 +5,7 @@ import (
 
 	arche "github.com/mlange-42/arche/ecs"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
@@ -23,6 +24,8 @@ type Focus struct {
 	Decks []uint16
 	// Awaited is the snapshot that its character waits for, or zero.
 	Awaited int64
+	// Character is the client's own, or zero.
+	Character components.NetID
 	// Shows, unless it is nil, is asked about each piece that is out of reach. Reconsider asks it again about all.
 	Shows      func(piece arche.Entity) bool
 	Reconsider bool
@@ -50,6 +53,7 @@ func (s *Sender) Follow(f *Focus, w *Writer) {
 	} else {
 		s.round.asOf = s.source.snapshot
 	}
+	s.offers.noteVerdicts(s.source.scenery.VerdictsAsOf(f.Character, s.round.asOf))
 	if s.hasOutgrown(f) {
 		s.choose(f, w)
 	}

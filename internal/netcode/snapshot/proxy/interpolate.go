@@ -42,6 +42,9 @@ func (s *Set) Interpolate(dt, worldTime time.Duration) {
 		}
 	}
 	s.drawMet()
+	if s.world.Scenery != nil {
+		s.world.Scenery.EaseLoose(!s.Smoother.Off)
+	}
 }
 
 // hasEnded reports whether a removed entity has been drawn up to its removal. One at rest has nothing left to show.

@@ -22,6 +22,8 @@ type shownPiece struct {
 	entity ecs.Entity
 	// format is that of the game's own components on it, or nil.
 	format *replica.Format
+	// extras came with the piece's last record. They bring back a piece whose removal the server has refused.
+	extras pieces.Extras
 }
 
 var errNoScenery = errors.New("the server sends scenery, and the app has no scenery.Plugin")
@@ -38,18 +40,31 @@ func (s *Set) ReadScenery(r *net.BitReader) (bool, error) {
 // Moves collide with a piece as soon as it has come, so it does not wait for the proxy time.
 func (s *Set) showScenery(worldTime time.Duration) {
 	s.world.Scenery.Advance(worldTime)
+	edits := s.ownEdits()
 	for i := range s.Scenery.News {
-		r := &s.Scenery.News[i]
-		s.pieces = append(s.pieces, make([]shownPiece, max(0, r.Slot+1-len(s.pieces)))...)
-		if s.pieces[r.Slot].id != r.ID {
-			s.removePiece(r.Slot)
-		}
-		if r.ID != 0 {
-			s.showPiece(r)
-		}
+		s.showEdited(&s.Scenery.News[i], edits)
 	}
+	s.showEdits(edits)
 	clear(s.Scenery.News)
 	s.Scenery.News = s.Scenery.News[:0]
+}
+
+// showEdited shows a record as the client's own edits leave it.
+func (s *Set) showEdited(r *pieces.Record, edits *world.Edits) {
+	s.pieces = append(s.pieces, make([]shownPiece, max(0, r.Slot+1-len(s.pieces)))...)
+	if s.pieces[r.Slot].id != r.ID {
+		s.removePiece(r.Slot)
+		s.takeOver(r)
+	}
+	if _, removal := edits.Find(world.Remove, uint32(r.ID)); removal != nil {
+		s.removePiece(r.Slot)
+	} else if r.ID != 0 {
+		if _, steer := edits.Find(world.Steer, uint32(r.ID)); steer != nil {
+			r.Motion = components.Motion(steer.Motion())
+		}
+		s.showPiece(r)
+	}
+	s.pieces[r.Slot].extras = r.Extras
 }
 
 func (s *Set) showPiece(r *pieces.Record) {

@@ -75,6 +75,8 @@ type stream struct {
 	// own is the character that the client controls, if any.
 	own   *remote
 	shift deckShift
+	// shownEdits are the edits that the last frame showed. It is nil until there has been one.
+	shownEdits *world.Edits
 }
 
 // remote is one entity. It lasts while the client owns it or is sent it.

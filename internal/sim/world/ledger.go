@@ -1,0 +1,158 @@
+package world
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+)
+
+// The server's verdicts on a character's edits travel in its owner's views. A view thus has an
+// accepted edit and its verdict together, and a verdict needs no deadline beyond the view's own.
+
+// Refusal is why the server refused an edit, from 1 to 15. Package scenery names the values.
+type Refusal uint8
+
+const refusalBits = 64 / MaxEdits
+
+func refusalAt(v *wire.Verdicts, place int) Refusal {
+	return Refusal(v.Refusals >> (refusalBits * place) & (1<<refusalBits - 1))
+}
+
+// ledger is the verdicts on one character's edits. It lasts while the character's list has any.
+type ledger struct {
+	// history is oldest first.
+	history []ledgerEntry
+	// chains has, for each place in the list, the First of the last edit that was judged there.
+	chains   [MaxEdits]uint32
+	listedAt time.Duration
+}
+
+// ledgerEntry is the verdicts that the snapshots after one have.
+type ledgerEntry struct {
+	wire.Verdicts
+	after  int64
+	madeAt time.Duration
+}
+
+// VerdictsAsOf returns the verdicts on a character's edits that go with a snapshot. They are zero if it waits for none.
+func (s *Scenery) VerdictsAsOf(character components.NetID, snapshot int64) wire.Verdicts {
+	if l := s.ledgers[character]; l != nil {
+		for _, entry := range slices.Backward(l.history) {
+			if entry.after < snapshot {
+				return entry.Verdicts
+			}
+		}
+	}
+	return wire.Verdicts{}
+}
+
+// Verdicts returns the verdicts that go with the scenery as it is.
+func (s *Scenery) Verdicts(character components.NetID) wire.Verdicts {
+	return s.VerdictsAsOf(character, s.published+1)
+}
+
+// Judge gives each new edit in a character's list to decide, oldest first, which makes the change or
+// refuses it. Once an edit is refused so is the rest of its chain, which was built on it.
+func (s *Scenery) Judge(character components.NetID, edits *Edits, decide func(*Edit) Refusal) {
+	l := s.ledgers[character]
+	if l == nil {
+		l = new(ledger)
+		s.ledgers[character] = l
+	}
+	l.listedAt = s.now
+	before := s.Verdicts(character)
+	v := wire.Verdicts{Character: uint32(character), Judged: before.Judged, Flips: before.Flips}
+
+	// A decision can move the character's components, so the new edits are copied first.
+	s.due = s.due[:0]
+	for place, e := range edits.All {
+		refusal := refusalAt(&before, place)
+		if e.First != l.chains[place] {
+			refusal = 0
+		}
+		v.Refusals |= uint64(refusal) << (refusalBits * place)
+		if len(l.history) == 0 || isLater(e.Serial, before.Judged) {
+			s.due = append(s.due, Settled{*e, place, refusal})
+		}
+	}
+	if len(s.due) == 0 {
+		return
+	}
+	slices.SortFunc(s.due, func(a, b Settled) int { return cmp.Compare(int32(a.Serial-b.Serial), 0) })
+	for i := range s.due {
+		e := &s.due[i]
+		if e.Refusal == 0 {
+			v.Refusals |= uint64(decide(&e.Edit)) << (refusalBits * e.Place)
+		}
+		if e.Action == Switch {
+			v.Flips = s.world.Flips
+		}
+		v.Judged, l.chains[e.Place] = e.Serial, e.First
+	}
+	l.add(ledgerEntry{v, s.published, s.now})
+}
+
+func (l *ledger) add(entry ledgerEntry) {
+	if last := len(l.history) - 1; last >= 0 && l.history[last].after == entry.after {
+		l.history = l.history[:last]
+	}
+	old := 0
+	for old+1 < len(l.history) && entry.madeAt-l.history[old+1].madeAt > remembered {
+		old++
+	}
+	l.history = append(slices.Delete(l.history, 0, old), entry)
+}
+
+// CloseLedgers forgets the verdicts of the characters that Judge has not been given in this tick.
+func (s *Scenery) CloseLedgers() {
+	if len(s.ledgers) > 0 {
+		maps.DeleteFunc(s.ledgers, func(_ components.NetID, l *ledger) bool { return l.listedAt != s.now })
+	}
+}
+
+// claim is who last chose a piece's motion, and when.
+type claim struct {
+	// by is zero for the server's own game.
+	by    components.NetID
+	after int64
+	at    time.Duration
+}
+
+// Claim notes that a character, or with zero the server, has just chosen a piece's motion.
+func (s *Scenery) Claim(number uint16, by components.NetID) {
+	s.Track(number).claim = claim{by, s.published, s.now}
+}
+
+// IsContested reports whether somebody else has changed the piece since the view in which a character made an edit.
+func (k *Track) IsContested(character components.NetID, e *Edit) bool {
+	switch {
+	case k.claim.by == character:
+		return false
+	case e.Base == LiveBase:
+		return k.claim.at == k.scenery.now && k.claim.by != 0
+	}
+	return k.claim.after >= e.Base
+}
+
+// Credit counts a piece as a character's, for as long as the piece stands.
+func (s *Scenery) Credit(number uint16, builder components.NetID) {
+	s.Track(number).builder = builder
+	s.standing[builder]++
+}
+
+// Standing counts the pieces that are a character's.
+func (s *Scenery) Standing(builder components.NetID) int { return s.standing[builder] }
+
+func (s *Scenery) discredit(k *Track) {
+	if k.builder == 0 {
+		return
+	}
+	if s.standing[k.builder]--; s.standing[k.builder] == 0 {
+		delete(s.standing, k.builder)
+	}
+	k.builder = 0
+}
