@@ -24,12 +24,6 @@ func (m Moment) DeckUnder(place mgl64.Vec3, reach float64) (Hit, bool) {
 // Body is Level.Body for the moment's level.
 func (m Moment) Body(index int) *Body { return m.level.Body(index) }
 
-// IsOn reports whether the level's body with a name is switched on at the moment. It is false for any other name.
-func (m Moment) IsOn(name string) bool {
-	index, found := m.level.BodyIndex(name)
-	return found && m.level.IsOn(index, m.time, m.switches)
-}
-
 // Earlier returns the same level so long before.
 func (m Moment) Earlier(by time.Duration) Moment {
 	m.time -= by

@@ -55,8 +55,11 @@ type Motion struct {
 	Spin     float64
 	// Holder is the character that carries a loose object, or zero. Grip is then the object's
 	// place in the holder's own space, and Position is only near the holder.
-	Holder NetID
 	Grip   mgl64.Vec3
+	Holder NetID
+	// Choices counts the times that the piece has been steered, placed or kicked, in a game whose
+	// steps can do so. It wraps. It tells the server whether a step has acted on old news.
+	Choices uint8
 }
 
 // Riding is where a character's last move had the piece of scenery that it stands on.

@@ -227,26 +227,32 @@ func (s session) setMotion(doing string, sample *world.Sample, motion *world.Mot
 	if err := s.check(sample.Form(), motion); err != nil {
 		return s.mistake(doing, err)
 	}
-	edit := world.Edit{Action: world.Steer, Target: uint32(sample.ID)}
+	edit := world.Edit{Action: world.Steer, Target: uint32(sample.ID), Base: uint64(sample.Motion.Choices)}
 	if edit.SetMotion(motion); !s.runner.AddEdit(&edit) {
 		return ErrTooFast
 	}
 	return nil
 }
 
-// Switch turns one of the level's bodies on or off. Moment.IsOn says which it is.
+// IsOn reports whether the level has a body with a name, and the move has it switched on.
+func (e Editor) IsOn(m *systems.Move, door string) bool {
+	index, found := m.Level().Level().BodyIndex(door)
+	return found && m.Level().IsOn(index)
+}
+
+// Switch turns one of the level's bodies on or off.
 func (e Editor) Switch(m *systems.Move, door string, on bool) error {
 	s := e.in(m)
 	level := s.runner.Level()
-	index, found := s.runner.World.Level.BodyIndex(door)
+	index, found := level.Level().BodyIndex(door)
 	switch {
 	case !found:
 		return s.mistake("switching", fmt.Errorf("the level has no body named %q", door))
 	case m.Delta == 0:
 		return s.mistake("switching", errNoMove)
-	case level.IsOn(door) == on:
+	case level.IsOn(index) == on:
 		return nil
-	case !s.reaches(world.GapTo(level.Body(index).Mesh, s.runner.World.Level.Pose(index, level.Time()), s.middle())):
+	case !s.reaches(world.GapTo(level.Body(index).Mesh, level.Level().Pose(index, level.Time()), s.middle())):
 		return ErrOutOfReach
 	}
 	return s.addAtRate(&world.Edit{Action: world.Switch, Target: uint32(index), On: on, Since: level.Time()})

@@ -80,7 +80,7 @@ var maker = ecs.Func("maker", func(app *ecs.App) error {
 			note(editor.Remove(m, hit.Body.ID))
 		}
 		if in.Door && m.Level().Body(0) != nil && m.Level().Body(0).Name == "gate" {
-			note(editor.Switch(m, "gate", !m.Level().IsOn("gate")))
+			note(editor.Switch(m, "gate", !editor.IsOn(m, "gate")))
 		}
 		useLoose(m, editor, in, note)
 		if ship, aboard := editor.Deck(m); aboard && in.Steering && ship.Form.Loose == 0 {
@@ -318,13 +318,13 @@ func TestADoorOpensAtOnce(t *testing.T) {
 		act(t, d.Owner, hands{Door: true})
 		last := d.Body().Position[2]
 		d.Owner.AfterFrame = func(time.Duration) {
-			require.False(t, d.Owner.Client.Level().IsOn("gate"))
+			require.False(t, d.Owner.Client.Level().IsOn(0))
 			require.Less(t, d.Body().Position[2], last)
 			last = d.Body().Position[2]
 		}
 		d.Play(2)
 		d.Owner.AfterFrame = nil
-		assert.False(t, d.Server.Level().IsOn("gate") || d.Observer.Client.Level().IsOn("gate"))
+		assert.False(t, d.Server.Level().IsOn(0) || d.Observer.Client.Level().IsOn(0))
 		d.Agrees(0)
 	})
 }
@@ -338,7 +338,7 @@ func TestALockedDoorShutsAgainAndPutsTheCharacterOut(t *testing.T) {
 	d.Until(func() bool { return d.Body().Position[2] < -1.5 })
 	d.Play(1)
 	assert.Equal(t, []scenery.Refused{{Action: scenery.Switching, Reason: scenery.ErrDenied}}, refused.Events)
-	assert.True(t, d.Owner.Client.Level().IsOn("gate"))
+	assert.True(t, d.Owner.Client.Level().IsOn(0))
 	assert.InDelta(t, -1+d.Body().Capsule.Radius, d.Body().Position[2], 0.01)
 	d.Agrees(0)
 }

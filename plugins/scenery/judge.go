@@ -6,7 +6,6 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -61,7 +60,7 @@ func (j *judge) test(edit *world.Edit) (change Change, refusal Refusal) {
 	s, motion := j.scenery, edit.Motion()
 	change = Change{Action: Action(edit.Action), On: edit.On}
 	if edit.Action == world.Switch {
-		change.Door = ecs.Resource[mover.Store](j.app).Runner.World.Level.Bodies[edit.Target].Name
+		change.Door = systems.ServerOf(j.app).Level().Body(int(edit.Target)).Name
 		return change, 0
 	}
 	change.Piece = Piece{edit.ID(), edit.Form(), motion.At(motion.Since), motion.Holder}
@@ -98,14 +97,12 @@ func (j *judge) apply(edit *world.Edit, change *Change) error {
 		s.Remove(ecs.Get[components.Scenery](j.app, e).Number)
 		return server.Despawn(e)
 	case world.Build:
-		var err error
-		if e, err = add(j.app, change.ID, &change.Form, edit.Motion()); err != nil {
-			return err
+		built, err := add(j.app, change.ID, &change.Form, edit.Motion())
+		if err == nil {
+			s.Credit(ecs.Get[components.Scenery](j.app, built).Number, j.id)
 		}
-		s.Credit(ecs.Get[components.Scenery](j.app, e).Number, j.id)
-	default:
-		setMotion(j.app, s, e, edit.Motion())
+		return err
 	}
-	s.Claim(ecs.Get[components.Scenery](j.app, e).Number, j.id)
+	setMotion(j.app, s, e, s.Live(change.ID).Choose(edit.Motion(), j.id))
 	return nil
 }

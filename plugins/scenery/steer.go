@@ -79,9 +79,8 @@ func change(app *ecs.App, e ecs.Entity, doing string, edit func(c *components.Sc
 	if m := &c.Motion; m.For == 0 && old.Motion.For == 0 && m.Velocity == pose.Velocity && m.Spin == pose.Spin && c.Places == old.Places {
 		return nil
 	}
-	*old = c
-	s.Note(systems.IDOf(app, e), &c, false)
-	s.Claim(c.Number, 0)
+	old.Places = c.Places
+	setMotion(app, s, e, s.Track(c.Number).Choose(world.Motion(c.Motion), 0))
 	return nil
 }
 

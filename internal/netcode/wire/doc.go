@@ -191,8 +191,9 @@
 //   - network id: A maybe, less the difference in slots.
 //   - 1 bit for another form. Then: solid 1, water 1, one-way 1; shape, mesh, material, tag and
 //     flight as maybes; size, 3 exacts; data, 4 shorts.
-//   - motion: Its start in units, as a maybe difference; position and yaw, 4 exacts; 1 bit for a
-//     piece that moves, and then its duration in ns as a maybe, and velocity and spin as 4 shorts.
+//   - motion: Its start in units, as a maybe difference; position and yaw, 4 exacts; its count of
+//     choices, a maybe; 1 bit for a piece that moves, and then its duration in ns as a maybe, and velocity
+//     and spin as 4 shorts.
 //   - for a loose object, its holder as a maybe, and if it has one the grip, 3 exacts.
 //   - count of placings: A maybe difference.
 //   - owned 1; 1 bit for the game's components, and then a format and a row.

@@ -33,9 +33,7 @@ func (r *Runner) NextPieceID() components.NetID {
 
 // AddEdit adds an edit, which the rest of the move collides with. It reports false if the list is full.
 func (r *Runner) AddEdit(e *world.Edit) bool {
-	if e.Serial, e.Base = r.Books.Edits+1, world.LiveBase; r.view != nil {
-		e.Base = r.view.Snapshot
-	}
+	e.Serial = r.Books.Edits + 1
 	// A place is a provisional piece's number. Left empty for a move, it tells plugins that their deck has gone.
 	var freed uint64
 	for _, settled := range r.stage.Settled() {

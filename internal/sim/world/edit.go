@@ -33,8 +33,8 @@ type Edit struct {
 	Yaw, Spin                float64
 	Size                     mgl64.Vec3
 	Data                     [4]float32
-	// Base is the snapshot of the view in which the edit was made, or LiveBase.
-	Base int64
+	// Base is the Choices of the motion that a Steer replaces, as the character had it.
+	Base uint64
 	// Serial counts the character's edits. An edit replaces one with the same action and target,
 	// which makes a chain, and First is the serial of the chain's first edit.
 	Serial, First uint32
@@ -46,9 +46,6 @@ type Edit struct {
 	Action                   Action
 	Solid, Water, OneWay, On bool
 }
-
-// LiveBase is the Base of an edit that was made among the scenery as it is.
-const LiveBase = -1
 
 // ID returns the piece that the edit is about.
 func (e *Edit) ID() components.NetID {

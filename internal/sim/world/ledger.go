@@ -114,28 +114,17 @@ func (s *Scenery) CloseLedgers() {
 	}
 }
 
-// claim is who last chose a piece's motion, and when.
-type claim struct {
-	// by is zero for the server's own game.
-	by    components.NetID
-	after int64
-	at    time.Duration
-}
-
-// Claim notes that a character, or with zero the server, has just chosen a piece's motion.
-func (s *Scenery) Claim(number uint16, by components.NetID) {
-	s.Track(number).claim = claim{by, s.published, s.now}
-}
-
-// IsContested reports whether somebody else has changed the piece since the view in which a character made an edit.
-func (k *Track) IsContested(character components.NetID, e *Edit) bool {
-	switch {
-	case k.claim.by == character:
-		return false
-	case e.Base == LiveBase:
-		return k.claim.at == k.scenery.now && k.claim.by != 0
+// Choose returns a motion that a character, or with zero the server, has chosen for a piece, with the choice counted.
+func (k *Track) Choose(m Motion, by components.NetID) Motion {
+	if k.chosenBy = by; k.scenery.AllowsEdits() {
+		m.Choices = k.motions[len(k.motions)-1].Choices + 1
 	}
-	return k.claim.after >= e.Base
+	return m
+}
+
+// IsContested reports whether somebody else has chosen the piece's motion since a character began a chain of edits.
+func (k *Track) IsContested(character components.NetID, e *Edit) bool {
+	return k.chosenBy != character && uint64(k.motions[len(k.motions)-1].Choices) != e.Base
 }
 
 // Credit counts a piece as a character's, for as long as the piece stands.

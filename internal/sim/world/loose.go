@@ -118,7 +118,8 @@ func (s *Scenery) Resample(holds func(k *Track, holder components.NetID) bool, r
 		}
 		// Each has its own phase, so that objects which were made together are not tested together.
 		k.loose.testAt = s.now.Truncate(resampleEvery) + resampleEvery + time.Duration(k.Slot%10)*resampleEvery/10
-		if next := k.resample(m, holds); next != m {
+		next := k.resample(m, holds)
+		if next.Choices = m.Choices; next != m {
 			renew(k, next)
 		}
 	}

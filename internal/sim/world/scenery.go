@@ -172,7 +172,7 @@ func (s *Scenery) Note(id components.NetID, c *components.Scenery, smooth bool) 
 		s.live++
 		k.object = s.shapes.of(s, &c.Form).on(k, id)
 		k.ID = id
-		k.claim = claim{after: s.published, at: s.now}
+		k.chosenBy = 0
 		s.noteSlot(id, k.Slot)
 		s.noteLoose(k)
 		k.motions = k.motions[:0]

@@ -145,6 +145,7 @@ func writeMotion(w *net.BitWriter, m, last *components.Motion) {
 		writeExact(w, m.Position[axis], last.Position[axis])
 	}
 	writeExact(w, m.Yaw, last.Yaw)
+	writeUnlessZero(w, int64(m.Choices))
 	moves := (*world.Motion)(m).Moves() || m.For != 0
 	if w.Bool(moves); moves {
 		writeUnlessZero(w, int64(m.For))
@@ -161,6 +162,7 @@ func readMotion(r *net.BitReader, m *components.Motion) {
 		m.Position[axis] = readExact(r, m.Position[axis])
 	}
 	m.Yaw = readExact(r, m.Yaw)
+	m.Choices = uint8(readUnlessZero(r))
 	if r.Bool() {
 		m.For = time.Duration(readUnlessZero(r))
 		for axis := range m.Velocity {

@@ -58,7 +58,7 @@ func (s *Set) showAgain(id components.NetID, edits *world.Edits) {
 		return
 	}
 	r.Number = world.NumberOf(r.Slot)
-	// After a correction, an edit's piece may differ from what is shown in more than its motion.
+	// An edit can come in a correction, which nothing else has validated.
 	if s.world.Scenery.Check(&r.Scenery) == nil {
 		s.showEdited(&r, edits)
 	}

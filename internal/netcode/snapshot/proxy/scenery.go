@@ -61,6 +61,10 @@ func (s *Set) showEdited(r *pieces.Record, edits *world.Edits) {
 	} else if r.ID != 0 {
 		if _, steer := edits.Find(world.Steer, uint32(r.ID)); steer != nil {
 			r.Motion = components.Motion(steer.Motion())
+			// If the server has placed the piece, the cut comes when the edit goes.
+			if shown := ecs.Get[components.Scenery](s.app, s.pieces[r.Slot].entity); shown != nil {
+				r.Places = shown.Places
+			}
 		}
 		s.showPiece(r)
 	}
