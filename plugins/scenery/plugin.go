@@ -12,6 +12,8 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/proxy"
+	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -72,8 +74,10 @@ func (p Plugin) Build(app *ecs.App) error {
 	s := ecs.Resource[world.Scenery](app)
 	s.InUse, s.Meshes, s.Materials, s.Reach, s.Flights = true, p.Meshes, p.Materials, shared.Reach, flights
 	s.HolderPose = func(id components.NetID) (collision.Pose, bool) { return holderPose(app, id) }
+	ecs.Resource[mover.Store](app).UseScenery()
 	server := systems.ServerOf(app)
 	if server == nil {
+		proxy.UseScenery(app)
 		return nil
 	}
 	s.Serve()

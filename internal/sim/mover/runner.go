@@ -171,12 +171,12 @@ func (r *Runner) Run(move []uint32, effects *EffectLog) {
 	case r.World.IsFixed():
 		r.simulate(move, effects)
 	case r.World.Scenery == nil:
-		r.setStage(move)
+		r.setSwitches(move)
 		r.simulate(move, effects)
 		r.leaveStage()
 	default:
-		r.setStage(move)
-		r.runAmongScenery(move, effects)
+		r.setSwitches(move)
+		r.Store.amongScenery(r, move, effects)
 		r.leaveStage()
 	}
 	r.End()

@@ -33,13 +33,17 @@ func (r *Runner) Level() collision.Moment {
 	return m.Level.At(m.To, m.Switches)
 }
 
-// setStage gives the motor the level as a move's owner knew it.
+// UseScenery lets the store's runners move among scenery. Only the plugin calls it, so no other game links that code.
+func (s *Store) UseScenery() { s.amongScenery = (*Runner).runAmongScenery }
+
+// setSwitches gives the motor the level's switches as a move's owner knew them.
+func (r *Runner) setSwitches(move []uint32) {
+	r.Motor.Switches = r.stage.Switches(r.World, uint16(move[wire.LaneFlips]))
+}
+
+// setStage gives the motor the scenery as a move's owner knew it.
 func (r *Runner) setStage(move []uint32) {
 	w, m := r.World, &r.Motor
-	m.Switches = r.stage.Switches(w, uint16(move[wire.LaneFlips]))
-	if w.Scenery == nil {
-		return
-	}
 	if name := uint16(move[wire.LaneView]); name != world.LiveView {
 		r.view = r.Views.Named(name)
 	}
@@ -125,6 +129,7 @@ func (r *Runner) Wrap(offset mgl64.Vec3) {
 // runAmongScenery is simulate, but never where the move's owner did not know the scenery. Such
 // a move is taken back, and only lets time pass. Owner and server decide that alike.
 func (r *Runner) runAmongScenery(move []uint32, effects *EffectLog) {
+	r.setStage(move)
 	if !r.hasNews() || !r.knows(r.State.Position) {
 		r.wait(move, effects)
 		return

@@ -32,6 +32,8 @@ type Store struct {
 	locks   int
 
 	idFields idFields
+	// amongScenery is nil unless the app has scenery.
+	amongScenery func(r *Runner, move []uint32, effects *EffectLog)
 }
 
 // Start readies the store for a frozen catalog.

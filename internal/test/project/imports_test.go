@@ -30,7 +30,7 @@ var mayImport = []struct {
 	{"bake", "plugins collision exact internal/files/gltffile internal/files/load"},
 	{"plugins/plugintest", "save plugins systems components ecs collision net exact internal"},
 	{"plugins/modifier/kindfile", "plugins/modifier internal/files/strictjson"},
-	{"plugins/scenery", "systems components ecs collision exact internal/sim/world internal/sim/mover"},
+	{"plugins/scenery", "systems components ecs collision exact internal/sim/world internal/sim/mover internal/netcode/snapshot/proxy"},
 	{"plugins", "save systems components ecs collision net exact"},
 	{"nav", "components collision exact internal/sim/geom internal/sim/motor"},
 	{"host/page", ""},

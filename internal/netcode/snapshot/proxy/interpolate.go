@@ -16,7 +16,7 @@ import (
 func (s *Set) Interpolate(dt, worldTime time.Duration) {
 	now := s.Time()
 	if s.world.Scenery != nil {
-		s.showScenery(worldTime) // first, since riders are placed by their decks
+		s.sceneryCode.show(s, worldTime) // first, since riders are placed by their decks
 	}
 	for _, e := range s.entities {
 		if e.next != nil && e.next.TimeAt(now) >= e.next.Since {
@@ -43,7 +43,7 @@ func (s *Set) Interpolate(dt, worldTime time.Duration) {
 	}
 	s.drawMet()
 	if s.world.Scenery != nil {
-		s.world.Scenery.EaseLoose(!s.Smoother.Off)
+		s.sceneryCode.ease(s.world.Scenery, !s.Smoother.Off)
 	}
 }
 

@@ -96,11 +96,7 @@ func (s *Set) DespawnAll() {
 		s.despawn(e)
 	}
 	if s.world.Scenery != nil {
-		for slot := range s.pieces {
-			s.removePiece(slot)
-		}
-		s.Scenery.News = nil
-		s.world.Scenery.Clear()
+		s.sceneryCode.clear(s)
 	}
 }
 

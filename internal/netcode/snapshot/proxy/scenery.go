@@ -26,6 +26,19 @@ type shownPiece struct {
 	extras pieces.Extras
 }
 
+// sceneryCode is a resource. Only the plugin fills it in, so no other game links that code.
+type sceneryCode struct {
+	read  func(rc *pieces.Receiver, r *net.BitReader, newestSnapshot int64, now time.Duration) (bool, error)
+	show  func(s *Set, worldTime time.Duration)
+	ease  func(s *world.Scenery, smooth bool)
+	clear func(s *Set)
+}
+
+// UseScenery lets an app's client receive and show scenery.
+func UseScenery(app *ecs.App) {
+	*ecs.Resource[sceneryCode](app) = sceneryCode{(*pieces.Receiver).Read, (*Set).showScenery, (*world.Scenery).EaseLoose, (*Set).clearScenery}
+}
+
 var errNoScenery = errors.New("the server sends scenery, and the app has no scenery.Plugin")
 
 // ReadScenery reads a chunk of scenery, and reports whether the chunk is new.
@@ -33,7 +46,15 @@ func (s *Set) ReadScenery(r *net.BitReader) (bool, error) {
 	if s.world.Scenery == nil {
 		return false, errNoScenery
 	}
-	return s.Scenery.Read(r, s.Snapshot(), s.serverTime)
+	return s.sceneryCode.read(&s.Scenery, r, s.Snapshot(), s.serverTime)
+}
+
+func (s *Set) clearScenery() {
+	for slot := range s.pieces {
+		s.removePiece(slot)
+	}
+	s.Scenery.News = nil
+	s.world.Scenery.Clear()
 }
 
 // showScenery makes, changes and removes the entities of the pieces that have been updated.

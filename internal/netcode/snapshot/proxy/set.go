@@ -59,6 +59,7 @@ type Set struct {
 	pieces        []shownPiece
 	pieceByID     map[components.NetID]ecs.Entity
 	removedPieces []ecs.Entity
+	sceneryCode   *sceneryCode
 	stream
 }
 
@@ -116,6 +117,7 @@ func (s *Set) Start(app *ecs.App, store *mover.Store, w *world.World) {
 	s.app = app
 	s.store = store
 	s.world = w
+	s.sceneryCode = ecs.Resource[sceneryCode](app)
 	s.byID = map[components.NetID]*remote{}
 	s.pieceByID = map[components.NetID]ecs.Entity{}
 }
