@@ -11,6 +11,9 @@ import (
 // Goodbye is the reason with which a client closes, if it will not come back.
 const Goodbye = "the player left"
 
+// Draining is the reason with which a keeper refuses newcomers while its server drains.
+const Draining = "the server is taking no new connections"
+
 // Moved tells a client that it has been sent to another server. Its Token is now the ticket.
 type Moved struct {
 	// Address is the old server's word.

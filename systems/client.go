@@ -89,6 +89,7 @@ func (c *Client) Build(app *ecs.App) error {
 	}
 	c.core = coreOf(app)
 	c.core.client = c
+	c.core.catalog.Uplink = &c.link
 	c.core.whenStarted(c.start)
 	return errors.Join(
 		app.AddSystem(ecs.Receive, ClientReceive, c.receive),

@@ -50,7 +50,8 @@ func coreOf(app *ecs.App) *core {
 		return c
 	}
 	*c = core{app: app, kinds: ecs.Resource[kinds.Set](app), code: newCode(app), store: ecs.Resource[mover.Store](app)}
-	c.catalog = &catalog.Catalog{Compared: map[string]catalog.Comparison{}}
+	c.catalog = ecs.Resource[catalog.Catalog](app)
+	c.catalog.Compared = map[string]catalog.Comparison{}
 	c.kinds.Start(app, c.catalog, func(settings *components.Settings) ecs.Plugin { return Movement{Settings: settings} })
 	ecs.Resource[mover.Access[*Move]](app).Runner = (*Move).bound
 	app.Include(Movement{})

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 	"time"
+	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -85,7 +86,7 @@ func (p *probe) watch() error {
 	for _, event := range p.runner.Catalog.Events {
 		if t := event.Layout.Type; !listening[t] {
 			listening[t] = true
-			event.Listen(func(who ecs.Entity, count int) { p.heard[hearing{who, t.String()}] += count })
+			event.Listen(func(who ecs.Entity, _ unsafe.Pointer, count int) { p.heard[hearing{who, t.String()}] += count })
 		}
 	}
 	return nil

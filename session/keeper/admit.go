@@ -13,6 +13,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/save"
+	"github.com/surefoot-go/surefoot/session"
 	"github.com/surefoot-go/surefoot/session/store"
 	"github.com/surefoot-go/surefoot/systems"
 	"github.com/surefoot-go/surefoot/ticket"
@@ -25,7 +26,7 @@ const (
 	receiptTime = time.Second
 )
 
-var errDraining = errors.New("the server is taking no new connections")
+var errDraining = errors.New(session.Draining)
 
 // entry is what a token has been found to be.
 type entry struct {

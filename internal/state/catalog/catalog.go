@@ -12,6 +12,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/netcode/link"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/state/schema"
@@ -57,6 +58,9 @@ type Catalog struct {
 	Family *replica.Family
 	// Facts are what the handshake compares.
 	Facts wire.Facts
+
+	// Uplink is a client's link to its server, and nil on a server.
+	Uplink *link.Link
 
 	// users has the plugins that declared each component.
 	users map[arche.ID][]string

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -91,7 +92,8 @@ func (c *Catalog) declareReplicated(app *ecs.App, t reflect.Type) *Group {
 	return group
 }
 
-// DeclareEvent declares a stream of events of type T. A retracted event reaches the game as an R.
+// DeclareEvent declares a stream of events of type T. A retracted event reaches the game as an R,
+// which is a struct whose only field is the T.
 func DeclareEvent[T, R any](app *ecs.App, c *Catalog, stream string, retracted func(T) R) *Event {
 	event, added := c.declareEvent(app, reflect.TypeFor[T](), stream)
 	if !added {
@@ -101,9 +103,16 @@ func DeclareEvent[T, R any](app *ecs.App, c *Catalog, stream string, retracted f
 	event.Retract = func(who ecs.Entity, packed *wire.Payload) {
 		ecs.Emit(app, who, retracted(Unpack[T](&event.Payload, packed)))
 	}
-	event.Listen = func(hear func(who ecs.Entity, count int)) {
-		ecs.On(app, func(who ecs.Entity, _ T) { hear(who, 1) })
-		ecs.On(app, func(who ecs.Entity, _ R) { hear(who, -1) })
+	event.Listen = func(hear func(who ecs.Entity, value unsafe.Pointer, count int)) {
+		heard, takenBack := new(T), new(R)
+		ecs.On(app, func(who ecs.Entity, value T) {
+			*heard = value
+			hear(who, unsafe.Pointer(heard), 1)
+		})
+		ecs.On(app, func(who ecs.Entity, value R) {
+			*takenBack = value
+			hear(who, unsafe.Pointer(takenBack), -1)
+		})
 	}
 	return event
 }
@@ -141,18 +150,21 @@ func declarePayload(list *[]*Payload, role string, t reflect.Type) (*Payload, er
 
 // DeclareMessage declares a message, which reaches the game as an R. It can be declared only once.
 func DeclareMessage[T, R any](app *ecs.App, c *Catalog, reliable bool, received func(from components.ClientID, message T) R) error {
-	return c.declareMessage(reflect.TypeFor[T](), reliable, func(r *net.BitReader, from components.ClientID, who ecs.Entity) error {
+	return c.declareMessage(reflect.TypeFor[T](), reliable, func(declared *Message, r *net.BitReader, from components.ClientID, who ecs.Entity) error {
 		var message T
 		schema.ReadMessage(r, reflect.ValueOf(&message).Elem())
 		if err := r.End(); err != nil {
 			return err
+		}
+		if declared.Overhear != nil {
+			declared.Overhear(unsafe.Pointer(&message))
 		}
 		ecs.Emit(app, who, received(from, message))
 		return nil
 	})
 }
 
-func (c *Catalog) declareMessage(t reflect.Type, reliable bool, receive func(*net.BitReader, components.ClientID, ecs.Entity) error) error {
+func (c *Catalog) declareMessage(t reflect.Type, reliable bool, receive func(*Message, *net.BitReader, components.ClientID, ecs.Entity) error) error {
 	signature, err := schema.MessageSignature(t)
 	if err != nil {
 		return err
@@ -160,7 +172,7 @@ func (c *Catalog) declareMessage(t reflect.Type, reliable bool, receive func(*ne
 	if find(c.Messages, t) != nil {
 		return fmt.Errorf("message %s is declared twice", t)
 	}
-	c.Messages = append(c.Messages, &Message{Type: t, Name: t.String(), Signature: signature, Reliable: reliable, Receive: receive})
+	c.Messages = append(c.Messages, &Message{Type: t, Name: t.String(), Signature: signature, Reliable: reliable, receive: receive})
 	return nil
 }
 

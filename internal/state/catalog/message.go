@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"unsafe"
 
 	arche "github.com/mlange-42/arche/ecs"
 
@@ -21,8 +22,10 @@ type Message struct {
 	Reliable        bool
 	// Index is its number on the wire.
 	Index int
-	// Receive reads the rest of a packet, and gives the game the message.
-	Receive func(r *net.BitReader, from components.ClientID, who arche.Entity) error
+	// receive reads the rest of a packet, and gives the game the message.
+	receive func(m *Message, r *net.BitReader, from components.ClientID, who arche.Entity) error
+	// Overhear, if set, is given each message that is received, for code that does not know the type.
+	Overhear func(message unsafe.Pointer)
 }
 
 func (m *Message) goType() reflect.Type { return m.Type }
@@ -50,7 +53,7 @@ func (c *Catalog) ReceiveMessage(r *net.BitReader, from components.ClientID, who
 	if r.Err() != nil {
 		return r.Err()
 	}
-	return c.Messages[index].Receive(r, from, who)
+	return c.Messages[index].receive(c.Messages[index], r, from, who)
 }
 
 // Send sends a message of a declared type over each of the links.
@@ -59,14 +62,19 @@ func Send[T any](c *Catalog, message *T, links ...*link.Link) error {
 	if declared == nil {
 		return fmt.Errorf("sending %s: no plugin of this app has declared that message", reflect.TypeFor[T]())
 	}
+	return declared.Send(reflect.ValueOf(message).Elem(), links...)
+}
+
+// Send sends a value of the message's type over each of the links.
+func (m *Message) Send(value reflect.Value, links ...*link.Link) error {
 	var w net.BitWriter
-	if err := declared.write(&w, reflect.ValueOf(message).Elem()); err != nil {
-		return fmt.Errorf("sending %s: %w", declared.Name, err)
+	if err := m.write(&w, value); err != nil {
+		return fmt.Errorf("sending %s: %w", m.Name, err)
 	}
 	var refused []error
 	for _, l := range links {
-		if err := l.SendMessage(w.Data(), declared.Reliable); err != nil {
-			refused = append(refused, fmt.Errorf("sending %s on the connection of client %d: %w", declared.Name, l.Stats.Client, err))
+		if err := l.SendMessage(w.Data(), m.Reliable); err != nil {
+			refused = append(refused, fmt.Errorf("sending %s on the connection of client %d: %w", m.Name, l.Stats.Client, err))
 		}
 	}
 	return errors.Join(refused...)

@@ -25,7 +25,8 @@ type Event struct {
 	// Deliver gives the game an event, and Retract takes one back.
 	Deliver, Retract func(who arche.Entity, event *wire.Payload)
 	// Listen is ecs.On for code that does not know the type: 1 is an event, and -1 one taken back.
-	Listen func(hear func(who arche.Entity, count int))
+	// The value is valid until hear returns.
+	Listen func(hear func(who arche.Entity, value unsafe.Pointer, count int))
 }
 
 // newPayload describes a type. It is usable even with an error.

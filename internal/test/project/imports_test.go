@@ -34,6 +34,8 @@ var mayImport = []struct {
 	{"plugins", "save systems components ecs collision net exact"},
 	{"nav", "components collision exact internal/sim/geom internal/sim/motor"},
 	{"host/page", ""},
+	{"host/bridge", "host/online session plugins systems components ecs collision net exact internal/state/catalog"},
+	{"host/online", "session systems components ecs net"},
 	{"host", "systems ecs net"},
 	{"agones", ""},
 	{"session", "ticket save systems components ecs"},
