@@ -52,7 +52,12 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Referrer-Policy", "no-referrer")
 
-	switch name := strings.TrimPrefix(r.URL.Path, "/"); name {
+	name := strings.TrimPrefix(r.URL.Path, "/")
+	if name == "build" || name == h.wasm || name == runtimeName {
+		// A page from a bundler's server, or from a CDN, loads the client from here.
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+	}
+	switch name {
 	case "":
 		h.page["index.html"].ServeHTTP(w, r)
 	case "build":
@@ -99,13 +104,18 @@ func (h *handler) serveProgress(w http.ResponseWriter, r *http.Request) {
 	_ = lines.Encode(end) // the browser may have gone
 }
 
-// explain keeps the compiler's words, which name local files, for the server's own machine.
+// explain keeps the compiler's words, which name local files, for the server's own machine,
+// and there for pages that the machine itself has served.
 func explain(err error, r *http.Request) string {
-	if from, _ := netip.ParseAddrPort(r.RemoteAddr); from.Addr().IsLoopback() && r.Header.Get("X-Forwarded-For") == "" {
+	from, _ := netip.ParseAddrPort(r.RemoteAddr)
+	if from.Addr().IsLoopback() && r.Header.Get("X-Forwarded-For") == "" && localOrigin.MatchString(r.Header.Get("Origin")) {
 		return err.Error()
 	}
 	return "the server's log says why"
 }
+
+// localOrigin matches no origin too, which is what a page sends to its own server.
+var localOrigin = regexp.MustCompile(`^(https?://(localhost|127\.0\.0\.1|\[::1\])(:[0-9]+)?)?$`)
 
 var plainHost = regexp.MustCompile(`^[A-Za-z0-9.-]+(:[0-9]+)?$`)
 
@@ -122,7 +132,7 @@ func securityPolicy(host, own string) string {
 	}
 	directives := []string{
 		"default-src 'none'", "script-src 'self' 'wasm-unsafe-eval'", "style-src 'self'", "img-src 'self'", "font-src 'self'",
-		"media-src 'self'", "base-uri 'none'", "form-action 'none'", "frame-ancestors 'none'", "connect-src " + connect,
+		"media-src 'self'", "worker-src 'self' blob:", "base-uri 'none'", "form-action 'none'", "frame-ancestors 'none'", "connect-src " + connect,
 	}
 	for directive := range strings.SplitSeq(own, ";") {
 		if words := strings.Fields(directive); len(words) > 0 {

@@ -1,41 +1,12 @@
-// Has the server build the Go client, downloads it and runs it.
+// Runs a game that is all in Go, for a page with a loading screen of its own.
 
-/** Returns the client's file name, and its size in bytes. */
-async function build(report) {
-  const response = await fetch(new URL('build', import.meta.url));
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = '';
-  for (let chunk; !(chunk = await reader.read()).done;) {
-    const lines = (rest + chunk.value).split('\n');
-    rest = lines.pop();
-    for (const { step, done, total, file, bytes, error } of lines.map((line) => JSON.parse(line))) {
-      if (error) throw new Error(error);
-      if (file) return { file, bytes };
-      if (total) report({ title: 'Building the Go client for your browser', detail: `This happens once. Step ${done + 1} of ${total}: ${step}`, progress: done / total });
-    }
-  }
-  throw new Error('the server hung up during the build');
-}
+import { runGoPage } from './surefoot/program.js';
 
-async function download({ file, bytes }, report) {
-  const response = await fetch(new URL(file, import.meta.url));
-  if (!response.ok) throw new Error(await response.text());
-  const reader = response.clone().body.getReader();
-  const count = async () => {
-    for (let chunk, got = 0; !(chunk = await reader.read()).done;) {
-      got += chunk.value.length;
-      report({ title: 'Loading the Go client', progress: got / bytes });
-    }
-  };
-  const [module] = await Promise.all([WebAssembly.compileStreaming(response), count()]);
-  return module;
-}
-
-/** Settles when the client ends, or cannot start. report is given {title, detail, progress}, and last a progress of 1. */
-export async function run(report = () => {}) {
-  const module = await download(await build(report), report);
-  await import('./wasm_exec.js');
-  const go = new globalThis.Go();
-  await go.run(await WebAssembly.instantiate(module, go.importObject));
+/**
+ * Settles when the client ends, or cannot start. report hears the progress of loading, which ends
+ * at 1, and then each status of the game's online.Link, if it has one.
+ * @param {(notice: import('./surefoot/types.js').Notice) => void} report
+ */
+export function run(report = () => {}) {
+  return runGoPage(new URL('.', import.meta.url), report);
 }

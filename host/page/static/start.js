@@ -1,18 +1,12 @@
-// Runs the Go client. The element with the id "status", if any, says how that goes.
+// Runs a game that is all in Go. The element with the id "status", or else a card over the page, says how that goes.
 
 import { run } from './loader.js';
+import { STOPPED, failureToStart, showNotices } from './surefoot/notice.js';
 
-const status = document.getElementById('status') ?? document.createElement('pre');
-
-function show(text) {
-  status.textContent = text;
-  status.hidden = !text;
-  if (text && !status.isConnected) document.body.append(status);
-}
-
+const show = showNotices();
 try {
-  await run(({ title, detail, progress }) => show(progress === 1 ? '' : `${title}\n${detail ?? ''}`));
-  show('The game has stopped. The browser\'s console may say why.');
+  await run((notice) => show(notice.progress === 1 ? { title: '' } : notice));
+  show(STOPPED);
 } catch (error) {
-  show(`The game could not start: ${error.message}`);
+  show(failureToStart(error));
 }

@@ -1,0 +1,7 @@
+//go:build !js
+
+package online
+
+func pageOrigin() string { return "" }
+
+func (*Link) attachToPage() {}

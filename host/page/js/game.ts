@@ -1,0 +1,317 @@
+// The game as a page sees it.
+
+import type { Bridge } from './bridge.js';
+import { Entities, type Entity, unknownName } from './entity.js';
+import { BODY, EVENT, EXCHANGE, HIT, OP, POINTER_SIZE, RESULT } from './layout.js';
+import { STOPPED, noticeFor } from './notice.js';
+import { watchTab } from './tab.js';
+import type { Body, Box, BuiltInEvents, GameTypes, Hit, JoinOptions, Level, Lines, Mesh, Notice, Stats, Status, UnknownTypes, Vec3 } from './types.js';
+import { addressAt, lengthAt, readText, readValue } from './values.js';
+import { Point, View } from './view.js';
+
+/** How long the page may run no frame before the game runs one by itself. */
+const LATE_FRAME_MS = 60;
+
+type Events<T extends GameTypes> = BuiltInEvents & Omit<T['events'], keyof BuiltInEvents>;
+
+/** The entity that an event is about. Some events are always about one. */
+type Subject<T extends GameTypes, N> = N extends 'spawn' | 'despawn' ? Entity<T> : Entity<T> | undefined;
+
+type Listener = (event: never, entity: never) => void;
+
+/** The listeners of one type of event. A list is replaced, never changed, so a listener may add or remove others. */
+interface Topic {
+  heard: Listener[];
+  retracted: Listener[];
+}
+
+/** An event on its way to listeners. */
+type Delivery = [listeners: Listener[], event: unknown, entity: unknown];
+
+/** A running Go client. connect makes one. */
+export class Game<T extends GameTypes = UnknownTypes> {
+  /**
+   * The player's input, by Go type. Each value holds until it is changed, except that a move clears a press.
+   * The objects are live and can be kept. While there is no character, what is written is dropped.
+   */
+  readonly input: Readonly<T['input']>;
+  /** Every entity, oldest first. It is always the same array. */
+  readonly entities: readonly Entity<T>[];
+  /** The poses of the bodies of level(), in the same order. It is always the same array. */
+  readonly bodies: readonly Body[];
+  readonly stats: Stats;
+  /**
+   * Runs when the page has not called update for 60 ms, as in a hidden tab. Replace it
+   * to do more, and call update from it. In a hidden tab, update centres the stick.
+   */
+  onLateFrame: () => void = () => this.update();
+
+  readonly #bridge: Bridge;
+  readonly #entities: Entities<T>;
+  readonly #inputs = { table: 0 };
+  readonly #bodies: { position: Point; yaw: number; on: boolean }[] = [];
+  readonly #stats = { rtt: 0.5, corrections: 0.5, moves: 0.5, bytesIn: 0.5, bytesOut: 0.5, time: 0.5, stalled: false };
+  readonly #hit: Hit<Entity<T>> & { point: Point; normal: Point; distance: number };
+  readonly #topics = new Map<string, Topic>();
+  readonly #notify: (notice: Notice) => void;
+  readonly #stopWatching: () => void;
+  /** The time of the last frame in milliseconds, and its length in seconds. */
+  readonly #clock = { last: performance.now() + 0.001, dt: 0.5 };
+  #status: Status = { state: 'offline', title: '', detail: '', cause: '', transport: '' };
+  #isStopped = false;
+
+  /** @internal */
+  constructor(bridge: Bridge, notify: (notice: Notice) => void) {
+    const { schema, memory, exchange } = bridge, entities = new Entities<T>(memory, schema);
+    this.#bridge = bridge;
+    this.#notify = notify;
+    this.#entities = entities;
+    this.#clock.dt = 0;
+    this.entities = entities.list;
+    this.bodies = this.#bodies;
+    this.stats = this.#stats;
+    const views = schema.inputs.map(({ name, shape }, i) => [name, new (View.classOf(memory, shape, true))(this.#inputs, i * POINTER_SIZE, 0)]);
+    this.input = Object.freeze(Object.fromEntries(views)) as T['input'];
+    this.#hit = {
+      point: new Point(), normal: new Point(), distance: 0.5,
+      get material() { return readText(memory.view, exchange + EXCHANGE.hit + HIT.material); },
+      get entity() { return entities.at(exchange + EXCHANGE.hit + HIT.entity); },
+    };
+    for (const name of ['spawn', 'despawn', 'error', ...schema.topics.map((topic) => topic.name)]) this.#topics.set(name, { heard: [], retracted: [] });
+    this.on('status', (status) => {
+      this.#status = status;
+      notify(noticeFor(status));
+    });
+    this.#read();
+    this.#stopWatching = watchTab({
+      tick: () => performance.now() - this.#clock.last > LATE_FRAME_MS && this.onLateFrame(),
+      leave: () => this.leave(),
+      suspend: () => this.#command('builtIn', 'suspend'),
+      resume: () => this.#command('builtIn', 'resume'),
+    });
+    const crash = () => this.#stop(STOPPED);
+    bridge.ended.then(crash, crash);
+  }
+
+  /** The player's own character, while there is one. */
+  get me(): Entity<T> | undefined {
+    return this.#entities.own;
+  }
+
+  get status(): Status {
+    return this.#status;
+  }
+
+  /** The length of the last frame, in seconds. */
+  get dt(): number {
+    return this.#clock.dt;
+  }
+
+  /** Returns the entity with a network id, if this client has it. */
+  entity(id: number): Entity<T> | undefined {
+    return this.#entities.byId.get(id);
+  }
+
+  /** Returns the name of the kind of modifier that an event gives by number, as modifier.Added does. */
+  modifierName(id: number): T['modifier'] | undefined {
+    const { modifiers, modifierIds } = this.#bridge.schema;
+    return modifiers?.[modifierIds!.indexOf(id)];
+  }
+
+  /** Runs a frame, and then calls listeners. Call it after writing input and before drawing. now is as requestAnimationFrame gives it. */
+  update(now: number = performance.now()): void {
+    if (this.#isStopped) return;
+    if (!Number.isFinite(now)) throw new TypeError(`update was given ${now}, and takes a time as performance.now() gives it`);
+    const bridge = this.#bridge, clock = this.#clock;
+    clock.dt = Math.max(0, now - clock.last) / 1000;
+    clock.last = Math.max(clock.last, now);
+    bridge.memory.view.setFloat64(bridge.args, clock.dt, true);
+    bridge.memory.view.setFloat64(bridge.args + 8, document.hidden ? 1 : 0, true);
+    let result: number;
+    try {
+      result = bridge.call(OP.update);
+    } catch (error) {
+      this.#stop(STOPPED);
+      throw error;
+    }
+    this.#read();
+    const { spawned, despawned } = this.#entities;
+    if (result & RESULT.failed || spawned.length > 0 || despawned.length > 0 || lengthAt(bridge.memory.view, bridge.exchange + EXCHANGE.events) > 0) {
+      this.#deliver(result & RESULT.failed ? bridge.failure : '');
+    }
+  }
+
+  /** Listens for an event or a received message. It returns a function that stops listening. */
+  on<N extends keyof Events<T> & string>(name: N, listener: (event: Events<T>[N], entity: Subject<T, N>) => void): () => void {
+    return this.#listen(name, 'heard', listener);
+  }
+
+  /** Listens for predicted events of the player's own that a correction has taken back. */
+  onRetracted<N extends keyof T['events'] & string>(name: N, listener: (event: T['events'][N], entity: Entity<T> | undefined) => void): () => void {
+    return this.#listen(name, 'retracted', listener);
+  }
+
+  /** Sends the server a message. It throws if that cannot be done, as before the client has joined. */
+  send<N extends keyof T['messages'] & string>(name: N, message: T['messages'][N]): void {
+    this.#command('message', name, message);
+  }
+
+  /** Runs a function that the Go client has declared with bridge.Command, and throws its error. */
+  call<N extends keyof T['commands'] & string>(name: N, command: T['commands'][N]): void {
+    this.#command('command', name, command);
+  }
+
+  /** Returns the first surface of the level or of scenery along a ray. With a radius it sweeps a ball, as for a camera. */
+  ray(origin: Vec3, direction: Vec3, length: number, radius = 0): Hit<Entity<T>> | undefined {
+    return this.#cast(origin, direction, length, radius, 0);
+  }
+
+  /** Is ray, but also hits other characters where they are drawn. It is for a crosshair: only the server decides a hit. */
+  shoot(origin: Vec3, direction: Vec3, length: number, radius = 0): Hit<Entity<T>> | undefined {
+    return this.#cast(origin, direction, length, radius, 1);
+  }
+
+  /** Returns a copy of the level in play. A box limits solid to the triangles near it. */
+  level(within?: Box): Level {
+    return this.#command('builtIn', 'readLevel', { within }) as Level;
+  }
+
+  /** Returns a copy of the triangles of a piece of scenery, in its own space. It is undefined for any other entity, and for a zone. */
+  meshOf(entity: Entity<T>): Mesh | undefined {
+    return this.#command('builtIn', 'readMesh', entity.id) as Mesh | undefined;
+  }
+
+  /** Returns lines that show what movement sees near a place. The Go client must list bridge.DebugLines{}. */
+  debugLines(around: Vec3, metres: number): Lines {
+    if (!this.#bridge.has('builtIn', 'readLines')) throw new Error('to get debug lines, list bridge.DebugLines{} among the Go client\'s plugins');
+    return this.#command('builtIn', 'readLines', { around, metres }) as Lines;
+  }
+
+  /** Leaves any server and joins one. From then on the client dials again whenever it loses the connection. */
+  join(options: JoinOptions = {}): void {
+    this.configure(options);
+    this.#command('builtIn', 'join');
+  }
+
+  /** Changes where and how the client next dials, as to renew a token. */
+  configure(options: JoinOptions): void {
+    this.#command('builtIn', 'configure', options);
+  }
+
+  /** Says goodbye to the server, and stops dialling. */
+  leave(): void {
+    if (!this.#isStopped) this.#command('builtIn', 'leave');
+  }
+
+  /** Leaves, and stops the game for good. */
+  close(): void {
+    this.leave();
+    this.#stop({ title: '' });
+  }
+
+  #stop(notice: Notice): void {
+    if (this.#isStopped) return;
+    this.#isStopped = true;
+    this.#status = { state: 'offline', title: notice.title, detail: notice.detail ?? '', cause: '', transport: '' };
+    this.#stopWatching();
+    this.#notify(notice);
+  }
+
+  #command(role: 'builtIn' | 'command' | 'message', name: string, value?: unknown): unknown {
+    if (this.#isStopped) throw new Error('the game has stopped');
+    try {
+      return this.#bridge.command(role, name, value);
+    } finally {
+      if (role !== 'message') this.#read(); // a command may move components
+    }
+  }
+
+  #listen(name: string, list: keyof Topic, listener: Listener): () => void {
+    const topic = this.#topics.get(name);
+    if (!topic) throw unknownName('event', name, this.#topics.keys());
+    const entry: Listener = (event, entity) => listener(event, entity); // so that a function can listen twice
+    topic[list] = [...topic[list], entry];
+    return () => {
+      topic[list] = topic[list].filter((other) => other !== entry);
+    };
+  }
+
+  /** Takes the entities, the input's addresses, the bodies and the statistics from the exchange. */
+  #read(): void {
+    const { exchange, memory: { view } } = this.#bridge, bodies = this.#bodies, stats = this.#stats;
+    this.#entities.read(exchange);
+    this.#inputs.table = addressAt(view, exchange + EXCHANGE.inputAddresses);
+
+    const count = lengthAt(view, exchange + EXCHANGE.bodies);
+    if (bodies.length > count) bodies.length = count;
+    for (let i = 0, at = addressAt(view, exchange + EXCHANGE.bodies); i < count; i++, at += BODY.size) {
+      const body = (bodies[i] ??= { position: new Point(), yaw: 0.5, on: true });
+      body.position.read(view, at + BODY.position);
+      body.yaw = view.getFloat64(at + BODY.yaw, true);
+      body.on = view.getUint8(at + BODY.isOn) !== 0;
+    }
+
+    const at = exchange + EXCHANGE.stats;
+    stats.rtt = view.getFloat64(at, true);
+    stats.corrections = view.getFloat64(at + 8, true);
+    stats.moves = view.getFloat64(at + 16, true);
+    stats.bytesIn = view.getFloat64(at + 24, true);
+    stats.bytesOut = view.getFloat64(at + 32, true);
+    stats.time = view.getFloat64(at + 40, true);
+    stats.stalled = view.getFloat64(at + 48, true) !== 0;
+  }
+
+  /** Copies all the frame's events before it calls any listener, since a listener may call into Go. */
+  #deliver(failure: string): void {
+    const { exchange, schema, memory: { view } } = this.#bridge, entities = this.#entities;
+    let deliveries: Delivery[] | undefined;
+    for (let i = 0; i < entities.spawned.length; i++) (deliveries ??= []).push([this.#topics.get('spawn')!.heard, {}, entities.spawned[i]]);
+    const count = lengthAt(view, exchange + EXCHANGE.events);
+    for (let i = 0, at = addressAt(view, exchange + EXCHANGE.events); i < count; i++, at += EVENT.size) {
+      const { name, shape } = schema.topics[view.getUint16(at + EVENT.topic, true)]!, topic = this.#topics.get(name)!;
+      const listeners = view.getUint8(at + EVENT.isRetracted) ? topic.retracted : topic.heard;
+      if (listeners.length > 0) (deliveries ??= []).push([listeners, readValue(view, shape, addressAt(view, at + EVENT.value)), entities.at(at + EVENT.who)]);
+    }
+    for (let i = 0; i < entities.despawned.length; i++) (deliveries ??= []).push([this.#topics.get('despawn')!.heard, {}, entities.despawned[i]]);
+    entities.spawned.length = entities.despawned.length = 0;
+    if (failure) {
+      const { heard } = this.#topics.get('error')!;
+      if (heard.length > 0) (deliveries ??= []).push([heard, { message: failure }, undefined]);
+      else console.error(failure);
+    }
+    deliveries?.forEach(callListeners);
+  }
+
+  #cast(origin: Vec3, direction: Vec3, length: number, radius: number, hitsCharacters: number): Hit<Entity<T>> | undefined {
+    if (this.#isStopped) return undefined;
+    const bridge = this.#bridge, { args } = bridge, hit = this.#hit;
+    let { view } = bridge.memory;
+    view.setFloat64(args, origin.x, true);
+    view.setFloat64(args + 8, origin.y, true);
+    view.setFloat64(args + 16, origin.z, true);
+    view.setFloat64(args + 24, direction.x, true);
+    view.setFloat64(args + 32, direction.y, true);
+    view.setFloat64(args + 40, direction.z, true);
+    view.setFloat64(args + 48, length, true);
+    view.setFloat64(args + 56, radius, true);
+    view.setFloat64(args + 64, hitsCharacters, true);
+    if (!(bridge.call(OP.ray) & RESULT.found)) return undefined;
+    view = bridge.memory.view;
+    const at = bridge.exchange + EXCHANGE.hit;
+    hit.point.read(view, at + HIT.point);
+    hit.normal.read(view, at + HIT.normal);
+    hit.distance = view.getFloat64(at + HIT.distance, true);
+    return hit;
+  }
+}
+
+/** A listener that throws is reported, and the others still run. */
+function callListeners([listeners, event, entity]: Delivery): void {
+  for (const listener of listeners) {
+    try {
+      listener(event as never, entity as never);
+    } catch (error) {
+      reportError(error);
+    }
+  }
+}

@@ -1,0 +1,7 @@
+// The package @surefoot-go/client. Its source is in host/page/js, and .ci/web compiles it.
+
+export { connect, type ConnectOptions } from './connect.js';
+export type { Entity } from './entity.js';
+export type { Game } from './game.js';
+export { showNotices } from './notice.js';
+export type * from './types.js';

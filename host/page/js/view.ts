@@ -1,0 +1,97 @@
+// Objects whose properties read and write Go's memory in place. Components and input cross this way.
+
+import type { Field, ScalarKind, Shape } from './layout.js';
+import { SCALARS, type Value } from './scalars.js';
+
+/** The Go client's memory. The view is replaced whenever the memory grows. */
+export interface Memory {
+  view: DataView;
+}
+
+/** Holds the address of a list of pointers, which may move in each frame. At address 0, Go keeps only zeros. */
+export interface Table {
+  table: number;
+}
+
+export type ViewClass = new (owner: Table, column: number, offset: number) => View;
+
+/** A struct or an array, at an offset from the pointer in one column of a table. */
+export class View {
+  readonly #owner: Table;
+  readonly #column: number;
+  readonly #offset: number;
+  /** The views of its own structs and arrays, made when they are first read. */
+  readonly #inner: (View | undefined)[] = [];
+
+  constructor(owner: Table, column: number, offset: number) {
+    this.#owner = owner;
+    this.#column = column;
+    this.#offset = offset;
+    Object.preventExtensions(this); // so that a misspelt input throws
+  }
+
+  /** Returns the class of the views of one shape. */
+  static classOf(memory: Memory, shape: Shape, isWritable: boolean): ViewClass {
+    const made = class extends View {}, fields = fieldsOf(shape);
+    fields.forEach((field, index) => {
+      const isNested = field.shape.kind === 'struct' || field.shape.kind === 'array';
+      const { get, set } = isNested ? View.#nested(memory, field, index, isWritable) : View.#scalar(memory, field);
+      Object.defineProperty(made.prototype, field.name, { get, set: isWritable ? set : undefined, enumerable: true });
+    });
+    if (shape.kind === 'array') {
+      Object.defineProperties(made.prototype, { ...Object.getOwnPropertyDescriptors(Array.prototype as object), length: { value: shape.length } });
+    }
+    if (!fields.some(({ name }) => name === 'toJSON')) {
+      const copy = (view: Record<string, unknown>) => (shape.kind === 'array' ? fields.map(({ name }) => view[name]) : Object.fromEntries(fields.map(({ name }) => [name, view[name]])));
+      Object.defineProperty(made.prototype, 'toJSON', { value(this: Record<string, unknown>) { return copy(this); } });
+    }
+    return made;
+  }
+
+  static #scalar(memory: Memory, { shape, offset, press }: Field): PropertyDescriptor {
+    const { read, write } = SCALARS[shape.kind as ScalarKind];
+    return {
+      get(this: View) {
+        const { view } = memory;
+        return read(view, view.getUint32(this.#owner.table + this.#column, true) + this.#offset + offset);
+      },
+      set(this: View, value: Value) {
+        const { view } = memory;
+        // Only a move clears a press, or a frame that ran no move would lose it.
+        if (!press || value) write(view, view.getUint32(this.#owner.table + this.#column, true) + this.#offset + offset, value);
+      },
+    };
+  }
+
+  static #nested(memory: Memory, { name, shape, offset }: Field, index: number, isWritable: boolean): PropertyDescriptor {
+    let Inner: ViewClass | undefined;
+    return {
+      get(this: View) {
+        return (this.#inner[index] ??= new (Inner ??= View.classOf(memory, shape, isWritable))(this.#owner, this.#column, this.#offset + offset));
+      },
+      set(this: Record<string, Record<string, unknown>>, value: Record<string, unknown>) {
+        const inner = this[name]!;
+        for (const key in inner) inner[key] = value[key];
+      },
+    };
+  }
+}
+
+function fieldsOf(shape: Shape): Field[] {
+  if (shape.kind !== 'array') return shape.kind === 'struct' ? shape.fields : [];
+  return Array.from({ length: shape.length }, (_, i) => ({ name: String(i), shape: shape.elem, offset: i * shape.elem.size }));
+}
+
+/** A vector that is overwritten in each frame. */
+export class Point {
+  // Each starts as a fraction, so that the engine stores it as one from the start.
+  x = 0.5;
+  y = 0.5;
+  z = 0.5;
+
+  read(view: DataView, at: number): void {
+    this.x = view.getFloat64(at, true);
+    this.y = view.getFloat64(at + 8, true);
+    this.z = view.getFloat64(at + 16, true);
+  }
+}

@@ -1,0 +1,31 @@
+// Starts a game.
+import { Bridge } from './bridge.js';
+import { Game } from './game.js';
+import { failureToStart, showNotices } from './notice.js';
+import { loadProgram } from './program.js';
+/**
+ * Loads the Go client, and has it join its server. It resolves once the client runs, which is before it has
+ * joined: game.status says how that goes. Listeners that are added straight after it miss no event.
+ */
+export async function connect(options = {}) {
+    const { name = document.title || 'the game', onNotice = showNotices(), join = true, wasm, ...joining } = options;
+    let game;
+    try {
+        const folder = new URL('/', joining.server ?? location.href);
+        const program = await loadProgram({ folder, name, report: onNotice, wasm: wasm === undefined ? undefined : new URL(wasm, location.href) });
+        game = new Game(await Bridge.start(program), onNotice);
+        if (join) {
+            game.join(joining);
+        }
+        else {
+            game.configure(joining);
+            onNotice({ title: '' });
+        }
+        return game;
+    }
+    catch (error) {
+        game?.close();
+        onNotice(failureToStart(error));
+        throw error;
+    }
+}

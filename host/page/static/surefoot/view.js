@@ -1,0 +1,79 @@
+// Objects whose properties read and write Go's memory in place. Components and input cross this way.
+import { SCALARS } from './scalars.js';
+/** A struct or an array, at an offset from the pointer in one column of a table. */
+export class View {
+    #owner;
+    #column;
+    #offset;
+    /** The views of its own structs and arrays, made when they are first read. */
+    #inner = [];
+    constructor(owner, column, offset) {
+        this.#owner = owner;
+        this.#column = column;
+        this.#offset = offset;
+        Object.preventExtensions(this); // so that a misspelt input throws
+    }
+    /** Returns the class of the views of one shape. */
+    static classOf(memory, shape, isWritable) {
+        const made = class extends View {
+        }, fields = fieldsOf(shape);
+        fields.forEach((field, index) => {
+            const isNested = field.shape.kind === 'struct' || field.shape.kind === 'array';
+            const { get, set } = isNested ? View.#nested(memory, field, index, isWritable) : View.#scalar(memory, field);
+            Object.defineProperty(made.prototype, field.name, { get, set: isWritable ? set : undefined, enumerable: true });
+        });
+        if (shape.kind === 'array') {
+            Object.defineProperties(made.prototype, { ...Object.getOwnPropertyDescriptors(Array.prototype), length: { value: shape.length } });
+        }
+        if (!fields.some(({ name }) => name === 'toJSON')) {
+            const copy = (view) => (shape.kind === 'array' ? fields.map(({ name }) => view[name]) : Object.fromEntries(fields.map(({ name }) => [name, view[name]])));
+            Object.defineProperty(made.prototype, 'toJSON', { value() { return copy(this); } });
+        }
+        return made;
+    }
+    static #scalar(memory, { shape, offset, press }) {
+        const { read, write } = SCALARS[shape.kind];
+        return {
+            get() {
+                const { view } = memory;
+                return read(view, view.getUint32(this.#owner.table + this.#column, true) + this.#offset + offset);
+            },
+            set(value) {
+                const { view } = memory;
+                // Only a move clears a press, or a frame that ran no move would lose it.
+                if (!press || value)
+                    write(view, view.getUint32(this.#owner.table + this.#column, true) + this.#offset + offset, value);
+            },
+        };
+    }
+    static #nested(memory, { name, shape, offset }, index, isWritable) {
+        let Inner;
+        return {
+            get() {
+                return (this.#inner[index] ??= new (Inner ??= View.classOf(memory, shape, isWritable))(this.#owner, this.#column, this.#offset + offset));
+            },
+            set(value) {
+                const inner = this[name];
+                for (const key in inner)
+                    inner[key] = value[key];
+            },
+        };
+    }
+}
+function fieldsOf(shape) {
+    if (shape.kind !== 'array')
+        return shape.kind === 'struct' ? shape.fields : [];
+    return Array.from({ length: shape.length }, (_, i) => ({ name: String(i), shape: shape.elem, offset: i * shape.elem.size }));
+}
+/** A vector that is overwritten in each frame. */
+export class Point {
+    // Each starts as a fraction, so that the engine stores it as one from the start.
+    x = 0.5;
+    y = 0.5;
+    z = 0.5;
+    read(view, at) {
+        this.x = view.getFloat64(at, true);
+        this.y = view.getFloat64(at + 8, true);
+        this.z = view.getFloat64(at + 16, true);
+    }
+}
