@@ -34,7 +34,7 @@ type Move struct {
 	// carried by a deck for the whole move when the first step runs.
 	Start mgl64.Vec3
 
-	// Input is quantized, exactly as the server gets it.
+	// Input is quantized, exactly as the server gets it. Only a step in phase Steer may write it.
 	Input    *components.Input
 	State    *components.Movement
 	Settings *components.Settings
@@ -90,6 +90,18 @@ func (m *Move) SetGait(gait components.Gait, priority int) {
 }
 
 const noGait = math.MinInt
+
+// Steer replaces Input with that of a player who faces a direction, runs along it and presses
+// nothing. The direction's length and height do not matter, and one with no horizontal part
+// means straight ahead. Call it in phase Steer. The game's Input component, and so the camera, is untouched.
+func (m *Move) Steer(direction mgl64.Vec3) {
+	yaw := m.State.Yaw
+	if direction[0] != 0 || direction[2] != 0 {
+		yaw = exact.YawOf(direction)
+	}
+	ahead := exact.Forward(yaw)
+	*m.Input = components.Input{Stick: mgl64.Vec2{ahead[0], ahead[2]}, Yaw: yaw}
+}
 
 // BlockAbilities makes every plugin's input read as zero for the rest of the
 // move. Steps still run, so that their timers do.

@@ -17,6 +17,9 @@ type Phase string
 
 // The phases of a move, in order.
 const (
+	// Steer is where a step may rewrite the move's input, as a fear does. Every later
+	// phase takes the result for what the player asked, so a stun still overrules it.
+	Steer Phase = "steer"
 	// Prepare is for what limits abilities: timers, roots, stuns.
 	Prepare Phase = "prepare"
 	// Abilities turn input into state and proposals.
@@ -40,7 +43,17 @@ func OnMove(app *ecs.App, phase Phase, name string, step Step, order ...ecs.Orde
 	if step == nil {
 		return app.Fail(fmt.Errorf("step %q is nil", name))
 	}
-	return c.addStep(phase, name, step, step, callersFile(), order...)
+	run := step
+	if phase == Steer {
+		run = func(m *Move) {
+			asked := *m.Input
+			step(m)
+			if !m.runner.AcceptRewrite(&asked) {
+				m.Fail(fmt.Errorf("step %q wrote input that is not finite", name))
+			}
+		}
+	}
+	return c.addStep(phase, name, run, step, callersFile(), order...)
 }
 
 // addStep adds run, which is source or calls it, for the plugin that is being built.

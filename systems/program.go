@@ -70,7 +70,7 @@ type code struct {
 
 func newCode(app *ecs.App) code {
 	return code{
-		steps:       ecs.NewSchedule[Phase, owned[step]](app, "move", Prepare, Abilities, Adjust, Motion, Finish),
+		steps:       ecs.NewSchedule[Phase, owned[step]](app, "move", Steer, Prepare, Abilities, Adjust, Motion, Finish),
 		claim:       ecs.NewSchedule[side, owned[func(*Move, Claim)]](app, "on claim", onServer),
 		check:       ecs.NewSchedule[side, owned[func(*Move, Claim) bool]](app, "on check", onServer),
 		correction:  ecs.NewSchedule[side, owned[func(*Move)]](app, "on correction", onOwner),

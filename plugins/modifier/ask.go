@@ -80,7 +80,7 @@ func (r *registry) ask(m *systems.Move) {
 		}
 		seen = append(seen, index)
 		k := r.kinds[index]
-		if k.needsPlugin && !k.suits(systems.Provided[brought](m)) {
+		if own := k.of(m); own.needsOwnPlugin() && !own.suits(systems.Provided[brought](m)) {
 			continue
 		}
 		if r.onServer {

@@ -20,6 +20,12 @@
 // [OnApply] scales or refuses them, and [List] feeds a buff bar. Package kindfile reads [Kinds] from
 // a designer's file.
 //
+// # Behaviour
+//
+// [Kind.Behave] gives a kind code of its own, a [Behaviour], which can act as an instance starts and
+// ends and at a period, rewrite the move's input, and change the move. It is predicted, and the server
+// runs it whatever the owner sends. See examples/curses.
+//
 // # Built-in kinds
 //
 //	Kind      Effect                                         Tags
@@ -47,8 +53,8 @@
 // # Steps and timing
 //
 // The step "modifier.restrict", in phase Prepare, roots and stuns. "modifier.ask", in Abilities,
-// reads the owner's requests. "modifier", in Adjust, scales the move, runs the timers and calls each
-// kind's own step.
+// reads the owner's requests. "modifier", in Adjust, scales the move and runs the timers.
+// "modifier.steer", in Steer, and "modifier.finish", in Finish, exist only if a Behaviour needs them.
 //
 // An instance that ends within a move counts only up to that instant. Under a snare, boost, root,
 // stun or slow fall, a runner at 20 fps finishes within 3.5 cm of a runner at 1,000 fps
@@ -72,5 +78,5 @@
 // late and cost a correction. A datagram holds 32 instances with a speed and a source, or 12 with
 // full payloads.
 //
-// To measure a move: go test -run '^$' -bench 'Steps|Kinds' ./plugins/modifier
+// To measure a move: go test -run '^$' -bench 'Steps|Kinds|Behaviour' ./plugins/modifier
 package modifier

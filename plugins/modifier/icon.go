@@ -68,7 +68,7 @@ func (s *slot) show(k *kind, now time.Duration) {
 	case grain != noGrain:
 		unit := grains[grain].unit
 		count = uint32((now + durationOf(s.Left) + unit/2) / unit)
-		s.Ends = uint32(now/tick) + s.Left
+		s.Clock = uint32(now/tick) + s.Left
 	}
 	i.What = wordOf(uint32(k.index)<<kindShift | uint32(level)<<levelShift | grain<<countBits | count%(1<<countBits))
 	i.Source = wordOf(uint32(s.Source))
@@ -76,7 +76,7 @@ func (s *slot) show(k *kind, now time.Duration) {
 
 // iconIsStale reports whether a timed slot's end must be shown again.
 func (s *slot) iconIsStale(now time.Duration) bool {
-	drift := int32(uint32(now/tick) + s.Left - s.Ends)
+	drift := int32(uint32(now/tick) + s.Left - s.Clock)
 	return drift > maxDrift || drift < -maxDrift || s.Icon.grain() != grainFor(s.Left)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
+	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/systems"
@@ -27,8 +28,12 @@ type Kind struct {
 	Resolve Resolve
 	// OnlySprinting makes the scales count only while the character sprints.
 	OnlySprinting bool
-	// Step, if set, runs in every move that the kind is on for, after the scales.
-	Step func(m *systems.Move, level int)
+	// Behave gives the kind code of its own. It is called once for each app, as a plugin's Build is,
+	// so it can declare the state, events and senses that the code needs. All versions of a kind
+	// that have a Behave must have the same function value.
+	Behave func(app *ecs.App) Behaviour
+	// Period is the time between an instance's calls of Behaviour.Tick, from 10 ms to a day.
+	Period time.Duration
 	// Allow returns the highest level that a character's owner may Ask for. The
 	// default is none. The server alone calls it, for every character before each
 	// tick's moves. It may read anything, and must add or remove nothing.
@@ -45,6 +50,7 @@ type Kind struct {
 	Limit int
 	// Priority decides which kind gives way in a full pool: the lowest. Among equal
 	// priorities, a kind that roots, stuns or gives immunity stays, and then the stronger instance.
+	// Behaviours run in order of rising priority and then of name, so the highest has the last word on input.
 	Priority int
 
 	// variant is set on the completed value of a kind of character, or of a tuning, that has its own.
@@ -115,6 +121,7 @@ func (k Kind) Build(app *ecs.App) error {
 		return err
 	}
 	r.byName[k.Name].config = &config
+	r.byName[k.Name].buildBehaviour(app)
 	return nil
 }
 
@@ -165,6 +172,8 @@ func (k Kind) validate() error {
 		return fmt.Errorf("modifier %q has the unknown Resolve %d", k.Name, k.Resolve)
 	case k.Limit < 0 || k.Limit > maxPool:
 		return fmt.Errorf("modifier %q has a Limit of %d, want 1 to %d, or 0 for %d", k.Name, k.Limit, maxPool, defaultLimit)
+	case k.Period != 0 && (k.Period < minPeriod || k.Period > maxDuration):
+		return fmt.Errorf("modifier %q has a Period of %v, want %v to %v", k.Name, k.Period, minPeriod, maxDuration)
 	case slices.Contains(k.Tags, "") || slices.Contains(k.Immune, ""):
 		return fmt.Errorf("modifier %q has an empty tag", k.Name)
 	}

@@ -29,7 +29,7 @@ func TestEachScaleReachesTheMotorAndUnsetIsOne(t *testing.T) {
 	} {
 		var got components.Scales
 		kind := kindOf(level)
-		kind.Step = func(m *systems.Move, _ int) { got = m.Scale }
+		kind.Behave = behaving(modifier.Behaviour{Adjust: func(m *systems.Move, _ modifier.Active) { got = m.Scale }})
 		o := newOffline(t, 0, kind)
 		o.apply(kind, 1, second)
 		o.play(10*ms, 10*ms)
@@ -37,10 +37,10 @@ func TestEachScaleReachesTheMotorAndUnsetIsOne(t *testing.T) {
 	}
 }
 
-func TestAKindsStepRunsAtItsLevelWhileItIsOn(t *testing.T) {
+func TestAKindsAdjustRunsAtItsLevelWhileItIsOn(t *testing.T) {
 	spent := map[int]time.Duration{}
 	kind := graded("chill", 2)
-	kind.Step = func(m *systems.Move, level int) { spent[level] += m.Delta }
+	kind.Behave = behaving(modifier.Behaviour{Adjust: func(m *systems.Move, on modifier.Active) { spent[on.Resolved] += m.Delta }})
 	o := newOffline(t, 0, kind)
 	o.apply(kind, 1, 300*ms)
 	o.apply(kind, 2, 100*ms)

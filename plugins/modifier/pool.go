@@ -16,8 +16,9 @@ func (s slotSet) rest() slotSet { return s & (s - 1) }
 // proxies are sent only the instances that start and end.
 type pool struct {
 	poolParts
-	kinds  []*kind
-	events *events
+	kinds []*kind
+	// registry is nil in a save.
+	registry *registry
 	// capacity is how many slots the character may use.
 	capacity int
 	// move is nil in a save, which has savedKind for the kind of its character.
@@ -26,7 +27,7 @@ type pool struct {
 }
 
 func (r *registry) open(m *systems.Move) pool {
-	return pool{poolParts: r.inMove(m), kinds: r.kinds, events: &r.events, capacity: r.config.Of(m).Instances, move: m}
+	return pool{poolParts: r.inMove(m), kinds: r.kinds, registry: r, capacity: r.config.Of(m).Instances, move: m}
 }
 
 func (p poolParts) all() slotSet  { return 1<<len(p.slots) - 1 }
@@ -113,7 +114,7 @@ func (p *pool) settle(k *kind, own slotSet, from uint8) int {
 	to := p.resolve(k, own, false, 0)
 	p.noteResolved(own, to)
 	if int(from) != to {
-		p.events.announce(p.move, k, from, uint8(to))
+		p.registry.announce(p.move, k, from, uint8(to))
 	}
 	return to
 }
@@ -133,7 +134,8 @@ func (p *pool) free(i int) {
 
 // end frees some slots, and tells the game of each kind that changes.
 func (p *pool) end(ending slotSet) {
-	for ending != 0 {
+	hooked := p.withHook(ending, onEnd)
+	for ending &^= hooked; ending != 0; {
 		k, gone := p.firstKind(ending)
 		ending &^= gone
 		from := p.heard(gone)
@@ -141,6 +143,9 @@ func (p *pool) end(ending slotSet) {
 			p.free(gone.first())
 		}
 		p.settle(k, p.slotsOf(k), from)
+	}
+	if hooked != 0 {
+		p.endEach(hooked)
 	}
 }
 
@@ -155,6 +160,9 @@ func (p *pool) immuneTo(tags tagSet) bool {
 
 // insert puts an instance in a free slot, or in a weaker instance's slot, and reports whether it could.
 func (p *pool) insert(k *kind, instance *slot) bool {
+	if p.registry.behaves && !p.endDisplaced(k, instance) {
+		return false
+	}
 	own := p.slotsOf(k)
 	from := p.heard(own)
 	at := p.placeFor(k, own, instance)
@@ -169,6 +177,7 @@ func (p *pool) insert(k *kind, instance *slot) bool {
 	p.markAged()
 	p.slots[at].show(k, p.move.Time)
 	p.settle(k, own|1<<at, from)
+	p.call(k, onStart, &p.slots[at])
 	return true
 }
 
@@ -243,5 +252,8 @@ func (r *registry) hold(m *systems.Move, k *kind, level int) {
 
 func (r *registry) remove(m *systems.Move, which selection) {
 	p := r.open(m)
+	if r.behaves {
+		p.catchUp() // ticks that are overdue come before the end
+	}
 	p.end(p.picked(&which))
 }

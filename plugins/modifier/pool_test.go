@@ -94,7 +94,7 @@ func TestStrengthReachesEveryScale(t *testing.T) {
 	})
 	kind.Resolve = modifier.Multiply
 	var got components.Scales
-	kind.Step = func(m *systems.Move, _ int) { got = m.Scale }
+	kind.Behave = behaving(modifier.Behaviour{Adjust: func(m *systems.Move, _ modifier.Active) { got = m.Scale }})
 	o := newOffline(t, 0, kind)
 	o.give(kind, modifier.Options{Strength: half, Duration: second})
 	o.give(kind, modifier.Options{Duration: second})

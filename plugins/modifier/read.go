@@ -33,6 +33,17 @@ func (r *registry) levelOf(e ecs.Entity, k *kind) int {
 	return k.levelOf(total, count)
 }
 
+// Stacks returns how many instances of the kind a character has. All of its holds count as one. It
+// works on the owner, the server and proxies.
+func (k Kind) Stacks(app *ecs.App, e ecs.Entity) int {
+	r, found := k.find(app)
+	if found == nil {
+		return 0
+	}
+	var room [defaultLimit]Instance
+	return len(r.list(room[:0], e, found))
+}
+
 // Remaining returns the time left of a character's longest instance of the kind, which may be
 // UntilRemoved. A hold has no time left.
 func (k Kind) Remaining(app *ecs.App, e ecs.Entity) (longest time.Duration) {

@@ -2,10 +2,12 @@ package modifier
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
+	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
 
@@ -23,6 +25,8 @@ type registry struct {
 	byID  map[ID]*kind
 	tags  tagTable
 	hooks []hook
+	// behaves says that some kind has a Behaviour.
+	behaves bool
 	// ruled are the kinds that have an Allow, on the server.
 	ruled     []*kind
 	onServer  bool
@@ -58,6 +62,8 @@ type kind struct {
 	// forbids says that some level forbids something.
 	forbids      bool
 	tags, immune tagSet
+	// behaviour is nil for a version that has no Behave.
+	behaviour *behaviour
 	// user is the first plugin that calls Use for the kind. needsPlugin says that a character must
 	// have such a plugin, or the kind itself, among its own plugins.
 	user        string
@@ -72,15 +78,17 @@ type kind struct {
 // brought is the name of a kind. It is provided to the characters whose plugins list or use the kind.
 type brought string
 
-// suits reports whether the kind would have its whole effect on a character.
+// suits reports whether a character's own version of the kind would have its whole effect on the character.
 func (k *kind) suits(has []brought) bool {
-	return !k.needsPlugin || slices.Contains(has, brought(k.Name))
+	return !k.needsOwnPlugin() || slices.Contains(has, brought(k.Name))
 }
+
+func (k *kind) needsOwnPlugin() bool { return k.needsPlugin || k.behaviour != nil }
 
 // isMarker reports whether the kind does nothing by itself.
 func (k *kind) isMarker() bool {
 	changes := func(level parameters) bool { return !reflect.DeepEqual(level, k.levels[0]) }
-	return k.Step == nil && len(k.Immune) == 0 && !slices.ContainsFunc(k.levels, changes)
+	return k.Behave == nil && len(k.Immune) == 0 && !slices.ContainsFunc(k.levels, changes)
 }
 
 func (k *kind) top() int { return len(k.levels) - 1 }
@@ -124,6 +132,12 @@ func (r *registry) complete(k *Kind) error {
 	if k.variant = nil; r.started() && r.byName[k.Name] != nil {
 		variant := *r.byName[k.Name]
 		variant.take(*k)
+		if k.Behave == nil {
+			variant.behaviour = nil
+		}
+		if err := variant.validatePeriod(); err != nil {
+			return err
+		}
 		variant.tags, _ = r.tags.setOf(k.Tags)
 		variant.immune, _ = r.tags.setOf(k.Immune)
 		k.variant = &variant
@@ -191,14 +205,15 @@ func (r *registry) define(definition Kind, from origin) error {
 type tuning struct {
 	Levels                 []parameters
 	Resolve                Resolve
-	OnlySprinting, HasStep bool
+	OnlySprinting, Behaves bool
+	Period                 time.Duration
 	Tags, Immune           []string
 	Limit, Priority        int
 	ScalesForced           uint32
 }
 
 func (k *kind) tuning() tuning {
-	return tuning{k.levels[1:], k.Resolve, k.OnlySprinting, k.Step != nil, foldTags(k.Tags), foldTags(k.Immune), k.limit(), k.Priority, k.scalesForced}
+	return tuning{k.levels[1:], k.Resolve, k.OnlySprinting, k.Behave != nil, k.Period, foldTags(k.Tags), foldTags(k.Immune), k.limit(), k.Priority, k.scalesForced}
 }
 
 func (k *kind) limit() int { return cmp.Or(k.Limit, defaultLimit) }
@@ -237,7 +252,7 @@ func (r *registry) start() error {
 	}
 	r.poolAccess = declarePool(r.app, r.poolSize)
 	r.shareWithPeers()
-	return r.startRule()
+	return errors.Join(r.startBehaviours(), r.startRule())
 }
 
 // shareWithPeers lists what the handshake compares.

@@ -15,7 +15,9 @@ type savedInstance struct {
 	// Left and Duration are zero for an instance with no end.
 	Left     time.Duration `json:",omitempty"`
 	Duration time.Duration `json:",omitempty"`
-	Held     tally         `json:",omitzero"`
+	// Age is how long an instance with no end has lasted, if its kind has a Behaviour.
+	Age  time.Duration `json:",omitempty"`
+	Held tally         `json:",omitzero"`
 	// ID keeps the instance's handles valid.
 	ID       identity    `json:",omitzero"`
 	Speed    *millionths `json:",omitempty"`
@@ -54,7 +56,7 @@ func (r *registry) save(c *save.Copy) (list []savedInstance, ok bool) {
 		case !s.IsHold:
 			list = append(list, r.saveInstance(c, k, s))
 		case s.Held.Count > 0:
-			list = append(list, savedInstance{Kind: k.Name, Held: s.Held})
+			list = append(list, savedInstance{Kind: k.Name, Held: s.Held, Age: durationOf(s.age())})
 		}
 	}
 	return list, len(list) > 0
@@ -64,6 +66,9 @@ func (r *registry) saveInstance(c *save.Copy, k *kind, s *slot) savedInstance {
 	saved := savedInstance{
 		Kind: k.Name, Level: s.Level, Left: savedTime(s.Left), Duration: savedTime(s.Duration),
 		ID: s.ID, Payload: s.Cargo, OwnSource: s.Source == c.ID,
+	}
+	if s.Left == endless {
+		saved.Age = durationOf(s.age())
 	}
 	if s.OwnSpeed {
 		saved.Speed = &s.Speed
@@ -107,6 +112,9 @@ func (r *registry) restoreSlot(c *save.Copy, k *kind, saved *savedInstance) slot
 		c.Lacks(fmt.Sprintf("level %d of modifier %q", saved.Level, k.Name))
 	}
 	instance := slot{Kind: k.index, Left: restoredTicks(saved.Left), Strength: whole}
+	if instance.Left == endless {
+		instance.Clock = ticksOf(min(max(saved.Age, 0), oldest))
+	}
 	if saved.Held.Count > 0 {
 		instance.IsHold, instance.Held = true, saved.Held
 		return instance

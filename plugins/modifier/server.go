@@ -53,8 +53,12 @@ func (r *registry) issue(e ecs.Entity, k *kind, instance slot, delivery systems.
 		return Handle{}, errNoModifiers
 	case counts == nil || !r.onServer:
 		// systems.Apply says what is wrong.
-	case !k.suits(systems.ProvidedTo[brought](r.app, e)):
-		return Handle{}, fmt.Errorf("kind %q lacks the plugin that gives it its effect: list %s, or the modifier.Kind itself, among that kind's Plugins", systems.KindOf(r.app, e), k.user)
+	case !k.forEntity(e).suits(systems.ProvidedTo[brought](r.app, e)):
+		missing := "the modifier.Kind"
+		if k.user != "" {
+			missing = k.user + ", or the modifier.Kind itself,"
+		}
+		return Handle{}, fmt.Errorf("kind %q lacks the plugin that gives it its effect: list %s among that kind's Plugins", systems.KindOf(r.app, e), missing)
 	default:
 		instance.ID = r.issueIdentity(e, counts, &instance)
 	}
@@ -71,7 +75,7 @@ func (r *registry) dropUnsuited(e ecs.Entity, _ systems.KindChanged) {
 		return
 	}
 	for _, instance := range r.list(nil, e, nil) {
-		if k := r.byID[instance.Kind]; !k.suits(systems.ProvidedTo[brought](r.app, e)) {
+		if k := r.byID[instance.Kind]; !k.forEntity(e).suits(systems.ProvidedTo[brought](r.app, e)) {
 			_ = r.end(e, selection{Kind: k.index, Scope: every}, systems.Immediate()) // it has instances, so it is a character with modifiers
 		}
 	}

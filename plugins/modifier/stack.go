@@ -30,6 +30,9 @@ func Use(app *ecs.App, k Kind) Stack {
 		from = provided
 	}
 	app.Include(Plugin{})
+	if k.Behave != nil {
+		app.Include(k) // what Behave declares belongs to the kind's own plugin
+	}
 	_ = app.Fail(r.define(k, from))
 	systems.Provide(app, brought(k.Name))
 	found := r.byName[k.Name]

@@ -53,10 +53,11 @@ type slot struct {
 	IsHold, OwnSpeed, Issued bool
 	ID                       identity
 	Tags                     tagSet
-	// These are in ticks. Ends is the world time that proxies were told, and wraps.
-	Left, Duration, Ends uint32
-	Speed, Strength      millionths
-	Source               components.NetID
+	// These are in ticks. Clock is the world time at which proxies were told that the instance ends, and
+	// wraps. An endless slot has no end to tell, so there Clock is its age, if its kind has a Behaviour.
+	Left, Duration, Clock uint32
+	Speed, Strength       millionths
+	Source                components.NetID
 	// Holding gathers this move's holds, and Held is the last move's.
 	Holding, Held tally
 	Cargo         cargo

@@ -35,13 +35,20 @@ func (p *pool) restrict(k *kind, own slotSet) {
 	}
 }
 
-// adjust is the step that scales the move, runs the timers and calls the kinds' own steps.
+// adjust is the step that scales the move and runs the timers.
 func (r *registry) adjust(m *systems.Move) {
 	state := r.state.Of(m)
 	if state.active {
 		p := r.open(m)
 		p.markAged()
-		r.runKinds(&p)
+		if r.behaves {
+			p.endLapsedHolds()
+			r.runKinds(&p)
+			p.callKinds(onAdjust)
+			p.runClocks(ticksOf(m.Delta), m.Time+m.Delta)
+		} else {
+			r.runKinds(&p)
+		}
 		if state.active = p.Used != 0; !state.active {
 			p.AgedTo = 0
 		}
@@ -54,37 +61,34 @@ func (r *registry) adjust(m *systems.Move) {
 func (r *registry) runKinds(p *pool) {
 	m := p.move
 	speed := pace{1, 1, m.Seconds}
-	type due struct{ kind, level uint16 }
-	stepping := make([]due, 0, maxPool)
 	var scratch [2]parameters
 	for waiting := p.used(); waiting != 0; {
 		k, own := p.firstKind(waiting)
 		waiting &^= own
-		if level := r.run(p, k, own, &speed, &scratch); level > 0 && k.Step != nil {
-			stepping = append(stepping, due{k.index, uint16(level)})
-		}
+		r.run(p, k, own, &speed, &scratch)
 	}
 	speed.apply(m)
-	for _, step := range stepping {
-		r.kinds[step.kind].of(m).Step(m, int(step.level))
-	}
 }
 
-// run spends the move on one kind, and returns the level that it began at.
-func (r *registry) run(p *pool, k *kind, own slotSet, speed *pace, scratch *[2]parameters) int {
+// run spends the move on one kind. It leaves the timers of a kind with a Behaviour to runClocks.
+func (r *registry) run(p *pool, k *kind, own slotSet, speed *pace, scratch *[2]parameters) {
 	from := p.heard(own)
 	own = p.turnHolds(k, own)
 	level := p.settle(k, own, from)
 	before := p.parameters(k, own, level, &scratch[0])
 	after, share := before, 1.0
 	ticks := ticksOf(p.move.Delta)
-	if left, lasted := p.age(k, own, ticks, p.move.Time+p.move.Delta); lasted > 0 {
-		if next := p.settle(k, left, uint8(level)); lasted < ticks {
-			after, share = p.parameters(k, left, next, &scratch[1]), float64(lasted)/float64(ticks)
-		}
+	var left slotSet
+	var lasted uint32
+	if k.behaviour != nil {
+		left, lasted = p.outlasting(own, ticks)
+	} else if left, lasted = p.age(k, own, ticks, p.move.Time+p.move.Delta); lasted > 0 {
+		p.settle(k, left, uint8(level))
+	}
+	if lasted > 0 && lasted < ticks {
+		after, share = p.parameters(k, left, p.resolve(k, left, false, 0), &scratch[1]), float64(lasted)/float64(ticks)
 	}
 	r.spend(p.move, k, before, after, share, speed)
-	return level
 }
 
 // turnHolds makes this move's holds count, and returns the slots that the kind still has.
@@ -140,8 +144,11 @@ func (p *pool) catchUp() {
 	for waiting := p.used(); waiting != 0; {
 		k, own := p.firstKind(waiting)
 		waiting &^= own
-		from := p.heard(own)
-		left, _ := p.age(k, own, waited, p.move.Time)
-		p.settle(k, left, from)
+		if k.behaviour == nil {
+			from := p.heard(own)
+			left, _ := p.age(k, own, waited, p.move.Time)
+			p.settle(k, left, from)
+		}
 	}
+	p.runClocks(waited, p.move.Time)
 }

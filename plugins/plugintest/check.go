@@ -47,7 +47,8 @@ func (s scenario) String() string {
 // first fault that it finds. It reports whether there was none.
 //
 // The server applies any modifier.Kind that is given here or to With, at all its levels,
-// and kinds at random from a modifier.Kinds.
+// and kinds at random from a modifier.Kinds. A kind with a Behaviour is given various
+// strengths, and as its source nobody, the character itself or any character of Among.
 // The matrix is played again as a character of each systems.Kind that is given.
 func Check(t testing.TB, plugin ecs.Plugin, options ...Option) bool {
 	t.Helper()

@@ -80,12 +80,14 @@ func TestAnEffectIsHeldToTheRules(t *testing.T) {
 }
 
 func TestAKindOfModifierIsAppliedAndItsOwnStepBlamed(t *testing.T) {
-	burn := modifier.Kind{Name: "burn", Levels: []modifier.Level{{}, {}}, Step: func(m *systems.Move, level int) {
-		if level == 2 {
-			m.Scale.Speed *= rand.Float64()
-		}
+	burn := modifier.Kind{Name: "burn", Levels: []modifier.Level{{}, {}}, Behave: func(*ecs.App) modifier.Behaviour {
+		return modifier.Behaviour{Adjust: func(m *systems.Move, on modifier.Active) {
+			if on.Level == 2 {
+				m.Scale.Speed *= rand.Float64()
+			}
+		}}
 	}}
-	assert.Regexp(t, `(?s)step: +"burn" of plugin modifier.Kind\(burn\).*global randomness.*check_test.go:\d+: rand.Float64`, failure(t, burn))
+	assert.Regexp(t, `(?s)step: +"burn.Adjust" of plugin modifier.Kind\(burn\).*global randomness.*check_test.go:\d+: rand.Float64`, failure(t, burn))
 }
 
 func TestAModifiersStateIsNamedByItsLabel(t *testing.T) {

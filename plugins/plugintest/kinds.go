@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/systems"
@@ -29,29 +30,31 @@ func applying(plugins []ecs.Plugin) (actions []Action) {
 }
 
 func applyKind(app *ecs.App, e ecs.Entity, kind modifier.Kind, random *rand.Rand) error {
-	lasts := time.Duration(1+random.IntN(1000)) * ms
-	_, err := kind.Apply(app, e, 1+random.IntN(len(kind.Levels)), lasts, pick(random, systems.Immediate(), systems.Acknowledged()))
+	options := modifier.Options{Duration: time.Duration(1+random.IntN(1000)) * ms, Level: 1 + random.IntN(len(kind.Levels))}
+	if kind.Behave != nil {
+		sources := []components.NetID{0}
+		ecs.Each(app, func(other ecs.Entity, _ *components.Movement) { sources = append(sources, systems.IDOf(app, other)) })
+		options.Source, options.Strength = pick(random, sources...), new(pick(random, 0.5, 1, 1, 2))
+		options.Duration += min(kind.Period, time.Minute) // long enough to tick
+	}
+	_, err := kind.ApplyWith(app, e, options, pick(random, systems.Immediate(), systems.Acknowledged()))
 	return err
 }
 
-// watchKinds has a kind's own step take the blame, not the step that calls it.
-func (p *probe) watchKinds(plugins []ecs.Plugin) []ecs.Plugin {
-	for i, plugin := range plugins {
-		kind, ok := plugin.(modifier.Kind)
-		if !ok || kind.Step == nil {
-			continue
+// watchHook has a kind's own code take the blame, not the step that calls it.
+func (p *probe) watchHook(plugin, name string, source reflect.Value) func(m *systems.Move, run func()) {
+	s := stepOf(source)
+	s.name, s.plugin = name, plugin
+	p.steps = append(p.steps, s)
+	return func(m *systems.Move, run func()) {
+		caller := p.running
+		if caller == nil { // an effect has called it, before the move that the probe compares
+			run()
+			return
 		}
-		run, s := kind.Step, stepOf(reflect.ValueOf(kind.Step))
-		s.name, s.plugin = kind.Name, kind.PluginName()
-		p.steps = append(p.steps, s)
-		kind.Step = func(m *systems.Move, level int) {
-			caller := p.running
-			p.running = s
-			run(m, level)
-			p.afterStep(m, s)
-			p.running = caller
-		}
-		plugins[i] = kind
+		p.running = s
+		run()
+		p.afterStep(m, s)
+		p.running = caller
 	}
-	return plugins
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/state/books"
+	"github.com/surefoot-go/surefoot/plugins/internal/watch"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -50,7 +51,7 @@ func (p *probe) Build(app *ecs.App) error {
 	p.app = app
 	p.heard = map[hearing]int{}
 	err := errors.Join(
-		systems.OnMove(app, systems.Prepare, firstName, p.beginMove),
+		systems.OnMove(app, systems.Steer, firstName, p.beginMove),
 		systems.OnMove(app, systems.Finish, lastName, p.endMove),
 		systems.Effect(app, func(m *systems.Move, s shove) { m.Launch(s.Velocity) }),
 		systems.OnCheck(app, firstName, func(*systems.Move, systems.Claim) (forced bool) {
@@ -69,6 +70,7 @@ func (p *probe) Build(app *ecs.App) error {
 		}),
 	)
 	systems.Tuning(app, struct{}{})
+	ecs.Resource[watch.Hooks](app).Wrap = p.watchHook
 	// The inner hook follows every plugin's own, and the framework's start.
 	app.AtStart(func() error {
 		app.AtStart(p.watch)

@@ -66,8 +66,20 @@ func (p *probe) beginMove(m *systems.Move) {
 		input.Layout.Pack(p.input[start:], p.runner.InputAt(input))
 	}
 	p.trail, p.earlierEvents = p.trail[:0], len(p.runner.Emitted)
-	p.key = maphash.Comparable(hashSeed, [...]uint64{p.hash(m), maphash.Bytes(hashSeed, p.input), uint64(m.Delta), uint64(m.ID)})
+	p.key = maphash.Comparable(hashSeed, [...]uint64{p.hash(m), maphash.Bytes(hashSeed, p.input), uint64(m.Delta), uint64(m.ID), p.foundBeyondSet()})
 	p.notePlain()
+}
+
+// foundBeyondSet counts the characters that the state names, and that the server finds although the owner's
+// snapshot lacked them. That follows an immediate effect, and the owner rightly gets another result.
+func (p *probe) foundBeyondSet() (count uint64) {
+	r := p.runner
+	for _, id := range r.Store.AppendNamed(nil, r.Entity, r.Catalog) {
+		if r.Solver.Character(id) == nil && r.Other(id) != nil {
+			count++
+		}
+	}
+	return count
 }
 
 // hash covers state, proposal and events, and leaves the state in p.state.

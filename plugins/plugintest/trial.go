@@ -81,7 +81,7 @@ func (t *trial) start() (err error) {
 	plugins := func() []ecs.Plugin {
 		p := &probe{trial: t}
 		t.probes = append(t.probes, p)
-		return p.joinKinds(p.watchKinds(t.appPlugins()))
+		return p.joinKinds(t.appPlugins())
 	}
 	t.match, err = harness.New(harness.Config{Plugins: plugins, Server: server, TickRate: s.tickRate, Seed: t.random.Uint64()})
 	if err != nil {

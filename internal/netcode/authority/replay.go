@@ -143,7 +143,7 @@ func (c *Character) runQueue(w *Worker, skip int) queuedMove {
 		o.lead = r.Clock.World - w.Tick.Now
 		o.late = min(o.late, max(0, -o.lead))
 	}
-	if skip == end || r.Blocked {
+	if skip == end || r.Rewritten {
 		r.LoadInput(o.last)
 	}
 	r.ShowInput()

@@ -51,6 +51,24 @@ func limit(input *components.Input) {
 	input.Pitch = min(max(input.Pitch, -90), 90)
 }
 
+// AcceptRewrite follows a step that may have rewritten the input, and brings the result within a player's
+// limits. If the result is not finite, it puts back the input from before the step and reports false.
+func (r *Runner) AcceptRewrite(before *components.Input) bool {
+	r.Rewritten = true
+	in := r.Input
+	if *in == *before {
+		return true
+	}
+	if !Finite(mgl64.Vec3{in.Stick[0], in.Rise, in.Stick[1]}) || !Finite(mgl64.Vec3{in.Yaw, in.Pitch}) {
+		*in = *before
+		return false
+	}
+	limit(in)
+	in.Rise, in.Yaw = min(max(in.Rise, -1), 1), exact.WrapAngle(in.Yaw)
+	r.State.ViewYaw, r.State.ViewPitch = in.Yaw, in.Pitch
+	return true
+}
+
 // LoadInput sets the move's own copies from its lanes.
 func (r *Runner) LoadInput(move []uint32) {
 	for _, input := range r.Catalog.Inputs {
@@ -131,7 +149,7 @@ func (r *Runner) ShowInput() {
 
 // BlockAbilities makes every plugin's input read as zero for the rest of the move.
 func (r *Runner) BlockAbilities() {
-	r.Blocked = true
+	r.Blocked, r.Rewritten = true, true
 	for _, input := range r.Catalog.Inputs {
 		if input != r.Catalog.Input {
 			input.Zero(r.inputs[input.Index])

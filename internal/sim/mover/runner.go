@@ -82,6 +82,8 @@ type Runner struct {
 	Emitted []wire.Payload
 	// Sealed says that the move must not be combined, and Blocked that abilities are.
 	Sealed, Blocked bool
+	// Rewritten says that the move's copies of the input may no longer be what the player asked.
+	Rewritten bool
 	// Busy is set while plugins' code runs.
 	Busy bool
 	// Watch, if a test has set it, is called in place of each step, and must call run.
@@ -209,6 +211,7 @@ func (r *Runner) begin(delta, worldDelta time.Duration) {
 	r.Busy = true
 	r.Sealed = false
 	r.Blocked = false
+	r.Rewritten = false
 	r.suspended = false
 	r.Motor.Seconds = float64(delta) / float64(time.Second)
 	r.Motor.From = r.Clock.World

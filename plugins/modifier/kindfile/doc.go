@@ -9,7 +9,7 @@
 //
 //   - the file: "kinds", "version" (1), "$schema", "game".
 //   - a kind: "name", "levels" (by default one that does nothing), "resolve" ("max", "min", "sum",
-//     "average", "multiply"), "only_sprinting", "tags", "immune", "limit", "priority", "game".
+//     "average", "multiply"), "only_sprinting", "tags", "immune", "limit", "priority", "period" (in seconds), "game".
 //   - a level: "speed", "acceleration", "braking", "friction", "braking_friction", "gravity",
 //     "air_control", "gravity_curve" (a list of "fall_speed" and "scale"), "scales_forced",
 //     "stop_vertical" ("never", "always", "if_falling", "if_rising"), "root", "no_jump",

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/surefoot-go/surefoot/internal/files/strictjson"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
@@ -19,6 +20,8 @@ const (
 	maxLimit     = 48
 	maxScale     = 1000
 	maxFallSpeed = 1e4
+	// These are in seconds.
+	minPeriod, maxPeriod = 0.01, 86400
 )
 
 type value = strictjson.Value
@@ -38,7 +41,7 @@ func Load(path string) (modifier.Kinds, error) {
 }
 
 // Read returns a file's kinds in its order, as a plugin for the server and every
-// client. Give them any Step or Allow before listing it.
+// client. Give them any Behave or Allow before listing it.
 func Read(r io.Reader) (modifier.Kinds, error) {
 	root, err := strictjson.Read(r, "the list of kinds")
 	if err != nil {
@@ -99,6 +102,14 @@ func readKinds(kinds *modifier.Kinds, list value) {
 	})
 }
 
+func readPeriod(v value) time.Duration {
+	seconds, ok := v.NumberIn(minPeriod, maxPeriod)
+	if !ok {
+		v.Want("a number of seconds from %g to %d", minPeriod, maxPeriod)
+	}
+	return time.Duration(math.Round(seconds * float64(time.Second)))
+}
+
 func readName(v value) string {
 	const longest = 100
 	name, _ := v.Text()
@@ -134,6 +145,7 @@ var kindKeys = strictjson.Keys[modifier.Kind]{
 	"immune":         func(k *modifier.Kind, v value) { k.Immune = readTags(v) },
 	"limit":          func(k *modifier.Kind, v value) { k.Limit = wholeNumber(v, 1, maxLimit) },
 	"priority":       func(k *modifier.Kind, v value) { k.Priority = wholeNumber(v, -1e6, 1e6) },
+	"period":         func(k *modifier.Kind, v value) { k.Period = readPeriod(v) },
 	"resolve": func(k *modifier.Kind, v value) {
 		k.Resolve = modifier.Resolve(choice(v, "max", "min", "sum", "average", "multiply"))
 	},

@@ -68,12 +68,19 @@ var badFiles = map[string]string{
 	withKind(`"resolve": "strongest"`):                          `kind 2 ("b"): "resolve" is "strongest", want one of max,`,
 	withKind(`"tags": "slow"`):                                  `"tags" is "slow", want a list`,
 	withKind(`"immune": ["slow", ""]`):                          `"immune": tag 2 is "", want a name`,
+	withKind(`"period": 0`):                                     `"period" is 0, want a number of seconds from 0.01 to 86400`,
 	withKind(`"limit": 1.5`):                                    `"limit" is 1.5, want a whole number from 1 to 48`,
 	withKind(`"limit": 1, "limit": 2`):                          `"limit" is given twice`,
 	withKind(`"levels": [{"gravity_curve": [{}]}]`):             `"gravity_curve": point 1 needs "fall_speed" and "scale"`,
 	withKind(`"levels": [{}` + strings.Repeat(",{}", 31) + `]`): "level 32 is over the limit of 31",
 
 	withKind(`"levels": [{"gravity_curve": [{"fall_speed": 1, "scale": 1}, {"fall_speed": 1, "scale": 1}]}]`): `point 2: "fall_speed" is 1, want more`,
+}
+
+func TestAPeriodIsInSeconds(t *testing.T) {
+	kinds, err := kindfile.Read(strings.NewReader(withKind(`"period": 0.3`)))
+	require.NoError(t, err)
+	assert.Equal(t, "300ms", kinds[len(kinds)-1].Period.String())
 }
 
 func TestAFaultIsNamedByEntryAndField(t *testing.T) {
