@@ -1,6 +1,7 @@
 package systems_test
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -95,6 +96,7 @@ func TestAHostSeesATeleportInItsFrame(t *testing.T) {
 	g.run(second)
 }
 
+// A frame runs every client too, so the figure that counts is the time in ServerInterpolate.
 func BenchmarkAHostsFrame(b *testing.B) {
 	for _, guests := range []int{2, 20} {
 		b.Run(fmt.Sprint(guests), func(b *testing.B) {
@@ -103,10 +105,22 @@ func BenchmarkAHostsFrame(b *testing.B) {
 				harness.Own[components.Input](g.Enter(harness.PlayerConfig{FPS: 60})).Stick = mgl64.Vec2{0.01, 0}
 			}
 			g.Play(2 * second)
-			b.ReportAllocs()
+			var began time.Time
+			var spent time.Duration
+			require.NoError(b, errors.Join(
+				g.App.AddSystem(ecs.Simulate, "start", func(time.Duration) error {
+					began = time.Now()
+					return nil
+				}, ecs.After(systems.ServerCheck), ecs.Before(systems.ServerInterpolate)),
+				g.App.AddSystem(ecs.Simulate, "stop", func(time.Duration) error {
+					spent += time.Since(began)
+					return nil
+				}, ecs.After(systems.ServerInterpolate)),
+			))
 			for b.Loop() {
 				g.Play(second / 60)
 			}
+			b.ReportMetric(float64(spent)/float64(b.N*guests), "ns/guest")
 		})
 	}
 }
