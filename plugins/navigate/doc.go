@@ -1,0 +1,17 @@
+// Package navigate tells characters where to go: monsters on a server, and
+// click-to-move on a client.
+//
+// [Go] gives a character an [Order]: [To], [Straight], [Chase], [Patrol] or [Flee]. The
+// character is then a follower. It finds a path on its kind's navigation mesh, takes
+// jumps, drops and ladders, and steers round other characters. The game hears
+// [Arrived], [Blocked] and [Unreachable], or asks [StatusOf].
+//
+// The plugin only writes components.Input, in the Input phase, as a player would. So
+// it has no predicted state, a client that uses it is never corrected, and every
+// modifier and ability works on a follower as on anyone else. List [Plugin] only in
+// the apps that give orders.
+//
+// A follower's life is in these files: route.go plans a path, follower.go decides
+// what to do about 15 times a second, avoid.go picks a direction through the crowd,
+// aside.go breaks jams, settle.go ends the way, link.go crosses a link, and stuck.go watches the progress.
+package navigate

@@ -1,0 +1,34 @@
+package navigate_test
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/plugins/navigate"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+func Example() {
+	server := &systems.Server{}
+	app, err := ecs.New(server, navigate.Plugin{})
+	if err != nil {
+		panic(err)
+	}
+	ecs.On(app, func(_ ecs.Entity, arrived navigate.Arrived) { fmt.Println("at point", arrived.Point) })
+	guard, err := server.Spawn(mgl64.Vec3{}, 0)
+	if err == nil {
+		err = navigate.Go(app, guard, navigate.Patrol(mgl64.Vec3{10, 0, 0}, mgl64.Vec3{10, 0, 10}))
+	}
+	for err == nil && server.Time() < 8*time.Second {
+		err = app.Update(time.Second / 60)
+	}
+	fmt.Println(navigate.StatusOf(app, guard), err)
+	// Output:
+	// at point 0
+	// at point 1
+	// at point 0
+	// moving <nil>
+}

@@ -1,0 +1,117 @@
+package navigate_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/plugins/modifier"
+	"github.com/surefoot-go/surefoot/plugins/navigate"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+func (r *rig) afflict(e ecs.Entity, kind modifier.Kind, options modifier.Options) {
+	r.t.Helper()
+	_, err := kind.ApplyWith(r.App, e, options, systems.Immediate())
+	require.NoError(r.t, err)
+}
+
+func TestARootedOrSnaredFollowerIsNotBlocked(t *testing.T) {
+	stairs := collision.Must(collision.Stairs(vec{-4, 0, 0}, vec{4, 4, 0}, 3, 16))
+	level, top := levelOf(t, floor(10, 10), stairs), vec{3.6, 4, 0}
+	for kind, speed := range map[*modifier.Kind]*float64{&modifier.Root: nil, &modifier.Stun: nil, &modifier.Snare: new(0.01)} {
+		for _, after := range []time.Duration{600, 650, 700} {
+			r := start(t, in(level), modifier.Plugin{})
+			e := r.send(west, navigate.To(top))
+			r.Play(after * time.Millisecond)
+			r.afflict(e, *kind, modifier.Options{Duration: 5 * time.Second, Speed: speed})
+			r.Play(500 * time.Millisecond)
+			held := r.at(e)
+			r.Play(4 * time.Second)
+			assert.Less(t, distance(r.at(e), held), 0.4, kind.Name)
+			r.await(e, navigate.AtGoal, 3*time.Second)
+			assert.Empty(t, r.blocked.Events, kind.Name)
+		}
+	}
+}
+
+func TestAKnockbackThrowsAFollowerAsFarAsAnyone(t *testing.T) {
+	level := levelOf(t, floor(20, 20))
+	for _, blow := range []vec{{-9, 0, 0}, {-6, 5, 0}, {0, 3, 8}} {
+		r := start(t, in(level), modifier.Plugin{})
+		e, idle := r.send(west, navigate.To(vec{15, 0, 0})), r.Spawn(vec{0, 0, -12})
+		r.Play(time.Second)
+		from, idleFrom := r.at(e), r.at(idle)
+		require.NoError(t, modifier.Knockback(r.App, e, blow, systems.Immediate()))
+		require.NoError(t, modifier.Knockback(r.App, idle, blow, systems.Immediate()))
+		r.Until(func() bool { return r.state(idle).Velocity.Len() < 1 })
+		assert.Less(t, distance(r.at(e).Sub(from), r.at(idle).Sub(idleFrom)), 0.1, "%v", blow)
+		r.await(e, navigate.AtGoal, 7*time.Second)
+		assert.Empty(t, r.blocked.Events)
+	}
+}
+
+func TestATeleportedFollowerFindsANewPath(t *testing.T) {
+	r := start(t, in(yard(t)))
+	e := r.send(vec{5, 0, -8}, navigate.To(vec{5, 0, 2}))
+	r.Play(500 * time.Millisecond)
+	require.NoError(t, r.Server.Teleport(e, west))
+	r.await(e, navigate.AtGoal, 4500*time.Millisecond)
+}
+
+func TestAGuardInADoorwayBlocksAFollowerUntilItLeaves(t *testing.T) {
+	level := levelOf(t, floor(10, 10), wall(-0.25, -10, 0.25, -0.7), wall(-0.25, 0.7, 0.25, 10))
+	for _, order := range []navigate.Order{navigate.To(east), navigate.To(east).Alone()} {
+		r := start(t, systems.Movement{Level: level, Settings: blocking()})
+		guard, e := r.Spawn(vec{}), r.send(west, order)
+		r.await(e, navigate.Stuck, 4*time.Second)
+		r.Play(5 * time.Second)
+		assert.Equal(t, []navigate.Blocked{{By: guard}}, r.blocked.Events)
+		require.NoError(t, r.Server.Despawn(guard))
+		r.await(e, navigate.AtGoal, 4*time.Second)
+	}
+}
+
+func TestAWallThatTheMeshLacksBlocksAFollower(t *testing.T) {
+	r := start(t, in(yard(t)))
+	e := r.send(west, navigate.Straight(east))
+	r.await(e, navigate.Stuck, 4*time.Second)
+	assert.Equal(t, []navigate.Blocked{{}}, r.blocked.Events)
+
+	r = start(t, in(levelOf(t, floor(10, 10), collision.Box(vec{0, 0, -10}, vec{1, 0.52, 10}))))
+	r.await(r.send(west, navigate.Straight(east)), navigate.AtGoal, 5*time.Second) // with a hop
+}
+
+func TestAFollowerStopsBesideACharacterThatStandsOnItsPoint(t *testing.T) {
+	r := start(t, systems.Movement{Level: levelOf(t, floor(10, 10)), Settings: blocking()})
+	r.Spawn(vec{})
+	r.Spawn(east)
+	e := r.send(west, navigate.To(east))
+	r.await(e, navigate.AtGoal, 3500*time.Millisecond)
+	assert.Equal(t, []navigate.Arrived{{Crowded: true}}, r.arrived.Events)
+	assert.Less(t, distance(r.at(e), east), 0.9)
+}
+
+func TestAFollowerThatIsThrownIntoDeepWaterSwimsOut(t *testing.T) {
+	level := levelOf(t, collision.Box(vec{-10, -5, -10}, vec{10, -4, 10}), collision.Box(vec{2, -4, -10}, vec{10, 0, 10}))
+	level.Water = []collision.Volume{{Min: vec{-10, -4, -10}, Max: vec{2, -0.2, 10}}}
+	r := start(t, in(level))
+	e := r.send(west, navigate.To(east))
+	r.Until(func() bool { return r.state(e).Mode == components.Swimming })
+	r.await(e, navigate.AtGoal, 10*time.Second)
+}
+
+func TestAChaserFollowsItsTargetOverAMovingDeck(t *testing.T) {
+	level := levelOf(t, floor(3, 3).Moved(vec{0, 0, 12}))
+	level.Bodies = []collision.Body{{Name: "ship", Mesh: meshOf(t, floor(7, 3)), Path: collision.Shuttle{To: vec{40, 0, 0}, Period: time.Minute}}}
+	r := start(t, in(level))
+	e, stowaway := r.send(west, navigate.Chase(r.Spawn(east))), r.send(vec{-5, 0, 2}, navigate.To(vec{0, 0, 12}))
+	r.await(e, navigate.AtGoal, 4*time.Second)
+	assert.Equal(t, navigate.Stranded, r.status(stowaway))
+	assert.NotZero(t, r.state(stowaway).Deck)
+}
