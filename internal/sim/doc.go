@@ -29,6 +29,12 @@
 // each track's version. A move that would leave its view's box is taken back, and the character waits:
 // otherwise both ends would agree on walking through a wall that the client lacks.
 //
+// # Edits
+//
+// An Edit is a change that a step has asked for. It stays in the character's predicted state, laid over each
+// move's view, until a view brings the server's verdict. Steering one piece again replaces its edit, which
+// makes a chain. A loose object's motion is a sample, from which each end flies the object on in fixed steps.
+//
 // # Decks
 //
 // A deck is a moving body that a character rides, which other engines call a movement base. A rider's

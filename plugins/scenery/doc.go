@@ -1,11 +1,15 @@
-// Package scenery lets the server make, steer and remove solid bodies and zones
-// during play, with no correction for any owner.
+// Package scenery lets the server and players make, steer and remove solid bodies, zones
+// and loose objects during play, with no correction for any owner.
 //
-// Each is an entity with a components.Scenery. It can have replicated components of
+// Each piece is an entity with a components.Scenery. It can have replicated components of
 // the game's too, and Server.Despawn removes it. An owner's moves collide with every
 // piece as the owner last heard of it, and the server replays them against the same.
 //
-// [Build] makes a body and [Mark] a zone. [Steer], [Drive] and [Place] move either, and
-// [PoseOf] says where to draw it, and [DeckOf] who rides it. A step asks about zones, the level's too, with [In]
-// and [Crossed]. [Watch] adds the events [Entered] and [Left].
+// On the server, [Build] makes a body, [Mark] a zone and [Toss] a ball or a crate. [Steer], [Drive],
+// [Kick] and [Place] move them. [PoseOf] says where to draw a piece, and [DeckOf] who rides it.
+//
+// A step does the same through the [Editor] that [Edit] returns. Its change is predicted, and the
+// server then accepts or refuses it by the limits in [Editing].
+//
+// A step asks about zones, the level's too, with [In] and [Crossed]. [Watch] adds the events [Entered] and [Left].
 package scenery

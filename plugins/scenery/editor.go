@@ -217,9 +217,6 @@ func (s session) steer(doing string, id components.NetID, length time.Duration, 
 	if motion.For == 0 && was.For == 0 && motion.Velocity == was.Velocity && motion.Spin == was.Spin {
 		return nil
 	}
-	if length > 0 {
-		s.m.Seal()
-	}
 	return s.setMotion(doing, &sample, &motion)
 }
 

@@ -167,7 +167,7 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 	match, err := harness.New(harness.Config{Seed: 1, TickRate: 50, Plugins: func() []ecs.Plugin {
 		return []ecs.Plugin{
 			systems.Movement{Level: world, Settings: &settings}, sprint.Plugin{}, stamina.Plugin{}, stance.Plugin{}, gait.Plugin{}, turninplace.Plugin{},
-			modifier.Plugin{}, forced.Plugin{}, clientauth.Plugin{}, dash.Plugin{}, gun, scenery.Plugin{}, changing.Mud,
+			modifier.Plugin{}, forced.Plugin{}, clientauth.Plugin{}, dash.Plugin{}, gun, tools, scenery.Plugin{}, changing.Mud,
 			ladder.Plugin{Ladders: []ladder.Ladder{{Foot: vec{0, 0, -6}, Height: 2.5, Width: 4}}},
 			mud.Plugin{Zones: []collision.Volume{{Min: vec{-3, -1, 4}, Max: vec{2, 1, 9}}}},
 		}
@@ -181,6 +181,7 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 	require.NoError(t, err)
 	ecs.Get[components.Settings](match.App, lightweight).Mass = 40
 	helmsman(t, match)
+	ballBoy(t, match, seen)
 	var players []*harness.Player
 	for i, fps := range []float64{30, 60, 75, 60} {
 		p, err := match.Join(harness.PlayerConfig{FPS: fps, Link: simlink.Conditions{RTT: 120 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.03}})
@@ -200,7 +201,7 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 		require.NoError(t, match.Run(time.Second))
 	}
 
-	for _, what := range []string{"hit", "slope", "deck", "steered deck", "ice", "swimming", "climbing", "contact"} {
+	for _, what := range []string{"hit", "slope", "deck", "steered deck", "ice", "swimming", "climbing", "contact", "building", "helm", "kick"} {
 		assert.Greater(t, seen[what], 50, "the match should cover: %s", what)
 	}
 	for _, p := range players {

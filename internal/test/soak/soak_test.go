@@ -88,9 +88,11 @@ func TestSoak(t *testing.T) {
 	stalls := newStalls()
 	tunings := newTunings()
 	forts := g.startForts(random)
+	masons := g.startMasons()
 	for beat := range beats {
 		stalls.beat(g, players)
 		tunings.beat(g, players)
+		masons.beat(players)
 		meeting := somewhere()
 		for _, p := range players {
 			if random.IntN(3) == 0 {
@@ -142,6 +144,7 @@ func TestSoak(t *testing.T) {
 			assert.InDelta(t, 0, exact.Distance(truth, harness.Seen[components.Shown](viewer, p.OnServer()).Position), 0.01)
 		}
 	}
+	masons.check(players)
 	t.Logf("%v: corrections by cause %v; live bytes at each sixth %.0f", *length, corrections, memory)
 	assert.Zero(t, corrections[0], "desyncs")
 	assert.Greater(t, forts.near, beats, "ticks against a fort")

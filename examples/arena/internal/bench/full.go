@@ -19,7 +19,7 @@ var features = []feature{
 	blocking,
 	buffs,
 	shooting,
-	walls,
+	building,
 	zones,
 	ladders,
 	riding,

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/debugdraw"
 	"github.com/surefoot-go/surefoot/systems"
@@ -58,15 +57,11 @@ type LabStatus struct {
 	EffectWait time.Duration
 }
 
-// WallRaised is the server's message to a visitor whose request for a wall was granted.
-type WallRaised struct{ Wall components.NetID }
-
 func buildLab(app *ecs.App) error {
 	app.Include(debugdraw.Plugin{Chosen: true})
 	return errors.Join(
 		systems.Message[LabSettings](app, systems.Reliable),
 		systems.Message[SnareMe](app, systems.Reliable),
 		systems.Message[LabStatus](app, systems.Reliable),
-		systems.Message[WallRaised](app, systems.Reliable),
 	)
 }

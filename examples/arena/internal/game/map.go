@@ -41,7 +41,7 @@ type Map struct {
 	Geometry collision.Geometry
 	// Bodies are the moving bodies' triangles, each in its own space: the level's, and then those of Pieces.
 	Bodies []collision.Geometry
-	// Pieces are the meshes of what the server makes during play.
+	// Pieces are the meshes of what is made during play.
 	Pieces []*collision.Mesh
 	// Ladders have no triangles.
 	Ladders []ladder.Ladder
@@ -86,7 +86,7 @@ var arena = sync.OnceValue(func() *Map {
 		Surfaces:      []collision.Surface{{Material: MaterialIce, Friction: 0.1}},
 		FallOutHeight: new(-12.0),
 	}
-	for _, piece := range []collision.Geometry{Wall: wall(), Raft: raft()} {
+	for _, piece := range []collision.Geometry{Wall: wall(), Raft: raft(), Ball: ball()} {
 		m.Bodies = append(m.Bodies, piece)
 		m.Pieces = append(m.Pieces, mesh(piece))
 	}

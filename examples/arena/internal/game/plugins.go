@@ -35,8 +35,7 @@ func Plugins() []ecs.Plugin {
 			ecs.Func("arena.players", buildPlayers),
 			ecs.Func("arena.lab", buildLab),
 			ecs.Func("arena.switching", buildSwitching),
-			ecs.Func("arena.walls", buildWalls),
-			scenery.Plugin{Meshes: Arena().Pieces},
+			scenery.Plugin{Meshes: Arena().Pieces, Flights: map[string]scenery.Flight{ballFlight: scenery.FlightFunc(float)}},
 			session.Plugin{},
 			heavy(settings),
 		},
@@ -63,5 +62,8 @@ func abilities(sprinting sprint.Plugin, energy stamina.Plugin) []ecs.Plugin {
 		dash.Plugin{},
 		ecs.Func("arena.attack", buildAttack),
 		ecs.Func("arena.reach", buildReach),
+		ecs.Func("arena.walls", buildWalls),
+		ecs.Func("arena.helm", buildHelm),
+		ecs.Func("arena.kicks", buildKicks),
 	}
 }

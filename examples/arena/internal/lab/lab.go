@@ -37,8 +37,6 @@ type visitor struct {
 	settings                game.LabSettings
 	changed, wantsSnare     bool
 	nextSettings, nextSnare time.Duration
-	// wall is the last that the visitor has been told of.
-	wall ecs.Entity
 }
 
 // Build implements ecs.Plugin.
@@ -47,7 +45,7 @@ func (p Plugin) Build(app *ecs.App) error {
 		_, bot, _ := game.ParseToken(joined.Data)
 		on := p.On && !bot
 		if on {
-			ecs.Set(app, character, visitor{client: joined.Client, wall: wallOf(app, character)})
+			ecs.Set(app, character, visitor{client: joined.Client})
 			ecs.Set(app, character, debugdraw.Ghost{})
 		}
 		p.tell(joined.Client, game.LabStatus{On: on})
@@ -68,13 +66,6 @@ func (p Plugin) Build(app *ecs.App) error {
 	})
 }
 
-func wallOf(app *ecs.App, character ecs.Entity) ecs.Entity {
-	if fighter := ecs.Get[rules.Fighter](app, character); fighter != nil {
-		return fighter.Wall()
-	}
-	return ecs.Entity{}
-}
-
 func (p Plugin) tell(client components.ClientID, status game.LabStatus) {
 	status.EffectWait = cmp.Or(p.Server.Limits.EffectWait, defaultEffectWait)
 	_ = systems.SendToClient(p.Server, client, status) // it may have left
@@ -86,10 +77,6 @@ func (p Plugin) serve(app *ecs.App, character ecs.Entity, v *visitor) error {
 		ecs.Get[rules.Fighter](app, character).Delivery = v.settings.Delivery
 		ecs.Get[game.Player](app, character).Peaceful = v.settings.Peaceful
 		p.tell(v.client, game.LabStatus{On: true, Settings: v.settings})
-	}
-	if wall := wallOf(app, character); wall != v.wall && ecs.Alive(app, wall) {
-		v.wall = wall
-		_ = systems.SendToClient(p.Server, v.client, game.WallRaised{Wall: systems.IDOf(app, wall)}) // it may have left
 	}
 	// A snare waits for the settings that were sent before it.
 	if v.wantsSnare && !v.changed {

@@ -1,5 +1,5 @@
 // Package rules is the arena's game as the server runs it: who joins where,
-// what a hit does, pickups, walls, the raft, the score and respawns.
+// what a hit does, pickups, how long walls stand, the ball, the score and respawns.
 //
 // It reads no clock, draws no random number and walks no map, so a recorded
 // match replays bit for bit.
@@ -27,8 +27,7 @@ type Rules struct {
 	spawns, bots int
 	admittedBots int
 	effects      uint64
-	raft         ecs.Entity
-	nextHelm     time.Duration
+	ball         ecs.Entity
 	// failure is what event handlers, which return nothing, have met in this tick.
 	failure error
 }
@@ -42,12 +41,7 @@ type Fighter struct {
 	// attacker gets the point if the character falls out soon after hitAt.
 	attacker ecs.Entity
 	hitAt    time.Duration
-	// wall is the last that it has raised.
-	wall ecs.Entity
 }
-
-// Wall returns the last wall that the character has raised, which may be gone.
-func (f *Fighter) Wall() ecs.Entity { return f.wall }
 
 // New returns the rules for a server, and sets its Admit.
 func New(server *systems.Server) *Rules {
@@ -67,13 +61,13 @@ func (r *Rules) Build(app *ecs.App) error {
 	ecs.On(app, r.fellOut)
 	ecs.On(app, r.reached)
 	ecs.On(app, r.switchKind)
-	ecs.On(app, r.raiseWall)
+	ecs.On(app, r.timeWall)
 	app.AtStart(r.placePickups)
 	return errors.Join(
 		r.listPeople(),
 		app.AddSystem(ecs.Logic, "arena.pickups", r.handOutPickups),
 		app.AddSystem(ecs.Logic, "arena.walls", r.removeWalls),
-		app.AddSystem(ecs.Logic, "arena.raft", r.steerRaft),
+		app.AddSystem(ecs.Logic, "arena.toys", r.keepToys),
 		app.AddSystem(ecs.Send, "arena.failure", r.takeFailure, ecs.After("server.show")),
 	)
 }

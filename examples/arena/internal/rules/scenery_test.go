@@ -12,7 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/arenatest"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
-	"github.com/surefoot-go/surefoot/systems"
+	"github.com/surefoot-go/surefoot/plugins/scenery"
 )
 
 func TestAPlayerRaisesOneWallThatStopsItForAWhile(t *testing.T) {
@@ -23,16 +23,18 @@ func TestAPlayerRaisesOneWallThatStopsItForAWhile(t *testing.T) {
 	match.Play(time.Second)
 	corrections := len(ada.Corrections)
 	for range 2 {
-		require.NoError(t, systems.SendToServer(ada.Client, game.RaiseWall{}))
+		arenatest.Own[game.WallInput](ada).Raise = true
+		require.NoError(t, ada.NextFrame())
+		walls := 0
+		ecs.Each(ada.App, func(_ ecs.Entity, piece *components.Scenery) {
+			if piece.Form.Mesh == game.Wall+1 {
+				walls++
+				assert.Positive(t, piece.Motion.Velocity[1], "it rises in the frame of the press")
+			}
+		})
+		require.Equal(t, 1, walls)
+		match.Play(500 * time.Millisecond)
 	}
-	match.Play(time.Second)
-	walls := 0
-	ecs.Each(ada.App, func(_ ecs.Entity, piece *components.Scenery) {
-		if piece.Form.Mesh == game.Wall+1 {
-			walls++
-		}
-	})
-	assert.Equal(t, 1, walls)
 	arenatest.Own[components.Input](ada).Stick = mgl64.Vec2{0, -1}
 	match.Play(2 * time.Second)
 	assert.InDelta(t, 19.54, arenatest.Own[components.Movement](ada).Position[2], 0.01)
@@ -55,4 +57,34 @@ func TestTheRaftGoesWhereItsHelmsmanLooks(t *testing.T) {
 	assert.InDelta(t, waters.Min[2], arenatest.Own[components.Movement](ada).Position[2], 0.1)
 	assert.InDelta(t, waters.Min[2], arenatest.Own[components.Movement](bo).Position[2], 0.1)
 	assert.Equal(t, corrections, len(ada.Corrections)+len(bo.Corrections))
+}
+
+func TestTheBallIsKickedByARunnerFloatsAndComesBack(t *testing.T) {
+	match := arenatest.New(t, false)
+	ada := match.Enter("Ada", 200*time.Millisecond)
+	match.Place(ada, mgl64.Vec3{-5, 0, 16})
+	match.Play(5 * time.Second)
+	var ball ecs.Entity
+	ecs.Each(match.App, func(e ecs.Entity, piece *components.Scenery) {
+		if piece.Form.Loose != 0 {
+			ball = e
+		}
+	})
+	where := func() mgl64.Vec3 {
+		pose, _ := scenery.PoseOf(ada.App, ada.Sees(ball))
+		return pose.Position
+	}
+	corrections := len(ada.Corrections)
+	arenatest.Own[components.Input](ada).Stick = mgl64.Vec2{0, -1}
+	match.Play(time.Second)
+	assert.Less(t, where()[2], arenatest.Own[components.Movement](ada).Position[2]-1)
+	assert.Len(t, ada.Corrections, corrections)
+
+	arenatest.Own[components.Input](ada).Stick = mgl64.Vec2{}
+	require.NoError(t, scenery.Place(match.App, ball, mgl64.Vec3{-14, 2, -22}, 0))
+	match.Play(5 * time.Second)
+	assert.InDelta(t, -0.25, where()[1], 0.1)
+	require.NoError(t, scenery.Place(match.App, ball, mgl64.Vec3{30, 2, 0}, 0))
+	match.Play(7 * time.Second)
+	assert.InDelta(t, 0, where().Sub(mgl64.Vec3{-5, 0.4, 13}).Len(), 0.01)
 }

@@ -64,8 +64,12 @@ func (s *Session) compose(dt time.Duration, frames int) {
 		f.Bodies = append(f.Bodies, Body{narrow(pose.Position), float32(pose.Yaw), float32(i)})
 	}
 	ecs.Each(s.app, func(e ecs.Entity, piece *components.Scenery) {
-		if pose, ok := scenery.PoseOf(s.app, e); ok && piece.Form.Mesh != 0 {
-			f.Bodies = append(f.Bodies, Body{narrow(pose.Position), float32(pose.Yaw), float32(len(arena.Level.Bodies) + int(piece.Form.Mesh) - 1)})
+		mesh := int(piece.Form.Mesh) - 1
+		if piece.Form.Loose != 0 {
+			mesh = game.Ball
+		}
+		if pose, ok := scenery.PoseOf(s.app, e); ok && mesh >= 0 {
+			f.Bodies = append(f.Bodies, Body{narrow(pose.Position), float32(pose.Yaw), float32(len(arena.Level.Bodies) + mesh)})
 		}
 	})
 	ecs.Each(s.app, func(_ ecs.Entity, pickup *game.Pickup) {

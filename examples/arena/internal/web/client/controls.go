@@ -150,7 +150,7 @@ func (s *Session) steer(time.Duration) error {
 	}
 
 	if pressed.has(RaiseWall) {
-		_ = systems.SendToServer(s.client, game.RaiseWall{})
+		ecs.Get[game.WallInput](app, own).Raise = true
 	}
 
 	attack := ecs.Get[game.AttackInput](app, own)

@@ -52,9 +52,9 @@ func (s *Session) counts(suggestion int) bool {
 	return lagged
 }
 
-func (s *Session) countWall(_ ecs.Entity, raised systems.Received[game.WallRaised]) {
+func (s *Session) countWall(_ ecs.Entity, raised game.WallRaised) {
 	if s.tour.wall = 0; s.counts(walling) {
-		s.tour.wall = raised.Message.Wall
+		s.tour.wall = raised.Wall
 		s.tour.tries[walling].Times++
 	}
 }
