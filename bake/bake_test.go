@@ -47,6 +47,19 @@ func poseAt(clip forced.Clip, t time.Duration) pose {
 
 var unitTime = floats{0, 1}
 
+func TestAClipStartsAtItsFirstKey(t *testing.T) {
+	bakeFrom := func(start float32) forced.Clip {
+		files := acting(
+			channel{0, "translation", "", floats{start + 0.25, start + 1}, floats{0, 0, 0, 0, 0, 3}},
+			channel{0, "rotation", "", floats{start, start + 1}, turns(1, 0, 0)},
+			channel{0, "scale", "", floats{0}, floats{1, 1, 1}},
+		).files()
+		return must(bake.Move(files, "hero.glb", "Act", bake.Options{}))
+	}
+	assert.Equal(t, []forced.Key{{}, {Time: 250 * ms}, {Time: second, Offset: vec{0, 0, -3}}}, []forced.Key(bakeFrom(4).Curve))
+	assert.Equal(t, bakeFrom(0), bakeFrom(4))
+}
+
 func TestMove(t *testing.T) {
 	const h = math.Sqrt2 / 2
 	for name, c := range map[string]struct {

@@ -16,6 +16,8 @@
 // If a bone called "root" stands still above the node that Options.Root defaults to, the clip has
 // no root motion, and that is an error. Name the bone to bake it as a clip on the spot.
 //
+// A clip starts at its first key, wherever that lies on the editor's timeline.
+//
 // The root is followed through its parents' transforms, animated or not. Curved stretches are
 // sampled 120 times a second, and a STEP takes 1 ms. A rig whose root is its hips bobs and sways:
 // play it with "Gravity: forced.On" and no Yaws. A clip may last an hour and have 4,000,000 keys.

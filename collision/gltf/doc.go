@@ -33,6 +33,18 @@
 //	npx @gltf-transform/cli copy packed.glb plain.glb      # Draco
 //	npx gltfpack -i packed.glb -o plain.glb -noq -km -kn   # meshopt
 //
+// # Collision
+//
+// LoadScene reads what Godot and Blender say about collision, as each object's scene.Physics.
+//
+//   - Shapes: A node with a shape of OMI_physics_shape, or of the older OMI_collider, has that box,
+//     sphere, capsule, cylinder, convex hull or mesh as its geometry. Round shapes have 16 sides. By
+//     OMI_physics_body it is a collider, a trigger, or part of a dynamic body. A body's own meshes are art.
+//   - Suffixes: "-col" and "-colonly" make a mesh a collider, and "-convcol" and "-convcolonly" its convex hull.
+//     "-rigid" makes it dynamic. "-noimp", "-navmesh" and "-occonly" leave it out. As in Godot, "_" or "$" may
+//     take the place of "-". Rules pick the node by its name without the suffix.
+//   - Axes: "dx", "dy" and "dz" are along Blender's axes if asset.generator names Blender, or ZUp is set.
+//
 // # Limits
 //
 // Besides those of collision.FileOptions: 3 times MaxTriangles sparse entries; 1,000,000 objects

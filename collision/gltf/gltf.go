@@ -19,7 +19,7 @@ func Load(fsys fs.FS, name string, options collision.FileOptions) (collision.Geo
 	})
 }
 
-// LoadScene is Load with an object for each named node, whose properties are the node's
+// LoadScene is Load with an object for each node that has a name or a physics shape, whose properties are the node's
 // extras, and whose class is the extra "class" or "type". The scene may have no triangles.
 func LoadScene(fsys fs.FS, name string, options collision.FileOptions) (*scene.Scene, error) {
 	return load.File(fsys, name, func(r io.Reader) (*scene.Scene, error) {

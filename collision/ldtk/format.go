@@ -7,7 +7,10 @@ import "github.com/surefoot-go/surefoot/collision/internal/plan"
 type project struct {
 	JSONVersion     string
 	DefaultGridSize float64
-	Defs            struct{ Layers []layerDefinition }
+	Defs            struct {
+		Layers   []layerDefinition
+		Tilesets []tileset
+	}
 	// WorldLayout and Levels are for a project without Worlds.
 	WorldLayout string
 	Levels      []level
@@ -22,8 +25,10 @@ type world struct {
 }
 
 type layerDefinition struct {
-	UID           int
-	IntGridValues []struct {
+	UID int
+	// The parallax factors are zero for a layer that scrolls with the level.
+	ParallaxFactorX, ParallaxFactorY float64
+	IntGridValues                    []struct {
 		Value      int
 		Identifier string
 		GroupUID   int
@@ -31,6 +36,15 @@ type layerDefinition struct {
 	IntGridValuesGroups []struct {
 		UID        int
 		Identifier string
+	}
+}
+
+type tileset struct {
+	UID        int
+	Identifier string
+	EnumTags   []struct {
+		EnumValueID string
+		TileIDs     []int
 	}
 }
 
@@ -47,16 +61,24 @@ type level struct {
 }
 
 type layer struct {
-	Identifier      string  `json:"__identifier"`
-	Type            string  `json:"__type"`
-	Columns         int     `json:"__cWid"`
-	Rows            int     `json:"__cHei"`
-	GridSize        float64 `json:"__gridSize"`
-	OffsetX         float64 `json:"__pxTotalOffsetX"`
-	OffsetY         float64 `json:"__pxTotalOffsetY"`
-	LayerDefUID     int
-	IntGridCSV      []int
-	EntityInstances []entity
+	Identifier                string  `json:"__identifier"`
+	Type                      string  `json:"__type"`
+	Columns                   int     `json:"__cWid"`
+	Rows                      int     `json:"__cHei"`
+	GridSize                  float64 `json:"__gridSize"`
+	OffsetX                   float64 `json:"__pxTotalOffsetX"`
+	OffsetY                   float64 `json:"__pxTotalOffsetY"`
+	LayerDefUID               int
+	IntGridCSV                []int
+	EntityInstances           []entity
+	TilesetUID                int `json:"__tilesetDefUid"`
+	GridTiles, AutoLayerTiles []tile
+}
+
+type tile struct {
+	Px    [2]float64
+	ID    int `json:"t"`
+	Flips int `json:"f"`
 }
 
 type entity struct {

@@ -44,6 +44,7 @@ func read(fsys fs.FS, name string, options collision.FileOptions, all bool) ([]*
 		if err := load.JSON(text, &l.project); err != nil {
 			return nil, err
 		}
+		l.index()
 		levels, err := l.choose(all)
 		if err != nil {
 			return nil, err

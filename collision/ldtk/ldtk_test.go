@@ -112,12 +112,13 @@ func TestABrokenProjectGivesItsPlaceAndCause(t *testing.T) {
 
 func FuzzLoad(f *testing.F) {
 	f.Add(embedded)
+	f.Add(tagged(tileLayer("Tiles", "Ground", 0, 0, 1, 2), grid))
 	f.Fuzz(func(t *testing.T, text string) {
 		s, err := ldtk.Load(files(text), "game/world.ldtk", collision.FileOptions{MaxTriangles: 10000})
 		if err != nil {
 			return
 		}
-		if level, err := s.Level(scene.Rules{Platforms: []string{"moving"}}); err == nil {
+		if level, err := s.Level(scene.Rules{Platforms: []string{"moving"}, Warn: func(error) {}}); err == nil {
 			assert.NoError(t, level.Validate())
 		}
 	})

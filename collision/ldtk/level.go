@@ -19,6 +19,28 @@ type loader struct {
 	project project
 	// kinds has the values of each layer's definition.
 	kinds map[int]map[int]*scene.TileKind
+	// parallax has the definitions of the layers that scroll at their own speed.
+	parallax map[int]bool
+	palettes map[int]*palette
+}
+
+// index makes the project's definitions quick to find.
+func (l *loader) index() {
+	l.kinds, l.parallax, l.palettes = map[int]map[int]*scene.TileKind{}, map[int]bool{}, map[int]*palette{}
+	for _, d := range l.project.Defs.Layers {
+		l.kinds[d.UID] = d.kinds()
+		l.parallax[d.UID] = d.ParallaxFactorX != 0 || d.ParallaxFactorY != 0
+	}
+	for _, set := range l.project.Defs.Tilesets {
+		l.palettes[set.UID] = newPalette(set)
+	}
+}
+
+func (l *loader) label(in *layer) scene.Label {
+	if l.parallax[in.LayerDefUID] {
+		return scene.Label{Name: in.Identifier, Physics: scene.Parallax}
+	}
+	return scene.Label{Name: in.Identifier}
 }
 
 func (l *loader) readExternal(reference string) (*level, error) {
@@ -56,13 +78,16 @@ func (l *loader) readLevel(in *level) (*scene.Scene, error) {
 	s.Offset = l.Way(*corner).Sub(l.Point(plan.Pixel{}))
 	for _, layer := range slices.Backward(in.LayerInstances) {
 		switch {
-		case layer.Type != "IntGrid" && layer.Type != "Entities":
+		case layer.Type != "IntGrid" && layer.Type != "Entities" && len(layer.GridTiles)+len(layer.AutoLayerTiles) == 0:
 		case !(layer.GridSize >= 1):
 			err = fmt.Errorf("its grid size is %g, want at least 1", layer.GridSize)
 		case layer.Type == "IntGrid":
 			err = l.readGrid(&layer, s)
-		default:
+		case layer.Type == "Entities":
 			err = l.readEntities(&layer, s)
+		}
+		if err == nil {
+			err = l.readTiles(&layer, s)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("layer %.80q: %w", layer.Identifier, err)
@@ -78,7 +103,7 @@ func (l *loader) readGrid(in *layer, s *scene.Scene) error {
 	if len(in.IntGridCSV) != in.Columns*in.Rows {
 		return fmt.Errorf("its intGridCsv has %d values, want %d by %d", len(in.IntGridCSV), in.Columns, in.Rows)
 	}
-	out, err := l.Layer(scene.Label{Name: in.Identifier}, plan.Pixel{in.OffsetX, in.OffsetY}, plan.Pixel{in.GridSize, in.GridSize})
+	out, err := l.Layer(l.label(in), plan.Pixel{in.OffsetX, in.OffsetY}, plan.Pixel{in.GridSize, in.GridSize})
 	kinds := l.kindsOf(in.LayerDefUID)
 	for i, value := range in.IntGridCSV {
 		if value == 0 {
@@ -95,12 +120,6 @@ func (l *loader) readGrid(in *layer, s *scene.Scene) error {
 }
 
 func (l *loader) kindsOf(uid int) map[int]*scene.TileKind {
-	if l.kinds == nil {
-		l.kinds = map[int]map[int]*scene.TileKind{}
-		for _, definition := range l.project.Defs.Layers {
-			l.kinds[definition.UID] = definition.kinds()
-		}
-	}
 	if l.kinds[uid] == nil {
 		l.kinds[uid] = map[int]*scene.TileKind{}
 	}
@@ -120,7 +139,7 @@ func (d *layerDefinition) kinds() map[int]*scene.TileKind {
 }
 
 func (l *loader) readEntities(in *layer, s *scene.Scene) error {
-	parent := &scene.Label{Name: in.Identifier}
+	parent := new(l.label(in))
 	for i, e := range in.EntityInstances {
 		o := scene.Object{ID: cmp.Or(e.IID, strconv.Itoa(len(s.Objects)+1)), Shape: scene.Box}
 		o.Label = scene.Label{Name: e.Identifier, Class: e.Identifier, Tags: e.Tags, Properties: l.properties(e.FieldInstances, in), Parent: parent}

@@ -32,6 +32,22 @@ func TestExtensionPicksTheLoader(t *testing.T) {
 	assert.ErrorContains(t, err, `d.fbx: extension ".fbx"`)
 }
 
+func TestAJSONFileIsReadByItsContent(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"orientation": "orthogonal", "tilewidth": 8, "tileheight": 8, "properties": {"asset": 1}}`:      "map",
+		"\ufeff" + `{"jsonVersion": "1.5.3", "levels": [{"identifier": "Cave", "pxWid": 8, "pxHei": 8}]}`: "Cave",
+		`{"asset": {"version": "2.0"}, "scenes": [{"name": "Yard"}]}`:                                     "Yard",
+	} {
+		s, err := levelfile.LoadScene(fstest.MapFS{"map.JSON": {Data: []byte(text)}}, "map.JSON", collision.FileOptions{})
+		require.NoError(t, err)
+		assert.Equal(t, want, s.Name)
+	}
+	for text, want := range map[string]string{`{"name": "a package"}`: "not a Tiled map", "{\n,": "line 2: bad JSON"} {
+		_, err := levelfile.LoadScene(fstest.MapFS{"map.json": {Data: []byte(text)}}, "map.json", collision.FileOptions{})
+		assert.ErrorContains(t, err, want)
+	}
+}
+
 func TestLoadPath(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "my level.obj")
 	_, err := levelfile.LoadPath(name, collision.FileOptions{})

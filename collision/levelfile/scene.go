@@ -1,8 +1,10 @@
 package levelfile
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/gltf"
+	"github.com/surefoot-go/surefoot/collision/internal/plan"
 	"github.com/surefoot-go/surefoot/collision/ldtk"
 	"github.com/surefoot-go/surefoot/collision/obj"
 	"github.com/surefoot-go/surefoot/collision/scene"
@@ -20,7 +23,12 @@ import (
 
 // LoadScene reads the named file of any format from fsys, with its objects. Its errors name the file.
 func LoadScene(fsys fs.FS, name string, options collision.FileOptions) (*scene.Scene, error) {
-	switch extension := path.Ext(name); strings.ToLower(extension) {
+	extension := path.Ext(name)
+	format := strings.ToLower(extension)
+	if format == ".json" {
+		format = formatOfJSON(fsys, name, options)
+	}
+	switch format {
 	case ".obj":
 		geometry, err := obj.Load(fsys, name, options)
 		// Without vertices either, it is no OBJ file at all.
@@ -29,20 +37,45 @@ func LoadScene(fsys fs.FS, name string, options collision.FileOptions) (*scene.S
 		}
 		var box load.Bounds
 		box.AddGeometry(geometry, 0)
-		return &scene.Scene{Geometry: geometry, Bounds: box.Volume}, nil
+		return &scene.Scene{Geometry: geometry, Bounds: box.Volume, Is3D: true}, nil
 	case ".gltf", ".glb":
 		return gltf.LoadScene(fsys, name, options)
-	case ".tmx", ".tmj":
+	case ".tmx", ".tmj", ".xml":
 		return tiled.Load(fsys, name, options)
 	case ".ldtk", ".ldtkl":
 		return ldtk.Load(fsys, name, options)
 	default:
-		err := fmt.Errorf("extension %q: %w: use .tmx, .tmj, .ldtk, .gltf, .glb or .obj", extension, errors.ErrUnsupported)
+		err := fmt.Errorf("extension %q: %w: use .tmx, .tmj, .json, .ldtk, .gltf, .glb or .obj", extension, errors.ErrUnsupported)
 		return nil, &fs.PathError{Op: "load", Path: name, Err: err}
 	}
 }
 
-// LoadScenePath reads the file at an operating system path. Its tilesets, templates and
+// formatOfJSON returns the usual extension of the format that a file is in. A file that
+// cannot be read counts as Tiled's, whose loader then names the fault.
+func formatOfJSON(fsys fs.FS, name string, options collision.FileOptions) string {
+	var keys struct{ Orientation, JSONVersion, Asset json.RawMessage }
+	_, err := load.File(fsys, name, func(r io.Reader) ([]byte, error) {
+		files, err := plan.NewFiles(fsys, collision.FileOptions{MaxBytes: options.MaxBytes})
+		if err != nil {
+			return nil, err
+		}
+		text, err := files.Text(r)
+		if err != nil {
+			return nil, err
+		}
+		return text, load.JSON(text, &keys)
+	})
+	switch {
+	case err != nil || keys.Orientation != nil:
+	case keys.JSONVersion != nil:
+		return ".ldtk"
+	case keys.Asset != nil:
+		return ".gltf"
+	}
+	return ".tmj"
+}
+
+// LoadScenePath reads the file at an operating system path. Its tilesets, templates, project and
 // buffers may be in any folder, so for a file that you do not trust, call LoadScene with an os.Root's FS.
 func LoadScenePath(name string, options collision.FileOptions) (*scene.Scene, error) {
 	whole, err := filepath.Abs(name)

@@ -3,7 +3,7 @@
 //
 // [Scene.Level] turns it into a collision.Level, by [Rules] that say what is solid,
 // one-way, water, a ladder, a platform or a zone. [Scene.Find] gives the game the rest,
-// such as spawn points.
+// such as spawn points. [Scene.Explain] says which rule decided each layer and object.
 //
 // # 2D scenes
 //

@@ -30,32 +30,44 @@ type builder struct {
 	names        map[string]bool
 	byID, byName map[string]*Object
 	conveyors    conveyors
+	// groups has the nodes that hold a shape, at any depth. A Blender collection or a Godot area has no space of its own.
+	groups   map[node]bool
+	hasSolid bool
+	warnings []error
 }
 
 // Level builds a valid level. A body or a zone has its object's name, or else its
 // class, and where that is taken, "#" and its ID after that. The same scene and
 // rules give the same bits on every target.
 func (s *Scene) Level(rules Rules) (*collision.Level, error) {
-	judge, err := newJudge(&rules)
+	judge, err := newJudge(s, &rules)
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{Scene: s, judge: judge, names: map[string]bool{}, frames: map[node]*frame{}, byID: map[string]*Object{}, byName: map[string]*Object{}}
+	b := &builder{
+		Scene: s, judge: judge, names: map[string]bool{}, frames: map[node]*frame{},
+		byID: map[string]*Object{}, byName: map[string]*Object{}, groups: map[node]bool{},
+	}
 	for i := range s.Objects {
 		b.byName[s.Objects[i].Name] = &s.Objects[i]
 		b.byID[s.Objects[i].ID] = &s.Objects[i]
+		for l := s.Objects[i].Parent; s.Is3D && len(s.Objects[i].Geometry) > 0 && l != nil && !b.groups[nodeOf(l)]; l = l.Parent {
+			b.groups[nodeOf(l)] = true
+		}
 	}
-	if err := b.add(&b.ground, s.Geometry, "", solid); err != nil {
-		return nil, err
+	if judge.geometry.role == solid {
+		if err := b.add(&b.ground, s.Geometry, "", solid); err != nil {
+			return nil, err
+		}
 	}
 	for i := range s.Layers {
-		if err := b.addLayer(&s.Layers[i]); err != nil {
+		if err := b.addLayer(&s.Layers[i], judge.layers[i]); err != nil {
 			return nil, fmt.Errorf("layer %.80q: %w", s.Layers[i].Name, err)
 		}
 	}
 	for i := range s.Objects {
 		o := &s.Objects[i]
-		if err := b.addObject(o); err != nil {
+		if err := b.addObject(i); err != nil {
 			return nil, objectError(o, err)
 		}
 	}
@@ -70,6 +82,7 @@ func (s *Scene) Level(rules Rules) (*collision.Level, error) {
 	if err := b.level.Validate(); err != nil {
 		return nil, err
 	}
+	b.report(rules.Warn)
 	return &b.level, nil
 }
 
@@ -119,47 +132,83 @@ func property(l *Label, name string) Value {
 	return value
 }
 
-func (b *builder) addObject(o *Object) error {
-	v := b.judge.ofObject(o)
-	in, err := b.frameOf(o, v.role)
+func (b *builder) addObject(index int) error {
+	o, r := &b.Objects[index], b.judge.objects[index]
+	in, err := b.frameOf(o, r.role)
 	if err != nil {
 		return err
 	}
 	b.frames[nodeOf(&o.Label)] = in
-	if v.role == platform {
-		v.role = solid
+	if r.role == platform {
+		r.role = solid
 		// Body.OneWay covers a whole platform, and a material one part of it.
 		if in.platform != nil && b.judge.oneWay.within(&o.Label) && !b.judge.oneWay.within(&in.platform.Label) {
-			v.role = oneWay
+			r.role = oneWay
 		}
+		r = r.vetoed()
 	}
-	switch v.role {
+	switch r.role {
 	case solid, oneWay:
+		b.hasSolid = b.hasSolid || len(o.Geometry) > 0
 		conveyor, err := conveyorOf(&o.Label)
 		if err != nil {
 			return err
 		}
 		material := property(&o.Label, "material").Text
-		return b.add(in, b.conveyors.mark(o.Geometry, material, conveyor), material, v.role)
+		return b.add(in, b.conveyors.mark(o.Geometry, material, conveyor), material, r.role)
 	case zone, ladder, water:
-		if o.Shape == Point && len(o.Geometry) == 0 && b.judge.first(o.names(), false).role == unpicked && v.role != zone {
-			return nil // a marker in a layer of water or ladders
-		}
-		z := collision.Zone{Name: b.name(&o.Label, o.ID), Position: o.Centre, Size: o.Size, Yaw: o.Yaw}
-		if o.Shape == Ellipse && v.role == zone {
-			z.Shape = b.roundShape(o)
-		}
-		return b.addSpace(in, z, &o.Label, v)
+		return b.addObjectSpace(in, o, r.verdict)
 	}
 	return nil
 }
 
-func (b *builder) roundShape(o *Object) components.Shape {
-	isOffLevel := func(p mgl64.Vec3) bool { return p[1] != o.Points[0][1] }
-	if len(o.Points) > 0 && !slices.ContainsFunc(o.Points, isOffLevel) {
-		return components.CylinderShape // it is seen from above
+// addObjectSpace adds an object that is a zone, a ladder or water.
+func (b *builder) addObjectSpace(to *frame, o *Object, v verdict) error {
+	if o.Shape == Point && len(o.Geometry) == 0 {
+		isMarker := v.role != zone && firstOf(b.judge.first, o.names(), false).role == unpicked // in a layer of water or ladders
+		if isMarker || b.groups[nodeOf(&o.Label)] {
+			return nil
+		}
 	}
-	return components.SphereShape
+	if v.role == water && o.isPolygon() && !to.moves() {
+		return b.addPolygonWater(o)
+	}
+	z := collision.Zone{Name: b.name(&o.Label, o.ID), Position: o.Centre, Size: o.Size, Yaw: o.Yaw}
+	switch {
+	case v.role == zone && o.Shape == Ellipse && len(o.Points) > 0 && o.isFromAbove():
+		z.Shape = components.CylinderShape
+	case v.role == zone && o.Shape == Ellipse:
+		z.Shape = components.SphereShape
+	case v.role == water || len(o.Points) == 0:
+	case v.role == ladder && isFlat(o.Size, 1):
+		b.warnings = append(b.warnings, objectError(o, errors.New("it is a ladder with no height, and is left out")))
+		return nil
+	default:
+		z.Size = b.thickened(o, v.role)
+	}
+	return b.addSpace(to, z, &o.Label, v)
+}
+
+// thickened returns a 2D object's size, with room for a character to find a line.
+func (b *builder) thickened(o *Object, as role) mgl64.Vec3 {
+	const tripwire = 0.01
+	size := o.Size
+	for axis := range size {
+		if as == ladder && axis != 1 && (isFlat(o.Size, axis) || o.Shape == Line && (axis == 0 || o.isFromAbove())) {
+			size[axis] = max(size[axis], b.tile())
+		} else if isFlat(o.Size, axis) {
+			size[axis] = max(size[axis], tripwire)
+		}
+	}
+	return size
+}
+
+func (b *builder) tile() float64 { return cmp.Or(b.TileSize, 1) }
+
+// isFromAbove reports whether a 2D object lies on the ground and has height.
+func (o *Object) isFromAbove() bool {
+	isOffLevel := func(p mgl64.Vec3) bool { return p[1] != o.Points[0][1] }
+	return !isFlat(o.Size, 1) && !slices.ContainsFunc(o.Points, isOffLevel)
 }
 
 func (b *builder) name(l *Label, id string) string {
@@ -202,32 +251,4 @@ func (b *builder) addZone(to *frame, z collision.Zone) error {
 	}
 	b.level.Zones = append(b.level.Zones, z)
 	return z.Validate()
-}
-
-// isFlat reports whether a box's size along an axis is no more than rounding gives a turned plane.
-func isFlat(size mgl64.Vec3, axis int) bool {
-	const (
-		least = 0.001 // metres, as for a zone
-		tilt  = 1e-5  // radians, well over the rounding of a few rotations in 32 bits
-	)
-	return size[axis] < max(least, tilt*max(size[0], size[1], size[2]))
-}
-
-func (b *builder) addWater(to *frame, z collision.Zone, half mgl64.Vec3) error {
-	if isFlat(z.Size, 0) || isFlat(z.Size, 2) {
-		return errors.New("it is water, and has no area")
-	}
-	// Water is not turned, so it takes the box around the turned one.
-	sin, cos := exact.SinCos(z.Yaw)
-	sin, cos = max(sin, -sin), max(cos, -cos)
-	half = mgl64.Vec3{exact.Mul(half[0], cos) + exact.Mul(half[2], sin), half[1], exact.Mul(half[0], sin) + exact.Mul(half[2], cos)}
-	water := collision.Volume{Min: z.Position.Sub(half), Max: z.Position.Add(half)}
-	if isFlat(z.Size, 1) { // a plane is the water's surface
-		water.Min[1] = min(b.Bounds.Min[1], water.Max[1]-1)
-	}
-	if to.moves() { // only a zone can
-		return b.addZone(to, collision.Zone{Name: z.Name, Position: exact.Lerp(water.Min, water.Max, 0.5), Size: water.Max.Sub(water.Min), Water: true})
-	}
-	b.level.Water = append(b.level.Water, water)
-	return nil
 }

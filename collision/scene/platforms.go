@@ -79,12 +79,15 @@ func (b *builder) shuttle(o *Object) (collision.Shuttle, error) {
 			return collision.Shuttle{}, err
 		}
 	}
-	path := collision.Shuttle{From: o.Centre, To: o.Centre.Add(mgl64.Vec3(numbers[:3])), Spin: numbers[3]}
+	path := collision.Shuttle{From: o.Centre, Spin: numbers[3]}
+	var err error
 	if to := o.Properties.Get("to"); to.Point != nil || to.Text != "" || to.isCompound() {
-		var err error
-		if path.To, err = b.destination(to); err != nil {
-			return path, err
-		}
+		path.To, err = b.destination(to)
+	} else {
+		path.To, err = b.shifted(o, mgl64.Vec3(numbers[:3]))
+	}
+	if err != nil {
+		return path, err
 	}
 	seconds := cmp.Or(numbers[4], 2*exact.Distance(path.From, path.To)/usualSpeed)
 	if !(seconds >= 0 && seconds <= longest) {
@@ -92,6 +95,21 @@ func (b *builder) shuttle(o *Object) (collision.Shuttle, error) {
 	}
 	path.Period = time.Duration(seconds * float64(time.Second))
 	return path, nil
+}
+
+// shifted returns an object's centre, moved along its editor's axes.
+func (b *builder) shifted(o *Object, by mgl64.Vec3) (mgl64.Vec3, error) {
+	lacks := func(name string) bool { return o.Properties.Get(name).Text == "" }
+	switch {
+	case b.Up == UnknownUp && by[2] != 0 && lacks("dy"):
+		return by, errors.New(`its "dz" is up in Blender but level in glTF, and the file does not name its editor: ` +
+			`use "dy" to go up, or add a "dy" of 0 to stay level`)
+	case b.Up != ZUp:
+		return o.Centre.Add(by), nil
+	case by[1] != 0 && lacks("dz"):
+		b.warnings = append(b.warnings, objectError(o, errors.New(`its "dy" is level, as in Blender: use "dz" to go up, or add a "dz" of 0 to stay level`)))
+	}
+	return o.Centre.Add(mgl64.Vec3{by[0], by[2], -by[1]}), nil
 }
 
 // destination returns the place that a platform's "to" names.

@@ -41,6 +41,13 @@ func (p Properties) Get(name string) Value {
 	return p[least]
 }
 
+// truth reads a value as true or false. Blender before 3.5 has no boolean property, so people use 1 and 0, or text.
+func (v Value) truth() (truth, ok bool) {
+	text := strings.ToLower(v.Text)
+	truth = v.Bool || text == "1" || text == "true"
+	return truth, truth || text == "0" || text == "false"
+}
+
 func (v Value) isCompound() bool { return len(v.Items) > 0 || v.Fields != nil }
 
 // number returns a property that is a number, also one typed as text, or zero if there is none.

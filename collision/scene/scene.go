@@ -15,21 +15,78 @@ type Scene struct {
 	Bounds collision.Volume
 	// Offset is where the level lies among the others of an LDtk world.
 	Offset mgl64.Vec3
-	// Geometry is the triangles that belong to no object. They are solid.
+	// Geometry is the triangles that belong to no object. They are solid, unless the
+	// scene Is3D and its file says what collides.
 	Geometry collision.Geometry
 	// Layers hold tiles, from the back to the front.
 	Layers  []Layer
 	Objects []Object
 	// MaxTriangles, unless it is zero, limits what Level builds.
 	MaxTriangles int
+	// Is3D says that the scene is made of meshes, as a glTF or OBJ file is.
+	Is3D bool
+	// TileSize is a tile's width in metres. Zero means 1.
+	TileSize float64
+	// Up is the axis that is up in the editor, and so in the properties "dx", "dy" and "dz".
+	Up Axis
+	// Warnings are about faults in the file that did not stop it from loading.
+	Warnings []error
+}
+
+// Axis says which way is up in an editor.
+type Axis uint8
+
+// The axes that can be up.
+const (
+	YUp Axis = iota
+	// ZUp is Blender's. Its (x, y, z) is the level's (x, z, -y).
+	ZUp
+	// UnknownUp is for a glTF file that does not name its editor. It is read as YUp, but
+	// a "dz" without a "dy" is an error.
+	UnknownUp
+)
+
+// Physics is what a file says about collision in its editor's own terms.
+type Physics uint8
+
+// What a file can say of a tile, an object or a layer.
+const (
+	Unsaid Physics = iota
+	// Collider is solid by default: a tile with collision shapes, a sprite of such a tile that has no
+	// name or class, a glTF physics shape, or a node with a suffix such as Godot's "-col".
+	Collider
+	// Trigger is never solid. A rule can make it a zone, a ladder or water.
+	Trigger
+	// Dynamic is a rigid body. It is solid only if a rule picks it.
+	Dynamic
+	// Missing is a tile that its tileset no longer has. It is solid only if it or its layer is picked.
+	Missing
+	// Art is drawn in place of something else in the file, such as a physics body or an integer grid.
+	// What picks its parent does not pick it. A layer of Art is solid by default only if nothing else is.
+	Art
+	// Parallax is a layer that scrolls at its own speed. It is left out, with all that it holds.
+	Parallax
+	// Removed is a node that Godot takes out of the scene as it imports it. It is left out likewise.
+	Removed
+)
+
+var physicsNames = [...]string{"unsaid", "a collision shape", "a trigger", "a rigid body", "a missing tile", "art", "parallax", "removed on import"}
+
+func (p Physics) String() string {
+	if int(p) >= len(physicsNames) {
+		return "unknown"
+	}
+	return physicsNames[p]
 }
 
 // Label is what an editor says about something.
 type Label struct {
 	Name, Class string
-	// Tags are an LDtk entity's tags, the group of a grid's value, or the class and name of a tile's shape.
+	// Tags are an LDtk entity's or tile's tags, the group of a grid's value, the class and
+	// name of a tile's shape, or a node's name without its Godot suffix.
 	Tags       []string
 	Properties Properties
+	Physics    Physics
 	// Parent is that of the layer, group or node that holds it, or nil.
 	Parent *Label
 }
@@ -62,7 +119,7 @@ func (s Shape) String() string {
 	return shapeNames[s]
 }
 
-// Object is a Tiled object, an LDtk entity or a named glTF node.
+// Object is a Tiled object, an LDtk entity or a glTF node with a name or a physics shape.
 type Object struct {
 	Label
 	// ID is unique in the scene. It is the Text of a property that refers to the object.
@@ -122,7 +179,7 @@ func (l *Layer) at(column, row, depth float64) mgl64.Vec3 {
 // Find returns the objects that a name picks, as one in Rules does, in the order of the file.
 func (s *Scene) Find(name string) []*Object {
 	var found []*Object
-	picks := newPicker([]string{name})
+	picks := newPicker(newPattern(name))
 	for i := range s.Objects {
 		if picks.within(&s.Objects[i].Label) {
 			found = append(found, &s.Objects[i])

@@ -65,7 +65,7 @@ func TestTrueAndFalseMayBeNumbersOrText(t *testing.T) {
 	}
 	level, err := s.Level(scene.Rules{})
 	require.NoError(t, err)
-	assert.Equal(t, 3*12, level.Solid.(*collision.Mesh).Len())
+	assert.Equal(t, 2*12, level.Solid.(*collision.Mesh).Len())
 }
 
 func TestAPropertyThatMentionsASpawnLeavesAMeshSolid(t *testing.T) {

@@ -27,26 +27,25 @@ type use struct {
 	material string
 }
 
-func (b *builder) addLayer(l *Layer) error {
+func (b *builder) addLayer(l *Layer, heaps []heap) error {
 	uses := map[*TileKind]use{}
+	for _, h := range heaps {
+		u := use{h.verdict, cmp.Or(h.kind.Properties.Get("material").Text, h.kind.Class, l.Properties.Get("material").Text)}
+		if u.role == oneWay && plain(u.material) == plain(collision.OneWayMaterial) {
+			u.material = ""
+		}
+		conveyor, err := conveyorOf(&h.kind.Label, &l.Label)
+		if err != nil {
+			return err
+		}
+		u.material = b.conveyors.name(u.material, conveyor)
+		uses[h.kind] = u
+		b.hasSolid = b.hasSolid || u.role == solid || u.role == oneWay
+	}
 	blocks := map[cell][]Tile{}
 	spaces := map[cell]Tile{}
 	for _, t := range l.Tiles {
-		u, known := uses[t.TileKind]
-		if !known {
-			u.verdict = b.judge.ofTile(l, t.TileKind)
-			u.material = cmp.Or(t.Properties.Get("material").Text, t.Class, l.Properties.Get("material").Text)
-			if u.role == oneWay && plain(u.material) == plain(collision.OneWayMaterial) {
-				u.material = ""
-			}
-			conveyor, err := conveyorOf(&t.Label, &l.Label)
-			if err != nil {
-				return err
-			}
-			u.material = b.conveyors.name(u.material, conveyor)
-			uses[t.TileKind] = u
-		}
-		switch {
+		switch u := uses[t.TileKind]; {
 		case u.role == zone || u.role == ladder || u.role == water:
 			spaces[cell{t.Column, t.Row}] = t
 		case u.role != solid && u.role != oneWay:

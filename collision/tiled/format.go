@@ -32,19 +32,21 @@ type document struct {
 }
 
 type tileset struct {
-	FirstGID        uint32     `xml:"firstgid,attr"`
-	Source          string     `xml:"source,attr"`
-	Name            string     `xml:"name,attr"`
-	Class           string     `xml:"class,attr"`
-	TileWidth       float64    `xml:"tilewidth,attr"`
-	TileHeight      float64    `xml:"tileheight,attr"`
-	TileCount       int        `xml:"tilecount,attr"`
-	ObjectAlignment string     `xml:"objectalignment,attr"`
-	TileRenderSize  string     `xml:"tilerendersize,attr"`
-	FillMode        string     `xml:"fillmode,attr"`
-	TileOffset      point      `xml:"tileoffset"`
-	Tiles           []tile     `xml:"tile"`
-	Properties      []property `xml:"properties>property"`
+	FirstGID        uint32  `xml:"firstgid,attr"`
+	Source          string  `xml:"source,attr"`
+	Name            string  `xml:"name,attr"`
+	Class           string  `xml:"class,attr"`
+	TileWidth       float64 `xml:"tilewidth,attr"`
+	TileHeight      float64 `xml:"tileheight,attr"`
+	TileCount       int     `xml:"tilecount,attr"`
+	ObjectAlignment string  `xml:"objectalignment,attr"`
+	TileRenderSize  string  `xml:"tilerendersize,attr"`
+	FillMode        string  `xml:"fillmode,attr"`
+	TileOffset      point   `xml:"tileoffset"`
+	Tiles           tiles   `xml:"tile"`
+	// TileProperties are by the tile's ID, in JSON up to Tiled 1.1.
+	TileProperties map[int]properties `xml:"-"`
+	Properties     properties         `xml:"properties>property"`
 }
 
 type tile struct {
@@ -61,7 +63,7 @@ type tile struct {
 		Height float64 `xml:"height,attr"`
 	} `xml:"image" json:"-"`
 	ObjectGroup *layer     `xml:"objectgroup"`
-	Properties  []property `xml:"properties>property"`
+	Properties  properties `xml:"properties>property"`
 }
 
 type layer struct {
@@ -71,9 +73,11 @@ type layer struct {
 	Class      string     `xml:"class,attr"`
 	OffsetX    float64    `xml:"offsetx,attr"`
 	OffsetY    float64    `xml:"offsety,attr"`
+	ParallaxX  *float64   `xml:"parallaxx,attr"`
+	ParallaxY  *float64   `xml:"parallaxy,attr"`
 	Width      int        `xml:"width,attr"`
 	Height     int        `xml:"height,attr"`
-	Properties []property `xml:"properties>property"`
+	Properties properties `xml:"properties>property"`
 	Objects    []object   `xml:"object"`
 	Layers     []layer    `xml:",any"`
 	XMLData    *chunk     `xml:"data" json:"-"`
@@ -115,7 +119,7 @@ type object struct {
 	Rotation *float64 `xml:"rotation,attr"`
 	GID      uint32   `xml:"gid,attr"`
 	shape
-	Properties []property `xml:"properties>property"`
+	Properties properties `xml:"properties>property"`
 }
 
 type shape struct {
@@ -187,7 +191,7 @@ func decode(text []byte, kind string) (*document, error) {
 	return d, err
 }
 
-func decodeXML(text []byte, d *document) error {
+func decodeXML[T any](text []byte, d *T) error {
 	if bytes.Count(text, []byte("<")) > maxElements {
 		return load.TooLarge("the XML has more than %d tags", maxElements)
 	}

@@ -34,7 +34,17 @@ func (l *loader) kindOf(in *palette, gid uint32) (*kind, error) {
 func (l *loader) readKind(p picture) (_ *kind, err error) {
 	whole := &scene.TileKind{Value: p.id, Tileset: p.Name, FlipX: p.gid&flipX != 0, FlipY: p.gid&flipY != 0, FlipDiagonal: p.gid&flipDiagonal != 0}
 	whole.Class = cmp.Or(p.tile.Type, p.tile.Class)
-	whole.Properties, err = l.properties(nil, p.tile.Properties)
+	if p.missing {
+		whole.Physics = scene.Missing
+		if !p.warned {
+			p.warned = true
+			l.warn("the map uses tile %d of %.80q, which has only %d tiles", p.id, p.Name, p.TileCount)
+		}
+	}
+	if err := l.completeShapes(p); err != nil {
+		return nil, err
+	}
+	whole.Properties, err = l.classProperties(whole.Class, "tile", p.tile.Properties)
 	if err = errors.Join(err, l.Spend(1), l.shapeTile(whole, p, p.shapes())); err != nil {
 		return nil, err
 	}
@@ -59,6 +69,17 @@ func (l *loader) readKind(p picture) (_ *kind, err error) {
 		k.parts = append(k.parts, &part)
 	}
 	return k, nil
+}
+
+// completeShapes gives a tile's collision shapes what they leave to their templates.
+func (l *loader) completeShapes(p picture) error {
+	shapes := p.shapes()
+	for i := range shapes {
+		if _, err := l.applyTemplate(&shapes[i], p.file); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // groupShapes sorts a tile's collision shapes by their labels.
@@ -96,7 +117,12 @@ func (l *loader) shapeLabel(o *object, label scene.Label) (_ scene.Label, err er
 			label.Tags = append(label.Tags, tag)
 		}
 	}
-	label.Properties, err = l.properties(label.Properties, o.Properties)
+	label.Physics = scene.Collider
+	defaults, err := l.defaults(class, "object")
+	if err != nil {
+		return label, err
+	}
+	label.Properties, err = l.properties(overlay(defaults, label.Properties), o.Properties)
 	return label, err
 }
 

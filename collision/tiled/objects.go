@@ -28,8 +28,8 @@ func (l *loader) readObjects(list []object, parent *scene.Label, offset plan.Pix
 	return nil
 }
 
-func (l *loader) readTemplate(reference string) (*template, error) {
-	name, err := plan.Beside(l.name, reference)
+func (l *loader) readTemplate(from, reference string) (*template, error) {
+	name, err := plan.Beside(from, reference)
 	if err != nil || l.templates[name] != nil {
 		return l.templates[name], err
 	}
@@ -49,6 +49,23 @@ func (l *loader) readTemplate(reference string) (*template, error) {
 	return t, err
 }
 
+// applyTemplate completes an object of a file from its template, once. It returns nil if there is none.
+func (l *loader) applyTemplate(o *object, file string) (*template, error) {
+	if o.Template == "" {
+		return nil, nil
+	}
+	t, err := l.readTemplate(file, o.Template)
+	if err == nil {
+		err = l.Spend(len(t.object.Properties))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("template %.200q: %w", o.Template, err)
+	}
+	o.inherit(t.object)
+	o.Template = ""
+	return t, nil
+}
+
 // inherit takes from a template's object all that o does not say itself.
 func (o *object) inherit(from *object) {
 	o.Name = cmp.Or(o.Name, from.Name)
@@ -64,23 +81,20 @@ func (o *object) inherit(from *object) {
 func orZero[T any](p *T) T { return *cmp.Or(p, new(T)) }
 
 func (l *loader) readObject(in object, offset plan.Pixel) (out scene.Object, err error) {
-	tilesets := &l.tilesets
-	if in.Template != "" {
-		t, err := l.readTemplate(in.Template)
-		if err == nil {
-			err = l.Spend(len(t.object.Properties))
-		}
-		if err != nil {
-			return out, fmt.Errorf("template %.200q: %w", in.Template, err)
-		}
-		if in.GID == 0 {
-			tilesets = &t.tilesets
-		}
-		in.inherit(t.object)
+	tilesets, hasTile := &l.tilesets, in.GID != 0
+	t, err := l.applyTemplate(&in, l.name)
+	if err != nil {
+		return out, err
+	}
+	if t != nil && !hasTile {
+		tilesets = &t.tilesets
 	}
 	out.ID = strconv.Itoa(in.ID)
 	out.Name = orZero(in.Name)
 	out.Class = cmp.Or(orZero(in.Type), orZero(in.Class))
+	if out.Properties, err = l.defaults(out.Class, "object"); err != nil {
+		return out, err
+	}
 	var outline plan.Outline
 	out.Shape, outline = in.outline()
 	solid := []plan.Outline{outline}
@@ -90,7 +104,7 @@ func (l *loader) readObject(in object, offset plan.Pixel) (out scene.Object, err
 			return out, err
 		}
 	case out.Shape == scene.Text:
-		out.Properties = scene.Properties{"text": {Text: in.Text.Text}}
+		out.Properties = overlay(out.Properties, scene.Properties{"text": {Text: in.Text.Text}})
 		solid = nil
 	}
 	if out.Properties, err = l.properties(out.Properties, in.Properties); err != nil {
@@ -122,8 +136,17 @@ func (l *loader) readSprite(in *object, tilesets *palette, out *scene.Object) (b
 	out.Tags = out.Tile.Tags
 	out.Shape = scene.Sprite
 	out.Class = cmp.Or(out.Class, out.Tile.Class)
-	out.Properties = out.Tile.Properties
+	// A sprite with a name or a class is the game's own, such as a coin, and its shapes are no walls.
+	if out.Tile.Physics == scene.Collider && out.Name == "" && out.Class == "" {
+		out.Physics = scene.Collider
+	}
 	p, _ := tilesets.find(in.GID)
+	// The object's class beats the tile's class, but not what is set on the tile.
+	if out.Properties == nil {
+		out.Properties = out.Tile.Properties
+	} else if out.Properties, err = l.properties(overlay(out.Tile.Properties, out.Properties), p.tile.Properties); err != nil {
+		return box, nil, err
+	}
 	anchor, known := anchors[p.ObjectAlignment]
 	if !known {
 		return box, nil, fmt.Errorf("its tileset's alignment %.40q is none that Tiled has", p.ObjectAlignment)

@@ -2,7 +2,6 @@ package tiled
 
 import (
 	"fmt"
-	"maps"
 	"strconv"
 
 	"github.com/surefoot-go/surefoot/collision/scene"
@@ -13,24 +12,26 @@ type property struct {
 	Name  string `xml:"name,attr"`
 	Type  string `xml:"type,attr"`
 	Value any    `xml:"-"`
+	// PropertyType names the class of a property that has members.
+	PropertyType string `xml:"propertytype,attr"`
 
 	// In XML, text with a line break is the element's content.
 	Attribute *string    `xml:"value,attr" json:"-"`
+	Default   *string    `xml:"default,attr" json:"-"` // in a file of object types
 	Content   string     `xml:",chardata" json:"-"`
 	Members   []property `xml:"properties>property" json:"-"`
 	Items     []property `xml:"item" json:"-"`
 }
 
 // properties returns a list of them over some that are inherited, which it does not change.
-func (l *loader) properties(inherited scene.Properties, list []property) (scene.Properties, error) {
+func (l *loader) properties(inherited scene.Properties, list properties) (scene.Properties, error) {
 	if len(list) == 0 {
 		return inherited, nil
 	}
 	if err := l.Spend(len(inherited)); err != nil {
 		return nil, err
 	}
-	all := scene.Properties{}
-	maps.Copy(all, inherited)
+	own := scene.Properties{}
 	for i := range list {
 		p := &list[i]
 		value, err := l.value(p)
@@ -40,9 +41,17 @@ func (l *loader) properties(inherited scene.Properties, list []property) (scene.
 		if p.Type == "object" && value.Number == 0 {
 			value = scene.Value{} // it refers to nothing
 		}
-		all[p.Name] = value
+		if p.Type == "class" {
+			defaults, err := l.defaults(p.PropertyType, "property")
+			if err != nil {
+				return nil, err
+			}
+			// What the owner's class says of a member beats the member's own class.
+			value.Fields = overlay(overlay(defaults, inherited[p.Name].Fields), value.Fields)
+		}
+		own[p.Name] = value
 	}
-	return all, nil
+	return overlay(inherited, own), nil
 }
 
 func (l *loader) value(p *property) (v scene.Value, err error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/internal/plan"
 	"github.com/surefoot-go/surefoot/collision/scene"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/files/load"
 )
 
@@ -27,6 +28,8 @@ type loader struct {
 	// These hold each file that has been read.
 	sets      map[string]*set
 	templates map[string]*template
+	// classes is nil until something has a class.
+	classes map[string]*class
 }
 
 // Load reads the named map from fsys, and its tilesets and templates from where it
@@ -79,34 +82,62 @@ func (l *loader) readMap(m *document) (err error) {
 	}
 	l.scene.Name = strings.TrimSuffix(path.Base(l.name), path.Ext(l.name))
 	l.scene.Class = m.Class
-	if l.scene.Properties, err = l.properties(nil, m.Properties); err != nil {
+	if l.Options.Project != "" { // a wrong name is an error even in a map that has no class
+		if err := l.readClasses(); err != nil {
+			return err
+		}
+	}
+	if l.scene.Properties, err = l.classProperties(m.Class, "map", m.Properties); err != nil {
 		return err
 	}
 	if l.tilesets, err = l.readPalette(l.name, m.Tilesets); err != nil {
 		return err
 	}
-	return l.readLayers(m.Layers, nil, plan.Pixel{})
+	return l.readLayers(m.Layers, group{parallax: plan.Pixel{1, 1}})
 }
 
-func (l *loader) readLayers(layers []layer, parent *scene.Label, offset plan.Pixel) error {
+// warn notes a fault that Tiled overlooks.
+func (l *loader) warn(format string, args ...any) {
+	l.scene.Warnings = append(l.scene.Warnings, fmt.Errorf(format, args...))
+}
+
+// group is what layers take from the groups that hold them.
+type group struct {
+	label            *scene.Label
+	offset, parallax plan.Pixel
+}
+
+func (l *loader) readLayers(layers []layer, parent group) error {
 	for i := range layers {
-		if err := l.readLayer(&layers[i], parent, offset); err != nil {
+		if err := l.readLayer(&layers[i], parent); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l *loader) readLayer(in *layer, parent *scene.Label, offset plan.Pixel) (err error) {
-	offset = offset.Add(plan.Pixel{in.OffsetX, in.OffsetY})
-	label := &scene.Label{Name: in.Name, Class: in.Class, Parent: parent}
-	label.Properties, err = l.properties(nil, in.Properties)
-	switch kind := cmp.Or(in.Type, in.XMLName.Local); {
+func (l *loader) readLayer(in *layer, parent group) (err error) {
+	label, offset := &scene.Label{Name: in.Name, Class: in.Class, Parent: parent.label}, parent.offset.Add(plan.Pixel{in.OffsetX, in.OffsetY})
+	parallax := parent.parallax
+	for axis, factor := range [...]*float64{in.ParallaxX, in.ParallaxY} {
+		if factor != nil {
+			parallax[axis] = exact.Mul(parallax[axis], *factor)
+		}
+	}
+	kind := cmp.Or(in.Type, in.XMLName.Local)
+	if kind != "group" && parallax != (plan.Pixel{1, 1}) {
+		label.Physics = scene.Parallax
+	}
+	label.Properties, err = l.classProperties(in.Class, "layer", in.Properties)
+	switch {
 	case err != nil:
 	case kind == "group":
-		return l.readLayers(in.Layers, label, offset)
+		return l.readLayers(in.Layers, group{label, offset, parallax})
 	case kind == "layer" || kind == "tilelayer":
 		err = l.readTiles(in, label, offset)
+	case kind == "objectgroup" && len(in.Objects) == 0:
+		// No object has it as a parent, yet its name may say what collides.
+		l.scene.Layers = append(l.scene.Layers, scene.Layer{Label: *label})
 	case kind == "objectgroup":
 		err = l.readObjects(in.Objects, label, offset)
 	}

@@ -59,7 +59,8 @@ func files(text string) fstest.MapFS {
 		"sets/blocks.tsx": {Data: []byte(blocks)},
 		"sets/crate.tx": {Data: []byte(`<template><tileset firstgid="7" source="blocks.tsx"/><object name="crate" gid="9" width="32" height="16">
 			<properties><property name="mass" type="int" value="5"/><property name="loot" value="gold"/></properties></object></template>`)},
-		"sets/pool.tj": {Data: []byte(`{"type": "template", "object": {"type": "pool", "ellipse": true, "width": 32, "height": 16}}`)},
+		"game.tiled-project": {Data: []byte(project)},
+		"sets/pool.tj":       {Data: []byte(`{"type": "template", "object": {"type": "pool", "ellipse": true, "width": 32, "height": 16}}`)},
 	}
 }
 
@@ -72,7 +73,7 @@ func load(t *testing.T, text string, options collision.FileOptions) *scene.Scene
 
 func level(t *testing.T, text string) *collision.Level {
 	t.Helper()
-	l, err := load(t, text, collision.FileOptions{}).Level(scene.Rules{})
+	l, err := load(t, text, collision.FileOptions{}).Level(scene.Rules{Warn: func(error) {}})
 	require.NoError(t, err)
 	return l
 }
@@ -216,7 +217,7 @@ func TestACircleIsASphereFromTheSideHoweverItIsTurned(t *testing.T) {
 	for degrees := 0; degrees < 360; degrees += 15 {
 		text := tmx(fmt.Sprintf(`<objectgroup name="pad"><object id="1" width="32" height="32" rotation="%d"><ellipse/></object></objectgroup>`, degrees))
 		for topDown, want := range map[bool]components.Shape{false: components.SphereShape, true: components.CylinderShape} {
-			l, err := load(t, text, collision.FileOptions{TopDown: topDown}).Level(scene.Rules{Zones: map[string]uint16{"pad": 1}})
+			l, err := load(t, text, collision.FileOptions{TopDown: topDown}).Level(scene.Rules{Zones: map[string]uint16{"pad": 1}, Warn: func(error) {}})
 			require.NoError(t, err)
 			assert.Equal(t, want, l.Zones[0].Shape, degrees)
 		}
@@ -254,8 +255,9 @@ func TestABrokenMapGivesItsPlaceAndCause(t *testing.T) {
 		tmj(`{"name": 4}`): `line 2: unexpected number in "Layers.Name"`,
 		csv("1,1,1,1,x,1"): `layer "ground": column 1, row 1: "x" is not a tile's number`,
 		csv("1,1,1"):       "it has 3 tiles, want 3 by 2",
-		csv("1,1,1,1,1,9"): "column 2, row 1: tile 9 is in no tileset",
-		layer(""):          "it has 0 tiles",
+		strings.Replace(csv("0,0,0,0,0,9"), `firstgid="1"`, `firstgid="10"`, 1):      "column 2, row 1: tile 9 is in no tileset",
+		tmj(`{"properties": [{"name": 4}]}`):                                         `properties: unexpected number in "Name"`,
+		layer(""):                                                                    "it has 0 tiles",
 		layer(`<data encoding="base64" compression="zlib">` + bomb + `</data>`):      "more than its 3 by 2 tiles",
 		layer(`<data encoding="base64" compression="lzma">AAAA</data>`):              `compression "lzma": unsupported`,
 		tmx(`<layer width="99999" height="99999"/>`):                                 "level too large",
@@ -288,8 +290,20 @@ func TestLimitsCoverEveryFileAndTriangle(t *testing.T) {
 	assert.ErrorIs(t, err, collision.ErrTooLarge)
 }
 
+func FuzzProject(f *testing.F) {
+	f.Add(project)
+	f.Fuzz(func(t *testing.T, text string) {
+		all := files(tmx(`<objectgroup class="backdrop"><object id="1" class="lift"/></objectgroup>`))
+		all["game.tiled-project"].Data = []byte(text)
+		if s, err := tiled.Load(all, "maps/a.tmx", collision.FileOptions{MaxTriangles: 10000}); err == nil {
+			assert.Len(t, s.Objects, 1)
+		}
+	})
+}
+
 func FuzzLoad(f *testing.F) {
 	f.Add(tmx(objects))
+	f.Add(firstJSON)
 	f.Add(csv("0,2,3,4,1,1"))
 	f.Add(tmj(`{"type": "tilelayer", "chunks": [{"x": -1, "width": 2, "height": 1, "data": [2, 3]}]},
 		{"type": "objectgroup", "objects": [{"gid": 2, "properties": [{"name": "dx", "value": 1}]}, {"polygon": [{"x": 1}, {"y": 4}, {}]}]}`))
@@ -298,9 +312,14 @@ func FuzzLoad(f *testing.F) {
 		if err != nil {
 			return
 		}
-		rules := scene.Rules{Solid: []string{"*"}, Platforms: []string{"dx"}, Ladders: []string{"ice"}, Zones: map[string]uint16{"pool": 1}}
-		if l, err := s.Level(rules); err == nil {
-			assert.NoError(t, l.Validate())
+		for _, rules := range []scene.Rules{
+			{Solid: []string{"*"}, Platforms: []string{"dx"}, Ladders: []string{"ice"}, Zones: map[string]uint16{"pool": 1}},
+			{Water: []string{"things"}}, {Ladders: []string{"things"}}, {},
+		} {
+			rules.Warn = func(error) {}
+			if l, err := s.Level(rules); err == nil {
+				assert.NoError(t, l.Validate())
+			}
 		}
 	})
 }
@@ -316,7 +335,7 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	level, err := cave.Level(scene.Rules{Solid: []string{"ground"}, OneWay: []string{"planks"}})
+	level, err := cave.Level(scene.Rules{Solid: []string{"ground"}})
 	if err != nil {
 		panic(err)
 	}

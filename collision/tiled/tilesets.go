@@ -22,6 +22,10 @@ const (
 type set struct {
 	*tileset
 	byID map[int]*tile
+	// file is where its shapes' templates are found from.
+	file string
+	// warned says that a tile that it lacks has been reported.
+	warned bool
 }
 
 // palette is the tilesets of one map or template.
@@ -50,7 +54,7 @@ func (l *loader) readPalette(from string, list []tileset) (palette, error) {
 
 func (l *loader) readSet(from string, in *tileset) (*set, error) {
 	if in.Source == "" {
-		return newSet(in), nil
+		return newSet(in, from), nil
 	}
 	name, err := plan.Beside(from, in.Source)
 	if err != nil || l.sets[name] != nil {
@@ -60,7 +64,7 @@ func (l *loader) readSet(from string, in *tileset) (*set, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.sets[name] = newSet(&d.tileset)
+	l.sets[name] = newSet(&d.tileset, name)
 	return l.sets[name], nil
 }
 
@@ -72,10 +76,14 @@ func (l *loader) open(name, kind string) (*document, error) {
 	return decode(text, kind)
 }
 
-func newSet(in *tileset) *set {
-	s := &set{in, map[int]*tile{}}
+func newSet(in *tileset, file string) *set {
+	s := &set{tileset: in, byID: map[int]*tile{}, file: file}
 	for i := range in.Tiles {
 		s.byID[in.Tiles[i].ID] = &in.Tiles[i]
+	}
+	for id, list := range in.TileProperties {
+		s.byID[id] = cmp.Or(s.byID[id], &tile{ID: id})
+		s.byID[id].Properties = append(s.byID[id].Properties, list...)
 	}
 	return s
 }
@@ -86,19 +94,20 @@ type picture struct {
 	tile *tile
 	id   int
 	gid  uint32
+	// missing says that the tileset no longer has the tile.
+	missing bool
 }
 
 func (p *palette) find(gid uint32) (picture, error) {
 	number := gid &^ flags
 	after, _ := slices.BinarySearchFunc(p.sets, number+1, func(s numbered, n uint32) int { return cmp.Compare(s.first, n) })
-	if after > 0 {
-		s := p.sets[after-1]
-		id := int(number - s.first)
-		if t := s.byID[id]; t != nil || s.TileCount == 0 || id < s.TileCount {
-			return picture{s.set, cmp.Or(t, new(tile)), id, gid}, nil
-		}
+	if after == 0 {
+		return picture{}, fmt.Errorf("tile %d is in no tileset", number)
 	}
-	return picture{}, fmt.Errorf("tile %d is in no tileset", number)
+	s := p.sets[after-1]
+	id := int(number - s.first)
+	t := s.byID[id]
+	return picture{s.set, cmp.Or(t, new(tile)), id, gid, t == nil && s.TileCount > 0 && id >= s.TileCount}, nil
 }
 
 func (p picture) shapes() []object {

@@ -72,6 +72,21 @@ func (f *Files) Open(name string) ([]byte, error) {
 	return text, err
 }
 
+// List returns the files of a folder that have an extension, in order. A folder that cannot be read has none.
+func (f *Files) List(folder, extension string) (names []string) {
+	entries, _ := fs.ReadDir(f.fsys, folder)
+	for _, entry := range entries {
+		// macOS leaves a hidden "._" file beside each that it copies.
+		if strings.EqualFold(path.Ext(entry.Name()), extension) && !entry.IsDir() && !strings.HasPrefix(entry.Name(), "._") {
+			names = append(names, path.Join(folder, entry.Name()))
+		}
+	}
+	return names
+}
+
+// Spent returns all that Spend has counted.
+func (f *Files) Spent() int { return f.triangles }
+
 // Spend counts triangles, or things that cost as much, before they are made.
 func (f *Files) Spend(triangles int) error {
 	if f.triangles += triangles; f.triangles > f.Options.MaxTriangles {

@@ -99,7 +99,7 @@ func (p *Plan) Scene(from, to Pixel) (*scene.Scene, error) {
 	var box load.Bounds
 	box.Add(p.Point(from).Add(back))
 	box.Add(p.Point(to).Add(back).Add(deep))
-	s := &scene.Scene{Bounds: box.Volume, MaxTriangles: p.Options.MaxTriangles}
+	s := &scene.Scene{Bounds: box.Volume, MaxTriangles: p.Options.MaxTriangles, TileSize: p.Options.Scale}
 	if p.Options.TopDown && to[0] > from[0] && to[1] > from[1] {
 		corners := Rectangle(from, to).Points
 		s.Geometry = collision.Geometry{

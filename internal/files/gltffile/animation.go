@@ -55,8 +55,9 @@ type tracks [len(propertyNames)]*track
 
 // clip is an animation's effect on nodes.
 type clip struct {
-	length time.Duration
-	nodes  map[int]tracks
+	// start is the time in the file of its first key, which becomes time 0.
+	start, length time.Duration
+	nodes         map[int]tracks
 }
 
 // findAnimation takes no name for a file's only animation.
@@ -96,14 +97,24 @@ func list(names []string) string {
 }
 
 func (f *file) openClip(animation *animationJSON) (*clip, error) {
-	c := &clip{nodes: map[int]tracks{}}
+	c := &clip{start: longestClip, nodes: map[int]tracks{}}
 	for i := range animation.Channels {
 		if err := f.addChannel(c, &animation.Channels[i], animation.Samplers); err != nil {
 			return nil, fmt.Errorf("channel %d: %w", i, err)
 		}
 	}
-	if c.length == 0 {
+	if c.start >= c.length {
+		c.start = 0
+	}
+	if c.length -= c.start; c.length == 0 {
 		return nil, errors.New("it has no key after time 0")
+	}
+	for _, all := range c.nodes {
+		for _, t := range all {
+			for key := 0; t != nil && key < len(t.times); key++ {
+				t.times[key] = max(t.times[key]-c.start, 0)
+			}
+		}
 	}
 	return c, nil
 }
@@ -118,6 +129,9 @@ func (f *file) addChannel(c *clip, channel *channelJSON, samplers []samplerJSON)
 		return fmt.Errorf("input: %w", err)
 	}
 	c.length = max(c.length, times[len(times)-1])
+	if len(times) > 1 { // a lone key holds for all time
+		c.start = min(c.start, times[0])
+	}
 	node, target, ok := channel.target()
 	if !ok {
 		return nil

@@ -25,6 +25,7 @@ var (
 	harmless = []string{
 		instancing, "KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_",
 		"KHR_lights_", "EXT_lights_", "KHR_technique", "KHR_animation_", "KHR_xmp", "KHR_node_visibility",
+		"OMI_physics_", "OMI_collider", "GODOT_single_root",
 	}
 )
 
@@ -45,9 +46,12 @@ type document struct {
 	Buffers            []schema.Buffer
 	// Animations are decoded on demand, so that a fault in one spoils no level.
 	Animations json.RawMessage
+	// Extensions has the physics shapes, which only a scene needs.
+	Extensions json.RawMessage
 }
 
 type meshJSON struct {
+	Name       string
 	Primitives []primitiveJSON
 	Weights    []float64
 }

@@ -67,6 +67,10 @@ type file struct {
 	// visits are the nodes of the scene, parents first.
 	visits     []visit
 	sceneLabel scene.Label
+	// shapes are the document's physics shapes, once a node has needed them.
+	shapes *shapeLists
+	// triangles counts those that have been made, and hullWork what convex hulls have cost.
+	triangles, hullWork int
 }
 
 func (s Source) open() (f *file, err error) {

@@ -19,6 +19,7 @@ const (
 
 // mesh holds only the primitives that have triangles.
 type mesh struct {
+	index      int
 	primitives []primitive
 	triangles  int
 	morph      morph
@@ -44,7 +45,7 @@ func (f *file) mesh(index int) (*mesh, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &mesh{morph: newMorph(source.Weights)}
+	m := &mesh{index: index, morph: newMorph(source.Weights)}
 	for i := range source.Primitives {
 		p, err := f.primitive(&source.Primitives[i])
 		if err != nil {
@@ -112,7 +113,7 @@ func (f *file) primitive(source *primitiveJSON) (p primitive, err error) {
 // geometry counts before it allocates, since a few bytes of instancing can ask
 // for any number of triangles.
 func (f *file) geometry(placements []placement) (collision.Geometry, error) {
-	total := 0
+	total := f.triangles
 	for _, p := range placements {
 		if p.mesh.triangles > 0 && p.instances.count > (f.options.MaxTriangles-total)/p.mesh.triangles {
 			return nil, load.TooManyTriangles(&f.options)
@@ -122,7 +123,8 @@ func (f *file) geometry(placements []placement) (collision.Geometry, error) {
 	if err := checkDeformations(placements); err != nil {
 		return nil, err
 	}
-	geometry := make(collision.Geometry, 0, total)
+	geometry := make(collision.Geometry, 0, total-f.triangles)
+	f.triangles = total
 	for k := range placements {
 		p := &placements[k]
 		p.first = len(geometry)
@@ -144,7 +146,7 @@ func (f *file) appendMesh(geometry collision.Geometry, placed *placement, world 
 	for i := range placed.mesh.primitives {
 		p := &placed.mesh.primitives[i]
 		if geometry, err = f.appendPrimitive(geometry, p, placed, world); err != nil {
-			return nil, fmt.Errorf("mesh %d, primitive %d: %w", *f.Nodes[placed.node].Mesh, p.index, err)
+			return nil, fmt.Errorf("mesh %d, primitive %d: %w", placed.mesh.index, p.index, err)
 		}
 	}
 	return geometry, nil

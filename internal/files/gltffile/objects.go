@@ -2,7 +2,9 @@ package gltffile
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -17,8 +19,8 @@ type visit struct {
 	world transform
 }
 
-// Scene returns a scene with an object for each named node. The triangles of a node
-// without a name go to its nearest parent that has one.
+// Scene returns a scene with an object for each node that has a name or a physics shape. The
+// triangles of any other node go to its nearest parent that is an object.
 func (s Source) Scene() (*scene.Scene, error) {
 	f, placements, err := s.walk()
 	if err != nil {
@@ -28,14 +30,13 @@ func (s Source) Scene() (*scene.Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := &scene.Scene{Label: f.sceneLabel, MaxTriangles: f.options.MaxTriangles}
-	owners, err := f.objects(out)
+	out := &scene.Scene{Label: f.sceneLabel, MaxTriangles: f.options.MaxTriangles, Is3D: true, Up: f.editorUp()}
+	owners, parts, err := f.objects(out)
 	if err != nil {
 		return nil, err
 	}
 	var whole load.Bounds
 	whole.AddGeometry(geometry, 0)
-	out.Bounds = whole.Volume
 	for _, p := range placements {
 		own := &out.Geometry
 		if i, isOwned := owners[p.node]; isOwned {
@@ -44,24 +45,51 @@ func (s Source) Scene() (*scene.Scene, error) {
 		*own = append(*own, geometry[p.first:p.end]...)
 	}
 	for i := range out.Objects {
-		if o := &out.Objects[i]; len(o.Geometry) > 0 {
+		o := &out.Objects[i]
+		if o.Geometry, err = f.collisionGeometry(&parts[i], o.Geometry); err != nil {
+			return nil, f.nodeError(parts[i].node, err)
+		}
+		if parts[i].shape != nil {
+			whole.AddGeometry(o.Geometry, 0)
+		}
+		if len(o.Geometry) > 0 {
 			var box load.Bounds
 			box.AddGeometry(o.Geometry, -o.Yaw)
 			box.Fit(o)
 			o.Shape = scene.Mesh
 		}
 	}
+	out.Bounds = whole.Volume
 	return out, nil
 }
 
-// objects adds the named nodes to a scene as points, and returns the object that each node belongs to.
-func (f *file) objects(out *scene.Scene) (owners map[int]int, _ error) {
+// editorUp returns the axis that was up for whoever typed the file's extras.
+func (f *file) editorUp() scene.Axis {
+	generator := strings.ToLower(f.Asset.Generator)
+	wrote := func(editor string) bool { return strings.Contains(generator, editor) }
+	switch {
+	case f.options.ZUp || wrote("blender"):
+		return scene.ZUp
+	case slices.ContainsFunc([]string{"godot", "three", "unity", "babylon", "maya"}, wrote):
+		return scene.YUp
+	}
+	return scene.UnknownUp
+}
+
+// objects adds a scene's objects as points. It returns the object that each node belongs to, and each object's physics.
+func (f *file) objects(out *scene.Scene) (owners map[int]int, parts []part, _ error) {
 	owners = map[int]int{}
 	var labels []*scene.Label
+	byNode := map[int]part{}
 	for _, v := range f.visits {
 		node := &f.Nodes[v.node]
+		p, err := f.partOf(v, byNode[f.parents[v.node]])
+		if err != nil {
+			return nil, nil, f.nodeError(v.node, err)
+		}
+		byNode[v.node] = p
 		parent, hasParent := owners[f.parents[v.node]]
-		if node.Name == "" {
+		if node.Name == "" && p.physics == scene.Unsaid {
 			if hasParent {
 				owners[v.node] = parent
 			}
@@ -69,16 +97,20 @@ func (f *file) objects(out *scene.Scene) (owners map[int]int, _ error) {
 		}
 		o, err := f.point(&v)
 		if err != nil {
-			return nil, f.nodeError(v.node, err)
+			return nil, nil, f.nodeError(v.node, err)
 		}
 		if o.Label = labelOf(node.Name, node.Extras); hasParent {
 			o.Parent = labels[parent]
 		}
+		if o.Physics = p.physics; p.bareName != "" {
+			o.Tags = []string{p.bareName}
+		}
 		owners[v.node] = len(out.Objects)
 		labels = append(labels, new(o.Label))
 		out.Objects = append(out.Objects, o)
+		parts = append(parts, p)
 	}
-	return owners, nil
+	return owners, parts, nil
 }
 
 func labelOf(name string, extras any) scene.Label {

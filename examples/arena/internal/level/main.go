@@ -9,11 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"text/tabwriter"
-
-	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/collision/levelfile"
@@ -23,125 +19,92 @@ import (
 	"github.com/surefoot-go/surefoot/internal/files/strictjson"
 )
 
-const usage = `usage: arena level [-json] [-plot FILE.svg] FILE
+const usage = `usage: arena level [flags] FILE
 
-Loads a .tmx, .tmj, .ldtk, .gltf, .glb or .obj file with the default options and
-rules, and says what it holds. Of several levels it takes the first.
+Loads a Tiled, LDtk, glTF or OBJ file. Says what it holds, and which rule
+decided each layer and object. Warnings go to standard error.
 
+  -solid, -one-way, -water, -ladders, -platforms, -zones, -ignore NAME,NAME
+        the lists of scene.Rules, each in place of its default
+  -top-down
+        read a 2D map as seen from above
+  -scene NAME
+        the glTF scene or LDtk level (default: the first)
+  -project FILE
+        the Tiled project, as a path from the map (default: the nearest)
   -json
         print one JSON object
   -plot FILE.svg
-        draw it too: a 2D level from the side, a 3D one from above
+        draw it too: a 2D level as its editor does, a 3D one from above
 `
-
-type report struct {
-	Name      string         `json:"name"`
-	Triangles int            `json:"triangles"`
-	Min       mgl64.Vec3     `json:"min"`
-	Max       mgl64.Vec3     `json:"max"`
-	Water     int            `json:"water"`
-	Ladders   int            `json:"ladders"`
-	Layers    []layerReport  `json:"layers"`
-	Objects   []objectReport `json:"objects"`
-}
-
-type layerReport struct {
-	Name  string `json:"name"`
-	Tiles int    `json:"tiles"`
-}
-
-type objectReport struct {
-	Name       string            `json:"name"`
-	Class      string            `json:"class"`
-	Shape      string            `json:"shape"`
-	Position   mgl64.Vec3        `json:"position"`
-	Size       mgl64.Vec3        `json:"size"`
-	Properties map[string]string `json:"properties,omitempty"`
-}
 
 // Main runs "arena level" with the arguments that follow those words.
 func Main(args []string, stdout, stderr io.Writer) error {
 	flags := flag.NewFlagSet("arena level", flag.ContinueOnError)
 	asJSON := flags.Bool("json", false, "")
-	path, plotPath, err := cli.FileAndPlot(flags, args, "level file", "[-json] [-plot FILE.svg] FILE")
+	var options collision.FileOptions
+	warnings := []string{}
+	rules := scene.Rules{Warn: func(warning error) { warnings = append(warnings, warning.Error()) }}
+	addRuleFlags(flags, &rules, &options)
+	path, plotPath, err := cli.FileAndPlot(flags, args, "level file", "[flags] FILE")
 	if errors.Is(err, flag.ErrHelp) {
 		_, err = io.WriteString(stderr, usage)
 		return err
 	} else if err != nil {
 		return misuse.Errorf("%w", err)
 	}
-	s, err := levelfile.LoadScenePath(path, collision.FileOptions{})
+	s, err := levelfile.LoadScenePath(path, options)
 	if err != nil {
 		return err
 	}
-	level, err := s.Level(scene.Rules{})
+	level, err := s.Level(rules)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
+	explanation, err := s.Explain(rules)
+	if err != nil {
+		return err
+	}
 	if plotPath != "" {
-		is3D := slices.Contains([]string{".obj", ".gltf", ".glb"}, strings.ToLower(filepath.Ext(path)))
-		if err := os.WriteFile(plotPath, plot(s, level, filepath.Base(path), is3D), 0o666); err != nil {
+		if err := os.WriteFile(plotPath, plot(s, level, filepath.Base(path), s.Is3D || options.TopDown), 0o666); err != nil {
 			return fmt.Errorf("-plot: %w", err)
 		}
 	}
+	r := newReport(s, level, explanation, warnings)
 	if *asJSON {
-		return json.NewEncoder(stdout).Encode(newReport(s, level))
+		err = json.NewEncoder(stdout).Encode(r)
+	} else {
+		err = r.print(stdout)
 	}
-	return newReport(s, level).print(stdout)
+	for _, warning := range warnings {
+		fmt.Fprintln(stderr, "warning:", strictjson.Printable(warning))
+	}
+	return err
 }
 
-func newReport(s *scene.Scene, level *collision.Level) report {
-	r := report{
-		Name: s.Name, Triangles: level.Solid.(*collision.Mesh).Len(), Min: s.Bounds.Min, Max: s.Bounds.Max,
-		Water: len(level.Water), Ladders: len(level.Zones), Layers: []layerReport{}, Objects: []objectReport{},
+// addRuleFlags has flags fill in rules and options.
+func addRuleFlags(flags *flag.FlagSet, rules *scene.Rules, options *collision.FileOptions) {
+	for name, list := range map[string]*[]string{
+		"solid": &rules.Solid, "one-way": &rules.OneWay, "water": &rules.Water,
+		"ladders": &rules.Ladders, "platforms": &rules.Platforms, "ignore": &rules.Ignore,
+	} {
+		flags.Func(name, "", func(names string) error {
+			*list = append(append([]string{}, *list...), split(names)...)
+			return nil
+		})
 	}
-	for _, l := range s.Layers {
-		r.Layers = append(r.Layers, layerReport{l.Name, len(l.Tiles)})
-	}
-	for _, o := range s.Objects {
-		r.Objects = append(r.Objects, objectReport{o.Name, o.Class, o.Shape.String(), o.Position, o.Size, spellAll(o.Properties)})
-	}
-	return r
-}
-
-func spellAll(properties scene.Properties) map[string]string {
-	spelt := map[string]string{}
-	for name, value := range properties {
-		spelt[name] = spell(value)
-	}
-	return spelt
-}
-
-func spell(v scene.Value) string {
-	switch {
-	case v.Point != nil:
-		return fmt.Sprint(*v.Point)
-	case v.Text == "" && v.Fields != nil:
-		return strings.TrimPrefix(fmt.Sprint(spellAll(v.Fields)), "map")
-	case v.Items != nil:
-		items := make([]string, len(v.Items))
-		for i := range items {
-			items[i] = spell(v.Items[i])
+	rules.Zones = map[string]uint16{}
+	flags.Func("zones", "", func(names string) error {
+		for _, name := range split(names) {
+			rules.Zones[name] = uint16(len(rules.Zones) + 1)
 		}
-		return fmt.Sprint(items)
-	}
-	return v.Text
+		return nil
+	})
+	flags.BoolVar(&options.TopDown, "top-down", false, "")
+	flags.StringVar(&options.Scene, "scene", "", "")
+	flags.StringVar(&options.Project, "project", "", "")
 }
 
-func (r report) print(out io.Writer) error {
-	text := func(s string) string { return strictjson.Printable(s) }
-	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%d triangles, %d objects, %d boxes of water and %d ladders, from %.5g to %.5g\n",
-		r.Triangles, len(r.Objects), r.Water, r.Ladders, r.Min, r.Max)
-	for _, l := range r.Layers {
-		fmt.Fprintf(w, "layer %q: %d tiles\n", l.Name, l.Tiles)
-	}
-	if len(r.Objects) > 0 {
-		fmt.Fprintln(w, "\nNAME\tCLASS\tSHAPE\tPOSITION\tPROPERTIES")
-	}
-	for _, o := range r.Objects {
-		properties := strings.TrimSuffix(strings.TrimPrefix(fmt.Sprint(o.Properties), "map["), "]")
-		fmt.Fprintf(w, "%s\t%s\t%s\t%.2f\t%s\n", text(o.Name), text(o.Class), o.Shape, o.Position, text(properties))
-	}
-	return w.Flush()
+func split(names string) []string {
+	return strings.FieldsFunc(names, func(r rune) bool { return r == ',' })
 }
