@@ -16,6 +16,7 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/plugintest"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
+	"github.com/surefoot-go/surefoot/plugins/softpush"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
 	"github.com/surefoot-go/surefoot/plugins/stance"
@@ -33,7 +34,7 @@ func TestEachOtherCurseAlone(t *testing.T) {
 func TestAllCursesWithTheOtherPlugins(t *testing.T) {
 	plugins := []ecs.Plugin{
 		sprint.Plugin{}, stamina.Plugin{}, stance.Plugin{}, gait.Plugin{}, turninplace.Plugin{}, ladder.Plugin{}, forced.Plugin{},
-		attach.Plugin{}, scenery.Plugin{}, clientauth.Plugin{}, animator.Plugin{}, dash.Plugin{}, modifier.Stun,
+		attach.Plugin{}, scenery.Plugin{}, clientauth.Plugin{}, animator.Plugin{}, softpush.Plugin{}, dash.Plugin{}, modifier.Stun,
 	}
 	plugintest.Check(t, curses.All, plugintest.With(plugins...), plugintest.Among(2), plugintest.Length(4*time.Second))
 }

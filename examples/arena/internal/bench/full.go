@@ -18,6 +18,7 @@ var features = []feature{
 	pushing,
 	blocking,
 	buffs,
+	cursing,
 	shooting,
 	building,
 	zones,

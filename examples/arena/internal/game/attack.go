@@ -23,6 +23,7 @@ const (
 	Root
 	Stun
 	Knockback
+	Fear
 	// WeaponCount is the number of weapons.
 	WeaponCount = iota
 )
@@ -35,6 +36,7 @@ var weapons = [WeaponCount]struct {
 	Root:      {"root", 1200 * time.Millisecond},
 	Stun:      {"stun", 1800 * time.Millisecond},
 	Knockback: {"knockback", 1000 * time.Millisecond},
+	Fear:      {"fear", 2000 * time.Millisecond},
 }
 
 func (w Weapon) String() string {
@@ -54,7 +56,7 @@ const AttackRange = 30.0
 type AttackInput struct {
 	// Fire shoots from Eye along Aim. It does nothing during the cooldown.
 	Fire   bool   `net:"press"`
-	Weapon Weapon `net:"min=0,max=3"`
+	Weapon Weapon `net:"min=0,max=4"`
 }
 
 // AttackState is predicted, so the owner knows at once when it can fire.

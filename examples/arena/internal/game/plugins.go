@@ -5,6 +5,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/examples/curses"
 	"github.com/surefoot-go/surefoot/examples/dash"
 	"github.com/surefoot-go/surefoot/examples/mud"
 	"github.com/surefoot-go/surefoot/plugins/clientauth"
@@ -58,6 +59,7 @@ func abilities(sprinting sprint.Plugin, energy stamina.Plugin) []ecs.Plugin {
 		clientauth.Plugin{},
 		modifier.Plugin{},
 		snare,
+		curses.Fear,
 		mud.Plugin{Zones: Arena().Mud},
 		dash.Plugin{},
 		ecs.Func("arena.attack", buildAttack),

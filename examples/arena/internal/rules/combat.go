@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/examples/curses"
 	"github.com/surefoot-go/surefoot/plugins/clientauth"
 	"github.com/surefoot-go/surefoot/plugins/lagcomp"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
@@ -37,6 +38,7 @@ var weapons = [game.WeaponCount]struct {
 	game.Root:      {25, modifier.Root, time.Second},
 	game.Stun:      {35, modifier.Stun, 800 * time.Millisecond},
 	game.Knockback: {damage: 25},
+	game.Fear:      {15, curses.Fear, 1200 * time.Millisecond},
 }
 
 // resolve judges a shot against the others as its shooter saw them.

@@ -15,6 +15,7 @@ import (
 	"github.com/surefoot-go/surefoot/examples/arena/internal/arenatest"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/rules"
+	"github.com/surefoot-go/surefoot/examples/curses"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/systems"
@@ -45,13 +46,16 @@ func (d duel) shoot(weapon game.Weapon, thenWait time.Duration) {
 }
 
 func TestEachWeaponTakesEffectWithNoCorrection(t *testing.T) {
-	for weapon, kind := range map[game.Weapon]modifier.Kind{game.Snare: modifier.Snare, game.Root: modifier.Root, game.Stun: modifier.Stun, game.Knockback: {}} {
+	for weapon, kind := range map[game.Weapon]modifier.Kind{game.Snare: modifier.Snare, game.Root: modifier.Root, game.Stun: modifier.Stun, game.Knockback: {}, game.Fear: curses.Fear} {
 		t.Run(weapon.String(), func(t *testing.T) {
 			d := newDuel(t)
 			felt, seen := arenatest.Heard[game.Hit](d.victim.App), arenatest.Heard[game.Hit](d.shooter.App)
 			confirmed := arenatest.Heard[systems.Received[game.HitConfirmed]](d.shooter.App)
 			d.shoot(weapon, 700*time.Millisecond)
 
+			if weapon == game.Fear {
+				assert.InDelta(t, -5, arenatest.Own[components.Movement](d.victim).Velocity[2], 0.01, "it runs from the shooter")
+			}
 			if weapon == game.Knockback {
 				assert.Less(t, arenatest.Own[components.Movement](d.victim).Position[2], -6.0)
 			} else {

@@ -12,6 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/examples/curses"
 	"github.com/surefoot-go/surefoot/examples/dash"
 	"github.com/surefoot-go/surefoot/examples/mud"
 	"github.com/surefoot-go/surefoot/plugins/debugdraw"
@@ -141,7 +142,7 @@ func (s *Session) figureOf(e ecs.Entity, shown *components.Shown) Figure {
 		Turning:   is(ecs.Get[turninplace.State](app, e).Phase == turninplace.Turning),
 
 		Snared: has(&modifier.Snare), Rooted: has(&modifier.Root), Stunned: has(&modifier.Stun),
-		Boosted: has(&modifier.Boost), Muddy: has(&mud.Kind),
+		Boosted: has(&modifier.Boost), Muddy: has(&mud.Kind), Feared: has(&curses.Fear),
 	}
 	if player := ecs.Get[game.Player](app, e); player != nil {
 		figure.Health = float32(player.Health) / game.MaxHealth

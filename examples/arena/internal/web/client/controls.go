@@ -36,7 +36,7 @@ const (
 	Weapon1
 )
 
-var buttonNames = []string{"jump", "sprint", "crouch", "prone", "walk", "dash", "fire", "aim", "nextWeapon", "switchKind", "raiseWall", "weapon1", "weapon2", "weapon3", "weapon4"}
+var buttonNames = []string{"jump", "sprint", "crouch", "prone", "walk", "dash", "fire", "aim", "nextWeapon", "switchKind", "raiseWall", "weapon1", "weapon2", "weapon3", "weapon4", "weapon5"}
 
 func (b Buttons) has(button Buttons) bool { return b&button != 0 }
 

@@ -47,6 +47,7 @@ type Figure struct {
 	Airborne, Climbing, Swimming, WaterLine float32
 	Crouching, Prone, Sprinting, Turning    float32
 	Snared, Rooted, Stunned, Boosted, Muddy float32
+	Feared                                  float32
 }
 
 // Body is the pose of a moving body.

@@ -8,7 +8,7 @@ const KEYS = {
   ArrowLeft: 'lookLeft', ArrowRight: 'lookRight', ArrowUp: 'lookUp', ArrowDown: 'lookDown',
   Space: 'jump', ShiftLeft: 'sprint', ShiftRight: 'sprint', KeyC: 'crouch', KeyZ: 'prone', KeyX: 'walk', KeyV: 'dash',
   KeyF: 'fire', Mouse0: 'fire', Mouse2: 'aim', KeyR: 'nextWeapon', KeyK: 'switchKind', KeyG: 'raiseWall',
-  Digit1: 'weapon1', Digit2: 'weapon2', Digit3: 'weapon3', Digit4: 'weapon4',
+  Digit1: 'weapon1', Digit2: 'weapon2', Digit3: 'weapon3', Digit4: 'weapon4', Digit5: 'weapon5',
   KeyQ: 'snareMe', KeyE: 'nextDelivery', KeyT: 'stallLink', KeyL: 'toggleLab',
 };
 // By index in the standard gamepad layout.

@@ -7,6 +7,7 @@ export const COLOURS = {
   root: [0.3, 0.85, 0.35],
   stun: [1, 0.85, 0.2],
   knockback: [1, 0.45, 0.2],
+  fear: [1, 0.5, 0.8],
   boost: [0.15, 0.88, 1],
   correction: [1, 0.22, 0.36],
   ghost: [0.2, 0.8, 1],
@@ -115,6 +116,11 @@ export function drawStatus({ solids, glows }, state, figure, time) {
     for (let i = 0; i < 4; i++) {
       solids.put('block', around(figure.head, 0.3, time * 5 + (i / 4) * TAU, 0.24), axes(time * 7, 0.8), [0.05, 0.05, 0.05], [...COLOURS.stun, 1]);
     }
+  }
+  if (state.feared) { // an exclamation mark that trembles
+    const dot = add(figure.head, [0.02 * Math.sin(time * 40), 0.3, 0]);
+    solids.put('block', dot, axes(0, 0), [0.035, 0.035, 0.035], [...COLOURS.fear, 1]);
+    solids.limb(add(dot, UP, 0.12), add(dot, UP, 0.34), 0.035, [...COLOURS.fear, 1]);
   }
   if (state.boosted) {
     for (const offset of [0, 0.5]) {
