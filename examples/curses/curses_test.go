@@ -190,6 +190,16 @@ func TestTwoLeashesBothHold(t *testing.T) {
 	d.requireNear(vec{0, 0, math.Sqrt(6*6-3*3) - 4}, d.truth().Position, 0.1)
 }
 
+func TestALeashHoldsItsVictimOverADrop(t *testing.T) {
+	d := newDungeon(t, 45, curses.All)
+	require.NoError(t, d.Server.Teleport(d.boss, vec{199, 0, 0}))
+	require.NoError(t, d.Server.Teleport(d.player.OnServer(), vec{202, 0, 0}))
+	d.curse(curses.Leash, modifier.Options{Duration: time.Minute, Payload: modifier.Pack(curses.Rope(7))})
+	d.Play(6 * second)
+	assert.InDelta(t, 7, d.fromBoss(), 0.01)
+	assert.Less(t, d.truth().Position[1], -5.0)
+}
+
 func TestAShrunkCharacterGrowsBackOnlyWhereItHasRoom(t *testing.T) {
 	d := newDungeon(t, 45, curses.All)
 	full := d.truth().Capsule
@@ -221,7 +231,7 @@ func BenchmarkCurses(b *testing.B) {
 					require.NoError(b, err)
 				}
 			}
-			d.Play(second)
+			d.Play(10 * second) // until the server's histories are full
 			b.ReportAllocs()
 			for b.Loop() {
 				require.NoError(b, d.App.Update(second/60))

@@ -7,7 +7,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// Rope is the payload of a Leash: its length in metres.
+// Rope is the payload of a Leash: its length in metres. A Leash without one drags its victim all the way.
 type Rope float64
 
 // Leash keeps its victim within a Rope of each source, and reels it in at up to 30 m/s.
@@ -21,6 +21,7 @@ var Leash = modifier.Kind{
 				source, found := sense.Find(m, leash.Source)
 				if way := source.Position.Sub(m.State.Position); found && exact.Len(way) > float64(rope) {
 					m.Shift(exact.Scale(exact.Normalize(way), min(exact.Len(way)-float64(rope), 30*m.Seconds)))
+					m.State.Velocity[1] = max(m.State.Velocity[1], -5) // hanging gathers no speed
 				}
 			}
 		}}

@@ -38,8 +38,9 @@ func (a Active) Clear() { a.stack.Clear(a.move) }
 
 func (s Stack) each(m *systems.Move, yield func(Instance) bool) {
 	p := s.registry.open(m)
-	for own := p.slotsOf(s.kind); own != 0; own = own.rest() & p.slotsOf(s.kind) {
-		if !yield(s.registry.describeSlot(m.ID, s.kind, &p.slots[own.first()])) {
+	for own := p.slotsOf(s.kind); own != 0; own = own.rest() & p.used() {
+		// The loop's body may have put another kind in the slot.
+		if next := &p.slots[own.first()]; next.Kind == s.kind.index && !yield(s.registry.describeSlot(m.ID, s.kind, next)) {
 			return
 		}
 	}

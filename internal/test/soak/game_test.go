@@ -68,7 +68,7 @@ func newGame(t *testing.T) *game {
 	hero.Blocks, guard.Blocks = true, true
 	guard.Capsule.Radius = 0.7
 	class := func(name string, energy float64) systems.Kind {
-		plugins := []ecs.Plugin{sprint.Plugin{}, stamina.Plugin{Max: energy}, boots, aware, masonry, archery, attach.Plugin{}, scenery.Plugin{}, ladder.Plugin{}, systems.Tunable{}}
+		plugins := []ecs.Plugin{sprint.Plugin{}, stamina.Plugin{Max: energy}, boots, hexes, aware, masonry, archery, attach.Plugin{}, scenery.Plugin{}, ladder.Plugin{}, systems.Tunable{}}
 		return systems.Kind{Name: name, Settings: &hero, Plugins: plugins}
 	}
 	g := &game{t: t, keep: keep}

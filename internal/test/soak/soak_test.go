@@ -87,12 +87,14 @@ func TestSoak(t *testing.T) {
 	var memory []float64
 	stalls := newStalls()
 	tunings := newTunings()
+	cursing := g.startCursing()
 	forts := g.startForts(random)
 	masons := g.startMasons()
 	for beat := range beats {
 		stalls.beat(g, players)
 		tunings.beat(g, players)
 		masons.beat(players)
+		cursing.beat(g, players, beat)
 		meeting := somewhere()
 		for _, p := range players {
 			if random.IntN(3) == 0 {
@@ -147,6 +149,7 @@ func TestSoak(t *testing.T) {
 	masons.check(players)
 	t.Logf("%v: corrections by cause %v; live bytes at each sixth %.0f", *length, corrections, memory)
 	assert.Zero(t, corrections[0], "desyncs")
+	cursing.check(g)
 	assert.Greater(t, forts.near, beats, "ticks against a fort")
 	assert.Equal(t, (beats+40)/100, g.door.restored)
 	if *length >= time.Hour {
