@@ -23,6 +23,8 @@ type changes struct {
 	// pieces are those that the meshes have, and byEntity indexes them.
 	pieces   []*piece
 	byEntity []*piece
+	// byID has the newest piece of each ID. A client makes a new entity for a piece that comes back into range.
+	byID map[components.NetID]*piece
 	// nextEntity and nextPiece are where the last frame's searches for new and for removed pieces ended.
 	nextEntity, nextPiece int
 	filter                arche.Mask
@@ -37,6 +39,8 @@ type piece struct {
 	// body is nil for a zone.
 	body *collision.Body
 }
+
+func newChanges() changes { return changes{byID: map[components.NetID]*piece{}} }
 
 func (p *piece) addTo(m *nav.Mesh) {
 	if f := &p.form; p.body == nil {
@@ -98,8 +102,11 @@ func (c *changes) removeStale(world *ecs.World, id arche.ID, now collision.Momen
 				}
 			}
 		}
-		for m := range meshes.each {
-			m.Remove(p.id)
+		if c.byID[p.id] == p {
+			delete(c.byID, p.id)
+			for m := range meshes.each {
+				m.Remove(p.id)
+			}
 		}
 		c.byEntity[p.entity.ID()] = nil
 		last := len(c.pieces) - 1
@@ -129,8 +136,12 @@ func (c *changes) addNew(app *ecs.App, id arche.ID, now collision.Moment, meshes
 		if !rests || s.Form.Solid != (body != nil) {
 			continue
 		}
-		p := &piece{entity: e, id: systems.IDOf(app, e), form: s.Form, pose: pose, body: body}
-		c.pieces, c.byEntity[e.ID()] = append(c.pieces, p), p
+		netID := systems.IDOf(app, e)
+		if netID == 0 {
+			continue // the server has yet to accept it
+		}
+		p := &piece{entity: e, id: netID, form: s.Form, pose: pose, body: body}
+		c.pieces, c.byEntity[e.ID()], c.byID[netID] = append(c.pieces, p), p, p
 		for m := range meshes.each {
 			p.addTo(m)
 		}

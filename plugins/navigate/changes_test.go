@@ -139,3 +139,14 @@ func TestAppsShareAReadyMeshAndKeepTheirOwnScenery(t *testing.T) {
 	_, err = ecs.New(&systems.Server{}, systems.Movement{Level: level, Settings: &tall}, plugin)
 	assert.ErrorContains(t, err, "Settings that no kind has")
 }
+
+func TestALooseObjectNeverChangesTheMesh(t *testing.T) {
+	r := start(t, in(levelOf(t, floor(10, 10))), scenery.Plugin{})
+	mesh, err := navigate.MeshOf(r.App, r.Spawn(west))
+	require.NoError(t, err)
+	version := mesh.Version()
+	_, err = scenery.Toss(r.App, scenery.Loose{Radius: 0.8, Position: vec{0, 1, 0}})
+	require.NoError(t, err)
+	r.Play(5 * time.Second)
+	assert.Equal(t, version, mesh.Version())
+}

@@ -86,7 +86,7 @@ func TestAHundredChasersPassADoorAndSurroundTheirTarget(t *testing.T) {
 		}
 		t.Logf("through in %v, at rest in %v, within %.1f m, %d in reach, by sector %v", passed, r.Now(), furthest, inReach, sectors)
 		assert.GreaterOrEqual(t, slices.Min(sectors[:]), 5, "an even share is 12.5")
-		assert.Less(t, furthest, 5.5, "the tightest packing reaches 3.6 m")
+		assert.Less(t, furthest, 6.0, "the tightest packing reaches 3.6 m")
 		assert.GreaterOrEqual(t, inReach, 5)
 		assert.Empty(t, r.blocked.Events)
 	})

@@ -117,6 +117,9 @@ func (n *navigator) think(f *follower) {
 	if n.approachLink(f, elapsed) {
 		return
 	}
+	if f.skirting != 0 {
+		n.skirt(f)
+	}
 	speed := f.speedLimit()
 	way, share, obstacle := n.avoid(f, speed)
 	f.hold(way, speed*share, obstacle == nil)
@@ -182,7 +185,11 @@ func (f *follower) hold(way flat, speed float64, trim bool) {
 			const lean = 0.6
 			way = way.scale(max(speed, 1)).sub(right.scale(lean * flatOf(f.state.Velocity).dot(right))).unit()
 		}
-		f.stick = way.scale(min(speed/top, 1))
+		own := way.scale(speed)
+		if f.state.Grounded() {
+			own = own.sub(flatOf(f.state.Inherited)) // a conveyor's part
+		}
+		f.stick = own.scale(1 / max(top, own.length()))
 	}
 }
 

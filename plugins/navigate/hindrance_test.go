@@ -115,3 +115,20 @@ func TestAChaserFollowsItsTargetOverAMovingDeck(t *testing.T) {
 	assert.Equal(t, navigate.Stranded, r.status(stowaway))
 	assert.NotZero(t, r.state(stowaway).Deck)
 }
+
+func TestAFollowerGoesRoundAMovingBodyOnTheSideThatIsOpen(t *testing.T) {
+	for _, z := range []float64{-0.3, 0.3} {
+		level := levelOf(t, floor(10, 10), wall(-3, -10, 3, -1.6))
+		level.Bodies = []collision.Body{{Name: "piston", Mesh: meshOf(t, wall(-1.5, -1.5, 1.5, 1.5)), Path: collision.Shuttle{To: vec{0, -1, 0}, Period: time.Minute}}}
+		r := start(t, in(level))
+		r.await(r.send(west, navigate.To(vec{5, 0, z})), navigate.AtGoal, 5*time.Second)
+		assert.Empty(t, r.blocked.Events)
+	}
+}
+
+func TestAFollowerLeansAgainstAConveyor(t *testing.T) {
+	level := levelOf(t, floor(10, 10).WithMaterial("belt"))
+	level.Surfaces = []collision.Surface{{Material: "belt", Friction: 1, Conveyor: vec{0, 0, 2}}}
+	r := start(t, in(level))
+	r.await(r.send(west, navigate.To(east)), navigate.AtGoal, 5*time.Second)
+}

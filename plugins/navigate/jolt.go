@@ -19,7 +19,7 @@ func (n *navigator) feelJolts(f *follower) {
 	// A knockback has ended once the character is on its feet and this slow, in m/s.
 	const steady, longest = 1.0, 3.0
 	state, last := f.state, f.jolts
-	velocity := flatOf(state.Velocity).sub(flatOf(state.Inherited))
+	velocity := flatOf(state.OwnVelocity())
 	f.jolts = jolts{true, velocity, state.Teleports, state.Deck, state.Mode == components.Falling, last.reeling}
 	switch {
 	case !last.known:

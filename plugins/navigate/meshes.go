@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -43,7 +44,7 @@ type meshes struct {
 }
 
 func (m *meshes) start(app *ecs.App, config *Plugin, level *collision.Level) error {
-	*m = meshes{app: app, config: config, level: level, hash: level.Hash(), kinds: physiquesOf(app)}
+	*m = meshes{app: app, config: config, level: level, hash: level.Hash(), kinds: physiquesOf(app), changes: newChanges()}
 	for i, ready := range config.Meshes {
 		settings, known := shapeOf(ready.Settings()), len(m.all)
 		for _, kind := range m.kinds {
@@ -66,8 +67,8 @@ func (m *meshes) bakeListed() (err error) {
 			return fmt.Errorf("its Kinds have %q, which is not the name of a systems.Kind", name)
 		}
 	}
-	for name, kind := range m.kinds {
-		if m.config.Kinds == nil || slices.Contains(m.config.Kinds, name) {
+	for _, name := range slices.Sorted(maps.Keys(m.kinds)) {
+		if kind := m.kinds[name]; m.config.Kinds == nil || slices.Contains(m.config.Kinds, name) {
 			err = cmp.Or(err, m.find(&kind).err)
 		}
 	}
@@ -143,7 +144,7 @@ func (m *meshes) update(now collision.Moment) (err error) {
 			for _, old := range m.all {
 				old.retired = true
 			}
-			m.name, m.hash, m.all, m.changes = name, hash, nil, changes{}
+			m.name, m.hash, m.all, m.changes = name, hash, nil, newChanges()
 			err = m.bakeListed()
 		}
 	}

@@ -168,7 +168,7 @@ func give(app *ecs.App, e ecs.Entity, order *Order) error {
 	if err := cmp.Or(n.mayControl(e), order.validate(app, e)); err != nil {
 		return err
 	}
-	if f := n.followerOf(e); f != nil && f.order.equals(order) {
+	if f := n.followerOf(e); f != nil && f.order.equals(order) && !f.hasLeftItsPoint() {
 		return nil
 	}
 	if order.verb != goStraight {

@@ -222,3 +222,27 @@ func TestDebugLinesShowTheMeshAndThePath(t *testing.T) {
 	assert.InDelta(t, 16.9, lengths[debugdraw.PathLine], 0.4)
 	assert.Greater(t, lengths[debugdraw.MeshLine], 100.0, "the floor's outline alone")
 }
+
+func TestAChaserDoesNotArriveUnderAFlyer(t *testing.T) {
+	r := start(t, in(levelOf(t, floor(10, 10))))
+	flyer := r.Spawn(vec{5, 4, 0})
+	r.state(flyer).Mode = components.Flying
+	chaser := r.send(west, navigate.Chase(flyer))
+	r.await(chaser, navigate.Stranded, 4*time.Second)
+	assert.Empty(t, r.arrived.Events)
+	r.state(flyer).Mode = components.Falling
+	r.await(chaser, navigate.AtGoal, 2*time.Second)
+}
+
+func TestTheSameOrderBringsAFollowerBackToItsPoint(t *testing.T) {
+	r := start(t, in(levelOf(t, floor(10, 10))))
+	e := r.send(west, navigate.To(east))
+	r.await(e, navigate.AtGoal, 3*time.Second)
+	require.NoError(t, r.Server.Teleport(e, vec{4, 0, 0}))
+	for range 20 {
+		require.NoError(t, navigate.Go(r.App, e, navigate.To(east)))
+		r.Play(100 * time.Millisecond)
+	}
+	assert.Less(t, distance(r.at(e), east), 0.15)
+	assert.Len(t, r.arrived.Events, 2)
+}

@@ -25,7 +25,7 @@ type Plugin struct {
 	// Ladders are taken from the kind's ladder.Plugin.
 	Options nav.Options
 	// Kinds name the kinds whose meshes are baked as the app starts, with "" for the default
-	// kind. Any other kind's mesh is baked at its first order. The default is every kind.
+	// kind. Any other kind's mesh is baked at its first order. Nil stands for every kind.
 	Kinds []string
 	// Meshes are used in place of baking, for the kinds whose Settings they have. They must be
 	// of the level that the app starts with. The plugin updates clones, so apps can share them.
@@ -97,6 +97,11 @@ func (p Plugin) Build(app *ecs.App) error {
 		// The player starts afresh. An order from another handler of this event stands.
 		if f := n.followerOf(e); f != nil && !f.fresh {
 			f.end()
+		}
+	})
+	ecs.On(app, func(e ecs.Entity, _ systems.KindChanged) {
+		if f := n.followerOf(e); f != nil {
+			f.capsule = components.Capsule{} // so that its mesh is chosen again
 		}
 	})
 	debugdraw.AddSource(app, n.draw)

@@ -190,10 +190,12 @@ func (n *navigator) noteReachable(f *follower) {
 	if f.path.Status == nav.OffMesh {
 		return
 	}
-	was := f.unreachable
-	f.unreachable = f.path.Status == nav.Partial || f.order.verb == chase && apart(f.last().Position, f.aim) >= f.reach
+	was, end := f.unreachable, f.last().Position
+	// A complete path ends on the mesh, and a target may be beside the mesh or high over it.
+	outOfReach := apart(end, f.aim) >= f.reach || f.aim[1]-end[1] > f.state.Capsule.Height+f.reach
+	f.unreachable = f.path.Status == nav.Partial || f.order.verb == chase && outOfReach
 	if f.unreachable && !was {
-		ecs.Emit(n.app, f.entity, Unreachable{Nearest: f.last().Position})
+		ecs.Emit(n.app, f.entity, Unreachable{Nearest: end})
 	}
 }
 

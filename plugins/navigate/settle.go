@@ -68,6 +68,12 @@ func (f *follower) isTakenOver() bool {
 	return f.input.Stick != mgl64.Vec2{} || f.status == AtGoal && f.at.sub(f.restedAt).length() > strayed
 }
 
+// hasLeftItsPoint reports whether a follower that finished its order has since been pushed or thrown away.
+func (f *follower) hasLeftItsPoint() bool {
+	const strayed = 0.5 // metres
+	return f.resting && f.order.finishes() && f.at.sub(f.restedAt).length() > strayed
+}
+
 // settle stops a follower that has come as far as it can, or starts it again. It reports whether the follower rests.
 func (n *navigator) settle(f *follower) bool {
 	f.toPack = f.toGo

@@ -1,6 +1,8 @@
 package navigate
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/collision"
@@ -25,6 +27,8 @@ type progress struct {
 	idle, stalled float64
 	// struggled is the value of stalled at the last attempt to get free.
 	struggled float64
+	// skirting is 1 or -1 while the follower goes round a body that the mesh lacks, to the right or the left.
+	skirting float64
 }
 
 // watch notices a follower that gets nowhere. Time counts only while something is in the way,
@@ -42,8 +46,13 @@ func (n *navigator) watch(f *follower, obstacle *neighbour, elapsed float64) {
 		n.stall(f, elapsed, jammedAfter, obstacle.entity)
 	case obstacle != nil:
 		n.stall(f, elapsed, blockedAfter, obstacle.entity)
+	case f.skirting != 0:
+		n.stall(f, elapsed, blockedAfter, ecs.Entity{})
 	case f.idle > 3*thinkMoving && n.facesWall(f):
 		n.stall(f, elapsed, blockedAfter, ecs.Entity{})
+		if along, found := n.bodyAhead(f); found {
+			f.skirting = math.Copysign(1, along.dot(f.wish))
+		}
 		if f.stalled > f.struggled+struggleAfter {
 			f.struggled = f.stalled
 			n.replan(f)
@@ -65,11 +74,43 @@ func (n *navigator) stall(f *follower, elapsed, limit float64, by ecs.Entity) {
 	}
 }
 
+// bodyAhead reports whether a body is just ahead, and returns the direction along its face to the right.
+func (n *navigator) bodyAhead(f *follower) (along flat, found bool) {
+	const reach = 0.5 // metres
+	if f.offMesh || f.settings.Plane == components.SideScrolling {
+		return flat{}, false
+	}
+	capsule := f.capsuleNow()
+	capsule.Position[1] += f.settings.StepHeight / 2
+	hit, found := n.level().Passing(f.settings.Passes).Sweep(capsule, f.wish.scale(min(reach, f.toCorner)).atHeight(0))
+	return flatOf(hit.Normal).unit().right().scale(-1), found && hit.Body != nil && hit.Normal[1] < 0.5
+}
+
+// skirt turns the follower's wish along the face of a body in its way, such as a moving
+// platform, until the way is free. Where the mesh ends on one side, it tries the other.
+func (n *navigator) skirt(f *follower) {
+	along, found := n.bodyAhead(f)
+	if !found {
+		f.skirting = 0
+		return
+	}
+	const stride = 0.5 // metres
+	next := f.at.add(along.scale(stride * f.skirting)).atHeight(f.state.Position[1])
+	if stop, clear := f.mesh.Straight(f.state.Position, next); !clear || apart(stop, next) > stride/2 {
+		f.skirting = -f.skirting
+	}
+	f.wish = along.scale(f.skirting)
+}
+
+func (f *follower) capsuleNow() collision.Capsule {
+	return collision.Capsule{Position: f.state.Position, Radius: f.state.Capsule.Radius, Height: f.state.Capsule.Height}
+}
+
 // facesWall reports whether the level stops the follower from going where it wishes.
 func (n *navigator) facesWall(f *follower) bool {
 	const reach, skin = 0.1, 0.02 // metres
 	level := n.level().Passing(f.settings.Passes)
-	capsule := collision.Capsule{Position: f.state.Position, Radius: f.state.Capsule.Radius, Height: f.state.Capsule.Height}
+	capsule := f.capsuleNow()
 	_, steepest := exact.SinCos(f.settings.SlopeLimit)
 	blocked := func(lift float64) bool {
 		if hit, found := level.Sweep(capsule, mgl64.Vec3{0, lift, 0}); found {
