@@ -55,7 +55,7 @@ func (r *rules) Build(app *ecs.App) error {
 	ecs.On(app, func(_ ecs.Entity, never systems.NeverJoined) { r.freeSeat(never.Client) })
 	ecs.On(app, r.takeCoin)
 	ecs.On(app, r.stomp)
-	return errors.Join(app.AddSystem(ecs.Input, "bots", r.driveBots), app.AddSystem(ecs.Logic, "rules", r.update))
+	return errors.Join(r.addBots(), app.AddSystem(ecs.Logic, "rules", r.update))
 }
 
 // admit gives a newcomer a bot's seat, or else lets it watch.

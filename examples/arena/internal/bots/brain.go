@@ -12,6 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/examples/dash"
 	"github.com/surefoot-go/surefoot/plugins/gait"
+	"github.com/surefoot-go/surefoot/plugins/navigate"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stance"
 	"github.com/surefoot-go/surefoot/systems"
@@ -43,24 +44,28 @@ type mind struct {
 
 // intent is what a bot wants in one frame.
 type intent struct {
-	stick            mgl64.Vec2
-	rise, yaw, pitch float64
+	yaw, pitch       float64
 	gait             gait.Input
 	sprint           uint8
 	stance           stance.Stance
-	jump, dash       bool
+	jump, dash, dive bool
 	attack           game.AttackInput
 }
 
 // Build implements ecs.Plugin.
 func (b Brain) Build(app *ecs.App) error {
+	steering, err := navigation()
+	if err != nil {
+		return err
+	}
+	app.Include(steering)
 	m := newMind(b.Client, b.Seed)
 	m.app = app
 	ecs.On(app, func(ecs.Entity, systems.Possessed) {
 		m.pickErrand()
 		m.holdFire()
 	})
-	return app.AddSystem(ecs.Input, "arena.bot", m.think)
+	return app.AddSystem(ecs.Input, "arena.bot", m.think, ecs.After(navigate.System))
 }
 
 func newMind(client *systems.Client, seed uint64) *mind {
@@ -78,15 +83,18 @@ func (m *mind) think(dt time.Duration) error {
 	input := ecs.Get[components.Input](m.app, m.self)
 
 	want := intent{yaw: input.Yaw}
-	m.travel(&want, dt)
+	if err := m.travel(&want, dt); err != nil {
+		return err
+	}
 	m.shoot(&want, input, dt)
 
 	most := turnRate * dt.Seconds()
 	input.Yaw = exact.WrapAngle(input.Yaw + mgl64.Clamp(exact.Turn(input.Yaw, want.yaw), -most, most))
 	input.Pitch += mgl64.Clamp(want.pitch-input.Pitch, -most, most)
-	input.Stick = want.stick
-	input.Rise = want.rise
-	input.Jump = want.jump
+	input.Jump = input.Jump || want.jump
+	if want.dive {
+		input.Rise = -0.4
+	}
 	ecs.Set(m.app, m.self, want.gait)
 	ecs.Set(m.app, m.self, dash.Input{Dash: want.dash})
 	ecs.Set(m.app, m.self, want.attack)

@@ -19,6 +19,7 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/gait"
 	"github.com/surefoot-go/surefoot/plugins/ladder"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
+	"github.com/surefoot-go/surefoot/plugins/navigate"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
@@ -98,6 +99,8 @@ func TestBotsUseEveryAbilityAndPredictItExactly(t *testing.T) {
 
 func TestABotFinishesEveryErrand(t *testing.T) {
 	spawns := game.Arena().Spawns
+	steering, err := navigation()
+	require.NoError(t, err)
 	for i := range errands() {
 		for _, c := range []struct {
 			kind  string
@@ -110,7 +113,7 @@ func TestABotFinishesEveryErrand(t *testing.T) {
 			match := arenatest.New(t, false)
 			client := &systems.Client{}
 			m := newMind(client, uint64(i))
-			player, err := match.Join(harness.PlayerConfig{Client: client, FPS: 40})
+			player, err := match.Join(harness.PlayerConfig{Client: client, FPS: 40, Plugins: []ecs.Plugin{steering}})
 			require.NoError(t, err)
 			require.NoError(t, match.Server.SetKind(player.OnServer(), c.kind))
 			require.NoError(t, match.Server.Respawn(player.OnServer(), c.spawn.Position, c.spawn.Yaw))
@@ -119,16 +122,16 @@ func TestABotFinishesEveryErrand(t *testing.T) {
 
 			errand := &errands()[i]
 			m.app, m.errand = player.App, errand
-			require.NoError(t, player.App.AddSystem(ecs.Input, "bot", m.think))
-			var stuck time.Duration
+			require.NoError(t, player.App.AddSystem(ecs.Input, "bot", m.think, ecs.After(navigate.System)))
+			blocked := arenatest.Heard[navigate.Blocked](player.App)
 			require.NoError(t, match.RunUntil(time.Minute, func() bool {
-				stuck = max(stuck, m.still)
 				return m.errand != errand || m.leg == len(errand.legs)
 			}))
 			about := fmt.Sprintf("errand %d as %q from %v, at %v", i, c.kind, c.spawn.Position, m.state.Position)
 			assert.Same(t, errand, m.errand, about)
 			assert.Empty(t, *falls, about)
-			assert.Less(t, stuck, 1500*time.Millisecond, about)
+			assert.Empty(t, *blocked, about)
+			assert.Less(t, m.state.Position.Sub(errand.legs[len(errand.legs)-1].to).Len(), 1.5, about)
 		}
 	}
 }

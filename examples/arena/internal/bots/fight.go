@@ -30,7 +30,7 @@ func (m *mind) holdFire() { m.fight = fight{rest: m.between(time.Second, 4*time.
 
 func (m *mind) shoot(want *intent, input *components.Input, dt time.Duration) {
 	// Aiming slows a bot down, which would drop it short of a jump.
-	if m.rest -= dt; m.rest > 0 || !m.state.Grounded() || m.state.Deck != 0 && want.stick.Len() > 0 {
+	if m.rest -= dt; m.rest > 0 || !m.state.Grounded() || m.state.Deck != 0 && input.Stick.Len() > 0 || len(m.ahead) > 0 && m.ahead[0].Link != nil {
 		return
 	}
 	if m.target.IsZero() {

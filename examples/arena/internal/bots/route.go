@@ -1,39 +1,56 @@
 package bots
 
 import (
+	"errors"
 	"math"
+	"sync"
 	"time"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/nav"
+	"github.com/surefoot-go/surefoot/plugins/navigate"
+	"github.com/surefoot-go/surefoot/systems"
 )
 
 const (
 	arrivedWithin = 0.7
-	// A bot that has gone nowhere for hopAfter tries a jump, and after giveUpAfter another errand.
-	hopAfter, giveUpAfter = 600 * time.Millisecond, 2500 * time.Millisecond
 	// legLimit and wayLimit end an errand that gets somewhere, but never there.
 	legLimit, wayLimit = 12 * time.Second, 25 * time.Second
 )
+
+// navigation returns the plugin that steers a bot. Its meshes are baked once, for all bots.
+var navigation = sync.OnceValues(func() (plugin navigate.Plugin, err error) {
+	plugin.Options.Costs = []nav.Cost{{Material: game.MaterialIce, Factor: 3}, {Material: game.MaterialMud, Factor: 3}}
+	server := &systems.Server{}
+	app, err := ecs.New(append(game.Plugins(), server, plugin)...)
+	if err != nil {
+		return plugin, err
+	}
+	for _, kind := range []string{game.Runner, game.Heavy} {
+		e, spawning := server.SpawnKind(kind, vec{}, 0)
+		mesh, baking := navigate.MeshOf(app, e)
+		plugin.Meshes, err = append(plugin.Meshes, mesh), errors.Join(err, spawning, baking)
+	}
+	return plugin, err
+})
 
 // route is how far a bot has come with its errand.
 type route struct {
 	errand *errand
 	// leg indexes the errand's, and is -1 on the way to its start.
-	leg   int
-	begun bool
+	leg int
+	// begun says that the leg's order has been given.
+	begun, owesDash bool
 	// hurry is the sprint level for the way to the start.
 	hurry uint8
 	// spent is the time on this leg, and looking that left to stand after it.
 	spent, looking time.Duration
 	gaze           float64
-
-	// still is how long the bot has been near anchor while it wanted to move.
-	still  time.Duration
-	anchor vec
+	// ahead is the rest of the bot's path.
+	ahead []nav.Corner
 }
 
 func (m *mind) pickErrand() {
@@ -42,88 +59,77 @@ func (m *mind) pickErrand() {
 	for next == m.errand {
 		next = &all[m.random.IntN(len(all))]
 	}
-	m.route = route{errand: next, leg: -1, hurry: uint8(m.random.IntN(3))}
+	m.route = route{errand: next, leg: -1, hurry: uint8(m.random.IntN(3)), ahead: m.ahead}
 }
 
-func (m *mind) travel(want *intent, dt time.Duration) {
+func (m *mind) travel(want *intent, dt time.Duration) error {
 	m.spent += dt
+	if m.ahead = navigate.PathOf(m.ahead[:0], m.app, m.self); len(m.ahead) > 0 {
+		want.yaw = exact.YawOf(m.ahead[0].Position.Sub(m.state.Position))
+	}
+	status := navigate.StatusOf(m.app, m.self)
 	switch {
 	case m.looking > 0:
 		if m.looking -= dt; m.onceIn(time.Second, dt) {
 			m.gaze = 360 * m.random.Float64()
 		}
 		want.yaw = m.gaze
-	case m.leg == len(m.errand.legs), m.still > giveUpAfter, m.spent > wayLimit, m.leg >= 0 && m.spent > legLimit:
+	case m.leg == len(m.errand.legs), m.spent > wayLimit, m.leg >= 0 && m.spent > legLimit,
+		m.begun && (status == navigate.Stuck || status == navigate.Stranded):
 		m.pickErrand()
+	case m.begun && status == navigate.AtGoal:
+		if m.leg >= 0 {
+			m.looking, m.gaze = m.errand.legs[m.leg].look, want.yaw+120
+		}
+		m.leg, m.begun, m.spent = m.leg+1, false, 0
 	case m.leg < 0:
-		m.approach(want, dt)
+		return m.approach(want, dt)
 	default:
-		m.follow(want, &m.errand.legs[m.leg], dt)
+		return m.follow(want, &m.errand.legs[m.leg])
 	}
+	return nil
 }
 
-// approach takes the bot to the start of its errand.
-func (m *mind) approach(want *intent, dt time.Duration) {
-	distance := flat(m.errand.start.Sub(m.state.Position)).Len()
-	switch {
-	case distance < arrivedWithin:
-		m.nextLeg()
-	case distance < 2:
-		m.steer(want, m.errand.start, dt)
-	default:
-		m.steer(want, m.errand.way.ahead(m.state.Position), dt)
-		want.sprint = m.hurry
-		want.jump = want.jump || distance > 6 && m.onceIn(5*time.Second, dt)
-		want.dash = distance > 8 && m.onceIn(8*time.Second, dt)
+// approach takes the bot to the start of its errand. On a long straight it sprints, and now and then jumps or dashes.
+func (m *mind) approach(want *intent, dt time.Duration) error {
+	if len(m.ahead) > 0 {
+		straight := flat(m.ahead[0].Position.Sub(m.state.Position)).Len()
+		if straight > 3 {
+			want.sprint = m.hurry
+		}
+		want.jump = straight > 10 && m.onceIn(3*time.Second, dt)
+		want.dash = straight > 8 && m.faces(want.yaw) && m.onceIn(5*time.Second, dt)
 	}
+	return m.goBy(navigate.To(m.errand.start))
 }
 
-func (m *mind) follow(want *intent, leg *leg, dt time.Duration) {
-	offset := leg.to.Sub(m.state.Position)
+func (m *mind) follow(want *intent, leg *leg) error {
 	if !m.begun {
-		want.yaw = exact.YawOf(offset)
+		want.yaw = exact.YawOf(leg.to.Sub(m.state.Position))
 		if leg.when != nil && !leg.when(game.Arena().Level.Pose(game.Lift, m.client.Time()).Position[1]) {
-			return
+			return nil
 		}
-		// A dash goes the way that the body faces.
-		if m.begun = !leg.dash || math.Abs(exact.Turn(m.state.Yaw, want.yaw)) < 15; m.begun {
-			want.jump, want.dash = leg.jump, leg.dash
-		}
+		want.jump, m.owesDash = leg.jump, leg.dash
 	}
-	m.steer(want, leg.to, dt)
+	if m.owesDash && m.faces(want.yaw) {
+		want.dash, m.owesDash = true, false
+	}
 	want.gait.Gait = leg.gait
 	want.sprint = leg.sprint
 	want.stance = leg.stance
-	if leg.dive {
-		want.rise = -0.4
+	want.dive = leg.dive && m.state.Mode == components.Swimming
+	if leg.straight {
+		return m.goBy(navigate.Straight(leg.to))
 	}
-	if flat(offset).Len() < arrivedWithin {
-		m.nextLeg()
-		m.looking, m.gaze = leg.look, want.yaw+120
-	}
+	return m.goBy(navigate.To(leg.to))
 }
 
-func (m *mind) nextLeg() { m.leg, m.begun, m.spent, m.still = m.leg+1, false, 0, 0 }
+// faces reports whether a dash would go about one way.
+func (m *mind) faces(yaw float64) bool { return math.Abs(exact.Turn(m.state.Yaw, yaw)) < 15 }
 
-// steer heads straight for a point, and jumps at gaps and at whatever is in the way.
-func (m *mind) steer(want *intent, to vec, dt time.Duration) {
-	position := m.state.Position
-	way := exact.Normalize(flat(to.Sub(position)))
-	want.stick, want.yaw = mgl64.Vec2{way[0], way[2]}, exact.YawOf(way)
-
-	if m.still += dt; position.Sub(m.anchor).Len() > 0.5 {
-		m.still, m.anchor = 0, position
-	}
-	if m.still > hopAfter {
-		want.jump = want.jump || m.onceIn(300*time.Millisecond, dt)
-	}
-	switch m.state.Mode {
-	case components.Swimming:
-		want.rise = 1
-	case components.Walking:
-		_, floorAhead := m.client.Level().Ray(position.Add(way.Mul(0.4)).Add(vec{0, 1, 0}), vec{0, -10, 0})
-		want.jump = want.jump || !floorAhead
-	}
+func (m *mind) goBy(order navigate.Order) error {
+	m.begun = true
+	return navigate.Go(m.app, m.self, order.Within(arrivedWithin).KeepingView())
 }
 
 func flat(v vec) vec { return vec{v[0], 0, v[2]} }
