@@ -36,7 +36,7 @@ decided each layer and object. Warnings go to standard error.
         print one JSON object
   -plot FILE.svg
         draw it too: a 2D level as its editor does, a 3D one from above
-`
+` + meshUsage
 
 // Main runs "arena level" with the arguments that follow those words.
 func Main(args []string, stdout, stderr io.Writer) error {
@@ -46,12 +46,16 @@ func Main(args []string, stdout, stderr io.Writer) error {
 	warnings := []string{}
 	rules := scene.Rules{Warn: func(warning error) { warnings = append(warnings, warning.Error()) }}
 	addRuleFlags(flags, &rules, &options)
+	var drawn navigation
+	drawn.addFlags(flags)
 	path, plotPath, err := cli.FileAndPlot(flags, args, "level file", "[flags] FILE")
 	if errors.Is(err, flag.ErrHelp) {
 		_, err = io.WriteString(stderr, usage)
 		return err
 	} else if err != nil {
 		return misuse.Errorf("%w", err)
+	} else if drawn.wanted && plotPath == "" {
+		return misuse.Errorf("-mesh and -path need -plot")
 	}
 	s, err := levelfile.LoadScenePath(path, options)
 	if err != nil {
@@ -66,7 +70,11 @@ func Main(args []string, stdout, stderr io.Writer) error {
 		return err
 	}
 	if plotPath != "" {
-		if err := os.WriteFile(plotPath, plot(s, level, filepath.Base(path), s.Is3D || options.TopDown), 0o666); err != nil {
+		overlay, err := drawn.overlay(level, planeOf(s.Is3D, options.TopDown), rules.Warn)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(plotPath, plot(s, level, filepath.Base(path), s.Is3D || options.TopDown, overlay), 0o666); err != nil {
 			return fmt.Errorf("-plot: %w", err)
 		}
 	}

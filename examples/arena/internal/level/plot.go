@@ -80,7 +80,7 @@ func escape(text string) string {
 	return html.EscapeString(strictjson.Printable(fmt.Sprintf("%.60s", text)))
 }
 
-func plot(s *scene.Scene, level *collision.Level, title string, fromAbove bool) []byte {
+func plot(s *scene.Scene, level *collision.Level, title string, fromAbove bool, overlay func(*canvas)) []byte {
 	mesh := level.Solid.(*collision.Mesh)
 	low, high := mesh.Bounds()
 	points := []mgl64.Vec3{s.Bounds.Min, s.Bounds.Max}
@@ -106,6 +106,7 @@ func plot(s *scene.Scene, level *collision.Level, title string, fromAbove bool) 
 	for _, z := range level.Zones {
 		c.box("ladder", z.Position, z.Size, z.Yaw)
 	}
+	overlay(c)
 	for i := range s.Objects {
 		c.object(&s.Objects[i])
 	}
