@@ -78,7 +78,7 @@ func newGame(t *testing.T) *game {
 	server := &systems.Server{Admit: g.door.Admit}
 	g.Match, err = harness.New(harness.Config{Seed: 1, Server: server, ServerPlugins: []ecs.Plugin{&g.door.Keeper}, Plugins: func() []ecs.Plugin {
 		return []ecs.Plugin{
-			systems.Movement{Level: level}, session.Plugin{}, transfers,
+			systems.Movement{Level: level}, session.Plugin{}, transfers, navigation,
 			class("knight", 200), class("rogue", 60), systems.Kind{Name: "guard", Settings: &guard},
 		}
 	}})

@@ -25,6 +25,7 @@ var features = []feature{
 	ladders,
 	riding,
 	drawing,
+	chasing,
 }
 
 // feature is one part of the workload "full". Only its name is required.
