@@ -26,7 +26,7 @@ var mayImport = []struct {
 	folder string
 	others string
 }{
-	{"examples", "agones host session ticket save bake plugins systems components ecs collision net exact metrics internal/files/textfile internal/files/strictjson"},
+	{"examples", "nav agones host session ticket save bake plugins systems components ecs collision net exact metrics internal/files/textfile internal/files/strictjson"},
 	{"bake", "plugins collision exact internal/files/gltffile internal/files/load"},
 	{"plugins/plugintest", "save plugins systems components ecs collision net exact internal"},
 	{"plugins/modifier/kindfile", "plugins/modifier internal/files/strictjson"},
