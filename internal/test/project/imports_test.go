@@ -106,7 +106,7 @@ func TestImportsPointOneWay(t *testing.T) {
 func TestTheCoreCompilesNoHeavyDependency(t *testing.T) {
 	modules := goList(t, "", "-deps", "-f", "{{with .Module}}{{.Path}}/{{end}}",
 		"./systems", "./net/simlink", "./collision", "./plugins/plugintest", "./plugins/clientauth", "./plugins/forced",
-		"./plugins/stamina", "./plugins/stance", "./plugins/gait", "./plugins/turninplace", "./plugins/ladder", "./plugins/lagcomp",
+		"./plugins/stamina", "./plugins/stance", "./plugins/gait", "./plugins/turninplace", "./plugins/ladder", "./plugins/mantle", "./plugins/slide", "./plugins/wallrun", "./plugins/lagcomp",
 		"./plugins/ability", "./plugins/softpush", "./plugins/animator", "./plugins/easing", "./plugins/scenery", "./plugins/attach", "./session", "./save")
 	slices.Sort(modules)
 	assert.Equal(t, []string{"github.com/go-gl/mathgl/", "github.com/mlange-42/arche/", module}, slices.Compact(modules))

@@ -69,7 +69,7 @@ func newGame(t *testing.T) *game {
 	guard.Capsule.Radius = 0.7
 	class := func(name string, energy float64) systems.Kind {
 		plugins := []ecs.Plugin{sprint.Plugin{}, stamina.Plugin{Max: energy}, boots, hexes, aware, masonry, archery, attach.Plugin{}, scenery.Plugin{}, ladder.Plugin{}, systems.Tunable{}}
-		return systems.Kind{Name: name, Settings: &hero, Plugins: plugins}
+		return systems.Kind{Name: name, Settings: &hero, Plugins: append(plugins, traversal...)}
 	}
 	g := &game{t: t, keep: keep}
 	g.door = newDoor(g, func(p keeper.Player, a systems.Applicant) (systems.Admission, error) {

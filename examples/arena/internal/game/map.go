@@ -18,6 +18,7 @@ const (
 	MaterialStairs    = "stairs"
 	MaterialRamp      = "ramp"
 	MaterialSteep     = "steep"
+	MaterialRunway    = "runway"
 	MaterialTunnel    = "tunnel"
 	MaterialCrate     = "crate"
 	MaterialIce       = "ice"
@@ -64,7 +65,7 @@ func Arena() *Map { return arena() }
 
 var arena = sync.OnceValue(func() *Map {
 	m := &Map{
-		Geometry: slices.Concat(ground(), walls(), deck(), tower(), tunnel(), cover()),
+		Geometry: slices.Concat(ground(), walls(), deck(), tower(), tunnel(), cover(), runway()),
 		Bodies:   []collision.Geometry{Lift: lift(), Turntable: turntable()},
 		Ladders:  []ladder.Ladder{{Foot: vec{-19.5, 0, -17}, Width: 1, Height: towerHeight}},
 		Mud:      []collision.Volume{mudPatch.volume(-0.1, 0.3)},

@@ -13,7 +13,7 @@ import (
 //	+--------------------------------+
 //	| tower  pool          pit, with |
 //	| ladder               turntable |
-//	|             steep              |
+//	|             steep       runway |
 //	|       ramp  DECK  lift         |
 //	|             stairs             |
 //	|   mud                   ice    |
@@ -107,6 +107,9 @@ func deck() collision.Geometry {
 }
 
 func tower() collision.Geometry { return plot{-22, -22, -17, -17}.block(0, towerHeight, MaterialDeck) }
+
+// runway is the wall to run on, against the east boundary.
+func runway() collision.Geometry { return plot{24.7, -22, 25, -6}.block(0, 5, MaterialRunway) }
 
 func tunnel() collision.Geometry {
 	return slices.Concat(

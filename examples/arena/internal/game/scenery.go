@@ -23,7 +23,7 @@ const (
 )
 
 const (
-	// WallHeight is too much to jump.
+	// WallHeight is too much to jump, but a jump can catch its top.
 	WallHeight = 2.2
 	wallAhead  = 3
 	wallRises  = 400 * time.Millisecond

@@ -17,8 +17,10 @@ import (
 	"github.com/surefoot-go/surefoot/examples/mud"
 	"github.com/surefoot-go/surefoot/plugins/debugdraw"
 	"github.com/surefoot-go/surefoot/plugins/ladder"
+	"github.com/surefoot-go/surefoot/plugins/mantle"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
+	"github.com/surefoot-go/surefoot/plugins/slide"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
 	"github.com/surefoot-go/surefoot/plugins/stance"
@@ -135,7 +137,8 @@ func (s *Session) figureOf(e ecs.Entity, shown *components.Shown) Figure {
 		Yaw: float32(shown.Yaw), ViewYaw: float32(state.ViewYaw), ViewPitch: float32(state.ViewPitch),
 		ID: float32(systems.IDOf(app, e)), Health: 1, Heavy: is(systems.KindOf(app, e) == game.Heavy),
 
-		Airborne: is(state.Mode == components.Falling), Climbing: is(ecs.Get[ladder.State](app, e).Climbing()),
+		Airborne: is(state.Mode == components.Falling), Climbing: is(ecs.Get[ladder.State](app, e).Climbing() || ecs.Get[mantle.State](app, e).Style != mantle.None),
+		Sliding:  is(ecs.Get[slide.State](app, e).Sliding),
 		Swimming: is(state.Mode == components.Swimming), WaterLine: float32(waterLine),
 		Crouching: is(posture == stance.Crouch), Prone: is(posture == stance.Prone),
 		Sprinting: is(ecs.Get[sprint.State](app, e).Level > 0),

@@ -42,7 +42,7 @@ type Figure struct {
 	Position, Velocity              mgl32.Vec3
 	Yaw, ViewYaw, ViewPitch, Height float32
 	ID, Own, Ghost, InSight, Health float32
-	Heavy                           float32
+	Heavy, Sliding                  float32
 
 	Airborne, Climbing, Swimming, WaterLine float32
 	Crouching, Prone, Sprinting, Turning    float32

@@ -1,10 +1,10 @@
 // A jointed figure. It animates what the client reports, and decides nothing.
 
-import { Footwork, SIDES, blend, cadence, climbing, inAir, onFoot, prone, swimming } from './poses.js';
+import { Footwork, SIDES, blend, cadence, climbing, inAir, onFoot, prone, sliding, swimming } from './poses.js';
 import { RADIAN, add, axes, between, clamp, cross, dot, ease, length, mix, place, sub, times, turn, unit, wrap } from './vec.js';
 
 const LEG = 0.43, ARM = 0.29; // the length of each of a limb's two bones
-const POSES = { airborne: inAir, prone, swimming, climbing };
+const POSES = { airborne: inAir, prone, swimming, climbing, sliding };
 const SUIT = [0.2, 0.22, 0.3], SHELL = [0.93, 0.94, 0.96], VISOR = [0.07, 0.09, 0.15];
 // A heavy is thicker all over, and wears dark armour.
 const HEAVY_BULK = 1.55, ARMOUR = [0.36, 0.38, 0.45];

@@ -13,6 +13,7 @@ const MATERIALS = {
   stairs: [0.88, 0.86, 0.82, panels],
   ramp: [0.93, 0.66, 0.4, panels],
   steep: [0.88, 0.42, 0.36, panels],
+  runway: [0.55, 0.45, 0.9, stripes],
   tunnel: [0.36, 0.66, 0.64, panels],
   crate: [0.92, 0.6, 0.28, panels],
   pool: [0.6, 0.86, 0.9, tiles],

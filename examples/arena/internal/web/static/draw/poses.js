@@ -139,6 +139,19 @@ export function climbing({ position }) {
   };
 }
 
+export function sliding() {
+  return {
+    hips: [0, 0.22, 0.1],
+    lean: -0.65,
+    feet: [[-0.14, 0.1, -0.72], [0.2, 0.1, -0.3]],
+    footYaws: [0, 0],
+    toes: [0.9, 0],
+    knees: [0, 1, -0.3],
+    hands: SIDES.map((side) => [side * 0.4, 0.15, 0.4]),
+    aim: 1,
+  };
+}
+
 /** Mixes two poses, or any two values of one shape. */
 export function blend(a, b, share) {
   if (typeof a === 'number') return mix(a, b, share);
