@@ -70,10 +70,23 @@ func (m *Motor) settleFlat(reach, wander float64, f *footing) bool {
 		}
 	} else if m.settleRound(start.Y-ledge.Point.Y, wander, f) && m.pos.Y > ledge.Point.Y+geom.Slack {
 		return true
+	} else if m.isPropped(start, start.Y-ledge.Point.Y) {
+		m.pos = start
+		return m.settleRound(start.Y-ledge.Point.Y, wander, f)
 	}
 	m.pos, *f = start, held
 	m.pos.Y = ledge.Point.Y
 	return true
+}
+
+// isPropped reports whether something stops the round foot from coming straight down by a distance.
+func (m *Motor) isPropped(from vec, distance float64) bool {
+	if distance <= geom.Slop {
+		return false
+	}
+	var hit geom.Contact
+	y, found := m.drop(from.Raised(m.radius), m.radius, distance, &hit)
+	return found && y-m.radius > from.Y-distance+stepAllowance
 }
 
 // sweepLedges shortens a downward sweep at the first ledge that the foot comes onto.
