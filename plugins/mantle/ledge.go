@@ -77,7 +77,7 @@ func (p *Plugin) isHeadOn(way, in mgl64.Vec3) bool {
 func (p *Plugin) findTop(m *systems.Move, l *ledge) bool {
 	for _, radii := range [...]float64{0, 0.3, 0.6, 1} {
 		l.inset = leastInset + float64(radii*m.State.Capsule.Radius)
-		top, found := l.groundAt(m, l.inset, p.MaxHeight+allowance, m.Settings.StepHeight+allowance)
+		top, found := l.groundAt(m, l.in, l.inset, p.MaxHeight+allowance, m.Settings.StepHeight+allowance)
 		if !found {
 			return false
 		}
@@ -90,8 +90,9 @@ func (p *Plugin) findTop(m *systems.Move, l *ledge) bool {
 }
 
 // groundAt casts a ray down between two heights above the feet, some way behind the edge.
-func (l *ledge) groundAt(m *systems.Move, inset, high, low float64) (collision.Hit, bool) {
-	from := exact.AddScaled(m.State.Position.Add(traverse.Up(high)), l.in, l.edge.ahead+inset)
+// The ray is on a line from the feet, which goes by way for each metre towards the ledge.
+func (l *ledge) groundAt(m *systems.Move, way mgl64.Vec3, inset, high, low float64) (collision.Hit, bool) {
+	from := exact.AddScaled(m.State.Position.Add(traverse.Up(high)), way, l.edge.ahead+inset)
 	return m.Level().Ray(from, traverse.Up(min(0, low-high)))
 }
 
@@ -110,7 +111,7 @@ func (p *Plugin) planVault(m *systems.Move, l *ledge) (State, bool) {
 	}
 	speed := exact.Dot(run, l.in)
 	for depth := l.inset + spacing; depth < p.VaultDepth+spacing+leastInset; depth += spacing {
-		if _, found := l.groundAt(m, depth, l.edge.above+radius, l.edge.above-m.Settings.StepHeight); found {
+		if _, found := l.groundAt(m, exact.Scale(run, 1/speed), depth, l.edge.above+radius, l.edge.above-m.Settings.StepHeight); found {
 			continue
 		}
 		way := pathOver(l.edge, point{l.edge.ahead + depth, l.edge.above + clearance(radius)}, radius)
@@ -136,13 +137,17 @@ func (p *Plugin) planMantle(m *systems.Move, l *ledge) (State, bool) {
 	speed := float64(p.Speed * min(max(m.Scale.Speed, 0.5), 2))
 	for i, radii := range [...]float64{1, 0.5, 0.25, 0} {
 		inset := l.inset + float64(radii*radius)
-		ground, found := l.groundAt(m, inset, l.edge.above+float64(2*inset), l.edge.above-inset-allowance)
+		ground, found := l.groundAt(m, l.in, inset, l.edge.above+float64(2*inset), l.edge.above-inset-allowance)
 		if !found || !traverse.Walkable(m, ground.Normal) {
 			continue
 		}
 		// On a slope, the round foot rests above the ground under its middle.
 		above := ground.Point[1] - m.State.Position[1] + radius/ground.Normal[1] - radius
-		way := pathOver(l.edge, point{l.edge.ahead + inset, above + allowance}, radius)
+		end, stands := l.standNear(m, point{l.edge.ahead + inset, above + allowance})
+		if !stands {
+			continue
+		}
+		way := pathOver(l.edge, end, radius)
 		_, _, length := way.lengths()
 		first := exact.Normalize(way.inWorld(way.at(way.stride()), exact.YawOf(l.in)))
 		way.entry = min(max(exact.Dot(l.velocity, first)/speed, 0), fastestEntry)
@@ -156,8 +161,20 @@ func (p *Plugin) planMantle(m *systems.Move, l *ledge) (State, bool) {
 	return State{}, false
 }
 
-// hasRoom reports whether the character can go all the way along a path that starts where it is.
+// standNear asks the motor where the character would stand, at or a little below a point.
+func (l *ledge) standNear(m *systems.Move, at point) (point, bool) {
+	start, reach := m.State.Position, m.State.Capsule.Radius/2
+	m.State.Position = exact.AddScaled(start.Add(traverse.Up(at.above)), l.in, at.ahead)
+	floor, stands := m.Floor(reach)
+	m.State.Position = start
+	return point{at.ahead, at.above - float64(floor.Fraction*reach) + allowance}, stands
+}
+
+// hasRoom reports whether a path that starts where the character is passes over the ledge, and is clear all the way.
 func (s *State) hasRoom(m *systems.Move) bool {
+	if _, found := s.findTop(m); !found {
+		return false
+	}
 	line, arc, _ := s.path.lengths()
 	from := point{}
 	for distance := line; distance < line+arc+s.path.stride(); distance += s.path.stride() {

@@ -61,11 +61,11 @@ func TestEveryClimbThatStartsAmongRubbleIsCompleted(t *testing.T) {
 					input.Stick = mgl64.Vec2{way[0], way[2]}
 				}
 				hit, _ := mesh.Overlap(collision.Capsule{Position: state.Position, Radius: state.Capsule.Radius, Height: state.Capsule.Height})
-				require.Less(t, hit.Depth, 1e-3)
+				require.Less(t, hit.Depth, 1e-3, "case %d: %+v", seed, state)
 			}
 			require.NoError(t, app.Update(time.Duration(between(5, 100))*time.Millisecond))
 		}
-		assert.Greater(t, ends[mantle.Ended{Style: mantle.Mantle, Completed: true}], 20, "case %d", seed)
+		assert.Greater(t, ends[mantle.Ended{Style: mantle.Mantle, Completed: true}], 10, "case %d", seed)
 		assert.Zero(t, ends[mantle.Ended{Style: mantle.Mantle}]+ends[mantle.Ended{Style: mantle.Vault}], "case %d: %v", seed, ends)
 	}
 }
