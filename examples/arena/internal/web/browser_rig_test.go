@@ -129,7 +129,7 @@ const noteFrames = `(() => {
 		seen.dashed ||= view.dashCooldown > 0;
 		if (news.trial) seen.trials.push(news.trial);
 		seen.shots += news.shots?.length ?? 0;
-		if (news.status?.title) seen.notices.push(news.status.title);
+		if (arenaGame.status.title) seen.notices.push(arenaGame.status.title);
 		for (const f of figures.filter((f) => !f.ghost)) {
 			const speed = Math.hypot(...f.velocity), ever = seen.figures[f.id]?.ever ?? {};
 			for (const [name, is] of Object.entries({ walking: speed > 2, sprinting: f.sprinting, turning: f.turning, snared: f.snared, airborne: f.airborne })) {

@@ -19,7 +19,6 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/ladder"
 	"github.com/surefoot-go/surefoot/plugins/mantle"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
-	"github.com/surefoot-go/surefoot/plugins/scenery"
 	"github.com/surefoot-go/surefoot/plugins/slide"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
@@ -35,7 +34,7 @@ func narrow(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(
 
 // compose fills in the Frame.
 func (s *Session) compose(dt time.Duration, frames int) {
-	f, arena := &s.Frame, game.Arena()
+	f := &s.Frame
 	var wasOwn, wasGhost Figure
 	for _, figure := range f.Figures {
 		if figure.Own != 0 {
@@ -44,7 +43,7 @@ func (s *Session) compose(dt time.Duration, frames int) {
 			wasGhost = figure
 		}
 	}
-	*f = Frame{Figures: f.Figures[:0], Bodies: f.Bodies[:0], Pickups: f.Pickups[:0], Timers: f.Timers[:0], Tries: s.tour.tries[:]}
+	*f = Frame{Figures: f.Figures[:0], Pickups: f.Pickups[:0], Timers: f.Timers[:0], Tries: s.tour.tries[:]}
 	s.count(dt, frames)
 
 	own, playing := s.client.Character()
@@ -62,19 +61,6 @@ func (s *Session) compose(dt time.Duration, frames int) {
 		}
 		f.Figures = append(f.Figures, figure)
 	})
-	for i := range arena.Level.Bodies {
-		pose := arena.Level.Pose(i, s.client.Time())
-		f.Bodies = append(f.Bodies, Body{narrow(pose.Position), float32(pose.Yaw), float32(i)})
-	}
-	ecs.Each(s.app, func(e ecs.Entity, piece *components.Scenery) {
-		mesh := int(piece.Form.Mesh) - 1
-		if piece.Form.Loose != 0 {
-			mesh = game.Ball
-		}
-		if pose, ok := scenery.PoseOf(s.app, e); ok && mesh >= 0 {
-			f.Bodies = append(f.Bodies, Body{narrow(pose.Position), float32(pose.Yaw), float32(len(arena.Level.Bodies) + mesh)})
-		}
-	})
 	ecs.Each(s.app, func(_ ecs.Entity, pickup *game.Pickup) {
 		f.Pickups = append(f.Pickups, Pickup{narrow(pickup.Position), flag[float32](pickup.Ready)})
 	})
@@ -84,6 +70,9 @@ func (s *Session) compose(dt time.Duration, frames int) {
 
 func (s *Session) count(dt time.Duration, frames int) {
 	view, stats := &s.Frame.View, s.client.Stats()
+	if !s.client.Joined() {
+		s.counted = stats // a new connection counts from zero
+	}
 	view.Seconds = float32(dt.Seconds())
 	view.Frames = float32(frames)
 	view.RoundTrip = float32(stats.RTT.Seconds() * 1000)

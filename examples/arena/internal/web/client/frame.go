@@ -1,19 +1,11 @@
 package client
 
-import (
-	"reflect"
-	"strings"
-	"unsafe"
+import "github.com/go-gl/mathgl/mgl32"
 
-	"github.com/go-gl/mathgl/mgl32"
-)
-
-// Frame is all that the page draws. Its records hold only float32s, with 0 or 1
-// for a flag, so that it crosses to JavaScript in one copy.
+// Frame is what the page draws, besides the level and the scenery that the bridge gives it. A flag is 0 or 1.
 type Frame struct {
 	View    View
 	Figures []Figure
-	Bodies  []Body
 	Pickups []Pickup
 	Timers  []Timer
 	Tries   []Try
@@ -50,13 +42,6 @@ type Figure struct {
 	Feared                                  float32
 }
 
-// Body is the pose of a moving body.
-type Body struct {
-	Position mgl32.Vec3
-	// Shape is its index in game.Map.Bodies.
-	Yaw, Shape float32
-}
-
 // Pickup is a place where a boost appears.
 type Pickup struct {
 	Position mgl32.Vec3
@@ -76,48 +61,4 @@ type Try struct {
 	Times float32
 	// Unlagged says that it was last done with too little latency to count.
 	Unlagged float32
-}
-
-// AppendTo packs the frame: for each field, a count and then that many records.
-func (f *Frame) AppendTo(packed []byte) []byte {
-	packed = appendRecords(packed, unsafe.Slice(&f.View, 1))
-	packed = appendRecords(packed, f.Figures)
-	packed = appendRecords(packed, f.Bodies)
-	packed = appendRecords(packed, f.Pickups)
-	packed = appendRecords(packed, f.Timers)
-	return appendRecords(packed, f.Tries)
-}
-
-func appendRecords[T any](packed []byte, records []T) []byte {
-	count := [...]float32{float32(len(records))}
-	return append(append(packed, bytesOf(count[:])...), bytesOf(records)...)
-}
-
-func bytesOf[T any](values []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), uintptr(len(values))*unsafe.Sizeof(*new(T)))
-}
-
-// member describes a part of a packed frame to the page.
-type member struct {
-	Name   string   `json:"name"`
-	Vector bool     `json:"vector,omitempty"`
-	Fields []member `json:"fields,omitempty"`
-}
-
-// describe lists a struct's fields, so that a new one reaches JavaScript with no more work.
-func describe(t reflect.Type) (members []member) {
-	for field := range t.Fields() {
-		m := member{Name: strings.ToLower(field.Name[:1]) + field.Name[1:], Vector: field.Type == reflect.TypeFor[mgl32.Vec3]()}
-		if field.Name == "ID" {
-			m.Name = "id"
-		}
-		switch field.Type.Kind() {
-		case reflect.Slice:
-			m.Fields = describe(field.Type.Elem())
-		case reflect.Struct:
-			m.Fields = describe(field.Type)
-		}
-		members = append(members, m)
-	}
-	return members
 }

@@ -87,18 +87,18 @@ const stallLength = 900 * time.Millisecond
 
 // StallLink drops every packet in both directions for a moment, if the lab is on.
 func (s *Session) StallLink() {
-	if s.lab.on && s.link.conn != nil {
-		s.link.conn.Outage(stallLength)
+	if s.lab.on && s.link.Lagged() != nil {
+		s.link.Lagged().Outage(stallLength)
 	}
 }
 
 func (s *Session) tendLab() {
 	l := &s.lab
-	if l.on = l.on && s.link.conn != nil; !l.on {
+	if l.on = l.on && s.link.Lagged() != nil; !l.on {
 		l.LabSettings, l.trial = LabSettings{}, nil
 	} else if l.LabSettings != l.wanted {
 		l.LabSettings = l.wanted
-		_ = s.link.conn.SetConditions(l.conditions()) // SetLab has checked them
+		_ = s.link.Lagged().SetConditions(l.conditions()) // SetLab has checked them
 	}
 	if settings, _ := l.forServer(); l.on && (l.told == nil || settings != *l.told) && systems.SendToServer(s.client, settings) == nil {
 		l.told = new(settings)

@@ -10,7 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// News is what happens now and then, and all text. It crosses to the page as JSON.
+// News is what happens now and then, and all text.
 type News struct {
 	// Status, Roster and Buffs are there only when they have changed.
 	Status *Status    `json:"status,omitempty"`
@@ -90,7 +90,7 @@ func (s *Session) listen(app *ecs.App) {
 
 // noteChanges puts the status and the roster in the news, if they differ from those last sent.
 func (s *Session) noteChanges() {
-	if status := (Status{s.link.trouble, s.link.transport, s.lab.refused}); status != s.status {
+	if status := (Status{s.link.Status().Transport, s.lab.refused, s.leaving}); status != s.status {
 		s.status, s.news.Status = status, new(status)
 	}
 	s.noteRoster()

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"context"
 	"slices"
 	"testing"
 	"time"
@@ -58,7 +57,9 @@ func newRig(t testing.TB, config rigConfig) *rig {
 	own := []ecs.Plugin{r.server, referee, serverlab.Plugin{Server: r.server, Rules: referee, On: !config.labOff}}
 	r.world, err = ecs.New(slices.Concat(game.Plugins(), own, config.plugins)...)
 	require.NoError(t, err)
-	r.Session, err = New()
+	r.Session = New()
+	r.link.Dial = r.dial
+	_, err = ecs.New(r.Plugins()...)
 	require.NoError(t, err)
 	return r
 }
@@ -66,18 +67,18 @@ func newRig(t testing.TB, config rigConfig) *rig {
 // joined returns a rig whose character stands at the start of a long clear run north.
 func joined(t testing.TB, config rigConfig) *rig {
 	r := newRig(t, config)
-	require.NoError(t, r.Join("Ada", r.dial))
+	require.NoError(t, r.Join("Ada"))
 	r.run(500*time.Millisecond, Input{})
 	r.put(mgl64.Vec3{-23.5, 0, 22}, 0)
 	return r
 }
 
-func (r *rig) dial(context.Context) (_ net.Conn, _ string, err error) {
+func (r *rig) dial() (_ net.Conn, err error) {
 	if r.dials++; r.dialError != nil {
-		return nil, "", r.dialError
+		return nil, r.dialError
 	}
 	r.wire, err = r.network.Dial(simlink.Conditions{RTT: 10 * time.Millisecond})
-	return r.wire, "simulated", err
+	return r.wire, err
 }
 
 func (r *rig) tickServer() {
@@ -90,11 +91,6 @@ func (r *rig) frame(input Input) (drawn bool) {
 	r.tickServer()
 	drawn, err := r.Advance(displayFrame, input)
 	require.NoError(r.t, err)
-	if r.link.result != nil { // a dial takes no simulated time
-		got := <-r.link.result
-		r.link.result = make(chan dialed, 1)
-		r.link.result <- got
-	}
 	if news, ok := r.TakeNews(); ok {
 		r.heard = append(r.heard, news)
 	}

@@ -49,7 +49,7 @@ func TestALostScoreIsReported(t *testing.T) {
 	}{
 		"a short outage": {happen: func(r *rig) { r.dropFor(12*time.Second, func() {}) }},
 		"a long outage":  {func(r *rig) { r.dropFor(70*time.Second, func() {}) }, []uint16{7}},
-		"a rename":       {func(r *rig) { require.NoError(t, r.Join("Grace", r.dial)) }, []uint16{7}},
+		"a rename":       {func(r *rig) { require.NoError(t, r.Join("Grace")) }, []uint16{7}},
 	} {
 		r := joined(t, rigConfig{})
 		ecs.Get[game.Player](r.world, r.onServer()).Score = 7

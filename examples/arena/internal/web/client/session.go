@@ -1,13 +1,13 @@
 package client
 
 import (
-	"errors"
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
-	"github.com/surefoot-go/surefoot/net"
+	"github.com/surefoot-go/surefoot/host/online"
+	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -22,12 +22,13 @@ type Session struct {
 	Open func(address, ticket string)
 	// TurnBack, if set, is called in place of dialling again when the first try to join fails.
 	TurnBack func()
+	leaving  string
 
 	app    *ecs.App
 	client *systems.Client
+	link   *online.Link
 	now    time.Duration
 
-	link     link
 	lab      lab
 	pacer    pacer
 	controls controls
@@ -42,15 +43,25 @@ type Session struct {
 	counted systems.Stats
 }
 
+// silenceLimit is short, since dialling again costs a visitor nothing.
+const silenceLimit = 8 * time.Second
+
 // New returns a session that has yet to Join.
-func New() (s *Session, err error) {
-	s = &Session{client: &systems.Client{IdleTimeout: silenceLimit}}
-	s.app, err = ecs.New(append(game.Plugins(), s.client, ecs.Func("arena.page", s.build))...)
-	return s, err
+func New() *Session {
+	// Each connection starts clean. The lab's faults follow if the server says that the lab is on.
+	link := &online.Link{Manual: true, Lag: &simlink.Conditions{}}
+	return &Session{client: &systems.Client{IdleTimeout: silenceLimit}, link: link}
+}
+
+// Plugins returns those of the session's app, which must be built before the session is used.
+func (s *Session) Plugins() []ecs.Plugin {
+	return append(game.Plugins(), s.client, s.link, ecs.Func("arena.page", s.build))
 }
 
 func (s *Session) build(app *ecs.App) error {
+	s.app = app
 	s.listen(app)
+	ecs.On(app, s.linkChanged)
 	ecs.On(app, s.moved)
 	ecs.On(app, s.chargeTour)
 	s.listenForLab(app)
@@ -73,11 +84,7 @@ func (s *Session) Advance(dt time.Duration, input Input) (bool, error) {
 	}
 	for range frames {
 		s.now += each
-		s.tendLink()
-		err := s.app.Update(each)
-		if closed := (*net.ClosedError)(nil); errors.As(err, &closed) {
-			s.lost(s.client.Err())
-		} else if err != nil {
+		if err := s.app.Update(each); err != nil {
 			return false, err
 		}
 	}

@@ -1,8 +1,6 @@
 package client
 
 import (
-	"encoding/binary"
-	"encoding/json"
 	"math"
 	"testing"
 	"time"
@@ -135,36 +133,7 @@ func TestTheRosterIsSentOnlyAsItChanges(t *testing.T) {
 	assert.True(t, r.heard[1].Roster[0].Own)
 }
 
-func TestAPackedFrameReadsBackByItsLayout(t *testing.T) {
-	r := joined(t, rigConfig{})
-	text, err := Setup()
-	require.NoError(t, err)
-	var setup struct{ Layout []member }
-	require.NoError(t, json.Unmarshal(text, &setup))
-
-	packed, got := r.Frame.AppendTo(nil), map[string][]float32{}
-	next := func() float32 {
-		bits := binary.NativeEndian.Uint32(packed)
-		packed = packed[4:]
-		return math.Float32frombits(bits)
-	}
-	for _, section := range setup.Layout {
-		for range int(next()) {
-			for _, field := range section.Fields {
-				name := section.Name + "." + field.Name
-				if got[name] = append(got[name], next()); field.Vector {
-					got[name] = append(got[name], next(), next())
-				}
-			}
-		}
-	}
-	assert.Empty(t, packed)
-	assert.Equal(t, r.Frame.View.Eye[:], got["view.eye"])
-	assert.Equal(t, []float32{r.own().ID, r.own().ID}, got["figures.id"])
-	assert.Equal(t, []float32{1, 1, 1, 1}, got["pickups.ready"])
-}
-
-// BenchmarkFrameWith32Characters times all that Go does in a frame of the page,
+// BenchmarkFrameWith32Characters times all that the arena's own Go code does in a frame of the page,
 // for a running player among 31 others who run, jump and shoot.
 func BenchmarkFrameWith32Characters(b *testing.B) {
 	r := joined(b, rigConfig{})
@@ -174,7 +143,6 @@ func BenchmarkFrameWith32Characters(b *testing.B) {
 		others = append(others, r.spawn("Runner", mgl64.Vec3{float64(i) - 15, 0, 14}))
 	}
 	r.put(mgl64.Vec3{0, 0, 13}, 0)
-	var packed []byte
 	var spent time.Duration
 	for frame := 0; b.Loop(); frame++ {
 		for i, e := range others {
@@ -187,10 +155,7 @@ func BenchmarkFrameWith32Characters(b *testing.B) {
 
 		began := time.Now()
 		_, err := r.Advance(displayFrame, Input{Stick: forward.Stick, Look: mgl64.Vec2{1, 0}})
-		packed = r.Frame.AppendTo(packed[:0])
-		if news, ok := r.TakeNews(); ok && err == nil {
-			_, err = json.Marshal(news)
-		}
+		r.TakeNews()
 		spent += time.Since(began)
 		require.NoError(b, err)
 	}

@@ -1,44 +1,42 @@
 package client
 
 import (
-	"encoding/json"
-	"reflect"
+	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/go-gl/mathgl/mgl64"
-
-	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 )
 
-// Setup returns, as JSON, what the page needs once: the level's shapes, the
-// names of buttons and weapons, and the layout of a packed Frame.
-func Setup() ([]byte, error) {
-	type object = map[string]any
-	triangles := func(geometry collision.Geometry) (list []object) {
-		for _, t := range geometry {
-			list = append(list, object{"corners": []mgl64.Vec3{t.A, t.B, t.C}, "material": t.Material})
-		}
-		return list
-	}
-	arena := game.Arena()
-	bodies, water, ladders := [][]object{}, []object{}, []object{}
-	for _, body := range arena.Bodies {
-		bodies = append(bodies, triangles(body))
-	}
-	for _, pool := range arena.Level.Water {
-		water = append(water, object{"min": pool.Min, "max": pool.Max})
-	}
+// Setup is what the page needs once, besides the level's triangles.
+type Setup struct {
+	Ladders          []Ladder
+	Buttons, Weapons []string
+	// Ball is how a loose object looks. The bridge has only the shape that it collides with.
+	Ball []Triangle
+}
+
+// Triangle is a face to draw.
+type Triangle struct {
+	Corners  [3]mgl32.Vec3
+	Material string
+}
+
+// Ladder is where to draw a ladder.
+type Ladder struct {
+	Foot               mgl32.Vec3
+	Yaw, Width, Height float64
+}
+
+// NewSetup describes the arena.
+func NewSetup() Setup {
+	arena, setup := game.Arena(), Setup{Buttons: buttonNames}
 	for _, l := range arena.Ladders {
-		ladders = append(ladders, object{"foot": l.Foot, "yaw": l.Yaw, "width": l.Width, "height": l.Height})
+		setup.Ladders = append(setup.Ladders, Ladder{narrow(l.Foot), l.Yaw, l.Width, l.Height})
 	}
-	var weapons []string
+	for _, t := range arena.Bodies[len(arena.Level.Bodies)+game.Ball] {
+		setup.Ball = append(setup.Ball, Triangle{[3]mgl32.Vec3{narrow(t.A), narrow(t.B), narrow(t.C)}, t.Material})
+	}
 	for weapon := range game.Weapon(game.WeaponCount) {
-		weapons = append(weapons, weapon.String())
+		setup.Weapons = append(setup.Weapons, weapon.String())
 	}
-	return json.Marshal(object{
-		"level":   object{"still": triangles(arena.Geometry), "bodies": bodies, "water": water, "ladders": ladders},
-		"buttons": buttonNames,
-		"weapons": weapons,
-		"layout":  describe(reflect.TypeFor[Frame]()),
-	})
+	return setup
 }

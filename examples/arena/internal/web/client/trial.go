@@ -41,10 +41,10 @@ const (
 
 // Lateness explains a missed deadline. Its times are in milliseconds.
 type Lateness struct {
-	RoundTrip int64 `json:"roundTrip"`
+	RoundTrip int `json:"roundTrip"`
 	// EffectWait is the server's cap on the deadline, and Capped says that the cap set it.
-	EffectWait int64 `json:"effectWait"`
-	Capped     bool  `json:"capped"`
+	EffectWait int  `json:"effectWait"`
+	Capped     bool `json:"capped"`
 }
 
 const (
@@ -150,8 +150,8 @@ func (t *trial) lateness(effectWait time.Duration) *Lateness {
 		return nil
 	}
 	return &Lateness{
-		RoundTrip:  t.roundTrip.Milliseconds(),
-		EffectWait: effectWait.Milliseconds(),
+		RoundTrip:  int(t.roundTrip.Milliseconds()),
+		EffectWait: int(effectWait.Milliseconds()),
 		Capped:     t.roundTrip+effectGrace > effectWait,
 	}
 }

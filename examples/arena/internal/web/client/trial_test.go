@@ -90,7 +90,7 @@ func TestAMissedDeadlineNamesTheCap(t *testing.T) {
 		r.SnareMe()
 		trial := r.outcome(forward)
 		require.NotNil(t, trial.Late)
-		assert.Equal(t, c.cap, trial.Late.EffectWait)
+		assert.EqualValues(t, c.cap, trial.Late.EffectWait)
 		assert.InDelta(t, c.latency+30, trial.Late.RoundTrip, 30)
 		assert.True(t, trial.Late.Capped)
 	}

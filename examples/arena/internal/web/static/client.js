@@ -1,42 +1,67 @@
-// Loads the Go client, and is the page's only way to it.
+// Starts the Go client, and gives the rest of the page its frames with vectors as arrays.
 
-import { run } from './loader.js';
+import { transport } from './address.js';
+import { connect } from './surefoot/index.js';
 
-/** Reads a frame's floats into objects, by the layout that the client gave. */
-function unpack(floats, layout) {
-  const frame = {};
-  let at = 0;
-  for (const { name, fields } of layout) {
-    frame[name] = Array.from({ length: floats[at++] }, () => {
-      const record = {};
-      for (const field of fields) record[field.name] = field.vector ? [floats[at++], floats[at++], floats[at++]] : floats[at++];
-      return record;
-    });
-  }
-  return { ...frame, view: frame.view[0] };
+const vector = ({ x, y, z }) => [x, y, z];
+
+function triangles(mesh) {
+  return mesh.flatMap(({ material, positions }) => Array.from({ length: positions.length / 9 }, (_, t) => (
+    { material, corners: [0, 3, 6].map((at) => [...positions.subarray(9 * t + at, 9 * t + at + 3)]) }
+  )));
 }
 
-/** Starts the client. onExit is called if it ever stops. */
-export async function loadClient(report, onExit) {
-  const api = await new Promise((resolve, reject) => {
-    globalThis.arenaStarted = resolve;
-    run(report).then(onExit, reject);
+/** Returns a function that lists the level's bodies and the pieces of scenery, each with its pose and triangles. */
+function watchBodies(game, level, ball) {
+  const own = level.bodies.map(({ mesh }) => triangles(mesh)), pieces = new Map(), byForm = new Map();
+  game.on('spawn', (_, entity) => {
+    const form = entity.get('components.Scenery')?.form, key = JSON.stringify(form);
+    if (!form?.solid && !form?.loose) return;
+    if (!byForm.has(key)) byForm.set(key, form.loose ? ball : triangles(game.meshOf(entity)));
+    pieces.set(entity, byForm.get(key));
   });
-  const setup = JSON.parse(api.setup);
+  game.on('despawn', (_, entity) => pieces.delete(entity));
+  const posed = ({ position, yaw }, shape) => ({ position: vector(position), yaw, shape });
+  return () => [...game.bodies.map((body, i) => posed(body, own[i])), ...[...pieces].map(([piece, shape]) => posed(piece, shape))];
+}
+
+/** notify hears how loading and the connection go. */
+export async function loadClient(notify) {
+  const game = (globalThis.arenaGame = await connect({ name: 'the arena', transport, join: false, onNotice: notify })); // for the console, and for tests
+  const level = game.level(), input = game.input['client.Input'];
+  let setup, frame, news = {};
+  game.on('client.Setup', (heard) => (setup = heard));
+  game.on('client.Frame', (heard) => (frame = heard));
+  game.on('client.News', (heard) => {
+    news = heard;
+    for (const line of [...news.shots ?? [], ...news.corrections ?? []]) [line.from, line.to] = [vector(line.from), vector(line.to)];
+    for (const hit of news.hits ?? []) hit.point = vector(hit.point);
+  });
+  game.update();
+  const bodies = watchBodies(game, level, setup.ball);
+
   return {
     ...setup,
-    join: api.join,
-    leave: api.leave,
-    snareMe: api.snareMe,
-    stallLink: api.stallLink,
-    setLab(settings) {
-      const refusal = api.setLab(JSON.stringify(settings));
-      if (refusal) throw new Error(refusal);
+    game,
+    level: { still: triangles(level.solid), water: level.water.map(({ min, max }) => ({ min: vector(min), max: vector(max) })), ladders: setup.ladders },
+    /** Returns why the name was refused, or ''. */
+    join(name) {
+      try {
+        game.call('main.join', { name });
+        return '';
+      } catch (error) {
+        return error.message;
+      }
     },
+    snareMe: () => game.call('main.snareMe', {}),
+    stallLink: () => game.call('main.stallLink', {}),
+    setLab: (settings) => game.call('client.LabSettings', settings),
     /** Returns the frame and its news, or null if the lab's frame rate skips this one. */
-    advance(dt, input) {
-      const news = api.advance(dt, ...input);
-      return news === null ? null : { ...unpack(new Float32Array(api.frame.buffer), setup.layout), news: news ? JSON.parse(news) : {} };
+    advance(now, [right, forward, lookRight, lookUp, held, pressed]) {
+      Object.assign(input, { stick: { x: right, y: forward }, look: { x: lookRight, y: lookUp }, held, pressed });
+      [frame, news] = [null, {}];
+      game.update(now);
+      return frame && { ...frame, bodies: bodies(), news };
     },
   };
 }

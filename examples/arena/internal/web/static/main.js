@@ -15,7 +15,6 @@ import { Labels } from './ui/labels.js';
 import { NameForm } from './ui/name.js';
 import { interrupt, notify } from './ui/notice.js';
 
-const LATE_FRAME_MS = 60;
 const GRAPHICS_LOST = {
   title: 'The browser took the graphics away',
   detail: 'The WebGL context was lost, as happens when the graphics driver restarts or runs out of memory. The picture comes back if the browser restores it.',
@@ -26,13 +25,8 @@ let stopped = false;
 function stop(title, detail) {
   stopped = true;
   $('lab').inert = true;
+  globalThis.arenaGame?.close();
   notify({ title, detail, reload: true });
-}
-
-function join(client, name) {
-  addEventListener('pagehide', () => stopped || client.leave());
-  addEventListener('pageshow', ({ persisted }) => persisted && name.join());
-  name.join();
 }
 
 function play(client, renderer) {
@@ -51,14 +45,18 @@ function play(client, renderer) {
   new TouchControls(input);
 
   const pace = new DrawPace();
-  let last = performance.now(), undrawn = null, drawn = 0;
+  let last = performance.now(), undrawn = null, drawn = 0, joined = false;
+  function join() {
+    if (!joined) name.join();
+    joined = true;
+  }
   function advance(now) {
     const dt = Math.max(0, now - last) / 1000;
     last = Math.max(last, now);
-    const frame = client.advance(dt, input.take(dt));
+    const frame = client.advance(now, input.take(dt));
     if (!frame) return;
     undrawn = globalThis.arenaFrame = frame; // for the console, and for tests
-    if (frame.news.status) notify(frame.news.status);
+    if (frame.news.status?.leaving) interrupt({ title: frame.news.status.leaving });
     for (const part of [scene, hud, buffs, lab, name]) part.hear(frame.news);
     scene.age(frame.view.seconds);
     lab.count(frame.view);
@@ -76,13 +74,15 @@ function play(client, renderer) {
       lab.draw(undrawn);
       undrawn = null;
       // The first frames stall while shaders are made ready, which would cost a correction.
-      if (++drawn === 3) join(client, name);
+      if (++drawn === 3) join();
     }
     requestAnimationFrame(animate);
   }
   requestAnimationFrame(animate);
-  new Worker('ticker.js').onmessage = () => {
-    if (!stopped && performance.now() - last > LATE_FRAME_MS) advance(performance.now());
+  client.game.onLateFrame = () => {
+    if (stopped) return;
+    if (document.hidden) join(); // it will draw nothing until it is shown
+    advance(performance.now());
   };
 }
 
@@ -96,8 +96,7 @@ async function start() {
   if (!renderer) {
     return stop('This browser has no WebGL2', 'The arena needs it to draw. Turn on hardware acceleration in the browser\'s settings, or try another browser.');
   }
-  if (!globalThis.WebAssembly) return stop('This browser has no WebAssembly', 'The arena needs it to run its Go client.');
-  play(await loadClient(notify, () => stop('The Go client stopped', 'The browser\'s console says why.')), renderer);
+  play(await loadClient((notice) => stopped || notify(notice)), renderer);
 }
 
 addEventListener('error', ({ message, filename }) => {

@@ -7,6 +7,7 @@ import (
 	"syscall/js"
 
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/examples/arena/internal/web/client"
 )
 
 const (
@@ -18,9 +19,9 @@ const (
 
 // takeTicket moves any ticket out of the address bar, where it would be bookmarked or shared.
 // A tab that comes back from a server which did not take it joins with the ticket that it left with.
-func (p *page) takeTicket() {
+func takeTicket(session *client.Session) {
 	location, history := js.Global().Get("location"), js.Global().Get("history")
-	p.session.Open = func(address, ticket string) {
+	session.Open = func(address, ticket string) {
 		// The ticket is kept in this page's entry in the tab's history, which no other page can read.
 		history.Call("replaceState", map[string]any{wayBack: ticket}, "")
 		js.Global().Call("addEventListener", "pageshow", js.FuncOf(func(js.Value, []js.Value) any { return location.Call("reload") }))
@@ -29,11 +30,11 @@ func (p *page) takeTicket() {
 	rest, ticket, _ := strings.Cut(location.Get("href").String(), game.TicketMark)
 	ticket, sent := strings.CutSuffix(ticket, sentMark)
 	if sent {
-		p.session.TurnBack = func() { history.Call("back") }
+		session.TurnBack = func() { history.Call("back") }
 	}
 	if state := history.Get("state"); ticket == "" && state.Truthy() {
 		ticket = state.Get(wayBack).String()
 	}
-	p.session.Ticket = ticket
+	session.Ticket = ticket
 	history.Call("replaceState", nil, "", rest)
 }

@@ -57,14 +57,14 @@ function surface({ min: [west, , north], max: [east, y, south] }) {
 export class LevelMesh {
   constructor(gl, level) {
     this.gl = gl;
-    const upload = (triangles) => {
+    const upload = this.upload = (triangles) => {
       const array = gl.createVertexArray();
       gl.bindVertexArray(array);
       attributes(gl, vertices(triangles), [3, 3, 4, 4]);
       return { array, count: triangles.length * 3 };
     };
     this.still = upload(level.still);
-    this.bodies = level.bodies.map(upload);
+    this.bodies = new Map();
     this.water = upload(level.water.flatMap(surface));
   }
 
@@ -75,7 +75,10 @@ export class LevelMesh {
   }
 
   drawSolid(use, poses) {
-    poses.forEach(({ position, yaw, shape }) => this.drawPart(use, this.bodies[shape], [...position, yaw * RADIAN]));
+    for (const { position, yaw, shape } of poses) {
+      if (!this.bodies.has(shape)) this.bodies.set(shape, this.upload(shape));
+      this.drawPart(use, this.bodies.get(shape), [...position, yaw * RADIAN]);
+    }
     this.drawPart(use, this.still, STILL);
   }
 

@@ -1,6 +1,6 @@
 // Joins under the player's name, and lets the player change it.
 
-import { asked, renameInAddress, transport } from '../address.js';
+import { asked, renameInAddress } from '../address.js';
 import { $, remembered } from './dom.js';
 
 const TOAST_MS = 6000;
@@ -70,7 +70,7 @@ export class NameForm {
 
   /** Returns why not, or '' on success. */
   #joinAs(name) {
-    const refusal = sentence(this.#client.join(name, transport));
+    const refusal = sentence(this.#client.join(name));
     if (!refusal) {
       this.#wanted = name.trim();
       this.#given = '';

@@ -22,6 +22,7 @@ function show() {
   $('notice-title').textContent = title ?? '';
   $('notice-detail').textContent = detail;
   $('notice-progress').hidden = progress === undefined;
+  $('notice-progress').ariaLabel = title ?? '';
   $('notice-progress').value = progress ?? 0;
   $('notice-reload').hidden = !reload;
   $('notice-link').hidden = !link;

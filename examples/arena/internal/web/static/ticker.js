@@ -1,2 +1,0 @@
-// A hidden tab gets no animation frames and about one timer a second. A worker's timer keeps time.
-setInterval(() => postMessage(null), 33);
