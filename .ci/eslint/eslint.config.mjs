@@ -1,11 +1,11 @@
-// ESLint checks every JavaScript file in the repository, but for those that v0.1.0 had.
+// ESLint checks every JavaScript and TypeScript file in the repository, but for generated files and those that v0.1.0 had.
 
 import js from '@eslint/js';
 import globals from 'globals';
+import typescript from 'typescript-eslint';
 
 // This list is closed: a new file is linted, and is never added here.
 const RELEASED_BEFORE_LINTING = [
-  'examples/arena/internal/web/static/client.js',
   'examples/arena/internal/web/static/draw/effects.js',
   'examples/arena/internal/web/static/draw/figure.js',
   'examples/arena/internal/web/static/draw/gl.js',
@@ -19,7 +19,6 @@ const RELEASED_BEFORE_LINTING = [
   'examples/arena/internal/web/static/input.js',
   'examples/arena/internal/web/static/main.js',
   'examples/arena/internal/web/static/pace.js',
-  'examples/arena/internal/web/static/ticker.js',
   'examples/arena/internal/web/static/ui/dom.js',
   'examples/arena/internal/web/static/ui/graph.js',
   'examples/arena/internal/web/static/ui/hud.js',
@@ -30,7 +29,9 @@ const RELEASED_BEFORE_LINTING = [
 
 export default [
   { ignores: RELEASED_BEFORE_LINTING },
+  { ignores: ['host/page/static/surefoot/', '**/*.d.ts'] },
   js.configs.recommended,
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.ts'] })),
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
   { files: ['**/*.js'], languageOptions: { globals: globals.browser } },
   { files: ['**/*.mjs', '**/*.cjs'], languageOptions: { globals: globals.node } },

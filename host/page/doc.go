@@ -6,17 +6,22 @@
 // server that has no toolchain, [Write] the page to a folder and name that folder in
 // [Config.Prebuilt].
 //
-// A page starts the client with one line, and may have an element with the id
-// "status", which shows progress and errors:
+// A game that is all in Go starts its client with one line:
 //
 //	<script type="module" src="start.js"></script>
 //
+// A card over the page then shows a progress bar, errors, and each status of the
+// game's online.Link. If the page has an element with the id "status", that element shows them.
 // A page with a loading screen of its own imports run from loader.js instead.
-// run(report) calls report with {title, detail, progress}, and returns a promise
+// run(report) calls report with {title, detail, progress, reload}, and returns a promise
 // that settles when the client ends or cannot start.
 //
+// A game that draws in JavaScript imports connect from /surefoot/index.js, which is
+// the npm package @surefoot-go/client as plain modules: see package host/bridge.
+// The package's source is in the folder js, and static/surefoot is compiled from it.
+//
 // The other routes are /NAME.wasm, /wasm_exec.js, and /build, which starts the
-// build and reports on it in lines of JSON. Only a browser on the server's own
+// build and reports on it in lines of JSON. Pages of any origin may fetch all three. Only a browser on the server's own
 // machine is shown the compiler's errors.
 //
 // # Where the source is found

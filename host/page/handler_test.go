@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 	"testing/fstest"
 	"testing/synctest"
@@ -151,6 +152,15 @@ func TestAFailedBuildIsExplainedAndTriedAgain(t *testing.T) {
 		remote := httptest.NewRecorder()
 		h.ServeHTTP(remote, httptest.NewRequest(http.MethodGet, "/build", nil))
 		assert.Contains(t, remote.Body.String(), `{"error":"the server's log says why"}`)
+
+		for origin, isTold := range map[string]bool{"http://localhost:5173": true, "https://site.example": false, "http://localhost.example": false, "null": false} {
+			request, answer := httptest.NewRequest(http.MethodGet, "/build", nil), httptest.NewRecorder()
+			request.RemoteAddr = "127.0.0.1:1"
+			request.Header.Set("Origin", origin)
+			h.ServeHTTP(answer, request)
+			assert.Equal(t, "*", answer.Header().Get("Access-Control-Allow-Origin"))
+			assert.Equal(t, isTold, !strings.Contains(answer.Body.String(), "the server's log says why"), origin)
+		}
 
 		failure = nil
 		assert.Equal(t, http.StatusServiceUnavailable, get(h, "/arena.wasm").Code)

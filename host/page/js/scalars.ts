@@ -47,6 +47,37 @@ const MOST_SECONDS = 2 ** 63 / 1e9;
 /** The largest number under 2 ** 63. */
 const MOST_NANOSECONDS = 2 ** 63 - 1024;
 
+/** Carries a fraction to or from a function. As an argument or a result, the engine would put it in a new object. */
+export const carried = new Float64Array(1);
+
+/** Moves each kind of fraction between Go's memory and carried. */
+export const FRACTIONS = {
+  float32: {
+    load: (view: DataView, at: number) => void (carried[0] = view.getFloat32(at, true)),
+    store: (view: DataView, at: number) => view.setFloat32(at, carried[0]!, true),
+  },
+  float64: {
+    load: (view: DataView, at: number) => void (carried[0] = view.getFloat64(at, true)),
+    store: (view: DataView, at: number) => view.setFloat64(at, carried[0]!, true),
+  },
+  duration: {
+    load: (view: DataView, at: number) => void (carried[0] = readInt(view, at) / 1e9),
+    store: (view: DataView, at: number) => writeInt(view, at, Math.max(-MOST_NANOSECONDS, Math.min(carried[0]! * 1e9 || 0, MOST_NANOSECONDS))),
+  },
+};
+
+function fraction(kind: keyof typeof FRACTIONS, most: number): Scalar {
+  const { load, store } = FRACTIONS[kind];
+  const read = (view: DataView, at: number) => {
+    load(view, at);
+    return carried[0]!;
+  };
+  return number(-most, most, false, read, (view, at, value) => {
+    carried[0] = value;
+    store(view, at);
+  });
+}
+
 export const SCALARS: Record<ScalarKind, Scalar> = {
   bool: {
     read: (view, at) => view.getUint8(at) !== 0,
@@ -64,7 +95,7 @@ export const SCALARS: Record<ScalarKind, Scalar> = {
   uint: number(0, Number.MAX_SAFE_INTEGER, true, (view, at) => view.getUint32(at, true) + view.getUint32(at + 4, true) * WORD, writeInt),
   int64: big(-(2n ** 63n), 2n ** 63n - 1n, (view, at) => view.getBigInt64(at, true)),
   uint64: big(0n, 2n ** 64n - 1n, (view, at) => view.getBigUint64(at, true)),
-  float32: number(-MOST_FLOAT32, MOST_FLOAT32, false, (view, at) => view.getFloat32(at, true), (view, at, value) => view.setFloat32(at, value, true)),
-  float64: number(-Number.MAX_VALUE, Number.MAX_VALUE, false, (view, at) => view.getFloat64(at, true), (view, at, value) => view.setFloat64(at, value, true)),
-  duration: number(-MOST_SECONDS, MOST_SECONDS, false, (view, at) => readInt(view, at) / 1e9, (view, at, value) => writeInt(view, at, Math.min(value * 1e9, MOST_NANOSECONDS))),
+  float32: fraction('float32', MOST_FLOAT32),
+  float64: fraction('float64', Number.MAX_VALUE),
+  duration: fraction('duration', MOST_SECONDS),
 };

@@ -1,7 +1,7 @@
 // Objects whose properties read and write Go's memory in place. Components and input cross this way.
 
 import type { Field, ScalarKind, Shape } from './layout.js';
-import { SCALARS, type Value } from './scalars.js';
+import { FRACTIONS, SCALARS, carried, type Value } from './scalars.js';
 
 /** The Go client's memory. The view is replaced whenever the memory grows. */
 export interface Memory {
@@ -35,7 +35,8 @@ export class View {
     const made = class extends View {}, fields = fieldsOf(shape);
     fields.forEach((field, index) => {
       const isNested = field.shape.kind === 'struct' || field.shape.kind === 'array';
-      const { get, set } = isNested ? View.#nested(memory, field, index, isWritable) : View.#scalar(memory, field);
+      const { get, set } = isNested ? View.#nested(memory, field, index, isWritable)
+        : field.shape.kind in FRACTIONS ? View.#fraction(memory, field) : View.#scalar(memory, field);
       Object.defineProperty(made.prototype, field.name, { get, set: isWritable ? set : undefined, enumerable: true });
     });
     if (shape.kind === 'array') {
@@ -48,17 +49,36 @@ export class View {
     return made;
   }
 
+  #address(view: DataView): number {
+    return view.getUint32(this.#owner.table + this.#column, true) + this.#offset;
+  }
+
   static #scalar(memory: Memory, { shape, offset, press }: Field): PropertyDescriptor {
     const { read, write } = SCALARS[shape.kind as ScalarKind];
     return {
       get(this: View) {
-        const { view } = memory;
-        return read(view, view.getUint32(this.#owner.table + this.#column, true) + this.#offset + offset);
+        return read(memory.view, this.#address(memory.view) + offset);
       },
       set(this: View, value: Value) {
-        const { view } = memory;
         // Only a move clears a press, or a frame that ran no move would lose it.
-        if (!press || value) write(view, view.getUint32(this.#owner.table + this.#column, true) + this.#offset + offset, value);
+        if (!press || value) write(memory.view, this.#address(memory.view) + offset, value);
+      },
+    };
+  }
+
+  /** The accessors are so short that the engine always inlines them, and so makes no object for the number. */
+  static #fraction(memory: Memory, { shape, offset }: Field): PropertyDescriptor {
+    const { load, store } = FRACTIONS[shape.kind as keyof typeof FRACTIONS], cell = carried;
+    const fetch = (from: View) => load(memory.view, from.#address(memory.view) + offset);
+    const put = (to: View) => store(memory.view, to.#address(memory.view) + offset);
+    return {
+      get(this: View) {
+        fetch(this);
+        return cell[0];
+      },
+      set(this: View, value: number) {
+        cell[0] = value;
+        put(this);
       },
     };
   }

@@ -1,5 +1,5 @@
 // Objects whose properties read and write Go's memory in place. Components and input cross this way.
-import { SCALARS } from './scalars.js';
+import { FRACTIONS, SCALARS, carried } from './scalars.js';
 /** A struct or an array, at an offset from the pointer in one column of a table. */
 export class View {
     #owner;
@@ -19,7 +19,8 @@ export class View {
         }, fields = fieldsOf(shape);
         fields.forEach((field, index) => {
             const isNested = field.shape.kind === 'struct' || field.shape.kind === 'array';
-            const { get, set } = isNested ? View.#nested(memory, field, index, isWritable) : View.#scalar(memory, field);
+            const { get, set } = isNested ? View.#nested(memory, field, index, isWritable)
+                : field.shape.kind in FRACTIONS ? View.#fraction(memory, field) : View.#scalar(memory, field);
             Object.defineProperty(made.prototype, field.name, { get, set: isWritable ? set : undefined, enumerable: true });
         });
         if (shape.kind === 'array') {
@@ -31,18 +32,35 @@ export class View {
         }
         return made;
     }
+    #address(view) {
+        return view.getUint32(this.#owner.table + this.#column, true) + this.#offset;
+    }
     static #scalar(memory, { shape, offset, press }) {
         const { read, write } = SCALARS[shape.kind];
         return {
             get() {
-                const { view } = memory;
-                return read(view, view.getUint32(this.#owner.table + this.#column, true) + this.#offset + offset);
+                return read(memory.view, this.#address(memory.view) + offset);
             },
             set(value) {
-                const { view } = memory;
                 // Only a move clears a press, or a frame that ran no move would lose it.
                 if (!press || value)
-                    write(view, view.getUint32(this.#owner.table + this.#column, true) + this.#offset + offset, value);
+                    write(memory.view, this.#address(memory.view) + offset, value);
+            },
+        };
+    }
+    /** The accessors are so short that the engine always inlines them, and so makes no object for the number. */
+    static #fraction(memory, { shape, offset }) {
+        const { load, store } = FRACTIONS[shape.kind], cell = carried;
+        const fetch = (from) => load(memory.view, from.#address(memory.view) + offset);
+        const put = (to) => store(memory.view, to.#address(memory.view) + offset);
+        return {
+            get() {
+                fetch(this);
+                return cell[0];
+            },
+            set(value) {
+                cell[0] = value;
+                put(this);
             },
         };
     }
