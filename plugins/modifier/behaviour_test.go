@@ -160,6 +160,68 @@ func TestATickThatRemovesInstancesIsTheirLast(t *testing.T) {
 	}
 }
 
+func TestHooksThatAddAndRemoveAtRandomLeaveEveryStartWithOneEnd(t *testing.T) {
+	random, live := rand.New(rand.NewPCG(3, 4)), map[modifier.Handle]bool{}
+	var stacks []modifier.Stack
+	calm, starts := false, 0
+	meddle := func(m *systems.Move, _ modifier.Active) {
+		switch stack, act := stacks[random.IntN(len(stacks))], random.IntN(16); {
+		case calm:
+		case act < 4:
+			_, err := stack.Add(m, 1+random.IntN(3), time.Duration(1+random.IntN(300))*ms)
+			require.NoError(t, err)
+		case act == 4:
+			stack.Clear(m)
+		}
+	}
+	whileLive := func(m *systems.Move, on modifier.Active) {
+		require.True(t, live[on.Handle])
+		meddle(m, on)
+	}
+	b := modifier.Behaviour{Tick: whileLive, Steer: whileLive, Adjust: whileLive, Finish: whileLive}
+	b.Start = func(m *systems.Move, on modifier.Active) {
+		require.False(t, live[on.Handle])
+		live[on.Handle] = true
+		starts++
+		meddle(m, on)
+	}
+	b.End = func(m *systems.Move, on modifier.Active) {
+		require.True(t, live[on.Handle])
+		delete(live, on.Handle)
+		meddle(m, on)
+	}
+	kinds := modifier.Kinds{graded("a", 3), graded("b", 3), graded("plain", 3)}
+	for i := range kinds[:2] {
+		kinds[i].Behave, kinds[i].Period, kinds[i].Limit, kinds[i].Resolve = behaving(b), 30*ms, 1+2*i, modifier.Sum
+	}
+	o := newOffline(t, 0, kinds, modifier.Plugin{Instances: 4}, ecs.Func("stacks", func(app *ecs.App) error {
+		for _, kind := range kinds {
+			stacks = append(stacks, modifier.Use(app, kind))
+		}
+		return nil
+	}))
+	heard := map[modifier.ID]uint8{}
+	change := func(id modifier.ID, from, to uint8) {
+		require.Equal(t, heard[id], from)
+		heard[id] = to
+	}
+	ecs.On(o.app, func(_ ecs.Entity, e modifier.Added) { change(e.Kind, 0, e.Level) })
+	ecs.On(o.app, func(_ ecs.Entity, e modifier.Changed) { change(e.Kind, e.From, e.To) })
+	ecs.On(o.app, func(_ ecs.Entity, e modifier.Removed) { change(e.Kind, e.Level, 0) })
+	for range 2000 {
+		o.apply(kinds[random.IntN(3)], 1, 200*ms)
+		o.play(100*ms, time.Duration(20+random.IntN(80))*ms)
+		require.Len(t, live, kinds[0].Stacks(o.app, o.e)+kinds[1].Stacks(o.app, o.e))
+		for _, kind := range kinds {
+			require.EqualValues(t, kind.Level(o.app, o.e), heard[kind.ID()], kind.Name)
+		}
+	}
+	calm = true
+	o.play(second, 50*ms)
+	assert.Empty(t, live)
+	assert.Greater(t, starts, 2000)
+}
+
 func TestAMoveSeesTheStrongestInstanceAndAllTheOthers(t *testing.T) {
 	var leader modifier.Active
 	var all []components.NetID
