@@ -24,6 +24,8 @@ type graph struct {
 	// islandOf has an entry for each sheet.
 	islandOf []int32
 	islands  []island
+	// landmarks is nil for a while after a rebake.
+	landmarks *landmarks
 }
 
 // ref names a polygon.

@@ -51,24 +51,38 @@ func newLayout(level *collision.Level, o Options) (*layout, error) {
 	l.climb = max(s.StepHeight, cell*l.walker.SlopeTan) + 0.01
 	l.snap = max(1, 3.5*s.Capsule.Radius)
 	if !o.NoJumps {
-		l.apex = (1 + float64(s.AirJumps)) * s.JumpSpeed * s.JumpSpeed / (2 * s.Gravity)
+		l.apex = l.heightOfJump(l.airJumps())
 	}
 	// A link ends in its own tile or the next.
 	l.leap = 0.8 * l.side
 	if s.Gravity > 0 {
-		l.leap = min(l.leap, l.rangeOfJump(-min(o.MaxDrop, 4)))
+		l.leap = min(l.leap, l.rangeOfJump(-min(o.MaxDrop, 4), l.airJumps()))
 	}
 	return l, l.span(level)
 }
 
-// rangeOfJump returns an upper bound on the length in plan of a link that ends so much higher.
-func (l *layout) rangeOfJump(rise float64) float64 {
+// airJumps is the most jumps that a link makes in the air.
+func (l *layout) airJumps() uint8 { return min(l.Settings.AirJumps, 3) }
+
+// heightOfJump returns how high the feet get. The round foot may roll over a slightly higher ledge, but not every time.
+func (l *layout) heightOfJump(airJumps uint8) float64 {
 	s := &l.Settings
-	seconds := math.Sqrt(2 * max(l.apex-rise, 0) / s.Gravity)
-	if !l.NoJumps {
-		seconds += (1 + 2*float64(s.AirJumps)) * s.JumpSpeed / s.Gravity
+	return float64(1+airJumps) * s.JumpSpeed * s.JumpSpeed / (2 * s.Gravity)
+}
+
+// rangeOfJump returns an upper bound on the length in plan of a link that ends so much higher.
+func (l *layout) rangeOfJump(rise float64, airJumps uint8) float64 {
+	if l.NoJumps {
+		return l.rangeOfDrop(-rise)
 	}
-	return s.Gait.Speed*seconds + 5*s.Capsule.Radius
+	s := &l.Settings
+	return l.rangeOfDrop(l.heightOfJump(airJumps)-rise) + s.Gait.Speed*float64(1+airJumps)*s.JumpSpeed/s.Gravity
+}
+
+// rangeOfDrop is the same for a fall. It includes the margins of the mesh at both ends.
+func (l *layout) rangeOfDrop(depth float64) float64 {
+	s := &l.Settings
+	return s.Gait.Speed*math.Sqrt(2*max(depth, 0)/s.Gravity) + 4*s.Capsule.Radius
 }
 
 // span lays the tiles over the level.

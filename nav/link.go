@@ -107,6 +107,8 @@ func (c *Crossing) Steer(l *Link, state *components.Movement, s *components.Sett
 	case c.stage == liningUp && c.seconds > longestLineUp, c.stage != liningUp && c.seconds > 4*l.Seconds+2:
 		progress = Failed
 	case c.stage == liningUp:
+	case p.at.Y < min(l.From[1], l.To[1])-s.Capsule.Height, state.Mode == components.Swimming:
+		progress = Failed
 	case l.Kind == Ladder:
 		progress = p.climb(c)
 	default:

@@ -146,7 +146,7 @@ func (k *linker) findLandings(start place, out geom.Vec) {
 			switch rise := at.Y - start.Y; {
 			case i >= 0 && k.landings[i].first+len(k.landings[i].places) == n:
 				k.landings[i].places = append(k.landings[i].places, at)
-			case i < 0 && len(k.landings) < mostLandings && rise <= k.apex+radius && -rise <= max(k.MaxDrop, k.apex+radius):
+			case i < 0 && len(k.landings) < mostLandings && rise <= k.apex && -rise <= max(k.MaxDrop, k.apex):
 				k.landings = slices.Grow(k.landings, 1)[:len(k.landings)+1]
 				l := &k.landings[len(k.landings)-1]
 				l.places, l.first = append(l.places[:0], at), n
@@ -173,7 +173,9 @@ func (k *linker) try(kind LinkKind, from, to place) bool {
 	switch {
 	case kind == Jump && k.NoJumps, kind != Jump && (k.NoDrops || way.Y > -k.walker.Radius/2):
 		return false
-	case -way.Y > k.MaxDrop, -way.Y > k.climb && k.NoDrops, way.Y > k.apex+k.walker.Radius, way.Flat().Len() > k.rangeOfJump(way.Y):
+	case -way.Y > k.MaxDrop, -way.Y > k.climb && k.NoDrops:
+		return false
+	case kind == Jump && !k.isInRange(way, k.airJumps()), kind == Drop && way.Flat().Len() > k.rangeOfDrop(-way.Y)+2*k.walker.Radius:
 		return false
 	}
 	a := attempt{kind, from.Vec, to.Vec}
@@ -191,6 +193,10 @@ func (k *linker) try(kind LinkKind, from, to place) bool {
 		k.found.links = append(k.found.links, link)
 	}
 	return link != nil
+}
+
+func (l *layout) isInRange(way geom.Vec, airJumps uint8) bool {
+	return way.Y <= l.heightOfJump(airJumps) && way.Flat().Len() <= l.rangeOfJump(way.Y, airJumps)
 }
 
 func (k *linker) isNearChange(a attempt) bool {

@@ -59,6 +59,9 @@ func bake(ctx context.Context, level *collision.Level, o Options) (*Mesh, error)
 	}
 	each := func(tiles []int32, do func(*worker, int32)) { p.each(ctx, tiles, do) }
 	g := newGraph(l).revise(revision{baked: all, linked: all, wired: all}, each, func(time.Duration) {})
+	if ctx.Err() == nil {
+		g = g.withLandmarks(func(time.Duration) bool { return ctx.Err() == nil })
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

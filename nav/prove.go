@@ -13,6 +13,7 @@ import (
 type prover struct {
 	motor    motor.Motor
 	cache    motor.Cache
+	settings components.Settings
 	state    components.Movement
 	input    components.Input
 	proposal components.Proposal
@@ -20,7 +21,8 @@ type prover struct {
 
 func (p *prover) enter(level *collision.Level, s *components.Settings) {
 	m := &p.motor
-	m.Level, m.WaterZones, m.Settings, m.Cache = level, len(level.Zones) > 0, s, &p.cache
+	p.settings = *s
+	m.Level, m.WaterZones, m.Settings, m.Cache = level, len(level.Zones) > 0, &p.settings, &p.cache
 	m.State, m.Input, m.Proposal = &p.state, &p.input, &p.proposal
 }
 
@@ -51,21 +53,22 @@ func (k *linker) prove(a attempt) *Link {
 	case a.kind == DropThrough:
 		styles = dropStyles[:1]
 	case a.kind == Jump && way.Flat().Len() > (clearOfLedge+3)*k.walker.Radius:
-		styles, airJumps = farStyles, k.Settings.AirJumps
+		styles, airJumps = farStyles, k.airJumps()
 	case a.kind == Jump:
-		styles, airJumps = nearStyles, k.Settings.AirJumps
+		styles, airJumps = nearStyles, k.airJumps()
 	}
 	l := Link{Kind: a.kind, From: a.from.Vec3(), To: a.to.Vec3()}
-	for n := range min(airJumps, 3) + 1 {
+	for n := range airJumps + 1 {
+		if a.kind == Jump && !k.isInRange(way, n) {
+			continue
+		}
 		for _, l.style = range styles {
 			l.airJumps = n
-			// A follower does not start exactly at From, nor run at one frame rate.
-			slack := startSlack * k.walker.Radius
-			if !k.crosses(&l, trial{ahead: slack, frame: 1.0 / 30}) || !k.crosses(&l, trial{ahead: -slack, frame: 1.0 / 60}) {
+			if !k.crosses(&l, sluggish) || !k.crosses(&l, brisk) {
 				continue
 			}
 			proved := l
-			proved.rolling = way.Flat().Len() > k.walker.Radius && k.crosses(&l, trial{ahead: -slack, speed: k.Settings.Gait.Speed, frame: 1.0 / 30})
+			proved.rolling = way.Flat().Len() > k.walker.Radius && k.crosses(&l, running)
 			proved.price(&k.Settings)
 			return &proved
 		}
@@ -93,7 +96,21 @@ func (k *linker) isWalledOff(a attempt) bool {
 }
 
 // trial is how a character sets off over a link.
-type trial struct{ ahead, speed, frame float64 }
+type trial struct {
+	// ahead and aside are its offset from the start, as shares of the most that a Crossing allows.
+	ahead, aside float64
+	// speed is what it has at the start, and top what it can reach, as shares of its gait's.
+	speed, top float64
+	frame      float64
+}
+
+// A follower does not start exactly at From, nor run at one frame rate. A link must pass the
+// first two trials, with speed to spare. If it also works at a run, a follower need not stop for it.
+var (
+	sluggish = trial{ahead: 1, aside: 0.5, top: 0.92, frame: 1.0 / 25}
+	brisk    = trial{ahead: -1, aside: -0.5, speed: 0.1, top: 1, frame: 1.0 / 50}
+	running  = trial{ahead: -1, aside: 1, speed: 1, top: 1, frame: 1.0 / 30}
+)
 
 // crosses reports whether a character gets over a link and stays there. It sets the link's Seconds.
 func (k *linker) crosses(l *Link, t trial) bool {
@@ -103,13 +120,15 @@ func (k *linker) crosses(l *Link, t trial) bool {
 		// settling is how long the character must keep its footing afterwards, in seconds.
 		settling = 0.2
 	)
-	p, s, radius := &k.prover, &k.Settings, k.walker.Radius
+	p, s, radius, way := &k.prover, &k.prover.settings, k.walker.Radius, l.way()
+	s.Gait.Speed = t.top * k.Settings.Gait.Speed
+	start := geom.From(l.From).AddScaled(way, t.ahead*startSlack*radius).AddScaled(geom.Vec{X: -way.Z, Z: way.X}, t.aside*startSlack*radius)
 	p.state, p.input = components.Movement{Capsule: s.Capsule}, components.Input{}
-	p.motor.Place(geom.From(l.From).AddScaled(l.way(), t.ahead).Raised(min(radius, s.StepHeight) / 2).Vec3())
+	p.motor.Place(k.point(start.Raised(min(radius, s.StepHeight) / 2).Vec3()).Vec3())
 	for i := 0; i < 10 && !p.state.Grounded(); i++ {
 		p.move(t.frame)
 	}
-	p.state.Velocity = l.way().Scale(t.speed).Vec3()
+	p.state.Velocity = way.Scale(t.speed * s.Gait.Speed).Vec3()
 	l.Seconds = longest
 	c, stalled := Crossing{stage: settingOff}, 0
 	for {
@@ -123,10 +142,9 @@ func (k *linker) crosses(l *Link, t trial) bool {
 		if p.state.Position.Sub(was).Len() < 0.05*radius*t.frame {
 			stalled++
 		}
-		isLost := p.state.Position[1] < min(l.From[1], l.To[1])-k.walker.Height || p.state.Mode == components.Swimming
 		// A long walk after the landing might go anywhere.
 		isShort := p.motor.Outcome.Landed && l.Kind == Jump && geom.From(l.To.Sub(p.state.Position)).Flat().Len() > 4*radius
-		if progress == Failed || isLost || isShort || stalled > 3 || c.seconds > longest {
+		if progress == Failed || isShort || stalled > 3 || c.seconds > longest {
 			return false
 		}
 	}

@@ -29,8 +29,9 @@ type scratch struct {
 	open        heap
 	reached     []int32
 	nearby      []ref
-	corridor    []*portal
-	bends       []bend
+	// corridor is what the search has found. The others are for straightening it.
+	corridor, rerouted, spare, fan []*portal
+	bends                          []bend
 }
 
 // NewQuery returns a Query for one goroutine.

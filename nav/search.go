@@ -38,10 +38,11 @@ func (q *Query) search(start, goal place, links bool, limit float64) bool {
 	first, last := g.number(start.ref), g.number(goal.ref)
 	visits[first] = visit{entry: start.Vec, mark: mark}
 	q.open = q.open[:0]
+	guide := g.guideFor(start, goal)
 	for number, at := first, start.ref; number != last; {
 		from, n := &visits[number], g.node(at)
 		from.guess = settled
-		portals := n.portals
+		portals, best := n.portals, nothingQueued
 		if !links {
 			portals = portals[:n.walks]
 		}
@@ -52,30 +53,43 @@ func (q *Query) search(start, goal place, links bool, limit float64) bool {
 			if v.mark == mark && v.guess == settled {
 				continue
 			}
-			var entry geom.Vec
-			spent := from.spent
+			entry, share, spent := p.right, 1.0, from.spent
 			if p.link == nil {
-				entry = p.crossing(&from.entry, &goal.Vec)
+				share = p.crossing(&from.entry, &goal.Vec)
+				entry = p.at(share)
 				spent += n.cost * entry.Sub(from.entry).Len()
 			} else {
-				entry = p.right
 				spent += n.cost*p.left.Sub(from.entry).Len() + p.link.cost
 			}
 			rest := goal.Sub(entry).Len()
 			guess := spent + haste*rest
 			if next == last {
 				guess = spent + g.node(p.to).cost*rest
+			} else if guide.landmarks != nil {
+				guess = spent + haste*greater(rest, guide.estimate(guide.firstEnd[number]+2*int32(i), share))
 			}
 			if spent+rest <= limit && (v.mark != mark || guess < v.guess) {
 				v.entry, v.spent, v.guess, v.through, v.parent, v.mark = entry, spent, guess, p, number, mark
-				q.open.push(guess, next)
+				// The best way on is usually the next to be expanded, and then it need not go through the heap.
+				queued := queue(guess, next)
+				if queued < best {
+					queued, best = best, queued
+				}
+				if queued != nothingQueued {
+					q.open.push(queued)
+				}
 			}
+		}
+		if best != nothingQueued && (len(q.open) == 0 || best <= q.open[0]) {
+			number = best.number()
+		} else if best != nothingQueued {
+			q.open.push(best)
 		}
 		for visits[number].guess == settled {
 			if len(q.open) == 0 {
 				return false
 			}
-			number = q.open.pop()
+			number = q.open.pop().number()
 		}
 		at = visits[number].through.to
 	}
@@ -86,41 +100,18 @@ func (q *Query) search(start, goal place, links bool, limit float64) bool {
 	return true
 }
 
-// crossing returns the point of the portal that makes the way from a to b shortest, in plan.
-func (p *portal) crossing(a, b *geom.Vec) geom.Vec {
+// at returns the point that is a share of the way from left to right.
+func (p *portal) at(share float64) geom.Vec { return p.left.AddScaled(p.right.Sub(p.left), share) }
+
+// crossing returns the share of the portal at which the way from a to b is shortest, in plan.
+func (p *portal) crossing(a, b *geom.Vec) float64 {
 	along, toA, toB := p.right.Sub(p.left), a.Sub(p.left), b.Sub(p.left)
 	offA, offB := math.Abs(cross(along, toA))+1e-12, math.Abs(cross(along, toB))
-	share := (toA.FlatDot(along)*offB + toB.FlatDot(along)*offA) * p.perLength2 / (offA + offB)
-	// This holds the share from 0 to 1 with no branch to mispredict.
-	return p.left.AddScaled(along, (math.Abs(share)-math.Abs(share-1)+1)/2)
+	return clampShare((toA.FlatDot(along)*offB + toB.FlatDot(along)*offA) * p.perLength2 / (offA + offB))
 }
 
-// heap is a binary heap of visits. An entry has the bits of a cost above those of a visit's number, so it sorts as an integer.
-type heap []uint64
+// clampShare holds a number from 0 to 1, with no branch to mispredict.
+func clampShare(x float64) float64 { return (math.Abs(x) - math.Abs(x-1) + 1) / 2 }
 
-func (h *heap) push(cost float64, number int32) {
-	entry := uint64(math.Float32bits(float32(cost)))<<32 | uint64(number)
-	*h = append(*h, entry)
-	s := *h
-	i := len(s) - 1
-	for ; i > 0 && s[(i-1)/2] > entry; i = (i - 1) / 2 {
-		s[i] = s[(i-1)/2]
-	}
-	s[i] = entry
-}
-
-func (h *heap) pop() int32 {
-	s, n := *h, len(*h)-1
-	top, last := s[0], s[n]
-	i := 0
-	for child := 1; child < n; child = 2*i + 1 {
-		// If the second child is the last entry itself, the loop ends either way.
-		child += int((s[child+1] - s[child]) >> 63)
-		if s[child] >= last {
-			break
-		}
-		s[i], i = s[child], child
-	}
-	s[i], *h = last, s[:n]
-	return int32(uint32(top))
-}
+// greater is max with no branch.
+func greater(a, b float64) float64 { return (a + b + math.Abs(a-b)) / 2 }

@@ -83,19 +83,12 @@ func (g *graph) walk(start place, target geom.Vec, mindCost bool) (geom.Vec, boo
 		return start.Vec, math.Abs(target.Y-start.Y) <= 2*g.climb
 	}
 	way = way.Scale(1 / length)
-	at := start.ref
-	// From a vertex, the line may set out in any polygon that meets there.
-	if first := start.AddScaled(way, 10*slack); !g.node(at).Contains(first.X, first.Z) {
-		if next, ok := g.nearest(first, g.climb); ok && next.Sub(first).Flat().Len() < slack {
-			at = next.ref
-		}
-	}
-	limit := math.Inf(1)
+	at, limit := start.ref, math.Inf(1)
 	if mindCost {
 		limit = g.node(at).cost
 	}
 	// A line crosses no polygon twice, unless the ground winds over itself.
-	for range g.nodeCount + 1 {
+	for range 2*g.nodeCount + 1 {
 		n := g.node(at)
 		reach := length
 		for i := range n.Vertices {
@@ -104,32 +97,52 @@ func (g *graph) walk(start place, target geom.Vec, mindCost bool) (geom.Vec, boo
 				reach = geom.Max(depth/closing, 0)
 			}
 		}
-		var out *portal
-		if reach < length {
-			out = n.exit(start.Vec, way, slack)
-		}
-		if out == nil || g.node(out.to).cost > limit {
-			stop := start.AddScaled(way, reach)
-			if reach < length {
-				stop.X, stop.Z = n.Nearest(stop.X, stop.Z)
+		stop, arrived := start.AddScaled(way, reach), reach >= length-10*slack
+		if !arrived {
+			next, found := n.exit(start.Vec, way, slack)
+			if !found {
+				next, found = g.pastVertex(at, stop, way)
 			}
-			stop.Y = g.sheet(at).Height(stop.X, stop.Z)
-			return stop, reach >= length-10*slack && math.Abs(stop.Y-target.Y) <= 2*g.climb
+			if found && g.node(next).cost <= limit {
+				at = next
+				continue
+			}
 		}
-		at = out.to
+		stop.X, stop.Z = n.Nearest(stop.X, stop.Z)
+		stop.Y = g.sheet(at).Height(stop.X, stop.Z)
+		return stop, arrived && math.Abs(stop.Y-target.Y) <= 2*g.climb
 	}
 	return start.Vec, false
 }
 
-// exit returns the portal through which a line leaves the polygon, or nil if it leaves through a wall.
-func (n *node) exit(origin, way geom.Vec, slack float64) (out *portal) {
+// pastVertex returns the polygon in which a line goes on, if it has left another exactly at a vertex.
+func (g *graph) pastVertex(from ref, stop, way geom.Vec) (ref, bool) {
+	slack := graze * g.walker.Radius
+	for _, v := range g.node(from).Vertices {
+		if v.Sub(stop).Flat().Len2() > 400*slack*slack {
+			continue
+		}
+		// The line may run along an edge, with the mesh on either side.
+		for _, aside := range [2]float64{slack / 2, -slack / 2} {
+			for next := range g.floorsAt(stop.AddScaled(way, 5*slack).AddScaled(geom.Vec{X: -way.Z, Z: way.X}, aside)) {
+				if next.ref != from && math.Abs(next.Y-v.Y) <= 2*g.climb {
+					return next.ref, true
+				}
+			}
+		}
+	}
+	return from, false
+}
+
+// exit returns the polygon into which a line leaves this one, unless it leaves through a wall.
+func (n *node) exit(origin, way geom.Vec, slack float64) (next ref, found bool) {
 	best := -slack
 	for i := range n.walks {
 		p := &n.portals[i]
 		left, right := cross(way, p.left.Sub(origin)), -cross(way, p.right.Sub(origin))
 		if margin := geom.Min(left, right); margin > best && left+right > 1e-9 {
-			out, best = p, margin
+			next, found, best = p.to, true, margin
 		}
 	}
-	return out
+	return next, found
 }

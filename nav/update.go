@@ -48,46 +48,60 @@ func (m *Mesh) Update(budget time.Duration) (done bool) {
 		budget = math.MaxInt64
 	}
 	for r.left = budget; r.left > 0; {
-		if r.changed == nil {
-			if r.changed = m.world.takeChanges(); r.changed == nil {
-				return true
-			}
-			r.start(m.world, m.current.Load())
+		if !r.running && !r.start(m.world, m.current.Load()) {
+			return true
 		}
+		r.outdated = m.world.hasChanges()
 		r.resume <- struct{}{}
 		if g := <-r.paused; g != nil {
 			m.current.Store(g)
-			r.changed = nil
+			r.running, r.changed = false, nil
 		}
 	}
 	return r.changed == nil && !m.world.hasChanges()
 }
 
-// rebake runs a revision on a goroutine that takes turns with Update, so that the code
-// of a bake can pause anywhere. The goroutine ends with the revision, or with the mesh.
+// rebake runs work on a goroutine that takes turns with Update, so that the code
+// of a bake can pause anywhere. The goroutine ends with the work, or with the mesh.
 type rebake struct {
 	mu sync.Mutex
 	// changed is what the present revision is for, or nil if there is none.
 	changed []geom.Box
-	left    time.Duration
-	resume  chan struct{}
+	// running says that there is a goroutine, and outdated that more has changed since it began.
+	running, outdated bool
+	left              time.Duration
+	resume            chan struct{}
 	// paused carries nil, or the new version when it is finished.
 	paused chan *graph
 	worker *worker
 }
 
-func (r *rebake) start(w *world, g *graph) {
+// start begins a revision if anything has changed. Otherwise it measures the landmarks, which takes
+// longer on a large mesh, and only speeds up searches. It reports false if there is nothing to do.
+func (r *rebake) start(w *world, g *graph) bool {
+	if r.changed = w.takeChanges(); r.changed == nil && g.landmarks != nil {
+		return false
+	}
+	r.running = true
 	if r.worker == nil {
 		r.worker, r.resume, r.paused = newWorker(w, r.spend), make(chan struct{}), make(chan *graph)
 	}
 	go func() {
 		r.wait()
+		if r.changed == nil {
+			r.paused <- g.withLandmarks(func(work time.Duration) bool {
+				r.spend(work)
+				return !r.outdated
+			})
+			return
+		}
 		r.paused <- g.revise(g.staleAfter(r.changed), func(tiles []int32, do func(*worker, int32)) {
 			for _, t := range tiles {
 				do(r.worker, t)
 			}
 		}, r.spend)
 	}()
+	return true
 }
 
 func (r *rebake) spend(work time.Duration) {

@@ -54,19 +54,24 @@ type Polygon struct {
 	Vertices []Vertex
 }
 
-// Polygons covers the regions with convex polygons, in the order of the regions.
+// Polygons covers the regions with convex polygons, in the order of the regions. They may stray from the outlines by about a cell.
 func Polygons(regions []Region) []Polygon {
 	simplify(regions)
-	polygons, ok := cover(regions)
-	if !ok {
-		// An outline as it was traced can always be triangulated.
-		for _, region := range regions {
-			for _, ring := range region {
-				ring.keepAll()
-			}
-		}
-		polygons, _ = cover(regions)
+	if polygons, ok := cover(regions); ok {
+		return polygons
 	}
+	return ExactPolygons(regions)
+}
+
+// ExactPolygons is Polygons for outlines that must be kept as they are.
+func ExactPolygons(regions []Region) []Polygon {
+	for _, region := range regions {
+		for _, ring := range region {
+			ring.keepAll()
+		}
+	}
+	// Rings that touch nowhere can always be triangulated.
+	polygons, _ := cover(regions)
 	return polygons
 }
 

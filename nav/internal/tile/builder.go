@@ -55,9 +55,11 @@ type Builder struct {
 	hits                  []hit
 	floors                []floor
 	// owner is the floor in each column that a sheet took last.
-	owner   []int32
-	members []int32
-	sloped  []int32
+	owner []int32
+	// members are the floors of the sheet that is growing, and sloped wait to join it.
+	// lowest and highest are the range of its heights.
+	members, sloped []int32
+	lowest, highest float32
 }
 
 // Build bakes the tile with this lowest corner, from what is in the tile and its halo. It returns nil if nothing is walkable.
@@ -89,7 +91,11 @@ func (b *Builder) Build(corner geom.Vec, faces []Face, areas []Area) *Tile {
 	if len(regions) == 0 {
 		return nil
 	}
-	b.addPolygons(t, outline.Polygons(regions))
+	if b.Strip {
+		b.addPolygons(t, outline.ExactPolygons(regions))
+	} else {
+		b.addPolygons(t, outline.Polygons(regions))
+	}
 	t.index()
 	b.Spend(time.Duration(len(t.Polygons)) * 3 * time.Microsecond)
 	return t

@@ -15,11 +15,41 @@ func (b *Builder) closeNearLedges() {
 			continue
 		}
 		f.marks |= closed
-		for _, k := range f.beside {
-			b.floors[k].marks |= closed
+		for d, k := range f.beside {
+			if k == 0 {
+				b.closeNearTip(f, d)
+				continue
+			}
+			next := &b.floors[k]
+			next.marks |= closed
+			b.floors[next.beside[(d+1)&3]].marks |= closed
+			b.floors[next.beside[(d+3)&3]].marks |= closed
 		}
 	}
 	b.spendOnFloors(3)
+}
+
+// closeNearTip closes the floors round the tip of a cliff, if side d of a floor is at one. A tip is where the side of a
+// ramp or of stairs becomes low enough to step on to. A capsule that passes too near catches on it, or rides up its edge.
+func (b *Builder) closeNearTip(f *floor, d int) {
+	for turn, corner := range [2]int{d, (d + 1) & 3} {
+		aside := (d + 3 + 2*turn) & 3
+		round := b.floors[b.floors[f.beside[aside]].beside[d]].beside[(aside+2)&3]
+		if round == 0 || b.floors[round].y > f.y {
+			continue
+		}
+		tipX, tipZ, foot := int(f.x)+int(sideStarts[corner].X), int(f.z)+int(sideStarts[corner].Z), b.floors[round].y
+		for z := max(tipZ-3, 0); z < min(tipZ+3, b.depth); z++ {
+			for x := max(tipX-3, 0); x < min(tipX+3, b.width); x++ {
+				// These are in half cells. The ground at the foot is closed further out, since that narrows no stairs.
+				dx, dz := 2*(x-tipX)+1, 2*(z-tipZ)+1
+				at := &b.floors[b.nearest(z*b.width+x, (f.y+foot)/2, 2*(f.y-foot))]
+				if far := dx*dx + dz*dz; far <= 18 || far <= 34 && at.y < foot+b.step()/4 {
+					at.marks |= closed
+				}
+			}
+		}
+	}
 }
 
 // clearance is the least distance from an open floor to a wall, in radii. With it, the capsule

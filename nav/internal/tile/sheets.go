@@ -56,6 +56,7 @@ func (b *Builder) findSheets(t *Tile) []outline.Region {
 func (b *Builder) grow(seed, sheet int32) {
 	b.members = b.members[:0]
 	b.sloped = append(b.sloped[:0], seed)
+	b.lowest, b.highest = b.floors[seed].y, b.floors[seed].y
 	cost, kind := b.floors[seed].cost, b.floors[seed].marks&solid
 	for next, nextSloped := 0, 0; nextSloped < len(b.sloped); nextSloped++ {
 		b.take(b.sloped[nextSloped], sheet)
@@ -96,6 +97,21 @@ func (b *Builder) take(i, sheet int32) {
 			return
 		}
 	}
+	if storey := float32(b.Height); !b.Strip && (f.y-b.lowest >= storey || b.highest-f.y >= storey) {
+		// Simplifying an outline shifts it, so two storeys of a sheet must be well apart in plan.
+		for _, offset := range [8]int{1, 1 + w, w, w - 1, -1, -1 - w, -w, 1 - w} {
+			for _, at := range [2]int{column + 2*offset, column + 4*offset} {
+				if other := &b.floors[b.owner[at]]; other.sheet == sheet && abs(other.y-f.y) >= storey {
+					return
+				}
+			}
+		}
+	}
+	if f.y < b.lowest {
+		b.lowest = f.y
+	} else if f.y > b.highest {
+		b.highest = f.y
+	}
 	f.sheet, b.owner[column] = sheet, i
 	b.members = append(b.members, i)
 }
@@ -103,15 +119,10 @@ func (b *Builder) take(i, sheet int32) {
 // measure returns the sheet of b.members, without its polygons.
 func (b *Builder) measure() Sheet {
 	first := &b.floors[b.members[0]]
-	x0, x1, z0, z1, low, high, shared := first.x, first.x, first.z, first.z, first.y, first.y, first.marks
+	x0, x1, z0, z1, low, high, shared := first.x, first.x, first.z, first.z, b.lowest, b.highest, first.marks
 	for _, i := range b.members {
 		f := &b.floors[i]
 		x0, x1, z0, z1, shared = min(x0, f.x), max(x1, f.x), min(z0, f.z), max(z1, f.z), shared&f.marks
-		if f.y < low {
-			low = f.y
-		} else if f.y > high {
-			high = f.y
-		}
 	}
 	corner := b.origin.Add(geom.Vec{X: float64(x0) * b.cell, Y: float64(low), Z: float64(z0) * b.cell})
 	s := Sheet{
