@@ -32,8 +32,15 @@ func (q *Query) appendWalk(dst []Corner, start place, end geom.Vec, portals []*p
 		q.pullString(start, end, portals)
 	}
 	dst = append(dst, Corner{Position: start.Vec3()})
-	for _, b := range q.bends {
-		dst = append(dst, Corner{Position: b.Vec3()})
+	q.bends = append(q.bends, bend{Vec: end})
+	for i, b := range q.bends[:len(q.bends)-1] {
+		// A long walk over open ground may still pass on the wrong side of some vertices.
+		if b.free {
+			if _, clear := q.walk(start, q.bends[i+1].Vec, true); clear {
+				continue
+			}
+		}
+		start, dst = place{b.Vec, portals[b.portal].to}, append(dst, Corner{Position: b.Vec3()})
 	}
 	return append(dst, Corner{Position: end.Vec3()})
 }

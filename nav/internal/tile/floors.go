@@ -212,7 +212,12 @@ func (b *Builder) bridgeGaps() {
 		stride := d[1]*b.width + d[0]
 		for i, count := 1, len(b.floors); i < count; i++ {
 			f := &b.floors[i]
-			if int(f.x)+3*d[0] < b.width && int(f.z)+3*d[1] < b.depth && b.nearest(b.column(f)+stride, f.y, step) == 0 {
+			if int(f.x)+3*d[0] >= b.width || int(f.z)+3*d[1] >= b.depth {
+				continue
+			}
+			// The bottom of a crack may be a step down from this side, and more than a step from the other.
+			next := b.nearest(b.column(f)+stride, f.y, step)
+			if next == 0 || b.floors[next].y < f.y-step/8 && b.nearest(b.column(f)+2*stride, b.floors[next].y, step) == 0 {
 				b.bridge(*f, d[0], d[1])
 			}
 		}

@@ -13,5 +13,5 @@ var started = time.Now()
 func threadTime() time.Duration { return time.Since(started) }
 
 func processTime() (time.Duration, error) {
-	return 0, errors.New("the sockets workload reads the process's CPU time, which it can only on Linux and macOS")
+	return 0, errors.New("this workload reads the process's CPU time, which it can only on Linux and macOS")
 }

@@ -17,15 +17,19 @@ import (
 )
 
 const usage = `usage: arena bench match|full|sockets|server|move [flags] [LEVEL SPAWNS]
+       arena bench path LEVEL PAIRS LENGTHS
 
   match    a server's ticks in ordinary play, with a real client for each character
   full     the same play with every feature: stances, blocking, buffs, shots, built walls and more
   sockets  ordinary play over real sockets, and the CPU time of the whole server
   server   the cheapest ticks: steady circles on a clean link
   move     600 moves of each character, offline
+  path     baking a navigation mesh, and finding and walking paths on it
 
 LEVEL is an OBJ or glTF file. SPAWNS has a line "x y z heading turn_rate" for each
 character, in metres and radians. With no files, both are generated.
+PAIRS has a line "x y z x y z" for each start and goal. LENGTHS is written, with
+each path's length, or -1 if the goal cannot be reached.
 The figures are one line of JSON.
 
 `
@@ -45,7 +49,7 @@ type options struct {
 	args    []string
 }
 
-var workloads = []string{"match", "full", "sockets", "server", "move"}
+var workloads = []string{"match", "full", "sockets", "server", "move", "path"}
 
 func (o *options) isOrdinary() bool { return o.workload != "server" && o.workload != "move" }
 
@@ -56,6 +60,9 @@ func Main(args []string, stdout, stderr io.Writer) error {
 		return nil
 	} else if err != nil {
 		return misuse.Errorf("%w", err)
+	}
+	if o.workload == "path" {
+		return report(stdout, o.profile, func() (any, error) { return measurePaths(o.files[0], o.files[1], o.files[2]) })
 	}
 	var c *course
 	if len(o.files) > 0 {
@@ -77,19 +84,24 @@ func Main(args []string, stdout, stderr io.Writer) error {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 	}
-	stop, err := startProfile(o.profile)
+	return report(stdout, o.profile, func() (any, error) {
+		switch o.workload {
+		case "move":
+			return measureMoves(c, o.workers)
+		case "sockets":
+			return measureSockets(c, &o, stderr)
+		}
+		return measureServer(c, &o)
+	})
+}
+
+// report runs a workload, under a profile if one is named, and prints its figures.
+func report(stdout io.Writer, profile string, measure func() (any, error)) error {
+	stop, err := startProfile(profile)
 	if err != nil {
 		return err
 	}
-	var figures any
-	switch o.workload {
-	case "move":
-		figures, err = measureMoves(c, o.workers)
-	case "sockets":
-		figures, err = measureSockets(c, &o, stderr)
-	default:
-		figures, err = measureServer(c, &o)
-	}
+	figures, err := measure()
 	if err := errors.Join(err, stop()); err != nil {
 		return err
 	}
@@ -127,10 +139,12 @@ func parseOptions(args []string, stderr io.Writer) (o options, err error) {
 	case !(o.seconds > 0 && o.seconds <= 3600):
 		return o, fmt.Errorf("-seconds is %v, want over 0 and at most 3600", o.seconds)
 	case len(words) == 0:
-		return o, errors.New("name a workload: match, full, sockets, server or move")
+		return o, errors.New("name a workload: match, full, sockets, server, move or path")
 	case !slices.Contains(workloads, words[0]):
-		return o, fmt.Errorf("unknown workload %q, want match, full, sockets, server or move", words[0])
-	case len(words) != 1 && len(words) != 3:
+		return o, fmt.Errorf("unknown workload %q, want match, full, sockets, server, move or path", words[0])
+	case words[0] == "path" && len(words) != 4:
+		return o, fmt.Errorf("want a level, its pairs and a file for the lengths; got %q", words[1:])
+	case words[0] != "path" && len(words) != 1 && len(words) != 3:
 		return o, fmt.Errorf("want a level and its spawns, or no files; got %q", words[1:])
 	}
 	o.workload, o.files = words[0], words[1:]

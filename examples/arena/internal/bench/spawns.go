@@ -30,20 +30,27 @@ type walker struct {
 	heading, turnRate float64
 }
 
-func loadWalkers(path string) ([]walker, error) {
+func loadWalkers(path string) ([]walker, error) { return readFile(path, readWalkers) }
+
+func readFile[T any](path string, read func(io.Reader) ([]T, error)) ([]T, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	walkers, err := readWalkers(file)
+	rows, err := read(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return walkers, nil
+	return rows, nil
 }
 
-func readWalkers(r io.Reader) (walkers []walker, err error) {
+func readWalkers(r io.Reader) ([]walker, error) {
+	return readRows(r, "spawns", "x y z heading turn_rate", func(v []float64) walker { return walker{mgl64.Vec3(v), v[3], v[4]} })
+}
+
+// readRows reads a text with a number for each of the columns on each line. The rows have a name, for errors.
+func readRows[T any](r io.Reader, name, columns string, row func([]float64) T) (rows []T, err error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxSpawnsBytes+1))
 	if err != nil {
 		return nil, err
@@ -62,34 +69,34 @@ func readWalkers(r io.Reader) (walkers []walker, err error) {
 		if len(words) == 0 {
 			continue
 		}
-		w, err := parseWalker(words)
+		values, err := parseRow(words, columns)
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
-		if walkers = append(walkers, w); len(walkers) > maxPlayers {
-			return nil, fmt.Errorf("more than %d spawns", maxPlayers)
+		if rows = append(rows, row(values)); len(rows) > maxPlayers {
+			return nil, fmt.Errorf("more than %d %s", maxPlayers, name)
 		}
 	}
 	switch {
 	case lines.Err() != nil:
 		return nil, lines.Err()
-	case len(walkers) == 0:
-		return nil, errors.New("no spawns")
+	case len(rows) == 0:
+		return nil, errors.New("no " + name)
 	}
-	return walkers, nil
+	return rows, nil
 }
 
-func parseWalker(words []string) (w walker, err error) {
-	var v [5]float64
+func parseRow(words []string, columns string) (v []float64, err error) {
+	v = make([]float64, len(strings.Fields(columns)))
 	if len(words) != len(v) {
-		return w, fmt.Errorf("%d values, want 5: x y z heading turn_rate", len(words))
+		return nil, fmt.Errorf("%d values, want %d: %s", len(words), len(v), columns)
 	}
 	for i, word := range words {
 		if v[i], err = strconv.ParseFloat(word, 64); err != nil || !(math.Abs(v[i]) <= maxSpawnValue) {
-			return w, fmt.Errorf("value %d is %.40q, want a number within %.0f of zero", i+1, word, maxSpawnValue)
+			return nil, fmt.Errorf("value %d is %.40q, want a number within %.0f of zero", i+1, word, maxSpawnValue)
 		}
 	}
-	return walker{mgl64.Vec3(v[:3]), v[3], v[4]}, nil
+	return v, nil
 }
 
 func spawnsText(walkers []walker) (text []byte) {

@@ -1,0 +1,184 @@
+package nav
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+)
+
+// strip is a floor from x = -4 to 4 that something at x = 0 can close.
+func strip() collision.Geometry { return box(-4, -1, -2, 4, 0, 2) }
+
+func doorway(width float64) collision.Geometry {
+	return append(box(-0.1, 0, -3, 0.1, 3, -width/2), box(-0.1, 0, width/2, 0.1, 3, 3)...)
+}
+
+func TestTheMeshHasTheLimitsOfTheSettings(t *testing.T) {
+	slope := func(degrees float64) collision.Geometry {
+		run := 1.5 / math.Tan(degrees*math.Pi/180)
+		return append(collision.Must(collision.Ramp(v3{-run, 0, 0}, v3{0, 1.5, 0}, 4)), box(0, 0, -2, 4, 1.5, 2)...)
+	}
+	stairs := func(steps int, run, width float64) collision.Geometry {
+		return append(collision.Must(collision.Stairs(v3{-run, 0, 0}, v3{0, 1.5, 0}, width, steps)), box(0, 0, -2, 4, 1.5, 2)...)
+	}
+	kerb := append(collision.Must(collision.Ramp(v3{-0.2, 0, 0}, v3{0, 0.35, 0}, 4)), box(0, 0, -2, 4, 0.35, 2)...)
+	planks := box(0, 0, -2, 0.5, 0.3, 2)
+	for x := 0.6; x < 3.5; x += 0.37 {
+		planks = append(planks, box(x, 0.5, -2, x+0.29, 0.6, 2)...)
+	}
+	for _, c := range []struct {
+		name     string
+		obstacle collision.Geometry
+		top      float64
+		passes   bool
+	}{
+		{"the highest step", box(0, 0, -2, 4, 0.45, 2), 0.45, true},
+		{"a higher step", box(0, 0, -2, 4, 0.47, 2), 0.47, false},
+		{"a thin low fence", box(0, 0, -2, 0, 0.5, 2), 0, false},
+		{"a thin sill", box(0, 0, -2, 0.02, 0.3, 2), 0, true},
+		{"a steep kerb", kerb, 0.35, true},
+		{"planks with cracks", planks, 0.6, true},
+		{"the steepest slope", slope(45), 1.5, true},
+		{"a steeper slope", slope(47), 1.5, false},
+		{"narrow stairs", stairs(8, 2.4, 1.2), 1.5, true},
+		{"steep stairs", stairs(6, 1.5, 2), 1.5, true},
+		{"a lintel over the head", box(0, 1.8, -3, 1, 2, 3), 0, true},
+		{"a lower lintel", box(0, 1.7, -3, 1, 2, 3), 0, false},
+		{"a rail at the waist", box(0, 1, -3, 0.02, 1.02, 3), 0, false},
+		{"a door of 1 m", doorway(1), 0, true},
+		{"a door narrower than the capsule", doorway(0.67), 0, false},
+	} {
+		for _, yaw := range []float64{0, 17, 45} {
+			t.Run(fmt.Sprint(c.name, " at ", yaw), func(t *testing.T) {
+				level, turn := levelOf(t, append(strip(), c.obstacle...).Turned(yaw)), collision.Pose{Yaw: yaw}
+				mesh := baked(t, level, walkOnly)
+				path := pathOf(mesh, turn.ToWorld(v3{-3.2, 0, 0}), turn.ToWorld(v3{3, c.top, 0}))
+				require.Equal(t, c.passes, path.Status == Complete)
+				assert.NoError(t, follow(level, mesh.Settings(), path, 60))
+			})
+		}
+	}
+}
+
+func TestAKindHasItsOwnCapsuleAndLayers(t *testing.T) {
+	from, to := v3{-3, 0, 0}, v3{3, 0, 0}
+	door := levelOf(t, strip(), doorway(1.1))
+	assert.Equal(t, Complete, pathOf(baked(t, door, Options{}), from, to).Status)
+	assert.Equal(t, Partial, pathOf(baked(t, door, Options{Settings: giant}), from, to).Status)
+
+	field := levelOf(t, strip(), box(0, 0, -3, 0.1, 3, 3).WithMaterial("Field"))
+	field.Layers = []collision.MaterialLayers{{Material: "field", Layers: 2}}
+	ghost := settingsWith(func(s *components.Settings) { s.Passes = 2 })
+	assert.Equal(t, Partial, pathOf(baked(t, field, Options{}), from, to).Status)
+	assert.Equal(t, Complete, pathOf(baked(t, field, Options{Settings: ghost}), from, to).Status)
+}
+
+func TestFloorsOverFloorsAreKeptApart(t *testing.T) {
+	level := levelOf(t, ground(10), box(-2, 2.8, -2, 2, 3, 2), collision.Must(collision.Ramp(v3{8, 0, 0}, v3{2, 3, 0}, 2)))
+	mesh := baked(t, level, walkOnly)
+	path := pathOf(mesh, v3{}, v3{0, 3, 0})
+	require.Equal(t, Complete, path.Status)
+	assert.Greater(t, path.Length(), 14.0)
+	assert.NoError(t, follow(level, mesh.Settings(), path, 60))
+	_, clear := mesh.NewQuery().Straight(v3{-1, 0, 0}, v3{1, 3, 0})
+	assert.False(t, clear)
+}
+
+func TestTheInsideOfABlockIsNotGround(t *testing.T) {
+	at, ok := baked(t, levelOf(t, ground(10), box(-3, 0, -3, 3, 9, 3)), walkOnly).NewQuery().Nearest(v3{1, 0, 0}, 5)
+	require.True(t, ok)
+	assert.InDelta(t, 3.4, at[0], 0.2)
+}
+
+func TestDeepWaterIsNotGround(t *testing.T) {
+	for depth, want := range map[float64]Status{0.8: Complete, 1.3: Partial} {
+		level := levelOf(t, strip())
+		level.Water = []collision.Volume{{Min: v3{-1, -1, -3}, Max: v3{1, depth, 3}}}
+		assert.Equal(t, want, pathOf(baked(t, level, walkOnly), v3{-3, 0, 0}, v3{3, 0, 0}).Status)
+	}
+}
+
+func TestATopDownCharacterNeedsNoFloorButKeepsOutOfPits(t *testing.T) {
+	walls := levelOf(t, box(0, 0, -3, 1, 2, 3))
+	path := pathOf(baked(t, walls, Options{Settings: topDown}), v3{-1, 0, 0}, v3{2, 0, 0})
+	require.Equal(t, Complete, path.Status)
+	assert.NoError(t, follow(walls, topDown, path, 60))
+
+	pit := tileLevel(t, [][]byte{[]byte("..o..")}, collision.TileGrid{TopDown: true, Size: 2, Legend: map[rune]collision.Tile{'o': {Shape: collision.TilePit}}})
+	assert.Equal(t, Partial, pathOf(baked(t, pit, Options{Settings: topDown}), v3{1, 0, 1}, v3{9, 0, 1}).Status)
+}
+
+func TestALevelFarFromTheOriginIsTheSame(t *testing.T) {
+	far := v3{5e6, 3e4, -7e6}
+	level := levelOf(t, append(strip(), doorway(1)...).Moved(far))
+	path := pathOf(baked(t, level, Options{}), far.Add(v3{-3, 0, 1}), far.Add(v3{3, 0, 1}))
+	require.Equal(t, Complete, path.Status)
+	assert.InDelta(t, 6.3, path.Length(), 0.15)
+}
+
+// ownSolid is a game's own geometry, which states no bounds.
+type ownSolid struct{ collision.Solid }
+
+func TestASolidOfTheGamesOwn(t *testing.T) {
+	level := &collision.Level{Solid: ownSolid{meshOf(t, strip(), doorway(1))}}
+	_, err := Bake(context.Background(), level, Options{})
+	require.ErrorContains(t, err, "set Options.Bounds")
+	mesh := baked(t, level, Options{Bounds: &collision.Volume{Min: v3{-5, -1, -5}, Max: v3{5, 5, 5}}})
+	assert.Equal(t, Complete, pathOf(mesh, v3{-3, 0, 1}, v3{3, 0, 1}).Status)
+}
+
+func TestAnEmptyLevelHasNoGround(t *testing.T) {
+	mesh := baked(t, nil, Options{})
+	assert.Equal(t, OffMesh, pathOf(mesh, v3{}, v3{1, 0, 0}).Status)
+	_, ok := mesh.NewQuery().Nearest(v3{}, math.Inf(1))
+	assert.False(t, ok)
+}
+
+func TestAPlainIsCrossedInOneLine(t *testing.T) {
+	path := pathOf(baked(t, levelOf(t, box(-100, 0, -100, 100, 0, 100)), Options{}), v3{-90, 0, -70}, v3{95, 0, 81})
+	assert.Equal(t, []v3{{-90, 0, -70}, {95, 0, 81}}, positionsOf(path))
+}
+
+func TestProgressAndCancellation(t *testing.T) {
+	level, last, all := levelOf(t, ground(12)), 0, 0
+	baked(t, level, Options{Progress: func(done, total int) {
+		assert.Equal(t, last+1, done)
+		last, all = done, total
+	}})
+	assert.Equal(t, all, last)
+
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	_, err := Bake(ctx, level, Options{Progress: func(done, _ int) {
+		if last = done; done == 3 {
+			cancel()
+		}
+	}})
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Less(t, last, all/2)
+}
+
+func TestBadOptionsAreNamed(t *testing.T) {
+	_, err := Bake(context.Background(), levelOf(t, ground(5000)), Options{Progress: func(int, int) { t.Error("it began to bake") }})
+	require.ErrorIs(t, err, collision.ErrTooLarge)
+	for want, o := range map[string]Options{
+		"Capsule.Radius is 0":                  {Settings: components.Settings{Gravity: 1}},
+		"MaxDrop is -1":                        {MaxDrop: -1},
+		"PlaneAt is NaN":                       {PlaneAt: math.NaN()},
+		"Costs[0]: Factor is 0.5":              {Costs: []Cost{{Material: "road", Factor: 0.5}}},
+		"Costs[0]: want exactly one":           {Costs: []Cost{{Factor: 2}}},
+		`Costs[0]: the level has no zone "la"`: {Costs: []Cost{{Zone: "la", Factor: 2}}},
+		"Ladders[0] has":                       {Ladders: []collision.Zone{{}}},
+		"Bounds is":                            {Bounds: &collision.Volume{Min: v3{1, 0, 0}}},
+	} {
+		_, err := Bake(context.Background(), levelOf(t, strip()), o)
+		assert.ErrorContains(t, err, want)
+	}
+}
