@@ -73,6 +73,10 @@ func TestAKindHasItsOwnCapsuleAndLayers(t *testing.T) {
 	assert.Equal(t, Complete, pathOf(baked(t, door, Options{}), from, to).Status)
 	assert.Equal(t, Partial, pathOf(baked(t, door, Options{Settings: giant}), from, to).Status)
 
+	rat := settingsWith(func(s *components.Settings) { s.Capsule = components.Capsule{Radius: 0.15, Height: 0.3} })
+	assert.Equal(t, Complete, pathOf(baked(t, levelOf(t, strip(), doorway(0.45)), Options{Settings: rat}), from, to).Status)
+	assert.Equal(t, Partial, pathOf(baked(t, levelOf(t, strip(), box(0, 0, -3, 0, 3, 3)), Options{Settings: rat}), from, to).Status)
+
 	field := levelOf(t, strip(), box(0, 0, -3, 0.1, 3, 3).WithMaterial("Field"))
 	field.Layers = []collision.MaterialLayers{{Material: "field", Layers: 2}}
 	ghost := settingsWith(func(s *components.Settings) { s.Passes = 2 })
@@ -92,9 +96,11 @@ func TestFloorsOverFloorsAreKeptApart(t *testing.T) {
 }
 
 func TestTheInsideOfABlockIsNotGround(t *testing.T) {
-	at, ok := baked(t, levelOf(t, ground(10), box(-3, 0, -3, 3, 9, 3)), walkOnly).NewQuery().Nearest(v3{1, 0, 0}, 5)
+	q := baked(t, levelOf(t, box(-10, -3, -10, 10, 0, 10), box(-3, 0, -3, 3, 9, 3)), walkOnly).NewQuery()
+	at, ok := q.Nearest(v3{1, -2, 0}, 5)
 	require.True(t, ok)
 	assert.InDelta(t, 3.4, at[0], 0.2)
+	assert.Zero(t, at[1])
 }
 
 func TestDeepWaterIsNotGround(t *testing.T) {
@@ -142,8 +148,11 @@ func TestAnEmptyLevelHasNoGround(t *testing.T) {
 }
 
 func TestAPlainIsCrossedInOneLine(t *testing.T) {
-	path := pathOf(baked(t, levelOf(t, box(-100, 0, -100, 100, 0, 100)), Options{}), v3{-90, 0, -70}, v3{95, 0, 81})
-	assert.Equal(t, []v3{{-90, 0, -70}, {95, 0, 81}}, positionsOf(path))
+	mesh, rng := baked(t, levelOf(t, box(-100, -5, -100, 100, 0, 100)), Options{}), seeded(0)
+	for range 500 {
+		from, to := v3{between(rng, -99, 99), 0, between(rng, -99, 99)}, v3{between(rng, -99, 99), 0, between(rng, -99, 99)}
+		require.Equal(t, []v3{from, to}, positionsOf(pathOf(mesh, from, to)))
+	}
 }
 
 func TestProgressAndCancellation(t *testing.T) {

@@ -24,10 +24,7 @@ func (k *linker) ladder(z *collision.Zone) {
 	k.spend(20 * time.Microsecond)
 	radius, facing := k.walker.Radius, geom.From(exact.Forward(z.Yaw))
 	foot := geom.From(z.Position).AddScaled(facing, z.Size[2]/2).Raised(-z.Size[1] / 2)
-	top := foot.Y + k.stackedHeight(z)
-	if top == foot.Y {
-		return
-	}
+	top := foot.Y + z.Size[1]
 	rungs := k.point(foot.AddScaled(facing, -radius-climbGap).Vec3())
 	var stops []place
 	if k.walker.Strip && math.Abs(facing.Z) > math.Abs(facing.X) {
@@ -48,8 +45,13 @@ func (k *linker) ladder(z *collision.Zone) {
 	} else {
 		// A climber's hands reach half its height.
 		low, hasLow := k.nearest(rungs.AddScaled(facing, -radius), k.walker.Height/2+radius)
-		high, hasHigh := k.nearest(geom.Vec{X: rungs.X, Y: top, Z: rungs.Z}.AddScaled(facing, 3*radius), 2*radius+k.climb)
-		if hasLow && hasHigh && low.Y >= foot.Y-k.walker.Height/2 && high.Y <= top+k.climb {
+		// Its rails may stand out over the floor at its top.
+		over := geom.Vec{X: rungs.X, Y: top, Z: rungs.Z}.AddScaled(facing, 3*radius)
+		high, hasHigh := k.nearest(over, 2*radius+k.climb)
+		if !hasHigh {
+			high, hasHigh = k.under(over.AddScaled(facing, radius), k.walker.Height)
+		}
+		if hasLow && hasHigh && low.Y >= foot.Y-k.walker.Height/2 && high.Y <= top+radius/2 {
 			stops = append(stops, k.inside(low), k.inside(high))
 		}
 	}
@@ -62,29 +64,6 @@ func (k *linker) ladder(z *collision.Zone) {
 			}
 		}
 	}
-}
-
-// stackedHeight returns the height of a ladder with those that go on from its top. It is zero for any but the lowest of a stack.
-func (k *linker) stackedHeight(z *collision.Zone) float64 {
-	next := func(of *collision.Zone, up float64) *collision.Zone {
-		for i := range k.level.Zones {
-			other := &k.level.Zones[i]
-			apart := geom.From(other.Position.Sub(of.Position))
-			isFlush := math.Abs(apart.Y*up-(of.Size[1]+other.Size[1])/2) < k.walker.Radius && apart.Y*up > 0
-			if isFlush && k.isLadder(other) && apart.Flat().Len() < k.walker.Radius && math.Abs(exact.Turn(of.Yaw, other.Yaw)) < 45 {
-				return other
-			}
-		}
-		return nil
-	}
-	if next(z, -1) != nil {
-		return 0
-	}
-	highest := z
-	for above := z; above != nil; above = next(above, 1) {
-		highest = above
-	}
-	return highest.Position[1] + highest.Size[1]/2 - (z.Position[1] - z.Size[1]/2)
 }
 
 // inside moves a place off its polygon's rim, so that rounding cannot put it outside.

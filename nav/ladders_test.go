@@ -41,23 +41,20 @@ func climbAll(t *testing.T, level *collision.Level, s components.Settings) (coun
 }
 
 func TestLaddersAreClimbedBothWays(t *testing.T) {
-	tall := func(turn collision.Pose, extra collision.Geometry, spans ...[2]float64) *collision.Level {
-		level := levelOf(t, ground(8), append(box(-2, 0, -4, 2, 6, 0), extra...).Turned(turn.Yaw))
-		for i, span := range spans {
-			level.Zones = append(level.Zones, collision.Zone{
-				Name: string(rune('a' + i)), Tag: collision.LadderTag, Yaw: turn.Yaw,
-				Size: v3{1, span[1] - span[0], 0.5}, Position: turn.ToWorld(v3{0, (span[0] + span[1]) / 2, 0.25}),
-			})
-		}
+	tall := func(yaw, foot, top float64, extra collision.Geometry) *collision.Level {
+		level := levelOf(t, ground(8), append(box(-2, 0, -4, 2, 6, 0), extra...).Turned(yaw))
+		centre := collision.Pose{Yaw: yaw}.ToWorld(v3{0, (foot + top) / 2, 0.25})
+		level.Zones = []collision.Zone{{Name: "ladder", Tag: collision.LadderTag, Yaw: yaw, Size: v3{1, top - foot, 0.5}, Position: centre}}
 		return level
 	}
-	s, whole := components.DefaultSettings(), [2]float64{0, 6}
-	assert.Equal(t, 2, climbAll(t, tall(collision.Pose{}, nil, whole), s))
-	assert.Equal(t, 2, climbAll(t, tall(collision.Pose{Yaw: 125}, nil, whole), s))
-	assert.Equal(t, 2, climbAll(t, tall(collision.Pose{Yaw: 40}, nil, whole), giant))
-	assert.Equal(t, 2, climbAll(t, tall(collision.Pose{}, nil, [2]float64{0.5, 3}, [2]float64{3, 6}), s), "a stack")
-	assert.Zero(t, climbAll(t, tall(collision.Pose{}, nil, [2]float64{0, 4}), s), "too short")
-	assert.Zero(t, climbAll(t, tall(collision.Pose{}, box(-1, 3, 0, 1, 3.1, 1), whole), s), "under a hatch")
+	s := components.DefaultSettings()
+	assert.Equal(t, 2, climbAll(t, tall(0, 0, 6, nil), s))
+	assert.Equal(t, 2, climbAll(t, tall(125, 0, 6, nil), s))
+	assert.Equal(t, 2, climbAll(t, tall(40, 0, 6, nil), giant))
+	assert.Equal(t, 2, climbAll(t, tall(0, 0.6, 6, nil), s), "hanging within reach")
+	assert.Equal(t, 2, climbAll(t, tall(0, 0, 7, nil), s), "standing out over the top")
+	assert.Zero(t, climbAll(t, tall(0, 0, 4, nil), s), "too short")
+	assert.Zero(t, climbAll(t, tall(0, 0, 6, box(-1, 3, 0, 1, 3.1, 1)), s), "under a hatch")
 }
 
 func TestASideScrollersLadderServesEveryFloorThatItPasses(t *testing.T) {

@@ -39,8 +39,10 @@ func newLayout(level *collision.Level, o Options) (*layout, error) {
 	s := &o.Settings
 	// A ramp modelled at the very limit is walkable, as it is for the motor.
 	sin, cos := math.Sincos(mgl64.DegToRad(s.SlopeLimit + 0.05))
+	// Walls are felt between the top of a step and the top of the head, so there must be room between them.
+	step := min(s.StepHeight, 0.75*s.Capsule.Height)
 	l := &layout{Options: o, walker: tile.Walker{
-		Radius: s.Capsule.Radius, Height: s.Capsule.Height, Step: s.StepHeight,
+		Radius: s.Capsule.Radius, Height: s.Capsule.Height, Step: step,
 		SlopeCos: cos, SlopeTan: sin / cos, Strip: s.Plane == components.SideScrolling,
 	}}
 	if s.Plane == components.TopDown {
@@ -48,7 +50,7 @@ func newLayout(level *collision.Level, o Options) (*layout, error) {
 	}
 	cell := l.walker.Cell()
 	l.side, l.perSide = tile.Cells*cell, 1/(tile.Cells*cell)
-	l.climb = max(s.StepHeight, cell*l.walker.SlopeTan) + 0.01
+	l.climb = max(step, cell*l.walker.SlopeTan) + 0.01
 	l.snap = max(1, 3.5*s.Capsule.Radius)
 	if !o.NoJumps {
 		l.apex = l.heightOfJump(l.airJumps())

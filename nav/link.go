@@ -130,10 +130,10 @@ type pilot struct {
 	at, velocity geom.Vec
 }
 
-// The most by which a character that sets off may miss From, in radii, and the most that it may drift, in m/s.
+// The most by which a character that sets off may miss From, in radii, and the most that it may drift, as a share of its speed.
 const (
 	startSlack = 0.3
-	startDrift = 0.7
+	startDrift = 0.1
 )
 
 func (p *pilot) push(stick geom.Vec) { p.input.Stick = mgl64.Vec2{stick.X, stick.Z} }
@@ -148,7 +148,7 @@ func (p *pilot) approach(target geom.Vec) {
 	if grip := p.state.Grip; grip > 0 {
 		braking *= grip
 	}
-	speed := min(math.Sqrt(braking*distance), distance*min(8, 0.7/p.frame)+0.1)
+	speed := min(math.Sqrt(braking*distance), distance*min(8, 0.7/p.frame)+startDrift*s.Gait.Speed/4)
 	p.push(to.Unit().Scale(min(speed/max(s.Gait.Speed, 1e-3), 1)))
 }
 
@@ -160,14 +160,14 @@ func (p *pilot) lineUp() bool {
 	if p.Kind == Ladder && (ready && to.Len() < radius || p.state.Mode >= components.FirstCustomMode) {
 		return true
 	}
-	slack := startSlack * radius
-	if ready && to.Len() <= slack && p.velocity.Len() <= startDrift {
+	slack, drift := startSlack*radius, startDrift*p.settings.Gait.Speed
+	if ready && to.Len() <= slack && p.velocity.Len() <= drift {
 		return true
 	}
 	ahead, speed := to.Dot(way), p.velocity.Dot(way)
-	if p.rolling && ahead >= -slack && speed > 0 && math.Abs(cross(way, to)) <= slack+ahead/4 && math.Abs(cross(way, p.velocity)) <= startDrift+speed/8 {
-		p.push(to.Unit())
-		return ready && ahead <= slack+speed*p.frame
+	if p.rolling && ahead >= -slack && speed > 0 && math.Abs(cross(way, to)) <= slack+ahead/4 && math.Abs(cross(way, p.velocity)) <= 2*drift+ahead {
+		p.push(to.AddScaled(way, radius).Unit())
+		return ready && ahead <= slack && math.Abs(cross(way, to)) <= slack
 	}
 	p.approach(geom.From(p.From))
 	return false

@@ -47,8 +47,15 @@ const (
 
 func (k *linker) findLinks(g *graph, w *world, index int32, changed []geom.Box) *tileLinks {
 	k.use(g)
-	k.found, k.before, k.changed = &tileLinks{proofs: map[attempt]*Link{}}, g.links[index], changed
-	k.level = w.near(g.box(index, g.leap+g.halo())).Indexed()
+	box := g.box(index, g.leap+g.halo())
+	k.found, k.before, k.changed = &tileLinks{proofs: map[attempt]*Link{}}, g.links[index], k.changed[:0]
+	for i := range changed {
+		if changed[i].Meets(&box) {
+			k.changed = append(k.changed, changed[i])
+		}
+	}
+	k.level = w.near(box).Indexed()
+	k.spend(time.Duration(5*len(changed) + 500*len(k.level.Bodies)))
 	k.prover.enter(k.level, &g.Settings)
 	for i := range k.level.Zones {
 		if z := &k.level.Zones[i]; g.isLadder(z) && g.tileAt(z.Position[0], g.point(z.Position).Z) == index {

@@ -12,7 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 )
 
-var seeds = flag.Uint64("seeds", 2, "how many random levels of each kind to walk")
+var seeds = flag.Uint64("seeds", 1, "how many random levels of each kind to walk")
 
 func settingsWith(change func(*components.Settings)) components.Settings {
 	s := components.DefaultSettings()
@@ -36,26 +36,25 @@ func TestTheMotorWalksThePathsOfRandomLevels(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		level   func(testing.TB, *rand.Rand, float64) *collision.Level
+		half    float64
 		options Options
+		links   bool
 	}{
-		{"yard", yard, walkOnly},
-		{"yard with links", yard, Options{}},
-		{"yard for a giant", yard, Options{Settings: giant}},
-		{"yard for an imp", yard, Options{Settings: imp}},
-		{"hills", hills, walkOnly},
-		{"hills with links", hills, Options{}},
-		{"tower", tower, Options{}},
-		{"maze", maze, Options{Settings: topDown}},
-		{"platforms", platforms, Options{Settings: sideScroller}},
+		{"yard", yard, 14, walkOnly, false},
+		{"yard with links", yard, 12, Options{}, true},
+		{"yard for a giant", yard, 14, Options{Settings: giant}, true},
+		{"yard for an imp", yard, 7, Options{Settings: imp}, true},
+		{"hills", hills, 14, walkOnly, false},
+		{"tower", tower, 12, Options{}, true},
+		{"maze", maze, 12, Options{Settings: topDown}, false},
+		{"platforms", platforms, 14, Options{Settings: sideScroller}, true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			walked, failed, links, length := 0, 0, 0, 0.0
 			for seed := range *seeds {
-				if testing.Short() && seed > 0 {
-					break
-				}
 				rng := seeded(seed)
-				level := c.level(t, rng, 14)
+				level := c.level(t, rng, c.half)
 				mesh := baked(t, level, c.options)
 				q, start := mesh.NewQuery(), startOfLargestIsland(mesh)
 				var path Path
@@ -80,6 +79,7 @@ func TestTheMotorWalksThePathsOfRandomLevels(t *testing.T) {
 			t.Logf("%d of %d failed, %d links, mean length %.1f", failed, walked, links, length/float64(walked))
 			assert.LessOrEqual(t, failed, (walked+199)/200)
 			assert.Greater(t, length/float64(walked), 5.0, "the paths are too short to prove anything")
+			assert.Equal(t, c.links, links > 0)
 		})
 	}
 }

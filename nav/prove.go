@@ -64,11 +64,14 @@ func (k *linker) prove(a attempt) *Link {
 		}
 		for _, l.style = range styles {
 			l.airJumps = n
-			if !k.crosses(&l, sluggish) || !k.crosses(&l, brisk) {
+			seconds, ok := k.passes(l, standing)
+			if !ok {
 				continue
 			}
 			proved := l
-			proved.rolling = way.Flat().Len() > k.walker.Radius && k.crosses(&l, running)
+			if proved.Seconds = seconds; way.Flat().Len() > k.walker.Radius {
+				_, proved.rolling = k.passes(l, running)
+			}
 			proved.price(&k.Settings)
 			return &proved
 		}
@@ -104,13 +107,30 @@ type trial struct {
 	frame      float64
 }
 
-// A follower does not start exactly at From, nor run at one frame rate. A link must pass the
-// first two trials, with speed to spare. If it also works at a run, a follower need not stop for it.
+// A follower does not start exactly at From, nor quite at rest, nor at one frame rate. A link must pass the
+// standing trials, with speed to spare. If it passes the running trials too, a follower need not stop for it.
 var (
-	sluggish = trial{ahead: 1, aside: 0.5, top: 0.92, frame: 1.0 / 25}
-	brisk    = trial{ahead: -1, aside: -0.5, speed: 0.1, top: 1, frame: 1.0 / 50}
-	running  = trial{ahead: -1, aside: 1, speed: 1, top: 1, frame: 1.0 / 30}
+	standing = []trial{
+		{ahead: -1, aside: 0.5, speed: -startDrift, top: 0.92, frame: 1.0 / 25},
+		{ahead: 1, aside: -0.5, speed: startDrift, top: 1, frame: 1.0 / 50},
+		{ahead: 1, speed: -startDrift, top: 1, frame: 1.0 / 30},
+	}
+	running = []trial{
+		{ahead: 1, aside: -1, speed: 1, top: 1, frame: 1.0 / 30},
+		{ahead: -1, aside: 1, speed: 1, top: 1, frame: 1.0 / 25},
+		{speed: 0.55, top: 1, frame: 1.0 / 30},
+	}
 )
+
+func (k *linker) passes(l Link, trials []trial) (seconds float64, ok bool) {
+	for _, t := range trials {
+		if !k.crosses(&l, t) {
+			return 0, false
+		}
+		seconds = max(seconds, l.Seconds)
+	}
+	return seconds, true
+}
 
 // crosses reports whether a character gets over a link and stays there. It sets the link's Seconds.
 func (k *linker) crosses(l *Link, t trial) bool {
@@ -122,6 +142,9 @@ func (k *linker) crosses(l *Link, t trial) bool {
 	)
 	p, s, radius, way := &k.prover, &k.prover.settings, k.walker.Radius, l.way()
 	s.Gait.Speed = t.top * k.Settings.Gait.Speed
+	if way == (geom.Vec{}) {
+		way.X = 1
+	}
 	start := geom.From(l.From).AddScaled(way, t.ahead*startSlack*radius).AddScaled(geom.Vec{X: -way.Z, Z: way.X}, t.aside*startSlack*radius)
 	p.state, p.input = components.Movement{Capsule: s.Capsule}, components.Input{}
 	p.motor.Place(k.point(start.Raised(min(radius, s.StepHeight) / 2).Vec3()).Vec3())

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
+	"github.com/surefoot-go/surefoot/nav/internal/tile"
 )
 
 // Straight reports whether a character can walk in a straight line between two points, and where the
@@ -90,16 +91,16 @@ func (g *graph) walk(start place, target geom.Vec, mindCost bool) (geom.Vec, boo
 	// A line crosses no polygon twice, unless the ground winds over itself.
 	for range 2*g.nodeCount + 1 {
 		n := g.node(at)
-		reach := length
+		reach, edge := length, &n.Vertices[0]
 		for i := range n.Vertices {
 			v := &n.Vertices[i]
 			if closing, depth := -way.X*v.InX-way.Z*v.InZ, v.Depth(start.X, start.Z)+slack; closing > 1e-9 && depth < reach*closing {
-				reach = geom.Max(depth/closing, 0)
+				reach, edge = depth/closing, v
 			}
 		}
-		stop, arrived := start.AddScaled(way, reach), reach >= length-10*slack
+		stop, arrived := start.AddScaled(way, geom.Max(reach, 0)), reach >= length-10*slack
 		if !arrived {
-			next, found := n.exit(start.Vec, way, slack)
+			next, found := n.exit(edge, start.Vec, way, slack)
 			if !found {
 				next, found = g.pastVertex(at, stop, way)
 			}
@@ -123,7 +124,7 @@ func (g *graph) pastVertex(from ref, stop, way geom.Vec) (ref, bool) {
 			continue
 		}
 		// The line may run along an edge, with the mesh on either side.
-		for _, aside := range [2]float64{slack / 2, -slack / 2} {
+		for _, aside := range [2]float64{slack / 20, -slack / 20} {
 			for next := range g.floorsAt(stop.AddScaled(way, 5*slack).AddScaled(geom.Vec{X: -way.Z, Z: way.X}, aside)) {
 				if next.ref != from && math.Abs(next.Y-v.Y) <= 2*g.climb {
 					return next.ref, true
@@ -134,11 +135,14 @@ func (g *graph) pastVertex(from ref, stop, way geom.Vec) (ref, bool) {
 	return from, false
 }
 
-// exit returns the polygon into which a line leaves this one, unless it leaves through a wall.
-func (n *node) exit(origin, way geom.Vec, slack float64) (next ref, found bool) {
+// exit returns the polygon into which a line leaves this one by an edge, unless a wall is there.
+func (n *node) exit(edge *tile.Vertex, origin, way geom.Vec, slack float64) (next ref, found bool) {
 	best := -slack
 	for i := range n.walks {
 		p := &n.portals[i]
+		if along := p.left.Sub(p.right); math.Abs(along.X*edge.InX+along.Z*edge.InZ) > slack/20 {
+			continue
+		}
 		left, right := cross(way, p.left.Sub(origin)), -cross(way, p.right.Sub(origin))
 		if margin := geom.Min(left, right); margin > best && left+right > 1e-9 {
 			next, found, best = p.to, true, margin

@@ -95,7 +95,7 @@ func (r *rebake) start(w *world, g *graph) bool {
 			})
 			return
 		}
-		r.paused <- g.revise(g.staleAfter(r.changed), func(tiles []int32, do func(*worker, int32)) {
+		r.paused <- g.revise(g.staleAfter(r.changed, r.spend), func(tiles []int32, do func(*worker, int32)) {
 			for _, t := range tiles {
 				do(r.worker, t)
 			}
@@ -127,9 +127,10 @@ func (r *rebake) abandon() {
 }
 
 // staleAfter returns the tiles that have to be made again after changes in some boxes.
-func (l *layout) staleAfter(changed []geom.Box) revision {
+func (l *layout) staleAfter(changed []geom.Box, spend func(time.Duration)) revision {
 	baked, linked, wired := map[int32]bool{}, map[int32]bool{}, map[int32]bool{}
 	for _, box := range changed {
+		spend(100 * time.Nanosecond)
 		for t := range l.tilesNear(box, l.halo()) {
 			baked[t], linked[t] = true, true
 		}

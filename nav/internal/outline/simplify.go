@@ -8,7 +8,7 @@ import (
 // How far a simplified edge may stray from the traced outline.
 const (
 	// mostGained is towards a wall. mesh.retreat gives most of it back.
-	mostGained = 0.85 * Unit
+	mostGained = 1.05 * Unit
 	// mostLost is away from a wall, and either way between two regions.
 	mostLost = 1.5 * Unit
 )

@@ -148,10 +148,11 @@ func (b *Builder) plain(t *Tile, faces []Face) []outline.Region {
 	side, covered := float64(b.width)*b.cell, 0.0
 	for i := range faces {
 		f := &faces[i]
-		if f.Top <= top.Top-b.Height || f.Top == top.Top && f.Cost != top.Cost {
+		// A face that looks down from under the floor is the bottom of the ground.
+		if f.Top <= top.Top-b.Height && f.Normal.Y > 0 || f.Top == top.Top && f.Cost != top.Cost {
 			return nil
 		}
-		if f.Top == top.Top {
+		if f.Top == top.Top && f.Normal.Y > 0 {
 			part := shapeOf(f, b.origin)
 			part.clip(geom.Vec{X: 1}, 0, side)
 			part.clip(geom.Vec{Z: 1}, 0, side)

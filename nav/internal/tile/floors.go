@@ -170,7 +170,8 @@ func (b *Builder) findFloors() {
 				over := b.solidFrom(h.above)
 				if ceiling := b.ceilingAt(over); h.marks&walkable != 0 && ceiling-h.y >= height {
 					m := h.marks
-					if within > 0 && b.hits[over].marks&(facesUp|facesDown) == facesUp {
+					// Two floors with a face on each side are not the bottom and the top of a block.
+					if above := b.hits[over].marks; within > 0 && above&facesUp != 0 && (above&facesDown == 0 || m&facesUp == 0) {
 						m |= buried
 					}
 					b.addFloor(x, z, h.y, ceiling, h.cost, m)

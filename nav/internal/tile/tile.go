@@ -84,9 +84,11 @@ func (p *Polygon) Next(i int) *Vertex {
 	return &p.Vertices[i]
 }
 
+// rounding is how far off an edge a point may be and still count as on it.
+const rounding = 1e-6
+
 // Contains reports whether a point is in the polygon or on its rim, in plan.
 func (p *Polygon) Contains(x, z float64) bool {
-	const rounding = 1e-6
 	for i := range p.Vertices {
 		if p.Vertices[i].Depth(x, z) < -rounding {
 			return false
@@ -100,7 +102,8 @@ func (p *Polygon) Nearest(x, z float64) (nearX, nearZ float64) {
 	nearX, nearZ = x, z
 	least := math.Inf(1)
 	for i := range p.Vertices {
-		if a := &p.Vertices[i]; a.Depth(x, z) < 0 {
+		// Of several edges in line, rounding must not leave out the nearest.
+		if a := &p.Vertices[i]; a.Depth(x, z) < rounding {
 			b := p.Next(i)
 			along := geom.Clamp((x-a.X)*a.InZ-(z-a.Z)*a.InX, 0, (b.X-a.X)*a.InZ-(b.Z-a.Z)*a.InX)
 			px, pz := a.X+along*a.InZ, a.Z-along*a.InX
