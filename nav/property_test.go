@@ -42,7 +42,7 @@ func TestTheMotorWalksThePathsOfRandomLevels(t *testing.T) {
 	}{
 		{"yard", yard, 14, walkOnly, false},
 		{"yard with links", yard, 12, Options{}, true},
-		{"yard for a giant", yard, 14, Options{Settings: giant}, true},
+		{"yard for a giant", yard, 17, Options{Settings: giant}, true},
 		{"yard for an imp", yard, 7, Options{Settings: imp}, true},
 		{"hills", hills, 14, walkOnly, false},
 		{"tower", tower, 12, Options{}, true},
