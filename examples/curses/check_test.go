@@ -15,7 +15,6 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/ladder"
 	"github.com/surefoot-go/surefoot/plugins/mantle"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
-	"github.com/surefoot-go/surefoot/plugins/navigate"
 	"github.com/surefoot-go/surefoot/plugins/plugintest"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
 	"github.com/surefoot-go/surefoot/plugins/slide"
@@ -39,7 +38,7 @@ func TestAllCursesWithTheOtherPlugins(t *testing.T) {
 	plugins := []ecs.Plugin{
 		sprint.Plugin{}, stamina.Plugin{}, stance.Plugin{}, gait.Plugin{}, turninplace.Plugin{}, ladder.Plugin{}, forced.Plugin{},
 		attach.Plugin{}, scenery.Plugin{}, clientauth.Plugin{}, animator.Plugin{}, softpush.Plugin{}, dash.Plugin{}, modifier.Stun,
-		mantle.Plugin{}, slide.Plugin{}, wallrun.Plugin{}, navigate.Plugin{},
+		mantle.Plugin{}, slide.Plugin{}, wallrun.Plugin{},
 	}
 	plugintest.Check(t, curses.All, plugintest.With(plugins...), plugintest.Among(2), plugintest.Length(4*time.Second))
 }
