@@ -18,13 +18,16 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/gait"
 	"github.com/surefoot-go/surefoot/plugins/internal/duel"
 	"github.com/surefoot-go/surefoot/plugins/ladder"
+	"github.com/surefoot-go/surefoot/plugins/mantle"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/plugintest"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
+	"github.com/surefoot-go/surefoot/plugins/slide"
 	"github.com/surefoot-go/surefoot/plugins/softpush"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stance"
 	"github.com/surefoot-go/surefoot/plugins/turninplace"
+	"github.com/surefoot-go/surefoot/plugins/wallrun"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -65,9 +68,10 @@ func TestItPassesTheKit(t *testing.T) {
 }
 
 func TestItPassesTheKitBesideTheOthers(t *testing.T) {
-	plugintest.Check(t, kit, plugintest.OnServer(meddle, duel.Harass), plugintest.OnOwner(mash), plugintest.Among(2), plugintest.Length(4*second), plugintest.With(
+	plugintest.Check(t, kit, plugintest.OnServer(meddle, duel.Harass), plugintest.OnOwner(mash), plugintest.Among(2), plugintest.Length(3*second), plugintest.With(
 		mana, duel.Hazards, attach.Plugin{}, clientauth.Plugin{}, forced.Plugin{}, gait.Plugin{}, ladder.Plugin{}, modifier.Stun, modifier.Slow,
 		scenery.Plugin{}, softpush.Plugin{}, sprint.Plugin{}, stance.Plugin{}, turninplace.Plugin{}, systems.Tunable{},
+		mantle.Plugin{}, slide.Plugin{}, wallrun.Plugin{},
 	))
 }
 
