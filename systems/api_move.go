@@ -176,6 +176,9 @@ func (m *Move) Cling(with collision.Pose, reach float64) bool {
 	return m.bound().Motor.Cling(with, reach)
 }
 
+// ClingTo is Cling for the body that a query has hit, given as collision.Hit.Deck. It reports false for anything that cannot move.
+func (m *Move) ClingTo(deck uint16) bool { return m.bound().Motor.ClingTo(deck) }
+
 // Floor looks for a floor at most reach below the character.
 func (m *Move) Floor(reach float64) (collision.Hit, bool) { return m.bound().Motor.Floor(reach) }
 

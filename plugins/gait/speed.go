@@ -22,6 +22,6 @@ func AtSpeed(app *ecs.App, e ecs.Entity, g Gait) bool {
 	}
 	p, run := config.For(e), settings.Gait.Speed
 	top := [...]float64{Run: run, Stroll: p.Stroll.Speed, Walk: p.Walk.Speed, Strafe: p.Strafe.Speed}[g]
-	velocity := state.Velocity.Sub(state.Inherited)
+	velocity := state.OwnVelocity()
 	return math.Hypot(velocity[0], velocity[2]) >= nearly*min(top, run)
 }

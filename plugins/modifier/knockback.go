@@ -47,7 +47,8 @@ func (r *registry) addKnockback() error {
 // a knockback to do that for.
 func carry(m *systems.Move) bool {
 	s := m.State
-	moving := s.Mode == components.Falling || s.Velocity[0] != 0 || s.Velocity[2] != 0
+	own := s.OwnVelocity()
+	moving := s.Mode == components.Falling || own[0] != 0 || own[2] != 0
 	if s.Mode >= components.FirstCustomMode {
 		moving = s.ThrownLeft > 0
 	}

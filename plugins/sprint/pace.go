@@ -22,7 +22,7 @@ func (s *sprinter) measurePace(m *systems.Move) {
 		pace.AtSpeed = false
 		return
 	}
-	velocity := m.State.Velocity.Sub(m.State.Inherited)
+	velocity := m.State.OwnVelocity()
 	velocity[1] = 0
 	run := m.Settings.Gait
 	threshold := exact.Mul(nearly*min(run.Speed, m.Gait.Speed), m.Scale.Speed)

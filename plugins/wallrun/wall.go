@@ -91,7 +91,7 @@ func (r *runner) start(m *systems.Move, w *wall, side Side) bool {
 	}
 	*s = State{
 		Side: side, Yaw: exact.YawOf(w.along),
-		speed: speed, topSpeed: max(speed/max(m.Scale.Speed, 1), m.Settings.Gait.Speed), approach: max(approach, 0),
+		speed: speed, topSpeed: max(speed/max(m.Scale.Speed, 1), m.Gait.Speed), approach: max(approach, 0),
 	}
 	if w.gap > p.Reach {
 		s.flight = (w.gap - p.Reach) / approach

@@ -17,15 +17,21 @@ const sameVelocity, sameSpin = 0.1, 1.0
 // with a pose, within reach. It reports whether there is one. It lasts for one move.
 func (m *Motor) Cling(with collision.Pose, reach float64) bool {
 	m.load()
-	s := m.State
-	if s.Mode < components.FirstCustomMode || s.ThrownLeft > 0 || m.Level == nil || !(reach >= 0 && reach <= maxReach) {
+	if m.Level == nil || !(reach >= 0 && reach <= maxReach) {
 		return false
 	}
-	deck := s.Deck
-	if !m.movesWith(deck, &with) {
-		if deck = m.nearestMovingWith(&with, reach); deck == 0 {
-			return false
-		}
+	if m.movesWith(m.State.Deck, &with) {
+		return m.ClingTo(m.State.Deck)
+	}
+	return m.ClingTo(m.nearestMovingWith(&with, reach))
+}
+
+// ClingTo is Cling for a known body. It reports false for a body that cannot move.
+func (m *Motor) ClingTo(deck uint16) bool {
+	m.load()
+	s := m.State
+	if s.Mode < components.FirstCustomMode || s.ThrownLeft > 0 || !m.canCarry(deck) {
+		return false
 	}
 	m.changeDeck(deck)
 	s.Grip = 0
@@ -40,8 +46,13 @@ func (m *Motor) clings() bool {
 	return m.State.Latches&latchClinging != 0 && m.State.Mode >= components.FirstCustomMode
 }
 
+func (m *Motor) canCarry(body uint16) bool {
+	b := m.body(body)
+	return b != nil && b.Path != nil && b.Mesh != nil && m.Level.IsOn(int(body)-1, m.To, m.Switches)
+}
+
 func (m *Motor) movesWith(body uint16, pose *collision.Pose) bool {
-	if b := m.body(body); b == nil || b.Path == nil || b.Mesh == nil || !m.Level.IsOn(int(body)-1, m.To, m.Switches) {
+	if !m.canCarry(body) {
 		return false
 	}
 	own, at := m.Level.Pose(int(body)-1, m.To), m.pos.Vec3()

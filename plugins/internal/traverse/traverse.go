@@ -92,9 +92,7 @@ func VelocityAgainst(m *systems.Move, surface *collision.Hit) mgl64.Vec3 {
 
 // Hold takes a character in a custom mode off the ground, and makes it ride a surface's body if that can move.
 func Hold(m *systems.Move, surface *collision.Hit) {
-	if surface.Body != nil && surface.Body.Path != nil {
-		m.Cling(poseOf(m, surface.Deck), exact.Distance(m.State.Position, surface.Point)+m.State.Capsule.Radius)
-	}
+	m.ClingTo(surface.Deck)
 	m.Slide(mgl64.Vec3{})
 }
 
