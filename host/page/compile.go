@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -59,11 +60,12 @@ func (t toolchain) build(c program, report func(progress)) (assets, error) {
 		return nil, err
 	}
 	report(progress{"compressing", p.steps() - 1, p.steps()})
+	wasm = joinSegments(wasm, func(memory []byte) { dropLines(memory, p.isLibrary) })
 	client, err := readAssets(os.DirFS(filepath.Join(p.goroot, "lib", "wasm")), []string{runtimeName})
 	if err != nil {
 		return nil, fmt.Errorf("the Go toolchain in %s lacks its browser loader: %w", p.goroot, err)
 	}
-	if err := client.addCompressed(c.wasm(), joinSegments(wasm)); err != nil {
+	if err := client.addCompressed(c.wasm(), wasm); err != nil {
 		return nil, err
 	}
 	return client, nil
@@ -71,10 +73,17 @@ func (t toolchain) build(c program, report func(progress)) (assets, error) {
 
 // plan is what a build will take.
 type plan struct {
-	pkg, goroot string
-	packages    map[string]bool
-	stale       int
+	pkg, goroot        string
+	packages, standard map[string]bool
+	stale              int
 }
+
+// isLibrary reports whether a package is Go's, Surefoot's or one that Surefoot's core imports.
+func (p plan) isLibrary(pkg string) bool {
+	return p.standard[pkg] || libraries.MatchString(pkg) && !strings.Contains(pkg, "/examples/")
+}
+
+var libraries = regexp.MustCompile(`^github\.com/(surefoot-go/surefoot|mlange-42/arche|go-gl/mathgl)/`)
 
 // steps counts the packages to compile, then linking and compressing.
 func (p plan) steps() int { return p.stale + 2 }
@@ -84,16 +93,16 @@ func (t toolchain) survey(pkg string) (plan, error) {
 	if err != nil {
 		return plan{}, err
 	}
-	const fields = "-json=ImportPath,Name,Stale"
+	const fields = "-json=ImportPath,Name,Stale,Standard"
 	listing, err := t.output(slices.Concat([]string{"list", "-deps", fields}, buildFlags(), []string{pkg})...)
 	if err != nil {
 		return plan{}, err
 	}
-	p := plan{pkg: pkg, goroot: strings.TrimSpace(string(goroot)), packages: map[string]bool{}}
+	p := plan{pkg: pkg, goroot: strings.TrimSpace(string(goroot)), packages: map[string]bool{}, standard: map[string]bool{}}
 	for list := json.NewDecoder(bytes.NewReader(listing)); list.More(); {
 		var listed struct {
 			ImportPath, Name string
-			Stale            bool
+			Stale, Standard  bool
 		}
 		if err := list.Decode(&listed); err != nil {
 			return plan{}, fmt.Errorf("reading go list: %w", err)
@@ -101,7 +110,7 @@ func (t toolchain) survey(pkg string) (plan, error) {
 		if listed.ImportPath == pkg && listed.Name != "main" {
 			return plan{}, fmt.Errorf("the client %s is not a main package", pkg)
 		}
-		p.packages[listed.ImportPath] = true
+		p.packages[listed.ImportPath], p.standard[listed.ImportPath] = true, listed.Standard
 		if listed.Stale {
 			p.stale++
 		}

@@ -56,7 +56,7 @@ func moduleWith(segments ...string) []byte {
 func TestJoinedSegmentsFillMemoryAlike(t *testing.T) {
 	const at64, at69, at8192 = "\x00\x41\xc0\x00\x0b\x02ab", "\x00\x41\xc5\x00\x0b\x01c", "\x00\x41\x80\xc0\x00\x0b\x01d"
 	whole := moduleWith(at69, at8192, at64)
-	assert.Equal(t, moduleWith("\x00\x41\xc0\x00\x0b\x06ab\x00\x00\x00c", at8192), joinSegments(bytes.Clone(whole)))
+	assert.Equal(t, moduleWith("\x00\x41\xc0\x00\x0b\x06ab\x00\x00\x00c", at8192), joinSegments(bytes.Clone(whole), func([]byte) {}))
 
 	for name, module := range map[string][]byte{
 		"overlapping": moduleWith(at64, "\x00\x41\xc1\x00\x0b\x01z"),
@@ -65,6 +65,6 @@ func TestJoinedSegmentsFillMemoryAlike(t *testing.T) {
 		"cut short":   whole[:20],
 		"not wasm":    []byte("<!doctype html>"),
 	} {
-		assert.Equal(t, module, joinSegments(bytes.Clone(module)), name)
+		assert.Equal(t, module, joinSegments(bytes.Clone(module), func([]byte) {}), name)
 	}
 }

@@ -24,6 +24,13 @@
 // build and reports on it in lines of JSON. Pages of any origin may fetch all three. Only a browser on the server's own
 // machine is shown the compiler's errors.
 //
+// # Size
+//
+// The client is sent as Brotli where a browser accepts it, and otherwise gzipped. It is smaller than
+// the go command would make it: the linker's data segments are joined, some packages that do little of a
+// frame's work are not inlined, and Go's and Surefoot's own functions have no line tables. So a stack trace
+// names every function, but gives a file and a line only for the game's code.
+//
 // # Where the source is found
 //
 // The client is built from the same source as the server: the module cache after

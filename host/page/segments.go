@@ -27,9 +27,10 @@ type segment struct {
 // joinSegments returns a module that fills memory exactly as wasm does, from fewer
 // data segments. Go's linker starts a new segment after every few zeros, and the
 // offsets of its 70,000 segments compress far worse than the zeros would.
+// edit may change the bytes of each joined segment.
 //
 // A module that is not laid out as Go's linker lays it out is returned as it is.
-func joinSegments(wasm []byte) []byte {
+func joinSegments(wasm []byte, edit func(memory []byte)) []byte {
 	r := wasmReader{rest: wasm}
 	r.expect(wasmHeader)
 	for !r.failed {
@@ -46,6 +47,9 @@ func joinSegments(wasm []byte) []byte {
 		joined, disjoint := join(segments)
 		if !wellFormed || !disjoint {
 			break
+		}
+		for _, s := range joined {
+			edit(s.data)
 		}
 		section := encodeSegments(joined)
 		return slices.Concat(before, []byte{dataSection}, binary.AppendUvarint(nil, uint64(len(section))), section, r.rest)
