@@ -62,6 +62,9 @@ func (s *Server) recordBatch(worker, batch int) {
 		row, stamp := w.recorder.Begin(&n.Record), s.tick.Now
 		if n.character != nil {
 			stamp = n.character.Record(&w.authority, row)
+			if s.extents.keptFrom != 0 {
+				n.character.NoteExtent(&w.authority, stamp, s.extents.depth)
+			}
 			if w.recorder.WantsPace(&n.Record) {
 				w.recorder.SetPace(&n.Record, n.character.Pace(&w.authority))
 			}

@@ -77,6 +77,7 @@ type Server struct {
 	// viewers are the clients that this tick sends a snapshot, and drawn is memory for RewindFor.
 	viewers []*connection
 	drawn   replica.Replica
+	extents extents
 
 	workers
 	// stepping is set while workers run steps. unchecked is what they left for check.

@@ -34,3 +34,12 @@ func (s *Server) Totals() Stats {
 	}
 	return totals
 }
+
+// StatsOf returns one client's entry of Clients, if it has joined.
+func (s *Server) StatsOf(client components.ClientID) (Stats, bool) {
+	c, err := s.joined(client)
+	if err != nil {
+		return Stats{}, false
+	}
+	return c.Stats, true
+}

@@ -28,10 +28,11 @@ type Plugin struct {
 // referee is an app's lag compensation. It keeps no *systems.Server, which as a field
 // of a resource would link the whole server into every client.
 type referee struct {
-	config  systems.ConfigHandle[Plugin]
-	client  *systems.Client
-	clients []systems.Stats
-	used    bool
+	config systems.ConfigHandle[Plugin]
+	client *systems.Client
+	// near is spare memory.
+	near []ecs.Entity
+	used bool
 }
 
 // life is a character's time since it last respawned, on the server. One whose

@@ -28,6 +28,7 @@ type seating struct {
 
 // noteRides keeps every character's rides.
 func noteRides(app *ecs.App, server *systems.Server) {
+	ecs.Get[rides](app, ecs.Entity{}) // registers the type, which a query cannot
 	note := func(e ecs.Entity) {
 		var last rides
 		if kept := ecs.Get[rides](app, e); kept != nil {
@@ -43,6 +44,18 @@ func noteRides(app *ecs.App, server *systems.Server) {
 	}
 	ecs.On(app, func(e ecs.Entity, _ attach.Mounted) { note(e) })
 	ecs.On(app, func(e ecs.Entity, _ attach.Dismounted) { note(e) })
+}
+
+// appendPassengers appends the characters that a shooter may have drawn on a carrier, unless the list has them.
+func (v *view) appendPassengers(near []ecs.Entity) []ecs.Entity {
+	const longAgo = 2 * longestRewind
+	listed := len(near)
+	ecs.Each(v.app, func(e ecs.Entity, r *rides) {
+		if (r.after != seating{} || v.server.Time()-r.since < longAgo+attach.Ease) && !slices.Contains(near[:listed], e) {
+			near = append(near, e)
+		}
+	})
+	return near
 }
 
 // rewind returns a character as the shooter drew it at a proxy time, which for a passenger is fixed to its

@@ -62,7 +62,7 @@ func Trace(app *ecs.App, shot Shot, ray Ray) (Hit, bool) {
 
 // characterOr returns the first character along a line, or else the wall that has been found behind.
 func (v *view) characterOr(first Hit, found bool, origin, way mgl64.Vec3, ray *Ray) (Hit, bool) {
-	v.eachCharacter(func(e ecs.Entity, pose systems.Pose) {
+	v.eachCharacter(origin, exact.AddScaled(origin, way, first.Distance), ray.Radius, func(e ecs.Entity, pose systems.Pose) {
 		distance, met := meet(&pose, origin, way, ray.Radius)
 		if met && distance < first.Distance && (ray.Skip == nil || !ray.Skip(e)) {
 			first, found = touch(e, &pose, exact.AddScaled(origin, way, distance)), true
@@ -80,7 +80,7 @@ func (v *view) characterOr(first Hit, found bool, origin, way mgl64.Vec3, ray *R
 // wall hides from the Origin. It is for a blow or a blast.
 func Overlap(app *ecs.App, shot Shot, radius float64, hits []Hit) []Hit {
 	v, start := viewOf(app, &shot), len(hits)
-	v.eachCharacter(func(e ecs.Entity, pose systems.Pose) {
+	v.eachCharacter(shot.Origin, shot.Origin, radius, func(e ecs.Entity, pose systems.Pose) {
 		spine := nearestOnSpine(&pose, shot.Origin)
 		distance := max(0, exact.Distance(spine, shot.Origin)-pose.Capsule.Radius)
 		if distance <= radius && v.exposed(&pose, shot.Origin) {
@@ -138,30 +138,37 @@ func levelOf(app *ecs.App, shot *Shot) collision.Moment {
 
 // allowance returns the longest rewind that a client's link explains.
 func (v *view) allowance(client components.ClientID, p *Plugin) time.Duration {
-	allowed := p.Slack
-	v.clients = v.server.Clients(v.clients[:0])
-	for i := range v.clients {
-		if v.clients[i].Client == client {
-			allowed += v.clients[i].RTT
-		}
-	}
-	return min(allowed, p.MaxRewind)
+	stats, _ := v.server.StatsOf(client)
+	return min(p.Slack+stats.RTT, p.MaxRewind)
 }
 
-func (v *view) eachCharacter(visit func(ecs.Entity, systems.Pose)) {
-	ecs.Each(v.app, func(e ecs.Entity, body *components.Movement) {
-		shown, life := ecs.Get[components.Shown](v.app, e), ecs.Get[life](v.app, e)
-		if e == v.shooter || shown == nil {
-			return
-		}
-		pose, at, existed := systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: body.Capsule}, v.proxyTime, true
-		if v.rewound {
-			pose, at, existed = v.rewind(e, v.proxyTime, nil)
-		}
-		if existed && (life == nil || !life.respawned || !v.predates(e, life, at)) {
+// eachCharacter visits at least the characters that the shooter saw within a radius of a line.
+func (v *view) eachCharacter(from, to mgl64.Vec3, radius float64, visit func(ecs.Entity, systems.Pose)) {
+	offer := func(e ecs.Entity, pose systems.Pose, at time.Duration) {
+		if life := ecs.Get[life](v.app, e); life == nil || !life.respawned || !v.predates(e, life, at) {
 			visit(e, pose)
 		}
-	})
+	}
+	if !v.rewound {
+		ecs.Each(v.app, func(e ecs.Entity, body *components.Movement) {
+			if shown := ecs.Get[components.Shown](v.app, e); e != v.shooter && shown != nil {
+				offer(e, systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: body.Capsule}, v.proxyTime)
+			}
+		})
+		return
+	}
+	// The list is taken from the referee meanwhile, since Ray.Skip may trace too.
+	near := v.appendPassengers(v.server.AppendNearLine(v.near[:0], v.viewer, from, to, radius, v.proxyTime))
+	v.near = nil
+	for _, e := range near {
+		if e == v.shooter || !ecs.Alive(v.app, e) {
+			continue
+		}
+		if pose, at, existed := v.rewind(e, v.proxyTime, nil); existed {
+			offer(e, pose, at)
+		}
+	}
+	v.near = near
 }
 
 // predates reports whether the rewound frame may show a character's earlier life,

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -8,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/motor"
 )
 
@@ -86,4 +88,26 @@ func (s *Scenery) Bodies(yield func(*Track) bool) {
 			return
 		}
 	}
+}
+
+// Sway returns how far from where its rows had it a viewer can draw a character that has been on a deck within a box.
+// Viewers draw decks at another time than their riders.
+func (w *World) Sway(b *geom.Box) (metres float64) {
+	const farAsAnything = 4 * Radius
+	under := *b
+	under.Grow(motor.DeckBelow)
+	w.near = w.unbuilt.BodiesNear(w.near[:0], volumeOf(under), 0, 0)
+	if slices.ContainsFunc(w.near, func(i int) bool { return w.Level.Bodies[i].Path != nil }) {
+		return farAsAnything
+	}
+	if w.Scenery == nil {
+		return 0
+	}
+	w.near = w.Scenery.Within(w.near[:0], &under)
+	for _, slot := range w.near {
+		if k := w.Scenery.tracks[slot]; k.body != nil && (len(k.motions) > 1 || k.motions[0].Moves()) {
+			metres = max(metres, k.filed.Hi.Sub(k.filed.Lo).Len())
+		}
+	}
+	return metres
 }

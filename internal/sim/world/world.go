@@ -33,6 +33,9 @@ type World struct {
 	// Still is the level without its bodies. It is nil if the level can have none.
 	Still         *collision.Level
 	hasWaterZones bool
+	// unbuilt is Level without the scenery, and near is spare memory.
+	unbuilt *collision.Level
+	near    []int
 
 	// Senses says that a plugin asks what moves touch.
 	Senses bool
@@ -63,7 +66,10 @@ func (w *World) Use(scenery *Scenery) {
 	} else if len(w.Given.Bodies)+len(w.Given.Zones) > 0 {
 		w.Level = w.Given.Indexed()
 	}
-	w.Still = nil
+	w.unbuilt, w.Still = w.Level, nil
+	if w.Scenery != nil {
+		w.unbuilt = w.Level.With(nil)
+	}
 	if len(w.Given.Bodies) > 0 || w.Scenery != nil {
 		w.Still = &collision.Level{Solid: w.Given.Solid}
 	}

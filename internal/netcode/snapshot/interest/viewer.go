@@ -144,6 +144,9 @@ func (v *Viewer) Send(e *replica.Encoder, w *pieces.Writer, head *wire.Snapshot,
 	to.Stats.Bandwidth = int(v.bandwidth.rate)
 }
 
+// MayDrawLate is replica.Viewer.MayDrawLate.
+func (v *Viewer) MayDrawLate() bool { return v.sent.MayDrawLate() }
+
 // Drawn is replica.Viewer.Drawn.
 func (v *Viewer) Drawn(source *replica.Source, into *replica.Replica) bool {
 	return v.sent.Drawn(source, into)

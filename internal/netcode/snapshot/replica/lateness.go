@@ -114,10 +114,16 @@ func (v *Viewer) turnOf(index int) (lateness, period int) {
 	return lateness, periods[rung]
 }
 
+// MayDrawLate reports whether the client has ever been sent a character at a reduced rate.
+func (v *Viewer) MayDrawLate() bool { return len(v.turns.ramps) > 0 }
+
 // Drawn fills a replica with the client's samples of a character that is sent at a reduced
 // rate, so that the server can tell exactly what was drawn. It reports false if the client draws
 // the character with no extra delay, or not at all. The replica borrows the source's rows.
 func (v *Viewer) Drawn(source *Source, rp *Replica) bool {
+	if !v.MayDrawLate() {
+		return false
+	}
 	at, ok := v.unwatched[source.Index]
 	index := int(at)
 	if !ok || v.table.sources[source.Index] != source || index >= len(v.turns.ramps) || v.slots[index].state != shown {

@@ -1,0 +1,111 @@
+package systems
+
+import (
+	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
+)
+
+// extents is the broad phase of rewinding. A game that never asks for it keeps none.
+type extents struct {
+	// keptFrom is the first snapshot for which characters noted theirs, or zero. depth is how many snapshots are remembered.
+	keptFrom int64
+	depth    int
+	// boxes hold each character's remembered rows, as of a snapshot. riders are those that depend on decks, as of a tick.
+	boxes      []geom.Box
+	characters []*netEntity
+	riders     []rider
+	snapshot   int64
+	swayedAt   time.Duration
+	shifted    []components.NetID
+}
+
+type rider struct {
+	index int
+	box   geom.Box
+}
+
+// AppendNearLine appends every character that RewindFor may put within a radius of a line, for one client and
+// proxy time, and a few others. A hit test then rewinds only those. The two ends of the line may be one point.
+func (s *Server) AppendNearLine(dst []ecs.Entity, client components.ClientID, from, to mgl64.Vec3, radius float64, proxyTime time.Duration) []ecs.Entity {
+	if s.ready() != nil {
+		return dst
+	}
+	x, cadence := &s.extents, &s.roster.Cadence
+	if x.keptFrom == 0 {
+		x.keptFrom, x.depth = cadence.Number+1, replica.DepthFor(cadence.Interval)
+	}
+	if x.keptFrom > 1 && cadence.Number < x.keptFrom+int64(x.depth) {
+		for _, character := range s.characters {
+			dst = append(dst, character.Entity)
+		}
+		return dst
+	}
+	s.updateExtents()
+
+	start, way := geom.From(from), geom.From(to.Sub(from))
+	line := geom.Cube(start, radius)
+	line.Stretch(way)
+	crosses := func(box geom.Box) bool {
+		box.Grow(radius)
+		_, _, meets := box.Clip(start, way)
+		return meets
+	}
+	c, first := s.byClient[client], len(dst)
+	onTime := (c == nil || !c.viewer.MayDrawLate()) && s.tick.Now-proxyTime < time.Duration(x.depth/2)*cadence.Interval
+	for i := range x.boxes {
+		if !x.boxes[i].Meets(&line) || !crosses(x.boxes[i]) {
+			continue
+		}
+		n := x.characters[i]
+		if _, rides := slices.BinarySearchFunc(x.riders, i, func(r rider, i int) int { return r.index - i }); rides || !onTime || crosses(n.character.Extent.At(proxyTime)) {
+			dst = append(dst, n.Entity)
+		}
+	}
+	if c == nil || c.seat.Character == nil || !s.alive(c.entity()) {
+		return dst
+	}
+	x.shifted = x.shifted[:0]
+	c.seat.Character.Shifts(&s.authority, func(other *world.Character) { x.shifted = append(x.shifted, other.ID) })
+	slices.Sort(x.shifted)
+	for _, id := range slices.Compact(x.shifted) {
+		if n := s.byID[id]; n != nil && !slices.Contains(dst[first:], n.Entity) {
+			dst = append(dst, n.Entity)
+		}
+	}
+	return dst
+}
+
+func (s *Server) updateExtents() {
+	x := &s.extents
+	if snapshot := s.roster.Cadence.Number; snapshot != x.snapshot {
+		clear(x.characters)
+		x.snapshot, x.swayedAt = snapshot, -1
+		x.boxes, x.characters, x.riders = x.boxes[:0], x.characters[:0], x.riders[:0]
+		for _, n := range s.entities {
+			if n.character == nil || n.character.Extent == nil {
+				continue
+			}
+			box, onDeck := n.character.Extent.Whole()
+			if onDeck {
+				x.riders = append(x.riders, rider{len(x.boxes), box})
+			}
+			x.boxes, x.characters = append(x.boxes, box), append(x.characters, n)
+		}
+	}
+	if x.swayedAt == s.tick.Now {
+		return
+	}
+	x.swayedAt = s.tick.Now
+	for _, r := range x.riders {
+		r.box.Grow(s.core.world.Sway(&r.box))
+		x.boxes[r.index] = r.box
+	}
+}

@@ -1,0 +1,87 @@
+package systems_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/net/simlink"
+	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
+	"github.com/surefoot-go/surefoot/plugins/scenery"
+	"github.com/surefoot-go/surefoot/systems"
+)
+
+// Rewinding every character is the right answer.
+func TestTheCharactersNearALineIncludeAllThatRewindingPutsThere(t *testing.T) {
+	type point = mgl64.Vec3
+	for name, bandwidth := range map[string]int{"a wide link": 0, "a narrow link": 4000} {
+		t.Run(name, func(t *testing.T) {
+			settings := components.DefaultSettings()
+			settings.Blocks = true
+			level := &collision.Level{Solid: collision.Must(collision.NewMesh(collision.Box(point{-500, -1, -500}, point{500, 0, 500})))}
+			level.Bodies = []collision.Body{{
+				Name: "ferry", Mesh: collision.Must(collision.NewMesh(collision.Box(point{-6, 0, -6}, point{6, 0.2, 6}))),
+				Path: collision.Shuttle{From: point{-20, 0, 15}, To: point{20, 0, 15}, Period: 8 * time.Second, Spin: 30},
+			}}
+			m := harness.Start(t, harness.Config{Seed: 1, Server: &systems.Server{Limits: systems.Limits{Bandwidth: bandwidth}}, Plugins: func() []ecs.Plugin {
+				return []ecs.Plugin{systems.Movement{Level: level, Settings: &settings}, scenery.Plugin{}}
+			}})
+			random := rand.New(rand.NewPCG(1, 2))
+			about := func(reach float64) point { return point{reach * random.NormFloat64(), 0, reach * random.NormFloat64()} }
+			ship, err := scenery.Build(m.App, scenery.Body{Size: point{14, 0.4, 14}, Position: point{0, 0, -12}})
+			require.NoError(t, err)
+			var players []*harness.Player
+			var all, near []ecs.Entity
+			for range 3 {
+				p := m.Enter(harness.PlayerConfig{FPS: 45, Link: simlink.Conditions{RTT: 200 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.03}})
+				players, all = append(players, p), append(all, p.OnServer())
+			}
+			for range 40 {
+				all = append(all, m.Spawn(about(15).Add(point{0, 0.3, 0})))
+			}
+			var row []ecs.Entity
+			for i := range 10 {
+				row = append(row, m.Spawn(point{float64(2 * i), 0, 300}))
+			}
+			for beat := range 130 {
+				for i, e := range all {
+					way := about(8).Sub(ecs.Get[components.Movement](m.App, e).Position.Mul(0.3))
+					input := ecs.Get[components.Input](m.App, e)
+					if i < len(players) {
+						input = harness.Own[components.Input](players[i])
+					}
+					if random.IntN(6) == 0 {
+						input.Stick, input.Jump = mgl64.Vec2{way[0], way[2]}, random.IntN(3) == 0
+					}
+				}
+				switch beat % 60 {
+				case 10:
+					require.NoError(t, scenery.Drive(m.App, ship, about(9), time.Second))
+				case 20:
+					players[beat/60%3].Link.Outage(700 * time.Millisecond)
+				case 30, 45:
+					require.NoError(t, m.Server.Teleport(all[random.IntN(len(all))], about(15).Add(point{0, 1, 0})))
+				}
+				m.Play(time.Duration(60+random.IntN(80)) * time.Millisecond)
+				client, now := players[random.IntN(3)].ID(), m.Server.Time()
+				proxyTime := now - time.Duration(random.Float64()*random.Float64()*float64(2*time.Second))
+				for _, e := range all {
+					pose, _, existed := m.Server.RewindFor(client, e, proxyTime, now+time.Duration(random.IntN(200)-100)*time.Millisecond)
+					side := pose.Position.Add(point{pose.Capsule.Radius, random.Float64() * pose.Capsule.Height, 0})
+					near = m.Server.AppendNearLine(near[:0], client, side.Add(point{0, 9, 1}), side.Sub(point{0, 9, 1}), 0, proxyTime)
+					require.True(t, !existed || assert.Contains(t, near, e), "at beat %d, %v back", beat, now-proxyTime)
+				}
+			}
+			near = m.Server.AppendNearLine(nil, 0, point{6, 1, 290}, point{6, 1, 310}, 0.1, m.Server.Time())
+			assert.Equal(t, row[3:4], slices.DeleteFunc(near, func(e ecs.Entity) bool { return !slices.Contains(row, e) }))
+		})
+	}
+}
