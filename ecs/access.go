@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"maps"
 	"reflect"
 	"unsafe"
 
@@ -81,16 +82,25 @@ type filterOf[T any] struct{ mask arche.Mask }
 // componentID never registers a type during a query, where arche would panic.
 func componentID(app *App, t reflect.Type) (arche.ID, bool) {
 	app.mustBeMade()
-	if id, ok := app.components.Load(t); ok {
-		return id.(arche.ID), true
+	key, known := reflect.ValueOf(t).UnsafePointer(), app.components.Load()
+	if known == nil {
+		known = new(componentIDs)
+	}
+	if id, ok := (*known)[key]; ok {
+		return id, true
 	}
 	if app.world.IsLocked() && !registered(app.world, t) {
 		return arche.ID{}, false
 	}
-	id := arche.TypeID(app.world, t)
-	app.components.Store(t, id)
-	return id, true
+	// If two workers do this at once, one's entry is lost, and is made again by a later call.
+	more := componentIDs{key: arche.TypeID(app.world, t)}
+	maps.Copy(more, *known)
+	app.components.Store(&more)
+	return more[key], true
 }
+
+// componentIDs are by the address of a type's descriptor, which is quicker to hash than a reflect.Type. The map is never written once it is shared.
+type componentIDs map[unsafe.Pointer]arche.ID
 
 func registered(world *World, t reflect.Type) bool {
 	for _, id := range arche.ComponentIDs(world) {

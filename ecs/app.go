@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -50,8 +51,9 @@ type App struct {
 	events    eventQueue
 	resources resourceTable
 	// These are keyed by type. Steps can fill them from several workers at once.
-	privates, components sync.Map
-	started, updating    bool
+	privates          sync.Map
+	components        atomic.Pointer[componentIDs]
+	started, updating bool
 }
 
 var errNotMade = errors.New("ecs: this App is nil or a zero value: make it with ecs.New")
