@@ -73,7 +73,13 @@ func (m *Mesh) Overlap(c Capsule) (Hit, bool) { return Moment{solid: m}.Overlap(
 
 // Ray returns the first surface on the way from origin to origin + delta.
 func (m Moment) Ray(origin, delta mgl64.Vec3) (Hit, bool) {
-	return m.cast(geom.Capsule{Low: geom.From(origin)}, geom.From(delta))
+	return m.cast(geom.Capsule{Low: geom.From(origin)}, geom.From(delta), nil)
+}
+
+// RayFace is Ray, and also returns the triangle that it hits.
+func (m Moment) RayFace(origin, delta mgl64.Vec3) (hit Hit, face Triangle, found bool) {
+	hit, found = m.cast(geom.Capsule{Low: geom.From(origin)}, geom.From(delta), &face)
+	return hit, face, found
 }
 
 // Sweep returns the first surface that c hits as it moves by delta. A surface
@@ -82,7 +88,7 @@ func (m Moment) Sweep(c Capsule, delta mgl64.Vec3) (Hit, bool) {
 	if !c.isSound() {
 		return Hit{}, false
 	}
-	return m.cast(geom.Standing(geom.From(c.Position), c.Radius, c.Height), geom.From(delta))
+	return m.cast(geom.Standing(geom.From(c.Position), c.Radius, c.Height), geom.From(delta), nil)
 }
 
 // Overlap returns the surface that c sinks into deepest. Touching, to within
@@ -130,8 +136,8 @@ func (c Capsule) isSound() bool {
 	return geom.From(c.Position).Within(math.MaxFloat32) && c.Radius >= 0 && c.Radius <= maxReach && math.Abs(c.Height) <= maxReach
 }
 
-// cast sweeps a capsule, or a ray if it has no radius.
-func (m Moment) cast(c geom.Capsule, delta geom.Vec) (Hit, bool) {
+// cast sweeps a capsule, or a ray if it has no radius. It fills in face, unless that is nil.
+func (m Moment) cast(c geom.Capsule, delta geom.Vec, face *Triangle) (Hit, bool) {
 	if !c.Low.Within(math.MaxFloat32) || !delta.Within(math.MaxFloat32) {
 		return Hit{}, false
 	}
@@ -160,6 +166,9 @@ func (m Moment) cast(c geom.Capsule, delta geom.Vec) (Hit, bool) {
 			geom.Ray(q.scene.Tris, c.Low, delta, &contact)
 		}
 		if contact.Tri != nil && (end == length || contact.Share*length <= end) {
+			if t := contact.Tri; face != nil {
+				*face = Triangle{t.A.Vec3(), t.B.Vec3(), t.C.Vec3(), q.scene.Material(t)}
+			}
 			return m.describe(q, &contact), true
 		}
 		if found := len(q.scene.Tris); found <= few {

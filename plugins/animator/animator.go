@@ -139,11 +139,9 @@ func (a *animator) floor(frame *scene.Scene, e ecs.Entity) mgl64.Vec3 {
 	if !movement.Grounded() {
 		return mgl64.Vec3{}
 	}
-	settings := ecs.Get[components.Settings](a.app, e)
-	radius := movement.Capsule.Radius
-	middle := ecs.Get[components.Shown](a.app, e).Position.Add(mgl64.Vec3{0, radius, 0})
-	if hit, found := frame.Ground(middle, radius+radius+settings.StepHeight, settings); found {
-		return hit.Normal
+	feet := ecs.Get[components.Shown](a.app, e).Position
+	if normal, found := frame.Floor(ecs.Get[scene.Footing](a.app, e), feet, movement, ecs.Get[components.Settings](a.app, e)); found {
+		return normal
 	}
 	return mgl64.Vec3{0, 1, 0}
 }

@@ -61,7 +61,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	return scene.AddSystem(app, "easing", func(frame *scene.Scene) {
 		ecs.Each(app, func(e ecs.Entity, drawn *Drawn) {
 			c := character{
-				Scene: frame, drawn: drawn, last: ecs.Get[trail](app, e), shown: ecs.Get[components.Shown](app, e),
+				Scene: frame, footing: ecs.Get[scene.Footing](app, e), drawn: drawn, last: ecs.Get[trail](app, e), shown: ecs.Get[components.Shown](app, e),
 				state: ecs.Get[components.Movement](app, e), settings: ecs.Get[components.Settings](app, e),
 			}
 			if frame.IsGuest(e) {
@@ -93,6 +93,7 @@ func (f *fader) kept(times *Plugin, frame time.Duration) (ofStep, ofStance float
 
 type character struct {
 	*scene.Scene
+	footing  *scene.Footing
 	drawn    *Drawn
 	last     *trail
 	shown    *components.Shown

@@ -12,6 +12,8 @@ import (
 const (
 	// leastStep is the lowest riser that counts, in metres.
 	leastStep = 0.02
+	// gentlest is the least gradient, beyond the floor's own, that can be a step.
+	gentlest = 0.1
 	// blur is for how many seconds before and after a step a proxy is drawn climbing
 	// it, in a straight line from one snapshot to the next.
 	blur = 0.05
@@ -29,7 +31,7 @@ var spokes = [...]mgl64.Vec3{
 // to a step. It goes by the level's shape, which is all that a proxy knows.
 func (c *character) stepBetween(from, to mgl64.Vec3) float64 {
 	way := to.Sub(from)
-	if math.Abs(way[1]) < unseen {
+	if math.Abs(way[1]) < unseen || c.followsFloor(way, to) {
 		return 0
 	}
 	var room [len(spokes)]collision.Hit
@@ -44,6 +46,13 @@ func (c *character) stepBetween(from, to mgl64.Vec3) float64 {
 		return 0 // a jump: a proxy counts as walking until the first snapshot in the air
 	}
 	return unexplained(way, ground...)
+}
+
+// followsFloor reports whether a way rises about as the floor at its end does, as nearly every way does.
+func (c *character) followsFloor(way, to mgl64.Vec3) bool {
+	normal, found := c.Floor(c.footing, to, c.state, c.settings)
+	run := math.Sqrt(exact.Mul(way[0], way[0]) + exact.Mul(way[2], way[2]))
+	return found && math.Abs(unexplained(way, collision.Hit{Normal: normal})) < exact.Mul(gentlest, run)
 }
 
 // feel appends the ground under and around a walker's way.

@@ -5,12 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -28,6 +25,7 @@ type Scene struct {
 
 // AddSystem adds a system to the Draw phase.
 func AddSystem(app *ecs.App, name string, draw func(*Scene), order ...ecs.Order) error {
+	systems.Attach[Footing](app)
 	s := &Scene{app: app}
 	var r role
 	server := systems.ServerOf(app)
@@ -67,13 +65,4 @@ func (s *Scene) IsGuest(e ecs.Entity) bool {
 	}
 	owner := ecs.Get[components.Owner](s.app, e)
 	return owner != nil && owner.Client != 0
-}
-
-// Ground returns the surface under a point, if it is within reach and not too steep to walk on.
-func (s *Scene) Ground(from mgl64.Vec3, reach float64, settings *components.Settings) (collision.Hit, bool) {
-	// A slope that is modelled at the limit may be stored a little over it.
-	const rounding = 1e-3
-	hit, found := s.Level.Ray(from, mgl64.Vec3{0, -reach, 0})
-	_, steepest := exact.SinCos(settings.SlopeLimit)
-	return hit, found && hit.Normal[1] > max(steepest-rounding, rounding)
 }
