@@ -1,6 +1,8 @@
 package navigate
 
 import (
+	"cmp"
+
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 )
@@ -43,7 +45,9 @@ func (n *navigator) askAside(f *follower, way flat) {
 	for i := range n.crowd.near {
 		b := &n.crowd.near[i]
 		other := b.follower
-		if other == nil || b.timeToTouch(way) > 2*personalSpace || other.rank(n.now) <= rank || other.order.alone ||
+		// In a lasting jam, a neighbour that is squeezed in alongside is in the way too.
+		alongside := (f.stalled > blockedAfter || f.barred > 0) && b.offset.dot(way) > -b.touch/3 && b.isClose()
+		if other == nil || !alongside && b.timeToTouch(way) > 2*personalSpace || other.rank(n.now) <= rank || other.order.alone ||
 			nearPack && other.order.goal == f.order.goal || b.entity == f.order.target || other.settings.Plane == components.SideScrolling {
 			continue
 		}
@@ -83,8 +87,15 @@ func (n *navigator) stepAside(f *follower) {
 	f.side = 0
 	s := sampler{follower: f, edges: n.edgesNear(f), speed: pace * f.gait().Speed, seconds: headway, daring: daring, favoured: fan[0]}
 	// It asks for the way that it would take if only the level were there.
-	n.askAside(f, s.best(f.aside, 0).way)
+	wanted := s.best(f.aside, 0)
+	n.askAside(f, wanted.way)
 	s.near = n.crowd.near
-	chosen := s.keepOnMesh(s.best(f.aside, 0))
+	chosen := s.best(f.aside, 0)
+	if chosen.way == (flat{}) && f.stalled > blockedAfter {
+		// It is wedged, and takes any way out.
+		s.daring = 1
+		chosen = cmp.Or(s.best(f.aside, 0), choice{wanted.way, squeeze})
+	}
+	chosen = s.keepOnMesh(chosen)
 	f.hold(chosen.way, s.speed*chosen.safe, false)
 }

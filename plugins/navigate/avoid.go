@@ -18,6 +18,8 @@ const (
 	headway = 0.15
 	// graze is the cosine below which a follower brushes past a character that it touches.
 	graze = 0.15
+	// squeeze is the share of its speed at which it presses on in a lasting jam, to slide past what it touches.
+	squeeze = 0.3
 )
 
 // turn is an angle to the right.
@@ -81,7 +83,9 @@ func (n *navigator) avoid(f *follower, speed float64) (way flat, safe float64, o
 	s.edges = n.edgesNear(f)
 	chosen := s.best(f.wish, room*(s.favoured.cos+s.daring))
 	if chosen.way == (flat{}) {
-		chosen = choice{f.wish, safe}
+		if chosen = (choice{f.wish, safe}); f.stalled > blockedAfter {
+			chosen.safe = max(safe, squeeze)
+		}
 	} else {
 		f.side = chosen.way.dot(f.wish.right())
 	}
@@ -176,7 +180,7 @@ func (n *navigator) keepsRight(f *follower) bool {
 
 // leapfrog is the side-scroller's way round a character that is not going the follower's way. Of two followers, one jumps.
 func (n *navigator) leapfrog(f *follower, b *neighbour) {
-	if b == nil || !b.blocks || !f.settings.Blocks || f.isFellow(b) || b.entity == f.order.target || b.velocity.dot(f.wish) > 0 {
+	if b == nil || !b.blocks || !f.settings.Blocks || f.isFellow(b.body) || b.entity == f.order.target || b.velocity.dot(f.wish) > 0 {
 		return
 	}
 	if other := b.follower; other == nil || other.resting || other.wish.dot(f.wish) < 0 && other.entity.ID() > f.entity.ID() {

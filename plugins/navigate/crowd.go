@@ -2,6 +2,7 @@ package navigate
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 	arche "github.com/mlange-42/arche/ecs"
@@ -101,9 +102,7 @@ func (c *crowd) look(f *follower) {
 	kept := c.found[:0]
 	for _, found := range c.found {
 		b := &c.bodies[found.Index]
-		level := b.foot < foot+own.Height && foot < b.top
-		minded := (b.follower != nil || f.settings.Blocks) && b.layers&f.settings.Passes == 0 && b.passes&f.settings.Layers == 0
-		if level && minded && b.follower != f {
+		if f.minds(b, foot) {
 			// The nearest are those with the least gap, so a giant's centre may be further than a dwarf's.
 			found.DistanceSquared = float32(math.Sqrt(float64(found.DistanceSquared)) - b.radius)
 			kept = append(kept, found)
@@ -118,6 +117,32 @@ func (c *crowd) look(f *follower) {
 		c.near = append(c.near, neighbour{b, b.at.sub(f.at), b.radius + own.Radius})
 	}
 }
+
+// minds reports whether a body matters to the follower, with the follower's feet at a height.
+func (f *follower) minds(b *body, foot float64) bool {
+	return b.foot < foot+f.state.Capsule.Height && foot < b.top && b.follower != f &&
+		(b.follower != nil || f.settings.Blocks) && b.layers&f.settings.Passes == 0 && b.passes&f.settings.Layers == 0
+}
+
+// standingAt returns a character that stands still and would block the follower at a place, or nil.
+func (c *crowd) standingAt(f *follower, place mgl64.Vec3) *body {
+	radius := f.state.Capsule.Radius
+	c.found = c.grid.Within(c.found[:0], flatOf(place).atHeight(0), radius+c.widest)
+	for _, found := range c.found {
+		b := &c.bodies[found.Index]
+		if b.blocks && b.velocity == (flat{}) && f.minds(b, place[1]) && b.at.sub(flatOf(place)).length() < radius+b.radius {
+			return b
+		}
+	}
+	return nil
+}
+
+// touchesFollower reports whether any neighbour that is a follower is within personalSpace.
+func (c *crowd) touchesFollower() bool {
+	return slices.ContainsFunc(c.near, func(b neighbour) bool { return b.follower != nil && b.isClose() })
+}
+
+func (b *neighbour) isClose() bool { return b.offset.length() < b.touch+personalSpace }
 
 // first returns the neighbour that a straight walk would touch first, as all now stand, and the distance to that touch.
 func (c *crowd) first(way flat) (first *neighbour, distance float64) {

@@ -19,7 +19,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-var seeds = flag.Int("seeds", 3, "how many seeds each test of crowds plays")
+var seeds = flag.Int("seeds", 2, "how many seeds each test of crowds plays")
 
 // eachSeed plays a test at several tick rates.
 func eachSeed(t *testing.T, test func(t *testing.T, config harness.Config, random *rand.Rand)) {

@@ -13,5 +13,6 @@
 //
 // A follower's life is in these files: route.go plans a path, follower.go decides
 // what to do about 15 times a second, avoid.go picks a direction through the crowd,
-// aside.go breaks jams, settle.go ends the way, link.go crosses a link, and stuck.go watches the progress.
+// aside.go breaks jams, link.go crosses a link, stuck.go watches the progress, and
+// settle.go ends the way. meshes.go and changes.go keep the meshes up to date.
 package navigate

@@ -56,6 +56,11 @@ func (s *sampler) keepOnMesh(c choice) choice {
 	// The follower reckons lead seconds ahead, and bears going so many radii over an edge, which a wall would prevent anyway.
 	const lead, borne, firmness = 0.15, 0.3, 2
 	f, push := s.follower, flat{}
+	// A follower that stands is carried nowhere, and one that is wedged against a wall must be free to back out along it.
+	const standing = 0.3 // m/s
+	if flatOf(f.state.Velocity).length() < standing {
+		return c
+	}
 	for i := range s.edges {
 		e := &s.edges[i]
 		inward, from := flat{e.Inward[0], e.Inward[1]}, f.at.sub(flatOf(e.A))
@@ -72,6 +77,5 @@ func (s *sampler) keepOnMesh(c choice) choice {
 	if push == (flat{}) {
 		return c
 	}
-	const leastSafe = 0.3
-	return choice{c.way.add(push).unit(), max(c.safe/(1+push.length()), leastSafe)}
+	return choice{c.way.add(push).unit(), max(c.safe/(1+push.length()), squeeze)}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/navigate"
 	"github.com/surefoot-go/surefoot/systems"
@@ -13,7 +14,8 @@ import (
 
 func Example() {
 	server := &systems.Server{}
-	app, err := ecs.New(server, navigate.Plugin{})
+	floor := collision.Must(collision.NewMesh(collision.Box(mgl64.Vec3{-20, -1, -20}, mgl64.Vec3{20, 0, 20})))
+	app, err := ecs.New(server, systems.Movement{Level: &collision.Level{Solid: floor}}, navigate.Plugin{})
 	if err != nil {
 		panic(err)
 	}

@@ -171,7 +171,7 @@ func (f *follower) speedLimit() float64 {
 		turning := max(drift*f.settings.Friction*grip/max(sharpness, 1e-3), crawl)
 		limit = min(limit, math.Sqrt(turning*turning+braking*f.toCorner))
 	}
-	// Where the way is clear for a sprinter or a boosted character, the limit must not hold it back.
+	// The stick scales top speed, so a sprinter or a boosted character needs less of it to slow down.
 	if own := flatOf(f.state.Velocity).length(); own > limit && own > f.gait().Speed {
 		limit *= f.gait().Speed / own
 	}

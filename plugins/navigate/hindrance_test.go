@@ -132,3 +132,12 @@ func TestAFollowerLeansAgainstAConveyor(t *testing.T) {
 	r := start(t, in(level))
 	r.await(r.send(west, navigate.To(east)), navigate.AtGoal, 5*time.Second)
 }
+
+func TestAFollowerThatIsStunnedBeforeAGuardIsNotBlocked(t *testing.T) {
+	r := start(t, systems.Movement{Level: levelOf(t, floor(10, 10)), Settings: blocking()}, modifier.Plugin{})
+	r.Spawn(vec{-4, 0, 0})
+	e := r.send(west, navigate.To(east))
+	r.afflict(e, modifier.Stun, modifier.Options{Duration: 4 * time.Second})
+	r.await(e, navigate.AtGoal, 8*time.Second)
+	assert.Empty(t, r.blocked.Events)
+}

@@ -31,10 +31,16 @@ func (n *navigator) approachLink(f *follower, elapsed float64) bool {
 	}
 	if link.Kind == nav.Jump && !n.canJump(f, link) {
 		n.leaveLink(f)
-		n.stall(f, elapsed, blockedAfter, ecs.Entity{})
+		if speed, _ := n.modifiers.mobility(n.app, f.entity); speed > 0 {
+			n.bar(f, elapsed, ecs.Entity{})
+		}
 		return true
 	}
 	if f.settings.Blocks && !f.order.alone {
+		if n.waitsForLanding(f, link, elapsed) {
+			n.leaveLink(f)
+			return true
+		}
 		// The turn goes to the nearest, since that follower may be in the way of all the others.
 		if other := n.crossers[link]; other != nil && other != f {
 			if other.link != nil || other.toCorner <= f.toCorner {
@@ -51,6 +57,22 @@ func (n *navigator) approachLink(f *follower, elapsed float64) bool {
 	return true
 }
 
+// waitsForLanding reports whether a character stands at a link's end, where it would fend the follower
+// off. If the follower's own pack has grown to there, the follower joins it from this side.
+func (n *navigator) waitsForLanding(f *follower, link *nav.Link, elapsed float64) bool {
+	switch b := n.crowd.standingAt(f, link.To); {
+	case b == nil:
+		return false
+	case f.isFellow(b):
+		n.stop(f, true)
+	case link.Kind == nav.Jump:
+		n.bar(f, elapsed, b.entity)
+	default:
+		return false
+	}
+	return true
+}
+
 // cross steers a follower over its link for one frame.
 func (n *navigator) cross(f *follower) {
 	const mostFailures = 2
@@ -63,6 +85,9 @@ func (n *navigator) cross(f *follower) {
 	f.stick = flat{f.input.Stick[0], f.input.Stick[1]}
 	if f.crossing.Committed() {
 		f.lookAlong(f.stick)
+	} else if f.turn != nil {
+		n.crowd.look(f)
+		n.askAside(f, f.stick.unit())
 	}
 	switch outcome {
 	case nav.Underway:
@@ -80,7 +105,7 @@ func (n *navigator) cross(f *follower) {
 			f.failures++
 		}
 		if f.failures >= mostFailures {
-			n.stall(f, 1, 0, ecs.Entity{})
+			n.reportBlocked(f, ecs.Entity{})
 		}
 	}
 	if ahead := f.ahead(); outcome == nav.Crossed && len(ahead) > 1 && ahead[0].Link == f.link {

@@ -150,3 +150,16 @@ func TestATopDownFollowerFindsItsWayThroughATileMap(t *testing.T) {
 	r := start(t, systems.Movement{Level: level, Settings: &settings})
 	r.await(r.send(grid.Find('a')[0], navigate.To(grid.Find('b')[0])), navigate.AtGoal, 4500*time.Millisecond)
 }
+
+func TestAFollowerDoesNotJumpAtACharacterThatHoldsTheFarSide(t *testing.T) {
+	r := start(t, systems.Movement{Level: chasm(t), Settings: blocking()})
+	e := r.send(west, navigate.To(east))
+	r.Play(20 * time.Millisecond)
+	path := navigate.PathOf(nil, r.App, e)
+	require.NotNil(t, path[0].Link)
+	guard := r.Spawn(path[0].Link.To)
+	r.await(e, navigate.Stuck, 4*time.Second)
+	assert.Equal(t, []navigate.Blocked{{By: guard}}, r.blocked.Events)
+	require.NoError(t, r.Server.Despawn(guard))
+	r.await(e, navigate.AtGoal, 4*time.Second)
+}

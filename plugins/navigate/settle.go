@@ -47,15 +47,15 @@ func (p *packs) measure(n *navigator) {
 	}
 }
 
-// isFellow reports whether a neighbour has come to rest at the follower's own goal.
-func (f *follower) isFellow(b *neighbour) bool {
+// isFellow reports whether a character has come to rest at the follower's own goal.
+func (f *follower) isFellow(b *body) bool {
 	return b.follower != nil && b.follower.resting && b.follower.order.goal == f.order.goal && f.order.verb != flee
 }
 
 // hasFellow reports whether any neighbour is a fellow.
 func (c *crowd) hasFellow(f *follower) bool {
 	for i := range c.near {
-		if f.isFellow(&c.near[i]) {
+		if f.isFellow(c.near[i].body) {
 			return true
 		}
 	}
@@ -82,8 +82,11 @@ func (n *navigator) settle(f *follower) bool {
 		return false
 	case f.order.verb == flee:
 		return n.settleFlight(f)
-	case f.order.verb == patrol && f.resting:
-		if n.now >= f.resume {
+	case f.order.verb == patrol && (f.resting || f.status == AtGoal):
+		if !f.resting {
+			release(f.input) // it has stepped aside during its pause
+		}
+		if f.resting = true; n.now >= f.resume {
 			n.goOnPatrol(f)
 		}
 		return true
@@ -130,7 +133,7 @@ func (n *navigator) isAgainstPack(f *follower, slack float64) bool {
 	}
 	// A pack at a wall or in a corridor is never a disc. The follower gives up after the time that it takes to go half round.
 	wedged := f.stalled > 0.6 && flatOf(f.state.Velocity).length() < 0.1
-	return wedged || f.isFellow(first) && (f.toPack <= 0 || f.stalled > 1+1.3*math.Pi*disc/(f.gait().Speed*f.order.pace))
+	return wedged || f.isFellow(first.body) && (f.toPack <= 0 || f.stalled > 1+1.3*math.Pi*disc/(f.gait().Speed*f.order.pace))
 }
 
 // stop brings a follower to rest, and tells the game if it has arrived.

@@ -3,8 +3,6 @@ package navigate
 import (
 	"math"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -12,8 +10,8 @@ import (
 )
 
 const (
-	// headwayStep is the least that counts as progress, in metres.
-	headwayStep = 0.3
+	// stride is the least that counts as progress: so many metres, or for a slow follower its way in so many seconds.
+	stride = 0.3
 	// These are the seconds without progress after which a follower tries to free itself from
 	// the level, after which it is Blocked, and after which it is Blocked among other followers.
 	struggleAfter, blockedAfter, jammedAfter = 0.7, 2.0, 10.0
@@ -25,8 +23,8 @@ type progress struct {
 	best float64
 	// idle is the time since then, and stalled is the part of that time in which something was in the way.
 	idle, stalled float64
-	// struggled is the value of stalled at the last attempt to get free.
-	struggled float64
+	// barred is the part of stalled in which that was no follower, and struggled is its value at the last attempt to get free.
+	barred, struggled float64
 	// skirting is 1 or -1 while the follower goes round a body that the mesh lacks, to the right or the left.
 	skirting float64
 }
@@ -34,41 +32,68 @@ type progress struct {
 // watch notices a follower that gets nowhere. Time counts only while something is in the way,
 // since a character that stands still before an open way is rooted, stunned or very slow.
 func (n *navigator) watch(f *follower, obstacle *neighbour, elapsed float64) {
-	if f.left() < f.best-headwayStep {
+	if f.left() < f.best-stride*min(f.gait().Speed*f.order.pace, 1) {
 		if f.progress = (progress{best: f.left()}); f.status == Stuck {
 			f.status = Moving
 		}
 		return
 	}
-	f.idle += elapsed
+	// A follower with less than hobbled of its speed would look stuck on any stair.
+	const hobbled = 0.35
+	if f.idle += elapsed; f.idle > 3*thinkMoving {
+		if speed, _ := n.modifiers.mobility(n.app, f.entity); speed < hobbled {
+			return
+		}
+	}
 	switch {
 	case obstacle != nil && obstacle.follower != nil:
-		n.stall(f, elapsed, jammedAfter, obstacle.entity)
+		if f.stalled += elapsed; f.stalled > jammedAfter {
+			n.reportBlocked(f, obstacle.entity)
+		}
 	case obstacle != nil:
-		n.stall(f, elapsed, blockedAfter, obstacle.entity)
+		n.bar(f, elapsed, obstacle.entity)
 	case f.skirting != 0:
-		n.stall(f, elapsed, blockedAfter, ecs.Entity{})
+		n.bar(f, elapsed, ecs.Entity{})
 	case f.idle > 3*thinkMoving && n.facesWall(f):
-		n.stall(f, elapsed, blockedAfter, ecs.Entity{})
+		// It may be wedged between the wall and another follower, which is a jam like any other.
+		if n.crowd.touchesFollower() {
+			f.stalled += elapsed * (1 - blockedAfter/jammedAfter)
+			elapsed *= blockedAfter / jammedAfter
+		}
+		n.bar(f, elapsed, ecs.Entity{})
 		if along, found := n.bodyAhead(f); found {
 			f.skirting = math.Copysign(1, along.dot(f.wish))
 		}
-		if f.stalled > f.struggled+struggleAfter {
-			f.struggled = f.stalled
-			n.replan(f)
-			n.hop(f)
-		}
+		n.askAside(f, f.wish)
+		n.struggle(f)
 	case f.order.alone && f.idle > 3*thinkMoving:
 		n.crowd.look(f)
 		if first, gap := n.crowd.first(f.wish); gap < personalSpace && first.blocks && f.settings.Blocks {
-			n.stall(f, elapsed, blockedAfter, first.entity)
+			n.bar(f, elapsed, first.entity)
 		}
 	}
 }
 
-// stall counts time in which the follower is held up, and tells the game once there is too much.
-func (n *navigator) stall(f *follower, elapsed, limit float64, by ecs.Entity) {
-	if f.stalled += elapsed; f.stalled > limit && f.status == Moving {
+// struggle has a follower that the level holds hop and look for a new path, now and then.
+func (n *navigator) struggle(f *follower) {
+	if f.barred > f.struggled+struggleAfter {
+		f.struggled = f.barred
+		n.replan(f)
+		n.hop(f)
+	}
+}
+
+// bar counts time in which anything but a follower holds the follower up.
+func (n *navigator) bar(f *follower, elapsed float64, by ecs.Entity) {
+	f.stalled += elapsed
+	if f.barred += elapsed; f.barred > blockedAfter {
+		n.reportBlocked(f, by)
+	}
+}
+
+// reportBlocked tells the game, once until the follower has made progress.
+func (n *navigator) reportBlocked(f *follower, by ecs.Entity) {
+	if f.status == Moving {
 		f.status = Stuck
 		ecs.Emit(n.app, f.entity, Blocked{By: by})
 	}
@@ -94,9 +119,9 @@ func (n *navigator) skirt(f *follower) {
 		f.skirting = 0
 		return
 	}
-	const stride = 0.5 // metres
-	next := f.at.add(along.scale(stride * f.skirting)).atHeight(f.state.Position[1])
-	if stop, clear := f.mesh.Straight(f.state.Position, next); !clear || apart(stop, next) > stride/2 {
+	const probe = 0.5 // metres
+	next := f.at.add(along.scale(probe * f.skirting)).atHeight(f.state.Position[1])
+	if stop, clear := f.mesh.Straight(f.state.Position, next); !clear || apart(stop, next) > probe/2 {
 		f.skirting = -f.skirting
 	}
 	f.wish = along.scale(f.skirting)
@@ -109,27 +134,7 @@ func (f *follower) capsuleNow() collision.Capsule {
 // facesWall reports whether the level stops the follower from going where it wishes.
 func (n *navigator) facesWall(f *follower) bool {
 	const reach, skin = 0.1, 0.02 // metres
-	level := n.level().Passing(f.settings.Passes)
-	capsule := f.capsuleNow()
+	hit, found := n.level().Passing(f.settings.Passes).Sweep(f.capsuleNow(), f.wish.scale(reach).atHeight(skin))
 	_, steepest := exact.SinCos(f.settings.SlopeLimit)
-	blocked := func(lift float64) bool {
-		if hit, found := level.Sweep(capsule, mgl64.Vec3{0, lift, 0}); found {
-			lift *= hit.Fraction
-		}
-		lifted := capsule
-		lifted.Position[1] += lift
-		hit, found := level.Sweep(lifted, f.wish.scale(reach).atHeight(0))
-		return found && hit.Normal[1] < steepest
-	}
-	if f.state.Mode != components.Walking || f.settings.Plane == components.TopDown {
-		return blocked(skin)
-	}
-	// A step is no wall, unless the follower has failed to climb it: its round foot would clear a higher edge in the test.
-	hit, found := level.Sweep(capsule, f.wish.scale(reach).atHeight(skin))
-	if !found || hit.Normal[1] >= steepest {
-		return false
-	}
-	ahead := f.at.add(f.wish.scale(capsule.Radius + reach)).atHeight(capsule.Position[1] + capsule.Height/2)
-	top, found := level.Ray(ahead, mgl64.Vec3{0, -capsule.Height / 2, 0})
-	return blocked(f.settings.StepHeight) || found && top.Point[1] > capsule.Position[1]+f.settings.StepHeight+skin
+	return found && hit.Normal[1] < steepest
 }
