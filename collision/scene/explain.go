@@ -3,7 +3,7 @@ package scene
 import (
 	"errors"
 	"fmt"
-	"log/slog"
+	"log"
 	"slices"
 )
 
@@ -100,7 +100,8 @@ func (j *judge) unmatched() (warnings []error) {
 // report gives the game the warnings about a level that has been built.
 func (b *builder) report(warn func(error)) {
 	if warn == nil {
-		warn = func(warning error) { slog.Warn("check the level", "scene", b.Name, "warning", warning) }
+		// Package slog would make a browser's client larger.
+		warn = func(warning error) { log.Printf("warning: level %.80q: %v", b.Name, warning) }
 	}
 	warnings := slices.Concat(b.Warnings, b.warnings, b.judge.unmatched())
 	// The floor of a map from above does not count.

@@ -54,7 +54,7 @@ type Rules struct {
 	Solid []string
 
 	// Warn is told of what is probably a mistake, but still gives a level: an [ErrNoMatch], an
-	// [ErrNothingSolid], a doubtful axis, or one of Scene.Warnings. The default logs it with log/slog.
+	// [ErrNothingSolid], a doubtful axis, or one of Scene.Warnings. The default prints it with package log.
 	Warn func(warning error) `json:"-"`
 }
 

@@ -3,7 +3,7 @@ package scene_test
 import (
 	"bytes"
 	"fmt"
-	"log/slog"
+	"log"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -153,12 +153,12 @@ func TestTheGameIsWarned(t *testing.T) {
 	assert.ErrorIs(t, got[1], scene.ErrNoMatch)
 	assert.ErrorIs(t, got[2], scene.ErrNothingSolid, "a ladder's top does not count")
 
-	var log bytes.Buffer
-	defer slog.SetDefault(slog.Default())
-	slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
+	var logged bytes.Buffer
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&logged)
 	_, err := s.Level(scene.Rules{Water: []string{"lake"}})
 	require.NoError(t, err)
-	assert.Contains(t, log.String(), "lake")
+	assert.Contains(t, logged.String(), "lake")
 }
 
 func BenchmarkLevel(b *testing.B) {
