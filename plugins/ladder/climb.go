@@ -207,7 +207,13 @@ func (c *climber) velocity(m *systems.Move, f *frame, at place, rise, right floa
 	} else if rise < 0 || rise > 0 && at.out > m.State.Capsule.Radius {
 		in = min(max((at.out-m.State.Capsule.Radius-gap)/m.Seconds, -c.config.Of(m).Speed), c.config.Of(m).Speed)
 	}
-	return exact.AddScaled(exact.AddScaled(mgl64.Vec3{0, up, 0}, f.in, in), f.right, float64(right*speed)/2)
+	along := float64(right*speed) / 2
+	if f.sideOn && rise != 0 && right == 0 {
+		// A climber who hangs over the edge would stick on a wall or a ledge beside the ladder.
+		room := max(0, f.width/2-m.State.Capsule.Radius-gap)
+		along = min(max((min(max(at.side, -room), room)-at.side)/m.Seconds, -speed/2), speed/2)
+	}
+	return exact.AddScaled(exact.AddScaled(mgl64.Vec3{0, up, 0}, f.in, in), f.right, along)
 }
 
 func onFloor(m *systems.Move) bool {

@@ -18,7 +18,8 @@
 //     or a jump, it grabs nothing for 0.4 s.
 //
 // A climber goes both ways through one-way floors, and stands on one at the top. In a
-// side-scroller a ladder with a Yaw of 0 lies in the character's plane: Input.Rise climbs it.
+// side-scroller a ladder with a Yaw of 0 lies in the character's plane: Input.Rise climbs it,
+// and draws a climber in from its edges, clear of a wall beside it.
 //
 // A ladder that moves or turns carries its climber, who leaves with the ladder's velocity.
 // A body that moves the same way, such as the ship that the ladder is on, becomes the climber's deck.

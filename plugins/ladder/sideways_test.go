@@ -50,3 +50,20 @@ func TestALadderOfTilesInASideScroller(t *testing.T) {
 		c.restsUncorrected()
 	}
 }
+
+func TestAClimberAtTheEdgeClearsTheLedgeBesideTheLadder(t *testing.T) {
+	level, err := collision.TileGrid{Legend: map[rune]collision.Tile{'H': {Shape: collision.TileLadder}}, Text: "#H#\n.H.\n.H.\n.H.\n###"}.Level()
+	require.NoError(t, err)
+	for i, x := range []float64{1.02, 1.98} {
+		for from, to := range map[float64]float64{1: 5, 5: 1} {
+			settings := components.DefaultSettings()
+			settings.Plane, settings.FlatFoot = components.SideScrolling, true
+			c := start(t, vec{x, from, 0}, []float64{30, 144}[i], ladder.Plugin{}, systems.Movement{Level: level, Settings: &settings})
+			c.input().Rise = (to - from) / 4
+			c.hold(mgl64.Vec2{}, 3*second)
+			assert.InDelta(t, to, c.state().Position[1], 1e-6, "from %v, %v", x, from)
+			c.input().Rise = 0
+			c.restsUncorrected()
+		}
+	}
+}
