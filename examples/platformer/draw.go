@@ -3,8 +3,8 @@
 package main
 
 import (
-	"fmt"
 	"image"
+	"image/color"
 	_ "image/png"
 	"math"
 	"slices"
@@ -50,7 +50,8 @@ type taken struct{}
 func (w *window) loadPicture() (err error) {
 	add := func(tile int, hero ecs.Entity) {
 		if shown := ecs.Get[components.Shown](w.app, hero); shown != nil {
-			w.puffs = append(w.puffs, puff{tile, shown.Position, time.Now()})
+			const most = 64 // a hidden tab hears events, and draws no frame that would remove them
+			w.puffs = append(w.puffs[max(0, len(w.puffs)-most):], puff{tile, shown.Position, time.Now()})
 		}
 	}
 	ecs.On(w.app, func(hero ecs.Entity, _ systems.Landed) { add(dustTile, hero) })
@@ -90,6 +91,10 @@ func (w *window) sprite(screen *ebiten.Image, tile int, foot mgl64.Vec3, facing 
 // text is centred on a place.
 func (w *window) text(screen *ebiten.Image, text string, centre mgl64.Vec3, size float64) {
 	x, y := w.pixel(centre)
+	w.textAt(screen, text, x, y, size)
+}
+
+func (w *window) textAt(screen *ebiten.Image, text string, x, y, size float64) {
 	for i, c := range []byte(strings.ToUpper(text)) {
 		part := image.Rect(0, 0, 5, 7).Add(image.Pt(int(c-' ')%32*5, fontTop+int(c-' ')/32*7))
 		blit(screen, w.sheet, part, x+size*float64(4*i-2*len(text)), y-3*size, size, size)
@@ -98,6 +103,7 @@ func (w *window) text(screen *ebiten.Image, text string, centre mgl64.Vec3, size
 
 func (w *window) Draw(screen *ebiten.Image) {
 	beat := int(w.client.Time() / (110 * time.Millisecond))
+	screen.Fill(color.RGBA{52, 66, 104, 255}) // behind the touch buttons of an upright phone
 	blit(screen, w.sky, w.sky.Bounds(), 0, 0, zoom, zoom)
 	for _, layer := range w.Layers {
 		for _, t := range layer.Tiles {
@@ -117,16 +123,20 @@ func (w *window) Draw(screen *ebiten.Image) {
 	})
 	ecs.Each(w.app, func(hero ecs.Entity, p *Player) { w.drawHero(screen, hero, p, beat) })
 	const frame = 70 * time.Millisecond
-	w.puffs = slices.DeleteFunc(w.puffs, func(p puff) bool { return w.last.Sub(p.born) >= 4*frame })
+	now := time.Now()
+	w.puffs = slices.DeleteFunc(w.puffs, func(p puff) bool { return now.Sub(p.born) >= 4*frame })
 	for _, p := range w.puffs {
-		w.sprite(screen, p.tile+int(max(0, w.last.Sub(p.born))/frame), p.at, 1)
+		w.sprite(screen, p.tile+int(now.Sub(p.born)/frame), p.at, 1)
 	}
-	w.drawStatus(screen)
+	w.drawHUD(screen)
+	if w.debug {
+		w.drawDebugLines(screen)
+	}
 }
 
 func (w *window) drawHero(screen *ebiten.Image, hero ecs.Entity, p *Player, beat int) {
 	shown, state := ecs.Get[components.Shown](w.app, hero), ecs.Get[components.Movement](w.app, hero)
-	first, pose, name := heroTile+16*int(p.Seat), standing, fmt.Sprint("P", p.Seat+1)
+	first, pose := heroTile+16*int(p.Seat), standing
 	switch {
 	case modifier.Stun.Level(w.app, hero) > 0:
 		pose = dazed + beat%2
@@ -141,34 +151,14 @@ func (w *window) drawHero(screen *ebiten.Image, hero ecs.Entity, p *Player, beat
 		w.sprite(screen, first+pose, shown.Position.Add(mgl64.Vec3{round, 0, 0}), math.Copysign(1, -shown.Yaw))
 	}
 	if me, _ := w.client.Character(); me == hero {
-		name = "you"
 		w.sprite(screen, arrowTile, shown.Position.Add(mgl64.Vec3{0, 1, 0}), 1)
-	} else if p.Bot {
-		name = "bot"
-	}
-	board := mgl64.Vec3{1 + 4.2*float64(p.Seat) + float64(p.Seat/2)*(w.Bounds.Max[0]-17.6), w.Bounds.Max[1] - 1.3, 0}
-	w.sprite(screen, first, board, 1)
-	w.text(screen, fmt.Sprintf("%-3s %2d", name, p.Score), board.Add(mgl64.Vec3{1.9, 0.45, 0}), 3)
-	if p.Score >= winningScore {
-		w.text(screen, "winner: "+name, w.Bounds.Max.Mul(0.5), 10)
 	}
 }
 
-func (w *window) drawStatus(screen *ebiten.Image) {
-	middle := w.Bounds.Max.Mul(0.5)
-	w.text(screen, fmt.Sprintf("first to %d", winningScore), mgl64.Vec3{middle[0], w.Bounds.Max[1] - 0.8, 0}, 3)
-	w.text(screen, "arrows run, climb, drop", mgl64.Vec3{4.5, 1.1, 0}, 2)
-	w.text(screen, "space jumps, shift dashes", mgl64.Vec3{4.5, 0.5, 0}, 2)
-	w.text(screen, "g shows debug lines", mgl64.Vec3{w.Bounds.Max[0] - 4.5, 1.1, 0}, 2)
-	w.text(screen, fmt.Sprintf("%d ms, %d corrections", w.client.Stats().RTT.Milliseconds(), w.corrections), mgl64.Vec3{w.Bounds.Max[0] - 4.5, 0.5, 0}, 2)
-	if w.client.Err() != nil {
-		w.text(screen, "the connection has ended", middle, 6)
-	}
-	if w.debug {
-		for _, line := range debugdraw.Lines(nil, w.app, middle, w.Bounds.Max[0]) {
-			x0, y0 := w.pixel(line.From)
-			x1, y1 := w.pixel(line.To)
-			vector.StrokeLine(screen, float32(x0), float32(y0), float32(x1), float32(y1), 1, line.Kind.Color(), false)
-		}
+func (w *window) drawDebugLines(screen *ebiten.Image) {
+	for _, line := range debugdraw.Lines(nil, w.app, w.Bounds.Max.Mul(0.5), w.Bounds.Max[0]) {
+		x0, y0 := w.pixel(line.From)
+		x1, y1 := w.pixel(line.To)
+		vector.StrokeLine(screen, float32(x0), float32(y0), float32(x1), float32(y1), 1, line.Kind.Color(), false)
 	}
 }

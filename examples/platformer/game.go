@@ -1,12 +1,15 @@
 // Cloud Hop is a four-player platformer on Surefoot and Ebitengine, made to be copied.
 //
-//	game.go    what server and clients share: the level, the heroes and the plugins
-//	moves.go   what a hero can do, all of it predicted
-//	rules.go   what only the server decides: seats, coins and the score
-//	bots.go    the players of the empty seats
-//	serve.go   the server, which also serves the page
-//	window.go  the client, in a browser or a window
-//	draw.go    the picture
+//	game.go      what server and clients share: the level, the heroes and the plugins
+//	moves.go     what a hero can do, all of it predicted
+//	rules.go     what only the server decides: coins and the score
+//	seats.go     who plays, and who waits
+//	bots.go      the players of the empty seats
+//	serve.go     the server, which also serves the page
+//	window.go    the client, in a browser or a window
+//	controls.go  from keys and fingers to a hero's input
+//	draw.go      the level and the heroes
+//	hud.go       the scores, the help and the touch buttons
 package main
 
 import (
@@ -25,7 +28,10 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-const seats, winningScore = 4, 20
+const (
+	seats                               = 4
+	coinScore, stompScore, winningScore = 1, 2, 20
+)
 
 //go:embed assets
 var assets embed.FS
@@ -34,6 +40,18 @@ var assets embed.FS
 type Player struct {
 	Seat, Score uint8
 	Bot         bool
+}
+
+// title tells a hero from the others, by its colour.
+func (p *Player) title(isMine bool) string {
+	colour := [seats]string{"red", "blue", "orange", "purple"}[p.Seat]
+	switch {
+	case isMine:
+		return "you"
+	case p.Bot:
+		return colour + " bot"
+	}
+	return colour + " player"
 }
 
 // world is the map as Tiled has it, and as characters meet it. A tile is a metre.

@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/go-gl/mathgl v1.2.0
-	github.com/hajimehoshi/ebiten/v2 v2.8.8
+	github.com/hajimehoshi/ebiten/v2 v2.10.6
 	github.com/surefoot-go/surefoot v0.3.0
 )
 
@@ -12,10 +12,9 @@ require (
 	github.com/andybalholm/brotli v1.3.0 // indirect
 	github.com/coder/websocket v1.8.15 // indirect
 	github.com/dunglas/httpsfv v1.1.1 // indirect
-	github.com/ebitengine/gomobile v0.0.0-20240911145611-4856209ac325 // indirect
+	github.com/ebitengine/gomobile v0.0.0-20260820040257-d11f821a26a6 // indirect
 	github.com/ebitengine/hideconsole v1.0.0 // indirect
-	github.com/ebitengine/purego v0.8.0 // indirect
-	github.com/jezek/xgb v1.1.1 // indirect
+	github.com/ebitengine/purego v0.11.3 // indirect
 	github.com/klauspost/compress v1.20.1 // indirect
 	github.com/mlange-42/arche v0.15.3 // indirect
 	github.com/quic-go/qpack v0.6.0 // indirect
@@ -28,5 +27,5 @@ require (
 	golang.org/x/text v0.42.0 // indirect
 )
 
-// A copy outside this repository drops this line: see README.md.
+// A copy outside this repository changes this path: see README.md.
 replace github.com/surefoot-go/surefoot => ../..

@@ -6,7 +6,8 @@ import (
 )
 
 func main() {
-	if err := play(js.Global().Get("location").Get("origin").String()); err != nil {
+	isPage, hasTouch = true, js.Global().Call("matchMedia", "(pointer: coarse)").Get("matches").Bool()
+	if err := play(""); err != nil {
 		log.Fatal(err)
 	}
 }

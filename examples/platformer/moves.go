@@ -24,6 +24,8 @@ type Moves struct {
 	// Wall is the way out from the wall that it clings to, or zero.
 	Wall                    int8 `net:"proxy,discrete"`
 	cling, kicked, recharge time.Duration
+	// bounced says that it has landed on a head since it last stood, climbed or jumped off a wall.
+	bounced bool
 }
 
 // Events, which reach each screen once however often a move is run.
@@ -58,7 +60,7 @@ func (w world) buildMoves(app *ecs.App) error {
 			s.Wall = 0
 		case m.Input.Jump && !m.Rooted:
 			m.Launch(mgl64.Vec3{7 * float64(s.Wall), 14, 0})
-			s.Wall, s.cling, s.kicked = 0, 0, 150*time.Millisecond
+			s.Wall, s.cling, s.kicked, s.bounced = 0, 0, 150*time.Millisecond, false
 		default:
 			m.State.Velocity[1] = max(m.State.Velocity[1], -4)
 		}
@@ -67,13 +69,23 @@ func (w world) buildMoves(app *ecs.App) error {
 		}
 	}
 	touch := func(m *systems.Move) {
+		s, head := state.Of(m), components.NetID(0)
 		for _, c := range sense.Contacts(m) {
 			if c.Character != 0 && c.Floor {
-				m.Launch(mgl64.Vec3{m.State.Velocity[0], 13, 0})
-				stomped.Emit(m, Stomped{c.Character})
+				head = c.Character
 			} else if c.Character == 0 && math.Abs(c.Normal[0]) > 0.9 && m.State.Mode == components.Falling {
-				state.Of(m).Wall, state.Of(m).cling = int8(math.Round(c.Normal[0])), 150*time.Millisecond
+				s.Wall, s.cling = int8(math.Round(c.Normal[0])), 150*time.Millisecond
 			}
+		}
+		switch {
+		case head == 0:
+			s.bounced = s.bounced && m.State.Mode == components.Falling
+		case s.bounced: // a second bounce scores nothing, and throws the hero off the head
+			m.Launch(mgl64.Vec3{math.Copysign(3, -m.State.Yaw), 8, 0})
+		default:
+			m.Launch(mgl64.Vec3{m.State.Velocity[0], 13, 0})
+			s.bounced = true
+			stomped.Emit(m, Stomped{head})
 		}
 	}
 	wrap := func(m *systems.Move) {

@@ -26,7 +26,9 @@ type rules struct {
 	heroes [seats]ecs.Entity
 	// guests are the clients in the seats, or zero where a bot plays.
 	guests [seats]components.ClientID
-	coins  []coin
+	// queue has the clients who watch, in the order that they came.
+	queue []components.ClientID
+	coins []coin
 	// restart is when the next round begins, once someone has won.
 	restart time.Duration
 }
@@ -45,49 +47,16 @@ func (r *rules) Build(app *ecs.App) error {
 	if len(r.Find("spawn")) < seats {
 		return errors.New("the level needs an object of class spawn for each seat")
 	}
-	ecs.On(app, func(hero ecs.Entity, joined systems.Joined) {
-		if seat := slices.Index(r.guests[:], joined.Client); seat >= 0 {
-			_ = r.server.Despawn(r.heroes[seat]) // the bot, if it is there yet
-			r.seat(hero, seat)
-		}
-	})
-	ecs.On(app, func(_ ecs.Entity, left systems.Left) { r.freeSeat(left.Client) })
-	ecs.On(app, func(_ ecs.Entity, never systems.NeverJoined) { r.freeSeat(never.Client) })
+	ecs.On(app, r.welcome)
+	ecs.On(app, func(_ ecs.Entity, left systems.Left) { r.forget(left.Client) })
+	ecs.On(app, func(_ ecs.Entity, never systems.NeverJoined) { r.forget(never.Client) })
 	ecs.On(app, r.takeCoin)
 	ecs.On(app, r.stomp)
 	return errors.Join(r.addBots(), app.AddSystem(ecs.Logic, "rules", r.update))
 }
 
-// admit gives a newcomer a bot's seat, or else lets it watch.
-func (r *rules) admit(a systems.Applicant) (systems.Admission, error) {
-	seat := slices.Index(r.guests[:], 0)
-	if seat < 0 {
-		return systems.Admission{Spectator: true}, nil
-	}
-	r.guests[seat] = a.Client
-	return systems.Admission{Position: r.Find("spawn")[seat].Position}, nil
-}
-
-func (r *rules) freeSeat(client components.ClientID) {
-	if seat := slices.Index(r.guests[:], client); seat >= 0 {
-		r.guests[seat] = 0
-	}
-}
-
-func (r *rules) seat(hero ecs.Entity, seat int) {
-	r.heroes[seat] = hero
-	ecs.Set(r.app, hero, Player{Seat: uint8(seat), Bot: r.guests[seat] == 0})
-}
-
-func (r *rules) update(time.Duration) (err error) {
-	for seat, hero := range r.heroes {
-		if !ecs.Alive(r.app, hero) {
-			if hero, err = r.server.Spawn(r.Find("spawn")[seat].Position, 0); err != nil {
-				return err
-			}
-			r.seat(hero, seat)
-		}
-	}
+func (r *rules) update(time.Duration) error {
+	err := r.fillSeats()
 	for i := range r.coins {
 		if c := &r.coins[i]; !ecs.Alive(r.app, c.entity) && r.server.Time() >= c.due && err == nil {
 			c.entity, err = scenery.Mark(r.app, collision.Zone{Shape: components.SphereShape, Size: mgl64.Vec3{0.6}, Position: c.at})
@@ -106,7 +75,7 @@ func (r *rules) takeCoin(hero ecs.Entity, zone scenery.Entered) {
 	if i := slices.IndexFunc(r.coins, func(c coin) bool { return c.entity == entity }); found && i >= 0 {
 		r.coins[i] = coin{at: r.coins[i].at, due: r.server.Time() + 8*time.Second}
 		_ = r.server.Despawn(entity) // it has just been found
-		r.score(hero, 1)
+		r.score(hero, coinScore)
 	}
 }
 
@@ -114,7 +83,7 @@ func (r *rules) stomp(hero ecs.Entity, s Stomped) {
 	if victim, found := systems.Find(r.app, s.Victim); found && modifier.Stun.Level(r.app, victim) == 0 {
 		// Acknowledged delivery lets the victim's owner predict it, so it is not pulled back.
 		if _, err := modifier.Stun.Apply(r.app, victim, 1, time.Second, systems.Acknowledged()); err == nil {
-			r.score(hero, 2)
+			r.score(hero, stompScore)
 		}
 	}
 }

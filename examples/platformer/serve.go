@@ -4,11 +4,13 @@ package main
 
 import (
 	"embed"
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
 	"log"
 	"log/slog"
+	"net"
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
@@ -60,7 +62,9 @@ func serve(listen string) error {
 		return err
 	}
 	running, err := host.Start(app, r.server, host.Config{Listen: listen, Transport: transport.Config{Handler: handler}})
-	if err != nil {
+	if _, isOfPort := errors.AsType[*net.OpError](err); isOfPort {
+		return fmt.Errorf("%w\nChoose another address with -listen, such as -listen 127.0.0.1:0 for any free port", err)
+	} else if err != nil {
 		return err
 	}
 	fmt.Printf("Play at %s\nWindows join with -join '%s'\n", running.URL(), running.Address())

@@ -3,44 +3,47 @@
 package main
 
 import (
-	"context"
+	"image"
 	"log"
-	"slices"
-	"time"
 
-	"github.com/go-gl/mathgl/mgl64"
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
-	"github.com/surefoot-go/surefoot/net/transport"
+	"github.com/surefoot-go/surefoot/host/online"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-var (
-	leftKeys, rightKeys = []ebiten.Key{ebiten.KeyA, ebiten.KeyLeft}, []ebiten.Key{ebiten.KeyD, ebiten.KeyRight}
-	upKeys, downKeys    = []ebiten.Key{ebiten.KeyW, ebiten.KeyUp}, []ebiten.Key{ebiten.KeyS, ebiten.KeyDown}
-	jumpKeys, dashKeys  = []ebiten.Key{ebiten.KeySpace, ebiten.KeyZ}, []ebiten.Key{ebiten.KeyShift, ebiten.KeyX}
-)
+var keys = map[ebiten.Key]controls{
+	ebiten.KeyA: goLeft, ebiten.KeyLeft: goLeft, ebiten.KeyD: goRight, ebiten.KeyRight: goRight,
+	ebiten.KeyW: goUp, ebiten.KeyUp: goUp, ebiten.KeyS: goDown, ebiten.KeyDown: goDown,
+	ebiten.KeySpace: jump, ebiten.KeyZ: jump, ebiten.KeyShift: dash, ebiten.KeyX: dash,
+}
+
+// isPage says that a page shows the link's status, and hasTouch that the touch buttons are drawn.
+var isPage, hasTouch bool
 
 // window is an ebiten.Game.
 type window struct {
 	world
 	picture
-	app         *ecs.App
-	client      *systems.Client
-	last        time.Time
+	app    *ecs.App
+	client *systems.Client
+	link   *online.Link
+	// screen is in pixels, and touched is what fingers held in the last frame.
+	screen      image.Point
+	touched     controls
 	corrections int
 	debug       bool
 }
 
 func play(address string) (err error) {
-	w := &window{client: &systems.Client{}}
+	w := &window{client: &systems.Client{}, link: &online.Link{Address: address}}
 	if w.world, err = loadWorld(); err != nil {
 		return err
 	}
-	if w.app, err = ecs.New(append(w.plugins(), w.client)...); err != nil {
+	if w.app, err = ecs.New(append(w.plugins(), w.client, w.link)...); err != nil {
 		return err
 	}
 	if err := w.loadPicture(); err != nil {
@@ -50,15 +53,11 @@ func play(address string) (err error) {
 		w.corrections++
 		log.Print("corrected: ", c)
 	})
-	conn, err := transport.Dial(context.Background(), address, transport.DialConfig{})
-	if err != nil {
+	defer w.link.Close()
+	// A tab that loads in the background draws no frame. Once the app has started, the page runs it.
+	if err := w.link.Frame(); err != nil {
 		return err
 	}
-	defer func() { w.client.Close("the window was closed"); <-conn.Done() }()
-	if err := w.client.Connect(conn); err != nil {
-		return err
-	}
-	w.last = time.Now()
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetWindowTitle("Cloud Hop")
 	ebiten.SetWindowSize(w.Layout(0, 0))
@@ -66,38 +65,32 @@ func play(address string) (err error) {
 	return ebiten.RunGame(w)
 }
 
-func held(keys []ebiten.Key) bool    { return slices.ContainsFunc(keys, ebiten.IsKeyPressed) }
-func pressed(keys []ebiten.Key) bool { return slices.ContainsFunc(keys, inpututil.IsKeyJustPressed) }
-
-func axis(less, more []ebiten.Key) (value float64) {
-	if held(less) {
-		value--
-	}
-	if held(more) {
-		value++
-	}
-	return value
-}
-
 func (w *window) Update() error {
+	var held, pressed, touched controls
+	for key, c := range keys {
+		held |= when(ebiten.IsKeyPressed(key), c)
+		pressed |= when(inpututil.IsKeyJustPressed(key), c)
+	}
+	for _, finger := range ebiten.AppendTouchIDs(nil) {
+		touched |= padFor(w.screen).under(image.Pt(ebiten.TouchPosition(finger)))
+		hasTouch = true
+	}
 	if me, ok := w.client.Character(); ok {
-		input, buttons := ecs.Get[components.Input](w.app, me), ecs.Get[Buttons](w.app, me)
-		input.Stick = mgl64.Vec2{axis(leftKeys, rightKeys), 0}
-		input.Rise, input.JumpHeld = axis(downKeys, upKeys), held(jumpKeys)
-		// A press stays set until a move has used it.
-		input.Jump = input.Jump || pressed(jumpKeys)
-		input.Drop = input.Drop || pressed(downKeys)
-		buttons.Dash = buttons.Dash || pressed(dashKeys)
+		steer(ecs.Get[components.Input](w.app, me), ecs.Get[Buttons](w.app, me), held|touched, pressed|touched&^w.touched)
 	}
-	dt := time.Since(w.last)
-	w.last = w.last.Add(dt)
-	if err := w.app.Update(dt); err != nil {
-		log.Print(err) // the picture says so, if it was the end of the connection
-	}
+	w.touched = touched
 	w.debug = w.debug != inpututil.IsKeyJustPressed(ebiten.KeyG)
+	if err := w.link.Frame(); err != nil {
+		log.Print(err)
+	}
 	return nil
 }
 
-func (w *window) Layout(int, int) (int, int) {
-	return int(w.Bounds.Max[0] * pixelsPerMetre), int(w.Bounds.Max[1] * pixelsPerMetre)
+// Layout gives an upright phone room under the level for its touch buttons.
+func (w *window) Layout(width, height int) (int, int) {
+	w.screen = image.Pt(int(w.Bounds.Max[0]*pixelsPerMetre), int(w.Bounds.Max[1]*pixelsPerMetre))
+	if hasTouch && height > width && width > 0 {
+		w.screen.Y = w.screen.X * height / width
+	}
+	return w.screen.X, w.screen.Y
 }

@@ -29,7 +29,7 @@ func start(t *testing.T, players int) (*harness.Match, []*harness.Player) {
 	require.NoError(t, err)
 	var all []*harness.Player
 	for i := range players {
-		p, err := match.Join(harness.PlayerConfig{Link: simlink.Conditions{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.03}, FPS: float64(45 + 33*i)})
+		p, err := match.Join(harness.PlayerConfig{Link: simlink.Conditions{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.03}, FPS: float64(45 + 33*i), Spectator: i >= seats})
 		require.NoError(t, err)
 		all = append(all, p)
 	}
@@ -90,5 +90,32 @@ func TestTwoPlayersAmongBotsAreNeverCorrected(t *testing.T) {
 	for _, p := range players {
 		assert.NotZero(t, harness.Own[components.Movement](p).Wraps)
 		assert.Empty(t, p.Corrections)
+	}
+}
+
+func TestLandingOnAnIdlePlayerScoresOnce(t *testing.T) {
+	match, players := start(t, seats)
+	stomps := harness.Listen[Stomped](match.App)
+	require.NoError(t, match.Server.Teleport(players[2].OnServer(), mgl64.Vec3{16, 6, 0}))
+	require.NoError(t, match.Server.Teleport(players[3].OnServer(), mgl64.Vec3{16, 7.5, 0}))
+	require.NoError(t, match.Run(10*time.Second))
+	assert.Len(t, stomps.Events, 1)
+	assert.InDelta(t, 6, harness.Own[components.Movement](players[3]).Position[1], 0.01, "it has come down")
+
+	require.NoError(t, match.Server.Teleport(players[3].OnServer(), mgl64.Vec3{16, 7.5, 0}))
+	require.NoError(t, match.Run(time.Second))
+	assert.Len(t, stomps.Events, 2, "a new jump scores again")
+}
+
+func TestTheLadderIsClimbedFromItsLeftEdge(t *testing.T) {
+	match, players := start(t, seats)
+	p := players[0]
+	for _, leg := range []struct{ from, rise, to float64 }{{6, 1, 11}, {11, -1, 6}} {
+		require.NoError(t, match.Server.Teleport(p.OnServer(), mgl64.Vec3{5.05, leg.from, 0}))
+		require.NoError(t, match.Run(500*ms))
+		harness.Own[components.Input](p).Rise = leg.rise
+		require.NoError(t, match.Run(2*time.Second))
+		assert.InDelta(t, leg.to, harness.Own[components.Movement](p).Position[1], 0.01)
+		harness.Own[components.Input](p).Rise = 0
 	}
 }
