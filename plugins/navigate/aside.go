@@ -48,7 +48,14 @@ func (n *navigator) askAside(f *follower, way flat) {
 		// In a lasting jam, a neighbour that is squeezed in alongside is in the way too.
 		alongside := (f.stalled > blockedAfter || f.barred > 0) && b.offset.dot(way) > -b.touch/3 && b.isClose()
 		if other == nil || !alongside && b.timeToTouch(way) > 2*personalSpace || other.rank(n.now) <= rank || other.order.alone ||
-			nearPack && other.order.goal == f.order.goal || b.entity == f.order.target || other.settings.Plane == components.SideScrolling {
+			nearPack && other.order.goal == f.order.goal || b.entity == f.order.target {
+			continue
+		}
+		if other.settings.Plane == components.SideScrolling {
+			// A side-scroller can only back away, which helps nobody but a follower that lines up for a link.
+			if f.link != nil || n.now < f.asideUntil {
+				other.courtesy = courtesy{b.offset.unit(), n.now + asideFor, rank + handicap}
+			}
 			continue
 		}
 		// The other leaves the asker's line on the side that it is on. Head-on, it keeps to its own right.
@@ -84,6 +91,11 @@ func (n *navigator) stepAside(f *follower) {
 	if f.resting || f.left() > f.best+longWay {
 		f.resting, f.progress = false, progress{best: f.left()}
 	}
+	n.leaveLink(f)
+	if f.settings.Plane == components.SideScrolling {
+		n.backAway(f, pace*f.gait().Speed)
+		return
+	}
 	f.side = 0
 	s := sampler{follower: f, edges: n.edgesNear(f), speed: pace * f.gait().Speed, seconds: headway, daring: daring, favoured: fan[0]}
 	// It asks for the way that it would take if only the level were there.
@@ -98,4 +110,14 @@ func (n *navigator) stepAside(f *follower) {
 	}
 	chosen = s.keepOnMesh(chosen)
 	f.hold(chosen.way, s.speed*chosen.safe, false)
+}
+
+// backAway is stepAside for a side-scroller. It stops short of a ledge.
+func (n *navigator) backAway(f *follower, speed float64) {
+	n.askAside(f, f.aside)
+	if f.mesh != nil {
+		stop, _ := f.mesh.Straight(f.state.Position, f.at.add(f.aside.scale(wallSight)).atHeight(f.state.Position[1]))
+		speed *= min(max(flatOf(stop).sub(f.at).dot(f.aside)/wallSight, 0), 1)
+	}
+	f.hold(f.aside, speed, false)
 }

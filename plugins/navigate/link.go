@@ -57,20 +57,41 @@ func (n *navigator) approachLink(f *follower, elapsed float64) bool {
 	return true
 }
 
-// waitsForLanding reports whether a character stands at a link's end, where it would fend the follower
-// off. If the follower's own pack has grown to there, the follower joins it from this side.
+// waitsForLanding reports whether another character would fend the follower off a link's end.
+// If the follower's own pack has grown to there, the follower joins it from this side.
 func (n *navigator) waitsForLanding(f *follower, link *nav.Link, elapsed float64) bool {
-	switch b := n.crowd.standingAt(f, link.To); {
+	if link.Kind == nav.Jump && n.hasOncomingJumper(link) {
+		return true
+	}
+	b := n.crowd.standingAt(f, link.To)
+	switch {
 	case b == nil:
 		return false
 	case f.isFellow(b):
 		n.stop(f, true)
-	case link.Kind == nav.Jump:
-		n.bar(f, elapsed, b.entity)
-	default:
+		return true
+	case link.Kind != nav.Jump:
 		return false
 	}
+	// A follower there may itself be waiting to jump the other way. It backs off for as long as the jump takes.
+	if other, rank := b.follower, f.rank(n.now); other != nil && !other.order.alone && other.rank(n.now) > rank {
+		const lineUp = 1 // seconds
+		other.courtesy = courtesy{flatOf(link.To.Sub(link.From)).unit(), n.now + lineUp + link.Seconds, rank}
+		n.leaveLink(other)
+	}
+	n.bar(f, elapsed, b.entity)
 	return true
+}
+
+// hasOncomingJumper reports whether a follower has begun a link that leads the other way, from near a link's end.
+func (n *navigator) hasOncomingJumper(link *nav.Link) bool {
+	way := flatOf(link.To.Sub(link.From))
+	for taken, other := range n.crossers {
+		if other.link != nil && taken.From.Sub(link.To).Len() < queueAt && flatOf(taken.To.Sub(taken.From)).dot(way) < 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // cross steers a follower over its link for one frame.
@@ -88,6 +109,10 @@ func (n *navigator) cross(f *follower) {
 	} else if f.turn != nil {
 		n.crowd.look(f)
 		n.askAside(f, f.stick.unit())
+	}
+	if outcome == nav.Underway && f.hasLandedNearEnd() {
+		outcome = nav.Crossed
+		release(f.input)
 	}
 	switch outcome {
 	case nav.Underway:
@@ -116,6 +141,14 @@ func (n *navigator) cross(f *follower) {
 	n.leaveLink(f)
 	f.progress, f.due = progress{best: f.left()}, n.now
 	n.replan(f)
+}
+
+// hasLandedNearEnd reports whether the follower stands near its link's end, which another character may keep it from reaching.
+func (f *follower) hasLandedNearEnd() bool {
+	const radii = 3
+	toEnd := f.link.To.Sub(f.state.Position)
+	return f.settings.Blocks && f.crossing.Committed() && f.state.Grounded() && math.Abs(toEnd[1]) <= f.settings.StepHeight &&
+		toEnd.Len() < min(radii*f.state.Capsule.Radius, f.link.From.Sub(f.state.Position).Len())
 }
 
 // leaveLink gives up a follower's turn and its crossing, if it has either.

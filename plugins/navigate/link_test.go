@@ -163,3 +163,31 @@ func TestAFollowerDoesNotJumpAtACharacterThatHoldsTheFarSide(t *testing.T) {
 	require.NoError(t, r.Server.Despawn(guard))
 	r.await(e, navigate.AtGoal, 4*time.Second)
 }
+
+func TestFollowersJumpAGapBothWaysWithoutColliding(t *testing.T) {
+	level := chasm(t)
+	eachSeed(t, func(t *testing.T, config harness.Config, random *rand.Rand) {
+		r := startWith(t, config, systems.Movement{Level: level, Settings: blocking()})
+		var all []ecs.Entity
+		for _, side := range []float64{1, -1} {
+			for _, place := range scatter(random, 3, vec{4 * side, 0, -1}, vec{7 * side, 0, 1}) {
+				all = append(all, r.send(place, navigate.To(vec{-9 * side, 0, 0})))
+			}
+		}
+		r.awaitRest(all, 30*time.Second)
+	})
+}
+
+func TestASideScrollerMakesRoomForAnothersJump(t *testing.T) {
+	grid, movement := sideScroller(t, `
+		#          b #
+		#######   ####
+		#############`)
+	r := start(t, movement)
+	goal := grid.Find('b')[0]
+	var all []ecs.Entity
+	for _, x := range []float64{6.75, 6.1, 5.4} {
+		all = append(all, r.send(vec{x, goal[1], 0}, navigate.To(goal)))
+	}
+	r.awaitRest(all, 15*time.Second)
+}
