@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -189,5 +191,49 @@ func TestBadOptionsAreNamed(t *testing.T) {
 	} {
 		_, err := Bake(context.Background(), levelOf(t, strip()), o)
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestSpiralStairsWindOverThemselves(t *testing.T) {
+	parts := []collision.Geometry{ground(6), collision.Must(collision.Cylinder(v3{}, 0.4, 14, 8))}
+	for i := range 60 {
+		y := 0.2 * float64(i+1)
+		parts = append(parts, collision.Must(collision.Prism([]mgl64.Vec2{{0, 0}, {2.4, -0.45}, {2.4, 0.45}}, y-0.1, y)).Turned(20*float64(i)))
+	}
+	level := levelOf(t, parts...)
+	mesh, low, high := baked(t, level, walkOnly), v3{5, 0, 5}, collision.Pose{Yaw: 20 * 57}.ToWorld(v3{1.5, 11.6, 0})
+	for _, path := range []*Path{pathOf(mesh, low, high), pathOf(mesh, high, low)} {
+		require.Equal(t, Complete, path.Status)
+		assert.True(t, mesh.NewQuery().Valid(path.Corners))
+		assert.NoError(t, follow(level, mesh.Settings(), path, 60))
+	}
+}
+
+// Whatever the triangles, polygons are convex, portals go both ways, and what an island promises a search finds.
+func TestAJumbleOfTrianglesGivesASoundMesh(t *testing.T) {
+	for seed := range 2 * *seeds {
+		rng := seeded(seed)
+		soup := box(-14, 0, -14, 14, 0, 14)
+		for i := range 150 {
+			centre, tilt := v3{between(rng, -14, 14), between(rng, 0, 5), between(rng, -14, 14)}, between(rng, 0, 2)
+			corner := func() v3 { return centre.Add(v3{between(rng, -4, 4), between(rng, -tilt, tilt), between(rng, -4, 4)}) }
+			soup = append(soup, collision.Triangle{A: corner(), B: corner(), C: corner(), Material: []string{"", "mud", "grate"}[i%3]})
+		}
+		level, o := levelOf(t, soup), walkOnly
+		level.OneWay, o.Costs = []string{"grate"}, []Cost{{Material: "mud", Factor: 3}}
+		mesh := baked(t, level, o)
+		g, q := mesh.current.Load(), mesh.NewQuery()
+		for at, n := range g.allNodes() {
+			for _, v := range n.Vertices {
+				require.True(t, n.Contains(v.X, v.Z), "seed %d", seed)
+			}
+			for _, out := range n.portals {
+				require.True(t, slices.ContainsFunc(g.node(out.to).portals, func(back portal) bool { return back.to == at }), "seed %d", seed)
+			}
+			to, _ := q.Random(rng, n.Vertices[0].Vec3(), 0)
+			if _, status := q.NearestReachable(n.Vertices[0].Vec3(), to); status == Complete {
+				require.Equal(t, Complete, q.Path(&Path{}, n.Vertices[0].Vec3(), to), "seed %d", seed)
+			}
+		}
 	}
 }

@@ -30,7 +30,7 @@ func (g *gatherer) gather(w *world, index int32) {
 	var passed bool
 	for i, t := range g.scene.Tris {
 		if name := g.scene.Material(t); i == 0 || name != material {
-			material, passed = name, level.LayersOf(name)&w.Settings.Passes != 0
+			material, passed = name, level.LayersOf(name)&w.options.Settings.Passes != 0
 			like.OneWay = level.IsOneWay(name)
 			like.Cost = float32(w.costOf(func(c *Cost) bool { return c.Material != "" && strings.EqualFold(c.Material, name) }))
 		}
@@ -75,7 +75,7 @@ func (g *gatherer) fillScene(w *world, level *collision.Level, box geom.Box) {
 		// The floor reaches far enough past the outermost walls to walk round them.
 		floor := w.bounds
 		floor.Grow(8 * w.walker.Radius)
-		a, c := geom.Vec{X: floor.Lo.X, Y: w.PlaneAt, Z: floor.Lo.Z}, geom.Vec{X: floor.Hi.X, Y: w.PlaneAt, Z: floor.Hi.Z}
+		a, c := geom.Vec{X: floor.Lo.X, Y: w.options.PlaneAt, Z: floor.Lo.Z}, geom.Vec{X: floor.Hi.X, Y: w.options.PlaneAt, Z: floor.Hi.Z}
 		g.scene.Add(a, geom.Vec{X: a.X, Y: a.Y, Z: c.Z}, c, "", 0)
 		g.scene.Add(a, c, geom.Vec{X: c.X, Y: a.Y, Z: a.Z}, "", 0)
 	}

@@ -120,7 +120,7 @@ func (g *graph) revise(r revision, each func([]int32, func(*worker, int32)), spe
 	// Links are sought on ground that is wired for walking, and only then wired in.
 	each(r.wired, func(_ *worker, t int32) { next.wiring[t] = next.wire(t, nil, spend) })
 	next.findIslands(spend)
-	if !g.hasLinks() {
+	if !g.options.hasLinks() {
 		return next
 	}
 	each(r.linked, func(w *worker, t int32) { next.links[t] = w.linker.findLinks(next, w.world, t, r.changed) })
@@ -221,8 +221,11 @@ func (g *graph) appendBorder(dst []portal, from ref, a, b *tile.Vertex) []portal
 			if left.Sub(right.Vec).FlatDot(along) < cell/2 {
 				continue
 			}
-			// The edges may be on different storeys.
+			// The edges may be on different storeys. Both tiles compare the same two cells, so they agree.
 			probe := right.AddScaled(along, cell/2)
+			if along.X+along.Z < 0 {
+				probe = left.AddScaled(along, -cell/2)
+			}
 			inside, outside := probe.Sub(out), probe.Add(out)
 			if math.Abs(g.sheet(from).Height(inside.X, inside.Z)-t.Sheets[p.Sheet].Height(outside.X, outside.Z)) <= g.climb {
 				dst = append(dst, newPortal(left, right, ref{index, int32(i)}))

@@ -29,7 +29,7 @@ func (k *linker) ladder(z *collision.Zone) {
 	var stops []place
 	if k.walker.Strip && math.Abs(facing.Z) > math.Abs(facing.X) {
 		// Seen from the side, a ladder passes floors on its left and right.
-		if math.Abs(z.Position[2]-k.PlaneAt) > z.Size[2]/2+radius+climbGap {
+		if math.Abs(z.Position[2]-k.options.PlaneAt) > z.Size[2]/2+radius+climbGap {
 			return
 		}
 		rungs.X, facing = z.Position[0], geom.Vec{}
@@ -81,7 +81,7 @@ func (k *linker) inside(at place) place {
 func (k *linker) canClimb(low, high, rungs geom.Vec) bool {
 	// The capsule is a little thin, and clear of the floors.
 	const thin = 0.9
-	level, lift := k.level.At(0, nil).Passing(k.Settings.Passes), k.walker.Radius/2
+	level, lift := k.level.At(0, nil).Passing(k.options.Settings.Passes), k.walker.Radius/2
 	way := [4]geom.Vec{low, {X: rungs.X, Y: low.Y, Z: rungs.Z}, {X: rungs.X, Y: high.Y, Z: rungs.Z}, high}
 	for i, to := range way[1:] {
 		c := collision.Capsule{Position: way[i].Raised(lift).Vec3(), Radius: thin * k.walker.Radius, Height: k.walker.Height - lift}
@@ -95,6 +95,6 @@ func (k *linker) canClimb(low, high, rungs geom.Vec) bool {
 func (k *linker) addClimb(from, to place, rungs, facing geom.Vec) {
 	const gettingOn = 0.5
 	l := &Link{Kind: Ladder, From: from.Vec3(), To: to.Vec3(), Seconds: math.Abs(to.Y-from.Y)/climbSpeed + gettingOn, rungs: rungs, facing: facing}
-	l.price(&k.Settings)
+	l.price(&k.options.Settings)
 	k.found.links = append(k.found.links, l)
 }

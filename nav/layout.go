@@ -20,8 +20,8 @@ const MaxTiles = 1 << 15
 
 // layout is the grid of tiles and the measures that follow from the options. It never changes.
 type layout struct {
-	Options
-	walker tile.Walker
+	options Options
+	walker  tile.Walker
 	// bounds is the level's, and origin is the lowest corner of tile 0.
 	bounds        geom.Box
 	origin        geom.Vec
@@ -41,7 +41,7 @@ func newLayout(level *collision.Level, o Options) (*layout, error) {
 	sin, cos := math.Sincos(mgl64.DegToRad(s.SlopeLimit + 0.05))
 	// Walls are felt between the top of a step and the top of the head, so there must be room between them.
 	step := min(s.StepHeight, 0.75*s.Capsule.Height)
-	l := &layout{Options: o, walker: tile.Walker{
+	l := &layout{options: o, walker: tile.Walker{
 		Radius: s.Capsule.Radius, Height: s.Capsule.Height, Step: step,
 		SlopeCos: cos, SlopeTan: sin / cos, Strip: s.Plane == components.SideScrolling,
 	}}
@@ -64,34 +64,34 @@ func newLayout(level *collision.Level, o Options) (*layout, error) {
 }
 
 // airJumps is the most jumps that a link makes in the air.
-func (l *layout) airJumps() uint8 { return min(l.Settings.AirJumps, 3) }
+func (l *layout) airJumps() uint8 { return min(l.options.Settings.AirJumps, 3) }
 
 // heightOfJump returns how high the feet get. The round foot may roll over a slightly higher ledge, but not every time.
 func (l *layout) heightOfJump(airJumps uint8) float64 {
-	s := &l.Settings
+	s := &l.options.Settings
 	return float64(1+airJumps) * s.JumpSpeed * s.JumpSpeed / (2 * s.Gravity)
 }
 
 // rangeOfJump returns an upper bound on the length in plan of a link that ends so much higher.
 func (l *layout) rangeOfJump(rise float64, airJumps uint8) float64 {
-	if l.NoJumps {
+	if l.options.NoJumps {
 		return l.rangeOfDrop(-rise)
 	}
-	s := &l.Settings
+	s := &l.options.Settings
 	return l.rangeOfDrop(l.heightOfJump(airJumps)-rise) + s.Gait.Speed*float64(1+airJumps)*s.JumpSpeed/s.Gravity
 }
 
 // rangeOfDrop is the same for a fall. It includes the margins of the mesh at both ends.
 func (l *layout) rangeOfDrop(depth float64) float64 {
-	s := &l.Settings
+	s := &l.options.Settings
 	return s.Gait.Speed*math.Sqrt(2*max(depth, 0)/s.Gravity) + 4*s.Capsule.Radius
 }
 
 // span lays the tiles over the level.
 func (l *layout) span(level *collision.Level) error {
 	spare := 0.0
-	if l.Bounds != nil {
-		l.bounds = geom.Box{Lo: geom.From(l.Bounds.Min), Hi: geom.From(l.Bounds.Max)}
+	if l.options.Bounds != nil {
+		l.bounds = geom.Box{Lo: geom.From(l.options.Bounds.Min), Hi: geom.From(l.options.Bounds.Max)}
 	} else {
 		var err error
 		if l.bounds, err = boundsOf(level); err != nil {
@@ -103,7 +103,7 @@ func (l *layout) span(level *collision.Level) error {
 	l.origin = l.bounds.Lo.Sub(geom.Vec{X: spare * l.side, Z: spare * l.side})
 	columns, rows := math.Floor(size.X/l.side)+1+2*spare, math.Floor(size.Z/l.side)+1+2*spare
 	if l.walker.Strip {
-		rows, l.origin.Z = 1, l.PlaneAt-l.walker.Cell()/2
+		rows, l.origin.Z = 1, l.options.PlaneAt-l.walker.Cell()/2
 	}
 	if !(columns*rows <= MaxTiles) {
 		return fmt.Errorf("%w: %.0f by %.0f m is %.0f tiles for a capsule of radius %g, and the limit is %d: set Options.Bounds to a part of it",
@@ -193,7 +193,7 @@ func (l *layout) around(index int32) iter.Seq[int32] {
 func (l *layout) point(position mgl64.Vec3) geom.Vec {
 	p := geom.From(position)
 	if l.walker.Strip {
-		p.Z = l.PlaneAt
+		p.Z = l.options.PlaneAt
 	}
 	return p
 }

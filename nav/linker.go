@@ -56,13 +56,13 @@ func (k *linker) findLinks(g *graph, w *world, index int32, changed []geom.Box) 
 	}
 	k.level = w.near(box).Indexed()
 	k.spend(time.Duration(5*len(changed) + 500*len(k.level.Bodies)))
-	k.prover.enter(k.level, &g.Settings)
+	k.prover.enter(k.level, &g.options.Settings)
 	for i := range k.level.Zones {
 		if z := &k.level.Zones[i]; g.isLadder(z) && g.tileAt(z.Position[0], g.point(z.Position).Z) == index {
 			k.ladder(z)
 		}
 	}
-	for i := 0; g.ground[index] != nil && i < len(g.ground[index].Polygons) && !(g.NoJumps && g.NoDrops); i++ {
+	for i := 0; g.ground[index] != nil && i < len(g.ground[index].Polygons) && (!g.options.NoJumps || !g.options.NoDrops); i++ {
 		if p := &g.ground[index].Polygons[i]; !g.isHidden(index, p.Sheet) {
 			k.fromEdges(p, &g.ground[index].Sheets[p.Sheet])
 		}
@@ -102,7 +102,7 @@ func (k *linker) fromEdges(p *tile.Polygon, sheet *tile.Sheet) {
 func (k *linker) throughFloor(start place) {
 	below := start.Vec
 	below.Y -= k.climb + k.walker.Radius/4
-	if end, ok := k.under(below, k.MaxDrop+k.apex); ok {
+	if end, ok := k.under(below, k.options.MaxDrop+k.apex); ok {
 		k.try(DropThrough, start, end)
 		k.try(Jump, end, start)
 	}
@@ -129,14 +129,18 @@ func (k *linker) fromLedge(start place, out geom.Vec) {
 		if !k.isWorthLinking(start, end) {
 			continue
 		}
-		rise := end.Y - start.Y
+		rise, isNear := end.Y-start.Y, float64(l.first) < clearOfLedge
 		// A jump up on to a near ledge is found from above, where the ledge is known.
-		if rise > k.climb && float64(l.first) < clearOfLedge {
+		if rise > k.climb && isNear {
 			continue
 		}
-		_ = k.try(Drop, start, end) || k.try(Jump, start, end) || end != l.places[0] && float64(l.first) > clearOfLedge && k.try(Jump, start, l.places[0])
-		if rise < -k.climb && float64(l.first) < clearOfLedge {
-			_ = k.try(Jump, end, start) || k.try(Jump, l.at(clearOfLedge+2), start) || k.try(Jump, l.at(3), start)
+		if !k.try(Drop, start, end) && !k.try(Jump, start, end) && !isNear {
+			k.try(Jump, start, l.places[0])
+		}
+		for _, from := range [3]place{end, l.at(clearOfLedge + 2), l.at(3)} {
+			if rise >= -k.climb || !isNear || k.try(Jump, from, start) {
+				break
+			}
 		}
 	}
 }
@@ -153,7 +157,7 @@ func (k *linker) findLandings(start place, out geom.Vec) {
 			switch rise := at.Y - start.Y; {
 			case i >= 0 && k.landings[i].first+len(k.landings[i].places) == n:
 				k.landings[i].places = append(k.landings[i].places, at)
-			case i < 0 && len(k.landings) < mostLandings && rise <= k.apex && -rise <= max(k.MaxDrop, k.apex):
+			case i < 0 && len(k.landings) < mostLandings && rise <= k.apex && -rise <= max(k.options.MaxDrop, k.apex):
 				k.landings = slices.Grow(k.landings, 1)[:len(k.landings)+1]
 				l := &k.landings[len(k.landings)-1]
 				l.places, l.first = append(l.places[:0], at), n
@@ -178,9 +182,9 @@ func (k *linker) isWorthLinking(a, b place) bool {
 func (k *linker) try(kind LinkKind, from, to place) bool {
 	way := to.Sub(from.Vec)
 	switch {
-	case kind == Jump && k.NoJumps, kind != Jump && (k.NoDrops || way.Y > -k.walker.Radius/2):
+	case kind == Jump && k.options.NoJumps, kind != Jump && (k.options.NoDrops || way.Y > -k.walker.Radius/2):
 		return false
-	case -way.Y > k.MaxDrop, -way.Y > k.climb && k.NoDrops:
+	case -way.Y > k.options.MaxDrop, -way.Y > k.climb && k.options.NoDrops:
 		return false
 	case kind == Jump && !k.isInRange(way, k.airJumps()), kind == Drop && way.Flat().Len() > k.rangeOfDrop(-way.Y)+2*k.walker.Radius:
 		return false

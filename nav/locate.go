@@ -142,7 +142,7 @@ func (g *graph) trySheet(c *closest, index int32, s *tile.Sheet) {
 		}
 		x, z := polygons[i].Nearest(p.X, p.Z)
 		if g.walker.Strip {
-			z = g.PlaneAt
+			z = g.options.PlaneAt
 		}
 		if gapY+(x-p.X)*(x-p.X)+(z-p.Z)*(z-p.Z) > c.least {
 			continue

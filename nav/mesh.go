@@ -116,7 +116,7 @@ func (m *Mesh) Clone() *Mesh {
 }
 
 // Settings returns the settings that the mesh was baked for.
-func (m *Mesh) Settings() components.Settings { return m.world.Settings }
+func (m *Mesh) Settings() components.Settings { return m.world.options.Settings }
 
 // Version rises each time that Update publishes a change. See Query.Valid.
 func (m *Mesh) Version() uint64 { return m.current.Load().version }

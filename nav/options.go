@@ -71,16 +71,16 @@ func (o *Options) complete(level *collision.Level) error {
 	err := cmp.Or(o.Settings.Validate(), valid.Range("PlaneAt", o.PlaneAt, -maxReach, maxReach), valid.Range("MaxDrop", o.MaxDrop, 0, maxReach))
 	for i, cost := range o.Costs {
 		if bad := cost.validate(level); bad != nil {
-			err = cmp.Or(err, fmt.Errorf("Costs[%d]: %w", i, bad))
+			err = cmp.Or(err, fmt.Errorf("options: Costs[%d]: %w", i, bad))
 		}
 	}
 	for i, ladder := range o.Ladders {
 		if !geom.From(ladder.Position).Within(maxReach) || !geom.From(ladder.Size).Within(collision.MaxSize) || !(ladder.Size[1] > 0) {
-			err = cmp.Or(err, fmt.Errorf("Ladders[%d] has Position %v and Size %v, want finite ones and a height", i, ladder.Position, ladder.Size))
+			err = cmp.Or(err, fmt.Errorf("options: Ladders[%d] has Position %v and Size %v, want finite ones and a height", i, ladder.Position, ladder.Size))
 		}
 	}
-	if b := o.Bounds; b != nil && !(geom.From(b.Min).Within(maxReach) && geom.From(b.Max).Within(maxReach) && b.Contains(b.Min)) {
-		err = cmp.Or(err, fmt.Errorf("Bounds is %v, want finite corners with Min at most Max", *b))
+	if b := o.Bounds; b != nil && (!geom.From(b.Min).Within(maxReach) || !geom.From(b.Max).Within(maxReach) || !b.Contains(b.Min)) {
+		err = cmp.Or(err, fmt.Errorf("options: Bounds is %v, want finite corners with Min at most Max", *b))
 	}
 	return err
 }

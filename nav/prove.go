@@ -72,7 +72,7 @@ func (k *linker) prove(a attempt) *Link {
 			if proved.Seconds = seconds; way.Flat().Len() > k.walker.Radius {
 				_, proved.rolling = k.passes(l, running)
 			}
-			proved.price(&k.Settings)
+			proved.price(&k.options.Settings)
 			return &proved
 		}
 	}
@@ -88,7 +88,7 @@ func (l *Link) price(s *components.Settings) {
 // isWalledOff is a quick test that spares the motor most attempts through walls.
 func (k *linker) isWalledOff(a attempt) bool {
 	k.spend(2 * time.Microsecond)
-	level, across := k.level.At(0, nil).Passing(k.Settings.Passes), a.to.Sub(a.from).Flat().Vec3()
+	level, across := k.level.At(0, nil).Passing(k.options.Settings.Passes), a.to.Sub(a.from).Flat().Vec3()
 	low := max(a.from.Y, a.to.Y) + k.walker.Height/2
 	for _, y := range [2]float64{low, max(low, a.from.Y+k.apex+k.walker.Radius) + k.walker.Radius} {
 		if _, hit := level.Ray(geom.Vec{X: a.from.X, Y: y, Z: a.from.Z}.Vec3(), across); !hit {
@@ -141,7 +141,7 @@ func (k *linker) crosses(l *Link, t trial) bool {
 		settling = 0.2
 	)
 	p, s, radius, way := &k.prover, &k.prover.settings, k.walker.Radius, l.way()
-	s.Gait.Speed = t.top * k.Settings.Gait.Speed
+	s.Gait.Speed = t.top * k.options.Settings.Gait.Speed
 	if way == (geom.Vec{}) {
 		way.X = 1
 	}

@@ -16,11 +16,7 @@ import (
 // mesh within 3.5 radii (and at least 1 m), or else as the ground straight below.
 type Query struct {
 	mesh *Mesh
-	scratch
-}
-
-// scratch is the buffers of a Query, and the version that its present call reads.
-type scratch struct {
+	// graph is the version that the present call reads.
 	*graph
 	// mark tells the visits and islandMarks of the present search from older ones.
 	mark        uint32

@@ -134,7 +134,7 @@ func (l *layout) staleAfter(changed []geom.Box, spend func(time.Duration)) revis
 		for t := range l.tilesNear(box, l.halo()) {
 			baked[t], linked[t] = true, true
 		}
-		if l.hasLinks() {
+		if l.options.hasLinks() {
 			for t := range l.tilesNear(box, l.leap+l.detour(l.leap)/2) {
 				linked[t] = true
 			}

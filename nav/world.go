@@ -121,12 +121,12 @@ func newWorld(level *collision.Level, l *layout) *world {
 	for i, v := range level.Water {
 		w.setZone(pieceKey{levelWater, uint64(i)}, collision.Zone{Water: true, Size: v.Max.Sub(v.Min)}, collision.Pose{Position: v.Min.Add(v.Max).Mul(0.5)})
 	}
-	for i, z := range l.Ladders {
+	for i, z := range l.options.Ladders {
 		z.Tag = collision.LadderTag
 		w.setZone(pieceKey{listedLadder, uint64(i)}, z, z.At(0))
 	}
 	w.changed = nil
-	w.floorless = l.Settings.Plane == components.TopDown && !w.hasFloorAt(l.PlaneAt)
+	w.floorless = l.options.Settings.Plane == components.TopDown && !w.hasFloorAt(l.options.PlaneAt)
 	return w
 }
 
@@ -246,7 +246,7 @@ func (w *world) near(box geom.Box) *collision.Level {
 }
 
 func (l *layout) isLadder(z *collision.Zone) bool {
-	return !l.NoLadders && (z.Tag == collision.LadderTag || z.Tag == l.LadderTag && z.Tag != 0)
+	return !l.options.NoLadders && (z.Tag == collision.LadderTag || z.Tag == l.options.LadderTag && z.Tag != 0)
 }
 
 // costOfZone is infinite for water, which counts only where it is deep enough to swim in.
@@ -259,9 +259,9 @@ func (l *layout) costOfZone(z *collision.Zone) float64 {
 
 func (l *layout) costOf(applies func(*Cost) bool) float64 {
 	cost := 1.0
-	for i := range l.Costs {
-		if applies(&l.Costs[i]) {
-			cost = max(cost, l.Costs[i].Factor)
+	for i := range l.options.Costs {
+		if applies(&l.options.Costs[i]) {
+			cost = max(cost, l.options.Costs[i].Factor)
 		}
 	}
 	return cost

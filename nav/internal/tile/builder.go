@@ -101,8 +101,13 @@ func (b *Builder) Build(corner geom.Vec, faces []Face, areas []Area) *Tile {
 	return t
 }
 
-// spendOnFloors accounts for a pass over the floors.
-func (b *Builder) spendOnFloors(each time.Duration) { b.Spend(time.Duration(len(b.floors)) * each) }
+// pace accounts for step i of a long loop, in batches.
+func (b *Builder) pace(i int, each time.Duration) {
+	const batch = 1024
+	if i%batch == batch-1 {
+		b.Spend(batch * each)
+	}
+}
 
 func (b *Builder) addPolygons(t *Tile, polygons []outline.Polygon) {
 	count := 0

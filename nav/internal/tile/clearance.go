@@ -10,6 +10,7 @@ import (
 // closeNearLedges closes the two cells, or one radius, next to every place where the floor ends.
 func (b *Builder) closeNearLedges() {
 	for i := 1; i < len(b.floors); i++ {
+		b.pace(i, 4)
 		f := &b.floors[i]
 		if f.beside[0] != 0 && f.beside[2] != 0 && (b.Strip || f.beside[1] != 0 && f.beside[3] != 0) {
 			continue
@@ -26,7 +27,6 @@ func (b *Builder) closeNearLedges() {
 			b.floors[next.beside[(d+3)&3]].marks |= closed
 		}
 	}
-	b.spendOnFloors(3)
 }
 
 // closeNearTip closes the floors round the tip of a cliff, if side d of a floor is at one. A tip is where the side of a

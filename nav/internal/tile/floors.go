@@ -158,6 +158,7 @@ func (b *Builder) findFloors() {
 	b.firstFloor, b.floors = zeroed(b.firstFloor, len(b.lowestHit)), append(b.floors[:0], floor{marks: closed})
 	height := float32(b.Height)
 	for z := range b.depth {
+		b.Spend(time.Duration(10 * len(b.hits) / b.depth))
 		for x, i := range b.lowestHit[z*b.width : (z+1)*b.width] {
 			for within := 0; i != 0; i = b.hits[i].above {
 				h := &b.hits[i]
@@ -179,7 +180,6 @@ func (b *Builder) findFloors() {
 			}
 		}
 	}
-	b.spendOnFloors(12)
 }
 
 func (b *Builder) addFloor(x, z int, y, ceiling, cost float32, m marks) {
@@ -212,6 +212,7 @@ func (b *Builder) bridgeGaps() {
 	for _, d := range [2][2]int{{1, 0}, {0, 1}} {
 		stride := d[1]*b.width + d[0]
 		for i, count := 1, len(b.floors); i < count; i++ {
+			b.pace(i, 6)
 			f := &b.floors[i]
 			if int(f.x)+3*d[0] >= b.width || int(f.z)+3*d[1] >= b.depth {
 				continue
@@ -223,7 +224,6 @@ func (b *Builder) bridgeGaps() {
 			}
 		}
 	}
-	b.spendOnFloors(10)
 }
 
 func (b *Builder) bridge(from floor, dx, dz int) {
@@ -280,6 +280,7 @@ func (b *Builder) connect() {
 	step, height := b.step(), float32(b.Height)
 	climb := max(step, float32(b.cell*b.SlopeTan))
 	for i := 1; i < len(b.floors); i++ {
+		b.pace(i, 22)
 		f := &b.floors[i]
 		column := b.column(f)
 		for d, stride := range [2]int{1, b.width} {
@@ -307,5 +308,4 @@ func (b *Builder) connect() {
 			}
 		}
 	}
-	b.spendOnFloors(20)
 }

@@ -35,19 +35,19 @@ func (b *Builder) findSheets(t *Tile) []outline.Region {
 		if b.floors[i].sheet == unassigned {
 			b.grow(int32(i), int32(len(t.Sheets)+1))
 			t.Sheets = append(t.Sheets, b.measure())
-			b.Spend(time.Duration(35 * len(b.members)))
+			b.Spend(time.Duration(8 * len(b.members)))
 		}
 	}
 	regions := make([]outline.Region, len(t.Sheets))
 	for i := range b.floors {
 		f := &b.floors[i]
+		b.pace(i, 10)
 		for d := 0; d < 4 && f.sheet > 0; d++ {
 			if b.floors[f.beside[d]].sheet != f.sheet && f.traced&(1<<d) == 0 {
 				regions[f.sheet-1] = append(regions[f.sheet-1], b.trace(f, d))
 			}
 		}
 	}
-	b.spendOnFloors(10)
 	return regions
 }
 
@@ -62,6 +62,7 @@ func (b *Builder) grow(seed, sheet int32) {
 		b.take(b.sloped[nextSloped], sheet)
 		for ; next < len(b.members); next++ {
 			f := &b.floors[b.members[next]]
+			b.pace(next, 40)
 			for _, k := range f.beside {
 				switch g := &b.floors[k]; {
 				case g.sheet != unassigned || g.cost != cost || g.marks&solid != kind:
