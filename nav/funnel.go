@@ -21,14 +21,9 @@ const same = 1e-12
 
 // appendWalk appends the corners of a walk through portals, with both of its ends.
 func (q *Query) appendWalk(dst []Corner, start place, end geom.Vec, portals []*portal) []Corner {
-	const mostRounds = 2
 	q.pullString(start, end, portals)
-	for round := 0; round < mostRounds && slices.ContainsFunc(q.bends, func(b bend) bool { return b.free }); round++ {
-		if !q.slipPastFreeBends(start.ref, portals) {
-			break
-		}
-		q.rerouted, q.spare = q.spare, q.rerouted
-		portals = q.spare
+	if slices.ContainsFunc(q.bends, func(b bend) bool { return b.free }) && q.slipPastFreeBends(start.ref, portals) {
+		portals = q.rerouted
 		q.pullString(start, end, portals)
 	}
 	dst = append(dst, Corner{Position: start.Vec3()})

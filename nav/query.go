@@ -26,8 +26,8 @@ type Query struct {
 	reached     []int32
 	nearby      []ref
 	// corridor is what the search has found. The others are for straightening it.
-	corridor, rerouted, spare, fan []*portal
-	bends                          []bend
+	corridor, rerouted, fan []*portal
+	bends                   []bend
 }
 
 // NewQuery returns a Query for one goroutine.

@@ -25,6 +25,9 @@ const settled = -1
 // that are nearly as short as each other, and straightening takes out most of the difference.
 const haste = 1.15
 
+// guidedHaste is the same for the estimate from landmarks. It is higher, to outweigh their error in large polygons.
+const guidedHaste = 1.27
+
 // search is A* over polygons. It leaves the portals on the way in q.corridor. A route enters each portal at
 // the best point on the way to the goal, not at the middle, so large polygons do not distort its cost.
 // It gives up on routes that would cost more than a limit.
@@ -66,7 +69,7 @@ func (q *Query) search(start, goal place, links bool, limit float64) bool {
 			if next == last {
 				guess = spent + g.node(p.to).cost*rest
 			} else if guide.landmarks != nil {
-				guess = spent + haste*greater(rest, guide.estimate(guide.firstEnd[number]+2*int32(i), share))
+				guess = spent + greater(haste*rest, guidedHaste*guide.estimate(guide.firstEnd[number]+2*int32(i), share))
 			}
 			if spent+rest <= limit && (v.mark != mark || guess < v.guess) {
 				v.entry, v.spent, v.guess, v.through, v.parent, v.mark = entry, spent, guess, p, number, mark

@@ -77,7 +77,7 @@ func zeroed(s []int32, n int) []int32 {
 // sample lists the surfaces in each column, from the lowest up.
 func (b *Builder) sample(faces []Face) {
 	const upright, seam = 1e-4, 1e-7
-	b.lowestHit, b.hits = zeroed(b.lowestHit, b.width*b.depth), append(b.hits[:0], hit{})
+	b.lowestHit, b.hits = zeroed(b.lowestHit, b.width*b.depth), append(slices.Grow(b.hits[:0], 2*b.width*b.depth), hit{})
 	for i := range faces {
 		f := &faces[i]
 		n, m := f.Normal, b.marksOf(f)
@@ -155,7 +155,7 @@ func (b *Builder) ceilingAt(i int32) float32 {
 
 // findFloors keeps the walkable hits that have headroom.
 func (b *Builder) findFloors() {
-	b.firstFloor, b.floors = zeroed(b.firstFloor, len(b.lowestHit)), append(b.floors[:0], floor{marks: closed})
+	b.firstFloor, b.floors = zeroed(b.firstFloor, len(b.lowestHit)), append(slices.Grow(b.floors[:0], len(b.hits)), floor{marks: closed})
 	height := float32(b.Height)
 	for z := range b.depth {
 		b.Spend(time.Duration(10 * len(b.hits) / b.depth))
