@@ -39,7 +39,8 @@ func (m *Mesh) Remove(id components.NetID) { m.world.set(pieceKey{scenery, uint6
 // is up to date. Call it once a tick. The work is counted and not timed, so a change takes the same number of
 // calls on any machine. With a budget of zero or less, it does all the work now.
 //
-// Queries see nothing of a rebake until it is finished, and Version rises.
+// Queries see nothing of a rebake until it is finished, and Version rises. Later calls spend the budget on
+// tables that speed up searches, and then cost nothing.
 func (m *Mesh) Update(budget time.Duration) (done bool) {
 	r := m.rebake
 	r.mu.Lock()
