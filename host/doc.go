@@ -7,6 +7,7 @@
 //
 // GET /healthz answers 200 "ok", or 503 "draining", "stalled" or the error of a [Service].
 // GET /livez fails only for "stalled", so restart a process by that path. For a browser
-// game, set Transport.Handler from package host/page. A game that has a loop of
-// its own needs none of this: it calls transport.Listen and the app's Update.
+// game, set Transport.Handler from package host/page. Packages host/bridge and host/online
+// are the client's side. A game that has a loop of its own needs none of this: it calls
+// transport.Listen and the app's Update.
 package host
