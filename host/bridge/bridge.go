@@ -104,8 +104,10 @@ func build(plugins []ecs.Plugin) (*bridge, error) {
 	if err != nil {
 		return nil, err
 	}
-	of(app).gather()
-	return of(app), nil
+	b := of(app)
+	b.schema = b.describeAll()
+	b.gather()
+	return b, nil
 }
 
 // afterStart runs a hook once package systems has started. That happens in a hook

@@ -1,3 +1,5 @@
+//go:build !js
+
 package bridge
 
 import (
@@ -228,7 +230,7 @@ func TestTheSchemaIsJSON(t *testing.T) {
 	b, err := build(append(yard.Plugins(), Modifiers{}, DebugLines{}, systems.Kind{Name: awkward}))
 	require.NoError(t, err)
 	var schema struct{ Kinds, Modifiers []string }
-	require.NoError(t, json.Unmarshal([]byte(b.describeAll()), &schema))
+	require.NoError(t, json.Unmarshal([]byte(b.schema), &schema))
 	assert.Equal(t, []string{"", awkward}, schema.Kinds)
 	assert.Contains(t, schema.Modifiers, "snare")
 }

@@ -1,3 +1,5 @@
+//go:build !js
+
 package bridge
 
 import (
@@ -7,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/heapprofiler"
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -83,24 +86,36 @@ func TestAFrameMakesNoGarbage(t *testing.T) {
 	assert.Less(t, total, smallest)
 }
 
-// BenchmarkFrameInChromium times whole frames of a page that plays over a real connection.
-// It needs SUREFOOT_REQUIRE_BROWSER=1. The browser's clock ticks in 0.1 ms.
+// scriptTime returns the processor time that a page has spent in JavaScript and WebAssembly.
+func scriptTime(b *testing.B, p *browsertest.Page) (ms float64) {
+	all, err := chromedp.Call(p.Context, performance.GetMetrics, struct{}{})
+	require.NoError(b, err)
+	for _, metric := range all.Metrics {
+		if metric.Name == "ScriptDuration" {
+			ms = metric.Value * 1000
+		}
+	}
+	return ms
+}
+
+// BenchmarkFrameInChromium times whole frames of a page that plays over a real connection. The median is by the
+// wall clock, which ticks in 0.1 ms. The processor time has the receiving of packets too. It needs SUREFOOT_REQUIRE_BROWSER=1.
 func BenchmarkFrameInChromium(b *testing.B) {
 	for _, characters := range []int{10, 100} {
 		b.Run(fmt.Sprint(characters, " characters"), func(b *testing.B) {
-			p := crowdedPage(b, characters)
-			browsertest.Eval[[]float64](b, p, "measure.timeFrames(game, 900)")
+			const frames = 600
+			p, timeFrames := crowdedPage(b, characters), fmt.Sprintf("measure.timeFrames(game, %d)", frames)
+			_, err := chromedp.Call(p.Context, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
+			require.NoError(b, err)
+			browsertest.Eval[[]float64](b, p, timeFrames)
 			var times []float64
+			before := scriptTime(b, p)
 			for b.Loop() {
-				times = browsertest.Eval[[]float64](b, p, "measure.timeFrames(game, 600)")
-			}
-			sum := 0.0
-			for _, ms := range times {
-				sum += ms
+				times = browsertest.Eval[[]float64](b, p, timeFrames)
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(times[len(times)/2], "median-ms/frame")
-			b.ReportMetric(sum/float64(len(times)), "mean-ms/frame")
+			b.ReportMetric(times[frames/2], "median-ms/frame")
+			b.ReportMetric((scriptTime(b, p)-before)/float64(b.N*frames), "cpu-ms/frame")
 		})
 	}
 }

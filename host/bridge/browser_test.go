@@ -1,3 +1,5 @@
+//go:build !js
+
 package bridge
 
 import (
@@ -73,6 +75,7 @@ func TestAPagePlaysThroughTheBridge(t *testing.T) {
 			"npc.modifier('fast')":                      `no modifier "fast"`,
 			"game.input['yard.Buttons'].waev = true":    "waev",
 			"npc.get('yard.Waves').count = 1":           "count",
+			"game.join({ transport: 'udp' })":           "want auto, webtransport or websocket",
 			"game.join({ lag: { loss: 5 } })":           "Loss",
 		} {
 			assert.Contains(t, thrown(t, p, statements), want)

@@ -95,6 +95,13 @@ func (b *bridge) addQuery(name string, request, reply reflect.Type, ask func(uns
 }
 
 func (b *bridge) configure(s *settings) error {
+	if s.Transport != nil {
+		kind := transport.Kind(*s.Transport)
+		if kind != transport.Auto && kind != transport.WebTransport && kind != transport.WebSocket {
+			return errors.New("the transport is " + *s.Transport + ", want auto, webtransport or websocket")
+		}
+		b.link.Transport.Transport = kind
+	}
 	if s.Lag != nil {
 		const ms = float64(time.Millisecond)
 		conditions := simlink.Conditions{RTT: time.Duration(s.Lag.RTT * ms), Jitter: time.Duration(s.Lag.Jitter * ms), Loss: s.Lag.Loss}
@@ -108,9 +115,6 @@ func (b *bridge) configure(s *settings) error {
 	}
 	if s.Token != nil {
 		b.client.Token = *s.Token
-	}
-	if s.Transport != nil {
-		b.link.Transport.Transport = transport.Kind(*s.Transport)
 	}
 	return nil
 }

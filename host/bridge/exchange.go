@@ -111,12 +111,13 @@ func (b *bridge) gather() {
 	b.rows, b.addresses, b.modified = b.rows[:0], b.addresses[:0], b.modified[:0]
 	for query := b.app.World().Query(b.shown); query.Next(); {
 		b.rows = append(b.rows, row{isOwn: hasOwn && query.Entity() == own})
-		b.fillRow(&b.rows[len(b.rows)-1], &query)
+		added := &b.rows[len(b.rows)-1]
+		b.fillRow(added, &query)
 		for i := range b.components {
 			b.addresses = append(b.addresses, query.Get(b.components[i].id))
 		}
 		if b.modifiers != nil {
-			b.modified = b.modifiers.add(b.modified, query.Entity())
+			b.modified = b.modifiers.add(b.modified, query.Entity(), added.isCharacter)
 		}
 	}
 

@@ -32,9 +32,10 @@ func newModifierTable(app *ecs.App) *modifierTable {
 		table.names, table.ids = append(table.names, kind.Name), append(table.ids, uint32(kind.ID()))
 	}
 	var instances []modifier.Instance
-	table.add = func(list []modified, e ecs.Entity) []modified {
-		for range kinds {
-			list = append(list, modified{})
+	none := make([]modified, len(kinds))
+	table.add = func(list []modified, e ecs.Entity, isCharacter bool) []modified {
+		if list = append(list, none...); !isCharacter {
+			return list
 		}
 		own := list[len(list)-len(kinds):]
 		instances = modifier.List(app, e, instances[:0])
@@ -55,7 +56,7 @@ type modifierTable struct {
 	names []string
 	ids   []uint32
 	// add appends an entity's record for each name.
-	add func(list []modified, e ecs.Entity) []modified
+	add func(list []modified, e ecs.Entity, isCharacter bool) []modified
 }
 
 // modified is one kind of modifier on one entity. left is in seconds.

@@ -25,7 +25,7 @@ func run(b *bridge, err error) {
 		js.Global().Call(ready, err.Error())
 		return
 	}
-	served, b.schema = b, b.describeAll()
+	served = b
 	// An exported function returns without running other goroutines. Any callback runs them.
 	runGoroutines := js.FuncOf(func(js.Value, []js.Value) any { return nil })
 	js.Global().Call(ready, "", uintptr(unsafe.Pointer(&b.exchange)), runGoroutines)

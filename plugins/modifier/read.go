@@ -71,8 +71,7 @@ func List(app *ecs.App, e ecs.Entity, into []Instance) []Instance {
 
 // list appends the instances of one kind, or of all kinds if only is nil.
 func (r *registry) list(into []Instance, e ecs.Entity, only *kind) []Instance {
-	slots, character := r.of(e).slots, systems.IDOf(r.app, e)
-	simulated := r.simulates(e)
+	slots := r.of(e).slots
 	for i := range slots {
 		shown := &slots[i].Icon
 		if shown.level() == 0 || int(shown.kind()) >= len(r.kinds) {
@@ -80,8 +79,8 @@ func (r *registry) list(into []Instance, e ecs.Entity, only *kind) []Instance {
 		}
 		switch k := r.kinds[shown.kind()]; {
 		case only != nil && k != only:
-		case simulated:
-			into = append(into, r.describeSlot(character, k.forEntity(e), &slots[i]))
+		case r.simulates(e):
+			into = append(into, r.describeSlot(systems.IDOf(r.app, e), k.forEntity(e), &slots[i]))
 		default:
 			instance := r.describe(k.forEntity(e), shown.level())
 			instance.Left = durationOf(shown.left(systems.ClientOf(r.app).ProxyTime()))
