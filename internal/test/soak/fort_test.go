@@ -23,9 +23,14 @@ type forts struct {
 	random *rand.Rand
 	walls  []wall
 	// last is where each character was in the tick before.
-	last map[ecs.Entity]components.Movement
+	last map[ecs.Entity]place
 	// near counts the ticks in which a character was against a wall.
 	near int
+}
+
+type place struct {
+	components.Movement
+	at time.Duration
 }
 
 type wall struct {
@@ -41,7 +46,7 @@ const (
 )
 
 func (g *game) startForts(random *rand.Rand) *forts {
-	f := &forts{game: g, random: random, last: map[ecs.Entity]components.Movement{}}
+	f := &forts{game: g, random: random, last: map[ecs.Entity]place{}}
 	require.NoError(g.t, g.App.AddSystem(ecs.Logic, "forts", func(time.Duration) error { return f.check() }))
 	return f
 }
@@ -68,15 +73,15 @@ func (f *forts) rebuild(corner mgl64.Vec3) {
 }
 
 func (f *forts) check() (err error) {
-	now := map[ecs.Entity]components.Movement{}
+	now := map[ecs.Entity]place{}
 	ecs.Each(f.App, func(e ecs.Entity, state *components.Movement) {
-		now[e] = *state
+		now[e] = place{*state, ecs.Get[components.Clock](f.App, e).World}
 		last, known := f.last[e]
 		if _, _, rides := attach.CarrierOf(f.App, e); rides {
 			return
 		}
 		if !known || last.Teleports != state.Teleports {
-			last = *state
+			last = now[e]
 		}
 		for _, w := range f.walls {
 			gap := w.gapAlong(last.Position, state.Position, state.Capsule)
@@ -84,8 +89,9 @@ func (f *forts) check() (err error) {
 				err = fmt.Errorf("at %v a character at %v is inside the wall from %v to %v: %+v", f.Now(), state.Position, w.lo, w.hi, *state)
 			}
 			// A path may cut a corner between two ticks, but the capsule's axis never reaches the wall.
-			if f.Now()-w.builtAt > heardOf && gap <= -state.Capsule.Radius && exact.Distance(last.Position, state.Position) < 1.5 {
-				err = fmt.Errorf("at %v a character went from %v to %v, through the wall from %v to %v", f.Now(), last.Position, state.Position, w.lo, w.hi)
+			// After a stall one tick runs a second of moves, in which a character can jump right over.
+			if f.Now()-w.builtAt > heardOf && gap <= -state.Capsule.Radius && now[e].at-last.at < 250*ms {
+				err = fmt.Errorf("at %v a character went from %v to %v in %v, through the wall from %v to %v", f.Now(), last.Position, state.Position, now[e].at-last.at, w.lo, w.hi)
 			}
 			if gap < 0.01 {
 				f.near++
