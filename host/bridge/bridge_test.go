@@ -163,6 +163,18 @@ func TestAKindThatLacksAnInputDropsIt(t *testing.T) {
 	assert.Equal(t, "plain", r.kinds[r.rows[0].kind])
 }
 
+func TestAnEntityThatOnlyTheClientHasIsListed(t *testing.T) {
+	type Spark struct{ Heat float32 }
+	r := joined(t, nil, ecs.Func("sparks", func(app *ecs.App) error { Component[Spark](app); return nil }))
+	spark := r.app.World().NewEntity()
+	ecs.Set(r.app, spark, Spark{Heat: 3})
+	r.run(pageFrame)
+	at := slices.IndexFunc(r.rows, func(listed row) bool { return listed.key == keyOf(spark) })
+	column := slices.IndexFunc(r.components, func(c component) bool { return c.name == "bridge.Spark" })
+	assert.Equal(t, row{key: keyOf(spark)}, r.rows[at])
+	assert.Equal(t, &Spark{Heat: 3}, (*Spark)(r.addresses[at*len(r.components)+column]))
+}
+
 func TestAMalformedRequestIsRefused(t *testing.T) {
 	r := joined(t, nil)
 	chat := opCommand + operation(slices.IndexFunc(r.commands, func(c *command) bool { return c.name == "yard.Chat" }))

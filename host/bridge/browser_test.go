@@ -135,7 +135,7 @@ func TestAPageOfAnotherBuildOffersAReload(t *testing.T) {
 	needBrowser(t)
 	type novelty struct{ On bool }
 	s := serve(t, scriptedPage, ecs.Func("novelty", func(app *ecs.App) error { systems.Predicted[novelty](app); return nil }))
-	p := browsertest.Start(t, chromedp.WindowSize(400, 300)).Open(t, s.URL())
+	p := browsertest.Start(t, chromedp.WindowSize(400, 300)).Open(t, s.with(`{"wasm": "client.wasm"}`)) // as from a host of files
 	awaitNotice(t, p, "different versions")
 	expect(t, p, `["Reload", true]`, "[document.querySelector('#status button').innerText, game.status.cause.includes('novelty')]")
 }

@@ -34,11 +34,15 @@ import (
 // patience is for a loaded machine. A test that passes waits for no fixed time.
 const patience = 90 * time.Second
 
-// startBrowser is for the tests of details, which take a minute in all. Its window is small, since the processor does the drawing.
-func startBrowser(t *testing.T) *browsertest.Browser {
+func needBrowser(t *testing.T) {
 	if os.Getenv("SUREFOOT_REQUIRE_BROWSER") != "1" {
 		t.Skip("a page takes seconds to load: set SUREFOOT_REQUIRE_BROWSER=1, as .ci/run does")
 	}
+}
+
+// startBrowser is for the tests of details, which take a minute in all. Its window is small, since the processor does the drawing.
+func startBrowser(t *testing.T) *browsertest.Browser {
+	needBrowser(t)
 	return browsertest.Start(t, chromedp.WindowSize(400, 360))
 }
 
