@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"time"
@@ -58,6 +59,17 @@ func OnCorrection(app *ecs.App, name string, hook func(m *Move), order ...ecs.Or
 func AfterReplay(app *ecs.App, name string, hook func(m *Move, replay Replay), order ...ecs.Order) error {
 	return addHook(app, declaring(app, "AfterReplay").code.afterReplay, onOwner, name, hook, order)
 }
+
+// OnRespawn adds a hook that runs on the server, just before a respawn resets the predicted state of a
+// character that has the plugin. Use it to undo a change to Settings, which outlast a respawn.
+func OnRespawn(app *ecs.App, hook func(m *Move)) {
+	if hook == nil {
+		_ = app.Fail(errors.New("the hook of OnRespawn is nil"))
+	}
+	Provide(app, respawnHook(hook))
+}
+
+type respawnHook func(m *Move)
 
 // ResponseHandle reads what the server sent with a correction.
 type ResponseHandle[T any] struct{ response *catalog.Payload }

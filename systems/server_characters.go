@@ -122,6 +122,9 @@ func (s *Server) Respawn(e ecs.Entity, position mgl64.Vec3, yaw float64) error {
 	s.restart(n)
 	s.endSpans(n)
 	s.change(n, wire.CauseTeleport, func(m *Move) {
+		for _, hook := range Provided[respawnHook](m) {
+			hook(m)
+		}
 		m.runner.ResetState(m.values.Reset)
 		place := s.placeFor(m, position, yaw)
 		m.teleport(place.Position, Teleported{Respawn: true})

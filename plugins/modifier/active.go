@@ -137,6 +137,22 @@ func (p *pool) endEach(ending slotSet) {
 	}
 }
 
+// endBehaviours calls End for each instance that a respawn is about to drop. The respawn itself emits Removed.
+func (r *registry) endBehaviours(m *systems.Move) {
+	// An End may add instances, even without limit.
+	const mostCalls = 4 * maxPool
+	p := r.open(m)
+	for range mostCalls {
+		waiting := p.withHook(p.used(), onEnd)
+		if waiting == 0 {
+			return
+		}
+		k, gone := p.kindIn(waiting.first()), p.slots[waiting.first()]
+		p.free(waiting.first())
+		p.call(k, onEnd, &gone)
+	}
+}
+
 // endDisplaced ends the instance that a new one would displace, if that has an End to call. It
 // reports false if End keeps filling the room again.
 func (p *pool) endDisplaced(k *kind, instance *slot) bool {

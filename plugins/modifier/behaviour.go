@@ -18,9 +18,9 @@ import (
 // server, and reaches the game only through events. It may add and remove instances of any kind.
 // The server also runs it in the moves that it makes for an owner who has fallen silent.
 type Behaviour struct {
-	// Start and End run once for each instance: End when the instance runs out, is removed or
-	// is displaced. Either may run between two moves, where a proposal to the motor is lost. A
-	// respawn or a restore replaces all predicted state at once, and calls neither.
+	// Start and End run once for each instance: End when the instance runs out, is removed, is
+	// displaced or is lost in a respawn. Either may run between two moves, where a proposal to the
+	// motor is lost. A restore calls neither, since the save holds what Start did.
 	Start, End func(m *systems.Move, on Active)
 	// Tick runs for each instance after every Kind.Period of its life, so the number of ticks does
 	// not depend on the frame rate. A tick that is due as the instance runs out comes before End.

@@ -434,3 +434,31 @@ func BenchmarkBehaviour(b *testing.B) {
 		})
 	}
 }
+
+// Settings outlast a respawn, so a potion that changes them must be given its End.
+func TestARespawnEndsEachInstance(t *testing.T) {
+	potion := modifier.Kind{Name: "potion", Levels: []modifier.Level{{}}, Behave: func(app *ecs.App) modifier.Behaviour {
+		hangover := modifier.Use(app, modifier.Slow)
+		return modifier.Behaviour{
+			Start: func(m *systems.Move, _ modifier.Active) { m.Settings.AirJumps++ },
+			End: func(m *systems.Move, _ modifier.Active) {
+				m.Settings.AirJumps--
+				_, _ = hangover.Add(m, 1, time.Minute)
+			},
+		}
+	}}
+	p := newTarget(t, lagged, potion)
+	added, removed := harness.Listen[modifier.Added](p.match.App), harness.Listen[modifier.Removed](p.match.App)
+	for _, lasts := range []time.Duration{time.Minute, modifier.UntilRemoved} {
+		_, err := potion.Apply(p.match.App, p.OnServer(), 1, lasts, systems.Acknowledged())
+		require.NoError(t, err)
+	}
+	require.NoError(t, p.match.Run(second))
+	require.EqualValues(t, 2, harness.Own[components.Settings](p.Player).AirJumps)
+
+	require.NoError(t, p.match.Server.Respawn(p.OnServer(), mgl64.Vec3{}, 0))
+	require.NoError(t, p.match.Run(second))
+	assert.Zero(t, harness.Own[components.Settings](p.Player).AirJumps)
+	assert.Empty(t, modifier.List(p.match.App, p.OnServer(), nil))
+	assert.Len(t, removed.Events, len(added.Events))
+}
