@@ -46,7 +46,8 @@ type Ability struct {
 
 	// Speed scales top speed during the cast and the channel. Below 1 it forbids sprinting. Default 1.
 	Speed *float64
-	// Root stops the character during the cast and the channel.
+	// Root stops the character during the cast and the channel. A jump or a knockback still runs its
+	// course, with no control. A knockback interrupts an ability that has Root or BreaksOnMove.
 	Root bool
 	// BreaksOnMove makes the stick or a jump interrupt the ability, and keep it from starting.
 	BreaksOnMove bool

@@ -16,7 +16,8 @@
 //
 // A character has one cast or channel at a time. It is interrupted by a stun or anything else that
 // blocks abilities, by the player's [Cancel], by the effect [Interrupt] and by [Caster.Interrupt]. An
-// ability can add more causes: BreaksOnMove, NeedsHold, and another ability's WhileBusy.
+// ability can add more causes: BreaksOnMove, NeedsHold, and another ability's WhileBusy. A knockback
+// interrupts an ability that has Root or BreaksOnMove.
 //
 // A press that comes too early waits for up to 150 ms. If the ability still cannot start, the owner hears
 // [Refused] with the reason. Only the newest press waits.
@@ -24,8 +25,8 @@
 // # Costs
 //
 // A cost names a [Resource], such as mana or rage, or [Stamina]. For a count in the game's own predicted
-// state, such as ammunition, test it in Hooks.Can and take from it in Hooks.Fire. Resources are regained
-// once a move, so an ability that waits only for its cost may fire up to a frame late.
+// state, such as ammunition, test it in Hooks.Can and take from it in Hooks.Fire. Stamina is regained
+// once a move, so an ability that waits only for stamina may fire up to a frame late.
 //
 // # What to draw
 //

@@ -65,7 +65,7 @@ const (
 	Released
 	// Cancelled is the player's Cancel.
 	Cancelled
-	// Interrupted is the doing of the server, a step or another ability, or a respawn or despawn.
+	// Interrupted is the doing of the server, a step or another ability, or a knockback, respawn or despawn.
 	Interrupted
 	// Forbidden is the answer of Hooks.Can.
 	Forbidden

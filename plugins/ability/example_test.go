@@ -51,6 +51,6 @@ func Example() {
 	// cast 0.50, mana 100, busy for 0s
 	// cast 0.75, mana 100, busy for 0s
 	// whoosh
-	// cast 0.00, mana 71, recharging for 3s
-	// cast 0.00, mana 72, recharging for 2.75s
+	// cast 0.00, mana 70, recharging for 3s
+	// cast 0.00, mana 71, recharging for 2.75s
 }

@@ -14,8 +14,8 @@ type Hooks struct {
 	Start func(m *systems.Move)
 	// Pulse runs at each Period of the channel. The first pulse is number 1.
 	Pulse func(m *systems.Move, number int)
-	// End runs when a cast or channel is over, whether Finished or not. It does not run where the
-	// character's state is replaced, as at a respawn.
+	// End runs when a cast or channel is over, whether Finished or not, and at a respawn. It
+	// does not run at a restore, which replaces the character's state.
 	End func(m *systems.Move, reason Reason)
 	// Can is a condition of the game's, such as a target in range. It is asked before the ability
 	// starts, and again when a cast is complete. It must change nothing.

@@ -39,6 +39,7 @@ func (a Ability) Press(app *ecs.App, e ecs.Entity) error {
 
 // Hold is input: it says whether the ability's key is down, until it is called again. A key that
 // goes down is a press too. While it stays down, the ability starts again as soon as it can.
+// Call it in each frame, since a respawn clears all input.
 func (a Ability) Hold(app *ecs.App, e ecs.Entity, down bool) error {
 	k, err := a.key(app, e, down)
 	if k != nil {

@@ -138,7 +138,7 @@ func TestAKnockbackThrowsARootedCasterAsFarAsAnyone(t *testing.T) {
 		d.Play(0.1)
 		require.NoError(t, modifier.Knockback(d.App, d.Owner.OnServer(), mgl64.Vec3{6, 3, 0}, systems.Acknowledged()))
 		d.Agrees(0)
-		assert.Equal(t, casts, len(fired.Server) == 1)
+		assert.Empty(t, fired.Server, "the knockback interrupts the cast")
 		distances = append(distances, d.Body().Position[0])
 	}
 	assert.Greater(t, distances[0], 3.0)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/valid"
+	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
 	"github.com/surefoot-go/surefoot/save"
@@ -39,9 +40,10 @@ type registry struct {
 	waiting systems.StateHandle[waiting]
 	casting systems.StateHandle[Casting]
 	// reserves is declared by the first Resource.
-	reserves systems.StateHandle[reserves]
-	stamina  systems.OptionalHandle[stamina.State]
-	pool     stamina.Pool
+	reserves  systems.StateHandle[reserves]
+	stamina   systems.OptionalHandle[stamina.State]
+	pool      stamina.Pool
+	modifiers systems.OptionalHandle[modifier.State]
 
 	abilities  map[ID]*definition
 	numbered   []*definition
@@ -58,6 +60,8 @@ func (Plugin) Build(app *ecs.App) error {
 	r.casting = systems.Predicted[Casting](app).Blend(blendCasting)
 	r.stamina, r.pool = systems.Optional[stamina.State](app), stamina.Use(app)
 	app.AtStart(func() error { return r.start(app) })
+	r.modifiers = systems.Optional[modifier.State](app)
+	systems.OnRespawn(app, r.respawn)
 	save.Part(app, "abilities", r.save, r.restore)
 	return errors.Join(
 		r.declare(app),

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
@@ -91,13 +92,7 @@ func (p Resource) Build(app *ecs.App) error {
 		r.resources = map[ID]*source{}
 	}
 	r.resources[s.id] = s
-	return cmp.Or(
-		valid.Range("the number of resources", len(r.resources), 1, maxResources),
-		systems.OnMove(app, systems.Adjust, "ability.regain("+p.Name+")", func(m *systems.Move) {
-			own := s.config.Of(m)
-			r.reserves.Of(m).add(s.id, own, exact.Mul(own.Regain, m.Seconds))
-		}),
-	)
+	return valid.Range("the number of resources", len(r.resources), 1, maxResources)
 }
 
 // complete fills in the defaults, and reports a bad value.
@@ -172,9 +167,39 @@ func (u user) add(id ID, amount float64) {
 	}
 }
 
+// regain runs the character's resources for a time.
+func (u user) regain(span time.Duration) {
+	for _, s := range systems.Provided[*source](u.m) {
+		own := s.config.Of(u.m)
+		u.reserves.Of(u.m).add(s.id, own, exact.Mul(own.Regain, span.Seconds()))
+	}
+}
+
+// untilAffordable returns the time until a held key or a waiting press has enough of a resource that it lacks, up to a limit.
+func (u user) untilAffordable(span time.Duration) time.Duration {
+	consider := func(d *definition) {
+		for _, p := range d.config.Of(u.m).cost {
+			s := u.source(p.resource)
+			if s == nil {
+				continue
+			}
+			own, short := s.config.Of(u.m), p.amount-u.amount(p.resource)
+			if short > rounding && p.amount <= own.Max && short < exact.Mul(own.Regain, span.Seconds()) {
+				span = min(span, time.Duration(math.Ceil(short/own.Regain*float64(time.Second))))
+			}
+		}
+	}
+	u.eachKey(u.m, true, consider)
+	if u.w.Buffered != 0 {
+		consider(u.abilities[u.w.Buffered])
+	}
+	return span
+}
+
+// rounding keeps three costs of 0.1 within an amount of 0.3.
+const rounding = 1e-9
+
 func affords(prices []price, amount func(ID) float64) bool {
-	// rounding keeps three costs of 0.1 within an amount of 0.3.
-	const rounding = 1e-9
 	return !slices.ContainsFunc(prices, func(p price) bool { return amount(p.resource)+rounding < p.amount })
 }
 

@@ -25,6 +25,9 @@ type waiting struct {
 	// Buffered is the ability whose press is waiting, or zero, and BufferLeft is for how much longer.
 	Buffered   ID
 	BufferLeft time.Duration
+	// Reeling is for how much longer the character counts as knocked back. Knockbacks is its count as last seen.
+	Reeling    time.Duration
+	Knockbacks uint8
 }
 
 // Timer is an ability that has been used lately.

@@ -26,6 +26,7 @@ func (r *registry) user(m *systems.Move) user {
 // that instant. The rate of fire is then the same for moves of any length.
 func (r *registry) step(m *systems.Move) {
 	u := r.user(m)
+	u.checkKnockback()
 	u.checkInterruptions()
 	r.eachKey(m, false, u.press)
 	// lost is the time that slows take from the move, in nanoseconds at top speed.
@@ -33,7 +34,7 @@ func (r *registry) step(m *systems.Move) {
 	for left := m.Delta; left > 0; {
 		u.retryBuffered()
 		r.eachKey(m, true, u.hold)
-		span := u.untilNext(left)
+		span := u.untilAffordable(u.untilNext(left))
 		if a := u.current(); a != nil {
 			lost += exact.Mul(float64(span), 1-a.speed())
 		}
@@ -46,7 +47,9 @@ func (r *registry) step(m *systems.Move) {
 	// A root that has ended within the move is left to the scale, so that what the ability does can move the character.
 	if a := u.current(); a != nil {
 		u.c.Progress = float64(u.c.elapsed) / float64(u.c.length)
-		m.Rooted = m.Rooted || a.Root
+		if a.Root {
+			u.root()
+		}
 		if a.speed() < 1 {
 			m.SprintScale = 0
 		}
@@ -203,6 +206,7 @@ func (u user) untilNext(span time.Duration) time.Duration {
 func (u user) advance(span time.Duration) {
 	s, w := u.s, u.w
 	w.Lockout, w.BufferLeft = max(w.Lockout-span, 0), max(w.BufferLeft-span, 0)
+	u.regain(span)
 	if s.Used != 0 {
 		timers := s.timers()
 		for i := range timers {

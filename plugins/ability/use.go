@@ -1,5 +1,7 @@
 package ability
 
+import "github.com/surefoot-go/surefoot/systems"
+
 // The functions here are the life of one use, in order. A hook may interrupt the ability that it runs
 // for, so each looks at Casting again after a hook.
 
@@ -99,9 +101,21 @@ func (u user) interrupt(reason Reason) bool {
 }
 
 func (u user) end(reason Reason) {
+	u.ended.Emit(u.m, Ended{u.c.Ability, reason})
+	u.stop(reason)
+}
+
+// respawn ends whatever is under way. The respawn itself emits Ended.
+func (r *registry) respawn(m *systems.Move) {
+	if u := r.user(m); u.c.Ability != 0 {
+		u.stop(Interrupted)
+	}
+}
+
+// stop is end with no event.
+func (u user) stop(reason Reason) {
 	id := u.c.Ability
 	*u.c = Casting{}
-	u.ended.Emit(u.m, Ended{id, reason})
 	eachHooks(u.m, id, func(h *Hooks) {
 		if h.End != nil {
 			h.End(u.m, reason)
