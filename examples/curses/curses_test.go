@@ -240,3 +240,13 @@ func BenchmarkCurses(b *testing.B) {
 		})
 	}
 }
+
+func TestShrinkingLowersTheEye(t *testing.T) {
+	d := newDungeon(t, 47, curses.All)
+	d.curse(curses.Shrink, modifier.Options{Duration: second})
+	for _, want := range []float64{0.9 * 1.76 / 2, 0.9 * 1.76} {
+		d.Play(700 * ms)
+		require.InDelta(t, want, harness.Own[stance.Eye](d.player).Height, 1e-9)
+	}
+	require.Empty(t, d.player.Corrections)
+}

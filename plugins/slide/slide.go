@@ -117,7 +117,6 @@ type slider struct {
 	input   systems.InputHandle[Input]
 	state   systems.StateHandle[State]
 	stance  systems.OptionalHandle[stance.State]
-	eye     systems.OptionalHandle[stance.Eye]
 	started systems.EventHandle[Started]
 	ended   systems.EventHandle[Ended]
 	watcher traverse.Watcher
@@ -130,7 +129,6 @@ func (p Plugin) Build(app *ecs.App) error {
 		input:   systems.Input[Input](app),
 		state:   systems.Predicted[State](app),
 		stance:  systems.Optional[stance.State](app),
-		eye:     systems.Optional[stance.Eye](app),
 		started: systems.Event[Started](app).ForProxies(),
 		ended:   systems.Event[Ended](app).ForProxies(),
 		watcher: traverse.Watch(app),

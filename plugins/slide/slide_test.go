@@ -184,3 +184,12 @@ func TestCheck(t *testing.T) {
 	}))
 	assert.Greater(t, sliding, 20)
 }
+
+func TestTuningLengthensASlide(t *testing.T) {
+	r := course.Plain.Start(t, course.Mesh(t), vec{0, 0, 6}, fast(), slide.Plugin{})
+	require.NoError(t, systems.Tune(r.Match.App, r.OnServer(), systems.Acknowledged(), func(p *slide.Plugin) { p.Braking /= 2 }))
+	r.Hold(0, -1, 1000)
+	harness.Own[slide.Input](r.Player).Slide = true
+	r.Hold(0, 0, 2600).Finish()
+	r.IsAt(vec{0, 0, -77.0/6 - 4/33.6}, 0.01)
+}

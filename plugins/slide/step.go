@@ -44,7 +44,7 @@ func (r *slider) step(m *systems.Move) {
 		m.Gait.Speed = min(m.Gait.Speed, p.CrawlSpeed)
 	}
 	if s.Sliding || s.Crawling {
-		r.keepLow(m, p)
+		m.Capsule, m.NoJump = p.capsule(m), true
 	}
 }
 
@@ -81,14 +81,6 @@ func (p *Plugin) hasRoom(m *systems.Move) bool {
 func (p *Plugin) capsule(m *systems.Move) components.Capsule {
 	height := min(p.Height, m.Capsule.Height)
 	return components.Capsule{Radius: min(m.Capsule.Radius, height/2), Height: height}
-}
-
-func (r *slider) keepLow(m *systems.Move, p *Plugin) {
-	const eyeShare = 0.9
-	m.Capsule, m.NoJump = p.capsule(m), true
-	if eye := r.eye.Of(m); eye != nil {
-		eye.Height = min(eye.Height, float64(eyeShare*m.Capsule.Height))
-	}
 }
 
 func (r *slider) start(m *systems.Move, p *Plugin, s *State) {

@@ -1,6 +1,7 @@
 package stance
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -46,13 +47,19 @@ type Changed struct {
 
 // Eye is where a character looks from in its stance, on the owner, the server and proxies. A
 // stance with no EyeHeight has its eye at 90% of its capsule's height. No eye is above its capsule.
+// Where another plugin changes the capsule's height, as a slide does, the eye moves in proportion.
 type Eye struct {
 	// Height is in metres above the feet.
 	Height float64 `net:"proxy,step=0.001"`
 }
 
-// StepName names the plugin's step in phase Abilities, for ecs.Before and ecs.After.
-const StepName = "stance"
+// Names for ecs.Before and ecs.After.
+const (
+	// StepName changes the stance, in phase Abilities.
+	StepName = "stance"
+	// EyeStep fits the eye to the capsule that the motor has taken up, in phase Finish.
+	EyeStep = "stance.eye"
+)
 
 const (
 	usualEyeShare = 0.9
@@ -68,7 +75,13 @@ func (p Plugin) Build(app *ecs.App) error {
 	// The first move fits the eye to the character's own capsule.
 	eye := systems.DefaultFrom(config, systems.Predicted[Eye](app), func(p *Plugin) Eye { return p.eye(nil, components.DefaultSettings().Capsule) })
 
-	if err := pairEvents(app, changed); err != nil {
+	fitEye := func(m *systems.Move) {
+		p := config.Of(m)
+		posture := p.posture(state.Of(m).Stance)
+		share := m.State.Capsule.Height / posture.capsule(m.Settings.Capsule).Height
+		eye.Of(m).Height = share * p.eye(posture, m.Settings.Capsule).Height
+	}
+	if err := errors.Join(pairEvents(app, changed), systems.OnMove(app, systems.Finish, EyeStep, fitEye)); err != nil {
 		return err
 	}
 	return systems.OnMove(app, systems.Abilities, StepName, func(m *systems.Move) {
@@ -80,12 +93,11 @@ func (p Plugin) Build(app *ecs.App) error {
 			if s.Stance = wanted; wanted == Prone {
 				s.Lock = *p.ProneLock
 			}
+			*eye.Of(m) = p.eye(p.posture(wanted), m.Settings.Capsule)
 		}
-		posture := p.posture(s.Stance)
-		if posture != nil {
+		if posture := p.posture(s.Stance); posture != nil {
 			posture.propose(m)
 		}
-		*eye.Of(m) = p.eye(posture, m.Settings.Capsule)
 	}, ecs.After("gait").IfPresent(), ecs.Before("sprint").IfPresent())
 }
 
