@@ -56,7 +56,6 @@ func TestAMantleEndsOnTheLedge(t *testing.T) {
 
 func TestAJumpCatchesAHigherLedge(t *testing.T) {
 	course.OnEveryStage(t, func(t *testing.T, s course.Stage) {
-		s.Straight = true // a jump does not turn with its deck
 		r := s.Start(t, course.Mesh(t, block(2.7, 5)), atWall, mantle.Plugin{})
 		r.Jump().Hold(0, -1, 500).Hold(0, 0, 1000).Finish()
 		r.IsAt(vec{0, 2.7, -radius - 0.01 - 0.075}, 0.015)
@@ -81,6 +80,21 @@ func TestAVaultKeepsSpeedAndDirection(t *testing.T) {
 		assert.InDelta(t, 1, r.Highest, 0.02)
 		r.Finish()
 	})
+}
+
+func TestAVaultTurnsWithItsDeck(t *testing.T) {
+	for _, s := range []course.Stage{{FPS: 30, Footing: course.Deck}, {FPS: 140, Footing: course.Scenery}} {
+		r := s.Start(t, course.Mesh(t, block(1, 0.45)), vec{0, 0, radius + 0.6 + 5 - 25.0/32}, mantle.Plugin{})
+		ended := harness.Listen[mantle.Ended](r.App)
+		from := r.Hold(0, -1, 1000).At()
+		// 1.5 m on, it is past the 1.09 m of tangent and the 0.34 m of arc.
+		r.Jump().Hold(0, -1, 300)
+		r.IsAt(vec{from[0], 1.01, -0.07}, 0.04)
+		r.Hold(0, -1, 900)
+		assert.InDelta(t, 5, r.Velocity().Len(), 0.02)
+		r.Finish()
+		assert.Equal(t, []mantle.Ended{{Style: mantle.Vault, Completed: true}}, ended.Events)
+	}
 }
 
 func TestWhatCanBeClimbed(t *testing.T) {

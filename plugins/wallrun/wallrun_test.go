@@ -60,11 +60,14 @@ func TestARunRisesAsAJumpAndThenSinks(t *testing.T) {
 
 func TestTheWallsEndIsFoundAtAnyFrameRate(t *testing.T) {
 	course.OnEveryStage(t, func(t *testing.T, s course.Stage) {
-		s.Straight = true // a fall does not turn with its deck
 		r, ended := leap(t, s, wall(4.2))
 		r.Hold(0, -1, 1100)
 		const held, free = 4.2/5 - toApex, 1.1 - 4.2/5
-		r.IsAt(vec{radius + 0.02, 0.9 - sunk(held) - 0.98*held*free - 4.9*free*free, -5.5}, 0.03)
+		var drift float64
+		if s.Footing != course.Level { // a fall goes straight on, while the deck turns under it at 10° a second
+			drift = 5 * free * free * 10 * math.Pi / 180
+		}
+		r.IsAt(vec{radius + 0.02 + drift, 0.9 - sunk(held) - 0.98*held*free - 4.9*free*free, -5.5}, 0.03)
 		r.Finish()
 		assert.Equal(t, []wallrun.Ended{{Reason: wallrun.WallEnded}}, ended.Events)
 	})
@@ -189,4 +192,15 @@ func TestCheck(t *testing.T) {
 			return nil
 		}))
 	assert.Greater(t, running, 50)
+}
+
+func TestTuningLengthensARunThatIsUnderWay(t *testing.T) {
+	r, ended := leap(t, course.Plain, wall(30))
+	require.NoError(t, systems.Tune(r.Match.App, r.OnServer(), systems.Acknowledged(), func(p *wallrun.Plugin) {
+		p.Duration, p.Gravity = 2*p.Duration, new(0.0)
+	}))
+	r.Hold(0, -1, 2800)
+	r.IsAt(vec{radius + 0.02, 0.9, -14}, 0.02)
+	r.Hold(0, -1, 300).Finish()
+	assert.Equal(t, []wallrun.Ended{{Reason: wallrun.TimedOut}}, ended.Events)
 }
