@@ -60,6 +60,7 @@ func (s *Sender) Acknowledge(ack wire.ChunkAck) (news Delivery) {
 	if newest < first || newest > c.last {
 		return news
 	}
+	s.owed.prefetch()
 	s.offers.acknowledge(newest, ack)
 	// The client ignores a chunk once it has one of a later snapshot.
 	open, settled, slots := c.sent[newest-first].snapshot, 0, c.slots

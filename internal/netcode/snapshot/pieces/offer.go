@@ -60,8 +60,8 @@ func (s *Sender) offer(needs int, now time.Duration) (offer wire.Offer) {
 		return offer
 	}
 	limit, behind := s.firstQueued(), false
-	for _, d := range s.owed {
-		if d.waitsSince != s.source.snapshot || d.chunk >= needs {
+	for _, d := range s.owed.all {
+		if d.waitsSince != s.source.snapshot || int(d.chunk) >= needs {
 			own := s.limitOf(d)
 			limit = min(limit, own)
 			behind = behind || own < f.Reach && d.held[0].piece != nil

@@ -26,34 +26,11 @@ type Sender struct {
 	backlog       queue
 	backlogCentre geom.Vec
 
-	// owed are the slots of which the client may have something else than it should, and owing finds them.
-	owed  []*debt
-	owing map[uint16]*debt
-	spare []*debt
+	// owed are the slots of which the client may have something else than it should.
+	owed debts
 
 	chunks chunks
 	offers offers
-}
-
-// debt is a slot whose newest record the client has not acknowledged.
-type debt struct {
-	slot int
-	// held are what the client may have instead, oldest first. With forgotten, it may have anything.
-	held      []held
-	forgotten bool
-	// changedIn is the snapshot that last changed the record, and waitsSince the last to send it, or the first not to.
-	changedIn, waitsSince int64
-	// inFlight says that the newest record has been sent, and is not known to be lost.
-	inFlight bool
-	paid     bool
-	// chunk is the place among this snapshot's chunks of the one that has the record, if waitsSince is this snapshot.
-	chunk int
-}
-
-// held is a piece, or nil for nothing, and the last snapshot to send it.
-type held struct {
-	piece  *world.Piece
-	sentIn int64
 }
 
 // maxHeld bounds the memory of a client that acknowledges nothing.
@@ -61,7 +38,7 @@ const maxHeld = 64
 
 // NewSender returns a sender for a client that has no scenery. It adds the views that it offers to views.
 func NewSender(source *Source, client components.ClientID, views *world.Views) *Sender {
-	return &Sender{source: source, client: client, era: source.era, owing: map[uint16]*debt{}, offers: offers{views: views}}
+	return &Sender{source: source, client: client, era: source.era, offers: offers{views: views}}
 }
 
 // forgetAll is for a client that is about to be told that all its pieces have gone.
@@ -91,7 +68,7 @@ func (s *Sender) want(slot int) {
 	}
 	s.wanted.add(slot)
 	s.noteNews(s.newest(slot).Around(s.source.now))
-	if s.owing[uint16(slot)] != nil {
+	if s.owed.find(slot) != nil {
 		s.owe(slot, nil)
 	} else {
 		s.enqueue(slot)
@@ -131,15 +108,10 @@ func (s *Sender) drop(slot int, before *world.Piece) {
 
 // owe notes that a slot has a new record. If it was settled, the client has before.
 func (s *Sender) owe(slot int, before *world.Piece) *debt {
-	now, d := s.source.snapshot, s.owing[uint16(slot)]
+	now, d := s.source.snapshot, s.owed.find(slot)
 	if d == nil {
-		d = new(debt)
-		if last := len(s.spare) - 1; last >= 0 {
-			d, s.spare = s.spare[last], s.spare[:last]
-		}
-		*d = debt{slot: slot, held: append(d.held[:0], held{before, now - 1}), waitsSince: now - 1}
-		s.owed = append(s.owed, d)
-		s.owing[uint16(slot)] = d
+		d = s.owed.add(slot)
+		d.held, d.waitsSince = append(d.held, held{before, now - 1}), now-1
 	}
 	d.changedIn = now
 	d.inFlight = false
@@ -160,16 +132,15 @@ func (s *Sender) noteSent(d *debt, chunk int) {
 	}
 	d.inFlight = true
 	d.waitsSince = now
-	d.chunk = chunk
+	d.chunk = int32(chunk)
 }
 
 // noteArrived records that the client has a slot's record from a snapshot.
 func (s *Sender) noteArrived(slot uint16, snapshot int64) {
-	switch d := s.owing[slot]; {
+	switch d := s.owed.find(int(slot)); {
 	case d == nil:
 	case d.changedIn <= snapshot:
 		d.paid = true
-		delete(s.owing, slot)
 	case d.held[len(d.held)-1].sentIn >= snapshot:
 		d.held = slices.DeleteFunc(d.held, func(h held) bool { return h.sentIn < snapshot })
 		d.forgotten = d.forgotten && len(d.held) == 1 && d.held[0].sentIn > snapshot
@@ -178,23 +149,21 @@ func (s *Sender) noteArrived(slot uint16, snapshot int64) {
 
 // noteLost records that the client will never have a slot's record from a snapshot.
 func (s *Sender) noteLost(slot uint16, snapshot int64) {
-	if d := s.owing[slot]; d != nil && d.waitsSince == snapshot {
+	if d := s.owed.find(int(slot)); d != nil && d.waitsSince == snapshot {
 		d.inFlight = false
 	}
 }
 
-// dropPaid takes the settled slots off the list.
-func (s *Sender) dropPaid() {
-	const mostSpare = 256
-	s.owed = slices.DeleteFunc(s.owed, func(d *debt) bool {
-		if d.paid && len(s.spare) < mostSpare {
-			s.spare = append(s.spare, d)
-		}
-		return d.paid
-	})
-	// A newcomer's lists are not worth their memory for the rest of the match.
-	if len(s.owed) == 0 && len(s.backlog) == 0 && cap(s.owed)+cap(s.backlog) > 4*mostSpare {
-		s.owed, s.owing, s.backlog = nil, map[uint16]*debt{}, nil
+// tidy forgets the settled slots. A newcomer's lists are not worth their memory for the rest of the match.
+func (s *Sender) tidy() {
+	const mostSpare = 1024
+	s.owed.dropPaid()
+	if len(s.backlog) > 0 {
+		return
+	}
+	s.owed.shrink()
+	if cap(s.backlog) > mostSpare {
+		s.backlog = nil
 	}
 }
 

@@ -45,6 +45,7 @@ func (s *Sender) Follow(f *Focus, w *Writer) {
 	if s.era != s.source.era {
 		s.forgetAll()
 	}
+	s.owed.prefetch()
 	s.focus = *f
 	s.focus.Decks, s.focus.Shows = nil, nil
 	if s.region.chosen {

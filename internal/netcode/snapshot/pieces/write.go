@@ -40,15 +40,15 @@ type Writer struct {
 // snapshot. They last until the writer is used again. now is the server's time.
 func (s *Sender) Write(w *Writer, bytes int, now time.Duration) [][]byte {
 	s.forget(max(0, len(s.chunks.sent)-maxUnsettled), 0)
-	s.dropPaid()
-	if len(s.owed) == 0 && len(s.backlog) == 0 && !s.offerIsDue() {
+	s.tidy()
+	if len(s.owed.all) == 0 && len(s.backlog) == 0 && !s.offerIsDue() {
 		return nil
 	}
 	w.count, w.left = 0, 8*bytes
 	s.beginChunk(w)
-	if len(s.backlog) == 0 && len(s.owed)*recordBits <= w.left {
+	if len(s.backlog) == 0 && len(s.owed.all)*recordBits <= w.left {
 		// The usual case: a few changes, each sent until it is acknowledged.
-		w.batch = append(w.batch[:0], s.owed...)
+		w.batch = append(w.batch[:0], s.owed.all...)
 		s.writeBatch(w)
 	} else {
 		s.writeNearest(w)
@@ -61,7 +61,7 @@ func (s *Sender) writeNearest(w *Writer) {
 	s.rerankIfDue()
 	w.ranked, w.repeats, w.batch = w.ranked[:0], w.repeats[:0], w.batch[:0]
 	room := s.offers.views.Newest().Room(s.focus.Centre)
-	for _, d := range s.owed {
+	for _, d := range s.owed.all {
 		w.ranked.push(queued{s.rankOf(d), uint16(d.slot)})
 	}
 	// What is on its way is sent again at once only if the client's view waits for it, and only a little.
@@ -71,7 +71,7 @@ func (s *Sender) writeNearest(w *Writer) {
 			d = s.takeQueued()
 		} else {
 			next := w.ranked.pop()
-			if d = s.owing[next.slot]; d.inFlight && (repeats == 0 || float64(next.rank) >= room) {
+			if d = s.owed.find(int(next.slot)); d.inFlight && (repeats == 0 || float64(next.rank) >= room) {
 				w.repeats = append(w.repeats, next)
 				continue
 			} else if d.inFlight {
@@ -83,7 +83,7 @@ func (s *Sender) writeNearest(w *Writer) {
 		}
 	}
 	for _, next := range w.repeats {
-		if !s.addToBatch(w, s.owing[next.slot]) {
+		if !s.addToBatch(w, s.owed.find(int(next.slot))) {
 			return
 		}
 	}
