@@ -1,8 +1,8 @@
 package ecs
 
 import (
-	"maps"
 	"reflect"
+	"sync/atomic"
 	"unsafe"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -82,25 +82,37 @@ type filterOf[T any] struct{ mask arche.Mask }
 // componentID never registers a type during a query, where arche would panic.
 func componentID(app *App, t reflect.Type) (arche.ID, bool) {
 	app.mustBeMade()
-	key, known := reflect.ValueOf(t).UnsafePointer(), app.components.Load()
-	if known == nil {
-		known = new(componentIDs)
-	}
-	if id, ok := (*known)[key]; ok {
-		return id, true
+	key := reflect.ValueOf(t).UnsafePointer()
+	if known := app.components.entry(key).Load(); known != nil && known.key == key {
+		return known.id, true
 	}
 	if app.world.IsLocked() && !registered(app.world, t) {
 		return arche.ID{}, false
 	}
-	// If two workers do this at once, one's entry is lost, and is made again by a later call.
-	more := componentIDs{key: arche.TypeID(app.world, t)}
-	maps.Copy(more, *known)
-	app.components.Store(&more)
-	return more[key], true
+	// If two workers do this at once, one's entry may be lost, and is made again by a later call.
+	known := &knownComponent{key, arche.TypeID(app.world, t)}
+	app.components.entry(key).Store(known)
+	return known.id, true
 }
 
-// componentIDs are by the address of a type's descriptor, which is quicker to hash than a reflect.Type. The map is never written once it is shared.
-type componentIDs map[unsafe.Pointer]arche.ID
+// componentIDs is an open-addressed table by the address of a type's descriptor. Get is called for each character in
+// each frame, and spent most of its time in a map. A world has at most arche.MaskTotalBits types, so the table is never full.
+type componentIDs [2 * arche.MaskTotalBits]atomic.Pointer[knownComponent]
+
+type knownComponent struct {
+	key unsafe.Pointer
+	id  arche.ID
+}
+
+// entry returns where the table has a type, or would have it.
+func (c *componentIDs) entry(key unsafe.Pointer) *atomic.Pointer[knownComponent] {
+	for at := uint32(uintptr(key)) * 0x9e3779b1 >> 16; ; at++ {
+		entry := &c[at%uint32(len(c))]
+		if known := entry.Load(); known == nil || known.key == key {
+			return entry
+		}
+	}
+}
 
 func registered(world *World, t reflect.Type) bool {
 	for _, id := range arche.ComponentIDs(world) {

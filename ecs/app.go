@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -52,7 +51,7 @@ type App struct {
 	resources resourceTable
 	// These are keyed by type. Steps can fill them from several workers at once.
 	privates          sync.Map
-	components        atomic.Pointer[componentIDs]
+	components        componentIDs
 	started, updating bool
 }
 

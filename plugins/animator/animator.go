@@ -124,7 +124,9 @@ func (a *animator) playing(frame *scene.Scene, e ecs.Entity, s *state) (uint32, 
 	case told == nil:
 		return s.clip, s.elapsed
 	case *ecs.Get[components.Role](a.app, e) == components.Proxy:
-		head.hear(*told, nextSampleTime(systems.ClientOf(a.app).ProxySamples(e), frame.ProxyTime))
+		if head.isNews(told) {
+			head.hear(*told, nextSampleTime(systems.ClientOf(a.app).ProxySamples(e), frame.ProxyTime))
+		}
 	case frame.IsGuest(e):
 		head.hear(*told, frame.Time)
 	default:

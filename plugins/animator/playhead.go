@@ -21,9 +21,13 @@ type take struct {
 	began time.Duration
 }
 
+func (p *playhead) isNews(c *cue) bool {
+	return !p.heard || c.Clip != p.last.Clip || c.Take != p.last.Take
+}
+
 // hear takes a character's cue as it was at a time, which may be yet to be drawn.
 func (p *playhead) hear(c cue, at time.Duration) {
-	if p.heard && c.Clip == p.last.Clip && c.Take == p.last.Take {
+	if !p.isNews(&c) {
 		return
 	}
 	p.current = p.next
