@@ -17,6 +17,9 @@ import (
 	"github.com/surefoot-go/surefoot/net"
 )
 
+// DefaultSnapshotRate is Server.SnapshotRate where that is zero.
+const DefaultSnapshotRate = 20
+
 // Server is the plugin that makes an app the authority. Keep the pointer: its
 // methods are how a game runs its match. Set its fields before the app is built.
 type Server struct {
@@ -162,7 +165,7 @@ func (s *Server) reportFaults(time.Duration) error {
 }
 
 func (s *Server) configure() error {
-	l, rate := s.Limits, cmp.Or(s.SnapshotRate, 20)
+	l, rate := s.Limits, cmp.Or(s.SnapshotRate, DefaultSnapshotRate)
 	s.limits = Limits{
 		Clients:          cmp.Or(l.Clients, 1024),
 		HandshakeTimeout: cmp.Or(l.HandshakeTimeout, 10*time.Second),

@@ -72,6 +72,14 @@ func Sign(key ed25519.PrivateKey, t Ticket, now time.Time) (string, error) {
 	return token, err
 }
 
+// LooksStored reports whether a token has the form of a ticket with a Version. It checks
+// no signature, so a server that has no key may use it to refuse, and never to admit.
+func LooksStored(token string) bool {
+	var said claims
+	parsed, _, err := jwt.NewParser().ParseUnverified(token, &said)
+	return err == nil && parsed.Method == jwt.SigningMethodEdDSA && said.Version != 0 && said.ID != "" && len(said.Audience) == 1
+}
+
 // ServerAt returns the name that tickets have for the server at an address: its host
 // and port, in lower case. Any text that is no URL is a name as it stands.
 func ServerAt(address string) string {

@@ -77,7 +77,7 @@ func (p *Plugin) complete(server *systems.Server) error {
 
 func snapshotInterval(server *systems.Server) time.Duration {
 	if server == nil || server.SnapshotRate <= 0 {
-		return time.Second / 20
+		return time.Second / systems.DefaultSnapshotRate
 	}
 	return time.Second / time.Duration(server.SnapshotRate)
 }

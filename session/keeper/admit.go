@@ -135,7 +135,7 @@ func (k *Keeper) stayFor(a systems.Applicant) (s *stay, err error) {
 
 func (k *Keeper) check(token string) (entry, error) {
 	guest := entry{Player: Player{ID: "guest " + rand.Text(), Data: token}, IsGuest: true, Key: rand.Text()}
-	if k.Tickets == nil && looksSentOn(token) {
+	if k.Tickets == nil && ticket.LooksStored(token) {
 		return entry{}, errors.New("the player was sent here with a ticket, and this server has no key to check tickets with")
 	}
 	if k.Tickets == nil {

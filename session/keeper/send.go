@@ -7,8 +7,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/golang-jwt/jwt/v5"
-
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/save"
@@ -80,16 +78,6 @@ func (k *Keeper) canSend(s *stay, address string) error {
 
 func (k *Keeper) sign(s *stay, address string, version uint64) (string, error) {
 	return ticket.Sign(k.Key, ticket.Ticket{Player: s.ID, Data: s.Data, Server: address, Life: transferLife, Version: version}, k.clock())
-}
-
-// looksSentOn reports whether a token has the form that sign gives. It checks no signature, so it may only refuse.
-func looksSentOn(token string) bool {
-	var said struct {
-		jwt.RegisteredClaims
-		Version uint64 `json:"version"`
-	}
-	parsed, _, err := jwt.NewParser().ParseUnverified(token, &said)
-	return err == nil && parsed.Method == jwt.SigningMethodEdDSA && said.Version != 0 && said.ID != "" && len(said.Audience) == 1
 }
 
 // finishSending gives a player its ticket, now that its character is stored. The
