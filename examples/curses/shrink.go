@@ -6,7 +6,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// Shrink divides its victim's size by 1 + Strength, in any stance. The victim grows back once it has room.
+// Shrink divides its victim's size and eye height by 1 + Strength, in any stance. The victim grows back once it has room.
 var Shrink = modifier.Kind{
 	Name: "shrink", Tags: []string{"debuff"}, Levels: []modifier.Level{{Speed: new(0.8)}},
 	Behave: func(*ecs.App) modifier.Behaviour {

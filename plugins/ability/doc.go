@@ -20,7 +20,8 @@
 // interrupts an ability that has Root or BreaksOnMove.
 //
 // A press that comes too early waits for up to 150 ms. If the ability still cannot start, the owner hears
-// [Refused] with the reason. Only the newest press waits.
+// [Refused] with the reason. Only the newest press waits. A stun hides the input, so a press during a stun
+// neither waits nor is Refused.
 //
 // # Costs
 //

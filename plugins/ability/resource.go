@@ -169,6 +169,9 @@ func (u user) add(id ID, amount float64) {
 
 // regain runs the character's resources for a time.
 func (u user) regain(span time.Duration) {
+	if len(u.resources) == 0 {
+		return
+	}
 	for _, s := range systems.Provided[*source](u.m) {
 		own := s.config.Of(u.m)
 		u.reserves.Of(u.m).add(s.id, own, exact.Mul(own.Regain, span.Seconds()))
@@ -177,6 +180,9 @@ func (u user) regain(span time.Duration) {
 
 // untilAffordable returns the time until a held key or a waiting press has enough of a resource that it lacks, up to a limit.
 func (u user) untilAffordable(span time.Duration) time.Duration {
+	if len(u.resources) == 0 {
+		return span
+	}
 	consider := func(d *definition) {
 		for _, p := range d.config.Of(u.m).cost {
 			s := u.source(p.resource)

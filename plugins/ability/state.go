@@ -18,7 +18,7 @@ type State struct {
 	Timers [MaxTimers]Timer
 }
 
-// waiting is the predicted state of what holds a character's next ability back.
+// waiting is the predicted state that all of a character's abilities share.
 type waiting struct {
 	// Lockout is for how much longer the character is busy with a global cooldown.
 	Lockout time.Duration
