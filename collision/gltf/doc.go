@@ -40,6 +40,7 @@
 //   - Shapes: A node with a shape of OMI_physics_shape, or of the older OMI_collider, has that box,
 //     sphere, capsule, cylinder, convex hull or mesh as its geometry. Round shapes have 16 sides. By
 //     OMI_physics_body it is a collider, a trigger, or part of a dynamic body. A body's own meshes are art.
+//     A shape with no type, as Godot exports a height map, is left out with one of Scene.Warnings.
 //   - Suffixes: "-col" and "-colonly" make a mesh a collider, and "-convcol" and "-convcolonly" its convex hull.
 //     "-rigid" makes it dynamic. "-noimp", "-navmesh" and "-occonly" leave it out. As in Godot, "_" or "$" may
 //     take the place of "-". Rules pick the node by its name without the suffix.

@@ -140,7 +140,7 @@ func TestGodotsSuffixes(t *testing.T) {
 
 func TestACollectionIsNoSpaceOfItsOwn(t *testing.T) {
 	l := levelOf(t, `{"name": "Water", "children": [1]}, {"name": "Pool", "mesh": 0, "translation": [9, 0, 0]}`, "", scene.Rules{})
-	assert.Equal(t, []collision.Volume{{Min: mgl64.Vec3{9, 0, -1}, Max: mgl64.Vec3{11, 2, 1}}}, l.Water)
+	assert.Equal(t, []collision.Volume{{Min: mgl64.Vec3{9, 0, -1}, Max: mgl64.Vec3{10, 1, 1}}, {Min: mgl64.Vec3{10, 0, -1}, Max: mgl64.Vec3{11, 2, 1}}}, l.Water)
 }
 
 func TestALiftMovesAlongItsEditorsAxes(t *testing.T) {
@@ -231,4 +231,26 @@ func FuzzLoadScene(f *testing.F) {
 			assert.NoError(t, level.Validate())
 		}
 	})
+}
+
+func TestAShapeThatGodotCannotExportIsAWarning(t *testing.T) {
+	s, err := sceneOf(exported("Godot Engine v4.3", `{"name": "Terrain", "mesh": 0, "children": [1]},
+		{"name": "StaticBody3D", "children": [2], "extensions": {"OMI_physics_body": {"motion": {"type": "static"}}}},
+		{"name": "CollisionShape3D", `+collider+`}`, `{"": {}, "type": ""}`, steps), collision.FileOptions{})
+	require.NoError(t, err)
+	var warnings []error
+	level, err := s.Level(scene.Rules{Warn: func(w error) { warnings = append(warnings, w) }})
+	require.NoError(t, err)
+	assert.InDelta(t, 1, topAt(level, 0.5), 1e-9)
+	require.Len(t, warnings, 1)
+	assert.ErrorContains(t, warnings[0], `node 2 "CollisionShape3D": its physics shape has no type`)
+}
+
+func TestAPlaneCanBeALadderOrAZone(t *testing.T) {
+	plane := collision.Geometry{{B: mgl64.Vec3{0.5, 0, 0}, C: mgl64.Vec3{0.5, 3, 0}}, {B: mgl64.Vec3{0.5, 3, 0}, C: mgl64.Vec3{0, 3, 0}}}
+	s, err := sceneOf(exported("Blender", `{"name": "Ladder.001", "mesh": 0}, {"name": "Finish", "mesh": 0}`, "", plane), collision.FileOptions{})
+	require.NoError(t, err)
+	level, err := s.Level(scene.Rules{Zones: map[string]uint16{"finish": 1}, Warn: func(error) {}})
+	require.NoError(t, err)
+	assert.Equal(t, []mgl64.Vec3{{0.5, 3, 1}, {0.5, 3, 0.01}}, []mgl64.Vec3{level.Zones[0].Size, level.Zones[1].Size})
 }

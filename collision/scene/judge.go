@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 )
 
@@ -10,6 +11,8 @@ type ruling struct {
 	rule
 	// stated says that the file calls the thing solid, and no rule does.
 	stated bool
+	// alone says that the statement leaves the rest of the file as it was.
+	alone bool
 	// veto, unless it is empty, is why the thing cannot be solid.
 	veto string
 	// final says that nothing inside the thing can differ.
@@ -109,7 +112,7 @@ func (j *judge) highestRank() (highest fallback) {
 		return said
 	}
 	note := func(r ruling) {
-		if r.role == solid && r.stated {
+		if r.role == solid && r.stated && !r.alone {
 			highest = said
 		} else if r.role == unpicked {
 			highest = max(highest, r.fallback)
@@ -169,8 +172,10 @@ func (j *judge) under(parent ruling, l *Label, n names, isTile bool) ruling {
 	r, says := firstOf(j.first, n, isTile), l.statement()
 	// Godot calls every shape "CollisionShape3D", whatever its parent makes of it.
 	isShape := j.scene.Is3D && (l.Physics == Collider || l.Physics == Trigger || l.Physics == Dynamic)
-	if r.role == unpicked && says.collides && j.byDefault && !isShape {
+	// Any kind of collision makes a tile solid. On an object it may describe a creature's own body.
+	if r.role == unpicked && says.collides && j.byDefault && !isShape && (isTile || !says.alone) {
 		r = stated(says.why)
+		r.alone = says.alone
 	}
 	if r.role == unpicked {
 		r = firstOf(j.last, n, isTile)
@@ -183,7 +188,7 @@ func (j *judge) under(parent ruling, l *Label, n names, isTile bool) ruling {
 		r.veto = says.why
 	}
 	if r.role == unpicked {
-		r.rule, r.stated = parent.rule, parent.stated
+		r.rule, r.stated, r.alone = parent.rule, parent.stated, parent.alone
 	}
 	return r
 }
@@ -225,7 +230,15 @@ func (j *judge) ofObject(o *Object) ruling {
 	if o.Shape == Mesh {
 		rank = ifUnsaid
 	}
-	return j.leaf(j.of(o.Parent, false), &o.Label, o.names(), false, rank).vetoed()
+	r := j.leaf(j.of(o.Parent, false), &o.Label, o.names(), false, rank)
+	if o.Shape == Sprite && r.stated && r.why == Collider.String() {
+		// A sprite with a name may be a creature, whose hit box says nothing about the ground.
+		r.alone = o.Name != "" || o.Class != ""
+		if name := o.actorName(); name != "" {
+			r.veto = fmt.Sprintf("the name %.80q leaves it to the game", name)
+		}
+	}
+	return r.vetoed()
 }
 
 func (j *judge) ofLayer(l *Layer) (heaps []heap) {

@@ -173,13 +173,16 @@ func (b *builder) addObjectSpace(to *frame, o *Object, v verdict) error {
 	if v.role == water && o.isPolygon() && !to.moves() {
 		return b.addPolygonWater(o)
 	}
+	if v.role == water && o.Shape == Mesh && len(o.Geometry) > 0 && !to.moves() {
+		return b.addMeshWater(o)
+	}
 	z := collision.Zone{Name: b.name(&o.Label, o.ID), Position: o.Centre, Size: o.Size, Yaw: o.Yaw}
 	switch {
 	case v.role == zone && o.Shape == Ellipse && len(o.Points) > 0 && o.isFromAbove():
 		z.Shape = components.CylinderShape
 	case v.role == zone && o.Shape == Ellipse:
 		z.Shape = components.SphereShape
-	case v.role == water || len(o.Points) == 0:
+	case v.role == water || len(o.Points) == 0 && o.Shape != Mesh:
 	case v.role == ladder && isFlat(o.Size, 1):
 		b.warnings = append(b.warnings, objectError(o, errors.New("it is a ladder with no height, and is left out")))
 		return nil
@@ -189,7 +192,7 @@ func (b *builder) addObjectSpace(to *frame, o *Object, v verdict) error {
 	return b.addSpace(to, z, &o.Label, v)
 }
 
-// thickened returns a 2D object's size, with room for a character to find a line.
+// thickened returns an object's size, with room for a character to find a line or a plane.
 func (b *builder) thickened(o *Object, as role) mgl64.Vec3 {
 	const tripwire = 0.01
 	size := o.Size

@@ -40,6 +40,9 @@ func (l *Label) names() (n names) {
 		case ok:
 			n.values = append(n.values, plain(key)+"=false")
 		}
+		if found, _ := find(flag, key); found { // such as collision="one-way"
+			n.words = append(n.words, plain(value.Text))
+		}
 		n.values = append(n.values, plain(key)+"="+plain(value.Text))
 	}
 	n.words = slices.Compact(n.words)

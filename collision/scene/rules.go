@@ -18,7 +18,7 @@ import (
 // What picks a thing itself beats what picks its parent. Among equals, the first list wins.
 //
 // Whatever the lists say, a parallax layer is left out. Nor is anything solid that has a property
-// such as "collision", "collides" or "solid" set to false, or a name such as "no collision".
+// such as "collision", "collides" or "solid" set to false or "none", or "sensor" set to true, or a name such as "no collision".
 type Rules struct {
 	// Ignore leaves things out of the level. Its default, "spawn*" and "*spawn", comes after the other lists.
 	Ignore []string
@@ -31,11 +31,13 @@ type Rules struct {
 	// Zones gives the Tag of the zones that each name makes. Their Data is from the
 	// properties "data0" to "data3". An ellipse is a sphere or, from above, a cylinder.
 	Zones map[string]uint16
-	// Ladders become zones with collision.LadderTag, under a one-way floor. A line is a ladder at
-	// least one tile wide. The default is "ladder", "ladders" and "ladder colli*".
+	// Ladders become zones with collision.LadderTag, under a one-way floor. A line, or an upright
+	// plane, is a ladder at least one tile wide. The default is "ladder", "ladders" and "ladder colli*".
 	Ladders []string
 	// Water has the default "water" and "water volume". A 2D object is filled with boxes, to
-	// within a quarter of a tile. A tile is its whole cell, and a mesh the box around it.
+	// within a quarter of a tile. A tile is its whole cell. A mesh's outline from above is filled up to its
+	// surface, to within 0.25 m or 1% of its width, or more coarsely if that takes over 256 boxes. A mesh
+	// with no underside reaches the level's bottom. Water that moves with a platform is one box.
 	Water []string
 	// OneWay has the default "one-way", "one-way platform*" and "one-way colli*". Its material is
 	// collision.OneWayMaterial, and then after a space any that it has of its own.
@@ -44,8 +46,9 @@ type Rules struct {
 	//
 	//   - A layer, node, object, class or tag that is called "solid", or has a word such as
 	//     "collision", "collider" or "collides" in its name.
-	//   - Whatever has such a property set to true.
-	//   - A [Collider], such as a tile with shapes.
+	//   - Whatever has such a property, or "blocked", set to true or to a text such as "solid"; or "passable" set to false.
+	//   - A [Collider], such as a tile with shapes. A [Sprite] is left to the game if its name, class or layer has
+	//     a word such as "player", "enemy", "coin", "item" or "trigger". "solid" set to true overrides the word.
 	//
 	// If the file says that of nothing, the default is every tile and mesh that no other list picks.
 	// The material is a mesh's own, the property "material", or a tile's class.

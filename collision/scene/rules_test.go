@@ -52,13 +52,16 @@ func TestOnceAFileSaysWhatCollidesNothingElseIsSolid(t *testing.T) {
 		{Name: "Collision"}, {Name: "collisions 2"}, {Name: "Wall_Colliders"}, {Name: "groundCollision"}, {Name: "piano_collision"},
 		{Name: "Solids"}, {Name: "solid layer"}, {Class: "Collidable"}, {Tags: []string{"Solid"}},
 		with("collides", "true"), with("isSolid", "1"), with("ge_collide", "true"),
+		with("collision", "solid"), with("CollisionType", "Wall"), with("collides", "yes"), with("blocked", "true"), with("passable", "false"),
 	}
 	denies := []scene.Label{
 		with("collision", "false"), with("Collides", "0"), with("solid", "False"), with("noCollision", "true"),
+		with("collision", "none"), with("Collision", "Passable"), with("solid", "no"), with("isSensor", "true"), with("passable", "true"),
 		{Name: "Decor (no collision)"}, {Name: "NonCollidable"}, {Name: "collision", Properties: with("solid", "false").Properties},
 	}
 	silent := []scene.Label{
 		{Name: "Walls"}, {Name: "solid colour"}, {Name: "collie"}, with("collisionGroup", "1"), with("cameraCollision", "false"), with("noCollision", "false"),
+		{Name: "Blocked"}, with("sensor", "false"), with("collision", "top_left"), with("collision", ""),
 	}
 	for _, c := range []struct {
 		labels      []scene.Label
@@ -95,6 +98,8 @@ func TestWhatIsSaidOfALayerAndOfItsTiles(t *testing.T) {
 		"a denial beats the game's lists":  {row(named("a"), passes, bare), scene.Rules{Solid: []string{"*"}, Ignore: []string{}}, []string{out, solid, solid}},
 		"but leaves water as water":        {row(named("water"), passes), scene.Rules{}, []string{"water", solid}},
 		"water that collides is solid":     {row(named("water"), collides), scene.Rules{}, []string{solid, out}},
+		"any kind of collision is solid":   {row(bare, with("collision", "slope"), collides, bare), scene.Rules{}, []string{solid, solid, out, out}},
+		"unless a rule picks the kind":     {row(bare, with("collision", "oneWay"), with("collision", "Ladder")), scene.Rules{}, []string{"one-way", "ladder", solid}},
 		"parallax is nothing":              {row(sky, shaped, collides, named("ladder")), scene.Rules{}, []string{out, solid}},
 		"even by name":                     {row(sky, bare), scene.Rules{Solid: []string{"sky"}}, []string{out, out}},
 		"a list replaces what a file says": {row(named("collision"), shaped), scene.Rules{Solid: []string{"rest"}}, []string{out, solid}},

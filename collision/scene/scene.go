@@ -52,8 +52,8 @@ type Physics uint8
 // What a file can say of a tile, an object or a layer.
 const (
 	Unsaid Physics = iota
-	// Collider is solid by default: a tile with collision shapes, a sprite of such a tile that has no
-	// name or class, a glTF physics shape, or a node with a suffix such as Godot's "-col".
+	// Collider is solid by default: a tile with collision shapes, a sprite of such a tile,
+	// a glTF physics shape, or a node with a suffix such as Godot's "-col".
 	Collider
 	// Trigger is never solid. A rule can make it a zone, a ladder or water.
 	Trigger

@@ -137,7 +137,7 @@ func (b *builder) addSpaces(l *Layer, left map[cell]Tile, uses map[*TileKind]use
 }
 
 // claim takes a rectangle of like cells out of left, and returns the corner opposite first.
-func claim(left map[cell]Tile, first cell, isAlike func(cell) bool) cell {
+func claim[T any](left map[cell]T, first cell, isAlike func(cell) bool) cell {
 	end := first
 	for isAlike(cell{first.column, end.row}) {
 		end.row++

@@ -13,12 +13,12 @@ import (
 
 var errNoArea = errors.New("it is water, and has no area")
 
+// tilt is an angle in radians, well over the rounding of a few rotations in 32 bits.
+const tilt = 1e-5
+
 // isFlat reports whether a box's size along an axis is no more than rounding gives a turned plane.
 func isFlat(size mgl64.Vec3, axis int) bool {
-	const (
-		least = 0.001 // metres, as for a zone
-		tilt  = 1e-5  // radians, well over the rounding of a few rotations in 32 bits
-	)
+	const least = 0.001 // metres, as for a zone
 	return size[axis] < max(least, tilt*max(size[0], size[1], size[2]))
 }
 
@@ -55,7 +55,7 @@ func (o *Object) isPolygon() bool {
 	return o.Roll != 0 || o.Yaw != 0
 }
 
-// edge is a side of a polygon, with its lesser X first.
+// edge is a side of a polygon that is not upright.
 type edge [2]mgl64.Vec2
 
 func (e edge) at(x float64) float64 {

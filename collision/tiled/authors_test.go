@@ -47,7 +47,7 @@ func TestAStaleTileIsAWarning(t *testing.T) {
 	l, err := load(t, text, collision.FileOptions{}).Level(scene.Rules{Warn: func(w error) { warnings = append(warnings, w.Error()) }})
 	require.NoError(t, err)
 	assert.Equal(t, []float64{2, 2, 2}, heights(l))
-	assert.Equal(t, []string{`the map uses tile 7 of "blocks", which has only 4 tiles`}, warnings)
+	assert.Equal(t, []string{`the map uses tile 7 of "blocks", which is not among its 4 tiles`}, warnings)
 }
 
 const project = `{"folders": ["maps"], "propertyTypes": [
@@ -209,4 +209,41 @@ func BenchmarkPolygonWater(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestASpritesShapesAreSolidUnlessItIsTheGames(t *testing.T) {
+	const solid = `<properties><property name="solid" type="bool" value="true"/></properties>`
+	for objects, want := range map[string][]float64{
+		`><object gid="2" name="Ramp" x="16" y="32"/><object gid="3" x="32" y="32"/>`:                     {2, 0.5, 1},
+		`><object gid="2" type="GoldCoin" x="16" y="32"/><object gid="2" name="Player 1" x="32" y="32"/>`: {2, 0, 0},
+		`name="Enemies"><object gid="2" x="16" y="32"/>`:                                                  {2, 0, 0},
+		`name="Items"><object gid="2" x="16" y="32">` + solid + `</object>`:                               {0, 0.5, 0},
+	} {
+		assert.InDeltaSlice(t, want, heights(level(t, tmx(strip("", "1,0,0")+`<objectgroup `+objects+`</objectgroup>`))), 1e-9, objects)
+	}
+}
+
+func TestASpriteHasTheDefaultsOfItsTilesClass(t *testing.T) {
+	s := load(t, tmx(`<tileset firstgid="5"><tile id="0" type="lift"/></tileset><objectgroup><object gid="5"/></objectgroup>`), collision.FileOptions{})
+	assert.Equal(t, "3", s.Objects[0].Properties["dx"].Text)
+}
+
+func TestParallaxMayBeANameOrAProperty(t *testing.T) {
+	assert.Equal(t, []float64{2, 0, 0}, heights(level(t, tmx(strip(`name="no parallax"`, "1,0,0")+strip(`name="Parallax hills"`, "1,1,1")))))
+	for property, want := range map[string]float64{`"parallax" value="0.5"`: 0, `"ParallaxX" type="float" value="2"`: 0, `"parallax" value="1"`: 2} {
+		group := `<group><properties><property name=` + property + `/></properties>` + strip("", "0,1,0") + `</group>`
+		assert.Equal(t, []float64{2, want, 0}, heights(level(t, tmx(strip("", "1,0,0")+group))), property)
+	}
+}
+
+func TestTiledsOwnTilesetNeedsNoFile(t *testing.T) {
+	for _, source := range []string{":/automap-tiles.tsx", "qrc:/automap-tiles.tsx"} {
+		assert.Equal(t, []float64{2, 0, 0}, heights(level(t, tmx(`<tileset firstgid="5" source="`+source+`"/>`+strip("", "1,0,0")))))
+	}
+}
+
+func TestATileRemovedFromACollectionIsMissing(t *testing.T) {
+	text := tmx(`<tileset firstgid="5" tilecount="2" columns="0"><tile id="0"/><tile id="2"/></tileset>` + strip("", "5,6,7"))
+	assert.Equal(t, []float64{2, 0, 2}, heights(level(t, text)))
+	assert.Len(t, load(t, text, collision.FileOptions{}).Warnings, 1)
 }

@@ -19,8 +19,8 @@ type class struct {
 	begun    bool
 }
 
-// defaults returns the properties that a class gives to something, in one of some uses such as "object".
-func (l *loader) defaults(name string, uses ...string) (_ scene.Properties, err error) {
+// defaults returns the properties that a class gives to something, in a use such as "object".
+func (l *loader) defaults(name, use string) (_ scene.Properties, err error) {
 	if name == "" {
 		return nil, nil
 	}
@@ -30,7 +30,7 @@ func (l *loader) defaults(name string, uses ...string) (_ scene.Properties, err 
 		}
 	}
 	c := l.classes[name]
-	if c == nil || len(c.useAs) > 0 && !slices.ContainsFunc(uses, func(use string) bool { return slices.Contains(c.useAs, use) }) {
+	if c == nil || len(c.useAs) > 0 && !slices.Contains(c.useAs, use) {
 		return nil, nil
 	}
 	if c.begun { // a class that holds itself has no defaults yet, which ends the cycle

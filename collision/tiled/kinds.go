@@ -38,7 +38,7 @@ func (l *loader) readKind(p picture) (_ *kind, err error) {
 		whole.Physics = scene.Missing
 		if !p.warned {
 			p.warned = true
-			l.warn("the map uses tile %d of %.80q, which has only %d tiles", p.id, p.Name, p.TileCount)
+			l.warn("the map uses tile %d of %.80q, which is not among its %d tiles", p.id, p.Name, p.TileCount)
 		}
 	}
 	if err := l.completeShapes(p); err != nil {

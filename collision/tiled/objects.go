@@ -135,9 +135,13 @@ func (l *loader) readSprite(in *object, tilesets *palette, out *scene.Object) (b
 	out.Tile = k.whole
 	out.Tags = out.Tile.Tags
 	out.Shape = scene.Sprite
-	out.Class = cmp.Or(out.Class, out.Tile.Class)
-	// A sprite with a name or a class is the game's own, such as a coin, and its shapes are no walls.
-	if out.Tile.Physics == scene.Collider && out.Name == "" && out.Class == "" {
+	if out.Class == "" {
+		out.Class = out.Tile.Class
+		if out.Properties, err = l.defaults(out.Class, "object"); err != nil {
+			return box, nil, err
+		}
+	}
+	if out.Tile.Physics == scene.Collider {
 		out.Physics = scene.Collider
 	}
 	p, _ := tilesets.find(in.GID)

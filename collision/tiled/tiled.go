@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/surefoot-go/surefoot/collision"
@@ -107,6 +108,24 @@ type group struct {
 	offset, parallax plan.Pixel
 }
 
+// saysParallax reports whether a layer has parallax as maps gave it before Tiled 1.5: by its name, or by its or its
+// group's property. A factor of 0 or 1 means none, since engines differ in which is neutral.
+func saysParallax(l *scene.Label) bool {
+	if strings.HasPrefix(strings.ToLower(l.Name), "parallax") {
+		return true
+	}
+	for ; l != nil; l = l.Parent {
+		for _, name := range [...]string{"parallax", "parallaxX", "parallaxY", "parallax_x", "parallax_y"} {
+			value := l.Properties.Get(name)
+			factor, _ := strconv.ParseFloat(value.Text, 64) // any other text is no factor
+			if value.Bool || factor != 0 && factor != 1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (l *loader) readLayers(layers []layer, parent group) error {
 	for i := range layers {
 		if err := l.readLayer(&layers[i], parent); err != nil {
@@ -124,11 +143,11 @@ func (l *loader) readLayer(in *layer, parent group) (err error) {
 			parallax[axis] = exact.Mul(parallax[axis], *factor)
 		}
 	}
+	label.Properties, err = l.classProperties(in.Class, "layer", in.Properties)
 	kind := cmp.Or(in.Type, in.XMLName.Local)
-	if kind != "group" && parallax != (plan.Pixel{1, 1}) {
+	if kind != "group" && (parallax != (plan.Pixel{1, 1}) || saysParallax(label)) {
 		label.Physics = scene.Parallax
 	}
-	label.Properties, err = l.classProperties(in.Class, "layer", in.Properties)
 	switch {
 	case err != nil:
 	case kind == "group":

@@ -207,7 +207,7 @@ func TestFromAboveAMapLiesOnTheGround(t *testing.T) {
 	assert.Equal(t, vec{1, 0, 3}, floor.Point)
 
 	s.Geometry = nil
-	l, err = s.Level(scene.Rules{})
+	l, err = s.Level(scene.Rules{Ignore: []string{"crate"}})
 	require.NoError(t, err)
 	low, high := l.Solid.(*collision.Mesh).Bounds()
 	assert.Equal(t, []vec{{4, 0, 2}, {6, 3, 4}}, []vec{low, high})

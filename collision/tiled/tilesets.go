@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/surefoot-go/surefoot/collision/internal/plan"
 	"github.com/surefoot-go/surefoot/collision/scene"
@@ -56,6 +57,9 @@ func (l *loader) readSet(from string, in *tileset) (*set, error) {
 	if in.Source == "" {
 		return newSet(in, from), nil
 	}
+	if strings.HasPrefix(strings.TrimPrefix(in.Source, "qrc"), ":/") { // Tiled's own tiles for automapping, which are in no file
+		return newSet(&tileset{Name: "Automapping Rules"}, from), nil
+	}
 	name, err := plan.Beside(from, in.Source)
 	if err != nil || l.sets[name] != nil {
 		return l.sets[name], err
@@ -107,7 +111,9 @@ func (p *palette) find(gid uint32) (picture, error) {
 	s := p.sets[after-1]
 	id := int(number - s.first)
 	t := s.byID[id]
-	return picture{s.set, cmp.Or(t, new(tile)), id, gid, t == nil && s.TileCount > 0 && id >= s.TileCount}, nil
+	// A collection of images lists every tile, and has gaps where tiles were removed.
+	missing := t == nil && s.TileCount > 0 && (id >= s.TileCount || len(s.Tiles) == s.TileCount)
+	return picture{s.set, cmp.Or(t, new(tile)), id, gid, missing}, nil
 }
 
 func (p picture) shapes() []object {

@@ -2,6 +2,7 @@ package gltffile
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/files/load"
 )
+
+var errLostShape = errors.New("its physics shape has no type, and is left out: Godot exports only boxes, round shapes, hulls and meshes")
 
 // visit is a node of the scene, at its place.
 type visit struct {
@@ -88,6 +91,9 @@ func (f *file) objects(out *scene.Scene) (owners map[int]int, parts []part, _ er
 			return nil, nil, f.nodeError(v.node, err)
 		}
 		byNode[v.node] = p
+		if p.isLost {
+			out.Warnings = append(out.Warnings, f.nodeError(v.node, errLostShape))
+		}
 		parent, hasParent := owners[f.parents[v.node]]
 		if node.Name == "" && p.physics == scene.Unsaid {
 			if hasParent {

@@ -22,6 +22,8 @@ type part struct {
 	// isBody says that it is a physics body or shape, and body is what the shapes within it are.
 	isBody bool
 	body   scene.Physics
+	// isLost says that its editor could not export its shape.
+	isLost bool
 }
 
 // nodeExtensions has each form that the OMI extensions have had.
@@ -126,6 +128,10 @@ func (f *file) readPhysics(p *part) error {
 	}
 	if p.shape == nil {
 		return err
+	}
+	if p.shape.Type == "" { // Godot exports a height map, a world boundary or an empty CollisionShape3D so
+		p.shape, p.isLost = nil, true
+		return nil
 	}
 	p.isBody, p.physics = true, cmp.Or(p.body, scene.Collider)
 	p.convex = p.shape.Type == "convex" || p.shape.Type == "hull"
