@@ -132,9 +132,10 @@ func (g *graph) trySheet(c *closest, index int32, s *tile.Sheet) {
 	}
 	for k := s.First; k < s.End; k++ {
 		i := k
-		if k == s.First {
+		switch k {
+		case s.First:
 			i = first
-		} else if k == first {
+		case first:
 			i = s.First
 		}
 		if gap(i) > c.least {

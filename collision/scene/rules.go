@@ -99,7 +99,7 @@ func (r *Rules) flatten() (first, last []rule, err error) {
 		}
 		for _, name := range names {
 			if plain(name) == "" {
-				err = fmt.Errorf("Rules.%s has a blank name, among %q", list, names)
+				err = fmt.Errorf("the rule %s has a blank name, among %q", list, names)
 			}
 			*to = append(*to, rule{v, newPattern(name), fmt.Sprintf("%s%s %q", prefix, list, name), given})
 		}

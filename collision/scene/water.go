@@ -123,7 +123,7 @@ type filler struct {
 func (f *filler) addStrip(left, right float64, crossing []edge) {
 	heights := make([]float64, len(crossing))
 	for i, e := range crossing {
-		heights[i] = e.at((left + right) / 2)
+		heights[i] = e.at(float64((left + right) / 2))
 	}
 	slices.Sort(heights)
 	for i := 1; i < len(heights); i += 2 {

@@ -15,10 +15,15 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// These are in metres. Length and Width are from the centre spot, and Reach is from a player's capsule to the ball.
+// These are in metres.
 const (
-	Length, Width, GoalWidth = 20.0, 12.0, 4.0
-	Radius, Reach            = 0.3, 0.6
+	// Length, Width and GoalWidth are measured from the middle.
+	Length    = 20.0
+	Width     = 12.0
+	GoalWidth = 4.0
+	Radius    = 0.3
+	// Reach is the widest gap between a player's capsule and a ball that it can kick.
+	Reach = 0.6
 )
 
 // Input is what the player asks for.

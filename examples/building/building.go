@@ -15,7 +15,10 @@ import (
 )
 
 // Pieces stand on a grid of cells, and a ramp rises by one storey. Both are in metres.
-const Cell, Storey = 4.0, 2.0
+const (
+	Cell   = 4.0
+	Storey = 2.0
+)
 
 // The tags of pieces, for whoever draws them.
 const (

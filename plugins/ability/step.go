@@ -108,10 +108,10 @@ func (u user) press(d *definition) {
 	if u.w.Buffered == d.id {
 		u.w.Buffered, u.w.BufferLeft = 0, 0
 	}
-	switch {
-	case reason == Usable:
+	switch reason {
+	case Usable:
 		u.begin(d)
-	case reason == Unavailable:
+	case Unavailable:
 		u.refused.Emit(u.m, Refused{d.id, reason})
 	default:
 		u.dropBuffered(Cancelled)

@@ -210,7 +210,7 @@ func (c *climber) velocity(m *systems.Move, f *frame, at place, rise, right floa
 	along := float64(right*speed) / 2
 	if f.sideOn && rise != 0 && right == 0 {
 		// A climber who hangs over the edge would stick on a wall or a ledge beside the ladder.
-		room := max(0, f.width/2-m.State.Capsule.Radius-gap)
+		room := max(0, float64(f.width/2)-m.State.Capsule.Radius-gap)
 		along = min(max((min(max(at.side, -room), room)-at.side)/m.Seconds, -speed/2), speed/2)
 	}
 	return exact.AddScaled(exact.AddScaled(mgl64.Vec3{0, up, 0}, f.in, in), f.right, along)

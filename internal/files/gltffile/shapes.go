@@ -106,7 +106,7 @@ const sides = 16
 func capsuleProfile(bottom, top, half float64) (profile []mgl64.Vec2) {
 	for end, radius := range [...]float64{bottom, top} {
 		for step := range sides/4 + 1 {
-			sin, cos := exact.SinCos(float64(90*(end-1)) + float64(step*360)/sides)
+			sin, cos := exact.SinCos(float64(90*(end-1)) + float64(float64(step*360)/sides))
 			profile = append(profile, mgl64.Vec2{exact.Mul(radius, cos), exact.Mul(radius, sin) + exact.Mul(half, float64(2*end-1))})
 		}
 	}
