@@ -2,7 +2,6 @@ package scene
 
 import (
 	"cmp"
-	"fmt"
 	"strconv"
 )
 
@@ -231,12 +230,10 @@ func (j *judge) ofObject(o *Object) ruling {
 		rank = ifUnsaid
 	}
 	r := j.leaf(j.of(o.Parent, false), &o.Label, o.names(), false, rank)
-	if o.Shape == Sprite && r.stated && r.why == Collider.String() {
+	if o.Shape == Sprite && r.isByShape() {
 		// A sprite with a name may be a creature, whose hit box says nothing about the ground.
 		r.alone = o.Name != "" || o.Class != ""
-		if name := o.actorName(); name != "" {
-			r.veto = fmt.Sprintf("the name %.80q leaves it to the game", name)
-		}
+		r = r.unlessHitBox(&o.Label)
 	}
 	return r.vetoed()
 }
@@ -252,6 +249,7 @@ func (j *judge) ofLayer(l *Layer) (heaps []heap) {
 		}
 		heaps[place].count++
 	}
+	l.supportSlopes(heaps)
 	return heaps
 }
 
@@ -265,7 +263,7 @@ func (j *judge) ofTile(l *Layer, layer ruling, k *TileKind) ruling {
 	if r.stated && k.Physics != Art && (layer.given || layer.role == oneWay) {
 		r.rule, r.stated = layer.rule, false
 	}
-	return r.vetoed()
+	return r.unlessHitBox(&l.Label).vetoed()
 }
 
 func (j *judge) namesOfTile(l *Layer, k *TileKind) names {

@@ -47,8 +47,9 @@ type Rules struct {
 	//   - A layer, node, object, class or tag that is called "solid", or has a word such as
 	//     "collision", "collider" or "collides" in its name.
 	//   - Whatever has such a property, or "blocked", set to true or to a text such as "solid"; or "passable" set to false.
-	//   - A [Collider], such as a tile with shapes. A [Sprite] is left to the game if its name, class or layer has
-	//     a word such as "player", "enemy", "coin", "item" or "trigger". "solid" set to true overrides the word.
+	//   - A [Collider], such as a tile with shapes. A shape is only a hit box if its layer, or its [Sprite], is named
+	//     with a word such as "player", "enemy", "coin", "item" or "trigger". "solid" set to true overrides the word.
+	//   - The tiles with no shape, in a layer that is mostly such tiles and whose slopes rest on them.
 	//
 	// If the file says that of nothing, the default is every tile and mesh that no other list picks.
 	// The material is a mesh's own, the property "material", or a tile's class.

@@ -27,9 +27,6 @@ var (
 	// flag is a name that says nothing else. "solid colour" and "collision group" do.
 	flag = regexp.MustCompile(`^(?:(?:is|has|can|use|enable|ge) ?)?(?:` + negation + `)?` +
 		`(?:solid|collision|collider?|collidable)s?(?: ?(?:enabled|layer|tile|object|block|type)s?)?$`)
-	// actor finds what a game makes of a sprite for itself. Its shapes are a hit box, and no wall.
-	actor = regexp.MustCompile(`\b(player|hero|character|enemy|enemies|monster|mob|boss|npc|coin|gem|key|item|pick ?up|power ?up|` +
-		`collect[ai]ble|hazard|spike|trigger|sensor|check ?point|portal|exit|goal)s?\b`)
 
 	camelCase  = regexp.MustCompile(`([a-z])([A-Z])`)
 	notLetters = regexp.MustCompile(`[^\pL]+`)
@@ -104,16 +101,4 @@ func (l *Label) statement() (s statement) {
 		}
 	}
 	return s
-}
-
-// actorName returns the name, of a label or a parent, that makes a sprite the game's own. It is empty if there is none.
-func (l *Label) actorName() string {
-	for ; l != nil; l = l.Parent {
-		for _, name := range append([]string{l.Name, l.Class}, l.Tags...) {
-			if name != "" && actor.MatchString(wordsOf(name)) {
-				return name
-			}
-		}
-	}
-	return ""
 }

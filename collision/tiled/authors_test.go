@@ -216,10 +216,27 @@ func TestASpritesShapesAreSolidUnlessItIsTheGames(t *testing.T) {
 	for objects, want := range map[string][]float64{
 		`><object gid="2" name="Ramp" x="16" y="32"/><object gid="3" x="32" y="32"/>`:                     {2, 0.5, 1},
 		`><object gid="2" type="GoldCoin" x="16" y="32"/><object gid="2" name="Player 1" x="32" y="32"/>`: {2, 0, 0},
+		`><object gid="2" name="CoinBlock" x="16" y="32"/>`:                                               {2, 0.5, 0},
 		`name="Enemies"><object gid="2" x="16" y="32"/>`:                                                  {2, 0, 0},
 		`name="Items"><object gid="2" x="16" y="32">` + solid + `</object>`:                               {0, 0.5, 0},
 	} {
 		assert.InDeltaSlice(t, want, heights(level(t, tmx(strip("", "1,0,0")+`<objectgroup `+objects+`</objectgroup>`))), 1e-9, objects)
+	}
+}
+
+func TestAShapeInALayerOfCoinsIsAHitBox(t *testing.T) {
+	assert.Equal(t, []float64{2, 0, 0}, heights(level(t, tmx(strip("", "1,0,0")+strip(`name="Coins"`, "0,2,3")))))
+}
+
+func TestSlopesMayBeTheOnlyTilesWithShapes(t *testing.T) {
+	for cells, want := range map[string][]float64{
+		"0,2,1,1,1,1": {1, 1.5, 2},
+		"1,2,1,1,3,1": {0, 1.5, 0}, // the slope rests on a shape
+		"1,3,1,1,1,1": {0, 2, 0},   // it is no slope
+		"3,2,3,3,1,1": {2, 1.5, 2}, // most tiles have shapes
+	} {
+		text := tmx(strip(`name="sky"`, "1,1,1") + `<layer width="3" height="2"><data encoding="csv">` + cells + `</data></layer>`)
+		assert.InDeltaSlice(t, want, heights(level(t, text)), 1e-9, cells)
 	}
 }
 

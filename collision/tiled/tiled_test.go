@@ -290,6 +290,7 @@ func TestLimitsCoverEveryFileAndTriangle(t *testing.T) {
 	assert.ErrorIs(t, err, collision.ErrTooLarge)
 }
 
+// Fuzz with -fuzzminimizetime 100x. By default Go stops for up to a minute to shrink each new input, and counts no runs meanwhile.
 func FuzzProject(f *testing.F) {
 	f.Add(project)
 	f.Fuzz(func(t *testing.T, text string) {

@@ -129,7 +129,7 @@ func (f *file) readPhysics(p *part) error {
 	if p.shape == nil {
 		return err
 	}
-	if p.shape.Type == "" { // Godot exports a height map, a world boundary or an empty CollisionShape3D so
+	if p.shape.Type == "" { // as Godot exports a height map or a world boundary
 		p.shape, p.isLost = nil, true
 		return nil
 	}
