@@ -63,6 +63,11 @@ func (l *Level) At(t time.Duration, switches []Switch) Moment {
 // Ray returns the first surface on the way from origin to origin + delta.
 func (m *Mesh) Ray(origin, delta mgl64.Vec3) (Hit, bool) { return Moment{solid: m}.Ray(origin, delta) }
 
+// RayFace is Moment.RayFace for the mesh alone.
+func (m *Mesh) RayFace(origin, delta mgl64.Vec3) (hit Hit, face Triangle, found bool) {
+	return Moment{solid: m}.RayFace(origin, delta)
+}
+
 // Sweep is Moment.Sweep for a mesh alone.
 func (m *Mesh) Sweep(c Capsule, delta mgl64.Vec3) (Hit, bool) {
 	return Moment{solid: m}.Sweep(c, delta)

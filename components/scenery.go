@@ -58,7 +58,7 @@ type Motion struct {
 	Grip   mgl64.Vec3
 	Holder NetID
 	// Choices counts the times that the piece has been steered, placed or kicked, in a game whose
-	// steps can do so. It wraps. It tells the server whether a step has acted on old news.
+	// steps can do so. It wraps from 255 to 1. It tells the server whether a step has acted on old news.
 	Choices uint8
 }
 

@@ -39,6 +39,9 @@ func (g *game) deckOf(c *Copy) *deck {
 	const aloftWithin = 50
 	w, state := g.world(), State[components.Movement](c)
 	number := state.Deck
+	if w.Scenery != nil {
+		number = w.Scenery.SharedDeck(state, State[components.Clock](c))
+	}
 	if number == 0 && !state.Grounded() {
 		if hit, found := w.At(c.Time).DeckUnder(state.Position, aloftWithin); found {
 			number = hit.Deck

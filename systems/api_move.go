@@ -179,6 +179,10 @@ func (m *Move) Cling(with collision.Pose, reach float64) bool {
 // ClingTo is Cling for the body that a query has hit, given as collision.Hit.Deck. It reports false for anything that cannot move.
 func (m *Move) ClingTo(deck uint16) bool { return m.bound().Motor.ClingTo(deck) }
 
+// Renumbered returns this move's number for a deck that the last move knew by a number. A piece that the character has built
+// gets a new number when the server accepts it, or zero when the server refuses it. A step that keeps a deck's number calls this in every move.
+func (m *Move) Renumbered(deck uint16) uint16 { return m.bound().Renumbered(deck) }
+
 // Floor looks for a floor at most reach below the character.
 func (m *Move) Floor(reach float64) (collision.Hit, bool) { return m.bound().Motor.Floor(reach) }
 

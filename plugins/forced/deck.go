@@ -74,6 +74,16 @@ func (l leg) inWorld(m *systems.Move) leg {
 	return l
 }
 
+// renumber keeps hold of a deck that the character has built, as the server's piece takes over.
+func (s *State) renumber(m *systems.Move) {
+	s.deck.number = m.Renumbered(s.deck.number)
+	for i := range s.legs {
+		if l := &s.legs[i]; l.Of != 0 && l.Shape != onCurve {
+			l.Of = m.Renumbered(l.Of)
+		}
+	}
+}
+
 // deckFor returns the deck that the moves are relative to: that of the target, or else the one last stood on.
 func (s *State) deckFor(m *systems.Move) uint16 {
 	if ruler := s.ruler(); ruler >= 0 {

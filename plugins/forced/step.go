@@ -26,6 +26,7 @@ func (f *Mover) step(m *systems.Move) {
 	if m.Rooted {
 		f.stopIf(m, s, func(move *move) bool { return !move.IgnoreRoot })
 	}
+	s.renumber(m)
 	carried, rest := s.followDeck(m)
 	p := plan{carried: carried, override: components.Override{Velocity: m.State.OwnVelocity()}, airborne: m.State.Mode == components.Falling}
 	// The move is cut wherever a leg ends, so that the next begins at that instant.

@@ -24,7 +24,8 @@ const (
 )
 
 // Editing limits the changes that a character's steps make to the world. Edit adds it with
-// its defaults, so list it only to change them. Its parameters can differ by kind, and be tuned.
+// its defaults, so list it only to change them. Its parameters can be tuned. A kind's own Editing
+// replaces the app's, Allow included.
 type Editing struct {
 	// Reach is how far from the middle of the capsule a piece or a door can be changed. Default 10 m.
 	Reach float64
@@ -84,7 +85,7 @@ const (
 	ErrTooFast
 	// ErrTaken says that a body is in the same spot: the two boxes share over a quarter of the larger.
 	ErrTaken
-	// ErrContested says that somebody else has steered, kicked or picked up the piece first.
+	// ErrContested says that somebody else has steered, kicked or picked up the piece first, or switched the door.
 	ErrContested
 	// ErrGone says that there is no such piece.
 	ErrGone

@@ -159,7 +159,7 @@ func (s session) poseOf(sample *world.Sample) collision.Pose {
 	case sample.Motion.Holder == m.ID:
 		return sample.Held(collision.Pose{Position: m.Start, Yaw: m.State.Yaw, Velocity: m.State.Velocity}, s.runner.Level())
 	}
-	return s.scenery.Fly(sample, s.runner.Level(), m.Time)
+	return s.runner.Stage().Fly(sample, s.runner.Level(), m.Time)
 }
 
 // reach returns a piece that the character can change, and its pose.
@@ -237,7 +237,7 @@ func (e Editor) IsOn(m *systems.Move, door string) bool {
 	return found && m.Level().IsOn(index)
 }
 
-// Switch turns one of the level's bodies on or off.
+// Switch turns one of the level's bodies on or off. Of two rivals who do the same, the second is refused with ErrContested.
 func (e Editor) Switch(m *systems.Move, door string, on bool) error {
 	s := e.in(m)
 	level := s.runner.Level()

@@ -30,7 +30,7 @@ func (e Editor) Nearest(m *systems.Move, gap float64) (Piece, bool) {
 	return pieceOf(&sample, pose), true
 }
 
-// Kick gives a loose object a velocity and a spin, from where it was drawn. It throws an object that the character
+// Kick gives a loose object a velocity in the world and a spin, from where it was drawn. It throws an object that the character
 // holds. Of two rivals' kicks, the server takes the first to arrive, and refuses the other with ErrContested.
 func (e Editor) Kick(m *systems.Move, id components.NetID, velocity mgl64.Vec3, spin float64) error {
 	s := e.in(m)

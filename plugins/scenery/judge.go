@@ -61,6 +61,10 @@ func (j *judge) test(edit *world.Edit) (change Change, refusal Refusal) {
 	change = Change{Action: Action(edit.Action), On: edit.On}
 	if edit.Action == world.Switch {
 		change.Door = systems.ServerOf(j.app).Level().Body(int(edit.Target)).Name
+		// Later in a chain, the character may have switched the door there and back within a tick.
+		if edit.Serial == edit.First && s.IsSwitched(edit) {
+			return change, ErrContested
+		}
 		return change, 0
 	}
 	change.Piece = Piece{edit.ID(), edit.Form(), motion.At(motion.Since), motion.Holder}
@@ -103,6 +107,6 @@ func (j *judge) apply(edit *world.Edit, change *Change) error {
 		}
 		return err
 	}
-	setMotion(j.app, s, e, s.Live(change.ID).Choose(edit.Motion(), j.id))
+	choose(j.app, s, e, edit.Motion(), j.id, 0)
 	return nil
 }

@@ -31,6 +31,10 @@ type Loose struct {
 	Tag uint16
 }
 
+// Lost tells the server's game that a loose object has fallen below Level.FallOutHeight, or in a level that
+// has none by 1 km. The object is despawned 0.1 s later, unless the game has brought it back with Place.
+type Lost struct{}
+
 // Flight is how a loose object moves. Like a step, it must give the same bits on every end, and depend only on its arguments.
 type Flight interface {
 	// Fly returns the object's pose so many seconds after the level's moment. An object is at
@@ -150,6 +154,12 @@ func resampleLoose(app *ecs.App, s *world.Scenery) {
 	s.Resample(holds, func(k *world.Track, motion world.Motion) {
 		if e, _ := systems.Find(app, k.ID); ecs.Get[components.Scenery](app, e) != nil {
 			setMotion(app, s, e, motion)
+		}
+	}, func(k *world.Track, again bool) {
+		if e, _ := systems.Find(app, k.ID); again {
+			_ = systems.ServerOf(app).Despawn(e) // it fails only if the game has removed the entity
+		} else {
+			ecs.Emit(app, e, Lost{})
 		}
 	})
 }

@@ -37,7 +37,8 @@ func Drive(app *ecs.App, e ecs.Entity, to mgl64.Vec3, in time.Duration) error {
 	})
 }
 
-// Place puts it somewhere at once, at rest. Riders go with it, as far as walls let them. A loose object falls from there.
+// Place puts it somewhere at once, at rest. Riders go with it, as far as walls let them, and so do
+// the loose objects on it. A loose object that is placed falls from there.
 func Place(app *ecs.App, e ecs.Entity, position mgl64.Vec3, yaw float64) error {
 	return change(app, e, "placing", func(c *components.Scenery) error {
 		c.Motion.Position = position
@@ -79,9 +80,23 @@ func change(app *ecs.App, e ecs.Entity, doing string, edit func(c *components.Sc
 	if m := &c.Motion; m.For == 0 && old.Motion.For == 0 && m.Velocity == pose.Velocity && m.Spin == pose.Spin && c.Places == old.Places {
 		return nil
 	}
-	old.Places = c.Places
-	setMotion(app, s, e, s.Track(c.Number).Choose(world.Motion(c.Motion), 0))
+	choose(app, s, e, world.Motion(c.Motion), 0, c.Places-old.Places)
 	return nil
+}
+
+// choose gives one of the server's pieces a motion that a character, or with zero the server, has
+// chosen. places is 1 for a cut, which is then a cut for the loose objects that go along too.
+func choose(app *ecs.App, s *world.Scenery, e ecs.Entity, motion world.Motion, by components.NetID, places uint8) {
+	set := func(k *world.Track, motion world.Motion) {
+		e, _ := systems.Find(app, k.ID)
+		if c := ecs.Get[components.Scenery](app, e); c != nil {
+			c.Places += places
+			setMotion(app, s, e, motion)
+		}
+	}
+	k := s.Track(ecs.Get[components.Scenery](app, e).Number)
+	k.ShiftCargo(&motion, set)
+	set(k, k.Choose(motion, by))
 }
 
 // setMotion gives one of the server's pieces a motion that has been checked.

@@ -73,7 +73,7 @@ func (r *Runner) settleEdits(flips uint16) {
 	for _, e := range r.stage.Settled() {
 		switch {
 		case e.Action == world.Build:
-			r.renumber(world.NumberOf(e.Place), e.ID())
+			r.renumber(world.NumberOf(e.Place))
 		case e.Action == world.Remove && e.Refusal != 0:
 			r.Motor.Arriving = true // the piece is back, perhaps round the character
 		}
@@ -81,12 +81,25 @@ func (r *Runner) settleEdits(flips uint16) {
 }
 
 // renumber has the character know a piece that it built by the server's number. A refused piece has none.
-func (r *Runner) renumber(provisional uint16, id components.NetID) {
-	piece, accepted := r.stage.Find(id)
+func (r *Runner) renumber(provisional uint16) {
 	if r.State.Crusher == provisional {
 		r.State.Crusher = 0
 	}
-	if accepted && r.State.Deck == provisional {
-		r.State.Deck, r.Clock.Riding.Deck = piece.Number(), piece.Number()
+	if number := r.Renumbered(provisional); number != 0 && r.State.Deck == provisional {
+		r.State.Deck, r.Clock.Riding.Deck = number, number
 	}
+}
+
+// Renumbered returns this move's number for what the last move knew by a number. It is zero for a refused piece.
+func (r *Runner) Renumbered(deck uint16) uint16 {
+	settled := r.stage.Settled()
+	for i := range settled {
+		if e := &settled[i]; e.Action == world.Build && world.NumberOf(e.Place) == deck && r.Delta > 0 {
+			if piece, accepted := r.stage.Find(e.ID()); accepted {
+				return piece.Number()
+			}
+			return 0
+		}
+	}
+	return deck
 }

@@ -71,10 +71,14 @@ func (e *Edit) SetForm(f *components.Form) {
 
 // Motion returns the motion that the edit gives its piece.
 func (e *Edit) Motion() Motion {
-	return Motion{
+	m := Motion{
 		Since: e.Since, For: e.For, Position: e.Position, Yaw: e.Yaw, Velocity: e.Velocity, Spin: e.Spin,
 		Holder: components.NetID(e.Holder), Grip: e.Grip,
 	}
+	if e.Action == Steer {
+		m.Choices = 1 // the server has yet to count it, and zero is for a piece that is as it was built
+	}
+	return m
 }
 
 // SetMotion is the inverse of Motion.
@@ -146,8 +150,8 @@ func (l *Edits) Settle(settled []Settled, v *wire.Verdicts, flips uint16) []Sett
 	for place, e := range l.All {
 		refusal := refusalAt(v, place)
 		switch {
-		case isLater(e.First, v.Judged):
-		case refusal == 0 && (isLater(e.Serial, v.Judged) || e.Action == Switch && wire.Later(v.Flips, flips)):
+		case isLater(e.First, v.Judged), refusal == 0 && isLater(e.Serial, v.Judged):
+		case e.Action == Switch && wire.Later(v.Flips, flips): // the switch, its own or a rival's, has yet to come
 		default:
 			settled = append(settled, Settled{*e, place, refusal})
 			*e = Edit{}

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -51,7 +52,9 @@ func (m *Motion) flightRange(t time.Duration) geom.Box {
 // with no velocity, unless a body is about to strike it. It also stops where its function gives it a pose that nothing can have.
 func (s *Scenery) step(p *Sample, m *Motion, level collision.Moment) Motion {
 	level = level.Earlier(level.Time() - m.Since)
-	next := Launch(s.Flights[p.form.Loose-1].Fly(p.ID, &p.form, m.start(), level), m.Since+FlightStep)
+	pose := m.start()
+	pose.Position = freed(level, pose.Position, p.Radius())
+	next := Launch(s.Flights[p.form.Loose-1].Fly(p.ID, &p.form, pose, level), m.Since+FlightStep)
 	next.For = m.For - FlightStep
 	switch {
 	case next.Validate() != nil:
@@ -75,13 +78,27 @@ func (s *Scenery) flyOn(p *Sample, m *Motion, level collision.Moment, t time.Dur
 	}
 }
 
-// Fly returns the pose at a world time of a loose object that nobody holds. The level may be at any moment.
-func (s *Scenery) Fly(p *Sample, level collision.Moment, t time.Duration) collision.Pose {
+// Fly returns the pose at a world time of a loose object that nobody holds. The level is the stage's, at any moment.
+func (s *Stage) Fly(p *Sample, level collision.Moment, t time.Duration) collision.Pose {
 	m := *p.Motion
-	return s.flyFrom(p, &m, level, t)
+	s.pieces.inFlight = true
+	defer func() { s.pieces.inFlight = false }()
+	return s.overlay.scenery.flyFrom(p, &m, level, t)
 }
 
-// flyFrom is Fly from a sample, which it leaves at the last whole step.
+// dropUnbuilt takes out of indexes, from start on, the pieces that were built after a world time. Only the server
+// knows a piece's past, but a flight begins in the past, and must not bounce off a wall that was built behind it.
+func (s *Scenery) dropUnbuilt(pieces source, indexes []int, start int, t time.Duration) []int {
+	if !s.AllowsEdits() {
+		return indexes // nothing counts choices
+	}
+	return indexes[:start+len(slices.DeleteFunc(indexes[start:], func(index int) bool {
+		m := pieces.Motion(index)
+		return m.Choices == 0 && m.Since > t
+	}))]
+}
+
+// flyFrom returns an object's pose at a world time, from a sample that it leaves at the last whole step.
 func (s *Scenery) flyFrom(p *Sample, m *Motion, level collision.Moment, t time.Duration) collision.Pose {
 	s.flyOn(p, m, level, t)
 	if m.For == 0 || t <= m.Since {

@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -15,6 +16,9 @@ import (
 
 // Refusal is why the server refused an edit, from 1 to 15. Package scenery names the values.
 type Refusal uint8
+
+// ownChoice stands for the Base of an edit whose chain has been judged before. No count of choices can come round to it.
+const ownChoice = math.MaxUint64
 
 const refusalBits = 64 / MaxEdits
 
@@ -85,6 +89,9 @@ func (s *Scenery) Judge(character components.NetID, edits *Edits, decide func(*E
 	slices.SortFunc(s.due, func(a, b Settled) int { return cmp.Compare(int32(a.Serial-b.Serial), 0) })
 	for i := range s.due {
 		e := &s.due[i]
+		if e.First == l.chains[e.Place] {
+			e.Base = ownChoice
+		}
 		if e.Refusal == 0 {
 			v.Refusals |= uint64(decide(&e.Edit)) << (refusalBits * e.Place)
 		}
@@ -117,7 +124,7 @@ func (s *Scenery) CloseLedgers() {
 // Choose returns a motion that a character, or with zero the server, has chosen for a piece, with the choice counted.
 func (k *Track) Choose(m Motion, by components.NetID) Motion {
 	if k.chosenBy = by; k.scenery.AllowsEdits() {
-		m.Choices = k.motions[len(k.motions)-1].Choices + 1
+		m.Choices = max(k.motions[len(k.motions)-1].Choices+1, 1)
 	}
 	return m
 }
@@ -125,6 +132,12 @@ func (k *Track) Choose(m Motion, by components.NetID) Motion {
 // IsContested reports whether somebody else has chosen the piece's motion since a character began a chain of edits.
 func (k *Track) IsContested(character components.NetID, e *Edit) bool {
 	return k.chosenBy != character && uint64(k.motions[len(k.motions)-1].Choices) != e.Base
+}
+
+// IsSwitched reports whether the level's body is as a Switch asks for it, with no change to come.
+func (s *Scenery) IsSwitched(e *Edit) bool {
+	door := s.world.Switches[e.Target]
+	return door.On == e.On && door.IsOn(s.now) == e.On
 }
 
 // Credit counts a piece as a character's, for as long as the piece stands.

@@ -9,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/sim/motor"
 )
 
 const (
@@ -25,6 +26,11 @@ type looseTrack struct {
 	from, reached Motion
 	// testAt is when the server next tests whether the object should still be at rest, or still be held.
 	testAt time.Duration
+	// shiftedAt is when a deck last took the object along.
+	shiftedAt time.Duration
+	// fallsFrom is the height at which the object's descent began, if falls. fellOut says that the game has been told.
+	fallsFrom      float64
+	falls, fellOut bool
 
 	// drawnFrom is the sample that a client's last frame drew the object by, if drawn.
 	drawnFrom Motion
@@ -83,6 +89,13 @@ func (k *Track) looseAt(m *Motion, t time.Duration) collision.Pose {
 	if *m != l.from || t < l.reached.Since {
 		l.from, l.reached = *m, *m
 	}
+	if s.publishes {
+		return s.flyFrom(&piece, &l.reached, level, t)
+	}
+	// By a newer sample a crate may be at rest, and so in its own way.
+	wasOff := k.off
+	k.off, s.inFlight = true, true
+	defer func() { k.off, s.inFlight = wasOff, false }()
 	return s.flyFrom(&piece, &l.reached, level, t)
 }
 
@@ -109,7 +122,8 @@ func (s *Scenery) EaseLoose(smooth bool) {
 
 // Resample calls renew for each of the server's loose objects that is due a new motion: it has flown on, has lost
 // what it rested on, has been carried away, or has been dropped. holds says whether a holder still has an object.
-func (s *Scenery) Resample(holds func(k *Track, holder components.NetID) bool, renew func(k *Track, m Motion)) {
+// It calls lost for an object that has fallen out of the world, and again at the next test if the object is still out.
+func (s *Scenery) Resample(holds func(k *Track, holder components.NetID) bool, renew func(k *Track, m Motion), lost func(k *Track, again bool)) {
 	s.dropGoneLoose()
 	for _, k := range s.loose {
 		m := k.motions[len(k.motions)-1]
@@ -122,7 +136,23 @@ func (s *Scenery) Resample(holds func(k *Track, holder components.NetID) bool, r
 		if next.Choices = m.Choices; next != m {
 			renew(k, next)
 		}
+		wasOut := k.loose.fellOut
+		if k.loose.fellOut = k.loose.hasFallenOut(&next, s.world.Level.FallOutHeight); k.loose.fellOut {
+			lost(k, wasOut)
+		}
 	}
+}
+
+// hasFallenOut notes an object's new sample, and reports whether it is below a height, or with none has fallen very far.
+func (l *looseTrack) hasFallenOut(m *Motion, height *float64) bool {
+	const longestFall = 1000 // metres
+	if !l.falls {
+		l.fallsFrom = m.Position[1]
+	}
+	if l.falls = m.Velocity[1] < 0; height != nil {
+		return m.Position[1] < *height
+	}
+	return l.falls && m.Position[1] < l.fallsFrom-longestFall
 }
 
 func (k *Track) resample(m Motion, holds func(k *Track, holder components.NetID) bool) Motion {
@@ -132,7 +162,7 @@ func (k *Track) resample(m Motion, holds func(k *Track, holder components.NetID)
 	piece, level := Sample{Shape: k.Shape, ID: k.ID}, s.world.At(s.now)
 	switch {
 	case m.Holder != 0 && !holds(k, m.Holder):
-		return Launch(collision.Pose{Position: k.droppedAt(&m), Yaw: m.Yaw}, s.now)
+		return Launch(k.dropped(&m), s.now)
 	case m.Holder != 0:
 		if pose := k.looseAt(&m, s.now); exact.Distance(pose.Position, m.Position) > carriedFar {
 			m.Since, m.Position = s.now, pose.Position
@@ -153,11 +183,21 @@ func (k *Track) resample(m Motion, holds func(k *Track, holder components.NetID)
 	return m
 }
 
-// droppedAt returns where a held object falls from. It does not follow a holder that has respawned far away.
-func (k *Track) droppedAt(m *Motion) mgl64.Vec3 {
+// dropped returns the pose from which a held object falls. It does not follow a holder that has
+// respawned far away, and it goes along with the deck under it.
+func (k *Track) dropped(m *Motion) collision.Pose {
 	const stillNear = 5 // metres
-	if at := k.looseAt(m, k.scenery.now).Position; exact.Distance(at, m.Position) <= stillNear {
-		return at
+	s := k.scenery
+	last := s.world.CarriedPlace(Place{m.Position, m.Yaw}, max(m.Since, s.now-filedAround), s.now)
+	pose, level := collision.Pose{Position: last.Position, Yaw: last.Yaw}, s.world.At(s.now)
+	if holder, known := s.HolderPose(m.Holder); known {
+		held := (&Sample{Shape: k.Shape, Motion: m}).Held(holder, level)
+		if exact.Distance(held.Position, pose.Position) <= stillNear {
+			pose.Position, pose.Yaw = held.Position, held.Yaw
+		}
 	}
-	return m.Position
+	if hit, found := level.DeckUnder(pose.Position, motor.DeckBelow); found {
+		pose.Velocity = hit.Body.Path.At(s.now).VelocityAt(pose.Position)
+	}
+	return pose
 }

@@ -57,6 +57,8 @@ type Scenery struct {
 	hasWater bool
 	// levelBodies counts the level's own bodies.
 	levelBodies int
+	// inFlight says that a client's queries are those of a loose object's flight.
+	inFlight bool
 
 	publishing
 	editing
@@ -220,6 +222,9 @@ func (s *Scenery) Erase(number uint16) {
 
 // Near implements collision.Additions.
 func (s *Scenery) Near(dst []int, v collision.Volume, from, to time.Duration) []int {
+	if s.inFlight {
+		return s.dropUnbuilt(s, s.near(s, dst, v, from, to), len(dst), to)
+	}
 	return s.near(s, dst, v, from, to)
 }
 

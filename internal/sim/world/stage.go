@@ -45,6 +45,7 @@ func (s *Stage) Set(w *World, view, before *View, likely *geom.Box, from, to tim
 	}
 	s.steps = watched{nearby: &s.pieces, known: geom.Everywhere()}
 	s.overlay.source, s.overlay.scenery, s.overlay.shapes = w.Scenery, w.Scenery, &s.shapes
+	s.pieces.scenery = w.Scenery
 	s.Unsettle()
 	if view != nil {
 		s.viewed = viewed{scenery: w.Scenery, view: *view, from: from, to: to}
@@ -71,6 +72,9 @@ type nearby struct {
 	// boxes are those of the indexes. With too many to be worth it, box is empty.
 	indexes []int
 	boxes   []geom.Box
+	// inFlight says that the queries are those of a loose object's flight. scenery is the one under the source.
+	inFlight bool
+	scenery  *Scenery
 }
 
 func (n *nearby) fill(b *geom.Box, from, to time.Duration) {
@@ -90,6 +94,9 @@ func (n *nearby) fill(b *geom.Box, from, to time.Duration) {
 
 // Near implements collision.Additions.
 func (n *nearby) Near(dst []int, v collision.Volume, from, to time.Duration) []int {
+	if n.inFlight {
+		return n.scenery.dropUnbuilt(n.source, n.source.Near(dst, v, from, to), len(dst), to)
+	}
 	box := boxOf(v)
 	if !n.box.Contains(&box) || from < n.from || to > n.to {
 		return n.source.Near(dst, v, from, to)

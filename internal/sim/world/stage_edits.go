@@ -93,7 +93,7 @@ func (s *Stage) NearestLoose(c collision.Capsule, gap float64, level collision.M
 		if bounds := piece.swept.Plus(piece.Motion.flightRange(t)); !bounds.Meets(&around) {
 			continue
 		}
-		pose := o.scenery.Fly(&piece, level, t)
+		pose := s.Fly(&piece, level, t)
 		if own := spine.Gap(geom.From(pose.Position)) - c.Radius - piece.Radius(); own < gap {
 			nearest, at, found, gap = piece, pose, true, own
 		}

@@ -8,27 +8,15 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-const (
-	ballRadius = 0.4
-	ballFlight = "floating"
-)
+const ballRadius = 0.4
 
 // NewBall returns the ball as it is brought into play, ahead of the southern spawns.
 func NewBall() scenery.Loose {
-	return scenery.Loose{Radius: ballRadius, Flight: ballFlight, Position: vec{-5, ballRadius, 13}}
+	return scenery.Loose{Radius: ballRadius, Position: vec{-5, ballRadius, 13}}
 }
 
 // IsOutOfPlay reports whether the ball has gone into the pit or over a wall.
 func IsOutOfPlay(ball vec) bool { return ball[1] < bedrock }
-
-// float is the flight of an ordinary ball, which the pool's water holds up and slows.
-func float(ball scenery.Piece, level collision.Moment, seconds float64) collision.Pose {
-	flight := scenery.Ball
-	if Arena().Level.Water[0].Contains(ball.Position) {
-		flight.Gravity, flight.Drag = -flight.Gravity, 4
-	}
-	return flight.Fly(ball, level, seconds)
-}
 
 // ball is a sphere about the origin, in stripes.
 func ball() (geometry collision.Geometry) {

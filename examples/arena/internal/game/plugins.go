@@ -36,7 +36,7 @@ func Plugins() []ecs.Plugin {
 			ecs.Func("arena.players", buildPlayers),
 			ecs.Func("arena.lab", buildLab),
 			ecs.Func("arena.switching", buildSwitching),
-			scenery.Plugin{Meshes: Arena().Pieces, Flights: map[string]scenery.Flight{ballFlight: scenery.FlightFunc(float)}},
+			scenery.Plugin{Meshes: Arena().Pieces},
 			session.Plugin{},
 			heavy(settings),
 		},
