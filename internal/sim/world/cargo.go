@@ -25,7 +25,7 @@ func (k *Track) ShiftCargo(motion *Motion, renew func(object *Track, m Motion)) 
 	}
 	over := k.at(from)
 	over.Stretch(geom.Vec{Y: motor.DeckBelow})
-	s.scratch = s.tree.Find(s.scratch[:0], &over)
+	s.scratch = s.Within(s.scratch[:0], &over)
 	for _, slot := range s.scratch {
 		object := s.tracks[slot]
 		if pose, aboard := object.isCargoOf(k, s.now); aboard {

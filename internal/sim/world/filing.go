@@ -17,11 +17,12 @@ const (
 	filedAround = filedFor - refileAfter - 250*time.Millisecond
 )
 
-// filing is a track's place in the scenery's tree.
+// filing is a track's place in the scenery's trees. A loose object's box holds all that it might fly through, and nothing
+// collides with it there. So that box is in a tree of its own, and the main tree has only where the object is solid.
 type filing struct {
-	leaf    geom.Leaf
-	filed   geom.Box
-	filedAt time.Duration
+	leaf, looseLeaf geom.Leaf
+	filed           geom.Box
+	filedAt         time.Duration
 	// isBusy says that the track moves or has a past, and so is among the scenery's busy tracks.
 	isBusy bool
 }
@@ -33,13 +34,15 @@ func (s *Scenery) widen(k *Track, bounds geom.Box) {
 		s.busy = append(s.busy, k)
 	}
 	switch {
-	case k.leaf == 0:
+	case k.leaf == 0 && k.looseLeaf == 0:
 		s.file(k, bounds)
 	case !k.filed.Contains(&bounds):
 		// Room to spare, since a piece that is steered once is often steered in every tick.
 		size := bounds.Hi.Sub(bounds.Lo)
 		bounds.Grow(geom.Min(size.Len()/8, 2))
 		s.file(k, k.filed.Union(&bounds))
+	case k.looseLeaf != 0:
+		s.fileSolid(k)
 	}
 }
 
@@ -52,11 +55,43 @@ func (s *Scenery) window(k *Track) (from, to time.Duration) {
 }
 
 func (s *Scenery) file(k *Track, bounds geom.Box) {
+	s.unfile(k)
+	if k.filed = bounds; k.Shape == nil || k.form.Loose == 0 {
+		k.leaf = s.tree.Add(bounds, k.Slot)
+		return
+	}
+	k.looseLeaf = s.looseTree.Add(bounds, k.Slot)
+	s.fileSolid(k)
+}
+
+// fileSolid files a track that is in the loose objects' tree wherever something can collide with it.
+func (s *Scenery) fileSolid(k *Track) {
+	solid := geom.Nowhere()
+	if !k.off {
+		solid = k.bounds(s.now-remembered, s.now+filedFor)
+	}
+	for _, v := range k.versions {
+		if v.piece != nil && !v.piece.off {
+			around := v.piece.Around(s.now)
+			solid = solid.Union(&around)
+		}
+	}
 	if k.leaf != 0 {
 		s.tree.Remove(k.leaf)
 	}
-	k.filed = bounds
-	k.leaf = s.tree.Add(bounds, k.Slot)
+	if k.leaf = 0; solid != geom.Nowhere() {
+		k.leaf = s.tree.Add(solid, k.Slot)
+	}
+}
+
+func (s *Scenery) unfile(k *Track) {
+	if k.leaf != 0 {
+		s.tree.Remove(k.leaf)
+	}
+	if k.looseLeaf != 0 {
+		s.looseTree.Remove(k.looseLeaf)
+	}
+	k.leaf, k.looseLeaf = 0, 0
 }
 
 // Advance begins a frame at a world time. It costs only as much as the pieces that have changed lately.
@@ -91,6 +126,8 @@ func (s *Scenery) refile(k *Track) {
 	}
 	if bounds != k.filed && bounds != geom.Nowhere() {
 		s.file(k, bounds)
+	} else if k.looseLeaf != 0 {
+		s.fileSolid(k)
 	}
 	moves := k.Newest() != nil && !k.Newest().Motion.restsFrom(s.now-remembered)
 	if moves && s.publishes {
@@ -100,7 +137,12 @@ func (s *Scenery) refile(k *Track) {
 }
 
 // Within appends the slots of at least the pieces that are Around a box.
-func (s *Scenery) Within(dst []int, b *geom.Box) []int { return s.tree.Find(dst, b) }
+func (s *Scenery) Within(dst []int, b *geom.Box) []int {
+	start := len(dst)
+	dst = s.tree.Find(dst, b)
+	dst = dst[:start+len(slices.DeleteFunc(dst[start:], func(slot int) bool { return s.tracks[slot].looseLeaf != 0 }))]
+	return s.looseTree.Find(dst, b)
+}
 
 // near is collision.Additions.Near for the scenery as it is, or for a view of it.
 func (s *Scenery) near(pieces source, dst []int, v collision.Volume, from, to time.Duration) []int {

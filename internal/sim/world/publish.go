@@ -77,7 +77,7 @@ func (s *Scenery) Awaited(b *geom.Box, view *View) int64 {
 		}
 		return k.IsLive() != (known != nil) || known != nil && (known.ID != k.ID || known.Places != k.places)
 	}
-	if !slices.ContainsFunc(s.tree.Find(nil, b), differs) {
+	if !slices.ContainsFunc(s.Within(nil, b), differs) {
 		return 0
 	}
 	if len(s.unpublished) > 0 {

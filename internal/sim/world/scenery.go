@@ -48,10 +48,10 @@ type Scenery struct {
 	// now is the world time at this end, and advancedTo that of the last Advance.
 	now, advancedTo time.Duration
 	// tracks are by slot, and nil where a slot is free.
-	tracks      []*Track
-	shapes      shapeCache
-	tree        geom.BoxTree
-	busy, loose []*Track
+	tracks          []*Track
+	shapes          shapeCache
+	tree, looseTree geom.BoxTree
+	busy, loose     []*Track
 	// live counts the pieces, and hasWater says that any has ever been water.
 	live     int
 	hasWater bool
@@ -154,9 +154,7 @@ func (s *Scenery) trackFor(slot int) *Track {
 }
 
 func (s *Scenery) free(k *Track) {
-	if k.leaf != 0 {
-		s.tree.Remove(k.leaf)
-	}
+	s.unfile(k)
 	k.isBusy = false
 	s.tracks[k.Slot] = nil
 	if s.publishes {

@@ -75,7 +75,7 @@ func (s *Stage) NearestLoose(c collision.Capsule, gap float64, level collision.M
 	around := spine
 	around.Grow(c.Radius + gap)
 
-	s.scratch = o.scenery.tree.Find(s.scratch[:0], &around)
+	s.scratch = o.scenery.Within(s.scratch[:0], &around)
 	for i, slot := range s.scratch {
 		s.scratch[i] = indexOf(slot)
 	}

@@ -83,7 +83,7 @@ func TestTheBallIsKickedByARunnerFloatsAndComesBack(t *testing.T) {
 	arenatest.Own[components.Input](ada).Stick = mgl64.Vec2{}
 	require.NoError(t, scenery.Place(match.App, ball, mgl64.Vec3{-14, 2, -22}, 0))
 	match.Play(5 * time.Second)
-	assert.InDelta(t, -0.25, where()[1], 0.1)
+	assert.InDelta(t, -0.25+0.4/3, where()[1], 0.1)
 	require.NoError(t, scenery.Place(match.App, ball, mgl64.Vec3{30, 2, 0}, 0))
 	match.Play(7 * time.Second)
 	assert.InDelta(t, 0, where().Sub(mgl64.Vec3{-5, 0.4, 13}).Len(), 0.01)
