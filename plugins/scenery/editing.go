@@ -24,8 +24,7 @@ const (
 )
 
 // Editing limits the changes that a character's steps make to the world. Edit adds it with
-// its defaults, so list it only to change them. Its parameters can be tuned. A kind's own Editing
-// replaces the app's, Allow included.
+// its defaults, so list it only to change them. Its parameters can differ by kind, and be tuned.
 type Editing struct {
 	// Reach is how far from the middle of the capsule a piece or a door can be changed. Default 10 m.
 	Reach float64
@@ -36,6 +35,7 @@ type Editing struct {
 	Most int `net:"-"`
 	// Allow, if set, is the game's own rule. The server asks it about each change that has passed every
 	// other test, in the order that they happen, and makes the change if it returns true. It must not change scenery.
+	// A kind that lists an Editing with no Allow has the app's.
 	Allow func(app *ecs.App, character ecs.Entity, change Change) bool `net:"-"`
 }
 

@@ -220,6 +220,16 @@ func TestARefusedPieceGoesWithOneEventAndARefund(t *testing.T) {
 	})
 }
 
+func TestAKindWithLimitsOfItsOwnKeepsTheAppsRule(t *testing.T) {
+	d := duel.New(t, rough, maker, fickle(new(false)), systems.Kind{Name: "engineer", Plugins: []ecs.Plugin{maker, scenery.Editing{Reach: 20}}})
+	require.NoError(t, d.Server.SetKind(d.Owner.OnServer(), "engineer"))
+	d.Play(1)
+	act(t, d.Owner, hands{Wall: true, At: vec{0, 1.5, -15}})
+	assert.Len(t, piecesOf(d.Owner.App), 1)
+	d.Play(1)
+	assert.Empty(t, append(piecesOf(d.App), piecesOf(d.Owner.App)...))
+}
+
 type paint struct{ Colour uint8 }
 
 var painted = ecs.Func("painted", func(app *ecs.App) error {

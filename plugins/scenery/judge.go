@@ -41,7 +41,11 @@ func (j *judge) run(time.Duration) error {
 
 func (j *judge) decide(edit *world.Edit) world.Refusal {
 	change, refusal := j.test(edit)
-	if allow := j.config.For(j.character).Allow; refusal == 0 && allow != nil && !allow(j.app, j.character, change) {
+	allow := j.config.For(j.character).Allow
+	if allow == nil {
+		allow = j.config.For(ecs.Entity{}).Allow
+	}
+	if refusal == 0 && allow != nil && !allow(j.app, j.character, change) {
 		refusal = ErrDenied
 	}
 	if refusal != 0 {
