@@ -237,3 +237,37 @@ func TestAJumbleOfTrianglesGivesASoundMesh(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlainHasTheGroundThatSamplingWouldFind(t *testing.T) {
+	// A zone with a cost, however far overhead, has each of its tiles sampled.
+	sky := Options{Costs: []Cost{{Zone: "sky", Factor: 2}}}
+	for _, size := range []float64{0.8, 5, 21.7, 21.9, 22.1, 22.3, 30} {
+		level := levelOf(t, box(0, -1, 0, size, 0, 3.1))
+		level.Zones = []collision.Zone{{Name: "sky", Position: v3{0, 50, 0}, Size: v3{200, 1, 200}}}
+		var corners [2][]v3
+		for i, o := range []Options{{}, sky} {
+			for p := range baked(t, level, o).Polygons() {
+				corners[i] = append(corners[i], p.Corners...)
+			}
+		}
+		assert.ElementsMatch(t, corners[1], corners[0], "%v m", size)
+	}
+}
+
+func TestAOneMetreDoorIsOpenAtAnyPlaceAndAngle(t *testing.T) {
+	room := slices.Concat(ground(4), box(-0.5, 0, -5, 0.5, 3, -0.5), box(-0.5, 0, 0.5, 0.5, 3, 5))
+	for i := range 16 {
+		pose := collision.Pose{Yaw: float64(i / 4 * 15), Position: v3{0.031 * float64(i), 0, 0.043 * float64(i)}}
+		level := levelOf(t, room.Turned(pose.Yaw).Moved(pose.Position), box(-9, -1, -9, -8, 0, -8))
+		path := pathOf(baked(t, level, walkOnly), pose.ToWorld(v3{-3, 0, 2}), pose.ToWorld(v3{3, 0, -2}))
+		require.Equal(t, Complete, path.Status, pose)
+		assert.NoError(t, follow(level, components.DefaultSettings(), path, 60))
+	}
+}
+
+func TestATopDownLevelWithNoFloorIsOpenFarFromItsWalls(t *testing.T) {
+	s := components.DefaultSettings()
+	s.Plane = components.TopDown
+	mesh := baked(t, levelOf(t, box(-1, -1, -1, 1, 2, 1)), Options{Settings: s})
+	assert.Equal(t, Complete, pathOf(mesh, v3{-40, 0, 0}, v3{60, 0, 0}).Status)
+}

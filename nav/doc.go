@@ -15,4 +15,6 @@
 // read the last published version and take no lock.
 //
 // Navigation only chooses input, so nothing here has to give the same bits on every machine.
+//
+// A bake and a query give the same bits on every processor, with any number of cores.
 package nav

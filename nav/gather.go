@@ -4,10 +4,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/nav/internal/tile"
 )
@@ -68,13 +67,12 @@ func (g *gatherer) fillScene(w *world, level *collision.Level, box geom.Box) {
 	for i := range min(len(level.Bodies), math.MaxUint16) {
 		pose := level.Pose(i, 0)
 		place := geom.Placement{Position: geom.From(pose.Position)}
-		place.Sin, place.Cos = math.Sincos(mgl64.DegToRad(pose.Yaw))
+		place.Sin, place.Cos = exact.SinCos(pose.Yaw)
 		g.scene.AddPlaced((*geom.Tree)(level.Bodies[i].Mesh), &place, &box, uint16(i+1))
 	}
 	if w.floorless {
-		// The floor reaches far enough past the outermost walls to walk round them.
-		floor := w.bounds
-		floor.Grow(8 * w.walker.Radius)
+		// The floor is everywhere.
+		floor := box
 		a, c := geom.Vec{X: floor.Lo.X, Y: w.options.PlaneAt, Z: floor.Lo.Z}, geom.Vec{X: floor.Hi.X, Y: w.options.PlaneAt, Z: floor.Hi.Z}
 		g.scene.Add(a, geom.Vec{X: a.X, Y: a.Y, Z: c.Z}, c, "", 0)
 		g.scene.Add(a, c, geom.Vec{X: c.X, Y: a.Y, Z: a.Z}, "", 0)
@@ -84,7 +82,7 @@ func (g *gatherer) fillScene(w *world, level *collision.Level, box geom.Box) {
 // areaOf returns the ground where a zone touches the capsule's axis between two heights above the feet.
 func areaOf(z *collision.Zone, cost, low, high float64) tile.Area {
 	half, place := halfOf(z), geom.Placement{Position: geom.From(z.Position)}
-	place.Sin, place.Cos = math.Sincos(mgl64.DegToRad(z.Yaw))
+	place.Sin, place.Cos = exact.SinCos(z.Yaw)
 	return tile.Area{Box: (&piece{zone: *z}).box(), Cost: float32(cost), Holds: func(feet geom.Vec) bool {
 		const rounding = 1e-3
 		p := place.ToLocal(feet)

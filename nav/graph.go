@@ -214,7 +214,7 @@ func (g *graph) appendBorder(dst []portal, from ref, a, b *tile.Vertex) []portal
 		p := &t.Polygons[i]
 		for k := range p.Vertices {
 			left, right := &p.Vertices[k], p.Next(k)
-			if left.Across != tile.Outside || left.InX*a.InX+left.InZ*a.InZ > -0.5 {
+			if left.Across != tile.Outside || float64(left.InX*a.InX)+float64(left.InZ*a.InZ) > -0.5 {
 				continue
 			}
 			left, right = firstAlong(along, b, left, cell), firstAlong(along.Neg(), a, right, cell)
@@ -244,7 +244,7 @@ func firstAlong(direction geom.Vec, a, b *tile.Vertex, cell float64) *tile.Verte
 }
 
 // cross is positive if b points to the left of a, in plan.
-func cross(a, b geom.Vec) float64 { return a.X*b.Z - a.Z*b.X }
+func cross(a, b geom.Vec) float64 { return float64(a.X*b.Z) - float64(a.Z*b.X) }
 
 func area(p *tile.Polygon) (sum float64) {
 	for k := 2; k < len(p.Vertices); k++ {

@@ -2,6 +2,7 @@ package nav
 
 import (
 	"bytes"
+	"strconv"
 	"testing"
 	"time"
 
@@ -61,4 +62,31 @@ func TestASideScrollersLadderServesEveryFloorThatItPasses(t *testing.T) {
 	level := tileLevel(t, bytes.Fields([]byte("......... ......... ..##H##.. ....H.... ....H.... ....H.... ####H.... ....H.... ....H.... ....H===. ....H.... ....H.... #########")),
 		collision.TileGrid{Legend: platformLegend})
 	assert.Equal(t, 4*3, climbAll(t, level, sideScroller))
+}
+
+// cut returns a ladder as a stack of equal parts, the highest first.
+func cut(z collision.Zone, parts int) (stack []collision.Zone) {
+	for i := range parts {
+		part := z
+		part.Name, part.Size[1] = strconv.Itoa(i), z.Size[1]/float64(parts)
+		part.Position[1] += z.Size[1]/2 - (float64(i)+0.5)*part.Size[1]
+		stack = append(stack, part)
+	}
+	return stack
+}
+
+func TestAStackOfLaddersServesAsOneTallLadder(t *testing.T) {
+	tower := levelOf(t, ground(8), box(-2, 0, -4, 2, 6, 0))
+	tower.Zones = []collision.Zone{{Tag: collision.LadderTag, Size: v3{1, 6, 0.5}, Position: v3{0, 3, 0.25}}}
+	shaft := tileLevel(t, bytes.Fields([]byte("....... ....... .##H##. ...H... ...H... ...H==. ...H... ...H... #######")), collision.TileGrid{Legend: platformLegend})
+	for _, parts := range []int{2, 6, 12} {
+		for _, c := range []struct {
+			level    collision.Level
+			settings components.Settings
+			links    int
+		}{{*tower, components.DefaultSettings(), 2}, {*shaft, sideScroller, 6}} {
+			c.level.Zones = cut(c.level.Zones[0], parts)
+			assert.Equal(t, c.links, climbAll(t, &c.level, c.settings), "%d parts", parts)
+		}
+	}
 }

@@ -42,8 +42,14 @@ type portalEnd struct {
 
 // withLandmarks returns the same version with landmarks. It gives up, and returns g, when spend reports false.
 func (g *graph) withLandmarks(spend func(time.Duration) bool) *graph {
+	with := *g
+	with.landmarks = &landmarks{}
+	if g.isOpen() {
+		return &with
+	}
 	s := survey{within: make([][]int32, g.nodeCount), costs: make([]float64, g.nodeCount), spend: spend}
-	l := &landmarks{firstEnd: make([]int32, g.nodeCount)}
+	l := with.landmarks
+	l.firstEnd = make([]int32, g.nodeCount)
 	for at, n := range g.allNodes() {
 		own := g.number(at)
 		l.firstEnd[own], s.costs[own] = int32(len(s.ends)), n.cost
@@ -84,9 +90,18 @@ func (g *graph) withLandmarks(spend func(time.Duration) bool) *graph {
 			}
 		}
 	}
-	with := *g
-	with.landmarks = l
 	return &with
+}
+
+// isOpen reports whether nearly every tile is one polygon. On such a plain, the straight line is as good a guide as any landmark.
+func (g *graph) isOpen() bool {
+	tiles := 0
+	for _, t := range g.ground {
+		if t != nil {
+			tiles++
+		}
+	}
+	return g.nodeCount <= tiles+tiles/16
 }
 
 // flood is Dijkstra's algorithm for landmark k.
@@ -131,7 +146,7 @@ type guide struct {
 // guideFor returns a guide with no landmarks if the straight line is as good an estimate.
 func (g *graph) guideFor(start, goal place) (best guide) {
 	from, to := g.node(start.ref), g.node(goal.ref)
-	if g.landmarks == nil || from.walks == 0 || to.walks == 0 {
+	if g.landmarks == nil || g.landmarks.distances == nil || from.walks == 0 || to.walks == 0 {
 		return best
 	}
 	// One portal end stands in for each place.
@@ -165,12 +180,12 @@ func (g *graph) guideFor(start, goal place) (best guide) {
 // along returns the distance from landmark k to a point of the portal with this left end.
 func (l *landmarks) along(left int32, share float64, k uint8) float32 {
 	a := l.distances[left][k]
-	return a + (l.distances[left+1][k]-a)*float32(share)
+	return a + float32((l.distances[left+1][k]-a)*float32(share))
 }
 
 // estimate returns about the least that it can cost to reach the goal from a point of the portal with this left end.
 func (g *guide) estimate(left int32, share float64) float64 {
 	l, r, s := &g.distances[left], &g.distances[left+1], float32(share)
 	j, k := g.chosen[0]%landmarkCount, g.chosen[1]%landmarkCount
-	return greater(math.Abs(float64(l[j]-g.toGoal[0]+(r[j]-l[j])*s)), math.Abs(float64(l[k]-g.toGoal[1]+(r[k]-l[k])*s)))
+	return greater(math.Abs(float64(l[j]-g.toGoal[0]+float32((r[j]-l[j])*s))), math.Abs(float64(l[k]-g.toGoal[1]+float32((r[k]-l[k])*s))))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/nav/internal/tile"
 )
@@ -38,7 +39,7 @@ type layout struct {
 func newLayout(level *collision.Level, o Options) (*layout, error) {
 	s := &o.Settings
 	// A ramp modelled at the very limit is walkable, as it is for the motor.
-	sin, cos := math.Sincos(mgl64.DegToRad(s.SlopeLimit + 0.05))
+	sin, cos := exact.SinCos(s.SlopeLimit + 0.05)
 	// Walls are felt between the top of a step and the top of the head, so there must be room between them.
 	step := min(s.StepHeight, 0.75*s.Capsule.Height)
 	l := &layout{options: o, walker: tile.Walker{
@@ -84,12 +85,11 @@ func (l *layout) rangeOfJump(rise float64, airJumps uint8) float64 {
 // rangeOfDrop is the same for a fall. It includes the margins of the mesh at both ends.
 func (l *layout) rangeOfDrop(depth float64) float64 {
 	s := &l.options.Settings
-	return s.Gait.Speed*math.Sqrt(2*max(depth, 0)/s.Gravity) + 4*s.Capsule.Radius
+	return float64(s.Gait.Speed*math.Sqrt(2*max(depth, 0)/s.Gravity)) + float64(4*s.Capsule.Radius)
 }
 
 // span lays the tiles over the level.
 func (l *layout) span(level *collision.Level) error {
-	spare := 0.0
 	if l.options.Bounds != nil {
 		l.bounds = geom.Box{Lo: geom.From(l.options.Bounds.Min), Hi: geom.From(l.options.Bounds.Max)}
 	} else {
@@ -97,13 +97,18 @@ func (l *layout) span(level *collision.Level) error {
 		if l.bounds, err = boundsOf(level); err != nil {
 			return err
 		}
-		spare = 2
 	}
 	size := l.bounds.Hi.Sub(l.bounds.Lo)
-	l.origin = l.bounds.Lo.Sub(geom.Vec{X: spare * l.side, Z: spare * l.side})
-	columns, rows := math.Floor(size.X/l.side)+1+2*spare, math.Floor(size.Z/l.side)+1+2*spare
+	columns, rows, spare := math.Floor(size.X/l.side)+1, math.Floor(size.Z/l.side)+1, 0.0
+	if l.options.Bounds == nil {
+		// Scenery can be built beyond the level. An empty tile costs little, so a small level gets many.
+		const leastSpare, leastAcross = 2, 32
+		spare = max(leastSpare, math.Ceil((leastAcross-max(columns, rows))/2))
+	}
+	l.origin = l.bounds.Lo.Sub(geom.Vec{X: spare, Z: spare}.Scale(l.side))
+	columns, rows = columns+2*spare, rows+2*spare
 	if l.walker.Strip {
-		rows, l.origin.Z = 1, l.options.PlaneAt-l.walker.Cell()/2
+		rows, l.origin.Z = 1, l.options.PlaneAt-float64(l.walker.Cell()/2)
 	}
 	if !(columns*rows <= MaxTiles) {
 		return fmt.Errorf("%w: %.0f by %.0f m is %.0f tiles for a capsule of radius %g, and the limit is %d: set Options.Bounds to a part of it",
@@ -148,7 +153,7 @@ func (l *layout) tileAt(x, z float64) int32 {
 
 // corner returns the lowest corner of a tile.
 func (l *layout) corner(index int32) geom.Vec {
-	return l.origin.Add(geom.Vec{X: float64(int(index)%l.columns) * l.side, Z: float64(int(index)/l.columns) * l.side})
+	return l.origin.Add(geom.Vec{X: exact.Mul(float64(int(index)%l.columns), l.side), Z: exact.Mul(float64(int(index)/l.columns), l.side)})
 }
 
 // box returns a tile with a margin round it, at every height.
@@ -163,7 +168,7 @@ func (l *layout) box(index int32, margin float64) geom.Box {
 }
 
 // halo is how far round a tile the level can change it.
-func (l *layout) halo() float64 { return (tile.Halo + 1) * l.walker.Cell() }
+func (l *layout) halo() float64 { return float64((tile.Halo + 1) * l.walker.Cell()) }
 
 // tilesNear yields the tiles within a margin of a box, in plan.
 func (l *layout) tilesNear(box geom.Box, margin float64) iter.Seq[int32] {
@@ -181,7 +186,7 @@ func (l *layout) tilesNear(box geom.Box, margin float64) iter.Seq[int32] {
 }
 
 func (l *layout) between(low, high float64, count int) (first, last int) {
-	return int(geom.Clamp(low*l.perSide, 0, float64(count))), int(geom.Clamp(high*l.perSide+1, 0, float64(count))) - 1
+	return int(geom.Clamp(low*l.perSide, 0, float64(count))), int(geom.Clamp(float64(high*l.perSide)+1, 0, float64(count))) - 1
 }
 
 // around yields a tile and its eight neighbours.

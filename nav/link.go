@@ -93,7 +93,10 @@ func (c *Crossing) Committed() bool { return c.stage != liningUp }
 // character has a straight walk of a metre or two to the link's start, until it returns Crossed or Failed.
 func (c *Crossing) Steer(l *Link, state *components.Movement, s *components.Settings, seconds float64, in *components.Input) Progress {
 	const longestLineUp = 5
-	c.seconds += seconds
+	// A climb may take any time while it gets on, since the game sets its speed.
+	if climbs := l.Kind == Ladder && state.Mode >= components.FirstCustomMode; !climbs || state.Velocity[1]*(l.To[1]-state.Position[1]) <= 0 {
+		c.seconds += seconds
+	}
 	p := pilot{Link: l, state: state, settings: s, input: in, frame: max(seconds, 1e-3), at: geom.From(state.Position), velocity: geom.From(state.Velocity).Flat()}
 	if s.Plane == components.SideScrolling {
 		p.at.Z = l.From[2]
@@ -104,7 +107,7 @@ func (c *Crossing) Steer(l *Link, state *components.Movement, s *components.Sett
 	}
 	progress := Underway
 	switch {
-	case c.stage == liningUp && c.seconds > longestLineUp, c.stage != liningUp && c.seconds > 4*l.Seconds+2:
+	case c.stage == liningUp && c.seconds > longestLineUp, c.stage != liningUp && c.seconds > float64(4*l.Seconds)+2:
 		progress = Failed
 	case c.stage == liningUp:
 	case p.at.Y < min(l.From[1], l.To[1])-s.Capsule.Height, state.Mode == components.Swimming:
@@ -148,8 +151,12 @@ func (p *pilot) approach(target geom.Vec) {
 	if grip := p.state.Grip; grip > 0 {
 		braking *= grip
 	}
-	speed := min(math.Sqrt(braking*distance), distance*min(8, 0.7/p.frame)+startDrift*s.Gait.Speed/4)
-	p.push(to.Unit().Scale(min(speed/max(s.Gait.Speed, 1e-3), 1)))
+	speed := min(math.Sqrt(braking*distance), float64(distance*min(8, 0.7/p.frame))+float64(startDrift*s.Gait.Speed/4))
+	own := to.Unit().Scale(min(speed, s.Gait.Speed))
+	if p.state.Grounded() {
+		own = own.Sub(geom.From(p.state.Inherited).Flat()) // a conveyor's part
+	}
+	p.push(own.Scale(1 / max(s.Gait.Speed, own.Len(), 1e-3)))
 }
 
 // lineUp brings the character to From, and reports when it may set off.
@@ -160,12 +167,12 @@ func (p *pilot) lineUp() bool {
 	if p.Kind == Ladder && (ready && to.Len() < radius || p.state.Mode >= components.FirstCustomMode) {
 		return true
 	}
-	slack, drift := startSlack*radius, startDrift*p.settings.Gait.Speed
+	slack, drift := float64(startSlack*radius), float64(startDrift*p.settings.Gait.Speed)
 	if ready && to.Len() <= slack && p.velocity.Len() <= drift {
 		return true
 	}
 	ahead, speed := to.Dot(way), p.velocity.Dot(way)
-	if p.rolling && ahead >= -slack && speed > 0 && math.Abs(cross(way, to)) <= slack+ahead/4 && math.Abs(cross(way, p.velocity)) <= 2*drift+ahead {
+	if p.rolling && p.state.Inherited == (mgl64.Vec3{}) && ahead >= -slack && speed > 0 && math.Abs(cross(way, to)) <= slack+float64(ahead/4) && math.Abs(cross(way, p.velocity)) <= float64(2*drift)+ahead {
 		p.push(to.AddScaled(way, radius).Unit())
 		return ready && ahead <= slack && math.Abs(cross(way, to)) <= slack
 	}
@@ -177,7 +184,7 @@ func (p *pilot) lineUp() bool {
 func (p *pilot) arrive() (progress Progress, onFloor bool) {
 	radius, to := p.settings.Capsule.Radius, geom.From(p.To).Sub(p.at)
 	distance := to.Flat().Len()
-	if !p.state.Grounded() || math.Abs(to.Y) > max(p.settings.StepHeight, radius/2)+min(distance, 3*radius)/2 {
+	if !p.state.Grounded() || math.Abs(to.Y) > max(p.settings.StepHeight, radius/2)+float64(min(distance, 3*radius)/2) {
 		return Underway, false
 	}
 	if distance <= radius {
@@ -227,7 +234,7 @@ func (p *pilot) fly() {
 	if p.state.AirJumpsUsed < p.airJumps && rising <= 0 {
 		p.input.Jump = true
 	}
-	left := (rising + math.Sqrt(max(rising*rising-2*s.Gravity*to.Y, 0))) / max(s.Gravity, 1e-3)
+	left := (rising + math.Sqrt(max(float64(rising*rising)-float64(2*s.Gravity*to.Y), 0))) / max(s.Gravity, 1e-3)
 	to = to.Flat()
 	rate, speed := s.Gait.Acceleration*s.AirControl, to.Len()/max(left, p.frame)
 	if !p.patient {

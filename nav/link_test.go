@@ -73,3 +73,21 @@ func TestOneWayFloorsAreJumpedAndDroppedThrough(t *testing.T) {
 	assert.NoError(t, follow(level, sideScroller, up, 60))
 	assert.NoError(t, follow(level, sideScroller, down, 60))
 }
+
+func TestARunUpEndsBeforeTheLedgeAtAnyFrameRate(t *testing.T) {
+	s, jumps := components.DefaultSettings(), 0
+	for i := range 12 {
+		// The mesh's edge is at another distance from each ledge, and the gap needs the longest run-up.
+		ledge := 0.015 * float64(i)
+		level := levelOf(t, box(-6, -1, -1, ledge, 0, 1), box(ledge+4.3, -1, -1, 10, 0, 1))
+		path := pathOf(baked(t, level, Options{}), v3{-3, 0, 0}, v3{8, 0, 0})
+		if path.Status != Complete {
+			continue
+		}
+		jumps++
+		for _, fps := range []float64{30, 60, 144, 500} {
+			assert.NoError(t, follow(level, s, path, fps), "a ledge at %v, %v frames a second", ledge, fps)
+		}
+	}
+	assert.NotZero(t, jumps)
+}

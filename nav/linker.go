@@ -101,7 +101,7 @@ func (k *linker) fromEdges(p *tile.Polygon, sheet *tile.Sheet) {
 // throughFloor links a one-way floor with the ground straight below it.
 func (k *linker) throughFloor(start place) {
 	below := start.Vec
-	below.Y -= k.climb + k.walker.Radius/4
+	below.Y -= k.climb + float64(k.walker.Radius/4)
 	if end, ok := k.under(below, k.options.MaxDrop+k.apex); ok {
 		k.try(DropThrough, start, end)
 		k.try(Jump, end, start)
@@ -168,7 +168,9 @@ func (k *linker) findLandings(start place, out geom.Vec) {
 }
 
 // detour is the longest walk that is better than a link over a distance.
-func (l *layout) detour(distance float64) float64 { return 1.3*distance + 12*l.walker.Radius }
+func (l *layout) detour(distance float64) float64 {
+	return float64(1.3*distance) + float64(12*l.walker.Radius)
+}
 
 func (k *linker) isWorthLinking(a, b place) bool {
 	k.spend(time.Microsecond)
@@ -213,7 +215,7 @@ func (l *layout) isInRange(way geom.Vec, airJumps uint8) bool {
 func (k *linker) isNearChange(a attempt) bool {
 	box := geom.Box{Lo: a.from, Hi: a.from}
 	box.Include(a.to)
-	box.Grow(4 * k.walker.Radius)
+	box.Grow(float64(4 * k.walker.Radius))
 	box.Hi.Y += k.apex + k.walker.Height
 	return slices.ContainsFunc(k.changed, func(c geom.Box) bool { return c.Meets(&box) })
 }

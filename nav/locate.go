@@ -110,7 +110,7 @@ func (q *Query) nearestReached(p geom.Vec) place {
 func outside(x, low, high float64) float64 {
 	// Each term is twice the overshoot at one end, or zero. A branch here would be mispredicted.
 	d := low - x + math.Abs(low-x) + x - high + math.Abs(x-high)
-	return d * d / 4
+	return float64(d * d / 4)
 }
 
 func (c *closest) gapTo(s *tile.Sheet) float64 {
@@ -145,7 +145,7 @@ func (g *graph) trySheet(c *closest, index int32, s *tile.Sheet) {
 		if g.walker.Strip {
 			z = g.options.PlaneAt
 		}
-		if gapY+(x-p.X)*(x-p.X)+(z-p.Z)*(z-p.Z) > c.least {
+		if gapY+float64((x-p.X)*(x-p.X))+float64((z-p.Z)*(z-p.Z)) > c.least {
 			continue
 		}
 		at := geom.Vec{X: x, Y: s.Height(x, z), Z: z}

@@ -42,6 +42,9 @@ func bake(ctx context.Context, level *collision.Level, o Options) (*Mesh, error)
 	if err := o.complete(level); err != nil {
 		return nil, err
 	}
+	// The mesh must not keep Progress, which may refer to the mesh's owner: its cleanup would then never run.
+	report := o.Progress
+	o.Progress = nil
 	l, err := newLayout(level, o)
 	if err != nil {
 		return nil, err
@@ -50,7 +53,7 @@ func bake(ctx context.Context, level *collision.Level, o Options) (*Mesh, error)
 	for i := range all {
 		all[i] = int32(i)
 	}
-	w, p := newWorld(level, l), &pool{report: o.Progress, total: 2 * len(all)}
+	w, p := newWorld(level, l), &pool{report: report, total: 2 * len(all)}
 	if o.hasLinks() {
 		p.total *= 2
 	}

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/exact"
 )
 
 // Status says how far a path gets.
@@ -43,7 +45,7 @@ type Corner struct {
 // Length returns the sum of the distances from corner to corner.
 func (p *Path) Length() (length float64) {
 	for i := 1; i < len(p.Corners); i++ {
-		length += p.Corners[i].Position.Sub(p.Corners[i-1].Position).Len()
+		length += exact.Len(p.Corners[i].Position.Sub(p.Corners[i-1].Position))
 	}
 	return length
 }

@@ -3,8 +3,11 @@ package nav
 import (
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/motor"
 )
@@ -63,7 +66,7 @@ func (k *linker) prove(a attempt) *Link {
 			continue
 		}
 		for _, l.style = range styles {
-			l.airJumps = n
+			l.airJumps, l.runUp = n, k.footing(&l)
 			seconds, ok := k.passes(l, standing)
 			if !ok {
 				continue
@@ -79,17 +82,42 @@ func (k *linker) prove(a attempt) *Link {
 	return nil
 }
 
+// footing returns as much of a link's run-up as has ground under it, on both sides of the line. The trials
+// alone might all press jump early, by the luck of their frames, where a follower would run off the ledge.
+func (k *linker) footing(l *Link) float64 {
+	// stride is the length of a move, and margin is kept from the ledge, in radii.
+	const stride, margin = 0.2, 0.1
+	p, radius, way, runUp := &k.prover, k.walker.Radius, l.way(), l.runUp
+	for _, aside := range [2]float64{-1, 1} {
+		if runUp == 0 || !k.setOff(l, trial{aside: aside, speed: 1, top: 1, frame: 1.0 / 30}) {
+			return runUp
+		}
+		p.input.Stick = mgl64.Vec2{way.X, way.Z}
+		reached := 0.0
+		for moves := 0; reached < runUp+margin && moves < 32; moves++ {
+			p.move(stride * radius / max(p.settings.Gait.Speed, 1))
+			k.spend(moveTime)
+			if !p.state.Grounded() {
+				runUp = min(runUp, max(reached-margin, 0))
+				break
+			}
+			reached = geom.From(p.state.Position.Sub(l.From)).Dot(way) / radius
+		}
+	}
+	return runUp
+}
+
 // price sets the cost from the time that the link takes, with some more for lining up.
 func (l *Link) price(s *components.Settings) {
 	const lineUp = 0.4
-	l.cost = max((l.Seconds+lineUp)*s.Gait.Speed, haste*l.To.Sub(l.From).Len())
+	l.cost = max((l.Seconds+lineUp)*s.Gait.Speed, haste*exact.Len(l.To.Sub(l.From)))
 }
 
 // isWalledOff is a quick test that spares the motor most attempts through walls.
 func (k *linker) isWalledOff(a attempt) bool {
 	k.spend(2 * time.Microsecond)
 	level, across := k.level.At(0, nil).Passing(k.options.Settings.Passes), a.to.Sub(a.from).Flat().Vec3()
-	low := max(a.from.Y, a.to.Y) + k.walker.Height/2
+	low := max(a.from.Y, a.to.Y) + float64(k.walker.Height/2)
 	for _, y := range [2]float64{low, max(low, a.from.Y+k.apex+k.walker.Radius) + k.walker.Radius} {
 		if _, hit := level.Ray(geom.Vec{X: a.from.X, Y: y, Z: a.from.Z}.Vec3(), across); !hit {
 			return false
@@ -132,26 +160,36 @@ func (k *linker) passes(l Link, trials []trial) (seconds float64, ok bool) {
 	return seconds, true
 }
 
-// crosses reports whether a character gets over a link and stays there. It sets the link's Seconds.
-func (k *linker) crosses(l *Link, t trial) bool {
-	const (
-		longest  = 10
-		moveTime = 1500 * time.Nanosecond
-		// settling is how long the character must keep its footing afterwards, in seconds.
-		settling = 0.2
-	)
+// moveTime is about how long a move of the prover takes.
+const moveTime = 1500 * time.Nanosecond
+
+// setOff puts the prover at the start of a trial. It reports false if there is no room for it there.
+func (k *linker) setOff(l *Link, t trial) bool {
 	p, s, radius, way := &k.prover, &k.prover.settings, k.walker.Radius, l.way()
 	s.Gait.Speed = t.top * k.options.Settings.Gait.Speed
 	if way == (geom.Vec{}) {
 		way.X = 1
 	}
 	start := geom.From(l.From).AddScaled(way, t.ahead*startSlack*radius).AddScaled(geom.Vec{X: -way.Z, Z: way.X}, t.aside*startSlack*radius)
+	start = k.point(start.Raised(float64(min(radius, s.StepHeight) / 2)).Vec3())
 	p.state, p.input = components.Movement{Capsule: s.Capsule}, components.Input{}
-	p.motor.Place(k.point(start.Raised(min(radius, s.StepHeight) / 2).Vec3()).Vec3())
+	p.motor.Place(start.Vec3())
+	fits := geom.From(p.state.Position).Sub(start).Flat().Len() < radius
 	for i := 0; i < 10 && !p.state.Grounded(); i++ {
 		p.move(t.frame)
 	}
 	p.state.Velocity = way.Scale(t.speed * s.Gait.Speed).Vec3()
+	return fits
+}
+
+// crosses reports whether a character gets over a link and stays there. It sets the link's Seconds.
+func (k *linker) crosses(l *Link, t trial) bool {
+	// settling is how long the character must keep its footing afterwards, in seconds.
+	const longest, settling = 10, 0.2
+	if !k.setOff(l, t) {
+		return false
+	}
+	p, s, radius := &k.prover, &k.prover.settings, k.walker.Radius
 	l.Seconds = longest
 	c, stalled := Crossing{stage: settingOff}, 0
 	for {
@@ -162,7 +200,7 @@ func (k *linker) crosses(l *Link, t trial) bool {
 		was := p.state.Position
 		p.move(t.frame)
 		k.spend(moveTime)
-		if p.state.Position.Sub(was).Len() < 0.05*radius*t.frame {
+		if exact.Len(p.state.Position.Sub(was)) < 0.05*radius*t.frame {
 			stalled++
 		}
 		// A long walk after the landing might go anywhere.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
@@ -39,10 +40,10 @@ func (q *Query) Random(rng *rand.Rand, from mgl64.Vec3, radius float64) (mgl64.V
 
 // inDisc draws a point of a disc, and returns one of the reached floors there, if there is any.
 func (q *Query) inDisc(rng *rand.Rand, centre geom.Vec, radius float64) (p geom.Vec, found bool) {
-	sin, cos := math.Sincos(2 * math.Pi * rng.Float64())
+	sin, cos := exact.SinCos(360 * rng.Float64())
 	p = centre.AddScaled(geom.Vec{X: cos, Z: sin}, radius*math.Sqrt(rng.Float64()))
 	if q.walker.Strip {
-		p = centre.AddScaled(geom.Vec{X: radius}, 2*rng.Float64()-1)
+		p = centre.AddScaled(geom.Vec{X: radius}, float64(2*float64(rng.Float64()))-1)
 	}
 	floors := 0
 	for at := range q.floorsAt(p) {
@@ -81,7 +82,7 @@ func (q *Query) anywhere(rng *rand.Rand) geom.Vec {
 			}
 		}
 	}
-	u, v := rng.Float64(), rng.Float64()
+	u, v := float64(rng.Float64()), float64(rng.Float64())
 	if u+v > 1 {
 		u, v = 1-u, 1-v
 	}

@@ -60,16 +60,16 @@ func (q *Query) search(start, goal place, links bool, limit float64) bool {
 			if p.link == nil {
 				share = p.crossing(&from.entry, &goal.Vec)
 				entry = p.at(share)
-				spent += n.cost * entry.Sub(from.entry).Len()
+				spent += float64(n.cost * entry.Sub(from.entry).Len())
 			} else {
-				spent += n.cost*p.left.Sub(from.entry).Len() + p.link.cost
+				spent += float64(n.cost*p.left.Sub(from.entry).Len()) + p.link.cost
 			}
 			rest := goal.Sub(entry).Len()
-			guess := spent + haste*rest
+			guess := spent + float64(haste*rest)
 			if next == last {
-				guess = spent + g.node(p.to).cost*rest
+				guess = spent + float64(g.node(p.to).cost*rest)
 			} else if guide.landmarks != nil {
-				guess = spent + greater(haste*rest, guidedHaste*guide.estimate(guide.firstEnd[number]+2*int32(i), share))
+				guess = spent + greater(float64(haste*rest), float64(guidedHaste*guide.estimate(guide.firstEnd[number]+2*int32(i), share)))
 			}
 			if spent+rest <= limit && (v.mark != mark || guess < v.guess) {
 				v.entry, v.spent, v.guess, v.through, v.parent, v.mark = entry, spent, guess, p, number, mark
@@ -110,11 +110,11 @@ func (p *portal) at(share float64) geom.Vec { return p.left.AddScaled(p.right.Su
 func (p *portal) crossing(a, b *geom.Vec) float64 {
 	along, toA, toB := p.right.Sub(p.left), a.Sub(p.left), b.Sub(p.left)
 	offA, offB := math.Abs(cross(along, toA))+1e-12, math.Abs(cross(along, toB))
-	return clampShare((toA.FlatDot(along)*offB + toB.FlatDot(along)*offA) * p.perLength2 / (offA + offB))
+	return clampShare((float64(toA.FlatDot(along)*offB) + float64(toB.FlatDot(along)*offA)) * p.perLength2 / (offA + offB))
 }
 
 // clampShare holds a number from 0 to 1, with no branch to mispredict.
 func clampShare(x float64) float64 { return (math.Abs(x) - math.Abs(x-1) + 1) / 2 }
 
 // greater is max with no branch.
-func greater(a, b float64) float64 { return (a + b + math.Abs(a-b)) / 2 }
+func greater(a, b float64) float64 { return float64((a + b + math.Abs(a-b)) / 2) }

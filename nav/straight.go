@@ -79,7 +79,7 @@ const graze = 0.003
 // walk follows a line in plan across the mesh. It returns where it stops, and whether that is the target.
 func (g *graph) walk(start place, target geom.Vec, mindCost bool) (geom.Vec, bool) {
 	way := target.Sub(start.Vec).Flat()
-	length, slack := way.Len(), graze*g.walker.Radius
+	length, slack := way.Len(), float64(graze*g.walker.Radius)
 	if length <= 10*slack {
 		return start.Vec, math.Abs(target.Y-start.Y) <= 2*g.climb
 	}
@@ -94,11 +94,11 @@ func (g *graph) walk(start place, target geom.Vec, mindCost bool) (geom.Vec, boo
 		reach, edge := length, &n.Vertices[0]
 		for i := range n.Vertices {
 			v := &n.Vertices[i]
-			if closing, depth := -way.X*v.InX-way.Z*v.InZ, v.Depth(start.X, start.Z)+slack; closing > 1e-9 && depth < reach*closing {
+			if closing, depth := float64(-way.X*v.InX)-float64(way.Z*v.InZ), v.Depth(start.X, start.Z)+slack; closing > 1e-9 && depth < reach*closing {
 				reach, edge = depth/closing, v
 			}
 		}
-		stop, arrived := start.AddScaled(way, geom.Max(reach, 0)), reach >= length-10*slack
+		stop, arrived := start.AddScaled(way, geom.Max(reach, 0)), reach >= length-float64(10*slack)
 		if !arrived {
 			next, found := n.exit(edge, start.Vec, way, slack)
 			if !found {
@@ -140,7 +140,7 @@ func (n *node) exit(edge *tile.Vertex, origin, way geom.Vec, slack float64) (nex
 	best := -slack
 	for i := range n.walks {
 		p := &n.portals[i]
-		if along := p.left.Sub(p.right); math.Abs(along.X*edge.InX+along.Z*edge.InZ) > slack/20 {
+		if along := p.left.Sub(p.right); math.Abs(float64(along.X*edge.InX)+float64(along.Z*edge.InZ)) > slack/20 {
 			continue
 		}
 		left, right := cross(way, p.left.Sub(origin)), -cross(way, p.right.Sub(origin))

@@ -136,7 +136,7 @@ func (l *layout) staleAfter(changed []geom.Box, spend func(time.Duration)) revis
 			baked[t], linked[t] = true, true
 		}
 		if l.options.hasLinks() {
-			for t := range l.tilesNear(box, l.leap+l.detour(l.leap)/2) {
+			for t := range l.tilesNear(box, l.leap+float64(l.detour(l.leap)/2)) {
 				linked[t] = true
 			}
 		}

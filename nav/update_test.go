@@ -139,8 +139,18 @@ func TestQueriesRunDuringUpdates(t *testing.T) {
 	readers.Wait()
 }
 
+func TestSceneryFarBeyondASmallLevelIsGround(t *testing.T) {
+	mesh := baked(t, levelOf(t, ground(5)), Options{})
+	mesh.SetBody(1, &collision.Body{Mesh: meshOf(t, box(5, -1, -2, 200, 0, 2))}, collision.Pose{})
+	mesh.Update(0)
+	assert.Equal(t, Complete, pathOf(mesh, v3{}, v3{195, 0, 0}).Status)
+}
+
 func TestAnAbandonedRebakeEnds(t *testing.T) {
-	mesh := baked(t, levelOf(t, strip()), Options{})
+	// A game's Progress may well refer to whatever holds the mesh.
+	owner := new(struct{ mesh *Mesh })
+	mesh := baked(t, levelOf(t, strip()), Options{Progress: func(int, int) { assert.Nil(t, owner.mesh) }})
+	owner.mesh = mesh
 	mesh.SetBody(1, &collision.Body{Mesh: meshOf(t, box(0, 0, 0, 1, 1, 1))}, collision.Pose{})
 	require.False(t, mesh.Update(time.Microsecond))
 	// Only the goroutine holds the worker, once the mesh has gone.

@@ -137,7 +137,7 @@ func (w *world) hasFloorAt(y float64) bool {
 	lo, hi := w.bounds.Lo.Vec3(), w.bounds.Hi.Vec3()
 	lo[1], hi[1] = y-w.climb, y+w.climb
 	return slices.ContainsFunc(w.level.Solid.AppendTriangles(nil, lo, hi), func(t collision.Triangle) bool {
-		return t.B.Sub(t.A).Cross(t.C.Sub(t.A)).Normalize()[1] > w.walker.SlopeCos && t.A[1] >= lo[1] && t.A[1] <= hi[1]
+		return geom.From(t.B.Sub(t.A)).Cross(geom.From(t.C.Sub(t.A))).Unit().Y > w.walker.SlopeCos && t.A[1] >= lo[1] && t.A[1] <= hi[1]
 	})
 }
 

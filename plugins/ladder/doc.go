@@ -11,7 +11,8 @@
 //   - The stick towards the ladder climbs at 2.5 m/s, and away from it descends.
 //     With the view more than 45° down, both descend. Input.Rise works too.
 //   - The stick to one side moves along the rungs, and off their end.
-//   - At the top it steps onto the floor, and at the bottom onto the ground.
+//   - At the top it steps onto the floor, and at the bottom onto the ground. On a stack
+//     of ladders it goes on to the next.
 //   - A jump leaves at 3 m/s backwards, and with the character's own jump speed.
 //   - Scale.Speed scales the climb. A root or a stun holds it where it is.
 //   - A knockback, a forced move or a teleport takes it off. After the first two,

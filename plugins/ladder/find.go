@@ -70,22 +70,43 @@ func (c *climber) each(m *systems.Move, yield func(f frame) bool) {
 	}
 }
 
-// held returns the ladder that holds a climber where it is now: the ladder that it
-// was on, or else another that faces much the same way, such as the next of a stack.
+// held returns the ladder that holds a climber where it is now: the ladder that it was on, or another that faces
+// much the same way. Where the ladders of a stack both hold it, it takes the ladder that goes further its way.
 func (c *climber) held(m *systems.Move, s *State) (held frame, found bool) {
 	const mostTurn = 45
+	var heldIsSame bool
 	c.each(m, func(f frame) bool {
 		isSame := f.number == s.Ladder && f.key() == s.grip.key
 		isAlike := !s.grip.isKnown || math.Abs(exact.Turn(s.grip.yaw, f.pose.Yaw)) < mostTurn
 		if isOwn := isSame && f.moving != nil || isAlike; !isOwn || !f.holds(m, f.locate(m.State.Position)) {
 			return true
 		}
-		if isSame || !found {
-			held, found = f, true
+		takes := !found
+		if found {
+			lead := c.lead(m, &f, &held)
+			takes = lead > clearance || lead >= -clearance && isSame && !heldIsSame
 		}
-		return !isSame
+		if takes {
+			held, found, heldIsSame = f, true, isSame
+		}
+		return true
 	})
 	return held, found
+}
+
+// lead returns how much further a ladder goes than another, in the direction of the climb.
+// A solid floor ends a descent, whatever is below it. A ladder that moves is part of no stack.
+func (c *climber) lead(m *systems.Move, f, other *frame) float64 {
+	if f.moving != nil || other.moving != nil {
+		return 0
+	}
+	higher := f.pose.Position[1] - other.pose.Position[1]
+	if in, _ := f.push(m); c.rise(m, in) < 0 {
+		if floor, found := m.Floor(2 * clearance); !found || floor.OneWay {
+			return -higher
+		}
+	}
+	return higher + f.height - other.height
 }
 
 // grip is where a climber's ladder was at the end of the last move.

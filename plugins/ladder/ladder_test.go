@@ -364,3 +364,22 @@ func TestALadderBelongsToOneLevel(t *testing.T) {
 	}
 	assert.Empty(t, c.Corrections)
 }
+
+func TestAStackOfLaddersIsClimbedBothWays(t *testing.T) {
+	stack := ladder.Plugin{Ladders: []ladder.Ladder{{Height: 1}, {Foot: vec{0, 3, 0}, Height: 1}, {Foot: vec{0, 1, 0}, Height: 2}}}
+	c := start(t, below, 144, stack, systems.Movement{Level: tower(t, 0)})
+	c.until(towards, func() bool { return c.state().Grounded() && c.state().Position[1] > 3.9 })
+	c.until(away, c.climbing)
+	c.until(away, c.off)
+	assert.InDelta(t, 0, c.state().Position[1], 0.1, "it lets go only at the ground")
+	c.restsUncorrected()
+}
+
+func TestAFloorBetweenTwoLaddersEndsADescent(t *testing.T) {
+	mesh, err := collision.NewMesh(slices.Concat(collision.Box(vec{-5, -0.2, 0}, vec{5, 0, 5}), collision.Box(vec{-5, -4, -5}, vec{5, 4, 0})))
+	require.NoError(t, err)
+	stack := ladder.Plugin{Ladders: []ladder.Ladder{{Foot: vec{0, -4, 0}, Height: 4}, {Height: 4}}}
+	c := halfway(t, stack, systems.Movement{Level: &collision.Level{Solid: mesh}})
+	c.until(away, c.off)
+	assert.True(t, c.state().Grounded())
+}

@@ -30,11 +30,16 @@ func (f *follower) rank(now float64) float64 {
 		return -1
 	case f.resting || f.status == AtGoal:
 		return finished + f.left()
-	case f.stalled > reshuffleAfter:
-		// The follower that ought to step aside may be cornered, so a lasting jam draws new ranks each second.
-		return f.left() + 2*phaseOf(f.entity.ID()*uint32(f.stalled))
 	}
-	return f.left() + tieBreak*float64(f.entity.ID())
+	left := f.left()
+	if f.unreachable {
+		left += finished / 2 // it makes way for any follower that can get somewhere
+	}
+	if f.stalled > reshuffleAfter {
+		// The follower that ought to step aside may be cornered, so a lasting jam draws new ranks each second.
+		return left + float64(2*phaseOf(f.entity.ID()*uint32(f.stalled)))
+	}
+	return left + float64(tieBreak*float64(f.entity.ID()))
 }
 
 // askAside makes the request of each follower that stands in a direction, apart from those that rest at the asker's own goal.
@@ -48,7 +53,7 @@ func (n *navigator) askAside(f *follower, way flat) {
 		// In a lasting jam, a neighbour that is squeezed in alongside is in the way too.
 		alongside := (f.stalled > blockedAfter || f.barred > 0) && b.offset.dot(way) > -b.touch/3 && b.isClose()
 		if other == nil || !alongside && b.timeToTouch(way) > 2*personalSpace || other.rank(n.now) <= rank || other.order.alone ||
-			nearPack && other.order.goal == f.order.goal || b.entity == f.order.target {
+			nearPack && f.packsWith(other) || b.entity == f.order.target {
 			continue
 		}
 		if other.settings.Plane == components.SideScrolling {

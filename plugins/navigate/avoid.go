@@ -114,7 +114,7 @@ type choice struct {
 // best returns the best direction about a wish, or the zero choice if none scores over a bar.
 func (s *sampler) best(wish flat, bar float64) (best choice) {
 	for _, t := range fan {
-		merit := t.cos*s.favoured.cos + t.sin*s.favoured.sin + s.daring
+		merit := float64(t.cos*s.favoured.cos) + float64(t.sin*s.favoured.sin) + s.daring
 		if t.sin*s.follower.side < 0 {
 			merit *= 0.3 // so that it does not dither between the two ways round
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/nav"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -159,5 +160,5 @@ func restingPose(s *components.Scenery, now collision.Moment) (collision.Pose, b
 		return collision.Pose{Position: m.Position, Yaw: m.Yaw}, true
 	}
 	took := m.For.Seconds()
-	return collision.Pose{Position: m.Position.Add(m.Velocity.Mul(took)), Yaw: m.Yaw + m.Spin*took}, m.For > 0 && now.Time() >= m.Since+m.For
+	return collision.Pose{Position: exact.AddScaled(m.Position, m.Velocity, took), Yaw: m.Yaw + float64(m.Spin*took)}, m.For > 0 && now.Time() >= m.Since+m.For
 }

@@ -159,8 +159,8 @@ func (c *crowd) first(way flat) (first *neighbour, distance float64) {
 func (b *neighbour) timeToTouch(velocity flat) float64 {
 	const margin = 0.04
 	closing, reach := b.offset.dot(velocity), b.touch+margin
-	gap := b.offset.dot(b.offset) - reach*reach
-	root := closing*closing - velocity.dot(velocity)*gap
+	gap := b.offset.dot(b.offset) - float64(reach*reach)
+	root := float64(closing*closing) - float64(velocity.dot(velocity)*gap)
 	if closing <= 0 || root <= 0 {
 		return math.Inf(1)
 	}

@@ -65,7 +65,7 @@ func (s *sampler) keepOnMesh(c choice) choice {
 		e := &s.edges[i]
 		inward, from := flat{e.Inward[0], e.Inward[1]}, f.at.sub(flatOf(e.A))
 		inside := from.dot(inward)
-		over := -(inside+lead*flatOf(f.state.Velocity).dot(inward))/f.state.Capsule.Radius - borne
+		over := -(inside+float64(lead*flatOf(f.state.Velocity).dot(inward)))/f.state.Capsule.Radius - borne
 		if over <= 0 || f.isBehind(inside) {
 			continue
 		}

@@ -6,15 +6,15 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// flat is a vector seen from above. Navigation is outside the simulation, so its arithmetic need not be portable.
+// flat is a vector seen from above. Its arithmetic gives the same bits on every processor, so that recordings replay.
 type flat struct{ x, z float64 }
 
 func flatOf(v mgl64.Vec3) flat { return flat{v[0], v[2]} }
 
 func (a flat) add(b flat) flat      { return flat{a.x + b.x, a.z + b.z} }
 func (a flat) sub(b flat) flat      { return flat{a.x - b.x, a.z - b.z} }
-func (a flat) scale(s float64) flat { return flat{a.x * s, a.z * s} }
-func (a flat) dot(b flat) float64   { return a.x*b.x + a.z*b.z }
+func (a flat) scale(s float64) flat { return flat{float64(a.x * s), float64(a.z * s)} }
+func (a flat) dot(b flat) float64   { return float64(a.x*b.x) + float64(a.z*b.z) }
 func (a flat) length() float64      { return math.Sqrt(a.dot(a)) }
 
 // right returns the vector turned a quarter to the right.

@@ -16,7 +16,7 @@ func (n *navigator) planFlight(f *follower) int {
 		away = flatOf(exact.Forward(f.state.Yaw))
 	}
 	// Staying is the path to beat. It ends short of safety unless the follower is safe already.
-	if f.mesh.Path(&f.path, here, here) == nav.OffMesh || f.aim.Sub(here).Len() >= f.reach {
+	if f.mesh.Path(&f.path, here, here) == nav.OffMesh || exact.Len(f.aim.Sub(here)) >= f.reach {
 		return 1
 	}
 	f.path.Status = nav.Partial

@@ -115,6 +115,7 @@ func (n *navigator) think(f *follower) {
 		return
 	}
 	if n.approachLink(f, elapsed) {
+		f.hold(flat{}, 0, false)
 		return
 	}
 	if f.skirting != 0 {
@@ -134,13 +135,13 @@ func (n *navigator) think(f *follower) {
 // schedule sets the next decision. Each follower has its own beat, so that every frame has an equal share of the work.
 func (f *follower) schedule(now, period float64) {
 	phase := phaseOf(f.entity.ID())
-	f.due = (math.Floor(now/period-phase) + 1 + phase) * period
+	f.due = (math.Floor(float64(now/period)-phase) + 1 + phase) * period
 }
 
 // phaseOf spreads any run of numbers evenly from 0 to 1.
 func phaseOf(number uint32) float64 {
 	const goldenTurn = 0x9e3779b9
-	return float64(number*goldenTurn) / (1 << 32)
+	return float64(float64(number*goldenTurn) / (1 << 32))
 }
 
 func (f *follower) gait() *components.Gait {
@@ -169,28 +170,33 @@ func (f *follower) speedLimit() float64 {
 			sharpness = math.Abs(then.dot(f.wish.right()))
 		}
 		turning := max(drift*f.settings.Friction*grip/max(sharpness, 1e-3), crawl)
-		limit = min(limit, math.Sqrt(turning*turning+braking*f.toCorner))
+		limit = min(limit, math.Sqrt(float64(turning*turning)+float64(braking*f.toCorner)))
 	}
 	// The stick scales top speed, so a sprinter or a boosted character needs less of it to slow down.
-	if own := flatOf(f.state.Velocity).length(); own > limit && own > f.gait().Speed {
+	if own := flatOf(f.state.OwnVelocity()).length(); own > limit && own > f.gait().Speed {
 		limit *= f.gait().Speed / own
 	}
 	return min(limit, top)
 }
 
-// hold sets the stick for a speed. With trim, it leans against any sideways drift.
+// hold sets the stick for a speed over the ground, on a conveyor too. With trim, it leans against any sideways drift.
 func (f *follower) hold(way flat, speed float64, trim bool) {
-	if top := f.gait().Speed; top > 0 && speed > 0 {
+	if top := f.gait().Speed; top > 0 {
 		if right := way.right(); trim {
 			const lean = 0.6
 			way = way.scale(max(speed, 1)).sub(right.scale(lean * flatOf(f.state.Velocity).dot(right))).unit()
 		}
-		own := way.scale(speed)
-		if f.state.Grounded() {
-			own = own.sub(flatOf(f.state.Inherited)) // a conveyor's part
-		}
+		own := way.scale(speed).sub(f.conveyor())
 		f.stick = own.scale(1 / max(top, own.length()))
 	}
+}
+
+// conveyor returns the velocity that the floor gives the follower.
+func (f *follower) conveyor() flat {
+	if !f.state.Grounded() {
+		return flat{}
+	}
+	return flatOf(f.state.Inherited)
 }
 
 func (f *follower) lookAlong(way flat) {

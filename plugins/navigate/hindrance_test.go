@@ -12,6 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/navigate"
+	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -140,4 +141,28 @@ func TestAFollowerThatIsStunnedBeforeAGuardIsNotBlocked(t *testing.T) {
 	r.afflict(e, modifier.Stun, modifier.Options{Duration: 4 * time.Second})
 	r.await(e, navigate.AtGoal, 8*time.Second)
 	assert.Empty(t, r.blocked.Events)
+}
+
+func TestAConveyorThatOutrunsAFollowerBlocksIt(t *testing.T) {
+	level := levelOf(t, floor(3, 1).WithMaterial("belt"), floor(2, 1).Moved(west), floor(2, 1).Moved(east))
+	level.Surfaces = []collision.Surface{{Material: "belt", Friction: 1, Conveyor: vec{-6, 0, 0}}}
+	r := start(t, in(level))
+	r.await(r.send(west, navigate.To(east)), navigate.Stuck, 15*time.Second)
+}
+
+func TestAFollowerThatTheGamesOwnStepSlowsOnStairsIsNotBlocked(t *testing.T) {
+	level := levelOf(t, floor(10, 10), collision.Must(collision.Stairs(vec{-4, 0, 0}, vec{4, 4, 0}, 3, 16)))
+	for _, speed := range []float64{0, 0.03} {
+		r := start(t, in(level), ecs.Func("tar", func(app *ecs.App) error {
+			return systems.OnMove(app, systems.Abilities, "tar", func(m *systems.Move) {
+				if m.Time > 600*time.Millisecond && m.Time < 5*time.Second {
+					m.Scale.Speed *= speed
+				}
+			})
+		}))
+		jumps := harness.Listen[systems.Jumped](r.App)
+		r.await(r.send(west, navigate.To(vec{3.6, 4, 0})), navigate.AtGoal, 8*time.Second)
+		assert.Empty(t, r.blocked.Events)
+		assert.Empty(t, jumps.Events)
+	}
 }

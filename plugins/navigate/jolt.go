@@ -56,5 +56,5 @@ func (f *follower) isKnocked(before flat, frame float64) bool {
 	}
 	way := f.velocity.unit()
 	gained := f.velocity.dot(way) - max(before.dot(way), 0)
-	return gained > least+2*f.gait().Acceleration*frame && way.dot(flat{f.input.Stick[0], f.input.Stick[1]}.unit()) < 0.5
+	return gained > least+float64(2*f.gait().Acceleration*frame) && way.dot(flat{f.input.Stick[0], f.input.Stick[1]}.unit()) < 0.5
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/nav"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 )
@@ -87,7 +88,7 @@ func (n *navigator) waitsForLanding(f *follower, link *nav.Link, elapsed float64
 func (n *navigator) hasOncomingJumper(link *nav.Link) bool {
 	way := flatOf(link.To.Sub(link.From))
 	for taken, other := range n.crossers {
-		if other.link != nil && taken.From.Sub(link.To).Len() < queueAt && flatOf(taken.To.Sub(taken.From)).dot(way) < 0 {
+		if other.link != nil && exact.Len(taken.From.Sub(link.To)) < queueAt && flatOf(taken.To.Sub(taken.From)).dot(way) < 0 {
 			return true
 		}
 	}
@@ -116,7 +117,7 @@ func (n *navigator) cross(f *follower) {
 	}
 	switch outcome {
 	case nav.Underway:
-		if f.turn != nil && f.crossing.Committed() && f.state.Position.Sub(f.link.From).Len() > queueAt {
+		if f.turn != nil && f.crossing.Committed() && exact.Len(f.state.Position.Sub(f.link.From)) > queueAt {
 			delete(n.crossers, f.turn)
 			f.turn = nil
 		}
@@ -148,7 +149,7 @@ func (f *follower) hasLandedNearEnd() bool {
 	const radii = 3
 	toEnd := f.link.To.Sub(f.state.Position)
 	return f.settings.Blocks && f.crossing.Committed() && f.state.Grounded() && math.Abs(toEnd[1]) <= f.settings.StepHeight &&
-		toEnd.Len() < min(radii*f.state.Capsule.Radius, f.link.From.Sub(f.state.Position).Len())
+		exact.Len(toEnd) < min(radii*f.state.Capsule.Radius, exact.Len(f.link.From.Sub(f.state.Position)))
 }
 
 // leaveLink gives up a follower's turn and its crossing, if it has either.
@@ -168,7 +169,7 @@ func (n *navigator) canJump(f *follower, link *nav.Link) bool {
 		return jumps
 	}
 	// The flight must last long enough for the whole way at the lower speed.
-	falling := own.JumpSpeed*own.JumpSpeed - 2*own.Gravity*(link.To[1]-link.From[1])
+	falling := float64(own.JumpSpeed*own.JumpSpeed) - float64(2*own.Gravity*(link.To[1]-link.From[1]))
 	return falling >= 0 && speed*(own.JumpSpeed+math.Sqrt(falling)) >= own.Gravity*apart(link.From, link.To)
 }
 
@@ -192,7 +193,7 @@ func (m *modifiers) mobility(app *ecs.App, e ecs.Entity) (speed float64, jumps b
 	speed, jumps = 1, true
 	m.instances = modifier.List(app, e, m.instances[:0])
 	for _, instance := range m.instances {
-		speed *= min(max(1+(instance.Speed-1)*instance.Strength, 0), 1)
+		speed *= min(max(1+float64((instance.Speed-1)*instance.Strength), 0), 1)
 		if kind := m.kinds[instance.Kind]; kind != nil && instance.Level >= 1 && instance.Level <= len(kind.Levels) {
 			level := &kind.Levels[instance.Level-1]
 			if jumps = jumps && !level.NoJump; level.Root {

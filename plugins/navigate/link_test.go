@@ -191,3 +191,26 @@ func TestASideScrollerMakesRoomForAnothersJump(t *testing.T) {
 	}
 	r.awaitRest(all, 15*time.Second)
 }
+
+func TestAFollowerClimbsASlowStackOfLadders(t *testing.T) {
+	level, _ := tower(t)
+	r := start(t, in(level), ladder.Plugin{Speed: 0.2, Ladders: []ladder.Ladder{{Height: 2}, {Foot: vec{0, 2, 0}, Height: 1.5}}})
+	r.await(r.send(vec{0, 0, 2}, navigate.To(vec{0, 3.5, -2})), navigate.AtGoal, 25*time.Second)
+	assert.Empty(t, r.blocked.Events)
+}
+
+func TestAFollowerJumpsFromAConveyor(t *testing.T) {
+	for _, belt := range []vec{{4, 0, 0}, {2, 0, 0}, {-2, 0, 0}, {0, 0, 2}} {
+		level := levelOf(t, floor(5, 4).Moved(vec{-6.2, 0, 0}).WithMaterial("belt"), floor(5, 4).Moved(vec{6.2, 0, 0}))
+		level.Surfaces = []collision.Surface{{Material: "belt", Friction: 1, Conveyor: belt}}
+		r := start(t, in(level))
+		r.await(r.send(west, navigate.To(east)), navigate.AtGoal, 5*time.Second)
+	}
+}
+
+func TestASideScrollerHasTheMeshOfItsOwnPlane(t *testing.T) {
+	_, movement := sideScroller(t, "#")
+	movement.Level = levelOf(t, floor(10, 1).Moved(vec{0, 0, 5}))
+	r := start(t, movement)
+	r.await(r.send(vec{-5, 0, 5}, navigate.To(vec{5, 0, 5})), navigate.AtGoal, 4*time.Second)
+}

@@ -77,20 +77,36 @@ func (m *meshes) bakeListed() (err error) {
 
 // of returns a character's mesh.
 func (m *meshes) of(e ecs.Entity) (*mesh, error) {
-	own := ecs.Get[components.Settings](m.app, e)
-	if own == nil {
+	own, state := ecs.Get[components.Settings](m.app, e), ecs.Get[components.Movement](m.app, e)
+	if own == nil || state == nil {
 		return nil, errors.New("it is no character")
 	}
 	wanted := m.kinds[systems.KindOf(m.app, e)]
 	wanted.settings.Passes, wanted.settings.Plane = own.Passes, own.Plane
-	// A character that has grown gets a mesh of its own. Sizes go in steps, so that few are baked.
-	const step = 0.1
-	if usual := &wanted.settings.Capsule; own.Capsule.Radius > usual.Radius || own.Capsule.Height > usual.Height {
-		usual.Radius = max(usual.Radius, math.Ceil(own.Capsule.Radius/step-1e-9)*step)
-		usual.Height = max(usual.Height, math.Ceil(own.Capsule.Height/step-1e-9)*step, 2*usual.Radius)
-	}
+	capsule := &wanted.settings.Capsule
+	capsule.Radius = grown(capsule.Radius, own.Capsule.Radius)
+	capsule.Height = max(grown(capsule.Height, own.Capsule.Height), 2*capsule.Radius)
+	wanted.lane = m.laneOf(own, state)
 	found := m.find(&wanted)
 	return found, found.err
+}
+
+// grown returns the size to bake for. A character that is larger than its kind gets a mesh of its own. Sizes go in steps, so that few are baked.
+func grown(usual, own float64) float64 {
+	const perMetre = 10
+	if own <= usual {
+		return usual
+	}
+	return math.Ceil(float64(own*perMetre)-1e-8) / perMetre
+}
+
+// laneOf returns a character's physique.lane. Lanes go in steps too.
+func (m *meshes) laneOf(settings *components.Settings, state *components.Movement) float64 {
+	const perMetre = 2
+	if settings.Plane != components.SideScrolling {
+		return 0
+	}
+	return math.Round((state.Position[2]-m.config.Options.PlaneAt)*perMetre) / perMetre
 }
 
 // find returns the mesh of a physique, which it bakes if there is none.
@@ -114,7 +130,7 @@ func (m *meshes) find(wanted *physique) *mesh {
 
 func (m *meshes) optionsOf(p *physique) nav.Options {
 	options := m.config.Options
-	options.Settings = p.settings
+	options.Settings, options.PlaneAt = p.settings, options.PlaneAt+p.lane
 	if p.climbing == nil {
 		options.NoLadders = true
 		return options
@@ -131,7 +147,7 @@ func (m *meshes) optionsOf(p *physique) nav.Options {
 
 func zoneOf(l ladder.Ladder) collision.Zone {
 	zone := collision.Zone{Position: l.Foot, Yaw: l.Yaw}
-	zone.Position[1] += l.Height / 2
+	zone.Position[1] += float64(l.Height / 2)
 	zone.Size[0], zone.Size[1] = cmp.Or(l.Width, 1), l.Height
 	return zone
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/valid"
 )
 
@@ -138,13 +139,13 @@ func (o *Order) validate(app *ecs.App, e ecs.Entity) error {
 		return fmt.Errorf("the target, entity %d, is no character", o.target.ID())
 	}
 	err := cmp.Or(
-		valid.Range("the point's distance from the origin", o.point.Len(), 0, furthest),
+		valid.Range("the point's distance from the origin", exact.Len(o.point), 0, furthest),
 		valid.Range("the distance", o.within, 0, 1e4),
 		valid.Range("the pace", o.pace, 0.01, 1),
 		valid.Range("the pause", o.pause, 0, 24*time.Hour),
 	)
 	for _, point := range o.points {
-		err = cmp.Or(err, valid.Range("a point's distance from the origin", point.Len(), 0, furthest))
+		err = cmp.Or(err, valid.Range("a point's distance from the origin", exact.Len(point), 0, furthest))
 	}
 	return err
 }

@@ -15,13 +15,18 @@ type physique struct {
 	settings components.Settings
 	// climbing is nil for a kind that cannot climb ladders.
 	climbing *ladder.Plugin
+	// lane is how far a side-scroller's plane is from Options.PlaneAt.
+	lane float64
 }
 
 func (p *physique) equals(other *physique) bool {
-	if p.climbing == nil || other.climbing == nil {
-		return p.settings == other.settings && p.climbing == other.climbing
+	switch {
+	case p.settings != other.settings || p.lane != other.lane:
+		return false
+	case p.climbing == nil || other.climbing == nil:
+		return p.climbing == other.climbing
 	}
-	return p.settings == other.settings && p.climbing.ZoneTag == other.climbing.ZoneTag && slices.Equal(p.climbing.Ladders, other.climbing.Ladders)
+	return p.climbing.ZoneTag == other.climbing.ZoneTag && slices.Equal(p.climbing.Ladders, other.climbing.Ladders)
 }
 
 // shapeOf clears the settings that have no bearing on where a character can go, so that more kinds share a mesh.
@@ -41,10 +46,10 @@ func physiquesOf(app *ecs.App) map[string]physique {
 		}
 		all = append(all, b.Plugin)
 	}
-	kinds := map[string]physique{"": {shapeOf(*usual), ladderAmong(all, built)}}
+	kinds := map[string]physique{"": {settings: shapeOf(*usual), climbing: ladderAmong(all, built)}}
 	for _, plugin := range all {
 		if kind := as[systems.Kind](plugin); kind != nil {
-			kinds[kind.Name] = physique{shapeOf(*cmp.Or(kind.Settings, usual)), ladderAmong(kind.Plugins, built)}
+			kinds[kind.Name] = physique{settings: shapeOf(*cmp.Or(kind.Settings, usual)), climbing: ladderAmong(kind.Plugins, built)}
 		}
 	}
 	return kinds

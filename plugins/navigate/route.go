@@ -10,6 +10,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/nav"
 )
 
@@ -88,15 +89,17 @@ func (n *navigator) chooseMesh(f *follower) (err error) {
 	switch {
 	case f.order.verb == goStraight:
 		f.mesh = nil
-	case f.mesh == nil || f.outdated || f.hasWrongMesh():
+	case f.mesh == nil || f.outdated || n.hasWrongMesh(f):
 		f.capsule, f.passes = f.settings.Capsule, f.settings.Passes
 		f.mesh, err = n.meshes.of(f.entity)
 	}
 	return err
 }
 
-func (f *follower) hasWrongMesh() bool {
-	return f.mesh.retired || f.capsule != f.settings.Capsule || f.passes != f.settings.Passes
+func (n *navigator) hasWrongMesh(f *follower) bool {
+	baked := &f.mesh.physique
+	return f.mesh.retired || f.capsule != f.settings.Capsule || f.passes != f.settings.Passes ||
+		baked.settings.Plane != f.settings.Plane || baked.lane != n.meshes.laneOf(f.settings, f.state)
 }
 
 // locateGoal brings aim and reach up to date. It ends the order, and reports false, if the target has gone.
@@ -204,7 +207,7 @@ func (f *follower) headFor(corner int) {
 	f.next, f.anchor, f.beyond = corner, f.at, 0
 	ahead := f.ahead()
 	for i := 1; i < len(ahead); i++ {
-		f.beyond += ahead[i].Position.Sub(ahead[i-1].Position).Len()
+		f.beyond += exact.Len(ahead[i].Position.Sub(ahead[i-1].Position))
 	}
 	f.wish, f.toCorner = flatOf(ahead[0].Position).sub(f.at).split()
 }
@@ -229,7 +232,7 @@ func (n *navigator) review(f *follower) bool {
 		if n.now > f.plannedAt+retry {
 			n.replan(f)
 		}
-	case f.hasWrongMesh(), f.path.Version != f.mesh.Version(), f.hasLostSight():
+	case n.hasWrongMesh(f), f.path.Version != f.mesh.Version(), f.hasLostSight():
 		n.replan(f)
 	}
 	return true
@@ -239,7 +242,7 @@ func (n *navigator) review(f *follower) bool {
 func (n *navigator) track(f *follower) {
 	// The path is kept until the target has moved by this share of its length.
 	const stale, least = 0.2, 0.05
-	moved := f.aim.Sub(f.planned).Len()
+	moved := exact.Len(f.aim.Sub(f.planned))
 	if moved < least {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/exact"
 )
 
 // Followers with one goal form a pack. Those that cannot reach the goal stop against those that
@@ -42,14 +43,20 @@ func (p *packs) measure(n *navigator) {
 	clear(p.area)
 	for _, f := range n.followers {
 		if width := 2*f.state.Capsule.Radius + personalSpace/2; f.resting {
-			p.area[f.order.goal] += width * width
+			p.area[f.order.goal] += float64(width * width)
 		}
 	}
 }
 
+// packsWith reports whether another follower belongs to this follower's pack. A follower
+// that cannot reach the goal, such as an ogre at a narrow gate, is only in the way of a follower that can.
+func (f *follower) packsWith(other *follower) bool {
+	return other != nil && other.order.goal == f.order.goal && (f.unreachable || !other.unreachable)
+}
+
 // isFellow reports whether a character has come to rest at the follower's own goal.
 func (f *follower) isFellow(b *body) bool {
-	return b.follower != nil && b.follower.resting && b.follower.order.goal == f.order.goal && f.order.verb != flee
+	return f.packsWith(b.follower) && b.follower.resting && f.order.verb != flee
 }
 
 // hasFellow reports whether any neighbour is a fellow.
@@ -114,16 +121,16 @@ func (n *navigator) isAgainstPack(f *follower, slack float64) bool {
 		return false
 	}
 	radius, hole := f.state.Capsule.Radius, max(f.left()-f.toGo-f.state.Capsule.Radius, 0)
-	disc := math.Sqrt(hole*hole + n.packs.area[f.order.goal]/math.Pi)
+	disc := math.Sqrt(float64(hole*hole) + float64(n.packs.area[f.order.goal]/math.Pi))
 	if f.settings.Plane == components.SideScrolling {
 		disc = math.Inf(1)
 	}
-	f.toPack = min(f.left()-disc+radius/2, f.toGo)
+	f.toPack = min(f.left()-disc+float64(radius/2), f.toGo)
 	first, gap := n.crowd.first(f.wish)
 	switch {
 	case gap > min(personalSpace+slack, f.left()):
 		return false
-	case first.follower == nil || first.follower.order.goal != f.order.goal:
+	case !f.packsWith(first.follower):
 		stands := first.velocity == flat{} && (first.follower == nil || first.follower.resting)
 		return stands && f.order.verb != chase && first.at.sub(flatOf(f.last().Position)).length() < first.touch
 	case !n.crowd.hasFellow(f):
@@ -178,7 +185,7 @@ func (n *navigator) goOnPatrol(f *follower) {
 func (n *navigator) settleFlight(f *follower) bool {
 	// The follower looks for a better way this often, in seconds. At rest it bears a threat that is a tenth too near.
 	const rethink, borne = 0.5, 0.9
-	distance := f.aim.Sub(f.state.Position).Len()
+	distance := exact.Len(f.aim.Sub(f.state.Position))
 	if distance >= f.reach || f.status == AtGoal && distance >= borne*f.reach {
 		f.unreachable = false
 		n.stop(f, false)

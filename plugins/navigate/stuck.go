@@ -3,6 +3,8 @@ package navigate
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
@@ -32,13 +34,13 @@ type progress struct {
 // watch notices a follower that gets nowhere. Time counts only while something is in the way,
 // since a character that stands still before an open way is rooted, stunned or very slow.
 func (n *navigator) watch(f *follower, obstacle *neighbour, elapsed float64) {
-	if f.left() < f.best-stride*min(f.gait().Speed*f.order.pace, 1) {
+	if f.left() < f.best-float64(stride*min(f.gait().Speed*f.order.pace, 1)) {
 		if f.progress = (progress{best: f.left()}); f.status == Stuck {
 			f.status = Moving
 		}
 		return
 	}
-	// A follower with less than hobbled of its speed would look stuck on any stair.
+	// A follower with less than hobbled of its speed is held by its modifiers, whatever else is in its way.
 	const hobbled = 0.35
 	if f.idle += elapsed; f.idle > 3*thinkMoving {
 		if speed, _ := n.modifiers.mobility(n.app, f.entity); speed < hobbled {
@@ -52,12 +54,12 @@ func (n *navigator) watch(f *follower, obstacle *neighbour, elapsed float64) {
 		}
 	case obstacle != nil:
 		n.bar(f, elapsed, obstacle.entity)
-	case f.skirting != 0:
+	case f.skirting != 0, -f.conveyor().dot(f.wish) >= f.gait().Speed:
 		n.bar(f, elapsed, ecs.Entity{})
 	case f.idle > 3*thinkMoving && n.facesWall(f):
 		// It may be wedged between the wall and another follower, which is a jam like any other.
 		if n.crowd.touchesFollower() {
-			f.stalled += elapsed * (1 - blockedAfter/jammedAfter)
+			f.stalled += float64(elapsed * (1 - blockedAfter/jammedAfter))
 			elapsed *= blockedAfter / jammedAfter
 		}
 		n.bar(f, elapsed, ecs.Entity{})
@@ -106,7 +108,7 @@ func (n *navigator) bodyAhead(f *follower) (along flat, found bool) {
 		return flat{}, false
 	}
 	capsule := f.capsuleNow()
-	capsule.Position[1] += f.settings.StepHeight / 2
+	capsule.Position[1] += float64(f.settings.StepHeight / 2)
 	hit, found := n.level().Passing(f.settings.Passes).Sweep(capsule, f.wish.scale(min(reach, f.toCorner)).atHeight(0))
 	return flatOf(hit.Normal).unit().right().scale(-1), found && hit.Body != nil && hit.Normal[1] < 0.5
 }
@@ -134,7 +136,24 @@ func (f *follower) capsuleNow() collision.Capsule {
 // facesWall reports whether the level stops the follower from going where it wishes.
 func (n *navigator) facesWall(f *follower) bool {
 	const reach, skin = 0.1, 0.02 // metres
-	hit, found := n.level().Passing(f.settings.Passes).Sweep(f.capsuleNow(), f.wish.scale(reach).atHeight(skin))
+	level := n.level().Passing(f.settings.Passes)
+	hit, found := level.Sweep(f.capsuleNow(), f.wish.scale(reach).atHeight(skin))
 	_, steepest := exact.SinCos(f.settings.SlopeLimit)
-	return found && hit.Normal[1] < steepest
+	return found && hit.Normal[1] < steepest && !f.canStepOn(level, hit, steepest)
+}
+
+// canStepOn reports whether a steep face is the riser of a step. A follower that stands before a step is slow, and not stuck.
+func (f *follower) canStepOn(level collision.Moment, riser collision.Hit, steepest float64) bool {
+	const skin = 0.02 // metres
+	highest := f.state.Position[1] + f.settings.StepHeight
+	if f.settings.Plane == components.TopDown || riser.Point[1] > highest {
+		return false
+	}
+	over := flatOf(riser.Point).sub(flatOf(riser.Normal).unit().scale(skin))
+	tread, found := level.Ray(over.atHeight(highest), mgl64.Vec3{0, riser.Point[1] - skin - highest, 0})
+	if !found || tread.Normal[1] < steepest {
+		return false
+	}
+	_, low := level.Ray(over.atHeight(tread.Point[1]+skin), mgl64.Vec3{0, f.state.Capsule.Height, 0})
+	return !low
 }

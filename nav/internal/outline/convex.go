@@ -66,7 +66,7 @@ func (m *mesh) retreat() {
 		ax, az := inward(before.Point, p.Point)
 		bx, bz := inward(p.Point, after.Point)
 		// This is the mitre of the two edges, kept short at a sharp corner.
-		for scale := gained / max(1+ax*bx+az*bz, 0.8); scale > 1; scale /= 2 {
+		for scale := gained / max(1+float64(ax*bx)+float64(az*bz), 0.8); scale > 1; scale /= 2 {
 			to := Point{p.X + int32(math.Round((ax+bx)*scale)), p.Z + int32(math.Round((az+bz)*scale))}
 			if !slices.ContainsFunc(fans[i], func(e int32) bool {
 				b, c := m.end(e), m.start(m.edges[e].prev)

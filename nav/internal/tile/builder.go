@@ -21,7 +21,7 @@ type Walker struct {
 }
 
 // Cell returns the side of a cell.
-func (w *Walker) Cell() float64 { return w.Radius / 2 }
+func (w *Walker) Cell() float64 { return float64(w.Radius / 2) }
 
 // Face is a triangle of the level.
 type Face struct {
@@ -72,7 +72,7 @@ func (b *Builder) Build(corner geom.Vec, faces []Face, areas []Area) *Tile {
 	if b.Strip {
 		b.depth, b.haloZ = 1, 0
 	}
-	b.origin = corner.Sub(geom.Vec{X: Halo * b.cell, Z: float64(b.haloZ) * b.cell})
+	b.origin = corner.Sub(geom.Vec{X: Halo, Z: float64(b.haloZ)}.Scale(b.cell))
 	t := &Tile{x: corner.X, z: corner.Z, perBucket: bucketsAcross / (Cells * b.cell)}
 	var regions []outline.Region
 	if len(areas) == 0 {
@@ -120,7 +120,7 @@ func (b *Builder) addPolygons(t *Tile, polygons []outline.Polygon) {
 		p, s, first := &t.Polygons[i], &t.Sheets[from.Region], len(vertices)
 		*p = Polygon{Sheet: int32(from.Region), MinX: math.Inf(1), MinZ: math.Inf(1), MaxX: math.Inf(-1), MaxZ: math.Inf(-1)}
 		for _, v := range from.Vertices {
-			x, z := t.x+float64(v.X)*b.cell/outline.Unit, t.z+float64(v.Z)*b.cell/outline.Unit
+			x, z := t.x+float64(float64(v.X)*b.cell/outline.Unit), t.z+float64(float64(v.Z)*b.cell/outline.Unit)
 			vertices = append(vertices, Vertex{Vec: geom.Vec{X: x, Y: s.Height(x, z), Z: z}, Across: v.Across, OnWall: v.OnWall})
 			p.MinX, p.MinZ, p.MaxX, p.MaxZ = min(p.MinX, x), min(p.MinZ, z), max(p.MaxX, x), max(p.MaxZ, z)
 			s.Box.Include(vertices[len(vertices)-1].Vec)
@@ -136,42 +136,4 @@ func (b *Builder) addPolygons(t *Tile, polygons []outline.Polygon) {
 		}
 		s.End = int32(i) + 1
 	}
-}
-
-// plain returns the one square region of a tile that is all level floor, or else nil. It saves sampling an empty plain.
-func (b *Builder) plain(t *Tile, faces []Face) []outline.Region {
-	top := &faces[0]
-	for i := range faces {
-		f := &faces[i]
-		if f.A.Y != f.Top || f.B.Y != f.Top || f.C.Y != f.Top || f.OneWay || b.Strip {
-			return nil
-		}
-		if f.Top > top.Top {
-			top = f
-		}
-	}
-	side, covered := float64(b.width)*b.cell, 0.0
-	for i := range faces {
-		f := &faces[i]
-		// A face that looks down from under the floor is the bottom of the ground.
-		if f.Top <= top.Top-b.Height && f.Normal.Y > 0 || f.Top == top.Top && f.Cost != top.Cost {
-			return nil
-		}
-		if f.Top == top.Top && f.Normal.Y > 0 {
-			part := shapeOf(f, b.origin)
-			part.clip(geom.Vec{X: 1}, 0, side)
-			part.clip(geom.Vec{Z: 1}, 0, side)
-			covered += part.area()
-		}
-	}
-	if math.Abs(covered-side*side) > 1e-3*b.cell*b.cell || math.IsInf(float64(top.Cost), 1) {
-		return nil
-	}
-	corner := geom.Vec{X: t.x, Y: top.Top, Z: t.z}
-	t.Sheets = []Sheet{{Box: geom.Box{Lo: corner, Hi: corner}, Cost: float64(top.Cost)}}
-	var ring outline.Ring
-	for _, c := range sideStarts {
-		ring = append(ring, outline.Corner{Point: outline.Point{X: c.X * Cells * outline.Unit, Z: c.Z * Cells * outline.Unit}, Across: Outside})
-	}
-	return []outline.Region{{ring}}
 }

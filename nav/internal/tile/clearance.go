@@ -43,8 +43,8 @@ func (b *Builder) closeNearTip(f *floor, d int) {
 			for x := max(tipX-3, 0); x < min(tipX+3, b.width); x++ {
 				// These are in half cells. The ground at the foot is closed further out, since that narrows no stairs.
 				dx, dz := 2*(x-tipX)+1, 2*(z-tipZ)+1
-				at := &b.floors[b.nearest(z*b.width+x, (f.y+foot)/2, 2*(f.y-foot))]
-				if far := dx*dx + dz*dz; far <= 18 || far <= 34 && at.y < foot+b.step()/4 {
+				at := &b.floors[b.nearest(z*b.width+x, float32((f.y+foot)/2), 2*(f.y-foot))]
+				if far := dx*dx + dz*dz; far <= 18 || far <= 34 && at.y < foot+float32(b.step()/4) {
 					at.marks |= closed
 				}
 			}
@@ -102,7 +102,7 @@ func (b *Builder) isBlocked(f *floor, w *wall) bool {
 	x, z, reach := (float64(f.x)+0.5)*b.cell, (float64(f.z)+0.5)*b.cell, clearance*b.Radius
 	head := float64(f.stand) + b.Height - together
 	dx, dz := w.gap(x, z, float64(f.y+b.step()), head)
-	if dx*dx+dz*dz >= reach*reach {
+	if float64(dx*dx)+float64(dz*dz) >= reach*reach {
 		return false
 	}
 	// On stairs and slopes, a step counts from the ground at its own foot.
@@ -110,7 +110,7 @@ func (b *Builder) isBlocked(f *floor, w *wall) bool {
 	if foot > f.y {
 		dx, dz = w.gap(x, z, float64(foot+b.step()), head)
 	}
-	return dx*dx+dz*dz < reach*reach
+	return float64(dx*dx)+float64(dz*dz) < reach*reach
 }
 
 // highestOnWay returns the highest floor on a walk of so many cells, as far as the walk gets.

@@ -60,7 +60,7 @@ func (b *Builder) rows(s *shape, margin float64, visit func(row, first, last int
 	low, high := geom.Min(p[0].Z, geom.Min(p[1].Z, p[2].Z)), geom.Max(p[0].Z, geom.Max(p[1].Z, p[2].Z))
 	row, lastRow := b.between(low-margin, high+margin, b.depth)
 	for ; row <= lastRow; row++ {
-		z := (float64(row) + 0.5) * b.cell
+		z := float64((float64(row) + 0.5) * b.cell)
 		from, to := s.extent(z-margin, z+margin)
 		if first, last := b.between(from-margin, to+margin, b.width); first <= last {
 			visit(row, first, last)
@@ -87,10 +87,10 @@ func (b *Builder) sample(faces []Face) {
 		s, cells := shapeOf(f, b.origin), 0
 		a, perX, perZ := s.points[0], -n.X/n.Y, -n.Z/n.Y
 		b.rows(&s, seam, func(row, first, last int) {
-			y := a.Y + ((float64(first)+0.5)*b.cell-a.X)*perX + ((float64(row)+0.5)*b.cell-a.Z)*perZ
+			y := a.Y + float64((float64((float64(first)+0.5)*b.cell)-a.X)*perX) + float64((float64((float64(row)+0.5)*b.cell)-a.Z)*perZ)
 			for column := row*b.width + first; column <= row*b.width+last; column++ {
 				b.addHit(column, hit{y: float32(y), cost: f.Cost, marks: m})
-				y += perX * b.cell
+				y += float64(perX * b.cell)
 			}
 			cells += last - first + 1
 		})
@@ -219,7 +219,7 @@ func (b *Builder) bridgeGaps() {
 			}
 			// The bottom of a crack may be a step down from this side, and more than a step from the other.
 			next := b.nearest(b.column(f)+stride, f.y, step)
-			if next == 0 || b.floors[next].y < f.y-step/8 && b.nearest(b.column(f)+2*stride, b.floors[next].y, step) == 0 {
+			if next == 0 || b.floors[next].y < f.y-float32(step/8) && b.nearest(b.column(f)+2*stride, b.floors[next].y, step) == 0 {
 				b.bridge(*f, d[0], d[1])
 			}
 		}
@@ -264,7 +264,7 @@ func (b *Builder) price(areas []Area) {
 			for x := first; x <= last; x++ {
 				for k := b.firstFloor[z*b.width+x]; k != 0; k = b.floors[k].next {
 					f := &b.floors[k]
-					feet := b.origin.Add(geom.Vec{X: (float64(x) + 0.5) * b.cell, Y: float64(f.y), Z: (float64(z) + 0.5) * b.cell})
+					feet := b.origin.Add(geom.Vec{X: float64((float64(x) + 0.5) * b.cell), Y: float64(f.y), Z: float64((float64(z) + 0.5) * b.cell)})
 					if a.Cost > f.cost && a.Holds(feet) {
 						f.cost = a.Cost
 					}

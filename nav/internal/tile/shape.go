@@ -74,7 +74,7 @@ func (s *shape) extent(low, high float64) (from, to float64) {
 		x0, x1 := p.X, q.X
 		if p.Z < low || q.Z > high {
 			slope := (q.X - p.X) / (q.Z - p.Z)
-			x0, x1 = p.X+slope*geom.Max(low-p.Z, 0), q.X-slope*geom.Max(q.Z-high, 0)
+			x0, x1 = p.X+float64(slope*geom.Max(low-p.Z, 0)), q.X-float64(slope*geom.Max(q.Z-high, 0))
 		}
 		from, to = geom.Min(from, geom.Min(x0, x1)), geom.Max(to, geom.Max(x0, x1))
 	}
@@ -88,11 +88,11 @@ func (s *shape) gap(x, z float64) (dx, dz float64) {
 	for i, last := 0, s.count-1; i < s.count; i, last = i+1, i {
 		a, b := &s.points[last], &s.points[i]
 		px, pz, ex, ez := a.X-x, a.Z-z, b.X-a.X, b.Z-a.Z
-		if along := -(px*ex + pz*ez); along > 0 {
-			share := geom.Min(along/(ex*ex+ez*ez), 1)
-			px, pz = px+share*ex, pz+share*ez
+		if along := -(float64(px*ex) + float64(pz*ez)); along > 0 {
+			share := geom.Min(along/(float64(ex*ex)+float64(ez*ez)), 1)
+			px, pz = px+float64(share*ex), pz+float64(share*ez)
 		}
-		if d := px*px + pz*pz; d < least {
+		if d := float64(px*px) + float64(pz*pz); d < least {
 			least, dx, dz = d, px, pz
 		}
 	}

@@ -125,7 +125,7 @@ func (b *Builder) measure() Sheet {
 		f := &b.floors[i]
 		x0, x1, z0, z1, shared = min(x0, f.x), max(x1, f.x), min(z0, f.z), max(z1, f.z), shared&f.marks
 	}
-	corner := b.origin.Add(geom.Vec{X: float64(x0) * b.cell, Y: float64(low), Z: float64(z0) * b.cell})
+	corner := b.origin.Add(geom.Vec{X: float64(float64(x0) * b.cell), Y: float64(low), Z: float64(float64(z0) * b.cell)})
 	s := Sheet{
 		Box: geom.Box{Lo: corner, Hi: corner.Raised(float64(high - low))}, Cost: float64(first.cost),
 		OneWay: shared&solid == 0, Buried: shared&buried != 0,

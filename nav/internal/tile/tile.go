@@ -74,7 +74,7 @@ type Vertex struct {
 func (v *Vertex) IsWall() bool { return v.Across == Wall }
 
 // Depth returns how far a point is on the inner side of the edge.
-func (v *Vertex) Depth(x, z float64) float64 { return (x-v.X)*v.InX + (z-v.Z)*v.InZ }
+func (v *Vertex) Depth(x, z float64) float64 { return float64((x-v.X)*v.InX) + float64((z-v.Z)*v.InZ) }
 
 // Next returns the vertex at which edge i ends.
 func (p *Polygon) Next(i int) *Vertex {
@@ -105,9 +105,9 @@ func (p *Polygon) Nearest(x, z float64) (nearX, nearZ float64) {
 		// Of several edges in line, rounding must not leave out the nearest.
 		if a := &p.Vertices[i]; a.Depth(x, z) < rounding {
 			b := p.Next(i)
-			along := geom.Clamp((x-a.X)*a.InZ-(z-a.Z)*a.InX, 0, (b.X-a.X)*a.InZ-(b.Z-a.Z)*a.InX)
-			px, pz := a.X+along*a.InZ, a.Z-along*a.InX
-			if d := (px-x)*(px-x) + (pz-z)*(pz-z); d < least {
+			along := geom.Clamp(float64((x-a.X)*a.InZ)-float64((z-a.Z)*a.InX), 0, float64((b.X-a.X)*a.InZ)-float64((b.Z-a.Z)*a.InX))
+			px, pz := a.X+float64(along*a.InZ), a.Z-float64(along*a.InX)
+			if d := float64((px-x)*(px-x)) + float64((pz-z)*(pz-z)); d < least {
 				least, nearX, nearZ = d, px, pz
 			}
 		}
@@ -127,7 +127,7 @@ func (s *Sheet) Height(x, z float64) float64 {
 		for r := max(row-reach, 0); r <= min(row+reach, s.depth-1); r++ {
 			for c := max(column-reach, 0); c <= min(column+reach, s.width-1); c++ {
 				if h := s.heights[r*s.width+c]; h != noHeight {
-					return s.Box.Lo.Y + float64(h)*s.rise
+					return s.Box.Lo.Y + float64(float64(h)*s.rise)
 				}
 			}
 		}
