@@ -147,10 +147,10 @@ const (
 const (
 	// failed says that exchange.failure has an error.
 	failed = 1 << iota
-	// hasWork says that other goroutines may have become ready, as the connection's writer does for each packet.
-	hasWork
 	// found says that a ray has hit something.
 	found
+	// hasWork says that other goroutines may have become ready, as the connection's writer does for each packet.
+	hasWork
 )
 
 // call is the page's only way in. Its arguments and results are in the exchange.

@@ -106,7 +106,7 @@ func TestThePackageHasTheLayoutOfTheExchange(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(source), fmt.Sprintf("LAYOUT_VERSION = %d;", layoutVersion))
 	assert.Contains(t, string(source), fmt.Sprintf("{ update: %d, ray: %d, reserve: %d, command: %d }", opUpdate, opRay, opReserve, opCommand))
-	assert.Contains(t, string(source), fmt.Sprintf("{ failed: %d, hasWork: %d, found: %d }", failed, hasWork, found))
+	assert.Contains(t, string(source), fmt.Sprintf("{ failed: %d, found: %d }", failed, found))
 	for name, record := range map[string]any{"EXCHANGE": exchange{}, "ROW": row{}, "BODY": body{}, "EVENT": event{}, "HIT": hit{}, "MODIFIED": modified{}} {
 		goType := reflect.TypeOf(record)
 		declared := regexp.MustCompile(`(?s)const ` + name + ` = \{(.*?)\}`).FindSubmatch(source)[1]

@@ -54,13 +54,13 @@ func TestAPageSurvivesItsTab(t *testing.T) {
 			require.Eventually(t, func() bool { return len(s.clients()) == 0 }, patience, 20*time.Millisecond)
 			await(t, p, "location.pathname === '/healthz'")
 			do(t, p, "history.back()")
-			second := s.awaitPlayer(t, first, 10)
+			s.awaitPlayer(t, first, 10)
 			expect(t, p, "true", "globalThis.restored")
 
 			stopped, stop := context.WithCancel(t.Context())
 			stop()
 			s.Drain(stopped)
-			s.Do(func() { require.NoError(t, s.server.Disconnect(second.Client, "a test")) })
+			s.Do(func() { s.server.Close("a test") })
 			awaitNotice(t, p, "The server is closing")
 		})
 	}

@@ -3,10 +3,12 @@
 package bridge
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/heapprofiler"
 	"github.com/chromedp/chromedp"
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/stretchr/testify/assert"
@@ -97,6 +99,30 @@ func TestAPagePlaysThroughTheBridge(t *testing.T) {
 		}, patience, 20*time.Millisecond)
 		assert.Greater(t, browsertest.Eval[float64](t, p, "game.stats.rtt"), 190.0)
 	})
+	t.Run("writing false cancels no press in an array", func(t *testing.T) {
+		do(t, p, "globalThis.slots = game.input['yard.Buttons'].slots")
+		expect(t, p, `[false, true]`, "(slots[1] = true, slots[1] = false, slots)")
+		await(t, p, "!slots[1]")
+	})
+	t.Run("goroutines may print during a call", func(t *testing.T) {
+		assert.Empty(t, thrown(t, p, "for (let i = 0; i < 5; i++) game.call('main.Chatter', {})"))
+		expect(t, p, `"playing"`, "game.status.state")
+	})
+	t.Run("a ball has a size, and a crate has triangles as it falls", func(t *testing.T) {
+		var ball, box ecs.Entity
+		s.Do(func() {
+			ball, err = scenery.Toss(s.app, scenery.Loose{Radius: 0.25, Position: mgl64.Vec3{20, 1, 0}})
+			require.NoError(t, err)
+			box, err = scenery.Toss(s.app, scenery.Loose{Radius: 1, Solid: true, Position: mgl64.Vec3{25, 30, 0}})
+			require.NoError(t, err)
+		})
+		do(t, p, "globalThis.loose = (isSolid) => game.entities.find((e) => e.get('components.Scenery')?.form.loose && e.get('components.Scenery').form.solid === isSolid)")
+		await(t, p, "loose(true) && Math.abs(loose(false)?.position.y - 0.25) < 0.01")
+		expect(t, p, `[0.5, null, 108]`, "[loose(false).get('components.Scenery').form.size.x, game.meshOf(loose(false)), game.meshOf(loose(true))[0].positions.length]")
+		s.Do(func() { err = errors.Join(s.server.Despawn(ball), s.server.Despawn(box)) })
+		require.NoError(t, err)
+		await(t, p, "game.entities.length === 4")
+	})
 	t.Run("a modifier shows on a proxy", func(t *testing.T) {
 		s.Do(func() { _, err = modifier.Snare.Apply(s.app, npc, 1, time.Minute, systems.Immediate()) })
 		require.NoError(t, err)
@@ -109,13 +135,16 @@ func TestAPagePlaysThroughTheBridge(t *testing.T) {
 		await(t, p, "heard.some((h) => h.name === 'despawn' && h.entity === npc)")
 		expect(t, p, `[false, null, null, 3, 0]`, "[npc.alive, npc.get('yard.Waves'), game.entity(npc.id), game.entities.length, npc.modifier('snare')]")
 	})
-	t.Run("a full server is joined once there is room", func(t *testing.T) {
+	t.Run("a kicked player is told why, and joins a full server once there is room", func(t *testing.T) {
 		first := s.clients()[0]
 		s.Do(func() {
 			s.server.Admit = func(systems.Applicant) (systems.Admission, error) { return systems.Admission{}, systems.ErrServerFull }
-			err = s.server.Disconnect(first.Client, "a test")
+			err = s.server.Disconnect(first.Client, "<b>rude</b>")
 		})
 		require.NoError(t, err)
+		awaitNotice(t, p, "<b>rude</b>")
+		expect(t, p, `["kicked", "Reload"]`, "[game.status.state, document.querySelector('#status button').innerText]")
+		do(t, p, "game.join()")
 		awaitNotice(t, p, "The server is full")
 		do(t, p, "move.stick.x = 1")
 		s.Do(func() {
@@ -126,8 +155,22 @@ func TestAPagePlaysThroughTheBridge(t *testing.T) {
 	})
 	assert.Empty(t, p.Errors())
 	t.Run("a crash is shown", func(t *testing.T) {
-		thrown(t, p, "game.call('main.Crash', {})")
+		assert.Contains(t, thrown(t, p, "game.call('main.Crash', {})"), "panicked")
 		awaitNotice(t, p, "The game has stopped")
+	})
+	const another = "import('./surefoot/index.js').then(({ connect }) => connect(%s)).then((game) => %s).catch((error) => error.message)"
+	t.Run("so are a command that sleeps, and an address with no scheme", func(t *testing.T) {
+		assert.Contains(t, browsertest.Eval[string](t, p, fmt.Sprintf(another, "{ join: false }", "game.call('main.Sleep', {})")), "waited for a timer")
+		assert.Contains(t, browsertest.Eval[string](t, p, fmt.Sprintf(another, "{ server: 'localhost:1' }", "''")), `must be such as "http://`)
+	})
+	t.Run("a closed game is freed", func(t *testing.T) {
+		do(t, p, `const instantiate = WebAssembly.instantiate;
+			WebAssembly.instantiate = (...args) => instantiate(...args).then((made) => ((globalThis.memory = new WeakRef(made.exports.mem)), made))`)
+		assert.Empty(t, browsertest.Eval[string](t, p, fmt.Sprintf(another, "{ join: false }", "(game.close(), '')")))
+		require.Eventually(t, func() bool {
+			_, err := chromedp.Call(p.Context, heapprofiler.CollectGarbage, struct{}{})
+			return err == nil && browsertest.Eval[bool](t, p, "!memory.deref()")
+		}, 10*time.Second, 500*time.Millisecond)
 	})
 }
 

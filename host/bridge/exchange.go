@@ -41,6 +41,8 @@ type exchange struct {
 	request []byte
 	reply   unsafe.Pointer
 	failure string
+	// isBusy is set during a call. If the page finds it set afterwards, the call has not finished.
+	isBusy bool
 }
 
 // key tells entities apart, with or without a network id. A slot is reused with a new generation.

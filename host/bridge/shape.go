@@ -48,7 +48,7 @@ func shapeOf(t reflect.Type, path string, depth int) (s *shape, err error) {
 			s.fields = append(s.fields, field{name: "xyz"[axis : axis+1], offset: uintptr(8 * axis), shape: &shape{goType: t.Elem(), kind: "float64"}})
 		}
 	case kind == reflect.Struct:
-		err = s.addFields(t, 0, path, depth)
+		err = s.addFields(t, 0, false, path, depth)
 	case kind == reflect.Array, kind == reflect.Slice, kind == reflect.Pointer:
 		s.elem, err = shapeOf(t.Elem(), path, depth+1)
 	case kind > reflect.Float64 && kind != reflect.String, kind == reflect.Uintptr:
@@ -57,12 +57,14 @@ func shapeOf(t reflect.Type, path string, depth int) (s *shape, err error) {
 	return s, err
 }
 
-func (s *shape) addFields(t reflect.Type, offset uintptr, path string, depth int) error {
+// addFields takes the fields of a struct at an offset. arePresses says that the struct is embedded with that tag.
+func (s *shape) addFields(t reflect.Type, offset uintptr, arePresses bool, path string, depth int) error {
 	for i := range t.NumField() {
 		member := t.Field(i)
 		name, options, _ := strings.Cut(member.Tag.Get("json"), ",")
+		isPress := arePresses || strings.Contains(strings.ToLower(member.Tag.Get("net")), "press")
 		if member.Anonymous && member.Type.Kind() == reflect.Struct && name == "" {
-			if err := s.addFields(member.Type, offset+member.Offset, path, depth); err != nil {
+			if err := s.addFields(member.Type, offset+member.Offset, isPress, path, depth); err != nil {
 				return err
 			}
 			continue
@@ -76,7 +78,7 @@ func (s *shape) addFields(t reflect.Type, offset uintptr, path string, depth int
 		}
 		added := field{
 			name: cmp.Or(name, lowerCamel(member.Name)), offset: offset + member.Offset, shape: inner,
-			isPress: strings.Contains(member.Tag.Get("net"), "press"), isOptional: inner.kind == "slice" && strings.Contains(options, "omit"),
+			isPress: isPress, isOptional: inner.kind == "slice" && strings.Contains(options, "omit"),
 		}
 		for _, other := range s.fields {
 			if other.name == added.name {

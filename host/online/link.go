@@ -263,7 +263,7 @@ func (l *Link) watch(time.Duration) error {
 // fail says why a dial or a connection ended, and plans the next dial.
 func (l *Link) fail(cause error) {
 	l.set(explain(cause, l.status))
-	l.wanted = l.status.State != Outdated
+	l.wanted = l.status.State != Outdated && l.status.State != Kicked
 	l.retry = min(max(2*l.retry, firstRetry), slowestRetry)
 	// Up to a quarter comes off the wait, by the client's own clock, so that
 	// the players of a server that restarts do not all dial at once.

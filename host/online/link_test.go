@@ -120,6 +120,34 @@ func TestAFailedDialIsExplainedWithoutItsErrorText(t *testing.T) {
 	}
 }
 
+func TestAKickedPlayerStaysOutUntilItJoins(t *testing.T) {
+	r := newRig(t, &Link{})
+	r.run(time.Second)
+	require.NoError(t, r.server.Disconnect(r.server.Clients(nil)[0].Client, "idle: the server is full"))
+	r.run(10 * time.Second)
+	assert.Equal(t, "Idle: the server is full.", r.Status().Detail)
+	r.Suspend()
+	r.Resume()
+	r.run(time.Second)
+	assert.Equal(t, 1, r.dials)
+
+	r.Join()
+	r.run(time.Second)
+	assert.Equal(t, []State{Connecting, Playing, Kicked, Connecting, Playing}, r.states)
+}
+
+func TestOnlyTheGamesOwnReasonIsShown(t *testing.T) {
+	for reason, want := range map[string]string{
+		"server closed: back in a minute":            "Back in a minute. Reconnecting.",
+		"timed out: the client sent nothing for 30s": "Reconnecting.",
+		"over the limit of 1000 packets a second":    "Reconnecting.",
+	} {
+		status := explain(&net.ClosedError{Reason: reason, Remote: true}, Status{State: Playing})
+		assert.Equal(t, want, status.Detail)
+		assert.Contains(t, status.Cause, reason)
+	}
+}
+
 func TestAnotherBuildIsNotDialledAgain(t *testing.T) {
 	type novelty struct{ On bool }
 	r := newRig(t, &Link{}, ecs.Func("novelty", func(app *ecs.App) error { systems.Predicted[novelty](app); return nil }))

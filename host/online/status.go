@@ -12,7 +12,7 @@ import (
 // State is how a Link stands with its server.
 type State string
 
-// The states. A link keeps dialling in all but Offline, Playing and Outdated.
+// The states. A link keeps dialling in all but Offline, Playing, Kicked and Outdated.
 const (
 	// Offline is before Join and after Leave.
 	Offline    State = "offline"
@@ -27,6 +27,8 @@ const (
 	Draining State = "draining"
 	// Refused is any other refusal, such as that of Server.Admit.
 	Refused State = "refused"
+	// Kicked follows Server.Disconnect, which a keeper also calls when the player joins from elsewhere.
+	Kicked State = "kicked"
 	// Outdated is a server of another build. Only a new client can join it.
 	Outdated State = "outdated"
 )
@@ -45,14 +47,16 @@ type Status struct {
 // explain describes the end of a dial or of a connection. before is the status until then.
 func explain(cause error, before Status) Status {
 	var refusal net.Refusal
-	// said is the server's own words.
-	var said string
+	// said is the game's own words. A reason that Surefoot wrote, such as a timeout, is only for Cause.
+	var said, verb string
 	refused, isRefusedDial := errors.AsType[*net.RefusedError](cause)
 	closed, wasConnected := errors.AsType[*net.ClosedError](cause)
 	if isRefusedDial {
 		refusal, said = refused.Cause, refused.Reason
 	} else if wasConnected && closed.Remote {
-		said = strings.TrimPrefix(strings.TrimPrefix(closed.Reason, "refused: "), "disconnected: ")
+		if verb, said, _ = strings.Cut(closed.Reason, ": "); verb != "refused" && verb != "disconnected" && verb != "server closed" {
+			said = ""
+		}
 	}
 	isRefusal := isRefusedDial || errors.Is(cause, systems.ErrRefused)
 	status := func(state State, title, detail string) Status {
@@ -72,6 +76,8 @@ func explain(cause error, before Status) Status {
 		return status(Refused, "The server does not accept this page", "Its owner must list the page's address in Limits.Origins.")
 	case isRefusal:
 		return status(Refused, "The server turned you away", sentence(said)+"Trying again.")
+	case verb == "disconnected":
+		return status(Kicked, "The server has disconnected you", strings.TrimSpace(sentence(said)))
 	case before.State == Lost:
 		return before // why it was lost says more than why a retry failed
 	case wasConnected:

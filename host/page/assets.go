@@ -148,7 +148,7 @@ func (a *asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Cache-Control", "no-cache")
 	data, tag := a.data, a.hash
 	if a.gzipped {
-		header.Set("Vary", "Accept-Encoding")
+		header.Add("Vary", "Accept-Encoding")
 		switch {
 		case a.brotli != nil && accepts(r, "br"):
 			header.Set("Content-Encoding", "br")

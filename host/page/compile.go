@@ -60,7 +60,11 @@ func (t toolchain) build(c program, report func(progress)) (assets, error) {
 		return nil, err
 	}
 	report(progress{"compressing", p.steps() - 1, p.steps()})
-	wasm = joinSegments(wasm, func(memory []byte) { dropLines(memory, p.isLibrary) })
+	wasm = joinSegments(wasm, func(memory []byte) {
+		if hasKnownTable(p.goVersion) {
+			dropLines(memory, p.isLibrary)
+		}
+	})
 	client, err := readAssets(os.DirFS(filepath.Join(p.goroot, "lib", "wasm")), []string{runtimeName})
 	if err != nil {
 		return nil, fmt.Errorf("the Go toolchain in %s lacks its browser loader: %w", p.goroot, err)
@@ -73,9 +77,9 @@ func (t toolchain) build(c program, report func(progress)) (assets, error) {
 
 // plan is what a build will take.
 type plan struct {
-	pkg, goroot        string
-	packages, standard map[string]bool
-	stale              int
+	pkg, goroot, goVersion string
+	packages, standard     map[string]bool
+	stale                  int
 }
 
 // isLibrary reports whether a package is Go's, Surefoot's or one that Surefoot's core imports.
@@ -89,7 +93,7 @@ var libraries = regexp.MustCompile(`^github\.com/(surefoot-go/surefoot|mlange-42
 func (p plan) steps() int { return p.stale + 2 }
 
 func (t toolchain) survey(pkg string) (plan, error) {
-	goroot, err := t.output("env", "GOROOT")
+	env, err := t.output("env", "GOVERSION", "GOROOT")
 	if err != nil {
 		return plan{}, err
 	}
@@ -98,7 +102,8 @@ func (t toolchain) survey(pkg string) (plan, error) {
 	if err != nil {
 		return plan{}, err
 	}
-	p := plan{pkg: pkg, goroot: strings.TrimSpace(string(goroot)), packages: map[string]bool{}, standard: map[string]bool{}}
+	goVersion, goroot, _ := strings.Cut(string(env), "\n")
+	p := plan{pkg: pkg, goroot: strings.TrimSpace(goroot), goVersion: strings.TrimSpace(goVersion), packages: map[string]bool{}, standard: map[string]bool{}}
 	for list := json.NewDecoder(bytes.NewReader(listing)); list.More(); {
 		var listed struct {
 			ImportPath, Name string

@@ -49,10 +49,14 @@ func copyOfThisPackage(t *testing.T) fstest.MapFS {
 	}
 	names, err := filepath.Glob("*.go")
 	require.NoError(t, err)
+	origin, err := os.ReadFile("../../internal/netcode/origin/origin.go")
+	require.NoError(t, err)
+	module["origin/origin.go"] = &fstest.MapFile{Data: origin}
+	imports := strings.NewReplacer("github.com/andybalholm", "example.test/Game", "github.com/surefoot-go/surefoot/internal/netcode", "example.test/Game")
 	for _, name := range names {
 		data, err := os.ReadFile(name)
 		require.NoError(t, err)
-		module["web/"+name] = &fstest.MapFile{Data: bytes.ReplaceAll(data, []byte("github.com/andybalholm/brotli"), []byte("example.test/Game/brotli"))}
+		module["web/"+name] = &fstest.MapFile{Data: []byte(imports.Replace(string(data)))}
 	}
 	return module
 }

@@ -25,7 +25,7 @@ func TestBrotliIsServedWhereItIsAccepted(t *testing.T) {
 
 	response := get(h, "/arena.wasm", "Accept-Encoding", "gzip, deflate, br, zstd")
 	assert.Equal(t, "br", response.Header().Get("Content-Encoding"))
-	assert.Equal(t, "Accept-Encoding", response.Header().Get("Vary"))
+	assert.Equal(t, []string{"Origin", "Accept-Encoding"}, response.Header().Values("Vary"))
 	body, err := io.ReadAll(brotli.NewReader(response.Body))
 	require.NoError(t, err)
 	assert.Equal(t, wasm, string(body))

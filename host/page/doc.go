@@ -21,15 +21,16 @@
 // The package's source is in the folder js, and static/surefoot is compiled from it.
 //
 // The other routes are /NAME.wasm, /wasm_exec.js, and /build, which starts the
-// build and reports on it in lines of JSON. Pages of any origin may fetch all three. Only a browser on the server's own
-// machine is shown the compiler's errors.
+// build and reports on it in lines of JSON. A page of another origin may fetch them only if
+// the listener's Limits.Origins lists it. Only a browser on the server's own machine is shown the compiler's errors.
 //
 // # Size
 //
 // The client is sent as Brotli where a browser accepts it, and otherwise gzipped. It is smaller than
 // the go command would make it: the linker's data segments are joined, some packages that do little of a
 // frame's work are not inlined, and Go's and Surefoot's own functions have no line tables. So a stack trace
-// names every function, but gives a file and a line only for the game's code.
+// names every function, but gives a file and a line only for the game's code. A release of Go that is
+// newer than this package keeps all its line tables.
 //
 // # Where the source is found
 //

@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/surefoot-go/surefoot/internal/netcode/origin"
 )
 
 type handler struct {
@@ -54,8 +56,12 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	name := strings.TrimPrefix(r.URL.Path, "/")
 	if name == "build" || name == h.wasm || name == runtimeName {
-		// A page from a bundler's server, or from a CDN, loads the client from here.
-		w.Header().Set("Access-Control-Allow-Origin", "*")
+		// A page from a bundler's server, or from a CDN, loads the client from here. Any other
+		// site that a developer visits must not read the game from the developer's own machine.
+		w.Header().Set("Vary", "Origin")
+		if from := r.Header.Get("Origin"); from != "" && origin.IsAllowed(r) {
+			w.Header().Set("Access-Control-Allow-Origin", from)
+		}
 	}
 	switch name {
 	case "":
@@ -83,6 +89,11 @@ func (h *handler) serveProgress(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/x-ndjson")
 	w.Header().Set("Cache-Control", "no-store")
 	lines := json.NewEncoder(w)
+	if from := r.Header.Get("Origin"); from != "" && !origin.IsAllowed(r) {
+		w.Header().Set("Access-Control-Allow-Origin", "*") // or the page could not tell this from silence
+		_ = lines.Encode(map[string]string{"error": "the server does not accept this page: its owner must list " + from + " in Limits.Origins"})
+		return
+	}
 	job := h.builder.start()
 	for step := range job.watch(r.Context()) {
 		if lines.Encode(step) != nil {

@@ -22,6 +22,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/surefoot-go/surefoot/internal/netcode/origin"
+	"github.com/surefoot-go/surefoot/net"
+	"github.com/surefoot-go/surefoot/net/transport"
 )
 
 func TestMain(m *testing.M) {
@@ -153,13 +157,12 @@ func TestAFailedBuildIsExplainedAndTriedAgain(t *testing.T) {
 		h.ServeHTTP(remote, httptest.NewRequest(http.MethodGet, "/build", nil))
 		assert.Contains(t, remote.Body.String(), `{"error":"the server's log says why"}`)
 
-		for origin, isTold := range map[string]bool{"http://localhost:5173": true, "https://site.example": false, "http://localhost.example": false, "null": false} {
+		for from, isTold := range map[string]bool{"http://localhost:5173": true, "https://site.example": false, "http://localhost.example": false, "null": false} {
 			request, answer := httptest.NewRequest(http.MethodGet, "/build", nil), httptest.NewRecorder()
 			request.RemoteAddr = "127.0.0.1:1"
-			request.Header.Set("Origin", origin)
-			h.ServeHTTP(answer, request)
-			assert.Equal(t, "*", answer.Header().Get("Access-Control-Allow-Origin"))
-			assert.Equal(t, isTold, !strings.Contains(answer.Body.String(), "the server's log says why"), origin)
+			request.Header.Set("Origin", from)
+			h.ServeHTTP(answer, origin.Allow(request))
+			assert.Equal(t, isTold, !strings.Contains(answer.Body.String(), "the server's log says why"), from)
 		}
 
 		failure = nil
@@ -167,6 +170,37 @@ func TestAFailedBuildIsExplainedAndTriedAgain(t *testing.T) {
 		time.Sleep(retryAfter)
 		assert.Equal(t, http.StatusOK, get(h, "/arena.wasm").Code)
 	})
+}
+
+func TestOnlyAPageThatMayConnectCanReadTheClient(t *testing.T) {
+	h := handlerWith(t, func(func(progress)) (assets, error) { return tinyClient(t), nil })
+	listener, err := transport.Listen("", transport.Config{Handler: h, Limits: net.Limits{Origins: []string{"http://localhost:*"}}})
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, listener.Close()) }()
+	fetch := func(path, from string) (reader, body string) {
+		request, err := http.NewRequest(http.MethodGet, listener.URL()+path, nil)
+		require.NoError(t, err)
+		request.Header.Set("Origin", from)
+		response, err := http.DefaultClient.Do(request)
+		require.NoError(t, err)
+		defer response.Body.Close()
+		text, err := io.ReadAll(response.Body)
+		require.NoError(t, err)
+		assert.Contains(t, response.Header.Values("Vary"), "Origin")
+		return response.Header.Get("Access-Control-Allow-Origin"), string(text)
+	}
+
+	const listed, stranger = "http://localhost:5173", "https://site.example"
+	reader, body := fetch("build", stranger)
+	assert.Equal(t, "*", reader)
+	assert.JSONEq(t, `{"error": "the server does not accept this page: its owner must list https://site.example in Limits.Origins"}`, body)
+	reader, _ = fetch(wasmName, stranger)
+	assert.Empty(t, reader)
+	for path, want := range map[string]string{"build": wasmName, wasmName: "\x00asm"} {
+		reader, body = fetch(path, listed)
+		assert.Equal(t, listed, reader)
+		assert.Contains(t, body, want)
+	}
 }
 
 func TestAPrebuiltPageNeedsNoToolchain(t *testing.T) {

@@ -3,12 +3,24 @@ package page
 import (
 	"bytes"
 	"encoding/binary"
+	"go/version"
 	"strings"
 )
 
-// These describe the runtime's function table, as package debug/gosym reads it since Go 1.20.
+// tableRelease is the release of Go whose function table the constants below describe. The runtime
+// may change the table in any release without changing its magic number, and a wrong offset would
+// erase what the garbage collector reads. To raise it, compare _func and pcHeader in package runtime.
+const tableRelease = "go1.26"
+
+// hasKnownTable reports whether dropLines may edit what a toolchain links, given its GOVERSION.
+func hasKnownTable(goVersion string) bool {
+	release, _, _ := strings.Cut(goVersion, " ")
+	return version.Lang(release) == tableRelease
+}
+
+// These describe the runtime's function table.
 const (
-	// tableMagic names that format, for WebAssembly. Go changes it with the format.
+	// tableMagic begins the table, for WebAssembly.
 	tableMagic = "\xf1\xff\xff\xff\x00\x00\x01\x08"
 	// These are offsets in the table's header.
 	headerFunctions, headerNames, headerValues, headerIndex, headerSize = 8, 32, 56, 64, 72

@@ -26,8 +26,18 @@ func deep(n int) *int {
 	return new(*deep(n - 1) + *here)
 }
 
+func recovered() (caught any) {
+	defer func() {
+		runtime.GC()
+		caught = recover()
+		runtime.Stack(make([]byte, 1<<16), true)
+	}()
+	return strings.Repeat("a", -1)
+}
+
 func main() {
-	println("sum", *deep(1000))
+	_, _, line, _ := runtime.Caller(0)
+	println("sum", *deep(1000), "line", line, recovered().(string))
 	strings.Map(func(rune) rune { panic("on purpose") }, "a")
 }`
 
@@ -57,7 +67,17 @@ func TestOnlyTheGamesOwnCodeKeepsItsLines(t *testing.T) {
 	run := exec.Command(node, filepath.Join(p.goroot, "lib", "wasm", "wasm_exec_node.js"), saved)
 	run.Env = []string{} // the program has little room for it
 	output, _ := run.CombinedOutput()
-	assert.Regexp(t, `(?s)^sum 500500\npanic: on purpose.*\nstrings\.Map\(.*\?:0.*\nmain\.main\(\)\s+game/main\.go:16`, string(output))
+	assert.Regexp(t, `(?s)^sum 500500 line 24 strings: negative Repeat count\npanic: on purpose.*\nmain\.main\(\)\s+game/main\.go:26`, string(output))
+	assert.Regexp(t, `\nstrings\.Map\(.*\s+\?:0`, string(output), "is tableRelease this release of Go?")
+}
+
+func TestOnlyAKnownReleasesTableIsEdited(t *testing.T) {
+	for goVersion, want := range map[string]bool{
+		"go1.26.0": true, "go1.26rc1": true, "go1.26.8 X:nodwarf5": true, "go1.26.8-X:nodwarf5": true,
+		"go1.27.0": false, "go1.260": false, "devel go1.26-abcdef": false, "": false,
+	} {
+		assert.Equal(t, want, hasKnownTable(goVersion), goVersion)
+	}
 }
 
 func TestPackageOf(t *testing.T) {

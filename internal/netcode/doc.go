@@ -16,6 +16,7 @@
 //   - pace relates the clocks of owner, server and viewer.
 //   - link wraps a connection: statistics, flow control, the packet rate and timeouts.
 //   - wire encodes the packets, and its documentation is the protocol.
+//   - origin tells the handler of a game's page whether the listener accepts a request's origin.
 //
 // predict and authority do not import each other. They share the packets, and the one function that
 // runs a move, in internal/sim/mover. Package systems calls both.

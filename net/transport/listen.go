@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/surefoot-go/surefoot/internal/netcode/origin"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/internal/hub"
 	"github.com/surefoot-go/surefoot/net/internal/trust"
@@ -147,6 +148,9 @@ func (l *Listener) route(w http.ResponseWriter, r *http.Request) {
 			fmt.Fprintf(w, "%x\n", certificate)
 		}
 	case l.handler != nil:
+		if l.hub.AllowsOrigin(r.Header.Get("Origin"), r.Host) {
+			r = origin.Allow(r)
+		}
 		l.handler.ServeHTTP(w, r)
 	default:
 		http.NotFound(w, r)

@@ -1,6 +1,6 @@
 // Starts the game, and runs its loop: write input, update, draw.
 
-import { connect, showNotices, type Game } from '@surefoot-go/client';
+import { connect, showNotices, type Entity, type Game } from '@surefoot-go/client';
 import { Avatar } from './avatar';
 import { FollowCamera } from './camera';
 import { Controls } from './controls';
@@ -37,18 +37,18 @@ async function start(): Promise<void> {
   listenToTouch(canvas, controls);
   game.on('possess', () => controls.face(game.input['components.Input'].yaw));
 
-  const avatars = new Map<number, Avatar>();
+  const avatars = new Map<Entity<Types>, Avatar>();
   game.on('spawn', (_, entity) => {
     if (!entity.isCharacter) return;
     const avatar = new Avatar(entity);
-    avatars.set(entity.id, avatar);
+    avatars.set(entity, avatar);
     world.scene.add(avatar.root);
   });
   game.on('despawn', (_, entity) => {
-    avatars.get(entity.id)?.dispose();
-    avatars.delete(entity.id);
+    avatars.get(entity)?.dispose();
+    avatars.delete(entity);
   });
-  game.on('systems.Landed', ({ speed }, entity) => entity && avatars.get(entity.id)?.land(speed));
+  game.on('systems.Landed', ({ speed }, entity) => entity && avatars.get(entity)?.land(speed));
 
   const camera = new FollowCamera();
   // Compiling shaders freezes a page, which is best done before the server waits for its moves.

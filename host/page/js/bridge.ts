@@ -9,17 +9,14 @@ import type { Memory } from './view.js';
 export class Bridge {
   readonly memory: Memory;
   readonly schema: Schema;
+  /** Hears that the Go program has crashed. */
+  onCrash: () => void = () => {};
   readonly #enter: (op: number) => number;
 
-  private constructor(
-    program: Program,
-    /** The address of Go's exchange. */
-    readonly exchange: number,
-    /** Lets Go's other goroutines run. */
-    readonly runGoroutines: () => void,
-    /** Settles if the Go program ends, which only a crash makes it do. */
-    readonly ended: Promise<void>,
-  ) {
+  /** exchange is the address of Go's exchange. */
+  private constructor(program: Program, readonly exchange: number) {
+    const count = program.exports.surefoot_count_callback as (change: number) => void;
+    program.aroundCallbacks((change) => this.#isBusy() && count(change));
     this.memory = program.memory;
     this.#enter = program.exports.surefoot_call as (op: number) => number;
     this.schema = JSON.parse(readText(this.memory.view, exchange + EXCHANGE.schema)) as Schema;
@@ -32,11 +29,18 @@ export class Bridge {
   static async start(program: Program): Promise<Bridge> {
     if (!program.exports.surefoot_call) throw new Error('the Go client\'s main function does not call bridge.Run');
     let ended!: Promise<void>;
-    const [exchange, runGoroutines] = await new Promise<[number, () => void]>((resolve, reject) => {
-      ended = program.run('SUREFOOT_BRIDGE', (failure: string, ...ready: [number, () => void]) => (failure ? reject(new Error(failure)) : resolve(ready)));
+    const exchange = await new Promise<number>((resolve, reject) => {
+      ended = program.run('SUREFOOT_BRIDGE', (failure: string, address: number) => (failure ? reject(new Error(failure)) : resolve(address)));
       ended.then(() => reject(new Error('the Go client ended before it was ready: the browser\'s console may say why')), reject);
     });
-    return new Bridge(program, exchange, runGoroutines, ended);
+    program.forgetCallback(); // or a closed game's memory would never be freed
+    const bridge = new Bridge(program, exchange), crash = () => bridge.onCrash();
+    ended.then(crash, crash);
+    return bridge;
+  }
+
+  #isBusy(): boolean {
+    return this.memory.view.getUint8(this.exchange + EXCHANGE.isBusy) !== 0;
   }
 
   /** The address of the arguments of call. */
@@ -51,9 +55,15 @@ export class Bridge {
 
   /** Returns the bits of RESULT. */
   call(op: number): number {
-    const result = this.#enter(op);
-    if (result & RESULT.hasWork) this.runGoroutines();
-    return result;
+    if (this.#isBusy()) throw new Error('the game cannot be called from JavaScript that its Go client is calling');
+    try {
+      const result = this.#enter(op);
+      if (!this.#isBusy()) return result;
+      throw new Error('the Go client has panicked, or has waited for a timer or the browser outside a goroutine of its own');
+    } catch (error) {
+      this.onCrash();
+      throw error;
+    }
   }
 
   has(role: Role, name: string): boolean {

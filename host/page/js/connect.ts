@@ -25,7 +25,7 @@ export async function connect<T extends GameTypes = UnknownTypes>(options: Conne
   const { name = document.title || 'the game', onNotice = showNotices(), join = true, wasm, ...joining } = options;
   let game: Game<T> | undefined;
   try {
-    const folder = new URL('/', joining.server ?? location.href);
+    const folder = joining.server ? folderOf(joining.server) : new URL('/', location.href);
     const program = await loadProgram({ folder, name, report: onNotice, wasm: wasm === undefined ? undefined : new URL(wasm, location.href) });
     game = new Game<T>(await Bridge.start(program), onNotice);
     if (join) {
@@ -40,4 +40,9 @@ export async function connect<T extends GameTypes = UnknownTypes>(options: Conne
     onNotice(failureToStart(error));
     throw error;
   }
+}
+
+function folderOf(server: string): URL {
+  if (!/^https?:\/\/./i.test(server)) throw new TypeError(`the server's address is "${server}", and must be such as "http://127.0.0.1:8080"`);
+  return new URL('/', server);
 }

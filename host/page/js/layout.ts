@@ -5,7 +5,7 @@ export const LAYOUT_VERSION = 1;
 /** Offsets in bytes. A slice or a string is its address, and then its length 8 bytes on. */
 export const EXCHANGE = {
   schema: 0, args: 16, stats: 88, hit: 144, rows: 224, addresses: 248, inputAddresses: 272,
-  modified: 296, bodies: 320, events: 344, request: 368, reply: 392, failure: 400,
+  modified: 296, bodies: 320, events: 344, request: 368, reply: 392, failure: 400, isBusy: 416,
 } as const;
 export const ROW = { position: 0, yaw: 24, key: 32, id: 40, kind: 44, isCharacter: 45, isOwn: 46, size: 48 } as const;
 export const BODY = { position: 0, yaw: 24, isOn: 32, size: 40 } as const;
@@ -16,8 +16,8 @@ export const POINTER_SIZE = 8;
 
 /** What call is asked to do. The commands' numbers follow, in the schema's order. */
 export const OP = { update: 0, ray: 1, reserve: 2, command: 3 } as const;
-/** The bits of call's result. */
-export const RESULT = { failed: 1, hasWork: 2, found: 4 } as const;
+/** The bits of call's result that a page reads. */
+export const RESULT = { failed: 1, found: 2 } as const;
 
 export type ScalarKind =
   | 'bool' | 'duration' | 'float32' | 'float64'

@@ -40,7 +40,7 @@ export function showNotices(within: HTMLElement | null = document.getElementById
 /** Returns the notice for a status, and logs its cause. */
 export function noticeFor({ state, title, detail, cause }: Omit<Status, 'transport'>): Notice {
   if (cause) console.warn(`${title}: ${cause}`);
-  return { title, detail, reload: state === 'outdated' };
+  return { title, detail, reload: state === 'outdated' || state === 'kicked' };
 }
 
 export const STOPPED: Notice = { title: 'The game has stopped', detail: 'The browser\'s console may say why.', reload: true };

@@ -11,6 +11,8 @@ declare const Go: new () => {
   env: Record<string, string>;
   importObject: { gojs: Record<string, (sp: number) => void> };
   run(instance: WebAssembly.Instance): Promise<void>;
+  /** Enters Go for a callback or a timer. */
+  _resume(): void;
 };
 
 /** A Go client that is ready to run. */
@@ -19,6 +21,10 @@ export interface Program {
   readonly memory: Memory;
   /** Runs it until it ends. It can call one function, whose global name it finds in an environment variable. */
   run(variable: string, callback: (...args: never[]) => unknown): Promise<void>;
+  /** Removes that global name. */
+  forgetCallback(): void;
+  /** Has a function called with 1 before each call of a js.Func, and with -1 after it. */
+  aroundCallbacks(count: (change: number) => void): void;
 }
 
 export async function loadProgram(source: Source): Promise<Program> {
@@ -32,13 +38,23 @@ export async function loadProgram(source: Source): Promise<Program> {
   };
   const instance = await WebAssembly.instantiate(module, go.importObject);
   const memory: Memory = { view: currentView() };
+  const name = `surefoot${Math.random().toString(36).slice(2)}`, forgetCallback = () => void Reflect.deleteProperty(globalThis, name);
   return {
     exports: instance.exports,
     memory,
     run(variable, callback) {
-      const name = (go.env[variable] = `surefoot${Math.random().toString(36).slice(2)}`);
+      go.env[variable] = name;
       Object.defineProperty(globalThis, name, { value: callback, configurable: true });
-      return go.run(instance).finally(() => Reflect.deleteProperty(globalThis, name));
+      return go.run(instance).finally(forgetCallback);
+    },
+    forgetCallback,
+    aroundCallbacks(count) {
+      const resume = go._resume.bind(go);
+      go._resume = () => {
+        count(1);
+        resume();
+        count(-1);
+      };
     },
   };
 }

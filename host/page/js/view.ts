@@ -30,9 +30,9 @@ export class View {
     Object.preventExtensions(this); // so that a misspelt input throws
   }
 
-  /** Returns the class of the views of one shape. */
-  static classOf(memory: Memory, shape: Shape, isWritable: boolean): ViewClass {
-    const made = class extends View {}, fields = fieldsOf(shape);
+  /** Returns the class of the views of one shape. isPress makes a press of all its fields, as the tag does in Go. */
+  static classOf(memory: Memory, shape: Shape, isWritable: boolean, isPress = false): ViewClass {
+    const made = class extends View {}, fields = fieldsOf(shape).map((field) => ({ ...field, press: isPress || field.press === true }));
     fields.forEach((field, index) => {
       const isNested = field.shape.kind === 'struct' || field.shape.kind === 'array';
       const { get, set } = isNested ? View.#nested(memory, field, index, isWritable)
@@ -83,11 +83,11 @@ export class View {
     };
   }
 
-  static #nested(memory: Memory, { name, shape, offset }: Field, index: number, isWritable: boolean): PropertyDescriptor {
+  static #nested(memory: Memory, { name, shape, offset, press }: Field, index: number, isWritable: boolean): PropertyDescriptor {
     let Inner: ViewClass | undefined;
     return {
       get(this: View) {
-        return (this.#inner[index] ??= new (Inner ??= View.classOf(memory, shape, isWritable))(this.#owner, this.#column, this.#offset + offset));
+        return (this.#inner[index] ??= new (Inner ??= View.classOf(memory, shape, isWritable, press))(this.#owner, this.#column, this.#offset + offset));
       },
       set(this: Record<string, Record<string, unknown>>, value: Record<string, unknown>) {
         const inner = this[name]!;

@@ -44,6 +44,9 @@ func New(limits net.Limits, log *slog.Logger) (*Hub, error) {
 	return &Hub{Limits: limits, Log: log, origins: origins, members: map[*session.Conn]struct{}{}}, nil
 }
 
+// AllowsOrigin reports whether a page may connect, given its request's Origin and Host.
+func (h *Hub) AllowsOrigin(origin, host string) bool { return h.origins.allow(origin, host) }
+
 // Offer takes over a carrier, given its request's Origin and Host. A refusal
 // travels inside the connection, as browsers hide an HTTP status from the page.
 func (h *Hub) Offer(carrier session.Carrier, origin, host string) {

@@ -32,20 +32,42 @@ var (
 
 // Await blocks until a promise settles or ctx ends.
 func Await(ctx context.Context, promise js.Value) (js.Value, error) {
-	waiter := make(chan outcome, 1)
+	return NewWaiter().Await(ctx, promise)
+}
+
+// Waiter awaits one promise after another, with the same callbacks for all.
+type Waiter struct {
+	id               int
+	settled          chan outcome
+	onValue, onError js.Value
+}
+
+// NewWaiter returns a Waiter, which needs no release.
+func NewWaiter() *Waiter {
 	mu.Lock()
 	lastID++
 	id := lastID
-	waiters[id] = waiter
+	mu.Unlock()
+	return &Waiter{id, make(chan outcome, 1), settle.Call("bind", nil, id, true), settle.Call("bind", nil, id, false)}
+}
+
+// Await blocks until a promise settles or ctx ends. If ctx ends, the Waiter cannot be used again.
+func (w *Waiter) Await(ctx context.Context, promise js.Value) (js.Value, error) {
+	if err := ctx.Err(); err != nil {
+		Ignore(promise)
+		return js.Undefined(), err
+	}
+	mu.Lock()
+	waiters[w.id] = w.settled
 	mu.Unlock()
 	defer func() {
 		mu.Lock()
 		defer mu.Unlock()
-		delete(waiters, id)
+		delete(waiters, w.id)
 	}()
-	promise.Call("then", settle.Call("bind", nil, id, true), settle.Call("bind", nil, id, false))
+	promise.Call("then", w.onValue, w.onError)
 	select {
-	case result := <-waiter:
+	case result := <-w.settled:
 		if !result.ok {
 			return js.Undefined(), toError(result.value)
 		}
@@ -54,6 +76,9 @@ func Await(ctx context.Context, promise js.Value) (js.Value, error) {
 		return js.Undefined(), ctx.Err()
 	}
 }
+
+// Method returns an object's method, bound to it. To Invoke it makes less garbage than a Call by name.
+func Method(object js.Value, name string) js.Value { return object.Get(name).Call("bind", object) }
 
 // Ignore keeps a promise's rejection out of the console.
 func Ignore(promise js.Value) { promise.Call("catch", ignore) }

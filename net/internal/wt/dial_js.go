@@ -64,7 +64,7 @@ func open(ctx, alive context.Context, transport js.Value, carrier *session.Carri
 	} else if err != nil {
 		return fmt.Errorf("%w (%w)", ErrHandshake, err)
 	}
-	stream, err := read(ctx, transport.Get("incomingBidirectionalStreams").Call("getReader"))
+	stream, err := newReader(transport.Get("incomingBidirectionalStreams")).next(ctx)
 	if err != nil {
 		return err
 	}
@@ -94,30 +94,43 @@ func open(ctx, alive context.Context, transport js.Value, carrier *session.Carri
 	return nil
 }
 
-func read(ctx context.Context, reader js.Value) (js.Value, error) {
-	result, err := jsutil.Await(ctx, reader.Call("read"))
+// reader reads one of the browser's streams.
+type reader struct {
+	read   js.Value
+	waiter *jsutil.Waiter
+}
+
+func newReader(readable js.Value) reader {
+	return reader{jsutil.Method(readable.Call("getReader"), "read"), jsutil.NewWaiter()}
+}
+
+func (r reader) next(ctx context.Context) (js.Value, error) {
+	result, err := r.waiter.Await(ctx, r.read.Invoke())
 	if err != nil {
 		return result, err
 	}
-	if result.Get("done").Truthy() {
-		return result, io.EOF
+	value := result.Get("value")
+	if value.IsUndefined() { // which only the end of the stream gives
+		return value, io.EOF
 	}
-	return result.Get("value"), nil
+	return value, nil
 }
 
 // duplex is a pair of the browser's streams, of bytes or of datagrams.
 type duplex struct {
-	alive          context.Context
-	reader, writer js.Value
-	chunk, unread  []byte
+	alive         context.Context
+	reader        reader
+	write         js.Value
+	written       *jsutil.Waiter
+	chunk, unread []byte
 }
 
 func newDuplex(alive context.Context, readable, writable js.Value) *duplex {
-	return &duplex{alive: alive, reader: readable.Call("getReader"), writer: writable.Call("getWriter")}
+	return &duplex{alive: alive, reader: newReader(readable), write: jsutil.Method(writable.Call("getWriter"), "write"), written: jsutil.NewWaiter()}
 }
 
 func (d *duplex) ReceiveDatagram(ctx context.Context) ([]byte, error) {
-	chunk, err := read(ctx, d.reader)
+	chunk, err := d.reader.next(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +139,7 @@ func (d *duplex) ReceiveDatagram(ctx context.Context) ([]byte, error) {
 }
 
 func (d *duplex) SendDatagram(data []byte) error {
-	_, err := jsutil.Await(d.alive, d.writer.Call("write", jsutil.Array(data)))
+	_, err := d.written.Await(d.alive, d.write.Invoke(jsutil.Array(data)))
 	return err
 }
 

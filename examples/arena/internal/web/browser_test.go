@@ -57,14 +57,16 @@ func TestInChromium(t *testing.T) {
 		browsertest.Eval[bool](t, first.Page, "dispatchEvent(new Event('blur'))")
 		first.await(t, "!seen.figures[seen.own].moving && !document.querySelector('kbd.down')")
 	})
-	t.Run("it reconnects, even with no animation frames, as in a hidden tab", func(t *testing.T) {
+	t.Run("it says why it was kicked, and joins again, even with no animation frames, as in a hidden tab", func(t *testing.T) {
 		browsertest.Eval[int](t, first.Page, "(requestAnimationFrame = () => 0)()")
 		h.locked(func() {
 			for _, client := range h.server.Clients(nil) {
 				require.NoError(t, h.server.Disconnect(client.Client, "a test"))
 			}
 		})
-		first.await(t, fmt.Sprintf("seen.notices.includes('Connection lost') && seen.own !== %d && document.getElementById('notice').hidden", first.id))
+		first.await(t, "document.getElementById('notice-detail').textContent === 'A test.' && !document.getElementById('notice-reload').hidden")
+		browsertest.Eval[bool](t, first.Page, "!arenaGame.join()")
+		first.await(t, fmt.Sprintf("seen.own !== %d && document.getElementById('notice').hidden", first.id))
 	})
 	t.Run("no WebGL2", func(t *testing.T) {
 		_, err := chromedp.Call(first.Context, page.AddScriptToEvaluateOnNewDocument,

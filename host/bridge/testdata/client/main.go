@@ -2,7 +2,10 @@
 package main
 
 import (
+	"fmt"
 	"runtime"
+	"sync"
+	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/host/bridge"
@@ -11,6 +14,12 @@ import (
 
 // Strain grows the memory and the stack, and collects garbage.
 type Strain struct{ Megabytes int }
+
+// Chatter waits for goroutines that go on to print.
+type Chatter struct{}
+
+// Sleep waits for a timer, which a command may not.
+type Sleep struct{}
 
 // Crash panics.
 type Crash struct{}
@@ -33,6 +42,22 @@ func main() {
 			descend(500)
 			return nil
 		})
+		bridge.Command(app, func(Chatter) error {
+			var started sync.WaitGroup
+			for i := range 3 {
+				started.Add(1)
+				go func() {
+					started.Done()
+					fmt.Println("goroutine", i)
+					fmt.Println(descend(50))
+				}()
+			}
+			started.Wait()
+			fmt.Println("waited")
+			runtime.GC()
+			return nil
+		})
+		bridge.Command(app, func(Sleep) error { time.Sleep(time.Hour); return nil })
 		bridge.Command(app, func(Crash) error { panic("a test") })
 		return nil
 	}))...)

@@ -19,8 +19,9 @@ import (
 
 // Buttons is the game's own input.
 type Buttons struct {
-	Wave bool `net:"press"`
-	Tool uint8
+	Wave  bool `net:"press"`
+	Tool  uint8
+	Slots [2]bool `net:"press"`
 }
 
 // Waves is predicted state.

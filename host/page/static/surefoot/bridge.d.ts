@@ -3,14 +3,12 @@ import type { Program } from './program.js';
 import type { Memory } from './view.js';
 export declare class Bridge {
     #private;
-    /** The address of Go's exchange. */
     readonly exchange: number;
-    /** Lets Go's other goroutines run. */
-    readonly runGoroutines: () => void;
-    /** Settles if the Go program ends, which only a crash makes it do. */
-    readonly ended: Promise<void>;
     readonly memory: Memory;
     readonly schema: Schema;
+    /** Hears that the Go program has crashed. */
+    onCrash: () => void;
+    /** exchange is the address of Go's exchange. */
     private constructor();
     /** Runs a program until its bridge is ready. */
     static start(program: Program): Promise<Bridge>;

@@ -4,21 +4,16 @@ import { unknownName } from './entity.js';
 import { addressAt, pack, readText, readValue } from './values.js';
 export class Bridge {
     exchange;
-    runGoroutines;
-    ended;
     memory;
     schema;
+    /** Hears that the Go program has crashed. */
+    onCrash = () => { };
     #enter;
-    constructor(program, 
-    /** The address of Go's exchange. */
-    exchange, 
-    /** Lets Go's other goroutines run. */
-    runGoroutines, 
-    /** Settles if the Go program ends, which only a crash makes it do. */
-    ended) {
+    /** exchange is the address of Go's exchange. */
+    constructor(program, exchange) {
         this.exchange = exchange;
-        this.runGoroutines = runGoroutines;
-        this.ended = ended;
+        const count = program.exports.surefoot_count_callback;
+        program.aroundCallbacks((change) => this.#isBusy() && count(change));
         this.memory = program.memory;
         this.#enter = program.exports.surefoot_call;
         this.schema = JSON.parse(readText(this.memory.view, exchange + EXCHANGE.schema));
@@ -31,11 +26,17 @@ export class Bridge {
         if (!program.exports.surefoot_call)
             throw new Error('the Go client\'s main function does not call bridge.Run');
         let ended;
-        const [exchange, runGoroutines] = await new Promise((resolve, reject) => {
-            ended = program.run('SUREFOOT_BRIDGE', (failure, ...ready) => (failure ? reject(new Error(failure)) : resolve(ready)));
+        const exchange = await new Promise((resolve, reject) => {
+            ended = program.run('SUREFOOT_BRIDGE', (failure, address) => (failure ? reject(new Error(failure)) : resolve(address)));
             ended.then(() => reject(new Error('the Go client ended before it was ready: the browser\'s console may say why')), reject);
         });
-        return new Bridge(program, exchange, runGoroutines, ended);
+        program.forgetCallback(); // or a closed game's memory would never be freed
+        const bridge = new Bridge(program, exchange), crash = () => bridge.onCrash();
+        ended.then(crash, crash);
+        return bridge;
+    }
+    #isBusy() {
+        return this.memory.view.getUint8(this.exchange + EXCHANGE.isBusy) !== 0;
     }
     /** The address of the arguments of call. */
     get args() {
@@ -47,10 +48,18 @@ export class Bridge {
     }
     /** Returns the bits of RESULT. */
     call(op) {
-        const result = this.#enter(op);
-        if (result & RESULT.hasWork)
-            this.runGoroutines();
-        return result;
+        if (this.#isBusy())
+            throw new Error('the game cannot be called from JavaScript that its Go client is calling');
+        try {
+            const result = this.#enter(op);
+            if (!this.#isBusy())
+                return result;
+            throw new Error('the Go client has panicked, or has waited for a timer or the browser outside a goroutine of its own');
+        }
+        catch (error) {
+            this.onCrash();
+            throw error;
+        }
     }
     has(role, name) {
         return this.schema.commands.some((command) => command.role === role && command.name === name);

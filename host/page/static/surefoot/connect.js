@@ -11,7 +11,7 @@ export async function connect(options = {}) {
     const { name = document.title || 'the game', onNotice = showNotices(), join = true, wasm, ...joining } = options;
     let game;
     try {
-        const folder = new URL('/', joining.server ?? location.href);
+        const folder = joining.server ? folderOf(joining.server) : new URL('/', location.href);
         const program = await loadProgram({ folder, name, report: onNotice, wasm: wasm === undefined ? undefined : new URL(wasm, location.href) });
         game = new Game(await Bridge.start(program), onNotice);
         if (join) {
@@ -28,4 +28,9 @@ export async function connect(options = {}) {
         onNotice(failureToStart(error));
         throw error;
     }
+}
+function folderOf(server) {
+    if (!/^https?:\/\/./i.test(server))
+        throw new TypeError(`the server's address is "${server}", and must be such as "http://127.0.0.1:8080"`);
+    return new URL('/', server);
 }

@@ -46,7 +46,7 @@ export declare class Game<T extends GameTypes = UnknownTypes> {
     shoot(origin: Vec3, direction: Vec3, length: number, radius?: number): Hit<Entity<T>> | undefined;
     /** Returns a copy of the level in play. A box limits solid to the triangles near it. */
     level(within?: Box): Level;
-    /** Returns a copy of the triangles of a piece of scenery, in its own space. It is undefined for any other entity, and for a zone. */
+    /** Returns a copy of the triangles of a piece of scenery, in its own space. It is undefined for a ball, a zone and any other entity. */
     meshOf(entity: Entity<T>): Mesh | undefined;
     /** Returns lines that show what movement sees near a place. The Go client must list bridge.DebugLines{}. */
     debugLines(around: Vec3, metres: number): Lines;

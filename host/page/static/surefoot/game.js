@@ -67,8 +67,7 @@ export class Game {
             suspend: () => this.#command('builtIn', 'suspend'),
             resume: () => this.#command('builtIn', 'resume'),
         });
-        const crash = () => this.#stop(STOPPED);
-        bridge.ended.then(crash, crash);
+        bridge.onCrash = () => this.#stop(STOPPED);
     }
     /** The player's own character, while there is one. */
     get me() {
@@ -101,14 +100,7 @@ export class Game {
         clock.last = Math.max(clock.last, now);
         bridge.memory.view.setFloat64(bridge.args, clock.dt, true);
         bridge.memory.view.setFloat64(bridge.args + 8, document.hidden ? 1 : 0, true);
-        let result;
-        try {
-            result = bridge.call(OP.update);
-        }
-        catch (error) {
-            this.#stop(STOPPED);
-            throw error;
-        }
+        const result = bridge.call(OP.update);
         this.#read();
         const { spawned, despawned } = this.#entities;
         if (result & RESULT.failed || spawned.length > 0 || despawned.length > 0 || lengthAt(bridge.memory.view, bridge.exchange + EXCHANGE.events) > 0) {
@@ -143,9 +135,9 @@ export class Game {
     level(within) {
         return this.#command('builtIn', 'readLevel', { within });
     }
-    /** Returns a copy of the triangles of a piece of scenery, in its own space. It is undefined for any other entity, and for a zone. */
+    /** Returns a copy of the triangles of a piece of scenery, in its own space. It is undefined for a ball, a zone and any other entity. */
     meshOf(entity) {
-        return this.#command('builtIn', 'readMesh', entity.id);
+        return this.#command('builtIn', 'readMesh', entity.alive ? entity.id : 0);
     }
     /** Returns lines that show what movement sees near a place. The Go client must list bridge.DebugLines{}. */
     debugLines(around, metres) {
@@ -187,7 +179,7 @@ export class Game {
             return this.#bridge.command(role, name, value);
         }
         finally {
-            if (role !== 'message')
+            if (role !== 'message' && !this.#isStopped)
                 this.#read(); // a command may move components
         }
     }

@@ -14,6 +14,7 @@ export declare const EXCHANGE: {
     readonly request: 368;
     readonly reply: 392;
     readonly failure: 400;
+    readonly isBusy: 416;
 };
 export declare const ROW: {
     readonly position: 0;
@@ -58,11 +59,10 @@ export declare const OP: {
     readonly reserve: 2;
     readonly command: 3;
 };
-/** The bits of call's result. */
+/** The bits of call's result that a page reads. */
 export declare const RESULT: {
     readonly failed: 1;
-    readonly hasWork: 2;
-    readonly found: 4;
+    readonly found: 2;
 };
 export type ScalarKind = 'bool' | 'duration' | 'float32' | 'float64' | 'int' | 'int8' | 'int16' | 'int32' | 'int64' | 'uint' | 'uint8' | 'uint16' | 'uint32' | 'uint64';
 /** The memory layout of a Go type. */

@@ -37,7 +37,7 @@ export function showNotices(within = document.getElementById('status')) {
 export function noticeFor({ state, title, detail, cause }) {
     if (cause)
         console.warn(`${title}: ${cause}`);
-    return { title, detail, reload: state === 'outdated' };
+    return { title, detail, reload: state === 'outdated' || state === 'kicked' };
 }
 export const STOPPED = { title: 'The game has stopped', detail: 'The browser\'s console may say why.', reload: true };
 /** Returns the notice for an error that kept the game from starting. */

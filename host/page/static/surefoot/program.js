@@ -13,13 +13,23 @@ export async function loadProgram(source) {
     };
     const instance = await WebAssembly.instantiate(module, go.importObject);
     const memory = { view: currentView() };
+    const name = `surefoot${Math.random().toString(36).slice(2)}`, forgetCallback = () => void Reflect.deleteProperty(globalThis, name);
     return {
         exports: instance.exports,
         memory,
         run(variable, callback) {
-            const name = (go.env[variable] = `surefoot${Math.random().toString(36).slice(2)}`);
+            go.env[variable] = name;
             Object.defineProperty(globalThis, name, { value: callback, configurable: true });
-            return go.run(instance).finally(() => Reflect.deleteProperty(globalThis, name));
+            return go.run(instance).finally(forgetCallback);
+        },
+        forgetCallback,
+        aroundCallbacks(count) {
+            const resume = go._resume.bind(go);
+            go._resume = () => {
+                count(1);
+                resume();
+                count(-1);
+            };
         },
     };
 }

@@ -33,11 +33,11 @@ export interface Notice {
     detail?: string;
     /** From 0 to 1, while the client is built or downloaded. */
     progress?: number;
-    /** Says that only a reload can help. */
+    /** Says that the client will not try again by itself, so the player should be offered a reload. */
     reload?: boolean;
 }
-/** The client keeps dialling in every state but offline, playing and outdated. */
-export type State = 'offline' | 'connecting' | 'playing' | 'lost' | 'unreachable' | 'full' | 'draining' | 'refused' | 'outdated';
+/** The client keeps dialling in every state but offline, playing, kicked and outdated. */
+export type State = 'offline' | 'connecting' | 'playing' | 'lost' | 'unreachable' | 'full' | 'draining' | 'refused' | 'kicked' | 'outdated';
 /** How the client stands with its server. */
 export interface Status {
     readonly state: State;

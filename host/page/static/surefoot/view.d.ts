@@ -12,8 +12,8 @@ export type ViewClass = new (owner: Table, column: number, offset: number) => Vi
 export declare class View {
     #private;
     constructor(owner: Table, column: number, offset: number);
-    /** Returns the class of the views of one shape. */
-    static classOf(memory: Memory, shape: Shape, isWritable: boolean): ViewClass;
+    /** Returns the class of the views of one shape. isPress makes a press of all its fields, as the tag does in Go. */
+    static classOf(memory: Memory, shape: Shape, isWritable: boolean, isPress?: boolean): ViewClass;
 }
 /** A vector that is overwritten in each frame. */
 export declare class Point {

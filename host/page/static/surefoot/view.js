@@ -13,10 +13,10 @@ export class View {
         this.#offset = offset;
         Object.preventExtensions(this); // so that a misspelt input throws
     }
-    /** Returns the class of the views of one shape. */
-    static classOf(memory, shape, isWritable) {
+    /** Returns the class of the views of one shape. isPress makes a press of all its fields, as the tag does in Go. */
+    static classOf(memory, shape, isWritable, isPress = false) {
         const made = class extends View {
-        }, fields = fieldsOf(shape);
+        }, fields = fieldsOf(shape).map((field) => ({ ...field, press: isPress || field.press === true }));
         fields.forEach((field, index) => {
             const isNested = field.shape.kind === 'struct' || field.shape.kind === 'array';
             const { get, set } = isNested ? View.#nested(memory, field, index, isWritable)
@@ -64,11 +64,11 @@ export class View {
             },
         };
     }
-    static #nested(memory, { name, shape, offset }, index, isWritable) {
+    static #nested(memory, { name, shape, offset, press }, index, isWritable) {
         let Inner;
         return {
             get() {
-                return (this.#inner[index] ??= new (Inner ??= View.classOf(memory, shape, isWritable))(this.#owner, this.#column, this.#offset + offset));
+                return (this.#inner[index] ??= new (Inner ??= View.classOf(memory, shape, isWritable, press))(this.#owner, this.#column, this.#offset + offset));
             },
             set(value) {
                 const inner = this[name];
