@@ -221,6 +221,7 @@ func BenchmarkHull(b *testing.B) {
 
 func FuzzLoadScene(f *testing.F) {
 	f.Add(`{"name": "Lift-convcol", "mesh": 0, "extras": {"dz": 1}, "children": [1]}, {`+collider+`}`, `{"type": "capsule", "capsule": {"radiusTop": 1}}`)
+	f.Add(`{"name": "Water", "mesh": 0, "rotation": [0.1, 0.3, 0, 1]}, {"name": "Ladder", "mesh": 0, "scale": [1, 1, 0]}`, `{"type": ""}`)
 	f.Add(`{"name": "Water", "extensions": {"OMI_collider": {"collider": 0}}}`, `{"type": "hull", "mesh": 0, "isTrigger": true}`)
 	f.Fuzz(func(t *testing.T, nodes, shapes string) {
 		s, err := sceneOf(exported("Blender", nodes, shapes, steps), collision.FileOptions{MaxTriangles: 10000})
