@@ -32,7 +32,7 @@ type Rules struct {
 	// properties "data0" to "data3". An ellipse is a sphere or, from above, a cylinder.
 	Zones map[string]uint16
 	// Ladders become zones with collision.LadderTag, under a one-way floor. A line, or an upright
-	// plane, is a ladder at least one tile wide. The default is "ladder", "ladders" and "ladder colli*".
+	// plane, is thickened to one tile. The default is "ladder", "ladders" and "ladder colli*".
 	Ladders []string
 	// Water has the default "water" and "water volume". A 2D object is filled with boxes, to
 	// within a quarter of a tile. A tile is its whole cell. A mesh's outline from above is filled up to its

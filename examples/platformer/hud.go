@@ -48,7 +48,7 @@ func (w *window) drawHUD(screen *ebiten.Image) {
 	case s.State != online.Playing && !isPage:
 		w.lines(screen, middle, 3, s.Title, s.Detail)
 	case people == seats && !isSeated:
-		w.lines(screen, middle.Add(mgl64.Vec3{0, 3.5, 0}), 3, "all four seats are taken", "you will play when it is your turn")
+		w.lines(screen, middle.Add(mgl64.Vec3{0, 3.5, 0}), 3, "all four seats are taken", "you will play when a seat is free")
 	}
 }
 
