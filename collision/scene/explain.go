@@ -103,7 +103,7 @@ func (b *builder) report(warn func(error)) {
 		// Package slog would make a browser's client larger.
 		warn = func(warning error) { log.Printf("warning: level %.80q: %v", b.Name, warning) }
 	}
-	warnings := slices.Concat(b.Warnings, b.warnings, b.judge.unmatched())
+	warnings := slices.Concat(b.Warnings, b.warnings, b.judge.unmatched(), b.judge.lostGround())
 	// The floor of a map from above does not count.
 	hasGround := len(b.Geometry) > 0 && b.judge.geometry.role == solid && (b.Is3D || len(b.Layers) == 0)
 	if !b.hasSolid && !hasGround {

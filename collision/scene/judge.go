@@ -249,7 +249,6 @@ func (j *judge) ofLayer(l *Layer) (heaps []heap) {
 		}
 		heaps[place].count++
 	}
-	l.supportSlopes(heaps)
 	return heaps
 }
 

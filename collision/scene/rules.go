@@ -49,7 +49,6 @@ type Rules struct {
 	//   - Whatever has such a property, or "blocked", set to true or to a text such as "solid"; or "passable" set to false.
 	//   - A [Collider], such as a tile with shapes. A shape is only a hit box if its layer, or its [Sprite], is named
 	//     with a word such as "player", "enemy", "coin", "item" or "trigger". "solid" set to true overrides the word.
-	//   - The tiles with no shape, in a layer that is mostly such tiles and whose slopes rest on them.
 	//
 	// If the file says that of nothing, the default is every tile and mesh that no other list picks.
 	// The material is a mesh's own, the property "material", or a tile's class.
@@ -58,7 +57,7 @@ type Rules struct {
 	Solid []string
 
 	// Warn is told of what is probably a mistake, but still gives a level: an [ErrNoMatch], an
-	// [ErrNothingSolid], a doubtful axis, or one of Scene.Warnings. The default prints it with package log.
+	// [ErrNothingSolid], a doubtful axis, slopes with no ground, or one of Scene.Warnings. The default prints it with package log.
 	Warn func(warning error) `json:"-"`
 }
 

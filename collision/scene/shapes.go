@@ -48,10 +48,19 @@ func (l *Layer) isSlope(k *TileKind) bool {
 	return left && right && slopes
 }
 
-// supportSlopes makes a layer's shapeless tiles solid if most of its slopes rest on them, and they outnumber the
-// tiles with shapes. Its author has drawn a shape only where a tile is no square.
-func (l *Layer) supportSlopes(heaps []heap) {
-	isShapeless := func(h heap) bool { return h.role == unpicked && h.fallback != never }
+// lostGround returns a warning for each layer whose author seems to have drawn a shape only where a tile is no square.
+func (j *judge) lostGround() (warnings []error) {
+	for i, heaps := range j.layers {
+		if l := &j.scene.Layers[i]; j.slopesRestOnArt(l, heaps) {
+			warnings = append(warnings, fmt.Errorf("the slopes of layer %.80q rest on tiles with no shape, which are not solid: name the layer in Rules.Solid, or give it the property solid", l.Name))
+		}
+	}
+	return warnings
+}
+
+// slopesRestOnArt reports whether most of a layer's slopes rest on tiles that are not solid, and those outnumber the solid tiles.
+func (j *judge) slopesRestOnArt(l *Layer, heaps []heap) bool {
+	isShapeless := func(h heap) bool { return j.byDefault && h.role == ignored && h.fallback != never }
 	slopes, shapeless, lead := map[*TileKind]bool{}, map[*TileKind]bool{}, 0
 	for _, h := range heaps {
 		if isShapeless(h) {
@@ -63,7 +72,7 @@ func (l *Layer) supportSlopes(heaps []heap) {
 		}
 	}
 	if lead <= 0 || !slices.ContainsFunc(heaps, func(h heap) bool { return slopes[h.kind] }) {
-		return
+		return false
 	}
 	beneath, resting := map[cell]bool{}, 0
 	for _, t := range l.Tiles {
@@ -76,9 +85,5 @@ func (l *Layer) supportSlopes(heaps []heap) {
 			resting++
 		}
 	}
-	for i := range heaps {
-		if 2*resting > len(beneath) && isShapeless(heaps[i]) {
-			heaps[i].ruling = stated("the layer's slopes rest on tiles with no shape")
-		}
-	}
+	return 2*resting > len(beneath)
 }

@@ -228,15 +228,30 @@ func TestAShapeInALayerOfCoinsIsAHitBox(t *testing.T) {
 	assert.Equal(t, []float64{2, 0, 0}, heights(level(t, tmx(strip("", "1,0,0")+strip(`name="Coins"`, "0,2,3")))))
 }
 
-func TestSlopesMayBeTheOnlyTilesWithShapes(t *testing.T) {
-	for cells, want := range map[string][]float64{
-		"0,2,1,1,1,1": {1, 1.5, 2},
-		"1,2,1,1,3,1": {0, 1.5, 0}, // the slope rests on a shape
-		"1,3,1,1,1,1": {0, 2, 0},   // it is no slope
-		"3,2,3,3,1,1": {2, 1.5, 2}, // most tiles have shapes
-	} {
-		text := tmx(strip(`name="sky"`, "1,1,1") + `<layer width="3" height="2"><data encoding="csv">` + cells + `</data></layer>`)
-		assert.InDeltaSlice(t, want, heights(level(t, text)), 1e-9, cells)
+func TestGroundThatIsLostUnderSlopesIsReported(t *testing.T) {
+	build := func(cells, properties string, rules scene.Rules) (_ []float64, warnings []error) {
+		text := tmx(`<layer name="hills" width="3" height="2">` + properties + `<data encoding="csv">` + cells + `</data></layer>`)
+		rules.Warn = func(w error) { warnings = append(warnings, w) }
+		l, err := load(t, text, collision.FileOptions{}).Level(rules)
+		require.NoError(t, err)
+		return heights(l), warnings
+	}
+	const hill = "0,2,1,1,1,1"
+	got, warnings := build(hill, "", scene.Rules{})
+	assert.InDeltaSlice(t, []float64{0, 1.5, 0}, got, 1e-9)
+	require.Len(t, warnings, 1)
+	assert.ErrorContains(t, warnings[0], `the slopes of layer "hills"`)
+
+	// Either piece of advice gives the ground, and keeps the slope.
+	for properties, rules := range map[string]scene.Rules{"": {Solid: []string{"hills"}}, `<properties><property name="solid" type="bool" value="true"/></properties>`: {}} {
+		got, warnings = build(hill, properties, rules)
+		assert.InDeltaSlice(t, []float64{1, 1.5, 2}, got, 1e-9, properties)
+		assert.Empty(t, warnings)
+	}
+	// The slope rests on a shape, the shape is no slope, or most tiles have shapes.
+	for _, cells := range []string{"1,2,1,1,3,1", "1,3,1,1,1,1", "3,2,3,3,1,1"} {
+		_, warnings = build(cells, "", scene.Rules{})
+		assert.Empty(t, warnings, cells)
 	}
 }
 
