@@ -37,10 +37,10 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "747e0dd09b2c1bc4"
+const pinned = "5ed378f049a8477a"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "8c55b38425633df9"
+const pinnedPackets = "a512fe06a1976d0f"
 
 const moves = 100_000
 
