@@ -175,14 +175,27 @@ func (s *Solver) gather(distance float64, first bool) (lift float64) {
 	m, own := s.Motor, s.State.Capsule.Radius
 	known, overlaps := len(m.Others), 0
 	var met Met
-	candidates := s.within(s.Position, distance+own)
-	for _, c := range candidates {
+	// In a pile the loop ends early, so the candidates are found a few at a time.
+	tests := 4 * pile
+	candidates, finished := s.search.FirstWithin(s.Crowd, s.Set, s.Position, distance+own, s.Time, tests)
+	for i := 0; ; i++ {
+		for i == len(candidates) && !finished {
+			tests *= 4
+			candidates, finished = s.search.FirstWithin(s.Crowd, s.Set, s.Position, distance+own, s.Time, tests)
+		}
+		if i == len(candidates) {
+			return lift
+		}
+		c := candidates[i]
 		if c.ID == s.ID || !c.BlockedBy(s.Settings) || slices.ContainsFunc(m.Others[:known], func(b motor.Blocker) bool { return b.ID == c.ID }) {
 			continue
 		}
 		s.Locate(c, &met)
 		s.AnyClose = s.AnyClose || met.Apart.Len2() < closeBy*closeBy
 		if first && s.isOverhead(&met) {
+			if !finished {
+				candidates, finished = s.within(s.Position, distance+own), true
+			}
 			m.Others = append(m.Others, motor.Blocker{ID: c.ID, Deck: s.deckOf(c), Carried: true, Ceiling: met.Course.From.Y + s.roomAbove(c, candidates)})
 		}
 		if reach := distance + own + c.Capsule.Radius; s.carries(c) || !met.touching && met.Apart.FlatDot(met.Apart) > reach*reach {
@@ -208,7 +221,6 @@ func (s *Solver) gather(distance float64, first bool) (lift float64) {
 			}
 		}
 	}
-	return lift
 }
 
 func (s *Solver) widenTo(radius float64) {

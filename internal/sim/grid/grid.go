@@ -64,18 +64,29 @@ func (g *Grid) Fill(positions []mgl64.Vec3) {
 
 // Within appends the points at most radius from centre, which may be infinite.
 func (g *Grid) Within(found []Near, centre mgl64.Vec3, radius float64) []Near {
+	found, _ = g.FirstWithin(found, centre, radius, math.MaxInt)
+	return found
+}
+
+// FirstWithin is Within that stops once it has tested so many points, and reports whether it has finished.
+// What it appends is the start of what Within appends.
+func (g *Grid) FirstWithin(found []Near, centre mgl64.Vec3, radius float64, tests int) (_ []Near, finished bool) {
 	x0, x1 := g.cell(centre[0]-radius), g.cell(centre[0]+radius)
 	z0, z1 := g.cell(centre[2]-radius), g.cell(centre[2]+radius)
 	if (int64(x1)-int64(x0)+1)*(int64(z1)-int64(z0)+1) >= int64(len(g.points)) {
-		return appendWithin(found, g.points, centre, radius, nil)
+		return appendWithin(found, g.points[:min(tests, len(g.points))], centre, radius, nil), tests >= len(g.points)
 	}
 	for cellZ := z0; cellZ <= z1; cellZ++ {
 		for cellX := x0; cellX <= x1; cellX++ {
 			bucket := g.bucket(cellX, cellZ)
-			found = appendWithin(found, g.points[g.starts[bucket]:g.starts[bucket+1]], centre, radius, &[2]int32{cellX, cellZ})
+			points := g.points[g.starts[bucket]:g.starts[bucket+1]]
+			found = appendWithin(found, points[:min(tests, len(points))], centre, radius, &[2]int32{cellX, cellZ})
+			if tests -= len(points); tests < 0 {
+				return found, false
+			}
 		}
 	}
-	return found
+	return found, true
 }
 
 // appendWithin keeps the points in range, and in the cell if one is given, since

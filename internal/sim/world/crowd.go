@@ -105,29 +105,41 @@ type Search struct {
 // collect lists in s.near, by index in c.members, at least the characters whose capsules
 // come within a horizontal distance of a point, if they move for so many seconds.
 func (s *Search) collect(c *Crowd, point geom.Vec, distance, seconds float64) {
-	s.near = s.near[:0]
-	for i := range c.groups {
+	s.collectFirst(c, point, distance, seconds, math.MaxInt)
+}
+
+// collectFirst is collect that stops as grid.FirstWithin does.
+func (s *Search) collectFirst(c *Crowd, point geom.Vec, distance, seconds float64, tests int) (finished bool) {
+	s.near, finished = s.near[:0], true
+	for i := 0; i < len(c.groups) && finished; i++ {
 		g, first := &c.groups[i], len(s.near)
 		if len(g.members) == 0 {
 			continue
 		}
-		s.near = g.grid.Within(s.near, point.Flat().Vec3(), distance+g.widest+float64(g.fastest*seconds))
+		s.near, finished = g.grid.FirstWithin(s.near, point.Flat().Vec3(), distance+g.widest+float64(g.fastest*seconds), tests)
 		for n := first; n < len(s.near) && len(g.members) < len(c.members); n++ {
 			s.near[n].Index = g.members[s.near[n].Index]
 		}
 	}
+	return finished
 }
 
 // Within returns at least the characters of a set whose capsules, at a world time, are
 // within a horizontal distance of a point. The result is valid until the next search.
 func (s *Search) Within(c *Crowd, set *Set, point geom.Vec, distance float64, t time.Duration) []*Character {
+	found, _ := s.FirstWithin(c, set, point, distance, t, math.MaxInt)
+	return found
+}
+
+// FirstWithin returns the start of what Within returns, for the cost of testing about so many characters, and reports whether that is all.
+func (s *Search) FirstWithin(c *Crowd, set *Set, point geom.Vec, distance float64, t time.Duration, tests int) (_ []*Character, finished bool) {
 	if !set.Whole || len(set.Characters) == 0 {
-		return set.Characters
+		return set.Characters, true
 	}
-	s.collect(c, point, distance, float64((t-c.middle).Abs()+c.interval/2)/float64(time.Second))
+	finished = s.collectFirst(c, point, distance, float64((t-c.middle).Abs()+c.interval/2)/float64(time.Second), tests)
 	s.found = s.found[:0]
 	for _, near := range s.near {
 		s.found = append(s.found, set.Characters[near.Index])
 	}
-	return s.found
+	return s.found, finished
 }
