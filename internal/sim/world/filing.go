@@ -56,7 +56,9 @@ func (s *Scenery) window(k *Track) (from, to time.Duration) {
 
 func (s *Scenery) file(k *Track, bounds geom.Box) {
 	s.unfile(k)
-	if k.filed = bounds; k.Shape == nil || k.form.Loose == 0 {
+	// A client files a version before its track has the piece.
+	isLoose := k.Shape != nil && k.form.Loose != 0 || k.Newest() != nil && k.Newest().form.Loose != 0
+	if k.filed = bounds; !isLoose {
 		k.leaf = s.tree.Add(bounds, k.Slot)
 		return
 	}
@@ -67,7 +69,7 @@ func (s *Scenery) file(k *Track, bounds geom.Box) {
 // fileSolid files a track that is in the loose objects' tree wherever something can collide with it.
 func (s *Scenery) fileSolid(k *Track) {
 	solid := geom.Nowhere()
-	if !k.off {
+	if k.Shape != nil && !k.off {
 		solid = k.bounds(s.now-remembered, s.now+filedFor)
 	}
 	for _, v := range k.versions {
