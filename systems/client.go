@@ -77,6 +77,8 @@ type session struct {
 	reported bool
 	// inferences are yet to be checked, oldest first.
 	inferences []inference
+	// inferredAt has the time of each proxy's newest inference, which alone counts.
+	inferredAt map[ecs.Entity]time.Duration
 }
 
 // Build implements ecs.Plugin.

@@ -1,7 +1,6 @@
 package systems
 
 import (
-	"slices"
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
@@ -109,7 +108,10 @@ func (c *Client) syncOwnSpans() {
 func (c *Client) syncProxySpans(e ecs.Entity) {
 	c.core.deliverOwed(e, c.core.spans.Differences(e, spans.Viewer))
 	if c.core.spans.MarkInferred(e) {
-		c.inferences = slices.DeleteFunc(c.inferences, func(i inference) bool { return i.proxy == e })
+		if c.inferredAt == nil {
+			c.inferredAt = map[ecs.Entity]time.Duration{}
+		}
+		c.inferredAt[e] = c.ProxyTime()
 		c.inferences = append(c.inferences, inference{e, c.ProxyTime()})
 	}
 }
@@ -124,8 +126,12 @@ type inference struct {
 func (c *Client) checkInferences() {
 	wait := pace.LongestStall(pace.MaxPatience) + pace.IdleAbove
 	for len(c.inferences) > 0 && (c.ProxyTime()-c.inferences[0].at).Abs() > wait {
-		e := c.inferences[0].proxy
-		if c.inferences = slices.Delete(c.inferences, 0, 1); ecs.Alive(c.core.app, e) {
+		e, at := c.inferences[0].proxy, c.inferences[0].at
+		c.inferences = c.inferences[1:]
+		if newest, waits := c.inferredAt[e]; !waits || newest != at {
+			continue
+		}
+		if delete(c.inferredAt, e); ecs.Alive(c.core.app, e) {
 			c.core.deliverOwed(e, c.core.spans.Unfounded(e))
 		}
 	}
