@@ -97,6 +97,7 @@ func (s *Server) makeCharacter(e ecs.Entity, kind *catalog.Catalog, position mgl
 		m.runner.Face(yaw)
 	})
 	s.syncSpans(n)
+	store.Resizes++
 	state := store.Movement(e)
 	*store.Shown(e) = components.Shown{Position: state.Position, Yaw: state.Yaw}
 }
@@ -141,7 +142,12 @@ func (s *Server) placeFor(m *Move, position mgl64.Vec3, yaw float64) world.Place
 
 // change runs code on a character between its moves, and corrects its owner at once.
 func (s *Server) change(n *netEntity, cause wire.Cause, change func(m *Move)) {
+	store := s.core.store
+	capsule := store.Movement(n.Entity).Capsule
 	n.character.Change(&s.authority, cause, func() { change(s.core.move) })
+	if store.Movement(n.Entity).Capsule != capsule {
+		store.Resizes++
+	}
 	s.emptyOutbox()
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/internal/sim/boxes"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
@@ -19,12 +20,13 @@ type extents struct {
 	keptFrom int64
 	depth    int
 	// boxes hold each character's remembered rows, as of a snapshot. riders are those that depend on decks, as of a tick.
-	boxes      []geom.Box
+	boxes      boxes.List
 	characters []*netEntity
 	riders     []rider
 	snapshot   int64
 	swayedAt   time.Duration
 	shifted    []components.NetID
+	crossed    []int32
 }
 
 type rider struct {
@@ -50,24 +52,18 @@ func (s *Server) AppendNearLine(dst []ecs.Entity, client components.ClientID, fr
 	}
 	s.updateExtents()
 
-	start, way := geom.From(from), geom.From(to.Sub(from))
-	line := geom.Cube(start, radius)
-	line.Stretch(way)
-	crosses := func(box geom.Box) bool {
-		box.Grow(radius)
-		_, _, meets := box.Clip(start, way)
-		return meets
-	}
+	line := boxes.NewLine(geom.From(from), geom.From(to), radius)
 	c, first := s.byClient[client], len(dst)
 	onTime := (c == nil || !c.viewer.MayDrawLate()) && s.tick.Now-proxyTime < time.Duration(x.depth/2)*cadence.Interval
-	for i := range x.boxes {
-		if !x.boxes[i].Meets(&line) || !crosses(x.boxes[i]) {
-			continue
-		}
+	x.crossed = x.boxes.Along(x.crossed[:0], &line)
+	for _, i := range x.crossed {
 		n := x.characters[i]
-		if _, rides := slices.BinarySearchFunc(x.riders, i, func(r rider, i int) int { return r.index - i }); rides || !onTime || crosses(n.character.Extent.At(proxyTime)) {
-			dst = append(dst, n.Entity)
+		if _, rides := slices.BinarySearchFunc(x.riders, int(i), func(r rider, i int) int { return r.index - i }); onTime && !rides {
+			if then := n.character.Extent.At(proxyTime); !line.Crosses(&then) {
+				continue
+			}
 		}
+		dst = append(dst, n.Entity)
 	}
 	if c == nil || c.seat.Character == nil || !s.alive(c.entity()) {
 		return dst
@@ -88,17 +84,22 @@ func (s *Server) updateExtents() {
 	if snapshot := s.roster.Cadence.Number; snapshot != x.snapshot {
 		clear(x.characters)
 		x.snapshot, x.swayedAt = snapshot, -1
-		x.boxes, x.characters, x.riders = x.boxes[:0], x.characters[:0], x.riders[:0]
+		x.boxes.Clear()
+		x.characters, x.riders = x.characters[:0], x.riders[:0]
+		largest := 0.0
 		for _, n := range s.entities {
 			if n.character == nil || n.character.Extent == nil {
 				continue
 			}
 			box, onDeck := n.character.Extent.Whole()
 			if onDeck {
-				x.riders = append(x.riders, rider{len(x.boxes), box})
+				x.riders = append(x.riders, rider{len(x.characters), box})
 			}
-			x.boxes, x.characters = append(x.boxes, box), append(x.characters, n)
+			x.boxes.Add(box)
+			x.characters = append(x.characters, n)
+			largest = geom.Max(largest, n.character.Extent.Largest)
 		}
+		s.core.store.LargestCapsule = largest
 	}
 	if x.swayedAt == s.tick.Now {
 		return
@@ -106,6 +107,6 @@ func (s *Server) updateExtents() {
 	x.swayedAt = s.tick.Now
 	for _, r := range x.riders {
 		r.box.Grow(s.core.world.Sway(&r.box))
-		x.boxes[r.index] = r.box
+		x.boxes.Set(r.index, r.box)
 	}
 }

@@ -8,7 +8,8 @@
 //   - "motor" moves one capsule through triangles: walking, falling, swimming and riding platforms.
 //   - "contact" collides a move with other characters, and answers a step's questions about them.
 //   - "world" holds what changes during play, and enough of its history to replay a late move.
-//   - "geom" has triangles, capsules and bounding-volume trees, and "grid" finds points near a place.
+//   - "geom" has triangles, capsules and bounding-volume trees. "grid" finds points near a place, and "boxes"
+//     finds boxes along a line.
 //
 // # The world that a move names
 //

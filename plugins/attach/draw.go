@@ -14,8 +14,8 @@ import (
 const (
 	// Ease is how long getting on or off takes on screen.
 	Ease = 300 * time.Millisecond
-	// farthestEase is the jump, in metres, that is cut rather than eased.
-	farthestEase = 8
+	// FarthestEase is the jump, in metres, that is cut rather than eased.
+	FarthestEase = 8
 )
 
 // drawn is how a character was last drawn.
@@ -72,7 +72,7 @@ func (p *painter) draw(e ecs.Entity, d *drawn, dt time.Duration) {
 		shown.Position = by.Position.Add(exact.RotateY(seat, by.Yaw))
 		lurched = e == p.own && p.lurches(carrier, d, dt) && carrier == d.carrier
 	}
-	if jump := d.position.Sub(shown.Position); wasDrawn && (lurched || carrier != d.carrier && exact.Len(jump) < farthestEase) {
+	if jump := d.position.Sub(shown.Position); wasDrawn && (lurched || carrier != d.carrier && exact.Len(jump) < FarthestEase) {
 		d.jump = jump
 		d.easing = Ease
 	}
@@ -94,7 +94,7 @@ func (p *painter) lurches(carrier ecs.Entity, d *drawn, dt time.Duration) bool {
 
 // Eased returns how much is still drawn of the jump that getting on or off made some time ago.
 func Eased(jump mgl64.Vec3, ago time.Duration) mgl64.Vec3 {
-	if exact.Len(jump) >= farthestEase {
+	if exact.Len(jump) >= FarthestEase {
 		return mgl64.Vec3{}
 	}
 	return faded(jump, ago)

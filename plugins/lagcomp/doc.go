@@ -14,7 +14,9 @@
 // client's round trip, three snapshots and 100 ms. [Plugin] changes both.
 //
 // A character that the server controls, an NPC or a host's own, hits others
-// where their components.Shown was at the end of the last frame.
+// where their components.Shown was at the end of the last frame. The shots of one
+// system, or of events that are queued together, share one search structure. So if the game
+// itself writes a Shown or a capsule between such shots, they may miss that character.
 //
 // [Projectiles] is for shots that take time. The owner sees one leave at once,
 // the server flies it against characters as the owner sees them, and the two are

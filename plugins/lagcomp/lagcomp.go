@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/systems"
@@ -28,8 +30,10 @@ type Plugin struct {
 // referee is an app's lag compensation. It keeps no *systems.Server, which as a field
 // of a resource would link the whole server into every client.
 type referee struct {
-	config systems.ConfigHandle[Plugin]
-	client *systems.Client
+	config     systems.ConfigHandle[Plugin]
+	client     *systems.Client
+	lineup     lineup
+	passengers passengers
 	// near is spare memory.
 	near []ecs.Entity
 	used bool
@@ -51,6 +55,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	systems.Attach[life](app)
 	app.AtStart(func() error {
 		r.used = true
+		r.lineup.start(app)
 		if r.client = systems.ClientOf(app); r.client != nil {
 			return notePictures(app, r.client)
 		}
@@ -59,7 +64,14 @@ func (p Plugin) Build(app *ecs.App) error {
 				ecs.Set(app, who, life{server.Time(), true})
 			}
 		})
-		noteRides(app, server)
+		noteRides(app, server, &r.passengers)
+		// The server keeps a broad phase from when it is first asked. Until that is full, a shot rewinds every character.
+		asked := false
+		ecs.On(app, func(ecs.Entity, systems.Spawned) {
+			if !asked && server.Listener != nil {
+				r.near, asked = server.AppendNearLine(r.near[:0], 0, mgl64.Vec3{}, mgl64.Vec3{}, 0, server.Time()), true
+			}
+		})
 		if server.Hosted {
 			return noteHostsLean(app)
 		}

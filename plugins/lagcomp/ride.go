@@ -18,6 +18,8 @@ type rides struct {
 	before, after seating
 	// since is the proxy time from which viewers draw the change.
 	since time.Duration
+	// listedIn is the last search whose own list had the character, and visitedIn the last that reached it as a passenger.
+	listedIn, visitedIn uint64
 }
 
 // seating is where a character rides. The zero value is on foot.
@@ -27,7 +29,7 @@ type seating struct {
 }
 
 // noteRides keeps every character's rides.
-func noteRides(app *ecs.App, server *systems.Server) {
+func noteRides(app *ecs.App, server *systems.Server, p *passengers) {
 	ecs.Get[rides](app, ecs.Entity{}) // registers the type, which a query cannot
 	note := func(e ecs.Entity) {
 		var last rides
@@ -39,23 +41,12 @@ func noteRides(app *ecs.App, server *systems.Server) {
 			now = seating{carrier, seat}
 		}
 		if now != last.after {
-			ecs.Set(app, e, rides{last.after, now, server.Time()})
+			ecs.Set(app, e, rides{before: last.after, after: now, since: server.Time()})
+			p.until = 0
 		}
 	}
 	ecs.On(app, func(e ecs.Entity, _ attach.Mounted) { note(e) })
 	ecs.On(app, func(e ecs.Entity, _ attach.Dismounted) { note(e) })
-}
-
-// appendPassengers appends the characters that a shooter may have drawn on a carrier, unless the list has them.
-func (v *view) appendPassengers(near []ecs.Entity) []ecs.Entity {
-	const longAgo = 2 * longestRewind
-	listed := len(near)
-	ecs.Each(v.app, func(e ecs.Entity, r *rides) {
-		if (r.after != seating{} || v.server.Time()-r.since < longAgo+attach.Ease) && !slices.Contains(near[:listed], e) {
-			near = append(near, e)
-		}
-	})
-	return near
 }
 
 // rewind returns a character as the shooter drew it at a proxy time, which for a passenger is fixed to its

@@ -149,23 +149,24 @@ func (v *view) eachCharacter(from, to mgl64.Vec3, radius float64, visit func(ecs
 			visit(e, pose)
 		}
 	}
-	if !v.rewound {
-		ecs.Each(v.app, func(e ecs.Entity, body *components.Movement) {
-			if shown := ecs.Get[components.Shown](v.app, e); e != v.shooter && shown != nil {
-				offer(e, systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: body.Capsule}, v.proxyTime)
-			}
-		})
-		return
-	}
 	// The list is taken from the referee meanwhile, since Ray.Skip may trace too.
-	near := v.appendPassengers(v.server.AppendNearLine(v.near[:0], v.viewer, from, to, radius, v.proxyTime))
+	near := v.near[:0]
 	v.near = nil
+	if v.rewound {
+		near = v.appendPassengers(v.server.AppendNearLine(near, v.viewer, from, to, radius, v.proxyTime), from, to, radius)
+	} else {
+		near = v.lineup.appendNear(near, v.app, from, to, radius)
+	}
 	for _, e := range near {
 		if e == v.shooter || !ecs.Alive(v.app, e) {
 			continue
 		}
-		if pose, at, existed := v.rewind(e, v.proxyTime, nil); existed {
-			offer(e, pose, at)
+		if v.rewound {
+			if pose, at, existed := v.rewind(e, v.proxyTime, nil); existed {
+				offer(e, pose, at)
+			}
+		} else if shown, body := ecs.Get[components.Shown](v.app, e), ecs.Get[components.Movement](v.app, e); shown != nil && body != nil {
+			offer(e, systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: body.Capsule}, v.proxyTime)
 		}
 	}
 	v.near = near

@@ -18,6 +18,8 @@ type Extent struct {
 	// rows counts those in the newest leg. last is the newest row alone, with which the next leg begins.
 	rows int
 	last leg
+	// Largest is the greatest height or width that the capsule has had.
+	Largest float64
 }
 
 // leg holds the capsule in some consecutive rows. The zero value has no rows.
@@ -49,6 +51,7 @@ func (c *Character) NoteExtent(w *Worker, stamp time.Duration, depth int) {
 	row := leg{box: geom.Cube(geom.From(state.Position), state.Capsule.Radius+slack), since: stamp - early, until: stamp + early, used: true, onDeck: !c.placer.Idle(state)}
 	row.box.Hi.Y += state.Capsule.Height
 	x := c.Extent
+	x.Largest = geom.Max(x.Largest, geom.Max(state.Capsule.Height, 2*state.Capsule.Radius))
 	if x.rows >= depth/extentLegs {
 		x.newest, x.rows = (x.newest+1)%len(x.legs), 0
 		x.legs[x.newest] = x.last

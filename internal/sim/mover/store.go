@@ -22,6 +22,10 @@ type Store struct {
 	Runner *Runner
 	// Foresee, on a server, calls read while a character is as it will be once the effects on their way to its owner have run.
 	Foresee func(e arche.Entity, read func())
+	// Resizes counts the times that the server has made a character, or changed a capsule, between moves.
+	Resizes uint64
+	// LargestCapsule is at least the distance from any rewound character's foot to any part of it, along each axis.
+	LargestCapsule float64
 
 	shown, owner           arche.ID
 	characters, everything arche.Mask
@@ -86,6 +90,13 @@ func (s *Store) ShowAll() {
 	for query := s.ECS.Query(&s.characters); query.Next(); {
 		state := (*components.Movement)(query.Get(s.Catalog.Movement.Component))
 		*(*components.Shown)(query.Get(s.shown)) = components.Shown{Position: state.Position, Yaw: state.Yaw}
+	}
+}
+
+// EachShown visits every character. visit must not add or remove anything.
+func (s *Store) EachShown(visit func(arche.Entity, *components.Movement, *components.Shown)) {
+	for query := s.ECS.Query(&s.characters); query.Next(); {
+		visit(query.Entity(), (*components.Movement)(query.Get(s.Catalog.Movement.Component)), (*components.Shown)(query.Get(s.shown)))
 	}
 }
 

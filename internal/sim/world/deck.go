@@ -1,7 +1,6 @@
 package world
 
 import (
-	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -97,11 +96,17 @@ func (w *World) Sway(b *geom.Box) (metres float64) {
 	under := *b
 	under.Grow(motor.DeckBelow)
 	w.near = w.unbuilt.BodiesNear(w.near[:0], volumeOf(under), 0, 0)
-	if slices.ContainsFunc(w.near, func(i int) bool { return w.Level.Bodies[i].Path != nil }) {
-		return farAsAnything
+	for _, i := range w.near {
+		switch path := w.Level.Bodies[i].Path.(type) {
+		case nil:
+		case collision.BoundedPath:
+			metres = max(metres, swayOn(path, b))
+		default:
+			return farAsAnything
+		}
 	}
 	if w.Scenery == nil {
-		return 0
+		return metres
 	}
 	w.near = w.Scenery.Within(w.near[:0], &under)
 	for _, slot := range w.near {
@@ -110,4 +115,16 @@ func (w *World) Sway(b *geom.Box) (metres float64) {
 		}
 	}
 	return metres
+}
+
+// swayOn returns how far a deck on a path can carry a point that was once within a box.
+func swayOn(path collision.BoundedPath, b *geom.Box) float64 {
+	origins := boxOf(path.Bounds())
+	travel := origins.Hi.Sub(origins.Lo).Len()
+	if shuttle, known := path.(collision.Shuttle); known && shuttle.Spin == 0 {
+		return travel
+	}
+	// The point can also swing to the other side of the deck's origin.
+	both := origins.Union(b)
+	return travel + float64(2*both.Hi.Sub(both.Lo).Flat().Len())
 }
