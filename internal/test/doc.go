@@ -10,6 +10,7 @@
 //   - determinism plays one long match with every plugin, and pins a hash of the result. CI runs
 //     it on four targets.
 //   - soak plays a whole game with the features mixed at random. The -soak flag makes it longer.
+//   - cost has benchmarks of each feature at two sizes.
 //   - stored opens the saves, recordings and kind files that earlier releases wrote.
 //   - platformertest plays examples/platformer in a browser.
 //
