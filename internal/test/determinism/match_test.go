@@ -16,6 +16,7 @@ import (
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/examples/changing"
+	"github.com/surefoot-go/surefoot/examples/curses"
 	"github.com/surefoot-go/surefoot/examples/dash"
 	"github.com/surefoot-go/surefoot/examples/mud"
 	"github.com/surefoot-go/surefoot/internal/state/books"
@@ -25,22 +26,26 @@ import (
 	"github.com/surefoot-go/surefoot/plugins/gait"
 	"github.com/surefoot-go/surefoot/plugins/ladder"
 	"github.com/surefoot-go/surefoot/plugins/lagcomp"
+	"github.com/surefoot-go/surefoot/plugins/mantle"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
+	"github.com/surefoot-go/surefoot/plugins/slide"
+	"github.com/surefoot-go/surefoot/plugins/softpush"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
 	"github.com/surefoot-go/surefoot/plugins/stance"
 	"github.com/surefoot-go/surefoot/plugins/turninplace"
+	"github.com/surefoot-go/surefoot/plugins/wallrun"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "5ed378f049a8477a"
+const pinned = "41a974a4dfa74aff"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "a512fe06a1976d0f"
+const pinnedPackets = "92fdf2875aa7f441"
 
 const moves = 100_000
 
@@ -113,6 +118,7 @@ func play(p *harness.Player, random *rand.Rand) {
 		ecs.Get[sprint.Input](app, e).Level = uint8(random.IntN(3))
 		ecs.Get[stance.Input](app, e).Stance = stance.Stance(max(0, random.IntN(12)-9))
 		*ecs.Get[gait.Input](app, e) = gait.Input{Gait: gait.Gait(max(0, random.IntN(12)-8)), Aim: oneIn(9)}
+		ecs.Get[slide.Input](app, e).Slide = oneIn(4)
 		ecs.Get[dash.Input](app, e).Dash, ecs.Get[trigger](app, e).Fire = oneIn(8), oneIn(2)
 	}
 }
@@ -120,7 +126,7 @@ func play(p *harness.Player, random *rand.Rand) {
 // referee has the server do something to everyone who is shot.
 func referee(t *testing.T, match *harness.Match, seen map[string]int) {
 	app, random := match.App, rand.New(rand.NewPCG(2, 2))
-	kinds := []modifier.Kind{modifier.Boost, modifier.Haste, modifier.Slow, modifier.Snare, modifier.SlowFall, modifier.Root, modifier.Stun}
+	kinds := []modifier.Kind{modifier.Boost, modifier.Haste, modifier.Slow, modifier.Snare, modifier.SlowFall, modifier.Root, modifier.Stun, curses.Reversed, curses.Shrink, curses.Bleed}
 	deliveries := []systems.Delivery{systems.Immediate(), systems.Acknowledged(), clientauth.Delivery(clientauth.Default)}
 	ecs.On(app, func(_ ecs.Entity, shot fired) {
 		hit, _ := lagcomp.Trace(app, shot.Shot, lagcomp.Ray{Length: 30, Radius: 0.4})
@@ -168,6 +174,7 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 		return []ecs.Plugin{
 			systems.Movement{Level: world, Settings: &settings}, sprint.Plugin{}, stamina.Plugin{}, stance.Plugin{}, gait.Plugin{}, turninplace.Plugin{},
 			modifier.Plugin{}, forced.Plugin{}, clientauth.Plugin{}, dash.Plugin{}, gun, tools, scenery.Plugin{}, changing.Mud,
+			mantle.Plugin{}, slide.Plugin{}, wallrun.Plugin{MinSpeed: 2}, softpush.Plugin{}, curses.All,
 			ladder.Plugin{Ladders: []ladder.Ladder{{Foot: vec{0, 0, -6}, Height: 2.5, Width: 4}}},
 			mud.Plugin{Zones: []collision.Volume{{Min: vec{-3, -1, 4}, Max: vec{2, 1, 9}}}},
 		}
@@ -182,6 +189,7 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 	ecs.Get[components.Settings](match.App, lightweight).Mass = 40
 	helmsman(t, match)
 	ballBoy(t, match, seen)
+	mantles, slides, wallRuns := harness.Listen[mantle.Started](match.App), harness.Listen[slide.Started](match.App), harness.Listen[wallrun.Started](match.App)
 	var players []*harness.Player
 	for i, fps := range []float64{30, 60, 75, 60} {
 		p, err := match.Join(harness.PlayerConfig{FPS: fps, Link: simlink.Conditions{RTT: 120 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.03}})
@@ -201,9 +209,10 @@ func TestOneMatchGivesOneHash(t *testing.T) {
 		require.NoError(t, match.Run(time.Second))
 	}
 
-	for _, what := range []string{"hit", "slope", "deck", "steered deck", "ice", "swimming", "climbing", "contact", "building", "helm", "kick"} {
+	for _, what := range []string{"hit", "slope", "deck", "steered deck", "ice", "swimming", "custom mode", "contact", "building", "helm", "kick"} {
 		assert.Greater(t, seen[what], 50, "the match should cover: %s", what)
 	}
+	assert.Positive(t, min(len(mantles.Events), len(slides.Events), len(wallRuns.Events)), "the match should cover traversal")
 	for _, p := range players {
 		for _, correction := range p.Corrections {
 			require.NotZero(t, correction.Causes, correction.String())
@@ -220,7 +229,7 @@ func note(seen map[string]int, state *components.Movement) {
 		"steered deck": state.Deck > 1,
 		"ice":          state.Grounded() && state.Grip < 1,
 		"swimming":     state.Mode == components.Swimming,
-		"climbing":     state.Mode >= components.FirstCustomMode,
+		"custom mode":  state.Mode >= components.FirstCustomMode,
 	} {
 		if now {
 			seen[what]++
