@@ -15,7 +15,7 @@
 //
 // A character whose own run is faster than a level keeps that speed.
 //
-// [Pace] says whether a sprint is at speed, for an animator or a step. With
+// With [Pacing] listed, [Pace] says whether a sprint is at speed, for an animator or a step. With
 // Plugin.AccelerateOnlyAtSpeed, a level's acceleration applies only from then on.
 //
 // With Plugin.HoldOutsideAngle, a sprint whose stick strays is [Held]: it gives no

@@ -1,11 +1,22 @@
 package sprint
 
 import (
+	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// Pace is how a sprint is going, on the owner, the server and proxies.
+// Pacing gives characters a Pace. It is a plugin of its own, so that other games neither predict nor send one.
+type Pacing struct{}
+
+// Build implements ecs.Plugin. It brings Plugin with it.
+func (Pacing) Build(app *ecs.App) error {
+	app.Include(Plugin{})
+	systems.Predicted[Pace](app)
+	return nil
+}
+
+// Pace is how a sprint is going, on the owner, the server and proxies. List Pacing to have it.
 type Pace struct {
 	// AtSpeed says that the character sprints, and began its last move at 98% or more of the top speed of
 	// its run. Slows and boosts scale that speed too. It is false for a sprint from rest or into a wall.
@@ -17,9 +28,11 @@ const nearly = 0.98
 
 // measurePace runs just before the motor, when the move's scales are known.
 func (s *sprinter) measurePace(m *systems.Move) {
-	pace := s.pace.Of(m)
-	if s.state.Of(m).Level == 0 {
+	pace, waitsForSpeed := s.pace.Of(m), s.config.Of(m).AccelerateOnlyAtSpeed
+	if pace != nil {
 		pace.AtSpeed = false
+	}
+	if pace == nil && !waitsForSpeed || s.state.Of(m).Level == 0 {
 		return
 	}
 	velocity := m.State.OwnVelocity()
@@ -27,8 +40,10 @@ func (s *sprinter) measurePace(m *systems.Move) {
 	run := m.Settings.Gait
 	threshold := exact.Mul(nearly*min(run.Speed, m.Gait.Speed), m.Scale.Speed)
 	short := threshold - exact.Len(velocity)
-	pace.AtSpeed = short <= 0 && threshold > 0
-	if short <= 0 || !s.config.Of(m).AccelerateOnlyAtSpeed || !(m.Gait.Acceleration > 0) {
+	if pace != nil {
+		pace.AtSpeed = short <= 0 && threshold > 0
+	}
+	if short <= 0 || !waitsForSpeed || !(m.Gait.Acceleration > 0) {
 		return
 	}
 	// A move that reaches the speed part of the way through has each acceleration for its share.

@@ -22,7 +22,7 @@ func TestASprintsAccelerationCanWaitUntilItIsAtSpeed(t *testing.T) {
 	for _, frame := range []time.Duration{2 * ms, 10 * ms, 50 * ms} {
 		for waits, want := range map[bool][2]float64{false: {24 * 0.2, 8.6}, true: {16 * 0.2, 4.9 + 24*(0.4-0.30625)}} {
 			server := &systems.Server{}
-			app, err := ecs.New(server, sprint.Plugin{AccelerateOnlyAtSpeed: waits})
+			app, err := ecs.New(server, sprint.Plugin{AccelerateOnlyAtSpeed: waits}, sprint.Pacing{})
 			require.NoError(t, err)
 			e, err := server.Spawn(mgl64.Vec3{}, 0)
 			require.NoError(t, err)
@@ -42,7 +42,7 @@ func TestASlowedSprintIsAtSpeedUntilItHitsAWall(t *testing.T) {
 	slow := ecs.Func("slow", func(app *ecs.App) error {
 		return systems.OnMove(app, systems.Adjust, "slow", func(m *systems.Move) { m.Scale.Speed *= 0.5 })
 	})
-	d := sprinting(t, sprint.Plugin{}, slow, duel.Level(t, duel.Floor(100), collision.Box(mgl64.Vec3{-9, 0, -9}, mgl64.Vec3{9, 3, -8})))
+	d := sprinting(t, sprint.Plugin{}, sprint.Pacing{}, slow, duel.Level(t, duel.Floor(100), collision.Box(mgl64.Vec3{-9, 0, -9}, mgl64.Vec3{9, 3, -8})))
 	everywhere := func() []bool {
 		return []bool{duel.Own[sprint.Pace](d).AtSpeed, duel.OnServer[sprint.Pace](d).AtSpeed, duel.OnProxy[sprint.Pace](d).AtSpeed}
 	}

@@ -48,7 +48,7 @@ type sprinter struct {
 	input   systems.InputHandle[Input]
 	state   systems.StateHandle[State]
 	held    systems.StateHandle[Held]
-	pace    systems.StateHandle[Pace]
+	pace    systems.OptionalHandle[Pace]
 	started systems.EventHandle[Started]
 	stopped systems.EventHandle[Stopped]
 }
@@ -60,7 +60,7 @@ func (p Plugin) Build(app *ecs.App) error {
 		input:   systems.Input[Input](app),
 		state:   systems.Predicted[State](app),
 		held:    systems.Predicted[Held](app),
-		pace:    systems.Predicted[Pace](app),
+		pace:    systems.Optional[Pace](app),
 		started: systems.Event[Started](app).ForProxies(),
 		stopped: systems.Event[Stopped](app).ForProxies(),
 	}

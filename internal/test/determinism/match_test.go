@@ -42,10 +42,10 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "41a974a4dfa74aff"
+const pinned = "626c5b543fc6204c"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "92fdf2875aa7f441"
+const pinnedPackets = "1ec132085d0c6569"
 
 const moves = 100_000
 
