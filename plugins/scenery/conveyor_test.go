@@ -12,6 +12,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/net/simlink"
+	"github.com/surefoot-go/surefoot/plugins/internal/duel"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
 	"github.com/surefoot-go/surefoot/systems"
@@ -36,4 +37,19 @@ func TestABuiltConveyorRunsTheWayThatItIsTurned(t *testing.T) {
 	assert.InDelta(t, -2, seen.Velocity[2], 0.15)
 	assert.InDelta(t, 0, seen.OwnVelocity().Len(), 0.15, "a proxy's legs are still")
 	assert.Empty(t, rider.Corrections)
+}
+
+func TestAProxysLegsAreStillOnAConveyorOfTheLevelAndRunOffIt(t *testing.T) {
+	movement := duel.Level(t, duel.Floor(100), collision.Box(vec{-2, 0, -14}, vec{2, 0.01, -2}).WithMaterial("belt"))
+	movement.Level.Surfaces = []collision.Surface{{Material: "belt", Conveyor: vec{0, 0, -3}}}
+	d := duel.New(t, duel.Lag(60, 100*ms), movement)
+	d.Input().Stick = north
+	d.Until(func() bool { return d.Body().Position[2] < -3 })
+	d.Input().Stick = duel.Still
+	d.Play(1.5)
+	assert.InDelta(t, -3, duel.OnProxy[components.Movement](d).Velocity[2], 0.15)
+	assert.InDelta(t, 0, duel.OnProxy[components.Movement](d).OwnVelocity().Len(), 0.15)
+	d.Input().Stick = north
+	d.Play(3)
+	assert.InDelta(t, 5, duel.OnProxy[components.Movement](d).OwnVelocity().Len(), 0.15)
 }

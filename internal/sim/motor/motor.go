@@ -258,7 +258,7 @@ func (m *Motor) Face() {
 		target = exact.YawOf(way)
 	}
 	const stillSpeed = 0.1 // m/s
-	idle := s.Grounded() && (p.Rooted || in.Stick == mgl64.Vec2{}) && geom.From(s.Velocity).Len2() <= stillSpeed*stillSpeed
+	idle := s.Grounded() && (p.Rooted || in.Stick == mgl64.Vec2{}) && geom.From(s.OwnVelocity()).Len2() <= stillSpeed*stillSpeed
 	turn, most := exact.Turn(s.Yaw, target), float64(m.Settings.TurnRateWhile(idle)*m.Seconds)
 	if turn > most || turn < -most {
 		target = s.Yaw + geom.Clamp(turn, -most, most)

@@ -96,6 +96,7 @@ func (s *Set) showAnew(e *remote, now, dt, worldTime time.Duration) {
 	s.spawn(e, kind)
 	if e.format == rp.Format() && s.startGlide(e, rows, &span, now) {
 		s.glide(e, now, dt)
+		s.noteConveyor(s.store.Movement(e.entity), worldTime)
 		return
 	}
 	s.showReplicated(e, fields)
@@ -141,11 +142,15 @@ func (s *Set) place(e *remote, view *picture.View, dt time.Duration) {
 	state.Position = seen.Position
 	state.Yaw = seen.Yaw
 	state.Velocity = seen.Velocity
-	state.Inherited = mgl64.Vec3{}
-	if state.Grounded() {
-		state.Inherited = s.world.At(view.WorldTime).ConveyorUnder(seen.Position, state.Capsule.Radius)
-	}
+	s.noteConveyor(state, view.WorldTime)
 	s.Smoother.draw(shown, &seen.Position, seen.Yaw, dt)
+}
+
+// noteConveyor gives a proxy the velocity of the conveyor that it stands on, which no snapshot carries.
+func (s *Set) noteConveyor(state *components.Movement, worldTime time.Duration) {
+	if state.Inherited = (mgl64.Vec3{}); state.Grounded() {
+		state.Inherited = s.world.At(worldTime).ConveyorUnder(state.Position, state.Capsule.Radius)
+	}
 }
 
 // hasNewSample reports whether one has come since the entity was last drawn.
