@@ -42,7 +42,7 @@ type exchange struct {
 	reply   unsafe.Pointer
 	failure string
 	// isBusy is set during a call. If the page finds it set afterwards, the call has not finished.
-	isBusy bool
+	isBusy bool //nolint:unused // only a browser build writes it, for the page to read
 }
 
 // key tells entities apart, with or without a network id. A slot is reused with a new generation.

@@ -7,6 +7,9 @@ import (
 	"unsafe"
 )
 
+// Only the page calls these, which linters cannot see.
+var _, _ = enter, countCallback
+
 // served is the program's one bridge.
 var served *bridge
 
