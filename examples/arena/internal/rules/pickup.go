@@ -60,11 +60,11 @@ func (r *Rules) handOutPickups(time.Duration) error {
 	return nil
 }
 
-// nearest returns the character that is nearest to a pickup, if any is in reach.
+// nearest returns the fighter that is nearest to a pickup, if any is in reach.
 func (r *Rules) nearest(pickup *game.Pickup) (nearest ecs.Entity, ok bool) {
 	least := game.PickupReach
-	ecs.Each(r.app, func(e ecs.Entity, state *components.Movement) {
-		if distance := exact.Distance(state.Position, pickup.Position); distance < least {
+	ecs.Each(r.app, func(e ecs.Entity, _ *Fighter) {
+		if distance := exact.Distance(ecs.Get[components.Movement](r.app, e).Position, pickup.Position); distance < least {
 			nearest = e
 			least = distance
 			ok = true

@@ -30,3 +30,11 @@ func TestAPickupIsTakenInPassingButNotByATeleportAcrossIt(t *testing.T) {
 	match.Play(100 * time.Millisecond)
 	assert.EqualValues(t, 1, match.Rules.Effects())
 }
+
+// "arena characters" spawns each stored character for a moment, wherever it last stood.
+func TestACharacterThatIsNoFighterTakesNoPickup(t *testing.T) {
+	match := arenatest.New(t, false)
+	match.Spawn(game.Arena().Pickups[0])
+	match.Play(time.Second)
+	assert.Zero(t, match.Rules.Effects())
+}
