@@ -38,6 +38,7 @@ func (s *troubled) fail(err error) { s.readErr, s.writeErr = err, err }
 func (s *troubled) Read(ctx context.Context, players []string) ([]store.Record, error) {
 	if s.hangs {
 		<-ctx.Done()
+		return nil, ctx.Err()
 	}
 	records, err := s.Store.Read(ctx, players)
 	for i, r := range records {
