@@ -20,9 +20,6 @@ type Plugin struct {
 	MaxAngle float64
 	// HoldOutsideAngle keeps a sprint on, but out of effect, while the stick is past MaxAngle: see Held.
 	HoldOutsideAngle bool
-	// AccelerateOnlyAtSpeed keeps the acceleration of the character's run until the sprint is at
-	// speed, so that sprinting from rest is no quicker off the mark. See Pace.
-	AccelerateOnlyAtSpeed bool
 	// OnStart and OnStop run as a sprint starts and ends, before the motor. They may change velocity.
 	OnStart, OnStop func(m *systems.Move, level uint8)
 }

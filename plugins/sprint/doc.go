@@ -7,7 +7,7 @@
 // and is on foot: a jump or a fall does not end a sprint, but a root, swimming,
 // flying or a custom mode such as a ladder does. The game and other plugins can
 // [Veto] a level, or forbid all with a Move.SprintScale of zero in an earlier step.
-// Ours do so while the character crouches, aims or has no stamina.
+// Packages stance, gait and stamina do so while the character crouches, aims or has no stamina.
 //
 //	Level  Speed m/s  Acceleration m/s²  Braking m/s²
 //	1      8.6        24                 20.48
@@ -15,8 +15,8 @@
 //
 // A character whose own run is faster than a level keeps that speed.
 //
-// With [Pacing] listed, [Pace] says whether a sprint is at speed, for an animator or a step. With
-// Plugin.AccelerateOnlyAtSpeed, a level's acceleration applies only from then on.
+// List [Pacing] too, and [Pace] tells an animator or a step whether a sprint is at speed.
+// Pacing can also withhold a level's acceleration until then.
 //
 // With Plugin.HoldOutsideAngle, a sprint whose stick strays is [Held]: it gives no
 // speed and costs no stamina, and resumes with no event or hook. It must still start

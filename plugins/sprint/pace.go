@@ -6,14 +6,11 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// Pacing gives characters a Pace. It is a plugin of its own, so that other games neither predict nor send one.
-type Pacing struct{}
-
-// Build implements ecs.Plugin. It brings Plugin with it.
-func (Pacing) Build(app *ecs.App) error {
-	app.Include(Plugin{})
-	systems.Predicted[Pace](app)
-	return nil
+// Pacing is a plugin that works out each character's Pace. It includes Plugin.
+type Pacing struct {
+	// AccelerateOnlyAtSpeed keeps the acceleration of the character's run until the sprint
+	// is at speed, so that a sprint from rest starts no quicker than a run.
+	AccelerateOnlyAtSpeed bool
 }
 
 // Pace is how a sprint is going, on the owner, the server and proxies. List Pacing to have it.
@@ -23,16 +20,30 @@ type Pace struct {
 	AtSpeed bool `net:"proxy"`
 }
 
-// nearly keeps a runner that steers, and so loses a little speed, at speed.
-const nearly = 0.98
+// PaceStep names the step of Pacing, in phase Motion before the motor, for ecs.Before and ecs.After.
+const PaceStep = "sprint.pace"
 
-// measurePace runs just before the motor, when the move's scales are known.
-func (s *sprinter) measurePace(m *systems.Move) {
-	pace, waitsForSpeed := s.pace.Of(m), s.config.Of(m).AccelerateOnlyAtSpeed
-	if pace != nil {
+type pacer struct {
+	config systems.ConfigHandle[Pacing]
+	state  systems.StateHandle[State]
+	pace   systems.StateHandle[Pace]
+}
+
+// Build implements ecs.Plugin.
+func (p Pacing) Build(app *ecs.App) error {
+	app.Include(Plugin{})
+	s := &pacer{systems.Config(app, p, nil), systems.Predicted[State](app), systems.Predicted[Pace](app)}
+	return systems.OnMove(app, systems.Motion, PaceStep, s.step, ecs.Before(systems.MotorStep))
+}
+
+// step runs just before the motor, when the move's scales are known.
+func (s *pacer) step(m *systems.Move) {
+	// A runner that steers loses a little speed, and still counts as at speed.
+	const nearly = 0.98
+
+	pace := s.pace.Of(m)
+	if s.state.Of(m).Level == 0 {
 		pace.AtSpeed = false
-	}
-	if pace == nil && !waitsForSpeed || s.state.Of(m).Level == 0 {
 		return
 	}
 	velocity := m.State.OwnVelocity()
@@ -40,10 +51,8 @@ func (s *sprinter) measurePace(m *systems.Move) {
 	run := m.Settings.Gait
 	threshold := exact.Mul(nearly*min(run.Speed, m.Gait.Speed), m.Scale.Speed)
 	short := threshold - exact.Len(velocity)
-	if pace != nil {
-		pace.AtSpeed = short <= 0 && threshold > 0
-	}
-	if short <= 0 || !waitsForSpeed || !(m.Gait.Acceleration > 0) {
+	pace.AtSpeed = short <= 0 && threshold > 0
+	if short <= 0 || !s.config.Of(m).AccelerateOnlyAtSpeed || !(m.Gait.Acceleration > 0) {
 		return
 	}
 	// A move that reaches the speed part of the way through has each acceleration for its share.

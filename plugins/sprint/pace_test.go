@@ -22,7 +22,7 @@ func TestASprintsAccelerationCanWaitUntilItIsAtSpeed(t *testing.T) {
 	for _, frame := range []time.Duration{2 * ms, 10 * ms, 50 * ms} {
 		for waits, want := range map[bool][2]float64{false: {24 * 0.2, 8.6}, true: {16 * 0.2, 4.9 + 24*(0.4-0.30625)}} {
 			server := &systems.Server{}
-			app, err := ecs.New(server, sprint.Plugin{AccelerateOnlyAtSpeed: waits}, sprint.Pacing{})
+			app, err := ecs.New(server, sprint.Pacing{AccelerateOnlyAtSpeed: waits})
 			require.NoError(t, err)
 			e, err := server.Spawn(mgl64.Vec3{}, 0)
 			require.NoError(t, err)
@@ -55,5 +55,14 @@ func TestASlowedSprintIsAtSpeedUntilItHitsAWall(t *testing.T) {
 }
 
 func TestWaitingForSpeedPassesTheKit(t *testing.T) {
-	plugintest.Check(t, sprint.Plugin{AccelerateOnlyAtSpeed: true}, plugintest.With(duel.Hazards), plugintest.OnServer(duel.Harass))
+	plugintest.Check(t, sprint.Pacing{AccelerateOnlyAtSpeed: true}, plugintest.With(duel.Hazards), plugintest.OnServer(duel.Harass))
+}
+
+func TestOnlyPacingAddsItsStep(t *testing.T) {
+	plain, err := ecs.New(&systems.Server{}, sprint.Plugin{})
+	require.NoError(t, err)
+	assert.NotContains(t, plain.Schedule(), sprint.PaceStep)
+	paced, err := ecs.New(&systems.Server{}, sprint.Pacing{})
+	require.NoError(t, err)
+	assert.Contains(t, paced.Schedule(), sprint.PaceStep)
 }

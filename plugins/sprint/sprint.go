@@ -11,7 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// Input is the level that the player asks for, or 0. One that does not exist counts as 0.
+// Input is the level that the player asks for, or 0. A level that does not exist counts as 0.
 type Input struct{ Level uint8 }
 
 // State is the level in force, or 0.
@@ -33,13 +33,8 @@ type (
 	Stopped struct{ Level uint8 }
 )
 
-// Names for ecs.Before and ecs.After.
-const (
-	// StepName is the step that starts and stops a sprint, in phase Abilities.
-	StepName = "sprint"
-	// PaceStep writes Pace, in phase Motion before the motor.
-	PaceStep = "sprint.pace"
-)
+// StepName names the step that starts and stops a sprint, in phase Abilities, for ecs.Before and ecs.After.
+const StepName = "sprint"
 
 const gaitPriority = 20
 
@@ -48,7 +43,6 @@ type sprinter struct {
 	input   systems.InputHandle[Input]
 	state   systems.StateHandle[State]
 	held    systems.StateHandle[Held]
-	pace    systems.OptionalHandle[Pace]
 	started systems.EventHandle[Started]
 	stopped systems.EventHandle[Stopped]
 }
@@ -60,15 +54,10 @@ func (p Plugin) Build(app *ecs.App) error {
 		input:   systems.Input[Input](app),
 		state:   systems.Predicted[State](app),
 		held:    systems.Predicted[Held](app),
-		pace:    systems.Optional[Pace](app),
 		started: systems.Event[Started](app).ForProxies(),
 		stopped: systems.Event[Stopped](app).ForProxies(),
 	}
-	return errors.Join(
-		s.pairEvents(app),
-		systems.OnMove(app, systems.Abilities, StepName, s.step),
-		systems.OnMove(app, systems.Motion, PaceStep, s.measurePace, ecs.Before(systems.MotorStep)),
-	)
+	return errors.Join(systems.OnMove(app, systems.Abilities, StepName, s.step), s.pairEvents(app))
 }
 
 func (s *sprinter) step(m *systems.Move) {
@@ -142,4 +131,19 @@ func (p *Plugin) withinAngle(m *systems.Move) bool {
 
 	angle := exact.Turn(m.Input.Yaw, exact.YawOf(mgl64.Vec3{m.Input.Stick[0], 0, m.Input.Stick[1]}))
 	return max(angle, -angle) <= p.MaxAngle+slack
+}
+
+// pairEvents has the framework emit Started and Stopped where the step cannot, as at a respawn.
+func (s *sprinter) pairEvents(app *ecs.App) error {
+	return systems.Pair(app, systems.Span[Started, Stopped]{
+		Start: s.started, End: s.stopped,
+		EndOf: func(start Started) Stopped { return Stopped(start) },
+		Ongoing: func(e ecs.Entity, report func(Started)) {
+			if state := ecs.Get[State](app, e); state != nil {
+				if level := max(state.Level, ecs.Get[Held](app, e).Level); level > 0 {
+					report(Started{level})
+				}
+			}
+		},
+	})
 }
