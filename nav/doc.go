@@ -14,7 +14,5 @@
 // rebakes the tiles nearby, a little in each tick, and then publishes them all at once. Queries
 // read the last published version and take no lock.
 //
-// Navigation only chooses input, so nothing here has to give the same bits on every machine.
-//
 // A bake and a query give the same bits on every processor, with any number of cores.
 package nav

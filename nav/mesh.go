@@ -74,7 +74,7 @@ func bake(ctx context.Context, level *collision.Level, o Options) (*Mesh, error)
 func newMesh(w *world, g *graph) *Mesh {
 	m := &Mesh{world: w, rebake: &rebake{}}
 	m.current.Store(g)
-	runtime.AddCleanup(m, (*rebake).abandon, m.rebake)
+	runtime.AddCleanup(m, (*rebake).stop, m.rebake) // in case the game never calls Close
 	return m
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
@@ -144,6 +145,22 @@ func TestSceneryFarBeyondASmallLevelIsGround(t *testing.T) {
 	mesh.SetBody(1, &collision.Body{Mesh: meshOf(t, box(5, -1, -2, 200, 0, 2))}, collision.Pose{})
 	mesh.Update(0)
 	assert.Equal(t, Complete, pathOf(mesh, v3{}, v3{195, 0, 0}).Status)
+}
+
+func TestCloseEndsARebakeAndLosesNoChange(t *testing.T) {
+	others := goleak.IgnoreCurrent()
+	mesh, from, to := baked(t, levelOf(t, strip()), Options{}), v3{-3, 0, 0}, v3{3, 0, 0}
+	mesh.SetBody(1, &collision.Body{Mesh: meshOf(t, box(0, 0, -3, 0.2, 3, 3))}, collision.Pose{})
+	// Each round is closed at a later point of the work.
+	for budget := time.Microsecond; !mesh.Update(budget); budget *= 2 {
+		mesh.Close()
+		goleak.VerifyNone(t, others)
+		require.Equal(t, Complete, pathOf(mesh, from, to).Status)
+	}
+	mesh.Close()
+	mesh.Close()
+	goleak.VerifyNone(t, others)
+	assert.Equal(t, Partial, pathOf(mesh, from, to).Status)
 }
 
 func TestAnAbandonedRebakeEnds(t *testing.T) {

@@ -71,6 +71,25 @@ func OnRespawn(app *ecs.App, hook func(m *Move)) {
 
 type respawnHook func(m *Move)
 
+// OnClose adds a hook that runs at each call of Server.Close or Client.Close. Use it to end a plugin's
+// goroutines. The app may still be updated afterwards, and a client may connect again.
+func OnClose(app *ecs.App, hook func()) {
+	if hook == nil {
+		_ = app.Fail(errors.New("the hook of OnClose is nil"))
+	}
+	c := declaring(app, "OnClose")
+	c.onClose = append(c.onClose, hook)
+}
+
+// runCloseHooks accepts the nil core of a Server or Client that is in no app.
+func (c *core) runCloseHooks() {
+	if c != nil {
+		for _, hook := range c.onClose {
+			hook()
+		}
+	}
+}
+
 // ResponseHandle reads what the server sent with a correction.
 type ResponseHandle[T any] struct{ response *catalog.Payload }
 

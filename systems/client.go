@@ -175,6 +175,7 @@ func (c *Client) Close(reason string) {
 		c.hangUp(reason)
 	}
 	c.reported = true
+	c.core.runCloseHooks()
 }
 
 func (c *Client) connected() bool { return c.link.Conn != nil && c.ended == nil }

@@ -38,8 +38,8 @@ type core struct {
 	// move is the Move of the goroutine that calls Update. It is nil until the app has started.
 	move *Move
 
-	started bool
-	onStart []func()
+	started          bool
+	onStart, onClose []func()
 }
 
 // coreOf returns the app's core. Plugins are built in order of name, so any

@@ -83,6 +83,7 @@ func (s *Server) Close(reason string) {
 	if s.pool != nil {
 		s.pool.Close()
 	}
+	s.core.runCloseHooks()
 }
 
 func (s *Server) dropIfEnded(c *connection) bool {

@@ -12,8 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
-
-	"github.com/surefoot-go/surefoot/examples/arena/internal/arenatest"
 )
 
 // TestMain lets a test start this binary as the arena itself, to send it signals.
@@ -28,7 +26,7 @@ func TestMain(m *testing.M) {
 	for _, variable := range []string{"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "HOME", "LocalAppData", "AppData"} {
 		os.Setenv(variable, cache) // a server stores its keys there
 	}
-	goleak.VerifyTestMain(arenatest.Collected{M: m}, goleak.Cleanup(func(code int) {
+	goleak.VerifyTestMain(m, goleak.Cleanup(func(code int) {
 		os.RemoveAll(cache)
 		os.Exit(code)
 	}))

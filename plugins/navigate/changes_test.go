@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
 
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
@@ -59,6 +60,17 @@ func TestAFollowerGoesRoundANewWallAndThroughItsPlaceOnceItIsGone(t *testing.T) 
 	require.NoError(t, navigate.Go(r.App, e, navigate.To(west)))
 	require.NoError(t, r.Server.Despawn(built))
 	r.await(e, navigate.AtGoal, 3*time.Second)
+}
+
+func TestClosingInTheMiddleOfARebakeLeavesNoGoroutine(t *testing.T) {
+	others := goleak.IgnoreCurrent()
+	r := startWith(t, harness.Config{}, in(levelOf(t, floor(10, 10))), scenery.Plugin{}, navigate.Plugin{Rebake: time.Microsecond})
+	p := r.Enter(harness.PlayerConfig{})
+	r.build(vec{1, 3, 12}, vec{3, 1.5, 0})
+	r.Play(500 * time.Millisecond)
+	p.Client.Close("done")
+	r.Server.Close("done")
+	goleak.VerifyNone(t, others)
 }
 
 func TestABridgeIsOnTheMeshOnceItRests(t *testing.T) {

@@ -152,11 +152,21 @@ func zoneOf(l ladder.Ladder) collision.Zone {
 	return zone
 }
 
+// close ends the goroutines of the rebakes that are under way.
+func (m *meshes) close() {
+	for _, known := range m.all {
+		if known.err == nil {
+			known.Close()
+		}
+	}
+}
+
 // update follows the level in play, its switches and its scenery.
 func (m *meshes) update(now collision.Moment) (err error) {
 	if level := now.Level(); level != m.level {
 		m.level = level
 		if name, hash := systems.LevelName(m.app), level.Hash(); name != m.name || hash != m.hash {
+			m.close()
 			for _, old := range m.all {
 				old.retired = true
 			}

@@ -106,6 +106,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	})
 	debugdraw.AddSource(app, n.draw)
 	app.AtStart(n.start)
+	systems.OnClose(app, n.meshes.close)
 	return app.AddSystem(ecs.Input, System, n.update)
 }
 

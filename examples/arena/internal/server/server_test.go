@@ -20,7 +20,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
-	"github.com/surefoot-go/surefoot/examples/arena/internal/arenatest"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/bots"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/server"
 	"github.com/surefoot-go/surefoot/net"
@@ -29,7 +28,7 @@ import (
 	"github.com/surefoot-go/surefoot/session/store"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(arenatest.Collected{M: m}) }
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func eventually(t *testing.T, holds func() bool) {
 	t.Helper()
