@@ -68,16 +68,34 @@ func TestTheReadmeHasTheWholeSmallestGame(t *testing.T) {
 }
 
 var (
-	link = regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]*)?\)`)
-	code = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
+	link        = regexp.MustCompile(`\]\(([\w./-]*)(#[\w-]*)?\)`)
+	code        = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	punctuation = regexp.MustCompile(`[^\w -]`)
 )
+
+// anchors returns the fragment by which GitHub links to each heading of a page.
+func anchors(t *testing.T, page string) (all []string) {
+	t.Helper()
+	for _, match := range heading.FindAllStringSubmatch(read(t, page), -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(match[1]), "")
+		all = append(all, "#"+strings.ReplaceAll(words, " ", "-"))
+	}
+	return all
+}
 
 func TestLinksLeadSomewhereAndTheReadmeListsEveryPage(t *testing.T) {
 	readme := read(t, root+"/README.md")
 	for _, page := range pages(t) {
 		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(read(t, page), ""), -1) {
-			_, err := os.Stat(filepath.Join(filepath.Dir(page), match[1]))
-			assert.NoError(t, err, "in %s", page)
+			target, anchor := page, match[2]
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(page), match[1])
+			}
+			_, err := os.Stat(target)
+			if assert.NoError(t, err, "in %s", page) && anchor != "" {
+				assert.Contains(t, anchors(t, target), anchor, "%s links to a heading that %s lacks", page, target)
+			}
 		}
 		if name := filepath.Base(page); filepath.Base(filepath.Dir(page)) == "docs" {
 			assert.Contains(t, readme, "(docs/"+name+")")
