@@ -14,7 +14,8 @@ import (
 	"github.com/surefoot-go/surefoot/collision/obj"
 )
 
-// Load reads all the triangles of an OBJ or glTF file from fsys. Its errors name the file.
+// Load reads all the triangles of an OBJ or glTF file from fsys. It keeps their order, winding and
+// material names, and drops any triangle with two equal corners. Its errors name the file.
 func Load(fsys fs.FS, name string, options collision.FileOptions) (collision.Geometry, error) {
 	switch extension := path.Ext(name); strings.ToLower(extension) {
 	case ".obj":

@@ -37,7 +37,7 @@
 // The plugin adds an input to every move, and fills it in itself. It holds the times of the frame
 // before the move, which is the one that was on the screen when the player acted. They travel as
 // differences from the move's own time, which hold steady, and never keep moves from combining. At
-// 240 fps, 200 ms and 5% loss they add 43 bits to a 57-byte packet, or 2.8 bits for each move that
+// 240 fps, 200 ms and 5% loss they add 58 bits to a 46-byte packet, or 3.8 bits for each move that
 // it carries.
 //
 // # Projectiles

@@ -11,6 +11,10 @@
 // modifier and ability works on a follower as on anyone else. List [Plugin] only in
 // the apps that give orders.
 //
+// Kinds with the same size and movement share a mesh. A character whose own Settings have a
+// larger capsule than its kind's, or other Passes, gets its own mesh, which is baked when first
+// needed. So does a side-scrolling follower at another z than nav.Options.PlaneAt.
+//
 // A follower's life is in these files: route.go plans a path, follower.go decides
 // what to do about 15 times a second, avoid.go picks a direction through the crowd,
 // aside.go breaks jams, link.go crosses a link, stuck.go watches the progress, and
