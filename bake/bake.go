@@ -17,7 +17,7 @@ import (
 
 // Options say how to read an animation. The zero value suits a file that follows glTF's conventions.
 type Options struct {
-	// Root names the node to follow. Default: the highest that the clip moves or turns.
+	// Root names the node to follow. Default: the highest node that the clip moves or turns.
 	Root string
 	// Facing is the way that the model faces, in degrees to the left of +Z, which
 	// is glTF's front: 90 for +X, and 180 for -Z.

@@ -18,13 +18,13 @@ type Body struct {
 	Name string
 	// Mesh is in the body's own space, which is world space if it has no Path.
 	Mesh *Mesh
-	// Path moves the body. One without a path is a door.
+	// Path moves the body. A body without a path is a door.
 	Path Path
 	// Off makes the body start switched off.
 	Off bool
-	// OneWay makes all of it one-way, as Level.OneWay does a material.
+	// OneWay makes the whole body one-way, as Level.OneWay does a material.
 	OneWay bool
-	// ID is that of the entity, for a body that was made during play. It then has no Name.
+	// ID is the entity's network id, for a body that was made during play. Such a body has no Name.
 	ID components.NetID
 }
 

@@ -12,7 +12,7 @@ const MaxContacts = 256
 
 // Contact is something that a character touched during a move.
 type Contact struct {
-	// Point is where they first touched, and Normal points from there to the character.
+	// Point is where the character first touched it, and Normal points from there to the character.
 	Point, Normal mgl64.Vec3
 	// Material is the surface's, or empty.
 	Material string

@@ -25,10 +25,10 @@ type Level struct {
 	Zones []Zone
 	// Surfaces give materials their friction, and make conveyors of them.
 	Surfaces []Surface
-	// Layers let the characters and queries that pass them through materials.
+	// Layers put materials on collision layers. A character or a query that passes a layer goes through its materials.
 	Layers []MaterialLayers
-	// OneWay lists the materials that block only from above, in any letter case. Of
-	// their faces only those count that are wound upwards and can be stood on.
+	// OneWay lists the materials that block only from above, in any letter case. Only their faces that are
+	// wound upwards, and level enough to stand on, block anything.
 	OneWay []string
 	// FallOutHeight is the height below which a character is reported as fallen
 	// out of the world. Nil means that there is none.
@@ -67,8 +67,8 @@ func (l *Level) BodyIndex(name string) (int, bool) {
 	return 0, false
 }
 
-// Pose returns the pose of Bodies[body] at a world time. A body with no path,
-// or one that the level lacks, has the zero Pose, which moves nothing.
+// Pose returns the pose of Bodies[body] at a world time. A body with no path, or an index that the
+// level lacks, has the zero Pose, which moves nothing.
 func (l *Level) Pose(body int, t time.Duration) Pose {
 	if b := l.Body(body); b != nil && b.Path != nil {
 		return b.Path.At(t)
@@ -88,8 +88,7 @@ func (l *Level) Switches() []Switch {
 	return switches
 }
 
-// IsOn reports whether Bodies[body] blocks at a world time. A body that
-// switches does not reach is as it starts.
+// IsOn reports whether Bodies[body] blocks at a world time. A body with no entry in switches is as it starts.
 func (l *Level) IsOn(body int, t time.Duration, switches []Switch) bool {
 	switch {
 	case l == nil || body < 0:

@@ -9,7 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
-// SweepDuring is Sweep for a way that begins at the moment and takes so long, while bodies move.
+// SweepDuring is Sweep for a movement that begins at the moment and lasts for took, while bodies move.
 // A capsule with no radius is a ray. A hit on a body that moves is where the body is at the moment.
 func (m Moment) SweepDuring(c Capsule, delta mgl64.Vec3, took time.Duration) (first Hit, found bool) {
 	if m.level == nil || !c.isSound() || !geom.From(delta).Within(maxReach) {

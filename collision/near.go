@@ -8,8 +8,8 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
-// BoundedPath is a Path that says where it can go. A move or a query then pays
-// nothing for a body or zone that is far away. A Shuttle is one.
+// BoundedPath is a Path that says where it can go. A move or a query then pays nothing for a body or
+// zone that is far away. Shuttle implements it.
 type BoundedPath interface {
 	Path
 	// Bounds returns a box that holds Pose.Position at every time.
@@ -59,8 +59,8 @@ func (b *Body) bounds() geom.Box {
 	return along(b.Path, b.Mesh.tree().Swept())
 }
 
-// Additions are bodies and zones that have been put over a level during play. Package
-// scenery provides them. Their indexes are above those of the level's own bodies.
+// Additions are bodies and zones that have been put over a level during play. Package scenery provides
+// them. Their indexes follow the indexes of the level's own bodies.
 type Additions interface {
 	// Near appends, in rising order, the indexes of at least the additions that are in a
 	// volume between two world times.
@@ -109,8 +109,8 @@ func (l *Level) Body(index int) *Body {
 	return nil
 }
 
-// BodiesNear appends, in rising order, the indexes of at least the bodies that are in a volume
-// between two world times. Of the level's own bodies it has all that ever are, on or off.
+// BodiesNear appends, in rising order, the indexes of at least the bodies that are in a volume between two world
+// times. It includes each of the level's own bodies that is ever in the volume, whether on or off.
 func (l *Level) BodiesNear(dst []int, v Volume, from, to time.Duration) []int {
 	box := v.box()
 	if l.index != nil {

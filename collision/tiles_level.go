@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// OneWayMaterial is the material of the one-way floors that have no other, in a
-	// level from a TileGrid or a scene.
+	// OneWayMaterial is the material of the one-way floors that have no other material, in a level from a
+	// TileGrid or a scene.
 	OneWayMaterial = "one-way"
 	// LadderTag is the Tag of the ladders' zones in such a level. ladder.Plugin climbs any zone that has it.
 	LadderTag = math.MaxUint16

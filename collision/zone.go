@@ -15,7 +15,7 @@ import (
 type Zone struct {
 	// Name is unique among the level's zones.
 	Name string
-	// ID is that of the entity, for a zone that was made during play. It then has no Name.
+	// ID is the entity's network id, for a zone that was made during play. Such a zone has no Name.
 	ID    components.NetID
 	Shape components.Shape
 	// Size is in metres, up to MaxSize.
@@ -24,7 +24,8 @@ type Zone struct {
 	Position mgl64.Vec3
 	Yaw      float64
 	Path     Path
-	// Water makes characters swim in it. It must be a box. If it moves with a deck under it, so do they.
+	// Water makes characters swim in the zone, which must be a box. If the zone moves with a deck under
+	// it, swimmers move with the deck.
 	Water bool
 	// Tag and Data are the game's own.
 	Tag  uint16

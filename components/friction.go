@@ -6,8 +6,8 @@ import (
 	"github.com/surefoot-go/surefoot/internal/valid"
 )
 
-// Friction is a gait's own ground friction, per second. One left zero is the
-// character's, from its Settings.
+// Friction is a gait's own ground friction, per second. The zero value stands for the character's
+// friction, from its Settings.
 type Friction struct {
 	// Steering takes the place of Settings.Friction.
 	Steering float64
@@ -26,7 +26,7 @@ func (f Friction) Validate() error {
 	)
 }
 
-// Or returns the friction, or for the zero value that of a character's settings.
+// Or returns the friction or, for the zero value, the friction in a character's settings.
 func (f Friction) Or(settings *Settings) Friction {
 	return cmp.Or(f, Friction{settings.Friction, settings.BrakingFriction})
 }

@@ -55,9 +55,9 @@ type Movement struct {
 	// Crusher is the body that squeezes the character, numbered as Deck is.
 	Crusher uint16
 	Mode    Mode `net:"proxy,discrete"`
-	// Teleports counts cuts in the character's path, and wraps.
+	// Teleports counts the character's teleports, and wraps.
 	Teleports uint8 `net:"proxy"`
-	// Wraps counts those among the cuts that Move.Wrap made, which end nothing.
+	// Wraps counts the teleports that Move.Wrap made, which end no mode or forced move.
 	Wraps uint8
 	// AirJumpsUsed counts jumps made in the air since the last footing.
 	AirJumpsUsed uint8

@@ -14,7 +14,7 @@ type Scales struct {
 	Speed, Acceleration, Braking float64
 	Friction, BrakingFriction    float64
 	Gravity, AirControl          float64
-	// Forced scales forced moves. The step that makes one applies it.
+	// Forced scales forced moves. The step that runs forced moves applies it.
 	Forced float64
 }
 

@@ -6,12 +6,12 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Shape is that of a zone. Each is upright, and lies about its centre.
+// Shape is a zone's shape. Each shape is upright, and lies about its centre.
 type Shape uint8
 
 // The shapes, and what each takes from a Size.
 const (
-	// BoxShape has all three as its sides.
+	// BoxShape has X, Y and Z as its sides.
 	BoxShape Shape = iota
 	// SphereShape has X as its diameter.
 	SphereShape
@@ -19,14 +19,14 @@ const (
 	CylinderShape
 )
 
-// Scenery is a body or a zone that has been made during play. Package
-// scenery writes it, and says where it is drawn. A client has the newest that it was sent.
+// Scenery is a body or a zone that has been made during play. Package scenery writes it, and says where
+// it is drawn. A client has the newest value that it was sent.
 type Scenery struct {
 	Form   Form
 	Motion Motion
-	// Number is what Movement.Deck holds for those who ride it.
+	// Number is the Movement.Deck of the characters that ride the piece.
 	Number uint16
-	// Places counts the times that it has been put somewhere, which are not smoothed.
+	// Places counts the piece's teleports by scenery.Place, which are not smoothed.
 	Places uint8
 }
 
@@ -34,9 +34,9 @@ type Scenery struct {
 type Form struct {
 	Solid, Water, OneWay bool
 	Shape                Shape
-	// Loose is zero unless the piece is a loose object. It counts from 1 in the plugin's ways of flying.
+	// Loose is zero unless the piece is a loose object. It then numbers the object's scenery.Flight, from 1.
 	Loose uint8
-	// Mesh and Material count from 1 in the plugin's lists, and are zero for none.
+	// Mesh and Material count from 1 in scenery.Plugin's lists, and are zero for none.
 	Mesh, Material uint16
 	Tag            uint16
 	Size           mgl64.Vec3
@@ -47,7 +47,7 @@ type Form struct {
 // goes on by its flight function while For is not zero, and any other piece in a straight line.
 type Motion struct {
 	Since time.Duration
-	// For is how long it goes on, or zero for ever.
+	// For is how long the motion lasts after the world time Since. Zero means for ever.
 	For      time.Duration
 	Position mgl64.Vec3
 	Yaw      float64
@@ -57,13 +57,12 @@ type Motion struct {
 	// place in the holder's own space, and Position is only near the holder.
 	Grip   mgl64.Vec3
 	Holder NetID
-	// Choices counts the times that the piece has been steered, placed or kicked, in a game whose
-	// steps can do so. It wraps from 255 to 1. It tells the server whether a step has acted on old news.
+	// Choices counts the times that the piece has been steered, placed or kicked, in a game whose steps can edit
+	// scenery. It wraps from 255 to 1. The server uses it to detect a step that acted on an outdated motion.
 	Choices uint8
 }
 
-// Riding is where a character's last move had the piece of scenery that it stands on.
-// It is the framework's to write.
+// Riding is where a character's last move had the piece of scenery that it stands on. Only the framework writes it.
 type Riding struct {
 	// Deck is zero unless the character stands on a piece, whose entity is ID.
 	Deck     uint16

@@ -40,7 +40,7 @@ type Settings struct {
 	Capsule         Capsule
 	// TurnRate is in degrees a second.
 	TurnRate float64
-	// IdleTurnRate takes its place while the character stands still. With zero, TurnRate serves then too.
+	// IdleTurnRate replaces TurnRate while the character stands still, unless it is zero.
 	IdleTurnRate float64
 
 	// Friction is the rate, per second, at which velocity swings towards the stick.
@@ -48,10 +48,10 @@ type Settings struct {
 	// BrakingFriction is the share of its speed, per second, that a braking
 	// character loses on top of the gait's Braking.
 	BrakingFriction float64
-	// FluidFriction stands for both while flying or swimming.
+	// FluidFriction replaces Friction and BrakingFriction while flying or swimming.
 	FluidFriction float64
-	// Buoyancy is the speed at which water lifts a swimmer, on top of its own
-	// swimming. A negative one sinks it.
+	// Buoyancy is the speed at which water lifts a swimmer, on top of its own swimming. A negative value
+	// sinks the swimmer.
 	Buoyancy float64
 
 	Gravity       float64
@@ -66,7 +66,7 @@ type Settings struct {
 	// SlopeJump is the share of its upward speed that a character running up a
 	// slope adds to a jump. Stairs add nothing.
 	SlopeJump float64
-	// WaterJumpSpeed is that of a leap from the water's surface.
+	// WaterJumpSpeed is the speed of a leap from the water's surface.
 	WaterJumpSpeed float64
 	// CoyoteTime is how long after walking off an edge a jump still works.
 	CoyoteTime float64
@@ -87,12 +87,11 @@ type Settings struct {
 	Blocks bool `net:"proxy"`
 	// Standable lets the characters that it blocks stand on its head.
 	Standable bool `net:"proxy"`
-	// Layers are those that the character is on. It goes through materials on any
-	// that it Passes, and two characters go through each other if either passes the other.
+	// Layers are the layers that the character is on. It goes through materials on any layer in Passes,
+	// and two characters go through each other if either passes the other.
 	Layers Layers `net:"proxy"`
 	Passes Layers `net:"proxy"`
-	// Mass lets a character that blocks shoulder lighter ones aside. With zero it
-	// neither pushes nor is pushed.
+	// Mass lets a character that blocks shoulder lighter characters aside. With zero it neither pushes nor is pushed.
 	Mass float64 `net:"proxy"`
 }
 

@@ -17,20 +17,20 @@ type Stats struct {
 	Malformed, OverRate uint64
 	// Moves counts the owner's moves: on a client those sent, on the server those run.
 	Moves uint64
-	// SkippedMoves were lost or beyond the time balance. IdleMoves are those
+	// SkippedMoves counts the moves that were lost or beyond the time balance. IdleMoves counts the moves
 	// that the server made up. A client counts neither.
 	SkippedMoves, IdleMoves uint64
-	// Corrections counts those begun on the server, and rewinds on a client.
+	// Corrections counts the corrections that the server began or, on a client, the rewinds.
 	Corrections uint64
 	// ProxyUpdates counts the entities in all snapshots that the server sent.
 	ProxyUpdates uint64
 	// ProxyDelay is how far a client shows proxies behind its newest snapshot.
 	ProxyDelay time.Duration
-	// Effects counts those that the server has applied to the client's characters.
+	// Effects counts the effects that the server has applied to the client's characters.
 	Effects uint64
-	// DeferredUpdates counts the entities that the server's snapshots left out so as
-	// to fit their budget: far ones then take turns, and are drawn later but smoothly.
-	// StarvedUpdates counts those that missed their turn, which a player may see.
+	// DeferredUpdates counts the entities that the server's snapshots left out so as to fit their budget:
+	// far entities then take turns, and are drawn later but smoothly. StarvedUpdates counts the entities
+	// that missed their turn, which a player may see.
 	DeferredUpdates, StarvedUpdates uint64
 	// Bandwidth is the bytes a second that the server allows the client's snapshots
 	// now. It is under Limits.Bandwidth while the link cannot carry that.

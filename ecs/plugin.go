@@ -75,7 +75,7 @@ func isNil(plugin Plugin) bool {
 type Built struct {
 	Plugin Plugin
 	Name   string
-	// Listed says that the game gave it to New.
+	// Listed says that the game gave the plugin to New.
 	Listed bool
 	// Included and Required are the plugins that it gave to Include and Require.
 	Included, Required []Plugin
@@ -124,8 +124,8 @@ func (a *App) Require(plugin Plugin) {
 	}
 }
 
-// Include adds a plugin unless the game has listed one of its name. The kinds of
-// character that have the plugin which is being built get this value of it.
+// Include adds a plugin that the calling plugin depends on, unless the game has listed a plugin of the
+// same name. The kinds of character that have the calling plugin get the included plugin too.
 func (a *App) Include(plugin Plugin) {
 	if built := a.plugins.building(); built != nil {
 		built.Included = append(built.Included, plugin)
@@ -147,8 +147,8 @@ func (s *pluginSet) includeGroup(plugin Plugin) {
 	}
 }
 
-// AtStart runs a function once every plugin has been built. One that is added
-// by another runs after them all, and its error names no plugin.
+// AtStart runs a function once every plugin has been built. A function that another AtStart function
+// adds runs after all the plugins' own, and its error names no plugin.
 func (a *App) AtStart(run func() error) {
 	a.plugins.atStart = append(a.plugins.atStart, startHook{a.plugins.current, run})
 }

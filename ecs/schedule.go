@@ -2,8 +2,8 @@ package ecs
 
 import "strings"
 
-// Schedule is a list of functions of type F, ordered by phase, then by Before
-// and After, then by name. The frame is one; a framework can add others.
+// Schedule is a list of functions of type F, ordered by phase, then by Before and After, then by name.
+// The frame is a Schedule, and a framework can add others.
 type Schedule[P ~string, F any] struct {
 	ordering
 	added, ordered []F

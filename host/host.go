@@ -19,8 +19,8 @@ import (
 
 // Config sets up a Host. The zero value listens on a free port of loopback.
 type Config struct {
-	// Listen and Transport are transport.Listen's. Transport.Handler gets every
-	// path that the host does not answer itself.
+	// Listen and Transport are the arguments of transport.Listen. Transport.Handler gets every path that
+	// the host does not answer itself.
 	Listen    string
 	Transport transport.Config
 	// TickRate is the ticks a second, from 1 to 1,000. Default 60.
@@ -30,8 +30,8 @@ type Config struct {
 	// Admin is a host:port that serves /healthz and /metrics in plain HTTP, with no
 	// login, so keep it private. Without it, /healthz is on the game's port.
 	Admin string
-	// Wrap runs before the first tick, and can put something between the listener and
-	// the server, such as a record.Recorder. What it returns stays the game's to close.
+	// Wrap runs before the first tick, and can put something between the listener and the server, such as
+	// a record.Recorder. The game must close the listener that Wrap returns.
 	Wrap func(*transport.Listener) (net.Listener, error)
 	// Tick runs in place of the app's Update, and should call it.
 	Tick func(dt time.Duration) error

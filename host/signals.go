@@ -25,8 +25,8 @@ func (h *Host) Wait(drainFor time.Duration) error {
 	return h.Close("the server is shutting down")
 }
 
-// Signals is for a program that does more than Wait. drain is done at the first
-// SIGTERM or Ctrl-C, and stop at Ctrl-C or a second SIGTERM. After that, or after
+// Signals returns the contexts behind Wait, for a program that needs to stop in its own way. drain is
+// done at the first SIGTERM or Ctrl-C, and stop at Ctrl-C or a second SIGTERM. After that, or after
 // release, a signal kills the process, should stopping hang.
 func Signals() (drain, stop context.Context, release func()) {
 	stop, stopNow := context.WithCancel(context.Background())

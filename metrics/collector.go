@@ -20,8 +20,8 @@ const roundTripEvery = time.Second
 type Collector struct {
 	// Server is the app's own.
 	Server *systems.Server
-	// PerClient adds twelve series for each client, until it leaves. Each join
-	// makes new ones for Prometheus to store, so it is for finding a fault.
+	// PerClient adds twelve series for each client, until it leaves. Each join makes new series for
+	// Prometheus to store, so it is for finding a fault.
 	PerClient bool
 
 	built bool

@@ -28,13 +28,13 @@ func (k LinkKind) String() string {
 	return [...]string{"none", "jump", "drop", "drop through", "ladder", "unknown"}[min(k, Ladder+1)]
 }
 
-// Link is a one-way connection between two places on a mesh that is not a walk. The bake has run the motor
-// through each jump and drop, steered by a Crossing. For a ladder, it has swept the capsule along the way.
-// A mesh shares its links, so do not change one.
+// Link is a one-way connection between two places on a mesh that is not a walk. The bake has run the
+// motor through each jump and drop, steered by a Crossing. For a ladder, it has swept the capsule along
+// the way. A mesh shares its links, so do not change a Link.
 type Link struct {
 	Kind     LinkKind
 	From, To mgl64.Vec3
-	// Seconds is about how long it takes.
+	// Seconds is about how long the link takes to cross.
 	Seconds float64
 
 	style

@@ -22,8 +22,8 @@ type Mesh struct {
 	rebake  *rebake
 }
 
-// Bake makes a mesh on all cores. The level must not change afterwards. Its doors are as they start, and its
-// moving bodies are left out. A level of more than MaxTiles is refused at once, with collision.ErrTooLarge.
+// Bake makes a mesh on all cores. The level must not change afterwards. Its doors are as they start, and its moving
+// bodies are left out. A level of more than MaxTiles tiles is refused at once, with collision.ErrTooLarge.
 func Bake(ctx context.Context, level *collision.Level, o Options) (*Mesh, error) {
 	m, err := bake(ctx, level, o)
 	if err != nil {
@@ -126,7 +126,8 @@ func (m *Mesh) Version() uint64 { return m.current.Load().version }
 
 // Polygon is a part of a mesh, for drawing.
 type Polygon struct {
-	// Corners is convex in plan. The ground between them may rise and fall. The next polygon reuses the slice.
+	// Corners form a convex polygon, as seen from above. The ground between them may rise and fall. The
+	// next polygon reuses the slice.
 	Corners []mgl64.Vec3
 	// Cost is 1 for plain ground.
 	Cost float64

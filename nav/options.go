@@ -31,8 +31,9 @@ type Options struct {
 	Ladders []collision.Zone
 	// LadderTag, unless it is zero, is a second tag for ladders.
 	LadderTag uint16
-	// Bounds limits the mesh to the tiles that it touches in plan. The default is the whole level, with room round it for scenery:
-	// at least two tiles, and 32 tiles across in all. A Solid of the game's own needs either this or a Bounds method like Mesh's.
+	// Bounds limits the mesh to the tiles that the volume touches, as seen from above. The default is the
+	// whole level, with room round it for scenery: at least two tiles, and 32 tiles across in all. A Solid
+	// of the game's own needs either this or a Bounds method like Mesh's.
 	Bounds *collision.Volume
 	// Progress is called as Bake goes on, from one goroutine at a time. At the end, done equals total.
 	Progress func(done, total int)

@@ -14,7 +14,7 @@ type Status uint8
 const (
 	// OffMesh is a start that is not near the mesh. The path has no corners.
 	OffMesh Status = iota
-	// Partial is a goal that cannot be reached. The path ends at the nearest point that can.
+	// Partial is a goal that cannot be reached. The path ends at the nearest reachable point.
 	Partial
 	// Complete is a path to the goal.
 	Complete
@@ -27,11 +27,11 @@ func (s Status) String() string {
 
 // Path is a way across a mesh.
 type Path struct {
-	// Corners begins with the start and ends with the goal, each put on the mesh.
-	// They are the turns in plan: between two of them the ground may rise and fall.
+	// Corners begins with the start and ends with the goal, each put on the mesh. They are the turns as
+	// seen from above: between two corners the ground may rise and fall.
 	Corners []Corner
 	Status  Status
-	// Version is that of the mesh when the path was found.
+	// Version is Mesh.Version when the path was found.
 	Version uint64
 }
 

@@ -12,8 +12,8 @@ import (
 // Query asks questions of a mesh. Each goroutine needs its own. It allocates only while its
 // buffers grow, and each call sees one version of the mesh.
 //
-// A position is that of a character's feet. One that is off the mesh counts as the nearest place on the
-// mesh within 3.5 radii (and at least 1 m), or else as the ground straight below.
+// Every position is the position of a character's feet. A position that is off the mesh counts as the
+// nearest place on the mesh within 3.5 radii (and at least 1 m), or else as the ground straight below.
 type Query struct {
 	mesh *Mesh
 	// graph is the version that the present call reads.
@@ -108,8 +108,8 @@ type Edge struct {
 	Inward mgl64.Vec2
 }
 
-// Edges appends the boundary edges that are within a radius of p in plan, on the ground that p can
-// walk to within that radius. The mesh already allows for the capsule, so they are limits for its middle.
+// Edges appends the boundary edges that are within a horizontal radius of p, on the ground that p can walk to
+// within that radius. The mesh already allows for the capsule, so the edges are limits for the capsule's centre.
 func (q *Query) Edges(dst []Edge, p mgl64.Vec3, radius float64) []Edge {
 	q.begin()
 	centre := q.point(p)

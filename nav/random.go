@@ -10,8 +10,8 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
-// Random returns a point that can be reached from another, and is within a radius of it in plan. A radius of
-// zero sets no limit. Equal areas are equally likely. It reports false if from is not near the mesh.
+// Random returns a random point that can be reached from a start, and is within a horizontal radius of the start. A
+// radius of zero sets no limit. Equal areas are equally likely. It reports false if from is not near the mesh.
 func (q *Query) Random(rng *rand.Rand, from mgl64.Vec3, radius float64) (mgl64.Vec3, bool) {
 	const tries = 24
 	q.begin()

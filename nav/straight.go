@@ -16,8 +16,8 @@ func (q *Query) Straight(from, to mgl64.Vec3) (stop mgl64.Vec3, clear bool) {
 	return q.straight(from, to, false)
 }
 
-// Shortcut is Straight for a walk that may not enter ground which costs more than its start.
-// A follower can use it to skip corners, and still keep off what its path goes round.
+// Shortcut reports whether a straight walk is clear, and enters no ground that costs more than the ground at its
+// start. A follower can use it to skip corners, and still keep off the costly ground that its path avoids.
 func (q *Query) Shortcut(from, to mgl64.Vec3) bool {
 	q.begin()
 	_, clear := q.straight(from, to, true)
@@ -39,8 +39,8 @@ func (q *Query) straight(from, to mgl64.Vec3, mindCost bool) (mgl64.Vec3, bool) 
 	return stop.Vec3(), ok && clear
 }
 
-// Valid reports whether the corners of a path, or of the rest of one, can still be followed.
-// Ask it when Mesh.Version is no longer the path's. It does not tell whether a better path has opened.
+// Valid reports whether the corners of a path, or the corners that remain of it, can still be followed. Call it
+// when Mesh.Version differs from Path.Version. It does not tell whether a better path has opened.
 func (q *Query) Valid(corners []Corner) bool {
 	q.begin()
 	for i, c := range corners {

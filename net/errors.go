@@ -18,8 +18,8 @@ func (e *TooLargeError) Error() string {
 	return fmt.Sprintf("a packet of %d bytes is over the limit of %d", e.Size, e.Limit)
 }
 
-// ErrWrongPin is wrapped by a dial that met a certificate other than the pinned
-// one. A server makes a new one each time that it starts.
+// ErrWrongPin is wrapped by the error of a dial whose server has a certificate other than the pinned
+// certificate. A server makes a new certificate each time that it starts.
 var ErrWrongPin = errors.New("the server's certificate does not match the pin")
 
 // Refusal is why a listener turned a client away.

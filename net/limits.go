@@ -16,9 +16,8 @@ type Limits struct {
 	// IdleTimeout ends a connection whose peer answers nothing, not even
 	// keep-alives: 100 ms to 10 min, default 30 s. Clients adopt it.
 	IdleTimeout time.Duration
-	// MaxQueuedBytes bounds a connection's unsent messages, and its unread ones;
-	// past it the connection closes. 128 KiB to 64 MiB, default 1 MiB. Clients
-	// adopt it.
+	// MaxQueuedBytes bounds a connection's unsent messages, and its unread messages; past it the
+	// connection closes. 128 KiB to 64 MiB, default 1 MiB. Clients adopt it.
 	MaxQueuedBytes int
 	// Origins lists the pages that may connect, besides those from the server's
 	// own host and port: "https://game.example", "https://*.game.example",

@@ -22,7 +22,7 @@ type deck struct {
 	Aloft bool `json:",omitempty"`
 }
 
-// piece is how a piece of scenery is known again. It has no name, and its id lasts only as long as the server.
+// piece identifies a piece of scenery in a save. It has no name, and its id lasts only as long as the server.
 type piece struct {
 	ID        components.NetID
 	Signature uint64
@@ -71,7 +71,7 @@ func (g *game) findDeck(saved *deck) (number uint16, found bool) {
 	if g.world().Scenery == nil || saved.Piece == nil {
 		return 0, false
 	}
-	// The very same piece, or else its like that a restarted server has built again where it was.
+	// Look for the very same piece, or else an identical piece that a restarted server has built in the same place.
 	const savedWithin = 5 // seconds of the character
 	nearest := 0.001 + exact.Mul(saved.Piece.Speed, savedWithin)
 	for k := range g.world().Scenery.Bodies {

@@ -1,5 +1,5 @@
-// Package save turns a character into bytes, and makes the character again from those bytes in
-// another process or a later build.
+// Package save turns a character into bytes, and restores the character from those bytes in another
+// process or a later build.
 //
 // [Character] saves a character's kind, its tuning and all its predicted state. So modifiers keep
 // their time left and their handles, and a forced move goes on. [Open] checks a save against an app
@@ -7,11 +7,10 @@
 //
 // # Old saves
 //
-// Everything goes by name: a field by its Go name, within its type's, such as
-// "stamina.State". What a save lacks takes its default. What the game lacks, or
-// can no longer hold, is listed in a [MissingError]. Settings and tuning are saved
-// as differences from the kind's, so old characters follow a change to the kind.
-// [Former] reads a type that a later build has renamed or dropped.
+// Everything is matched by name: a type by a name such as "stamina.State", and a field by its Go name within that
+// type. A field that a save lacks takes its default. Anything that the game lacks, or can no longer hold, is listed
+// in a [MissingError]. Settings and tuning are saved as differences from the kind's, so old characters follow a
+// change to the kind. [Former] reads a type that a later build has renamed or dropped.
 //
 // # State that refers to the match
 //
@@ -23,8 +22,8 @@
 //	`save:"time"`    tags a time.Duration of world time, which is shifted unless it is zero
 //	`save:"-"`       tags a field that is not saved, and takes its default
 //
-// A save names its level by collision.Level.Hash. If [Saved.Elsewhere] says that the level is
-// another, give the character a place with [Saved.Relocate].
+// A save names its level by collision.Level.Hash. If [Saved.Elsewhere] says that the server has a
+// different level, give the character a place with [Saved.Relocate].
 //
 // A tag on a struct or an array covers all that is in it. For an index into
 // something that a later build may number otherwise, add a [Part].

@@ -16,7 +16,7 @@ import (
 
 // Copy is a character's state while it is being saved or restored, apart from the world.
 type Copy struct {
-	// ID is the character's, and Time its world time.
+	// ID is the character's network id, and Time is its world time.
 	ID   components.NetID
 	Time time.Duration
 	// Kind names its kind, for systems.ConfigHandle.ForKind.
@@ -96,10 +96,10 @@ func Component[T any](app *ecs.App) {
 	})
 }
 
-// Former keeps old saves opening after a plugin has renamed or dropped a predicted state. name is the
-// type's name in those saves, such as "dash.State", and T has the fields that it had. put moves the values
-// to where they now belong. It runs once all other fields are restored, and must change nothing but the
-// copy. Call Former from the plugin's Build.
+// Former lets old saves open after a plugin has renamed or dropped a predicted state. name is the
+// type's name in those saves, such as "dash.State", and T has the fields that it had. put moves the
+// values to where they now belong. It runs once all other fields are restored, and must change nothing
+// but the copy. Call Former from the plugin's Build.
 func Former[T any](app *ecs.App, name string, put func(c *Copy, old T)) {
 	added := ecs.Resource[additions](app)
 	if put == nil || added.former[name] != nil {

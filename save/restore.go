@@ -79,8 +79,9 @@ func (s *Saved) try() (missing []string, err error) {
 	return trial.missing, nil
 }
 
-// Elsewhere reports whether the character was saved in another level than the server's, or in
-// another version of that level. A save from v0.2.0 shows that only by a body that is missing.
+// Elsewhere reports whether the character was saved in another level than the server's, or in another
+// version of that level. A save from v0.2.0 names no level, so it counts as elsewhere only if the body
+// under the character is missing.
 func (s *Saved) Elsewhere() bool {
 	d := &s.document
 	if d.Level != 0 {

@@ -1,5 +1,5 @@
-// Package session gives a player a stay that outlasts a connection: it comes back to
-// its character after a drop, and can be sent on to another server.
+// Package session lets a player reconnect to its character after a dropped connection, and be handed
+// over to another server.
 //
 // List [Plugin] at both ends. The server's half is package keeper, so that a client
 // links no code for tickets.

@@ -15,8 +15,8 @@ type ConfigHandle[P any] struct {
 	config *kinds.Config
 }
 
-// Config lets the parameters of the plugin that is being built differ between
-// characters, by [Kind] and by [Tune]. Pass the plugin's own value:
+// Config lets a plugin's parameters differ between characters, by [Kind] and by [Tune]. Call it from
+// Build, with the plugin's own value:
 //
 //	config := systems.Config(app, p, (*Plugin).complete)
 //
@@ -34,8 +34,8 @@ func Config[P any](app *ecs.App, plugin P, complete func(*P) error) ConfigHandle
 	return ConfigHandle[P]{c, config}
 }
 
-// ForProxies sends other players a character's tuning of the named fields, or with no names of
-// every field. Use it for parameters that a system needs to animate a proxy.
+// ForProxies sends other players a character's tuned values of the named fields. With no names, it
+// sends every field. Use it for parameters that a system needs to animate a proxy.
 func (h ConfigHandle[P]) ForProxies(fields ...string) ConfigHandle[P] {
 	_ = made(h.core).app.Fail(h.config.ShowProxies(fields))
 	return h
@@ -53,8 +53,9 @@ func (h ConfigHandle[P]) Inherit(fill func(plugin *P, own *components.Settings))
 	return h
 }
 
-// Fallback sets the parameters of characters that neither their kind nor the app gives any, which
-// otherwise have those of the first kind. Call it from Build or app.AtStart, with a plugin of the same name.
+// Fallback sets the parameters for characters when neither their kind nor the app lists the plugin.
+// Without a fallback, those characters get the first kind's parameters. Call it from Build or
+// app.AtStart, with a plugin of the same name.
 func (h ConfigHandle[P]) Fallback(plugin ecs.Plugin) {
 	made(h.core).kinds.SetFallback(h.config, plugin)
 }
@@ -65,9 +66,9 @@ func (h ConfigHandle[P]) Of(m *Move) *P {
 	return (*P)(m.values.Of[made(h.config).Index])
 }
 
-// For returns a character's parameters, for a system or an event handler on the server or
-// on any client. Any other entity, and a character that lacks the plugin, has the app's.
-// A proxy has its kind's parameters, and its tuning only of those given to ForProxies.
+// For returns a character's parameters, for a system or an event handler on the server or on any
+// client. For any other entity, and for a character that lacks the plugin, it returns the app's
+// parameters. A proxy has its kind's parameters, with tuning only of the fields given to ForProxies.
 func (h ConfigHandle[P]) For(e ecs.Entity) *P {
 	c := made(h.core)
 	if mayDiffer := len(c.programs) > 1 || c.pages != nil; mayDiffer {

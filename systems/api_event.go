@@ -17,12 +17,13 @@ type EventHandle[T any] struct{ event *catalog.Event }
 // is run. T is a struct of numbers and bools, of up to 128 bytes.
 //
 // If a correction changes only an event's fields, the owner is not told again. Tag a field
-// `net:"discrete"` if a change to it makes another event, or `net:"subject"` if it also says which
-// Span the event belongs to. The owner then hears a Retracted, and the right event.
+// `net:"discrete"` if a different value means a different event, or `net:"subject"` if it also says
+// which Span the event belongs to. The owner then hears a Retracted, and the right event.
 func Event[T any](app *ecs.App) EventHandle[T] { return EventStream[T](app, "") }
 
-// EventStream is Event with a count of its own. Use it to keep apart events of
-// one type whose fields do not tell them apart, such as the server's and the owner's.
+// EventStream is Event with a separate, named count of events. A correction matches events by their
+// counts, so use streams when two sources emit one type, such as a server's effect and a predicted
+// step, and the fields do not tell them apart.
 func EventStream[T any](app *ecs.App, name string) EventHandle[T] {
 	retracted := func(event T) Retracted[T] { return Retracted[T]{event} }
 	return EventHandle[T]{catalog.DeclareEvent(app, declaring(app, "Event").catalog, name, retracted)}

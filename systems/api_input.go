@@ -13,10 +13,9 @@ type InputHandle[T any] struct{ input *catalog.Input }
 // Input makes T a component of every character that travels with its moves.
 // The game writes it on a character that it controls.
 //
-// T is a struct of numbers and bools. A bool costs one bit. A float needs a
-// range, as in `net:"min=0,max=1,step=0.01"`, or `net:"angle"`; an integer may
-// have one. A value outside it becomes the nearest inside before anyone
-// simulates it, and the server drops a packet that holds one.
+// T is a struct of numbers and bools. A bool costs one bit. A float needs a range, as in
+// `net:"min=0,max=1,step=0.01"`, or `net:"angle"`; an integer may have one. A value outside its range
+// is clamped before anyone simulates it, and the server drops a packet that holds such a value.
 //
 // A bool tagged `net:"press"` is true for exactly one move, however frames fall:
 // the game sets it, and the move that takes it clears it.
@@ -27,9 +26,8 @@ func Input[T any](app *ecs.App) InputHandle[T] {
 // Of returns the move's input.
 func (h InputHandle[T]) Of(m *Move) *T { return mover.InputOf[T](m.bound(), made(h.input)) }
 
-// CombineWhen decides whether a frame's input may join an unsent move, which
-// is then run again as a whole with the newer input. By default it may if the
-// two are equal. first is the input that the move began with.
+// CombineWhen decides whether a frame's input may join an unsent move, which is then run again as a whole with the
+// newer input. By default it may if the two inputs are equal. first is the input that the move began with.
 func (h InputHandle[T]) CombineWhen(may func(first, next *T) bool) InputHandle[T] {
 	catalog.SetMayCombine(made(h.input), may)
 	return h

@@ -19,9 +19,9 @@ import (
 // with no kind has every plugin of the app, including every kind's.
 type Kind struct {
 	Name string
-	// Plugins may have other parameters than the app's own values of them, if they call Config.
+	// Plugins are the kind's plugins. A plugin that calls Config may have different parameters here than in the app.
 	Plugins []ecs.Plugin
-	// Settings default to those of Movement.
+	// Settings default to Movement.Settings.
 	Settings *components.Settings
 }
 
@@ -108,9 +108,9 @@ func (m *Move) takeKind(was *catalog.Catalog) {
 	m.findValues()
 }
 
-// Provide gives a value to the characters that have the plugin which is being
-// built, for another plugin's steps to find with Provided. Use it to take
-// hooks from other plugins, since a list in a resource would be the same for every kind.
+// Provide attaches a value to every character that has the calling plugin, for another plugin's steps
+// to find with Provided. Call it from Build. Use it to collect hooks from other plugins, as sprint.Veto
+// does: a list in a resource would be the same for every kind of character.
 func Provide[T any](app *ecs.App, value T) {
 	c := declaring(app, "Provide")
 	c.code.provided = append(c.code.provided, ownedBy(app, func(p *program) {

@@ -19,8 +19,7 @@ const (
 	// Reliable messages arrive once and in order. Each takes up to 64 KiB. They are
 	// paced to what the connection and the other end can take, and up to 880 KiB can wait.
 	Reliable Channel = iota
-	// Unreliable messages may be lost, repeated or reordered, and never hold
-	// others up. One takes up to 1,100 bytes.
+	// Unreliable messages may be lost, repeated or reordered, and never hold others up. Each takes up to 1,100 bytes.
 	Unreliable
 )
 
@@ -29,9 +28,8 @@ const (
 // share of Limits.PacketRate. The message was not sent, and the connection stays open.
 var ErrBacklog = link.ErrBacklog
 
-// Received is the event for a message. On the server, its entity is the
-// sender's character, if it has one. Its strings are UTF-8 and its floats
-// finite; all else in it is the sender's word.
+// Received is the event for a message. On the server, its entity is the sender's character, if it has
+// one. Its strings are UTF-8 and its floats finite; everything else in it is untrusted.
 type Received[T any] struct {
 	// From is zero for a message from the server.
 	From    components.ClientID
@@ -66,8 +64,8 @@ func SendToClient[T any](server *Server, to components.ClientID, message T) erro
 	return catalog.Send(server.core.catalog, &message, &c.Link)
 }
 
-// SendToAll sends a message to every client that has joined. If some clients have
-// a backlog, the others still get the message, and the error names those that did not.
+// SendToAll sends a message to every client that has joined. If some clients have a backlog, the others
+// still get the message, and the error names the clients that did not.
 func SendToAll[T any](server *Server, message T) error {
 	if server.core == nil {
 		return fmt.Errorf("sending a message: %w", errNoApp)

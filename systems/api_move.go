@@ -16,8 +16,8 @@ import (
 	"github.com/surefoot-go/surefoot/internal/state/kinds"
 )
 
-// Move is one character during one move. It is valid until the step returns.
-// Effects and hooks that run between moves get one with a Delta of zero.
+// Move is one character during one move. It is valid until the step returns. Effects and hooks that run
+// between moves get a Move with a Delta of zero.
 type Move struct {
 	// Proposal is what the motor will be asked to do. Multiply its scales
 	// rather than set them, so that plugins compose: m.Scale.Speed *= 0.5.
@@ -25,7 +25,7 @@ type Move struct {
 
 	Entity ecs.Entity
 	ID     components.NetID
-	// Delta is the move's length, and Seconds is the same.
+	// Delta is the move's duration, and Seconds is Delta in seconds.
 	Delta   time.Duration
 	Seconds float64
 	// Time is the world time at which the move begins.
@@ -79,9 +79,8 @@ func (m *Move) begin() {
 // findValues looks up the character's parameters. Call it again if its tuning changes.
 func (m *Move) findValues() { m.values = m.program.kind.ValuesOf(m.runner) }
 
-// SetGait asks for a gait. Of those asked for in a move, the highest priority
-// wins, and of equals the slowest. Ours are 10 for gaits, 20 for sprint and 30
-// for stances.
+// SetGait asks for a gait. Among a move's requests the highest priority wins, and among equal
+// priorities the slowest gait. The built-in plugins use 10 for gaits, 20 for sprint and 30 for stances.
 func (m *Move) SetGait(gait components.Gait, priority int) {
 	if priority > m.gaitPriority || priority == m.gaitPriority && gait.Speed < m.Gait.Speed {
 		m.Gait = gait
@@ -91,9 +90,9 @@ func (m *Move) SetGait(gait components.Gait, priority int) {
 
 const noGait = math.MinInt
 
-// Steer replaces Input with that of a player who faces a direction, runs along it and presses
-// nothing. The direction's length and height do not matter, and one with no horizontal part
-// means straight ahead. Call it in phase Steer. The game's Input component, and so the camera, is untouched.
+// Steer replaces Input with that of a player who faces a direction, runs along it and presses nothing.
+// The direction's length and height do not matter, and a direction with no horizontal part means
+// straight ahead. Call it in phase Steer. The game's Input component, and so the camera, is untouched.
 func (m *Move) Steer(direction mgl64.Vec3) {
 	yaw := m.State.Yaw
 	if direction[0] != 0 || direction[2] != 0 {
@@ -138,8 +137,8 @@ func (m *Move) View() mgl64.Vec3 {
 	return exact.AddScaled(mgl64.Vec3{0, sin, 0}, exact.Forward(m.Input.Yaw), cos)
 }
 
-// Level returns the level as it is at the end of the move, for queries,
-// without what the character passes.
+// Level returns the level as it is at the end of the move, for queries. It leaves out the layers in the
+// character's Settings.Passes.
 func (m *Move) Level() collision.Moment {
 	return m.bound().Level().Passing(m.Settings.Passes)
 }
@@ -148,30 +147,29 @@ func (m *Move) Level() collision.Moment {
 // "" for Movement.Level. It is for a plugin that places things in levels.
 func (m *Move) LevelName() string { return m.bound().World.Name }
 
-// Launch replaces State.Velocity, and takes the character off the ground if that
-// points up. Like State.Velocity, it is relative to a deck that the character
-// rides, and in the air it is in the world, so it suits adding to that velocity.
-// One that is straight up or down keeps the character over a deck that it has left.
+// Launch replaces State.Velocity, and takes the character off the ground if the new velocity points up.
+// The velocity is in the same space as State.Velocity, so you can pass State.Velocity plus an impulse:
+// it is relative to the deck while the character rides one, and in world space in the air. A launch
+// straight up or down keeps the character over a deck that it has left.
 func (m *Move) Launch(velocity mgl64.Vec3) { m.bound().Motor.Launch(velocity) }
 
-// Throw is Launch for a blow. The velocity is relative to the deck that the
-// character rides or has left. A custom mode's Slide gives way to it for as long
-// as it would fly over level ground, from 0.4 to 5 s.
+// Throw is Launch for a knockback. The velocity is relative to the deck that the character rides or has
+// left. In a custom mode, the throw replaces Slide's velocity for as long as the character would fly
+// over level ground, from 0.4 to 5 s.
 func (m *Move) Throw(velocity mgl64.Vec3) { m.bound().Motor.Throw(velocity) }
 
 // Shift moves the character now, climbing steps and sliding along walls, and
 // returns how far it went. Its velocity stays as it is.
 func (m *Move) Shift(by mgl64.Vec3) mgl64.Vec3 { return m.bound().Motor.Shift(by) }
 
-// Slide moves the character at a velocity for the length of the move, and
-// leaves in State.Velocity what surfaces did not take. It is for custom modes.
-// A root, or a Scale.Speed of zero, removes the horizontal part, and a forced
-// move or a Throw takes its place. Any other Scale.Speed is the mode's to apply.
+// Slide moves the character at a velocity for the length of the move, and sets State.Velocity to the velocity that
+// is left after collisions. It is for custom modes. A root, or a Scale.Speed of zero, removes the horizontal part,
+// and a forced move or a Throw takes its place. The mode must apply any other Scale.Speed itself.
 func (m *Move) Slide(velocity mgl64.Vec3) { m.bound().Motor.Slide(velocity, m.Seconds) }
 
-// Cling is for a custom mode that holds on to something which moves with a pose, such as a
-// ship's ladder. The nearest body within reach that moves the same way becomes the character's
-// deck, and Slide is relative to it. Call it before Slide in every move. It reports whether there is such a body.
+// Cling is for a custom mode that holds on to something that moves, such as a ship's ladder. Pass the pose of that
+// thing. The nearest body within reach that moves the same way becomes the character's deck, and Slide is relative
+// to it. Call it before Slide in every move. It reports whether there is such a body.
 func (m *Move) Cling(with collision.Pose, reach float64) bool {
 	return m.bound().Motor.Cling(with, reach)
 }
@@ -179,8 +177,9 @@ func (m *Move) Cling(with collision.Pose, reach float64) bool {
 // ClingTo is Cling for the body that a query has hit, given as collision.Hit.Deck. It reports false for anything that cannot move.
 func (m *Move) ClingTo(deck uint16) bool { return m.bound().Motor.ClingTo(deck) }
 
-// Renumbered returns this move's number for a deck that the last move knew by a number. A piece that the character has built
-// gets a new number when the server accepts it, or zero when the server refuses it. A step that keeps a deck's number calls this in every move.
+// Renumbered takes a deck number that the last move stored, and returns the same deck's number in this
+// move. A piece that the character has built gets a new number when the server accepts it, or zero when
+// the server refuses it. A step that keeps a deck's number calls this in every move.
 func (m *Move) Renumbered(deck uint16) uint16 { return m.bound().Renumbered(deck) }
 
 // Floor looks for a floor at most reach below the character.

@@ -11,7 +11,8 @@ type (
 	// Spawned follows the making of a character or, on a client, of any
 	// replicated entity, which by then has its true state.
 	Spawned struct{}
-	// Despawned comes just before such an entity is removed, while it can still be read.
+	// Despawned comes just before a character or, on a client, any replicated entity is removed, while it
+	// can still be read.
 	Despawned struct{}
 )
 
@@ -40,8 +41,8 @@ func (h ReplicatedHandle[T]) Blend(blend func(shown, from, to *T, share float64)
 	return h
 }
 
-// Find returns the entity with a network id, if this world has it. A client
-// has only those that it is being sent.
+// Find returns the entity with a network id, if this world has it. A client has only the entities that
+// it is being sent.
 func Find(app *ecs.App, id components.NetID) (ecs.Entity, bool) {
 	var e ecs.Entity
 	if c := ecs.Resource[core](app); c.server() != nil && c.server().byID[id] != nil {

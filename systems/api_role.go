@@ -20,7 +20,7 @@ func ServerOf(app *ecs.App) *Server {
 
 func (*Server) serves() {}
 
-// ClientOf returns the app's Client, or nil on a server. Ask as for ServerOf.
+// ClientOf returns the app's Client, or nil on a server. A plugin may call it in Build, as it may ServerOf.
 func ClientOf(app *ecs.App) *Client {
 	c := ecs.Resource[core](app)
 	if c.client != nil || c.started {

@@ -66,8 +66,8 @@ func (h SenseHandle) seer(m *Move) contact.Seer {
 // each once. In Finish that is the whole move. The result is valid until the next call.
 func (h SenseHandle) Contacts(m *Move) []collision.Contact { return h.of(m).Contacts() }
 
-// Near returns the characters whose feet are within a distance of this one's, nearest first. It looks
-// no further than the app's plugins have asked Sense for. The result is valid until the next call.
+// Near returns the characters whose feet are within a distance of this character's feet, nearest first. It looks no
+// further than the app's plugins have asked Sense for. The result is valid until the next call.
 func (h SenseHandle) Near(m *Move, metres float64) []components.Other {
 	return h.of(m).Solver.Near(metres, h.seer(m))
 }
@@ -95,8 +95,8 @@ func find(r *mover.Runner, id components.NetID, seer contact.Seer) (components.O
 	return components.Other{}, false
 }
 
-// Sweep returns the first character in range that this one would touch on a way from where it is, and
-// the share of the way to that character. It ignores the level, Blocks and layers. skip may be nil.
+// Sweep returns the first character in range that this character would touch if it moved by way, and
+// the fraction of way at which they touch. It ignores the level, Blocks and layers. skip may be nil.
 func (h SenseHandle) Sweep(m *Move, way mgl64.Vec3, skip func(components.Other) bool) (components.Other, float64, bool) {
 	return h.of(m).Solver.Sweep(way, skip, h.seer(m))
 }
@@ -105,8 +105,9 @@ func (h SenseHandle) Sweep(m *Move, way mgl64.Vec3, skip func(components.Other) 
 // at any distance, and blocks nobody. Call it in each move of the ride. Plugin attach is built on it.
 func (h SenseHandle) Ride(m *Move, id components.NetID) { h.of(m).Books.Meeting.Carrier = id }
 
-// OfOther returns the proxy fields of a character that Find would find, with the other fields
-// as they spawn. It needs Sense, and reports false for a kind that lacks the state.
+// OfOther returns another character's state, if SenseHandle.Find would find that character. Only the
+// proxy fields are current: the other fields have their spawn values. It needs Sense, and reports false
+// for a kind that lacks the state.
 func (h StateHandle[T]) OfOther(m *Move, id components.NetID) (value T, ok bool) {
 	r, state := m.bound(), made(h.state)
 	if _, found := find(r, id, nil); !found {
@@ -115,9 +116,9 @@ func (h StateHandle[T]) OfOther(m *Move, id components.NetID) (value T, ok bool)
 	return mover.StateOfOther[T](r, state, r.Other(id))
 }
 
-// Seated tells AsSeen that a passenger is drawn at a seat: an offset from its carrier's feet, when the
-// carrier faces -Z. seatOf reads both from the proxy fields of a state, and gives a carrier of zero for a
-// character on foot. Call it from a plugin's Build. Plugin attach does.
+// Seated tells [SenseHandle.AsSeen] that a passenger is drawn at a seat: an offset from its carrier's feet, when
+// the carrier faces -Z. seatOf reads the carrier and the seat from the proxy fields of a state, and gives a carrier
+// of zero for a character on foot. Call it from a plugin's Build. Package attach is built on it.
 func Seated[T any](app *ecs.App, state StateHandle[T], seatOf func(T) (carrier components.NetID, seat mgl64.Vec3)) {
 	c := declaring(app, "Seated")
 	c.seats = append(c.seats, func(r *mover.Runner, other *world.Character) (components.NetID, mgl64.Vec3) {

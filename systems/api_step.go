@@ -37,7 +37,8 @@ const (
 // nothing but its Move: with Server.Workers, it runs on several goroutines.
 type Step func(m *Move)
 
-// OnMove adds a step.
+// OnMove adds a step to a phase of every move. Call it from a plugin's Build. The step runs for the
+// kinds of character that have the plugin.
 func OnMove(app *ecs.App, phase Phase, name string, step Step, order ...ecs.Order) error {
 	c := declaring(app, "OnMove")
 	if step == nil {
@@ -75,9 +76,9 @@ func callersFile() string {
 	return file
 }
 
-// Tuning replaces what the handshake compares for the plugin that is being built. By
-// default, a plugin that has a step or a Config is compared by its exported fields, less
-// functions, interfaces and fields tagged `net:"-"`.
+// Tuning replaces the parameters that the handshake compares for the calling plugin. Call it from
+// Build. To change parameters during play, see Tune. By default, a plugin that has a step or a Config
+// is compared by its exported fields, less functions, interfaces and fields tagged `net:"-"`.
 func Tuning[T any](app *ecs.App, compared T) {
 	_, name := app.Building()
 	declaring(app, "Tuning").catalog.Compared[name] = catalog.Comparison{Value: reflect.ValueOf(&compared), Chosen: true}

@@ -64,8 +64,8 @@ func Tune[P any](app *ecs.App, e ecs.Entity, delivery Delivery, edit func(plugin
 	return nil
 }
 
-// TuneKind is Tune for every character of a kind, and for all that the kind has later.
-// The default kind is "". If the edit fails for some characters, the others still get it.
+// TuneKind is Tune for every character of a kind, including characters that spawn later. The default
+// kind is "". If the edit fails for some characters, the others still get it.
 func TuneKind[P any](app *ecs.App, kind string, delivery Delivery, edit func(plugin *P)) error {
 	c := ecs.Resource[core](app)
 	if err := c.tuneTemplate(kind, kinds.NewEdit(edit)); err != nil {

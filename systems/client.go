@@ -28,10 +28,11 @@ type Client struct {
 	Conn net.Conn
 	// Token is handed to Server.Admit. It takes up to 4 KiB.
 	Token string
-	// LoadLevel gives the level that Server.ChangeLevel named, where the client
-	// has another. Without it, such a client is refused or disconnected.
+	// LoadLevel loads a level by the name given to Server.ChangeLevel, when the client has a different
+	// level. Without LoadLevel, such a client is refused or disconnected.
 	LoadLevel func(name string) (*collision.Level, error)
-	// SendRate is the most packets a second that moves wait for, from 10 to 240. Default 60.
+	// SendRate is how many packets of moves the client sends a second, from 10 to 240. A sealed move is
+	// sent at once, whatever the rate. Default 60.
 	SendRate int
 	// Smoothing is the time in which a correction's drawn offset falls to a third. Default 80 ms.
 	Smoothing time.Duration
@@ -166,7 +167,8 @@ func (c *Client) hello() wire.Hello {
 	}
 }
 
-// Close leaves the server, and tells it why. Update does not report it.
+// Close leaves the server, tells it why, and runs the OnClose hooks. Update returns no error for this
+// end of the connection.
 func (c *Client) Close(reason string) {
 	if c.connected() {
 		if left := c.link.FlushMessages(); left > 0 {

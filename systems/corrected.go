@@ -14,8 +14,8 @@ import (
 type Corrected struct {
 	// Move is the number of the move after which the states were compared.
 	Move int64
-	// Differences are the first eight fields that differed, plugins' ahead of
-	// the motor's. There may be none, where an error check forced it.
+	// Differences are the first eight fields that differed, plugins' ahead of the motor's. There may be
+	// none, if an OnCheck hook forced the correction.
 	Differences []Difference
 	// From and To are the character's position before and after.
 	From, To mgl64.Vec3
@@ -58,7 +58,7 @@ const (
 	CauseClaim = Causes(wire.CauseClaim)
 	// CauseServerWrite is the server's game writing to predicted state.
 	CauseServerWrite = Causes(wire.CauseServerWrite)
-	// CauseOwnerWrite is the owner's game doing so.
+	// CauseOwnerWrite is the owner's game writing to predicted state.
 	CauseOwnerWrite = Causes(wire.CauseOwnerWrite)
 	// CauseTiming is moves that were lost, skipped, or made up by the server.
 	CauseTiming = Causes(wire.CauseTiming)

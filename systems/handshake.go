@@ -9,11 +9,11 @@ import (
 
 // The error with which a client's connection ends wraps these where the server refused it.
 var (
-	// ErrRefused is any refusal, such as that of Server.Admit.
+	// ErrRefused is any refusal, such as an error from Server.Admit.
 	ErrRefused = errors.New("the server refused the client")
 	// ErrMismatch is a difference in protocol, plugins, tuning or level. Trying again will not help.
 	ErrMismatch = errors.New("the client does not match the server")
-	// ErrServerFull is Limits.Clients.
+	// ErrServerFull means that the server has reached Limits.Clients.
 	ErrServerFull = errors.New("the server is full")
 )
 

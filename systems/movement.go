@@ -36,9 +36,9 @@ type (
 	Squeezed struct{}
 	// FellOut is a fall below the level's FallOutHeight.
 	FellOut struct{}
-	// Teleported is a cut in a character's path.
+	// Teleported is a jump in a character's position, which is neither smoothed nor interpolated.
 	Teleported struct {
-		// Respawn says that its predicted state was reset too.
+		// Respawn says that the character's predicted state was reset too.
 		Respawn bool
 	}
 )

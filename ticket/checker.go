@@ -19,7 +19,7 @@ var (
 	ErrExpired     = errors.New("the ticket has expired")
 	ErrOtherServer = errors.New("the ticket is for another server")
 	ErrUsed        = errors.New("the ticket has been used")
-	// ErrInvalid is for one that is rightly signed, but against the rules.
+	// ErrInvalid is for a ticket that is correctly signed, but breaks the format's rules.
 	ErrInvalid = errors.New("the ticket is not valid")
 )
 
@@ -34,9 +34,9 @@ type Checker struct {
 	nextSweep time.Time
 }
 
-// NewChecker trusts any of some keys, so that one can be replaced without a gap. It refuses
-// tickets from before now, since an earlier process may have taken those, but allows 5 s for a
-// signer whose clock is slow. So a ticket from the last 5 s before a restart works once more after it.
+// NewChecker returns a Checker that trusts all the given keys, so that a key can be replaced without a gap. It
+// refuses tickets from before now, since an earlier process may have accepted them, but allows 5 s for a signer
+// whose clock is slow. So a ticket from the last 5 s before a restart works once more after it.
 func NewChecker(server string, now time.Time, keys ...ed25519.PublicKey) *Checker {
 	oldest := now.Add(-leeway).Truncate(time.Second)
 	return &Checker{server: ServerAt(server), keys: slices.Clone(keys), oldest: oldest, used: map[string]time.Time{}}

@@ -27,15 +27,15 @@ type Ticket struct {
 	Player string
 	// Server is the host:port that clients dial: see ServerAt.
 	Server string
-	// Life is how long it is good for, from 1 s to 5 min. Default 1 min.
+	// Life is how long the ticket is valid, from 1 s to 5 min. Default 1 min.
 	Life time.Duration
 	// Data is the game's own, such as a name or a team.
 	Data string
-	// Character is from save.Character, or nil. About 2,000 bytes fit. It is for a player
-	// of whom the server and its store have no character.
+	// Character is from save.Character, or nil. About 2,000 bytes fit. The server uses it only if neither
+	// the server nor its store has a character for the player.
 	Character []byte
-	// HandOver says that Character comes straight from play elsewhere, so it replaces
-	// any that the server still holds for the player. A stored one may be older, and does not.
+	// HandOver says that Character comes straight from play elsewhere, so it replaces any character that
+	// the server or its store still holds for the player.
 	HandOver bool
 	// Version, if not zero, says that the player's character is in the servers' store, in this version
 	// or a later one. A server whose store lacks it refuses the player, who would otherwise start afresh.

@@ -15,8 +15,8 @@ import (
 	"github.com/surefoot-go/surefoot/internal/files/load"
 )
 
-// Load reads one level of the named project: that which FileOptions.Scene names in
-// any letter case, or else the first. Its errors name the file.
+// Load reads one level of the named project: the level that FileOptions.Scene names in any letter case,
+// or else the first level. Its errors name the file.
 func Load(fsys fs.FS, name string, options collision.FileOptions) (*scene.Scene, error) {
 	scenes, err := read(fsys, name, options, false)
 	if err != nil {

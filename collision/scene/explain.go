@@ -21,7 +21,7 @@ type Decision struct {
 	Role string
 	// Why names the rule, or what the file says.
 	Why string
-	// Count is the number of tiles or triangles that it covers. For an object it is 1.
+	// Count is the number of tiles or triangles that the decision covers. For an object it is 1.
 	Count int
 }
 

@@ -36,9 +36,8 @@ type builder struct {
 	warnings []error
 }
 
-// Level builds a valid level. A body or a zone has its object's name, or else its
-// class, and where that is taken, "#" and its ID after that. The same scene and
-// rules give the same bits on every target.
+// Level builds a valid level. A body or a zone is named after its object's name, or else its class. If that name is
+// taken, "#" and the object's ID are appended. The same scene and rules give the same bits on every target.
 func (s *Scene) Level(rules Rules) (*collision.Level, error) {
 	judge, err := newJudge(s, &rules)
 	if err != nil {

@@ -8,25 +8,23 @@ import (
 
 // Rules say what a scene's tiles and objects are, by lists of names. A nil list has its default.
 //
-// A name picks whatever has it as its name, class or tag, or as a property that is
-// true, and all that is in a layer, group or node that does. "key=value" picks by a
-// property's value. "layer:3", "tileset:3" and "layer:tileset:3" pick the tiles of one Value;
-// where a layer and a tileset share a name, the short form means the layer. Letter case, spaces,
-// hyphens and underscores do not matter, and * stands for any text. A name also picks
-// numbered copies: "ladder" picks "Ladder2" and "Ladder.001". 1 and 0 are true and false.
+// A name in a list picks each thing that has that name, class or tag, or a property of that name that is true.
+// Picking a layer, group or node picks everything in it. "key=value" picks by a property's value. "layer:3",
+// "tileset:3" and "layer:tileset:3" pick the tiles of one Value; where a layer and a tileset share a name, the
+// short form means the layer. Letter case, spaces, hyphens and underscores do not matter, and * stands for any
+// text. A name also picks numbered copies: "ladder" picks "Ladder2" and "Ladder.001". 1 and 0 are true and false.
 //
-// What picks a thing itself beats what picks its parent. Among equals, the first list wins.
+// A name that picks a thing itself beats a name that picks its parent. Among equals, the first list wins.
 //
 // Whatever the lists say, a parallax layer is left out. Nor is anything solid that has a property
 // such as "collision", "collides" or "solid" set to false or "none", or "sensor" set to true, or a name such as "no collision".
 type Rules struct {
 	// Ignore leaves things out of the level. Its default, "spawn*" and "*spawn", comes after the other lists.
 	Ignore []string
-	// Platforms are objects that become bodies, one-way if OneWay picks them too. One goes
-	// to and fro as its properties say: "to", a point or an object, or else "dx", "dy" and "dz" in
-	// metres, along the axes that Scene.Up gives; "period" in seconds, by default for 2 m/s; "spin"
-	// in degrees a second. With none it is a door.
-	// A node's children go with it, zones too, unless it has neither a mesh nor motion.
+	// Platforms are objects that become bodies, one-way if OneWay picks them too. A platform goes to and fro as its
+	// properties say: "to", a point or an object, or else "dx", "dy" and "dz" in metres, along the axes that Scene.Up
+	// gives; "period" in seconds, by default for 2 m/s; "spin" in degrees a second. A platform with none of those
+	// properties is a door. A node's children go with it, zones too, unless it has neither a mesh nor motion.
 	Platforms []string
 	// Zones gives the Tag of the zones that each name makes. Their Data is from the
 	// properties "data0" to "data3". An ellipse is a sphere or, from above, a cylinder.
@@ -40,7 +38,7 @@ type Rules struct {
 	// with no underside reaches the level's bottom. Water that moves with a platform is one box.
 	Water []string
 	// OneWay has the default "one-way", "one-way platform*" and "one-way colli*". Its material is
-	// collision.OneWayMaterial, and then after a space any that it has of its own.
+	// collision.OneWayMaterial, followed by a space and its own material, if it has one.
 	OneWay []string
 	// Solid is by default whatever the file says collides:
 	//
@@ -50,10 +48,10 @@ type Rules struct {
 	//   - A [Collider], such as a tile with shapes. A shape is only a hit box if its layer, or its [Sprite], is named
 	//     with a word such as "player", "enemy", "coin", "item" or "trigger". "solid" set to true overrides the word.
 	//
-	// If the file says that of nothing, the default is every tile and mesh that no other list picks.
-	// The material is a mesh's own, the property "material", or a tile's class.
-	// The properties "conveyor_x" and "conveyor_z", in m/s along the level's axes, make a conveyor. It
-	// gets a material of its own, such as "belt conveyor 2 0", and an entry in the level's Surfaces.
+	// If the file marks nothing as colliding, the default is every tile and mesh that no other list picks.
+	// The material is a mesh's own, the property "material", or a tile's class. The properties
+	// "conveyor_x" and "conveyor_z", in m/s along the level's axes, make a conveyor. It gets a material of
+	// its own, such as "belt conveyor 2 0", and an entry in the level's Surfaces.
 	Solid []string
 
 	// Warn is told of what is probably a mistake, but still gives a level: an [ErrNoMatch], an

@@ -61,8 +61,8 @@ const (
 	Dynamic
 	// Missing is a tile that its tileset no longer has. It is solid only if it or its layer is picked.
 	Missing
-	// Art is drawn in place of something else in the file, such as a physics body or an integer grid.
-	// What picks its parent does not pick it. A layer of Art is solid by default only if nothing else is.
+	// Art is drawn in place of something else in the file, such as a physics body or an integer grid. A name that
+	// picks its parent does not pick it. A layer of Art is solid by default only if nothing else is.
 	Art
 	// Parallax is a layer that scrolls at its own speed. It is left out, with all that it holds.
 	Parallax
@@ -87,7 +87,7 @@ type Label struct {
 	Tags       []string
 	Properties Properties
 	Physics    Physics
-	// Parent is that of the layer, group or node that holds it, or nil.
+	// Parent is the label of the layer, group or node that holds the thing, or nil.
 	Parent *Label
 }
 
@@ -127,8 +127,8 @@ type Object struct {
 	Shape Shape
 	// Position is where a character would stand: the point itself, or else the middle of the underside.
 	Position mgl64.Vec3
-	// Centre, Size and Yaw are the least upright box around it. That of a point is a
-	// tile across or, in glTF, twice the node's scale, as Blender draws a cube empty.
+	// Centre, Size and Yaw are the smallest upright box around the object. A point's box is a tile across
+	// or, in glTF, twice the node's scale, as Blender draws a cube empty.
 	Centre, Size mgl64.Vec3
 	Yaw          float64
 	// Roll is how far it is turned clockwise on the screen, in a scene from the side.
@@ -137,7 +137,7 @@ type Object struct {
 	Points []mgl64.Vec3
 	// Tile is what a Sprite shows.
 	Tile *TileKind
-	// Geometry is what it would be if it were solid.
+	// Geometry is the triangles that the object has if a rule makes it solid.
 	Geometry collision.Geometry
 }
 
@@ -157,7 +157,7 @@ type Tile struct {
 	*TileKind
 }
 
-// TileKind is what the tiles have in common that are alike, and flipped alike.
+// TileKind is shared by all tiles that are the same and are flipped the same way.
 type TileKind struct {
 	Label
 	// Value is the tile's number in its Tileset, or the value in an LDtk grid.
@@ -176,7 +176,7 @@ func (l *Layer) at(column, row, depth float64) mgl64.Vec3 {
 	return exact.AddScaled(exact.AddScaled(exact.AddScaled(l.Origin, l.Across, column), l.Down, row), l.Deep, depth)
 }
 
-// Find returns the objects that a name picks, as one in Rules does, in the order of the file.
+// Find returns the objects that a name picks, as a name in Rules does, in the order of the file.
 func (s *Scene) Find(name string) []*Object {
 	var found []*Object
 	picks := newPicker(newPattern(name))

@@ -123,7 +123,7 @@ func (p picture) shapes() []object {
 	return p.tile.ObjectGroup.Objects
 }
 
-// size returns that of the picture, before any flip.
+// size returns the size of the picture, before any flip.
 func (p picture) size(cell plan.Pixel) plan.Pixel {
 	t := p.tile
 	return plan.Pixel{

@@ -54,7 +54,7 @@ func (p *Player) title(isMine bool) string {
 	return colour + " player"
 }
 
-// world is the map as Tiled has it, and as characters meet it. A tile is a metre.
+// world is the map as Tiled has it, and as characters collide with it. A tile is a metre.
 type world struct {
 	*scene.Scene
 	level *collision.Level

@@ -28,7 +28,8 @@ const silenceLimit = 8 * time.Second
 // output. An error ends the program.
 func Run(plugins ...ecs.Plugin) { run(build(plugins)) }
 
-// Pace is a plugin for a client that does more in a frame of the page's than update its app once.
+// Pace is a plugin that replaces what the client does in each of the page's frames, which by default is
+// one Update of its app.
 type Pace struct {
 	// Update runs in place of the app's Update, and should call it.
 	Update func(dt time.Duration) error

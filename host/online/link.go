@@ -32,7 +32,8 @@ const firstRetry, slowestRetry = 500 * time.Millisecond, 4 * time.Second
 // Link is the plugin that keeps an app's *systems.Client connected. Keep the pointer.
 // Its fields are read at each dial, and only the app's goroutine may use it.
 type Link struct {
-	// Address and Transport are transport.Dial's. In a browser, Address defaults to the page's own server.
+	// Address and Transport are the arguments of transport.Dial. In a browser, Address defaults to the
+	// page's own server.
 	Address   string
 	Transport transport.DialConfig
 	// Dial, if set, takes the place of transport.Dial, as for a simlink.Network. It must not block.

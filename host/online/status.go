@@ -25,7 +25,7 @@ const (
 	Full State = "full"
 	// Draining is a server that takes no newcomers because it is about to stop.
 	Draining State = "draining"
-	// Refused is any other refusal, such as that of Server.Admit.
+	// Refused is any other refusal, such as an error from Server.Admit.
 	Refused State = "refused"
 	// Kicked follows Server.Disconnect, which a keeper also calls when the player joins from elsewhere.
 	Kicked State = "kicked"

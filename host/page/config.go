@@ -29,9 +29,8 @@ type Config struct {
 	Name string
 	// Prebuilt is a folder that Write wrote. With it no toolchain is needed.
 	Prebuilt string
-	// Policy holds directives of a Content-Security-Policy, each in place of the
-	// default of that name. By default a page may use its own files and its own
-	// server, and no inline script or style.
+	// Policy holds directives of a Content-Security-Policy, each of which replaces the default directive of that name.
+	// By default a page may use its own files and its own server, and no inline script or style.
 	Policy string
 	// Logger hears of builds. By default nobody does.
 	Logger *slog.Logger

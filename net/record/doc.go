@@ -63,16 +63,15 @@
 //	    return app.Update(dt)
 //	})
 //
-// Play returns nil only if the recording was whole and every tick matched. Tick plays one, and
+// Play returns nil only if the recording was whole and every tick matched. Tick plays one tick, and
 // returns io.EOF at the end. For the example game, "arena replay FILE" does all this.
 //
 // # What a replay needs
 //
 //   - The same build of the game, with the same version of Surefoot, plugins, tuning, level,
 //     server settings and seed. Workers may differ.
-//   - A server that depends on nothing else: no clock, unseeded randomness, map order or other
-//     goroutine, unless its result goes through Note or Ask. Package keeper sees to that for its
-//     tickets.
+//   - A server that depends on nothing else: no clock, unseeded randomness, map order or other goroutine, unless
+//     its result goes through Note or Ask. Package keeper does so for its tickets and its store.
 //   - The same calls to State, at the same points.
 //   - On another kind of processor, game code that package exact keeps to the same bits.
 //

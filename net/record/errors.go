@@ -49,8 +49,8 @@ type MismatchError struct {
 	// Tick counts from 1, and Time is the sum of frames up to its end.
 	Tick int64
 	Time time.Duration
-	// Conn is the first connection that differs, counted from 1 in the order of
-	// Accept. It is 0 if only the game's state does.
+	// Conn is the first connection that differs, counted from 1 in the order of Accept. It is 0 if only
+	// the game's state differs.
 	Conn int64
 	// Addr is that connection's address, if it is among the last 65,536.
 	Addr   string

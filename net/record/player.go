@@ -51,7 +51,7 @@ func NewPlayer(file io.Reader, keys ...[]byte) (*Player, error) {
 // Header returns Config.Header as it was recorded.
 func (p *Player) Header() []byte { return p.file.Header() }
 
-// Notes returns, in order, those of the tick that is running, or else the next.
+// Notes returns, in order, the notes of the tick that is running, or else of the next tick.
 func (p *Player) Notes() [][]byte { return p.script.notes }
 
 // Ask returns the tick's next answer to Recorder.Ask, or nil, and calls nothing.

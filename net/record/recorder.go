@@ -120,8 +120,8 @@ func (r *Recorder) Tick(dt time.Duration, update func(dt time.Duration) error) e
 // host's input or an operator's command. See Player.Notes.
 func (r *Recorder) Note(data []byte) { r.add(entry{kind: note, data: data}) }
 
-// Ask returns what question does, up to 1 MiB, and keeps it. It is for a part of a tick that
-// a replay could not do again, such as reading a clock or calling a login service.
+// Ask calls question, records its answer of up to 1 MiB, and returns the answer. It is for a part of a
+// tick that a replay could not do again, such as reading a clock or calling a login service.
 func (r *Recorder) Ask(question func() []byte) []byte {
 	answer := question()
 	r.add(entry{kind: answered, data: answer})

@@ -13,7 +13,7 @@ type Tick struct {
 	// Duration is the time that the server's update was given.
 	Duration time.Duration
 	Notes    [][]byte
-	// Answers are those of Recorder.Ask.
+	// Answers are the results of Recorder.Ask.
 	Answers  [][]byte
 	Accepted []Accepted
 	Packets  []Packet
@@ -30,7 +30,7 @@ type Accepted struct {
 	Addr string
 }
 
-// Packet is one that the server received, in the protocol of the release that recorded it.
+// Packet is a packet that the server received, in the protocol of the release that recorded it.
 type Packet struct {
 	Conn int64
 	net.Packet

@@ -36,8 +36,8 @@ type DialConfig struct {
 	// which cannot check a pin. Without it both are allowed only to loopback, and
 	// to the very origin that served the page.
 	Insecure bool
-	// NoLane keeps a native client's datagrams inside QUIC, as a browser's are. By
-	// default they take a lane beside it, which costs the server far less.
+	// NoLane keeps a native client's datagrams inside QUIC, as a browser's are. By default they travel in
+	// encrypted UDP packets of their own, beside the QUIC connection, which costs the server far less.
 	NoLane bool
 }
 

@@ -45,19 +45,18 @@
 // restarted…". It must listen on the same address, and have a secret that outlives the process.
 // Otherwise its clients wait for IdleTimeout.
 //
-//   - Config.ResetKey is such a secret: 16 or more random bytes. Give each machine its own, as one that shares it
-//     can be made to reset the other's clients.
-//   - Failing that, one is derived from the host name and the first key in TLS.Certificates.
+//   - Config.ResetKey is such a secret: 16 or more random bytes. Give each machine its own key, since a
+//     machine that shares a key can be made to reset the other machine's clients.
+//   - Without a ResetKey, a secret is derived from the host name and the first key in TLS.Certificates.
 //   - With neither, as with GetCertificate, there is none.
 //
-// Clients send a keep-alive every quarter of IdleTimeout, and at least every 5 s, so a silent one
-// on WebTransport outlives a NAT's change of port. QUIC starts with packets of 1,200 bytes, which
-// cross a 1,280-byte link such as a VPN's, and hold the largest datagram. A browser picks the size
-// of its own.
+// Clients send a keep-alive every quarter of IdleTimeout, and at least every 5 s, so a silent client on
+// WebTransport outlives a NAT's change of port. QUIC starts with packets of 1,200 bytes, which cross a
+// 1,280-byte link such as a VPN's, and hold the largest datagram. A browser picks the size of its own.
 //
 // # Fixed limits
 //
-// Those that can be set are in net.Limits, where a queued message counts for 64 bytes more than it
+// The limits that can be set are in net.Limits, where a queued message counts for 64 bytes more than it
 // has. A download that takes no byte for IdleTimeout is dropped.
 //
 //   - A datagram holds 1,100 bytes, and a message 64 KiB. Sending more returns a *net.TooLargeError.
@@ -67,8 +66,8 @@
 //   - 256 datagrams are queued each way, and then the oldest is dropped.
 //   - A datagram that has waited 200 ms to be sent is dropped. quic-go holds up to 32 more, which
 //     cannot be recalled.
-//   - TCP and QUIC sockets, for pages and handshakes too, can number twice each connection limit,
-//     plus 256. Further ones are dropped with no reason.
+//   - TCP and QUIC sockets, for pages and handshakes too, can number twice each connection limit, plus
+//     256. Further sockets are dropped with no reason.
 //
 // A timeout is noticed up to a quarter late. A WebTransport server also waits for three of QUIC's
 // probe timeouts, if that is longer.

@@ -24,15 +24,15 @@ const (
 	largest = 1e9
 )
 
-// Ability describes when something can be used, and at what price. It is a plugin, and is known by
-// its name alone, so one value serves any number of apps. A time is zero, or from 1 ms to 30 days.
+// Ability describes when something can be used, and at what price. It is a plugin, and is known by its
+// name alone, so one value serves any number of apps. Each duration is zero, or from 1 ms to 30 days.
 type Ability struct {
 	Name string
 	// Cooldown is how long a spent charge takes to come back.
 	Cooldown time.Duration
 	// Charges is how many uses a character can store, up to 255. Default 1.
 	Charges int
-	// Cost is paid as the ability fires. A character must have it to start a cast too.
+	// Cost is paid as the ability fires. A character must also be able to pay in order to start a cast.
 	Cost Cost
 
 	// Cast is the time from the start until the ability fires.
@@ -75,7 +75,7 @@ type Ability struct {
 // Cost has an amount for the name of each Resource that it takes from, or for Stamina.
 type Cost map[string]float64
 
-// Stamina names a character's stamina in a Cost. It brings plugin stamina with it.
+// Stamina names a character's stamina in a Cost. An ability with such a cost includes stamina.Plugin.
 const Stamina = "stamina"
 
 var staminaID = idOf(Stamina)

@@ -52,7 +52,7 @@ func (c Caster) Casting(m *systems.Move) (ID, Phase) {
 // Interrupt ends the cast or channel unless it is Uninterruptible, and reports whether it ended one.
 func (c Caster) Interrupt(m *systems.Move) bool { return c.registry.user(m).interrupt(Interrupted) }
 
-// Recharge does what the effect Recharge does.
+// Recharge takes time off a cooldown, as the effect [Recharge] does.
 func (c Caster) Recharge(m *systems.Move, r Recharge) {
 	const everyCharge = 256 * longest
 	if r.By == 0 {

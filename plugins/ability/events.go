@@ -17,7 +17,7 @@ type (
 	Fired struct {
 		Ability ID `net:"discrete"`
 	}
-	// Ended is the end of what Started began.
+	// Ended is the end of a cast or channel, whether it finished or not.
 	Ended struct {
 		Ability ID     `net:"subject"`
 		Reason  Reason `net:"discrete"`
@@ -31,7 +31,7 @@ type (
 		Ability ID `net:"discrete"`
 		Number  uint32
 	}
-	// Refused is a press that came to nothing.
+	// Refused is a press that could not start its ability.
 	Refused struct {
 		Ability ID `net:"discrete"`
 		Reason  Reason
@@ -65,9 +65,9 @@ const (
 	Released
 	// Cancelled is the player's Cancel.
 	Cancelled
-	// Interrupted is the doing of the server, a step or another ability, or a knockback, respawn or despawn.
+	// Interrupted is an end caused by the server, a step, another ability, a knockback, a respawn or a despawn.
 	Interrupted
-	// Forbidden is the answer of Hooks.Can.
+	// Forbidden means that Hooks.Can returned false.
 	Forbidden
 	// Unavailable is an ability that is Disabled, or that the character does not have.
 	Unavailable

@@ -38,8 +38,8 @@ type binding struct {
 	pressed, held func(m *systems.Move) bool
 }
 
-// Define gives the ability, with what it does, to the characters that have the plugin which is being
-// built. Call it from Build. Several plugins may define one ability, as a talent that adds to a spell does.
+// Define gives the ability and its hooks to the characters that have the calling plugin. Call it from
+// Build. Several plugins may define one ability, as a talent that adds to a spell does.
 func (a Ability) Define(app *ecs.App, hooks Hooks) {
 	app.Include(a)
 	systems.Provide(app, &behaviour{hooks, a.ID()})

@@ -58,7 +58,8 @@ func Cancel(app *ecs.App, e ecs.Entity) error {
 	return nil
 }
 
-// key returns the ability's place in a character's input. If it has none, and needs none, that is nil.
+// key returns the ability's place in a character's input. It returns nil if the ability has no place
+// and needs none.
 func (a Ability) key(app *ecs.App, e ecs.Entity, needed bool) (*key, error) {
 	known, input := ecs.Resource[registry](app).abilities[a.ID()], ecs.Get[keys](app, e)
 	switch {

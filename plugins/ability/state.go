@@ -8,12 +8,13 @@ import (
 	"github.com/surefoot-go/surefoot/exact"
 )
 
-// MaxTimers is how many of a character's abilities can be recharging at once. One more is Busy.
+// MaxTimers is how many of a character's abilities can be recharging at once. A further ability cannot
+// start, for the reason Busy.
 const MaxTimers = 32
 
 // State is the predicted state of a character's cooldowns. Read it through List or Ability.Status.
 type State struct {
-	// Used has a bit for each of the Timers that is in use. Those come first.
+	// Used has a bit for each timer in use. The timers in use come first.
 	Used   uint64 `net:"used"`
 	Timers [MaxTimers]Timer
 }
@@ -30,7 +31,7 @@ type waiting struct {
 	Knockbacks uint8
 }
 
-// Timer is an ability that has been used lately.
+// Timer is the cooldown of an ability that has been used lately.
 type Timer struct {
 	Ability ID
 	// Spent counts the charges that are missing, and Left is the time until the next is back.
@@ -68,8 +69,8 @@ func (s *State) drop(unwanted func(Timer) bool) {
 	s.Used = 1<<len(slices.DeleteFunc(s.timers(), unwanted)) - 1
 }
 
-// SetCooldown makes an ability lack one charge for a time. It is for save.Former, in a game that
-// used to keep the cooldown itself.
+// SetCooldown marks one charge of an ability as spent, with a time until it returns. Call it from
+// save.Former, to carry over a cooldown that older saves hold in a plugin's own state.
 func (s *State) SetCooldown(id ID, left time.Duration) {
 	if left <= 0 {
 		return
@@ -99,7 +100,7 @@ type Casting struct {
 	Seconds  float32 `net:"proxy,discrete"`
 
 	elapsed, length time.Duration
-	// pulses counts those of the channel so far, and pulseAt is the value of elapsed at the next, or zero.
+	// pulses counts the channel's pulses so far, and pulseAt is the value of elapsed at the next pulse, or zero.
 	pulses  uint32
 	pulseAt time.Duration
 }

@@ -21,7 +21,7 @@ const (
 
 // State is a character's ride.
 type State struct {
-	// Carrier is the character that it rides, or zero.
+	// Carrier is the character that is being ridden, or zero.
 	Carrier components.NetID `net:"proxy,discrete"`
 	// Seat is the offset from the carrier's feet to the rider's, when the carrier faces -Z.
 	Seat mgl64.Vec3 `net:"proxy,discrete,step=0.001"`
@@ -75,7 +75,7 @@ type rules struct {
 	built bool
 }
 
-// Use gives a plugin rides. Call it from Build.
+// Use lets a plugin's steps start and end rides. Call it from Build.
 func Use(app *ecs.App) Rider {
 	app.Include(Plugin{})
 	return Rider{ecs.Resource[rules](app)}

@@ -14,7 +14,7 @@ import (
 const (
 	// Ease is how long getting on or off takes on screen.
 	Ease = 300 * time.Millisecond
-	// FarthestEase is the jump, in metres, that is cut rather than eased.
+	// FarthestEase is the longest jump in position that is eased, in metres. A longer jump is drawn as a cut.
 	FarthestEase = 8
 )
 
@@ -92,7 +92,7 @@ func (p *painter) lurches(carrier ecs.Entity, d *drawn, dt time.Duration) bool {
 	return leapt
 }
 
-// Eased returns how much is still drawn of the jump that getting on or off made some time ago.
+// Eased returns the visual offset that remains, some time after getting on or off made a character's position jump.
 func Eased(jump mgl64.Vec3, ago time.Duration) mgl64.Vec3 {
 	if exact.Len(jump) >= FarthestEase {
 		return mgl64.Vec3{}

@@ -42,7 +42,7 @@ const (
 	// ExpireSystem drops each Stack's ended grants and refills its budget, in
 	// ecs.Receive once the server's clock has advanced.
 	ExpireSystem = "clientauth.expire"
-	// HookName is the hook on systems.OnClaim, and the one on systems.AfterReplay.
+	// HookName names the plugin's hooks on systems.OnClaim and systems.AfterReplay.
 	HookName = "clientauth"
 )
 

@@ -25,7 +25,7 @@ type Terms struct {
 	Duration time.Duration
 	// Accept is how far the server goes towards the owner in one tick. Default 0.35.
 	Accept float64
-	// Reject is the gap at which it takes nothing. Default 5.
+	// Reject is the gap at which the server ignores the owner's position. Default 5.
 	Reject float64
 	// Priority decides among live grants, and the lowest wins. Default 99, and 5 for Snare.
 	Priority *int
@@ -33,15 +33,15 @@ type Terms struct {
 
 // Plugin adds client authority. Distances are in metres. A client uses only MinGap.
 type Plugin struct {
-	// Sources adds the game's own, or changes the terms of Default and Snare.
+	// Sources adds the game's own sources, or changes the terms of Default and Snare.
 	Sources map[Source]Terms `net:"-"`
 	// MaxGrants is how many grants a character holds, up to 16. Default 8.
 	MaxGrants int `net:"-"`
 	// Budget is how far all of a character's grants together may move it. Default 5.
 	Budget float64 `net:"-"`
-	// AirBudget is how much of that may be off the ground. Default 1.
+	// AirBudget is how much of Budget may be spent off the ground. Default 1.
 	AirBudget *float64 `net:"-"`
-	// Refill is how fast both come back while no grant is live. Default 2 m/s.
+	// Refill is how fast both budgets come back while no grant is live. Default 2 m/s.
 	Refill *float64 `net:"-"`
 	// MinGap is the smallest gap that counts. Claims are rounded to a millimetre,
 	// so it is at least that. Default 0.002.

@@ -16,11 +16,10 @@
 //
 // A kind of character, or a tuning, can have terms and a budget of its own.
 //
-// A character holds 8 grants, and a ninth drops the oldest. When a checked move
-// ends otherwise than the owner's did, the live grants of the lowest priority
-// number are averaged. Within the accept distance the server takes the owner's
-// position. Beyond it, the server moves that far towards it. At the reject
-// distance it takes nothing, and emits [Rejected].
+// A character holds 8 grants, and a ninth drops the oldest. When the server's result for a move differs from the
+// owner's, the server averages the terms of the live grants that have the lowest priority number. Within the accept
+// distance the server takes the owner's position. Beyond that distance, the server moves by the accept distance
+// towards the owner's position. At the reject distance it takes nothing, and emits [Rejected].
 //
 // The grants and the budget are the component [Stack]. Each tick, [ExpireSystem]
 // drops the grants that have ended and refills the budget.

@@ -17,7 +17,7 @@ import (
 // from a system or an event handler, not from a step.
 func Grant(app *ecs.App, e ecs.Entity, source Source) error { return GrantFor(app, e, source, 0) }
 
-// GrantFor is Grant with a duration of its own. Zero is the source's.
+// GrantFor is Grant with a duration of its own. Zero means the source's duration.
 func GrantFor(app *ecs.App, e ecs.Entity, source Source, duration time.Duration) error {
 	_, err := ecs.Resource[authority](app).grant(e, source, duration)
 	return err
@@ -26,7 +26,7 @@ func GrantFor(app *ecs.App, e ecs.Entity, source Source, duration time.Duration)
 // Delivery runs an effect at once, with a grant: pass it to systems.Apply.
 func Delivery(source Source) systems.Delivery { return DeliveryFor(source, 0) }
 
-// DeliveryFor is Delivery with a duration of its own. Zero is the source's.
+// DeliveryFor is Delivery with a duration of its own. Zero means the source's duration.
 func DeliveryFor(source Source, duration time.Duration) systems.Delivery {
 	return systems.Immediate().After(func(app *ecs.App, e ecs.Entity) error {
 		granted, err := ecs.Resource[authority](app).grant(e, source, duration)
@@ -39,7 +39,7 @@ func DeliveryFor(source Source, duration time.Duration) systems.Delivery {
 
 // Status is how far the server trusts a character's owner now.
 type Status struct {
-	// Grants counts the live ones.
+	// Grants counts the live grants.
 	Grants int
 	// Accept and Reject are the distances in force, or zero with no live grant.
 	Accept, Reject float64

@@ -22,8 +22,8 @@ type Ghost struct {
 
 // Plugin sends ghosts, and keeps an owner's corrections of the last 3 s.
 type Plugin struct {
-	// Chosen leaves it to the server's game to set a Ghost on a character. By default
-	// each that a client joins with has one.
+	// Chosen leaves it to the server's game to set a Ghost on a character. By default every character that
+	// a client joins with has a Ghost.
 	Chosen bool
 }
 

@@ -17,6 +17,6 @@
 // "go test -v ./plugins/easing" prints these. Raise Step (80 ms) or Stance (100 ms) for a softer
 // ride.
 //
-// A proxy that takes a running jump beside a step is eased until its first snapshot in the air.
-// The server judges a shot by the real capsule, which on stairs is Drawn.Lift from the drawn one.
+// A proxy that takes a running jump beside a step is eased until its first snapshot in the air. The
+// server judges a shot by the real capsule, which on stairs is Drawn.Lift away from the drawn capsule.
 package easing

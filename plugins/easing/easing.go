@@ -35,7 +35,7 @@ func (p *Plugin) complete() error {
 
 // Drawn is how a character is eased. It is outside the simulation.
 type Drawn struct {
-	// Height follows the capsule's. Place a camera by it.
+	// Height follows the capsule's height. Place a camera by it.
 	Height float64
 	// Lift is what has been added to the height of Shown.Position. It is negative on
 	// the way up, and never more than the character's StepHeight either way.

@@ -97,9 +97,8 @@ func (f *Mover) Length(e ecs.Entity, curve int) time.Duration {
 	return f.clips[curve].config.For(e).baked.keys.length()
 }
 
-// Following returns the clip that the character follows, as its place in
-// Curves, and for how long it has. That is the overriding move's if it is on one,
-// and otherwise the newest additive move's.
+// Following returns the clip that the character follows, as its index in Curves, and the time that the clip has
+// played. It is the overriding move's clip if there is one, and otherwise the newest additive move's.
 func (f *Mover) Following(m *systems.Move) (curve int, elapsed time.Duration, ok bool) {
 	s := f.state.Of(m)
 	if s == nil || !s.sound() {

@@ -25,10 +25,10 @@ type (
 	Started struct {
 		Tag Tag `net:"subject"`
 	}
-	// Ended is the end of one.
+	// Ended is the end of a forced move.
 	Ended struct {
 		Tag Tag `net:"subject"`
-		// Completed says that it ran its whole time.
+		// Completed says that the move ran its whole time.
 		Completed bool
 	}
 )
@@ -143,8 +143,8 @@ func Apply(app *ecs.App, e ecs.Entity, delivery systems.Delivery, options Option
 	return send(app, e, c, delivery)
 }
 
-// Stop has the server end a character's moves that have a tag. To stop one that
-// may still be on its way to the owner, use the delivery that started it.
+// Stop has the server end a character's moves that have a tag. To stop a move that may still be on its
+// way to the owner, use the delivery that started it.
 func Stop(app *ecs.App, e ecs.Entity, tag Tag, delivery systems.Delivery) error {
 	return send(app, e, halt{Tag: tag}, delivery)
 }

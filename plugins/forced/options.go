@@ -10,8 +10,8 @@ import (
 type Options struct {
 	// Tag names the move in events and to Stop. Several moves may share one.
 	Tag Tag
-	// Priority decides between overriding moves: the highest rules, and of equals
-	// the newest. The others' time runs on meanwhile.
+	// Priority decides between overriding moves: the highest priority wins, and among equals the newest
+	// move. The other moves' time runs on meanwhile.
 	Priority int8
 	// End is the velocity that an overriding move leaves.
 	End     End
@@ -33,15 +33,15 @@ func Named(name string) Tag {
 	return Tag(digest.Sum32())
 }
 
-// End is the velocity that a character has after a forced move. One that left
-// height to gravity leaves vertical speed as it is.
+// End is the velocity that a character has after a forced move. A move that left height to gravity
+// leaves vertical speed as it is.
 type End uint8
 
 // The ends.
 const (
 	// Rest is no velocity.
 	Rest End = iota
-	// Resume is the horizontal velocity from before it was forced.
+	// Resume is the horizontal velocity from before the forced move.
 	Resume
 	// Keep is the path's last velocity.
 	Keep
@@ -52,8 +52,8 @@ type Gravity uint8
 
 // The choices of Gravity.
 const (
-	// ByPath is Off for a leg that goes up or down, and On for a level one. Heights
-	// within 1% of its length, and at least 1 mm and at most 5 cm, count as level.
+	// ByPath is Off for a leg that goes up or down, and On for a level leg. Heights within 1% of its
+	// length, and at least 1 mm and at most 5 cm, count as level.
 	ByPath Gravity = iota
 	// On ignores the path's heights. The character follows the floor, or falls.
 	On

@@ -16,7 +16,7 @@ type State struct {
 	// moves is oldest first. legs is what each has yet to finish, in the same order.
 	moves [maxMoves]move
 	legs  [maxLegs]leg
-	// Tag is that of the move that overrides the character, while Overridden.
+	// Tag is the tag of the move that overrides the character, while Overridden.
 	Tag        Tag  `net:"proxy,discrete"`
 	Overridden bool `net:"proxy"`
 	count      uint8

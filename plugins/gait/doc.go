@@ -1,4 +1,4 @@
-// Package gait lets a character stroll, walk, run or strafe, and aim at any of them.
+// Package gait lets a character stroll, walk, run or strafe, and aim at any of those gaits.
 //
 // List [Plugin], and write what the player wants to the character's [Input].
 // [State] has what is in force, on the owner, the server and proxies. [AtSpeed] says

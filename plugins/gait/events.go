@@ -14,7 +14,7 @@ type (
 	}
 	// AimStarted is the start of aiming.
 	AimStarted struct{}
-	// AimStopped is its end.
+	// AimStopped is the end of aiming.
 	AimStopped struct{}
 )
 

@@ -4,9 +4,8 @@
 // A ladder is a box zone with collision.LadderTag, whose -Z face is climbed from inside.
 // Level loaders make such zones, and so can scenery.Mark. Plugin.Ladders adds more.
 //
-// A character grabs a ladder by walking, jumping or swimming into it, or by
-// walking off the floor at its top. A move that goes right through its reach is
-// taken back to it, unless that move has landed. Then:
+// A character grabs a ladder by walking, jumping or swimming into it, or by walking off the floor at its top. A
+// long move that carries the character right past a ladder still grabs it, unless the move ends in a landing. Then:
 //
 //   - The stick towards the ladder climbs at 2.5 m/s, and away from it descends.
 //     With the view more than 45° down, both descend. Input.Rise works too.
@@ -15,8 +14,8 @@
 //     of ladders it goes on to the next.
 //   - A jump leaves at 3 m/s backwards, and with the character's own jump speed.
 //   - Scale.Speed scales the climb. A root or a stun holds it where it is.
-//   - A knockback, a forced move or a teleport takes it off. After the first two,
-//     or a jump, it grabs nothing for 0.4 s.
+//   - A knockback, a forced move or a teleport takes it off. After a knockback, a forced move or a
+//     jump, it grabs nothing for 0.4 s.
 //
 // A climber goes both ways through one-way floors, and stands on one at the top. In a
 // side-scroller a ladder with a Yaw of 0 lies in the character's plane: Input.Rise climbs it,

@@ -33,13 +33,13 @@ type Ladder struct {
 
 // Plugin adds ladders.
 type Plugin struct {
-	// Ladders are added to the level's own.
+	// Ladders are added to the level's own ladders.
 	Ladders []Ladder
 	// ZoneTag, unless it is zero, is a second tag for ladders, beside collision.LadderTag.
 	ZoneTag uint16
-	// Speed is that of climbing. Default 2.5 m/s.
+	// Speed is the climbing speed. Default 2.5 m/s.
 	Speed float64
-	// JumpOff is the speed away from the ladder of a jump. Default 3 m/s.
+	// JumpOff is a jump's speed away from the ladder. Default 3 m/s.
 	JumpOff *float64
 	// LookDown is how far down the view must be for a push towards the ladder to
 	// descend. Default 45°; at 90° the view never matters.

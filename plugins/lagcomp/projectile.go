@@ -38,8 +38,8 @@ type Flight[T any] struct {
 	deck *carrier
 }
 
-// Shot returns the projectile's place and way, in the world as its shooter sees
-// it at this point of the flight. It is for Overlap.
+// Shot returns the projectile's position and direction, in the world as its shooter sees it at this
+// point of the flight. It is for Overlap.
 func (f *Flight[T]) Shot() Shot {
 	age := time.Duration(f.Age * float64(time.Second))
 	return Shot{f.Position, exact.Normalize(f.Velocity), f.shot.WorldTime + age, f.shot.ProxyTime + age, f.Shooter}
@@ -121,9 +121,9 @@ type replica[T any] struct {
 // Projectiles declares a kind of projectile whose own data is a T: a struct of
 // numbers and bools, of up to 56 bytes. Call it from Build.
 //
-// fly moves one for a frame and reports whether it flies on. It may change the
-// world. It runs on the server, where it should do the damage, and on the owner,
-// who thus sees its projectile leave at once and stop where it will.
+// fly moves a projectile for a frame and reports whether it flies on. It may change the world. It runs
+// on the server, where it should do the damage, and on the owner, who thus sees its projectile leave at
+// once and stop where it will.
 func Projectiles[T any](app *ecs.App, fly func(f *Flight[T]) (flying bool)) Launcher[T] {
 	name := FlySystem[T]()
 	if fly == nil {

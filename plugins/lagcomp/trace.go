@@ -47,9 +47,9 @@ type Hit struct {
 // farthest stands for an endless ray. No two characters are further apart.
 const farthest = 1e7
 
-// Trace returns the first thing on a shot's way, in the world as its shooter saw
-// it. Call it from the handler of the shot's event. The server's answer is the
-// verdict; the owner's foretells it, for a tracer or a hit marker.
+// Trace returns the first thing on a shot's way, in the world as its shooter saw it. Call it from the
+// handler of the shot's event. The server's answer is the verdict; the owner's answer predicts it, for
+// a tracer or a hit marker.
 func Trace(app *ecs.App, shot Shot, ray Ray) (Hit, bool) {
 	way, length := exact.Normalize(shot.Direction), min(ray.Length, farthest)
 	if !(length >= 0 && ray.Radius >= 0 && exact.Len(way) > 0) {
@@ -75,9 +75,8 @@ func (v *view) characterOr(first Hit, found bool, origin, way mgl64.Vec3, ray *R
 	return first, true
 }
 
-// Overlap appends the characters within radius of the shot's Origin, as its
-// shooter saw them, nearest first. It leaves out the shooter, and any whom a
-// wall hides from the Origin. It is for a blow or a blast.
+// Overlap appends the characters within radius of the shot's Origin, as its shooter saw them, nearest first. It
+// leaves out the shooter, and any character that a wall hides from the Origin. It is for a blow or a blast.
 func Overlap(app *ecs.App, shot Shot, radius float64, hits []Hit) []Hit {
 	v, start := viewOf(app, &shot), len(hits)
 	v.eachCharacter(shot.Origin, shot.Origin, radius, func(e ecs.Entity, pose systems.Pose) {

@@ -17,7 +17,7 @@ import (
 
 // Plugin adds mantling and vaulting.
 type Plugin struct {
-	// MaxHeight is that of the highest ledge, above the feet. Default 2 m.
+	// MaxHeight is the height of the highest ledge, above the feet. Default 2 m.
 	MaxHeight float64
 	// Reach is the greatest gap between the capsule and the ledge. A runner on the ground
 	// reaches further, by the distance that it covers in 0.1 s. Default 0.5 m.
@@ -75,13 +75,13 @@ const (
 // State is a character's mantle or vault. Every exported field reaches proxies. While Style is None,
 // the other fields are as the last climb left them.
 type State struct {
-	// Progress is the share of its time that has passed, from 0 to 1.
+	// Progress is the share of the climb's time that has passed, from 0 to 1.
 	Progress float64 `net:"proxy,min=0,max=1,step=0.002"`
-	// Seconds is its whole time.
+	// Seconds is the climb's whole time.
 	Seconds float64 `net:"proxy,step=0.01"`
-	// Height is the ledge's, above the feet at the start.
+	// Height is the ledge's height above the feet at the start.
 	Height float64 `net:"proxy,step=0.01"`
-	// Yaw is the way straight at the ledge.
+	// Yaw points straight at the ledge.
 	Yaw float64 `net:"proxy,angle"`
 	// Ahead and Above place the ledge's edge from the feet, as they are now: see Edge.
 	Ahead float64 `net:"proxy,step=0.01"`

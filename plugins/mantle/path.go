@@ -67,7 +67,7 @@ func (p *path) onArc(angle float64) point {
 	return point{p.centre.ahead - float64(p.radius*cos), p.centre.above + float64(p.radius*sin)}
 }
 
-// lengths returns those of the first line and the arc, and of the whole path.
+// lengths returns the lengths of the first line, of the arc and of the whole path.
 func (p *path) lengths() (line, arc, whole float64) {
 	line = p.onArc(p.arcFrom).length()
 	arc = float64(p.radius * (p.arcTo - p.arcFrom) * (math.Pi / 180))

@@ -11,8 +11,8 @@ import (
 
 // Active is an instance as its kind's [Behaviour] sees it. It is valid until the function returns.
 //
-// Its Left is as of the tick in Tick, and as of the move's start in Steer and Adjust. In End, Left
-// is zero if the instance ran out. All of a character's holds of a kind are one instance, with no Left.
+// Its Left is the time left as of the tick in Tick, and as of the move's start in Steer and Adjust. In End, Left is
+// zero if the instance ran out. All of a character's holds of a kind are one instance, with no Left.
 type Active struct {
 	Instance
 	// Stacks is how many instances of the kind the character has. It counts this

@@ -32,9 +32,8 @@ func newRequest(k *kind, level int) request {
 func (r request) index() uint16 { return uint16(r>>8 | r>>5&7<<8) }
 func (r request) level() int    { return int(r & maxLevels) }
 
-// Ask is input: the owner holds a level of the kind until it asks for another,
-// or for 0. It is predicted at once, and corrected to what the server's Allow
-// permits. A character can ask for 4 kinds at a time.
+// Ask is input: the owner holds a level of the kind until it asks for another level, or for 0. The level is
+// predicted at once, and corrected to what the server's Allow permits. A character can ask for 4 kinds at a time.
 func (k Kind) Ask(app *ecs.App, e ecs.Entity, level int) error {
 	_, found, err := k.in(app)
 	if err != nil {

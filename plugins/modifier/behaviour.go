@@ -29,7 +29,9 @@ type Behaviour struct {
 	// Steer, Adjust and Finish run in the phases of those names, once in each move that the kind is on for,
 	// however many instances it has. They are given the strongest instance, and of equals the newest.
 
-	// Steer may rewrite the move's input, before any restriction or ability reads it.
+	// Steer may rewrite the move's input, before any restriction or ability reads it. Steer, Adjust and
+	// Finish run in the phases of those names, once in each move that the kind is on for. They are given
+	// the strongest instance, and among equals the newest.
 	Steer func(m *systems.Move, on Active)
 	// Adjust may change what the motor is asked to do. It follows the abilities and the levels' scales.
 	Adjust func(m *systems.Move, on Active)

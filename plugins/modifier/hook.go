@@ -21,8 +21,8 @@ type Resisted struct {
 // refuse it. It may change Level, Duration, Speed, Strength and Payload, which are
 // then brought within their limits. A Duration of zero refuses it too.
 //
-// It runs on the owner and the server under the rules of a step, so it keeps what
-// it remembers in predicted state. It may add instances, which it then judges too.
+// It runs on the owner and the server under the rules of a step, so it keeps what it remembers in
+// predicted state. It may add instances, and is then called for those too.
 type Hook func(m *systems.Move, instance Instance) (Instance, bool)
 
 // hook is provided to the characters that have its plugin. The registry keeps only
@@ -32,10 +32,10 @@ type hook struct {
 	run  Hook
 }
 
-// OnApply adds a hook for every instance that the server applies or a step adds,
-// and that immunity lets by. It is not run for holds. Hooks run in order of plugin
-// and name, for the kinds of character that have the plugin, and a plugin's second hook
-// with the same name is ignored. Call it from a plugin's Build.
+// OnApply adds a hook that runs for every instance that the server applies or a step adds, unless
+// immunity refuses the instance first. The hook does not run for holds. Hooks run in order of plugin
+// and name, for the kinds of character that have the plugin, and a plugin's second hook with the same
+// name is ignored. Call it from a plugin's Build.
 func OnApply(app *ecs.App, name string, run Hook) error {
 	app.Include(Plugin{})
 	r := ecs.Resource[registry](app)

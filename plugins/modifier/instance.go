@@ -21,9 +21,9 @@ type Options struct {
 	// Strength is how far each scale, Speed included, goes from 1: at 0.5, a scale
 	// of 0.6 is 0.8. The default is 1. It leaves a GravityCurve, and what a level forbids, alone.
 	Strength *float64
-	// Source is who or what caused it, from systems.IDOf.
+	// Source is the entity that caused the instance, from systems.IDOf.
 	Source components.NetID
-	// Tags are on it as well as its kind's. Some kind, or UseTags, must declare each.
+	// Tags are added to the kind's tags, for this instance. Some kind, or UseTags, must declare each tag.
 	Tags []string
 	// Payload comes from Pack.
 	Payload Payload
@@ -39,9 +39,10 @@ type Instance struct {
 
 	// A proxy lacks the rest, and has its level's Speed without any tuning, and a Strength of 1.
 
-	// Duration is the time that it began with.
+	// Duration is the time that the instance began with. It is zero on a proxy, as are Payload and Handle.
 	Duration time.Duration
-	// Speed is its scale of top speed, before Strength.
+	// Speed is the instance's scale of top speed, before Strength. A proxy has the level's Speed without
+	// any tuning, and a Strength of 1.
 	Speed, Strength float64
 	Payload         Payload
 	Handle          Handle

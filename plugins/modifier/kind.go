@@ -28,15 +28,15 @@ type Kind struct {
 	Resolve Resolve
 	// OnlySprinting makes the scales count only while the character sprints.
 	OnlySprinting bool
-	// Behave gives the kind code of its own. It is called once for each app, as a plugin's Build is,
-	// so it can declare the state, events and senses that the code needs. All versions of a kind
-	// that have a Behave must have the same function value.
+	// Behave returns the kind's own code. It is called once for each app, as a plugin's Build is, so it
+	// can declare the state, events and senses that the code needs. All versions of a kind that have a
+	// Behave must have the same function value.
 	Behave func(app *ecs.App) Behaviour
 	// Period is the time between an instance's calls of Behaviour.Tick, from 10 ms to a day.
 	Period time.Duration
-	// Allow returns the highest level that a character's owner may Ask for. The
-	// default is none. The server alone calls it, for every character before each
-	// tick's moves. It may read anything, and must add or remove nothing.
+	// Allow returns the highest level that a character's owner may Ask for. With no Allow, the owner may
+	// ask for no level. The server alone calls it, for every character before each tick's moves. It may
+	// read anything, and must add or remove nothing.
 	Allow func(app *ecs.App, e ecs.Entity) int
 
 	// Tags are on each of the kind's instances, for Cleanse, Immune and OnApply.
@@ -45,12 +45,12 @@ type Kind struct {
 	// Immune refuses new instances and holds that have any of these tags, while
 	// the kind is on. Instances that the character already has stay.
 	Immune []string
-	// Limit is how many instances of the kind a character can have, holds aside.
-	// The default is 8. One more drops the weakest, which may be the new instance.
+	// Limit is how many instances of the kind a character can have, holds aside. The default is 8. Adding
+	// one more drops the weakest instance, which may be the new instance.
 	Limit int
-	// Priority decides which kind gives way in a full pool: the lowest. Among equal
-	// priorities, a kind that roots, stuns or gives immunity stays, and then the stronger instance.
-	// Behaviours run in order of rising priority and then of name, so the highest has the last word on input.
+	// Priority decides what is dropped when a character's pool is full: the kind with the lowest priority. Among equal
+	// priorities, a kind that roots, stuns or gives immunity stays, and then the stronger instance. Behaviours run in
+	// order of rising priority and then of name, so the highest has the last word on input.
 	Priority int
 
 	// variant is set on the completed value of a kind of character, or of a tuning, that has its own.

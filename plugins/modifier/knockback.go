@@ -18,9 +18,9 @@ type KnockedBack struct{ Velocity mgl64.Vec3 }
 
 type knockback struct{ Velocity mgl64.Vec3 }
 
-// Knockback has the server replace a character's velocity, which takes it off
-// the ground if that points up. It is relative to the deck that the character
-// rides or has left. See systems.Move.Throw for a custom mode.
+// Knockback has the server replace a character's velocity, which takes the character off the ground if
+// the velocity points up. The velocity is relative to the deck that the character rides or has left.
+// See systems.Move.Throw for a custom mode.
 //
 // A rooted or stunned character is thrown the whole way, with no control, so one
 // hit can do both, in either order, if it uses one delivery. A root that comes in

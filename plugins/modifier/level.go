@@ -19,8 +19,8 @@ type Level struct {
 	Friction, BrakingFriction    *float64
 	// Gravity may be negative, which lifts a character, off the floor too.
 	Gravity, AirControl *float64
-	// GravityCurve scales gravity by fall speed, on top of Gravity. It is
-	// straight between its points, and level beyond them.
+	// GravityCurve scales gravity by fall speed, on top of Gravity. The scale is interpolated linearly
+	// between the points, and is constant beyond them.
 	GravityCurve []GravityPoint
 	// ScalesForced makes Speed scale forced moves too.
 	ScalesForced bool

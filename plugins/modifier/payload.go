@@ -24,8 +24,8 @@ type cargo struct {
 	Data [maxPayload]byte
 }
 
-// Pack makes a payload of numbers and bools, or arrays and structs of those, of
-// up to 16 bytes. Any other type is an error from the call that is given it.
+// Pack makes a payload of numbers and bools, or arrays and structs of those, of up to 16 bytes. For any
+// other type, ApplyWith or AddWith returns an error.
 func Pack[T comparable](value T) Payload {
 	layout := layoutOf(reflect.TypeFor[T]())
 	if layout.err != nil {

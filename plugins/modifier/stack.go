@@ -10,8 +10,8 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// UntilRemoved is the duration of an instance that does not end by itself. Any
-// other is above zero and at most a day.
+// UntilRemoved is the duration of an instance that does not end by itself. Any other duration is above
+// zero and at most a day.
 const UntilRemoved time.Duration = math.MaxInt64
 
 const maxDuration = 24 * time.Hour
@@ -42,9 +42,9 @@ func Use(app *ecs.App, k Kind) Stack {
 	return Stack{r, found}
 }
 
-// Hold gives the character an instance for this move alone, so call it in every
-// move that the kind should be on for. After the step "modifier", it counts for
-// the next move. A level below 1 does nothing, and a level above the highest counts as the highest.
+// Hold gives the character an instance for this move alone, so call it in every move that the kind
+// should be on for. A call after the step "modifier" counts for the next move. A level below 1 does
+// nothing, and a level above the highest counts as the highest.
 func (s Stack) Hold(m *systems.Move, level int) {
 	if level > 0 {
 		k := s.kind.of(m)
@@ -84,20 +84,20 @@ func (s Stack) Remove(m *systems.Move, instance Handle) {
 	}
 }
 
-// Clear ends all of the character's instances, except holds.
+// Clear ends all of the character's instances of the kind, except holds.
 func (s Stack) Clear(m *systems.Move) {
 	s.registry.remove(m, selection{Kind: s.kind.index, Scope: every})
 }
 
-// Level returns the character's level, or zero. This move's holds count from the
-// step "modifier" on, and the last move's until then.
+// Level returns the character's level of the kind, or zero. Before the step "modifier" it counts the
+// last move's holds, and afterwards this move's.
 func (s Stack) Level(m *systems.Move) int {
 	p := s.registry.open(m)
 	return min(int(p.heard(p.slotsOf(s.kind))), s.kind.of(m).top())
 }
 
-// Instances appends the character's instances to a list. Keep that on the step's
-// own stack, since steps run on several goroutines.
+// Instances appends the character's instances of the kind to a list. Keep the list in a local variable,
+// since steps run on several goroutines.
 func (s Stack) Instances(m *systems.Move, into []Instance) []Instance {
 	return s.registry.list(into, m.Entity, s.kind)
 }

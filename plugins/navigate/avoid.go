@@ -161,7 +161,8 @@ func (s *sampler) roomAlong(way flat, brush, enough float64) (room, safe float64
 
 // keepsRight reports whether the follower is among oncoming followers, or behind a follower that is.
 func (n *navigator) keepsRight(f *follower) bool {
-	// It keeps right for lasts seconds after the last. Each follower behind does so for lag less.
+	// It keeps right for lasts seconds after the last oncoming follower. Each follower behind keeps right
+	// for lag seconds less.
 	const lasts, lag = 1.5, 0.3
 	for i := range n.crowd.near {
 		b := &n.crowd.near[i]

@@ -22,7 +22,7 @@ type follower struct {
 	// resting says that the follower has stopped, and leaves its stick alone.
 	resting bool
 
-	// These are the character's in the frame whose crowd.round is seen.
+	// These are the character's components. They are valid only while seen equals crowd.round.
 	seen     uint64
 	state    *components.Movement
 	settings *components.Settings

@@ -51,7 +51,7 @@ const (
 // These are the default distances of Order.Within, in metres.
 const atPoint, atCharacter = 0.15, 0.3
 
-// To goes to a point, which is moved onto the mesh if it is near it.
+// To goes to a point. A point near the mesh is moved onto the mesh.
 func To(point mgl64.Vec3) Order {
 	return Order{terms: terms{verb: goTo, goal: goal{point: point}, within: atPoint, pace: 1}}
 }
@@ -64,7 +64,7 @@ func Straight(point mgl64.Vec3) Order {
 	return o
 }
 
-// Chase follows a character for as long as that exists, and faces it on arriving.
+// Chase follows a target for as long as the target exists, and faces it on arriving.
 func Chase(target ecs.Entity) Order {
 	return Order{terms: terms{verb: chase, goal: goal{target: target}, within: atCharacter, pace: 1}}
 }
@@ -74,13 +74,14 @@ func Patrol(points ...mgl64.Vec3) Order {
 	return Order{terms{verb: patrol, within: atPoint, pace: 1}, slices.Clone(points)}
 }
 
-// Flee keeps at least so many metres from a character, for as long as that exists.
+// Flee keeps at least a distance from a threat, for as long as the threat exists.
 func Flee(threat ecs.Entity, metres float64) Order {
 	return Order{terms: terms{verb: flee, goal: goal{target: threat}, within: metres, pace: 1}}
 }
 
-// Within returns the order with another distance at which the follower has arrived, measured along its path.
-// For a point the default is 0.15 m. For Chase it is the gap between the capsules, 0.3 m by default.
+// Within returns the order with another distance at which the follower has arrived, measured along its
+// path. For a point the default is 0.15 m. For Chase it is the gap between the capsules, 0.3 m by
+// default. It has no effect on Flee.
 func (o Order) Within(metres float64) Order {
 	if o.verb != flee {
 		o.within = metres

@@ -10,7 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// physique is all about a kind that its mesh depends on.
+// physique is the part of a kind's settings and plugins that its mesh depends on.
 type physique struct {
 	settings components.Settings
 	// climbing is nil for a kind that cannot climb ladders.

@@ -15,14 +15,14 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// System is the name of the system that writes followers' input, in the Input phase. An order
-// that is given before it acts in the same frame, and a system after it can change what it wrote.
+// System is the name of the system that writes followers' input, in the Input phase. An order that an
+// earlier system gives acts in the same frame, and a later system can change the input.
 const System = "navigate"
 
 // Plugin steers the characters that have an Order. Server and clients need not agree on it.
 type Plugin struct {
-	// Options are those of every mesh. Leave their Settings zero: each kind has its own.
-	// Ladders are taken from the kind's ladder.Plugin.
+	// Options apply to every mesh. Leave their Settings zero: each kind has its own. Ladders are taken
+	// from the kind's ladder.Plugin.
 	Options nav.Options
 	// Kinds name the kinds whose meshes are baked as the app starts, with "" for the default
 	// kind. Any other kind's mesh is baked at its first order. Nil stands for every kind.

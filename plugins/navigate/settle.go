@@ -18,7 +18,7 @@ const personalSpace = 0.15
 
 // rest is where a follower has stopped.
 type rest struct {
-	// restedAt is its own place then, and restedFor its goal's.
+	// restedAt is where the follower stopped, and restedFor is where its goal was then.
 	restedAt, restedFor flat
 	// point indexes a patrol's points, and resume is when the patrol goes on.
 	point  int

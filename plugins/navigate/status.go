@@ -22,7 +22,7 @@ type (
 	// Blocked says that a follower has made no progress for 2 s, or for 10 s among other
 	// followers. It keeps trying. A character that is rooted or stunned is not blocked.
 	Blocked struct {
-		// By is the character in the way, or the zero Entity if the level is.
+		// By is the character in the way, or the zero Entity if the obstacle is the level.
 		By ecs.Entity
 	}
 	// Unreachable says that no path leads to the goal, or that a fleeing character is cornered.

@@ -21,11 +21,12 @@ const (
 
 // progress watches a follower's way to its goal.
 type progress struct {
-	// best is the least that has been left of the path.
+	// best is the shortest that the rest of the path has been.
 	best float64
-	// idle is the time since then, and stalled is the part of that time in which something was in the way.
+	// idle is the time since best last fell, and stalled is the part of idle in which something was in the way.
 	idle, stalled float64
-	// barred is the part of stalled in which that was no follower, and struggled is its value at the last attempt to get free.
+	// barred is the part of stalled in which the obstacle was not a follower, and struggled is its value
+	// at the last attempt to get free.
 	barred, struggled float64
 	// skirting is 1 or -1 while the follower goes round a body that the mesh lacks, to the right or the left.
 	skirting float64

@@ -26,8 +26,8 @@
 // within its tags' ranges, and the server applies any modifier.Kind that Check or With is given.
 // "go test ./plugins/plugintest -bench Check -run ^$" times it.
 //
-// Given a systems.Kind, as the plugin or in With, it plays them as a character of that kind too. A
-// correction with another cause hides nothing.
+// Given a systems.Kind, as the plugin or in With, Check also plays the matches as a character of that
+// kind. It finds a fault even in a correction that has another cause.
 //
 // # What it cannot see
 //

@@ -33,8 +33,7 @@ type config struct {
 	err               error
 }
 
-// With adds plugins that the one under test needs, or should work beside.
-// They are held to the same rules.
+// With adds plugins that the plugin under test needs, or should work beside. They are held to the same rules.
 func With(plugins ...ecs.Plugin) Option {
 	return func(c *config) { c.plugins = append(c.plugins, plugins...) }
 }
@@ -52,8 +51,8 @@ func Seed(seed uint64) Option { return func(c *config) { c.seed = seed } }
 // Length sets the simulated time of each match. Default 6 s.
 func Length(length time.Duration) Option { return func(c *config) { c.length = length } }
 
-// Among has so many other characters, up to 64, run about the one under test. The
-// server plays them with the same plugins, kind and generated input.
+// Among has so many other characters, up to 64, run about the character under test. The server plays
+// them with the same plugins, kind and generated input.
 func Among(others int) Option { return func(c *config) { c.others = others } }
 
 // OnServer adds things that the server's game does, such as applying an effect.

@@ -10,7 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 )
 
-// yard puts one of each thing that an ability can meet within a second's run of the origin.
+// yard puts one of each obstacle that an ability can run into within a second's run of the origin.
 var yard = sync.OnceValue(func() *collision.Level {
 	type v = mgl64.Vec3
 	floor := collision.Box(v{-1000, -1, -1000}, v{1000, 0, 1000})

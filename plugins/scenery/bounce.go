@@ -18,19 +18,20 @@ import (
 type Bounce struct {
 	// Gravity is in m/s².
 	Gravity float64
-	// Drag is the share of its speed that the air takes in a second, for small values.
+	// Drag is the share of the object's speed that the air takes in a second, for small values.
 	Drag float64
-	// Bounciness is the share of its speed into a surface that it gets back, and
-	// Grip the share of its speed along the surface that it loses in that bounce.
+	// Bounciness is the share of the object's speed into a surface that it gets back, and Grip the share
+	// of its speed along the surface that it loses in that bounce.
 	Bounciness, Grip float64
-	// Friction slows it as it rolls or slides on level ground, in m/s². It stays on a slope whose gradient is under Friction / Gravity.
-	// A Surface's own friction scales it.
+	// Friction slows the object as it rolls or slides on level ground, in m/s². It stays on a slope whose
+	// gradient is under Friction / Gravity. A Surface's own friction scales it.
 	Friction float64
-	// Buoyancy is the lift of water on all of it, as a multiple of its weight. Over 1 it floats, with 1 / Buoyancy of its height under water.
+	// Buoyancy is the lift of water on the fully submerged object, as a multiple of its weight. Over 1 it
+	// floats, with 1 / Buoyancy of its height under water.
 	Buoyancy float64
 }
 
-// The flights of loose objects that name none.
+// The default flights, for loose objects that name no Flight.
 var (
 	Ball  = Bounce{Gravity: 9.8, Drag: 0.1, Bounciness: 0.6, Grip: 0.1, Friction: 1.5, Buoyancy: 3}
 	Crate = Bounce{Gravity: 9.8, Bounciness: 0.15, Grip: 0.4, Friction: 7, Buoyancy: 1.6}

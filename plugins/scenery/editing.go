@@ -34,8 +34,8 @@ type Editing struct {
 	// Most is how many of a character's pieces can stand at once. Default 1,000.
 	Most int `net:"-"`
 	// Allow, if set, is the game's own rule. The server asks it about each change that has passed every
-	// other test, in the order that they happen, and makes the change if it returns true. It must not change scenery.
-	// A kind that lists an Editing with no Allow has the app's.
+	// other test, in the order that they happen, and makes the change if it returns true. It must not
+	// change scenery. A kind that lists an Editing with no Allow uses the app's Allow.
 	Allow func(app *ecs.App, character ecs.Entity, change Change) bool `net:"-"`
 }
 
@@ -62,26 +62,29 @@ type Change struct {
 	On   bool
 }
 
-// Accepted tells the server's game about a character's change that it has just made. systems.Find gives a piece's entity.
+// Accepted tells the server's game that the server has just made a change that a character asked for.
+// systems.Find gives a piece's entity.
 type Accepted struct{ Change }
 
 // Refused is a predicted event for the owner and the server. It comes in the move in which a refused change is undone.
 type Refused struct {
 	Action Action  `net:"discrete"`
 	Reason Refusal `net:"discrete"`
-	// ID is the piece's. Tag is that of a piece which was being built, and Door the index in Level.Bodies for Switching.
+	// ID identifies the piece. For Building, Tag is the piece's tag. For Switching, Door is the door's
+	// index in Level.Bodies.
 	ID        components.NetID `net:"discrete"`
 	Tag, Door uint16
 }
 
-// Refusal is why a change was not made. An Editor returns one as its error where the move can tell at once.
+// Refusal is why a change was not made. An Editor's method returns a Refusal as its error when the move
+// can tell at once.
 type Refusal uint8
 
 // The refusals.
 const (
-	// ErrOutOfReach is by Editing.Reach.
+	// ErrOutOfReach says that the piece or the door is beyond Editing.Reach.
 	ErrOutOfReach Refusal = iota + 1
-	// ErrTooFast is by Editing.Rate or MaxPending.
+	// ErrTooFast says that the character is over Editing.Rate, or already has MaxPending changes waiting.
 	ErrTooFast
 	// ErrTaken says that a body is in the same spot: the two boxes share over a quarter of the larger.
 	ErrTaken
@@ -89,9 +92,9 @@ const (
 	ErrContested
 	// ErrGone says that there is no such piece.
 	ErrGone
-	// ErrFull is by Editing.Most or MaxPieces.
+	// ErrFull says that Editing.Most or MaxPieces has been reached.
 	ErrFull
-	// ErrDenied is by Editing.Allow.
+	// ErrDenied says that Editing.Allow returned false.
 	ErrDenied
 )
 

@@ -186,7 +186,7 @@ func (e Editor) Remove(m *systems.Move, id components.NetID) error {
 	return s.addAtRate(&world.Edit{Action: world.Remove, Target: uint32(id)})
 }
 
-// Steer has a body or a zone go on from the end of the move, in metres and degrees a second. A
+// Steer gives a body or a zone a velocity and a spin from the end of the move, in metres and degrees a second. A
 // helm calls it in every move. The server takes the helmsman's course as it is, until somebody else steers.
 func (e Editor) Steer(m *systems.Move, id components.NetID, velocity mgl64.Vec3, spin float64) error {
 	return e.in(m).steer("steering", id, 0, func(pose *collision.Pose) { pose.Velocity, pose.Spin = velocity, spin })

@@ -37,8 +37,8 @@ type Lost struct{}
 
 // Flight is how a loose object moves. Like a step, it must give the same bits on every end, and depend only on its arguments.
 type Flight interface {
-	// Fly returns the object's pose so many seconds after the level's moment. An object is at
-	// rest once it has had no velocity or spin for a whole call, until Fly would move it again.
+	// Fly returns the object's pose a number of seconds after level.Time. An object is at rest once it has
+	// had no velocity or spin for a whole call, until Fly would move it again.
 	Fly(object Piece, level collision.Moment, seconds float64) collision.Pose
 }
 
@@ -50,7 +50,7 @@ func (f FlightFunc) Fly(object Piece, level collision.Moment, seconds float64) c
 	return f(object, level, seconds)
 }
 
-// Radius returns that of a loose object.
+// Radius returns a loose object's radius.
 func (p Piece) Radius() float64 { return float64(p.Form.Size[0] / 2) }
 
 var (

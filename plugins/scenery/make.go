@@ -18,10 +18,10 @@ import (
 
 // Body describes something solid.
 type Body struct {
-	// Size makes it a box about Position, and Material is then "" or one of the plugin's.
+	// Size makes the body a box centred on Position. Material is then "" or one of Plugin.Materials.
 	Size     mgl64.Vec3
 	Material string
-	// Mesh, in their place, is one of the plugin's.
+	// Mesh is one of Plugin.Meshes, in place of Size and Material.
 	Mesh     *collision.Mesh
 	Position mgl64.Vec3
 	Yaw      float64

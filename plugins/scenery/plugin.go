@@ -21,11 +21,11 @@ import (
 // AdvanceSystem is the server's system that keeps up with moving pieces, just before systems.ServerMove.
 const AdvanceSystem = "scenery.advance"
 
-// Plugin lets the world change during play. Both ends list it alike.
+// Plugin lets the world change during play. List it with the same values on the server and on every client.
 type Plugin struct {
-	// Meshes are those that a Body can have, each in its own space.
+	// Meshes are the meshes that a Body can have, each in its own space.
 	Meshes []*collision.Mesh `net:"-"`
-	// Materials are those that a box can be made of.
+	// Materials are the materials that a box can be made of.
 	Materials []string
 	// Reach is how far from its character a step's rays and sweeps are sure to hit scenery, up to
 	// 10,000 m. Each owner is sent every piece within it, whatever Server.Interest says. Default 64 m.
@@ -101,8 +101,8 @@ func (p Plugin) share(own *Plugin) error {
 	return nil
 }
 
-// PoseOf returns where to draw a body, a zone or a loose object in this frame. A client's is smooth
-// through every change of course. It reports false for any other entity.
+// PoseOf returns where to draw a body, a zone or a loose object in this frame. On a client the pose is
+// smoothed through every change of course. It reports false for any other entity.
 func PoseOf(app *ecs.App, e ecs.Entity) (collision.Pose, bool) {
 	c := ecs.Get[components.Scenery](app, e)
 	if c == nil {

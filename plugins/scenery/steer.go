@@ -14,8 +14,8 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// Steer has a body or a zone go on from where it is, in metres and degrees a second.
-// Nothing stops it. It can be called in every tick.
+// Steer gives a body or a zone a velocity and a spin, in metres and degrees a second. The piece
+// collides with nothing. Steer can be called in every tick.
 func Steer(app *ecs.App, e ecs.Entity, velocity mgl64.Vec3, spin float64) error {
 	return change(app, e, "steering", func(c *components.Scenery) error {
 		c.Motion.Velocity = velocity
@@ -24,8 +24,8 @@ func Steer(app *ecs.App, e ecs.Entity, velocity mgl64.Vec3, spin float64) error 
 	})
 }
 
-// Drive takes it straight to a place in a time, and stops it there. Clients know
-// of the stop in advance, so unlike one by Steer it is not overshot.
+// Drive moves a body or a zone in a straight line to a place within a time, and stops it there. Clients
+// know of the stop in advance, so they do not overshoot it, as they would a stop by Steer.
 func Drive(app *ecs.App, e ecs.Entity, to mgl64.Vec3, in time.Duration) error {
 	if in <= 0 {
 		return fmt.Errorf("driving: the time is %v, want more than 0", in)
@@ -37,8 +37,8 @@ func Drive(app *ecs.App, e ecs.Entity, to mgl64.Vec3, in time.Duration) error {
 	})
 }
 
-// Place puts it somewhere at once, at rest. Riders go with it, as far as walls let them, and so do
-// the loose objects on it. A loose object that is placed falls from there.
+// Place teleports a piece, and leaves it at rest. Riders go with the piece, as far as walls let them,
+// and so do the loose objects on it. A loose object that is placed falls from there.
 func Place(app *ecs.App, e ecs.Entity, position mgl64.Vec3, yaw float64) error {
 	return change(app, e, "placing", func(c *components.Scenery) error {
 		c.Motion.Position = position

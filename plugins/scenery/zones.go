@@ -23,8 +23,8 @@ func In(m *systems.Move) iter.Seq[*collision.Zone] {
 	}
 }
 
-// Crossed yields, once each, the zones that it has touched so far in this move. In
-// systems.Finish that is the whole move, so no frame is long enough to miss one, nor any zone fast enough.
+// Crossed yields, once each, the zones that the character's capsule has touched so far in this move. In
+// systems.Finish it covers the whole move, so neither a long frame nor a fast zone makes it miss a zone.
 func Crossed(m *systems.Move) iter.Seq[*collision.Zone] {
 	return func(yield func(*collision.Zone) bool) {
 		var room [usual]*collision.Zone

@@ -26,7 +26,7 @@ type Plugin struct {
 	Braking float64
 	// Steering is how fast the stick turns a slide. Default 60° a second.
 	Steering *float64
-	// Height is the capsule's during a slide. Default 0.9 m.
+	// Height is the capsule's height during a slide. Default 0.9 m.
 	Height float64
 	// CrawlSpeed is the top speed of a character that has no room to rise after a slide. Default 1.5 m/s.
 	CrawlSpeed float64

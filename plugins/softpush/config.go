@@ -12,15 +12,15 @@ import (
 
 // Plugin adds a soft push between characters.
 type Plugin struct {
-	// Speed is how fast the character is pushed from the very centre of an equal, in m/s. No crowd pushes
-	// it at over twice that. With zero it pushes others and is never pushed. Default 2.
+	// Speed is how fast the character is pushed when it fully overlaps a character of equal Weight, in m/s. No crowd
+	// pushes it at over twice that speed. With zero it pushes others and is never pushed. Default 2.
 	Speed *float64
 	// Weight shares a push out: of two characters, each gives way in proportion to the other's weight. Default 1.
 	Weight float64
 	// Ignores lists layers whose characters do not push this character.
 	Ignores components.Layers
-	// Capsule is the largest that any character will have. Set it only if capsules grow during play.
-	// The default covers the Settings of the app and of its kinds. Tuning it has no effect.
+	// Capsule is the largest capsule that any character will have. Set it only if capsules grow during
+	// play. The default covers the Settings of the app and of its kinds. Tuning it has no effect.
 	Capsule components.Capsule
 }
 

@@ -13,8 +13,8 @@ type Pool struct{ ledger *ledger }
 // stamina everything is free; app.Require(stamina.Plugin{}) makes sure the app has it.
 func Use(app *ecs.App) Pool { return Pool{ecs.Resource[ledger](app)} }
 
-// Spend takes an amount if the character has that much, and reports whether it
-// had. It is for a price, such as a dodge's. A negative amount is refused.
+// Spend takes an amount if the character has that much, and reports whether it did. It is for a price,
+// such as a dodge's. A negative amount is refused.
 func (p Pool) Spend(m *systems.Move, amount float64) bool {
 	s := p.ledger.stateOf(m)
 	if !(amount >= 0) || s == nil {
@@ -27,9 +27,8 @@ func (p Pool) Spend(m *systems.Move, amount float64) bool {
 	return left >= 0
 }
 
-// Drain takes so much a second for the length of the move, in which none is
-// regained. It is for a running cost, such as climbing's. It reports whether the
-// character can go on: a drained one cannot, and pays nothing.
+// Drain takes so much a second for the length of the move, in which none is regained. It is for a running cost,
+// such as climbing's. It reports whether the character can go on: a drained character cannot, and pays nothing.
 func (p Pool) Drain(m *systems.Move, rate float64) bool {
 	s := p.ledger.stateOf(m)
 	if s == nil {

@@ -27,7 +27,7 @@ type (
 type (
 	// Set replaces a character's stamina.
 	Set struct{ Value float64 }
-	// Add adds to it, or takes from it if negative.
+	// Add adds to a character's stamina, or takes from it if Amount is negative.
 	Add struct{ Amount float64 }
 )
 

@@ -14,7 +14,7 @@ type Plugin struct {
 	Crouch, Prone Posture
 	// ProneLock is how long going prone locks the stance. Default 1 s.
 	ProneLock *time.Duration
-	// EyeHeight is that of a standing character, in metres: see Eye.
+	// EyeHeight is a standing character's eye height, in metres: see Eye.
 	EyeHeight float64
 }
 
@@ -28,7 +28,7 @@ type Posture struct {
 	CanJump *bool
 	// KeepToLedge forbids walking off an edge. It defaults to false for a crouch, and true for prone.
 	KeepToLedge *bool
-	// Friction defaults to that of the character, or of a slower gait that it has chosen.
+	// Friction defaults to the character's friction, or to the friction of a slower gait that it has chosen.
 	Friction components.Friction
 	// SprintScale allows sprinting, at this share of the sprint's speed. The default, 0, forbids it.
 	SprintScale float64

@@ -21,7 +21,7 @@ const (
 type Plugin struct {
 	// Steps are the sizes of turn, smallest first, and at most 16.
 	Steps []Step
-	// RightSteps take their place in turns to the right. By default Steps serve both sides.
+	// RightSteps replace Steps in turns to the right. By default Steps serve both sides.
 	RightSteps []Step
 	// StartAngle is the offset at which a turn starts. Default 60.
 	StartAngle float64
@@ -49,8 +49,8 @@ type Plugin struct {
 	// StillSpeed is the speed up to which a character with no stick stands still. Default 0.1 m/s.
 	StillSpeed *float64
 
-	// Decide is given the rule that would apply, Free or Paused, and returns the one
-	// that does. It runs inside the move, so it reads only what the Move gives it.
+	// Decide is given the rule that would apply, Free or Paused, and returns the rule to use. It runs
+	// inside the move, so it reads only what the Move gives it.
 	Decide func(m *systems.Move, usual Rule) Rule
 
 	// sets are the plugin's own and then its Sets, and widest is the largest Clamp among them.

@@ -8,9 +8,8 @@ import (
 	"github.com/surefoot-go/surefoot/internal/valid"
 )
 
-// Set is another way of turning, such as a crouch's. Its fields are those of
-// Plugin, and one left zero is the plugin's. A set with Steps of its own does not
-// take the plugin's RightSteps.
+// Set is another way of turning, such as a crouch's. Its fields match Plugin's, and a field left zero
+// takes the plugin's value. A set with Steps of its own does not take the plugin's RightSteps.
 type Set struct {
 	Steps, RightSteps []Step
 	StartAngle, Clamp float64

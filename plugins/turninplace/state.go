@@ -20,7 +20,7 @@ type State struct {
 	Clamped bool `net:"proxy"`
 	// Reversed says that the target is on the side away from this turn.
 	Reversed bool `net:"proxy"`
-	// Count numbers turns from 0 to 3 and round again, to tell one from a like one that follows.
+	// Count numbers turns from 0 to 3 and round again, to tell a turn from an identical turn that follows it.
 	Count uint8 `net:"proxy,max=3"`
 }
 

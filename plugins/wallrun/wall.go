@@ -17,8 +17,8 @@ const (
 	hips, shoulders = 0.4, 0.8
 	// mostLean is the vertical part of the normal of a wall that leans by 15°.
 	mostLean = 0.26
-	// lead is how long before a wall is in reach a run starts, in seconds. It is the
-	// longest move, so that no frame rate meets the wall first.
+	// lead is how long before a wall is in reach a run starts, in seconds. It is the longest move, so that
+	// at no frame rate does the character hit the wall first.
 	lead = 0.125
 )
 

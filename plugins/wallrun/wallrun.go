@@ -63,7 +63,7 @@ const (
 
 // State is a character's run along a wall.
 type State struct {
-	// Yaw is the way along the wall, while Side is not None. Proxies see it.
+	// Yaw is the direction along the wall, while Side is not None. Proxies see it.
 	Yaw float64 `net:"proxy,angle"`
 	// Elapsed is how many seconds of Plugin.Duration are used. Proxies do not see it.
 	Elapsed float64

@@ -20,7 +20,8 @@ import (
 )
 
 const (
-	// backMark begins a pass. The key follows and then, for a guest, a space and its first token.
+	// backMark begins a pass, which is the token that a client reconnects with. The stay's key follows and
+	// then, for a guest, a space and the guest's first token.
 	backMark = "back:"
 	// receiptTime is how long a working connection may take to confirm its pass.
 	receiptTime = time.Second

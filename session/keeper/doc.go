@@ -19,9 +19,10 @@
 //
 // # No character is doubled
 //
-// A player has one stay on a server, so a second connection takes over from the first. Among servers,
-// only the one with the lease on a record can write it. If the player joins another server, the holder
-// ends the stay within about 3 s, and the new server waits for that. A dead server's leases end in 7 s.
+// A stay is a player's session on one server, and lasts across reconnections. A player has one stay on
+// a server, so a second connection takes over from the first. Among servers, only the server with the
+// lease on a record can write it. If the player joins another server, the holder ends the stay within
+// about 3 s, and the new server waits for that. A dead server's leases end in 7 s.
 //
 // A server that cannot reach the store looks dead, so another can take its character while its copy
 // is still in play. That copy is never stored, and its stay ends with a [Gone] that is Stale. A game
@@ -29,6 +30,6 @@
 //
 // # Recordings
 //
-// A Keeper asks its server's listener, if that is a record.Recorder, for all that takes a clock, a
-// key, a random number or the store. So the match replays at any later time, with no key and no Store.
+// If the server's listener is a record.Recorder, the Keeper records every result that depends on a clock, a key, a
+// random number or the store. So the match replays at any later time, with no key and no Store.
 package keeper

@@ -23,11 +23,11 @@ import (
 	"github.com/surefoot-go/surefoot/ticket"
 )
 
-// Player is who a stay is for.
+// Player identifies the person behind a stay: one session on this server, which lasts across reconnections.
 type Player struct {
-	// ID is the ticket's Player. A guest has a random one.
+	// ID is the ticket's Player. A guest has a random ID.
 	ID string
-	// Data is the ticket's. A guest's is its token, which is only its own word.
+	// Data is the ticket's Data. For a guest it is the client's token, which is untrusted.
 	Data string
 }
 
@@ -37,10 +37,11 @@ type (
 	Arrived struct {
 		Player
 		Client components.ClientID
-		// Back says that it has been here all along, and Restored that its character is from the store or its ticket.
+		// Back says that the player has reconnected to a stay that had not ended, and Restored that its
+		// character is from the store or its ticket.
 		Back, Restored bool
 	}
-	// Gone ends a stay. The character is despawned after the handlers have run.
+	// Gone says that a player's stay on this server has ended. The character is despawned after the handlers have run.
 	Gone struct {
 		Player
 		// SentTo is the address that Send was given, and Character what it saved.
@@ -54,26 +55,29 @@ type (
 // cleared follows Gone. It has the stay, if that has a lease to end.
 type cleared struct{ stay *stay }
 
-// Keeper is the server's plugin. Keep the pointer.
+// Keeper is the server's plugin. Keep the pointer. It is a host.Service, so a host.Host calls Health,
+// Drain, Drained and Close. A game with its own loop calls them itself.
 type Keeper struct {
-	// Place decides on a player who is new here, as Server.Admit would. A saved character
-	// keeps its own kind, and its place too if it was saved in this level. By default all start at the origin.
+	// Place admits or refuses a player who is new here, and says where it starts, as Server.Admit would. A
+	// saved character keeps its own kind, and its place too if it was saved in this level. By default all
+	// start at the origin.
 	Place func(Player, systems.Applicant) (systems.Admission, error)
-	// Grace is how long the character of a dropped player waits, standing still. With zero, it does not.
+	// Grace is how long the character of a dropped player waits, standing still. With zero, the character
+	// does not wait.
 	Grace time.Duration
-	// Tickets checks tickets. Without it, all are guests.
+	// Tickets checks tickets. Without it, every player is a guest.
 	Tickets *ticket.Checker
-	// Guests lets in those who have no ticket too.
+	// Guests also admits players who have no ticket.
 	Guests bool
-	// Store keeps the characters of those who join by ticket, and Send needs it. Without
-	// it, a character ends with its stay. The Store stays the game's to close, after Close.
+	// Store keeps the characters of players who join by ticket, and Send needs it. Without a Store, a
+	// character ends with its stay. The game must close the Store itself, after Keeper.Close.
 	Store store.Store
 	// Blocking makes a tick wait for the Store. It is for a test on a simulated clock, which would outrun the Store.
 	Blocking bool
 	// Key signs the tickets of Send.
 	Key ed25519.PrivateKey
-	// Partial takes a saved character that has things which this game lacks, without them.
-	// By default it is refused.
+	// Partial admits a saved character that has things which this game lacks, and drops those things. By
+	// default such a character is refused.
 	Partial bool
 	// Now is the clock for tickets. Default time.Now.
 	Now func() time.Time
@@ -112,7 +116,7 @@ type stay struct {
 	isPlaced  bool
 	// saved is the character that it came with, until that is restored.
 	saved *save.Saved
-	// client is the one that plays, and applicant the last that was admitted. Either may be zero.
+	// client is the client that plays, and applicant is the last client that was admitted. Either may be zero.
 	client, applicant components.ClientID
 	hasJoined         bool
 	joinedAt          time.Duration
@@ -172,7 +176,7 @@ func (k *Keeper) Build(app *ecs.App) error {
 	)
 }
 
-// Players lists those who are here, playing or away, each with its character if it has one.
+// Players lists the players who are here, playing or away, each with its character if it has one.
 // Stopping a server ends no stay, so the list is still there after Close.
 func (k *Keeper) Players() iter.Seq2[Player, ecs.Entity] {
 	return func(yield func(Player, ecs.Entity) bool) {

@@ -12,7 +12,7 @@ type asker interface {
 	Ask(question func() []byte) []byte
 }
 
-// outside runs what a replay could not, and has a recording keep the result.
+// outside runs work that a replay could not repeat, and has a recording keep the result.
 func outside[T any](k *Keeper, work func() (T, error)) (T, error) {
 	recording, isRecorded := k.server.Listener.(asker)
 	if !isRecorded {

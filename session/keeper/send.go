@@ -21,9 +21,9 @@ const transferLife = time.Minute
 var errNoStore = errors.New("a hand-over goes through a store, so that it cannot lose the character: " +
 	"give every server's Keeper the same Store, from package session/store/folder or session/store/postgres")
 
-// Send hands a client's player to the server at an address, which must trust Key and have the same Store.
-// The character leaves at once, and the client hears session.Moved when the character has been stored.
-// With an error, as while the store is failing, the player goes on here. Sending one again does nothing.
+// Send hands a client's player to the server at an address, which must trust Key and have the same Store. The
+// character leaves at once, and the client hears session.Moved when the character has been stored. With an error,
+// as while the store is failing, the player goes on here. Sending the same player again does nothing.
 func (k *Keeper) Send(client components.ClientID, address string) error {
 	s := k.byClient[client]
 	switch {

@@ -25,8 +25,8 @@ func (k *Keeper) Health() error {
 	return nil
 }
 
-// Drain makes Admit refuse newcomers. It reports whether any player may yet come back: one whose
-// connection drops within Grace, or one whom Send hands to a server that does not take it.
+// Drain makes Admit refuse newcomers. It reports whether any player may yet come back: within Grace
+// after a dropped connection, or after Send to a server that does not take the player.
 func (k *Keeper) Drain() (mayComeBack bool) {
 	k.draining = true
 	return len(k.stays) > 0 && (k.Grace > 0 || k.Store != nil)

@@ -60,7 +60,7 @@ func (k *Keeper) claimed(s *stay) ([]byte, error) {
 	})
 }
 
-// version is that in which the stay took its record.
+// version returns the record's version when the stay took it.
 func (s *stay) version() uint64 {
 	if s.claim == nil {
 		return s.entry.Version

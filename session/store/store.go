@@ -9,15 +9,15 @@ import (
 	"unicode/utf8"
 )
 
-// Store keeps one record for each player. It is safe for concurrent use. No call names a
-// player twice, or one that CheckPlayer refuses.
+// Store keeps one record for each player. It is safe for concurrent use. No call names a player twice,
+// or an id that CheckPlayer refuses.
 type Store interface {
-	// Read returns a record for each player, in order. A player who has none gets one with only Player set.
-	// With no players, it still fails if the store cannot be reached.
+	// Read returns a record for each player, in order. A player who has no record gets a Record with only
+	// Player set. With no players, it still fails if the store cannot be reached.
 	Read(ctx context.Context, players []string) ([]Record, error)
-	// Write replaces each player's record if the stored Version equals the given one, and reports which it
-	// replaced. Those are durable, and their Version is one higher. After an error, each record may or
-	// may not have been replaced, or may be replaced later.
+	// Write replaces each player's record if the stored Version equals the given Version, and reports
+	// which records it replaced. Those records are durable, and their Version is one higher. After an
+	// error, each record may or may not have been replaced, or may be replaced later.
 	Write(ctx context.Context, records []Record) (written []bool, err error)
 	// All lists the records, in no stated order. It ends after an error.
 	All(ctx context.Context) iter.Seq2[Record, error]
@@ -71,7 +71,8 @@ func CheckPlayer(id string) error {
 type Stats struct {
 	// Err says why characters are not being stored in time, or is nil.
 	Err error
-	// Leases counts the characters that the server holds, and Overdue those among them whose last write failed.
+	// Leases counts the characters that the server holds, and Overdue counts the held characters whose
+	// last write failed.
 	Leases, Overdue int
 	// Writes counts the records written, and Bytes their characters' sizes.
 	Writes, Bytes uint64

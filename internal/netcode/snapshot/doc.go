@@ -25,8 +25,9 @@
 //     its own. A view does for scenery what a set does for characters.
 //   - Spaces. A client draws moving platforms (decks) in the present and characters in the past. So a
 //     rider's position is sent relative to its deck.
-//   - One function for the pose. Package picture places a character from its rows. The client draws with that
-//     function, and the server rewinds with it for lag compensation, so a shot hits what the shooter saw.
+//   - One function for the pose. Package picture works out a character's interpolated pose from its
+//     rows. The client draws with that function, and the server rewinds with it for lag compensation,
+//     so a shot hits what the shooter saw.
 //
 // The doc of package wire has the packet format.
 package snapshot

@@ -58,7 +58,7 @@ func New(config Config) (*Match, error) {
 // Now returns the simulated time.
 func (m *Match) Now() time.Duration { return m.Network.Now() }
 
-// FreezeServer makes the server run no tick for a while. Its next is given all that time.
+// FreezeServer makes the server run no tick for a while. Its next tick is given all that time.
 func (m *Match) FreezeServer(d time.Duration) { m.ticks.frozenUntil = m.Now() + d }
 
 // Run plays for a while. It runs every tick and frame that falls within it, up

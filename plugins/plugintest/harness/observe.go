@@ -17,7 +17,7 @@ func Seen[T any](viewer *Player, onServer ecs.Entity) *T {
 // Heard is the events of one type that an app's game was given, oldest first.
 type Heard[T any] struct {
 	Events []T
-	// Who is the entity that each was about.
+	// Who has the entity that each event was about.
 	Who []ecs.Entity
 }
 

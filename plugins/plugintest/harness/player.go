@@ -16,12 +16,12 @@ const joinLimit = time.Minute
 
 // PlayerConfig describes a client and its link.
 type PlayerConfig struct {
-	// Client is its role plugin. Its Conn is replaced.
+	// Client is the client's role plugin. Its Conn is replaced.
 	Client *systems.Client
 	// Plugins are this client's alone.
 	Plugins []ecs.Plugin
 	Link    simlink.Conditions
-	// FPS is its frames a second. The default, 144, is unlike the server's on purpose.
+	// FPS is the client's frames a second. The default, 144, is unlike the server's on purpose.
 	FPS float64
 	// Spectator keeps Join from waiting for a character. It is for a client that
 	// the server's Admit gives none.
@@ -37,7 +37,7 @@ type Player struct {
 	BeforeFrame, AfterFrame func(dt time.Duration)
 	// ClockRate multiplies the time that its frames are given. It starts at 1.
 	ClockRate float64
-	// Corrections are all that it has had.
+	// Corrections are all the corrections that the player has had.
 	Corrections []systems.Corrected
 
 	match  *Match
@@ -102,7 +102,7 @@ func (p *Player) SetFPS(fps float64) error {
 	return nil
 }
 
-// Freeze makes the player run no frame for a while. Its next is given all that time.
+// Freeze makes the player run no frame for a while. Its next frame is given all that time.
 func (p *Player) Freeze(d time.Duration) { p.frames.frozenUntil = p.match.Now() + d }
 
 // Leave closes the player's connection, and takes it out of the match.

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// callTime bounds one batch, and slowAfter is when its lateness starts to cost more than 5 s of play in a crash.
+	// callTime bounds one batch, and slowAfter is the delay at which it starts to cost more than 5 s of
+	// play in a crash.
 	callTime, slowAfter = 5 * time.Second, 1500 * time.Millisecond
 	// probeEvery is how often an idle server makes an empty read, so that it knows of outages.
 	probeEvery = time.Second

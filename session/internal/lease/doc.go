@@ -12,8 +12,9 @@
 //     why, ends the stay and frees the record. The mark leaves the holder at least 2 s.
 //   - An outage of the store runs every lease out. So for 6 s after one, and after its own start, a
 //     server takes no record that is not Free, and live holders write first.
-//   - A write that ends in an error may have been made, so it is sent again. If the version has moved on, the
-//     server reads the record. Its own holder there means that only a reply was lost, and any other that the lease was.
+//   - A write that ends in an error may have been made, so it is sent again. If the version has moved
+//     on, the server reads the record. If the record has the server's own holder, only a reply was
+//     lost. Any other holder means that the lease was lost.
 //   - A lease that ends before its character was played puts the former holder back. So the server that
 //     sent a player on can tell from the record whether the player has arrived anywhere.
 package lease

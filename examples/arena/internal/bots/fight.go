@@ -63,8 +63,8 @@ func (m *mind) findTarget() (nearest ecs.Entity) {
 	return nearest
 }
 
-// lineTo returns the way from the bot's eye to the middle of a character, as it
-// is drawn. The server rewinds to that same picture, so there is no need to lead.
+// lineTo returns the way from the bot's eye to the middle of a character, as it is drawn. The server
+// rewinds to that same pose, so there is no need to lead.
 func (m *mind) lineTo(target ecs.Entity) (line vec, visible bool) {
 	player := ecs.Get[game.Player](m.app, target)
 	if player == nil || player.Peaceful {

@@ -68,7 +68,7 @@ type AttackState struct {
 // Shot is an event about the shooter. Its owner hears it at once, and so do the
 // server and, in their own time, proxies.
 type Shot struct {
-	// To is where the shot meets the level or runs out. Characters do not shorten it.
+	// To is where the shot hits the level or runs out. Characters do not shorten it.
 	From, To mgl64.Vec3
 	Weapon   Weapon
 }

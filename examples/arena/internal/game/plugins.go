@@ -43,7 +43,7 @@ func Plugins() []ecs.Plugin {
 	)
 }
 
-// abilities returns a character's plugins, given the two whose figures depend on its kind.
+// abilities returns a character's plugins, given the two whose parameters depend on its kind.
 func abilities(sprinting sprint.Plugin, energy stamina.Plugin) []ecs.Plugin {
 	// The second level is the lab's: a stop so sudden that a pull-back is plain to see.
 	snare := modifier.Snare

@@ -28,7 +28,7 @@ type Rules struct {
 	admittedBots int
 	effects      uint64
 	ball         ecs.Entity
-	// failure is what event handlers, which return nothing, have met in this tick.
+	// failure is what event handlers, which return nothing, have run into in this tick.
 	failure error
 }
 

@@ -29,7 +29,7 @@ const (
 	tourLatency = 200
 	// aftermath is how long a correction can take to come, at the lab's worst latency.
 	aftermath = time.Second
-	// otherCauses have nothing to do with what a character meets: a shot, a respawn or a stall.
+	// otherCauses have nothing to do with what a character collides with: a shot, a respawn or a stall.
 	otherCauses = snareCauses | systems.CauseTeleport | systems.CauseTiming
 )
 

@@ -20,7 +20,7 @@ type Trial struct {
 	// far they moved the character in all.
 	Corrections int     `json:"corrections"`
 	Metres      float64 `json:"metres"`
-	// Spoilt says why the figures show nothing about the delivery, if they do not.
+	// Spoilt says why the measurements show nothing about the delivery, if they do not.
 	Spoilt Spoiler `json:"spoilt,omitempty"`
 	// Late is there if an acknowledged snare passed its deadline.
 	Late *Lateness `json:"late,omitempty"`
