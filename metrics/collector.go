@@ -61,7 +61,7 @@ func (c *Collector) Build(app *ecs.App) error {
 	ecs.On(app, func(ecs.Entity, systems.Joined) { c.working.joins++ })
 	ecs.On(app, func(ecs.Entity, systems.Left) { c.working.departures++ })
 	ecs.On(app, func(ecs.Entity, systems.ClockAbuse) { c.working.clockAbuses++ })
-	return app.AddSystem(ecs.Send, "metrics.sample", c.sample, ecs.After("server.replicate").IfPresent())
+	return app.AddSystem(ecs.Send, "metrics.sample", c.sample, ecs.After(systems.ServerReplicate).IfPresent())
 }
 
 func (c *Collector) makeHistograms() {

@@ -112,3 +112,6 @@ func addMotorSteps(app *ecs.App) error {
 	}
 	return OnMove(app, Finish, FacingStep, func(m *Move) { m.runner.Motor.Face() })
 }
+
+// LevelName returns the name that Server.ChangeLevel gave the level in play, or "" for Movement.Level.
+func LevelName(app *ecs.App) string { return ecs.Resource[core](app).world.Name }

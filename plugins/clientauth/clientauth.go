@@ -71,7 +71,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	app.AtStart(a.listSources)
 	a.allowance = systems.Response(app, a.allow)
 	return errors.Join(
-		app.AddSystem(ecs.Receive, ExpireSystem, a.expire, ecs.After("server.receive").IfPresent()),
+		app.AddSystem(ecs.Receive, ExpireSystem, a.expire, ecs.After(systems.ServerReceive).IfPresent()),
 		systems.OnClaim(app, HookName, a.hear),
 		systems.AfterReplay(app, HookName, a.keep),
 	)

@@ -99,7 +99,7 @@ func (p Plugin) Build(app *ecs.App) error {
 		f.pairEvents(app),
 		systems.Effect(app, func(m *systems.Move, c chain) { f.begin(m, &c) }),
 		systems.Effect(app, f.halt),
-		systems.OnMove(app, systems.Motion, StepName, f.step, ecs.Before("motor")),
+		systems.OnMove(app, systems.Motion, StepName, f.step, ecs.Before(systems.MotorStep)),
 	)
 }
 
@@ -256,4 +256,23 @@ func (f *Mover) eventsOf(move *move) *events {
 		return &f.server
 	}
 	return &f.own
+}
+
+// pairEvents has the framework emit Started and Ended where the step cannot, as at a respawn.
+func (f *Mover) pairEvents(app *ecs.App) error {
+	return systems.Pair(app, systems.Span[Started, Ended]{
+		Start: f.server.started, End: f.server.ended,
+		EndOf: func(start Started) Ended { return Ended{Tag: start.Tag} },
+		Ongoing: func(e ecs.Entity, report func(Started)) {
+			switch s := ecs.Get[State](app, e); {
+			case s == nil || !s.sound():
+			case *ecs.Get[components.Role](app, e) != components.Proxy:
+				for _, move := range s.live() {
+					report(Started{move.Tag})
+				}
+			case s.Overridden:
+				report(Started{s.Tag}) // a proxy's state has no other move
+			}
+		},
+	})
 }

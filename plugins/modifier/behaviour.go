@@ -26,9 +26,6 @@ type Behaviour struct {
 	// not depend on the frame rate. A tick that is due as the instance runs out comes before End.
 	Tick func(m *systems.Move, on Active)
 
-	// Steer, Adjust and Finish run in the phases of those names, once in each move that the kind is on for,
-	// however many instances it has. They are given the strongest instance, and of equals the newest.
-
 	// Steer may rewrite the move's input, before any restriction or ability reads it. Steer, Adjust and
 	// Finish run in the phases of those names, once in each move that the kind is on for. They are given
 	// the strongest instance, and among equals the newest.

@@ -37,8 +37,6 @@ type Instance struct {
 	Left   time.Duration
 	Source components.NetID
 
-	// A proxy lacks the rest, and has its level's Speed without any tuning, and a Strength of 1.
-
 	// Duration is the time that the instance began with. It is zero on a proxy, as are Payload and Handle.
 	Duration time.Duration
 	// Speed is the instance's scale of top speed, before Strength. A proxy has the level's Speed without

@@ -67,7 +67,7 @@ func (r *registry) startRule() error {
 	if len(r.ruled) == 0 {
 		return nil
 	}
-	return r.app.AddSystem(ecs.Simulate, AllowSystem, r.consultRules, ecs.Before("server.move"))
+	return r.app.AddSystem(ecs.Simulate, AllowSystem, r.consultRules, ecs.Before(systems.ServerMove))
 }
 
 func (r *registry) consultRules(time.Duration) (err error) {

@@ -43,7 +43,7 @@ func animateProxies(app *ecs.App, config systems.ConfigHandle[Plugin]) error {
 			}
 		}
 		return nil
-	}, ecs.After("client.interpolate").IfPresent())
+	}, ecs.After(systems.ClientInterpolate).IfPresent())
 }
 
 func (p *Plugin) advance(s *State, steps []Step, head *playhead, dt time.Duration) {

@@ -11,8 +11,6 @@ import (
 // closeTime is how long Close waits for the store.
 const closeTime = 5 * time.Second
 
-// A Keeper is a host.Service: a host.Host calls the methods in this file, and a game with its own loop calls them itself.
-
 // errStoreFailing has no details, since /healthz may be on the game's port.
 var errStoreFailing = errors.New("store failing")
 

@@ -68,7 +68,7 @@ func (r *Rules) Build(app *ecs.App) error {
 		app.AddSystem(ecs.Logic, "arena.pickups", r.handOutPickups),
 		app.AddSystem(ecs.Logic, "arena.walls", r.removeWalls),
 		app.AddSystem(ecs.Logic, "arena.toys", r.keepToys),
-		app.AddSystem(ecs.Send, "arena.failure", r.takeFailure, ecs.After("server.show")),
+		app.AddSystem(ecs.Send, "arena.failure", r.takeFailure, ecs.After(systems.ServerShow)),
 	)
 }
 
