@@ -14,7 +14,7 @@ const MaxContacts = 256
 type Contact struct {
 	// Point is where the character first touched it, and Normal points from there to the character.
 	Point, Normal mgl64.Vec3
-	// Material is the surface's, or empty.
+	// Material is the surface's material, or empty.
 	Material string
 	// Body is the body that was touched, or nil.
 	Body *Body

@@ -14,7 +14,7 @@ type FileOptions struct {
 	// Project is the path from a Tiled map to the project file that has its classes.
 	// Default: the nearest .tiled-project file, in the map's folder or above.
 	Project string
-	// MaxBytes limits the file together with those that it refers to. Default 256 MiB.
+	// MaxBytes limits the file together with the files that it refers to. Default 256 MiB.
 	MaxBytes int
 	// MaxTriangles limits the triangles, counting every instance. Default 4,000,000.
 	MaxTriangles int

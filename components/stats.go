@@ -10,12 +10,12 @@ type Stats struct {
 	// RTT is the server's measure of the round trip. It includes the wait for
 	// the client's next packet and the server's next tick.
 	RTT time.Duration
-	// Bytes are those handed to and by the transport, without its headers.
+	// The byte counts are of the data passed to and from the transport, without its headers.
 	PacketsIn, PacketsOut, BytesIn, BytesOut uint64
-	// Malformed counts packets that were dropped as broken or oversized, and
-	// OverRate those that the server dropped as too many.
+	// Malformed counts packets that were dropped as broken or oversized, and OverRate counts packets that
+	// the server dropped as too many.
 	Malformed, OverRate uint64
-	// Moves counts the owner's moves: on a client those sent, on the server those run.
+	// Moves counts the owner's moves: on a client the moves sent, and on the server the moves run.
 	Moves uint64
 	// SkippedMoves counts the moves that were lost or beyond the time balance. IdleMoves counts the moves
 	// that the server made up. A client counts neither.

@@ -125,7 +125,7 @@ func (s *ordering) choose(waitsFor [][]int, waiting func(int) bool) int {
 	return first
 }
 
-// dependencies lists, for each entry, those that must run first.
+// dependencies lists, for each entry, the entries that must run first.
 func (s *ordering) dependencies() ([][]int, error) {
 	waitsFor := make([][]int, len(s.entries))
 	for i, e := range s.entries {

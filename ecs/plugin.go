@@ -124,8 +124,8 @@ func (a *App) Require(plugin Plugin) {
 	}
 }
 
-// Include adds a plugin that the calling plugin depends on, unless the game has listed a plugin of the
-// same name. The kinds of character that have the calling plugin get the included plugin too.
+// Include adds a plugin that the calling plugin depends on, unless the game has listed a plugin of the same name.
+// The kinds of character that have the calling plugin get the included plugin too, with this value.
 func (a *App) Include(plugin Plugin) {
 	if built := a.plugins.building(); built != nil {
 		built.Included = append(built.Included, plugin)

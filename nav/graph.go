@@ -42,7 +42,7 @@ type wiring struct {
 // node is a polygon and its ways out.
 type node struct {
 	*tile.Polygon
-	// portals has those that are walked through first, and then the links.
+	// portals has the edges that are walked through first, and then the links.
 	portals []portal
 	walks   int
 	cost    float64

@@ -13,7 +13,7 @@ import (
 // tileLinks are the links that were found from one tile's edges and ladders.
 type tileLinks struct {
 	links []*Link
-	// proofs remembers what the motor made of each attempt, so that a rebake repeats only those near a change.
+	// proofs remembers what the motor made of each attempt, so that a rebake repeats only the attempts near a change.
 	proofs map[attempt]*Link
 }
 

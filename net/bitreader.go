@@ -32,7 +32,7 @@ func (r *BitReader) Fail(err error) {
 // Len returns the number of bits left.
 func (r *BitReader) Len() int { return len(r.data)*8 - r.pos }
 
-// End returns the first error, or one for anything but padding left unread.
+// End returns the first error, or else an error if anything but padding is left unread.
 func (r *BitReader) End() error {
 	if left := r.Len(); left >= 8 || r.Bits(left) != 0 {
 		r.Fail(errTrailing)

@@ -13,7 +13,7 @@ import (
 
 // deck is the body that a character was on or over, and where that was.
 type deck struct {
-	// Name is that of a level's body, and Piece describes scenery.
+	// Name names a level's body, and Piece describes scenery.
 	Name     string
 	Piece    *piece `json:",omitempty"`
 	Position mgl64.Vec3

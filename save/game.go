@@ -18,7 +18,7 @@ type game struct {
 	server *systems.Server
 	kinds  *kinds.Set
 	store  *mover.Store
-	// shapes has one for each type that is saved as fields.
+	// shapes has a shape for each type that is saved as fields.
 	shapes map[reflect.Type]*shape
 }
 

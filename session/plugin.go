@@ -16,7 +16,7 @@ const Draining = "the server is taking no new connections"
 
 // Moved tells a client that it has been sent to another server. Its Token is now the ticket.
 type Moved struct {
-	// Address is where the old server says to connect. Check it before dialling, unless you trust that server.
+	// Address is the new server's address, as the old server gave it.
 	Address string
 }
 

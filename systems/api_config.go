@@ -89,8 +89,8 @@ func (h ConfigHandle[P]) ForKind(name string) *P {
 	return (*P)(h.core.kinds.Own(h.config))
 }
 
-// All returns the app's parameters, and then those of each kind that has the plugin. It is
-// for what all kinds share, such as a table of names. Call it from app.AtStart or later.
+// All returns the app's parameters, and then the parameters of each kind that has the plugin. It is for
+// what all kinds share, such as a table of names. Call it from app.AtStart or later.
 func (h ConfigHandle[P]) All() (all []*P) {
 	for _, value := range made(h.core).kinds.All(h.config) {
 		all = append(all, (*P)(value))

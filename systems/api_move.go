@@ -90,9 +90,9 @@ func (m *Move) SetGait(gait components.Gait, priority int) {
 
 const noGait = math.MinInt
 
-// Steer replaces Input with that of a player who faces a direction, runs along it and presses nothing.
-// The direction's length and height do not matter, and a direction with no horizontal part means
-// straight ahead. Call it in phase Steer. The game's Input component, and so the camera, is untouched.
+// Steer replaces Input with the input of a player who faces a direction, runs along it and presses nothing. The
+// direction's length and height do not matter, and a direction with no horizontal part means straight ahead. Call
+// it in phase Steer. The game's Input component, and so the camera, is untouched.
 func (m *Move) Steer(direction mgl64.Vec3) {
 	yaw := m.State.Yaw
 	if direction[0] != 0 || direction[2] != 0 {

@@ -18,8 +18,8 @@ import (
 type Movement struct {
 	// Level is the world. The default is a floor at y = 0, 2 km across.
 	Level *collision.Level `net:"-"`
-	// Settings are those that a character spawns with. The default is
-	// components.DefaultSettings(). A Kind can have its own, and Tune can change them.
+	// Settings are the settings that a character spawns with. The default is components.DefaultSettings().
+	// A Kind can have its own, and Tune can change them.
 	Settings *components.Settings
 }
 

@@ -17,7 +17,7 @@ import (
 
 const (
 	usualLife, longestLife = time.Minute, 5 * time.Minute
-	// maxLength is that of systems.Client.Token.
+	// maxLength is the longest systems.Client.Token.
 	maxLength = 4 << 10
 )
 

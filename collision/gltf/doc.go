@@ -48,8 +48,8 @@
 //
 // # Limits
 //
-// Besides those of collision.FileOptions: 3 times MaxTriangles sparse entries; 1,000,000 objects
+// Besides the limits of collision.FileOptions: 3 times MaxTriangles sparse entries; 1,000,000 objects
 // and 8,000,000 values of JSON; 1,000,000 joints; and 64,000,000 triangles, counted once for each
-// weighted morph target and each JOINTS_n set. Triangles are counted before any is made, so a
-// small file that asks for billions of instances fails at once.
+// weighted morph target and each JOINTS_n set. Triangles are counted before any is made, so a small
+// file that asks for billions of instances fails at once.
 package gltf

@@ -24,7 +24,6 @@
 //
 // # Limits
 //
-// Besides those of collision.FileOptions: 3 times MaxTriangles vertices, 65,536 corners in a face,
-// and 134 million corner tests for concave faces, plus 32 for each corner. Triangulate on export
-// if a file is refused.
+// Besides the limits of collision.FileOptions: 3 times MaxTriangles vertices, 65,536 corners in a face, and 134
+// million corner tests for concave faces, plus 32 for each corner. Triangulate on export if a file is refused.
 package obj

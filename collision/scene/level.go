@@ -23,7 +23,7 @@ type builder struct {
 	// ground is all that belongs to no platform.
 	ground    frame
 	platforms []*frame
-	// frames has the one that each object's children are in.
+	// frames has the frame that each object's children are in.
 	frames map[node]*frame
 	// triangles counts the bodies' too.
 	triangles    int
@@ -96,7 +96,7 @@ func (b *builder) count(triangles int) error {
 	return nil
 }
 
-// add makes triangles part of a frame. material is for those that have none.
+// add makes triangles part of a frame. material is for the triangles that have none.
 func (b *builder) add(to *frame, g collision.Geometry, material string, as role) error {
 	if err := b.count(len(g)); err != nil {
 		return err
@@ -122,7 +122,7 @@ func (b *builder) add(to *frame, g collision.Geometry, material string, as role)
 	return nil
 }
 
-// property returns a label's own property, or else that of the layer or node that holds it.
+// property returns a label's own property, or else the property of the layer or node that holds it.
 func property(l *Label, name string) Value {
 	value := l.Properties.Get(name)
 	if value.Text == "" && l.Parent != nil {

@@ -58,7 +58,8 @@ func (j *judge) lostGround() (warnings []error) {
 	return warnings
 }
 
-// slopesRestOnArt reports whether most of a layer's slopes rest on tiles that are not solid, and those outnumber the solid tiles.
+// slopesRestOnArt reports whether most of a layer's slopes rest on tiles that are not solid, and such
+// tiles outnumber the solid tiles.
 func (j *judge) slopesRestOnArt(l *Layer, heaps []heap) bool {
 	isShapeless := func(h heap) bool { return j.byDefault && h.role == ignored && h.fallback != never }
 	slopes, shapeless, lead := map[*TileKind]bool{}, map[*TileKind]bool{}, 0

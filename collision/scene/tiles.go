@@ -66,7 +66,7 @@ func (b *builder) addLayer(l *Layer, heaps []heap) error {
 	return b.addSpaces(l, spaces, uses)
 }
 
-// addBlock merges those of some whole tiles that have one role.
+// addBlock takes some whole tiles, and merges the tiles that have one role.
 func (b *builder) addBlock(l *Layer, tiles []Tile, uses map[*TileKind]use, as role) error {
 	tiles = slices.DeleteFunc(slices.Clone(tiles), func(t Tile) bool { return uses[t.TileKind].role != as })
 	if len(tiles) == 0 {

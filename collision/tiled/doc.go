@@ -14,8 +14,8 @@
 // A tile that its tileset no longer has is scene.Missing, and gives one of Scene.Warnings.
 //
 // A tile takes its collision shapes' classes and names as tags, and their properties. If a tile's
-// shapes differ in those, the layer has one tile in the cell for each shape, and a sprite, being one
-// object, takes no tags or properties from them.
+// shapes differ in their labels, the layer has one tile in the cell for each shape, and a sprite, being
+// one object, takes no tags or properties from them.
 //
 // A map that is not orthogonal is refused with an error that wraps errors.ErrUnsupported.
 // Package scene says where the result lies.

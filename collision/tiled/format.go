@@ -26,7 +26,7 @@ type document struct {
 	Infinite    bool      `xml:"infinite,attr"`
 	Tilesets    []tileset `xml:"tileset"`
 	Layers      []layer   `xml:",any"`
-	// These are a template's. In XML its tileset is among Tilesets.
+	// These fields belong to a template. In XML its tileset is among Tilesets.
 	Tileset *tileset `xml:"-"`
 	Object  *object  `xml:"object"`
 }
@@ -53,7 +53,7 @@ type tile struct {
 	ID    int    `xml:"id,attr"`
 	Type  string `xml:"type,attr"`
 	Class string `xml:"class,attr"`
-	// Width and Height are those of the part of its image that it shows.
+	// Width and Height are the size of the part of the image that is shown.
 	Width       float64 `xml:"width,attr"`
 	Height      float64 `xml:"height,attr"`
 	ImageWidth  float64 `xml:"-"`

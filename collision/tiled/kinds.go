@@ -13,7 +13,7 @@ import (
 // kind is what a tile's number means.
 type kind struct {
 	whole *scene.TileKind
-	// parts has one for each label among the tile's collision shapes, so that rules can tell them apart.
+	// parts has an entry for each label among the tile's collision shapes, so that rules can tell them apart.
 	parts []*scene.TileKind
 }
 

@@ -138,10 +138,10 @@ func disconnections(reports []bots.Report) error {
 
 // summary is a run's last line.
 type summary struct {
-	// Bots are those still connected.
+	// Bots counts the bots that are still connected.
 	Bots int `json:"bots"`
-	// Moves and Effects are those that the server ran and applied. Bots on their
-	// own count the moves that they sent, and the hits that they took.
+	// Moves and Effects count what the server ran and applied. Bots on their own count the moves that they
+	// sent, and the hits that they took.
 	Moves       uint64 `json:"moves"`
 	Effects     uint64 `json:"effects"`
 	Corrections uint64 `json:"corrections"`

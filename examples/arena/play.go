@@ -21,7 +21,7 @@ import (
 
 const (
 	defaultListen = "127.0.0.1:4433"
-	// defaultNearest keeps a crowd's cost to each client that of a small match.
+	// defaultNearest keeps each client's cost in a crowd as low as in a small match.
 	defaultNearest = 40
 	defaultGrace   = 30 * time.Second
 )

@@ -23,7 +23,7 @@ type Helm struct {
 // helmsman is a rider's turn at the helm. It lasts until the ship has stopped, or another has steered it.
 type helmsman struct{ ship components.NetID }
 
-// Ships lets those aboard a body of ShipTag steer it. The ship answers in the helmsman's own frame.
+// Ships lets the characters aboard a body of ShipTag steer it. The ship answers in the helmsman's own frame.
 var Ships = ecs.Func("changing.ships", func(app *ecs.App) error {
 	input, state, editor := systems.Input[Helm](app), systems.Predicted[helmsman](app), scenery.Edit(app)
 	err := systems.OnMove(app, systems.Abilities, "changing.helm", func(m *systems.Move) {

@@ -34,7 +34,7 @@ func Command[T any](app *ecs.App, run func(command T) error) {
 	of(app).addCommand(reflect.TypeFor[T](), "", roleCommand, func(value unsafe.Pointer) error { return run(*(*T)(value)) })
 }
 
-// forward is Event under a name of the bridge's own, or else that of the type.
+// forward is Event under a name of the bridge's own, or else under the type's name.
 func forward[T any](b *bridge, name string) func(ecs.Entity, T) {
 	topic, isNew := b.addTopic(reflect.TypeFor[T](), name)
 	publish := func(who ecs.Entity, event T) { *(*T)(b.publish(topic, who, false)) = event }

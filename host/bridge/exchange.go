@@ -29,7 +29,7 @@ type exchange struct {
 	hit   hit
 
 	rows []row
-	// addresses has those of each row's components in turn, with nil for a component that it lacks.
+	// addresses has the addresses of each row's components in turn, with nil for a component that it lacks.
 	addresses []unsafe.Pointer
 	// inputAddresses has the address of each input.
 	inputAddresses []unsafe.Pointer

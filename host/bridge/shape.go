@@ -17,7 +17,7 @@ type shape struct {
 	goType reflect.Type
 	// kind is the name of a reflect.Kind, or "duration".
 	kind string
-	// elem is that of an array, a slice or a pointer, and fields are those of a struct.
+	// elem is the element type of an array, a slice or a pointer, and fields are a struct's fields.
 	elem   *shape
 	fields []field
 }

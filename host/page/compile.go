@@ -32,7 +32,7 @@ func buildFlags() []string {
 
 // program is a game's client, as source.
 type program struct {
-	// pkg is the import path of its main package, and name that of its file, less ".wasm".
+	// pkg is the import path of its main package, and name is the name of its file, less ".wasm".
 	pkg, name string
 	// near is a folder in which the compiler saw the game's source, or empty.
 	near string

@@ -17,8 +17,8 @@ const (
 	// version is the format that is written. All earlier ones are read too.
 	version = 3
 
-	// A frame is a block's kind, its length, its checksum and the frame's own.
-	// With that last one, a damaged length is not taken for a cut.
+	// A frame is a block's kind, its length, its checksum and the frame's own. With the frame's checksum,
+	// a damaged length is not taken for a cut.
 	frameSize = 1 + 4 + 4 + 4
 
 	// fullBlock is the size at which a block takes no more ticks.

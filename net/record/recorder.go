@@ -54,7 +54,7 @@ type Recorder struct {
 	workers sync.Mutex
 	stopped bool
 	err     error
-	// ticks counts those that have ended, and conns those accepted.
+	// ticks counts the ticks that have ended, and conns counts the connections accepted.
 	ticks, conns int64
 	quietAccepts uint64
 	digests      digests

@@ -82,7 +82,7 @@ func (a Ability) key(app *ecs.App, e ecs.Entity, needed bool) (*key, error) {
 	return &input.Keys[i], nil
 }
 
-// eachKey visits the abilities that are pressed in a move, or those that are held.
+// eachKey visits the abilities that are pressed in a move, or the abilities that are held.
 func (r *registry) eachKey(m *systems.Move, held bool, visit func(*definition)) {
 	if m.AbilitiesBlocked() {
 		return

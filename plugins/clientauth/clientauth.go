@@ -50,7 +50,7 @@ type authority struct {
 	app       *ecs.App
 	config    systems.ConfigHandle[Plugin]
 	allowance systems.ResponseHandle[allowance]
-	// sources has those of every kind of character.
+	// sources has the sources of every kind of character.
 	sources map[Source]*sourceState
 	// off refuses every grant.
 	off bool

@@ -30,12 +30,12 @@ type Key struct {
 type bakedClip struct {
 	// keys begins at time 0.
 	keys Curve
-	// yaws has one for each key, or is nil if the curve leaves the body alone.
+	// yaws has a yaw for each key, or is nil if the curve leaves the body alone.
 	yaws  []float64
 	rises bool
 }
 
-// clips are those of all kinds of character, in order of name. A leg names a clip by its index.
+// clips are the clips of all kinds of character, in order of name. A leg names a clip by its index.
 type clips []namedClip
 
 type namedClip struct {

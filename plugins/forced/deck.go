@@ -84,7 +84,7 @@ func (s *State) renumber(m *systems.Move) {
 	}
 }
 
-// deckFor returns the deck that the moves are relative to: that of the target, or else the one last stood on.
+// deckFor returns the deck that the moves are relative to: the target's deck, or else the deck last stood on.
 func (s *State) deckFor(m *systems.Move) uint16 {
 	if ruler := s.ruler(); ruler >= 0 {
 		if l := s.current(ruler); l.isAimed() || l.Shape == toTarget {

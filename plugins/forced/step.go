@@ -60,8 +60,8 @@ func (f *Mover) spend(m *systems.Move, s *State, p *plan, ticks uint32, first bo
 	ruler := s.ruler()
 	for i := range s.live() {
 		move, l := &s.moves[i], s.current(i).inWorld(m)
-		// Within a move, the position is a guess that a wall may prove wrong. An aim
-		// is kept only once it has been taken from a true one.
+		// Within a move, the position is a guess that a wall may prove wrong. An aim is kept only once it has
+		// been taken from a true position.
 		if l.aim(at.position, move.Elapsed); first && l.Shape != radial {
 			*s.current(i) = l
 		}

@@ -16,7 +16,7 @@ const inZone = math.MaxUint16
 
 // frame is a ladder as one move has it. Every ladder is a zone, whose -Z face is climbed from inside.
 type frame struct {
-	// pose is that of the middle of the face's lower edge, at the end of the move.
+	// pose is the pose of the middle of the face's lower edge, at the end of the move.
 	pose                 collision.Pose
 	in, right            mgl64.Vec3
 	width, height, depth float64

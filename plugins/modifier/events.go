@@ -57,7 +57,7 @@ func (r *registry) reportKinds(e ecs.Entity, report func(Added)) {
 	}
 }
 
-// announce tells the game that the kind's level has changed, and starts a higher one.
+// announce tells the game that the kind's level has changed, and starts the level if it is higher.
 func (e *events) announce(m *systems.Move, k *kind, from, to uint8) {
 	switch {
 	case from == 0:

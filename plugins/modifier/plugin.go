@@ -51,7 +51,7 @@ func (p Plugin) Build(app *ecs.App) error {
 // declareSize follows every plugin's Build, since the default size depends on the number of kinds.
 func (r *registry) declareSize(p Plugin) {
 	usual := min(max(len(r.byName), smallestDefault), maxPool)
-	// Unless the app lists p, it is that of one kind of character, whose small pool must not become the others'.
+	// Unless the app lists p, p belongs to one kind of character, whose small pool must not become the others'.
 	if _, isListed := ecs.Listed[Plugin](r.app); p.Instances > usual || isListed && p.Instances != 0 {
 		usual = p.Instances
 	}

@@ -22,7 +22,7 @@ type savedInstance struct {
 	ID       identity    `json:",omitzero"`
 	Speed    *millionths `json:",omitempty"`
 	Strength *millionths `json:",omitempty"`
-	// Tags are those that the instance has beyond its kind's.
+	// Tags are the tags that the instance has beyond its kind's.
 	Tags      []string `json:",omitempty"`
 	Payload   cargo    `json:",omitzero"`
 	OwnSource bool     `json:",omitempty"`

@@ -7,9 +7,9 @@ import (
 	"github.com/surefoot-go/surefoot/exact"
 )
 
-// Characters cannot push each other, so steering alone would jam in a doorway or a corridor. A follower
-// that is held up asks those in its way to step aside, if it is nearer to its goal than they are to theirs.
-// They pass the request on with its rank, so the foremost follower of any jam always gets room.
+// Characters cannot push each other, so steering alone would jam in a doorway or a corridor. A follower that is
+// held up asks the followers in its way to step aside, if it is nearer to its goal than they are to theirs. They
+// pass the request on with its rank, so the foremost follower of any jam always gets room.
 
 // asideFor is how long a follower steps aside for one request, in seconds.
 const asideFor = 0.2

@@ -21,7 +21,7 @@ const perFrame = 1024
 type changes struct {
 	// on is what the meshes have been told of each of the level's bodies.
 	on []bool
-	// pieces are those that the meshes have, and byEntity indexes them.
+	// pieces are the pieces that the meshes have, and byEntity indexes them.
 	pieces   []*piece
 	byEntity []*piece
 	// byID has the newest piece of each ID. A client makes a new entity for a piece that comes back into range.

@@ -28,7 +28,7 @@ type mesh struct {
 	retired bool
 }
 
-// meshes are those of the level in play.
+// meshes are the meshes of the level in play.
 type meshes struct {
 	app    *ecs.App
 	config *Plugin

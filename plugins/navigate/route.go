@@ -18,7 +18,7 @@ import (
 type route struct {
 	// mesh is nil for a Straight order.
 	mesh *mesh
-	// capsule and passes are those of the character's Settings when the mesh was chosen.
+	// capsule and passes are from the character's Settings when the mesh was chosen.
 	capsule components.Capsule
 	passes  components.Layers
 

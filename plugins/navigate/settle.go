@@ -10,8 +10,8 @@ import (
 	"github.com/surefoot-go/surefoot/exact"
 )
 
-// Followers with one goal form a pack. Those that cannot reach the goal stop against those that
-// have stopped. Until the pack is a disc, a latecomer first goes round to an emptier side.
+// Followers with one goal form a pack. Followers that cannot reach the goal stop against the followers
+// that have stopped. Until the pack is a disc, a latecomer first goes round to an emptier side.
 
 // personalSpace is the gap, in metres, at which a follower counts as standing against another.
 const personalSpace = 0.15

@@ -21,7 +21,7 @@ type Option func(*config)
 type Action func(app *ecs.App, character ecs.Entity, random *rand.Rand) error
 
 type config struct {
-	// kind is that of the character under test.
+	// kind is the kind of the character under test.
 	kind              string
 	plugins           []ecs.Plugin
 	level             *collision.Level

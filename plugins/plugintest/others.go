@@ -14,7 +14,7 @@ import (
 // leash is how far the others stray, in metres, before they run back to the character under test.
 const leash = 2.5
 
-// other is a character that the server plays beside that one.
+// other is a character that the server plays beside the character under test.
 type other struct {
 	entity ecs.Entity
 	input  generator

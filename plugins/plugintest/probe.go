@@ -141,7 +141,7 @@ func (p *probe) side() string {
 	return "owner"
 }
 
-// number returns that of the move that is running, or zero where it is not known.
+// number returns the number of the move that is running, or zero where it is not known.
 func (p *probe) number() int64 {
 	if client := systems.ClientOf(p.app); client != nil {
 		if saved := client.SavedMoves(); len(saved) > 0 && !p.replaying {

@@ -14,7 +14,7 @@ import (
 type Plugin struct {
 	// Levels are the gaits of level 1, level 2 and so on.
 	Levels []components.Gait
-	// Frictions are those of level 1, level 2 and so on. The last also serves any higher level.
+	// Frictions are the frictions of level 1, level 2 and so on. The last also serves any higher level.
 	Frictions []components.Friction
 	// MaxAngle is how far the stick may point from the view. Default 50°; 180 allows any way.
 	MaxAngle float64

@@ -5,7 +5,7 @@
 //
 // Any stance changes directly to any other, as soon as the new capsule fits. Going prone locks the
 // stance for 1 s. A prone character cannot jump or crawl off a ledge, and a stunned character stays as
-// it is. A character can sprint only while it stands, or in a stance whose Posture has a SprintScale.
+// it is. A character can sprint only while it stands, or in a stance whose [Posture] has a SprintScale.
 // [Eye] gives an eye height for each stance.
 //
 //	Stance  Speed m/s  Acceleration m/s²  Braking m/s²  Height m  Radius m

@@ -24,7 +24,7 @@ type Chosen struct {
 
 const maxSets = 15 // as Chosen.Set's tag allows
 
-// steps returns those of a turn to one side.
+// steps returns the steps for a turn to one side.
 func (s *Set) steps(left bool) []Step {
 	if left || len(s.RightSteps) == 0 {
 		return s.Steps

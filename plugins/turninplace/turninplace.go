@@ -111,8 +111,8 @@ func offsetOf(m *systems.Move, stick mgl64.Vec3, last float64) float64 {
 	return last // the offset is the memory of the last stick
 }
 
-// follow turns the body of a character that takes no steps. One that faces its
-// movement and only coasts keeps its offset, for a turn once it has stopped.
+// follow turns the body of a character that takes no steps. A character that faces its movement and
+// only coasts keeps its offset, for a turn once it has stopped.
 func (t *turner) follow(m *systems.Move, s *State, last float64, driven bool) {
 	switch facing := m.Settings.Facing; {
 	case facing == components.FollowView:

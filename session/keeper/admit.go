@@ -238,7 +238,7 @@ func (k *Keeper) turnAway(s *stay) {
 	}
 }
 
-// expect makes a client the one that a stay waits for.
+// expect makes a stay wait for a client.
 func (k *Keeper) expect(s *stay, client components.ClientID) {
 	delete(k.byClient, s.applicant)
 	s.applicant = client

@@ -22,7 +22,7 @@ type Pixel = mgl64.Vec2
 // Plan is one map.
 type Plan struct {
 	*Files
-	// Tile is the width of a tile, and Height that of the map, in pixels.
+	// Tile is the width of a tile, and Height is the height of the map, in pixels.
 	Tile, Height float64
 }
 
@@ -62,7 +62,7 @@ func (o Outline) Map(change func(Pixel) Pixel) Outline {
 	return mapped
 }
 
-// Way returns an offset on the map as one in the world. Adding zero leaves no -0.
+// Way converts an offset on the map to an offset in the world. Adding zero leaves no -0.
 func (p *Plan) Way(by Pixel) mgl64.Vec3 {
 	x, y := exact.Mul(by[0]/p.Tile, p.Options.Scale)+0, exact.Mul(by[1]/p.Tile, p.Options.Scale)+0
 	if p.Options.TopDown {

@@ -36,10 +36,9 @@ type corner struct {
 	removed    bool
 }
 
-// Cut returns triangles that cover the polygon and wind as it does, as indices
-// into points, valid until the next call. The polygon may be concave, slightly
-// bent, or have holes joined to its edge. One that crosses itself gets some
-// cover. Cut returns false once the Cutter has done too much work.
+// Cut returns triangles that cover the polygon and wind as it does, as indices into points, valid until
+// the next call. The polygon may be concave, slightly bent, or have holes joined to its edge. A polygon
+// that crosses itself gets some cover. Cut returns false once the Cutter has done too much work.
 func (c *Cutter) Cut(points []mgl64.Vec3) ([][3]int, bool) {
 	c.steps = max(0, c.steps-stepsPerCorner*len(points))
 	c.triangles = c.triangles[:0]

@@ -69,7 +69,7 @@ type file struct {
 	sceneLabel scene.Label
 	// shapes are the document's physics shapes, once a node has needed them.
 	shapes *shapeLists
-	// triangles counts those that have been made, and hullWork what convex hulls have cost.
+	// triangles counts the triangles that have been made, and hullWork what convex hulls have cost.
 	triangles, hullWork int
 }
 

@@ -28,7 +28,7 @@ func newMorph(weights []float64) morph {
 	return m
 }
 
-// targets opens those that move p's vertices.
+// targets opens the morph targets that move p's vertices.
 func (f *file) targets(p *primitive, m morph) ([]target, error) {
 	if len(m.active) > 0 && len(m.weights) != len(p.source.Targets) {
 		return nil, fmt.Errorf("there are %d morph weights for %d targets", len(m.weights), len(p.source.Targets))

@@ -27,7 +27,7 @@ type shapeSizes struct {
 	Mesh                                    *int
 }
 
-// collisionGeometry returns the triangles that a node collides with, given those that it draws.
+// collisionGeometry returns the triangles that a node collides with, given the triangles that it draws.
 func (f *file) collisionGeometry(p *part, drawn collision.Geometry) (g collision.Geometry, err error) {
 	if g = drawn; p.shape != nil {
 		if g, err = f.shapeGeometry(p); err != nil {

@@ -26,7 +26,7 @@ func (w *Walker) Cell() float64 { return float64(w.Radius / 2) }
 // Face is a triangle of the level.
 type Face struct {
 	geom.Tri
-	// Cost is that of walking on it: at least 1, and infinite where that is forbidden.
+	// Cost is the cost of walking on the face: at least 1, and infinite where that is forbidden.
 	Cost   float32
 	OneWay bool
 }

@@ -76,7 +76,7 @@ func (h *Hub) admit(carrier session.Carrier, origin, host string) (*net.RefusedE
 	h.members[conn] = struct{}{}
 	h.conns.add(from, 1)
 	if len(h.waiting) >= h.Limits.MaxConns {
-		// Nobody is accepting, so forget those that came and went.
+		// Nobody is accepting, so forget the connections that came and went.
 		h.waiting = slices.DeleteFunc(h.waiting, func(c *session.Conn) bool { return c.Err() != nil })
 	}
 	h.waiting = append(h.waiting, conn)

@@ -156,7 +156,7 @@ func (c *serverConn) read(mayWait bool) error {
 	return err
 }
 
-// prefetchLanes asks for those of a batch. Between ticks they have left the processor's cache.
+// prefetchLanes prefetches the lanes of a batch. Between ticks they have left the processor's cache.
 func (c *serverConn) prefetchLanes(count int) {
 	s := c.socket
 	s.mu.RLock()

@@ -21,7 +21,7 @@ type serverConn struct {
 	// file is in blocking mode, which keeps it from the poller.
 	file *os.File
 	raw  syscall.RawConn
-	// fd is the file's, or -1 once it is closed. open is held while fd is used.
+	// fd is the file's descriptor, or -1 once it is closed. open is held while fd is used.
 	fd    int
 	open  sync.RWMutex
 	local net.Addr
@@ -73,7 +73,7 @@ func (c *serverConn) write(packet []byte, to path, mayWait bool) bool {
 	return !errors.Is(c.send(packet, to.source, to.addr, mayWait), unix.EAGAIN) // one that cannot be sent is lost
 }
 
-// bufferSize returns that of the kernel's receive buffer, or zero.
+// bufferSize returns the size of the kernel's receive buffer, or zero.
 func (c *serverConn) bufferSize() (size int) {
 	_ = control(c.raw, func(fd int) (err error) {
 		size, err = unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUF)

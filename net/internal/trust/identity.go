@@ -81,7 +81,7 @@ func (id *Identity) Chain() [][]byte {
 	return id.chain
 }
 
-// Pin is that of the current certificate; "" if it was supplied.
+// Pin is the current certificate's pin; "" if it was supplied.
 func (id *Identity) Pin() string {
 	if id.supplied != nil {
 		return ""

@@ -47,7 +47,7 @@ type Table struct {
 	log    *slog.Logger
 
 	now time.Duration
-	// leases is in order of creation. byID has those that the caller has not ended.
+	// leases is in order of creation. byID has the leases that the caller has not ended.
 	leases []*lease
 	byID   map[ID]*lease
 	news   []News

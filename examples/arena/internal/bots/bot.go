@@ -33,7 +33,8 @@ type bot struct {
 	packetDue time.Time
 	// moving brings the connection to the server that it has been sent to.
 	moving chan dialed
-	// address is its server's. wayBack is that of the server which sent it, until it has arrived.
+	// address is the address of the bot's server. wayBack is the address of the server that sent the bot
+	// on, until the bot has arrived.
 	address, wayBack string
 }
 

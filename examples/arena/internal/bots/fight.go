@@ -20,7 +20,7 @@ const (
 
 // fight is a bot's part in the shooting.
 type fight struct {
-	// rest is the time until it looks for a target, and aimed that spent on this one.
+	// rest is the time until it looks for a target, and aimed is the time spent on the present target.
 	rest, aimed time.Duration
 	target      ecs.Entity
 	miss        float64

@@ -40,7 +40,7 @@ var navigation = sync.OnceValues(func() (plugin navigate.Plugin, err error) {
 // route is how far a bot has come with its errand.
 type route struct {
 	errand *errand
-	// leg indexes the errand's, and is -1 on the way to its start.
+	// leg indexes the errand's legs, and is -1 on the way to its start.
 	leg int
 	// begun says that the leg's order has been given.
 	begun, owesDash bool

@@ -90,8 +90,8 @@ func Join(ctx context.Context, config Config) (*Swarm, error) {
 	playing, stop := context.WithCancel(context.Background())
 	s := &Swarm{stop: stop, done: make(chan struct{})}
 	s.patience = longestSilence + config.Link.RTT + config.Link.Jitter
-	// A few loops share the bots. Short of CPU, they run fewer frames, where a
-	// goroutine for each bot would starve those of the network.
+	// A few loops share the bots. Short of CPU, they run fewer frames, where a goroutine for each bot
+	// would starve the network's goroutines.
 	loops := make([]chan *bot, max(1, runtime.GOMAXPROCS(0)/2))
 	for i := range loops {
 		loops[i] = make(chan *bot, config.Count)

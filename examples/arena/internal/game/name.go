@@ -95,7 +95,7 @@ func Token(name string) string { return playerPrefix + name }
 // BotToken is Token for a bot.
 func BotToken(name string) string { return botPrefix + name }
 
-// ParseToken reads a join token. One with neither prefix is a person's name.
+// ParseToken reads a join token. A token with neither prefix is a person's name.
 func ParseToken(token string) (name Name, bot bool, err error) {
 	text, bot := strings.CutPrefix(token, botPrefix)
 	if !bot {

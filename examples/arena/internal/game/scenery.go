@@ -28,7 +28,7 @@ const (
 	wallAhead  = 3
 	wallRises  = 400 * time.Millisecond
 
-	// HelmRadius is that of the plate in the middle of the raft. Whoever stands on it steers.
+	// HelmRadius is the radius of the plate in the middle of the raft. Whoever stands on it steers.
 	HelmRadius = 0.6
 	raftSpeed  = 2
 	// raftCoasts is how long the raft goes on once its helmsman has stepped off the plate.

@@ -55,7 +55,7 @@ func askIfOpen(ctx context.Context, address string) error {
 	return nil
 }
 
-// Drain is host.Host's, and meanwhile sends the players on if Config.SendTo says where.
+// Drain calls host.Host.Drain, and meanwhile sends the players on if Config.SendTo says where.
 func (s *Server) Drain(ctx context.Context) {
 	draining, stop := context.WithCancel(ctx)
 	done := make(chan struct{})

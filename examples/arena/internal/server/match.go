@@ -85,11 +85,11 @@ func (m *match) sendOn(address string) {
 // Status is a match as it stands.
 type Status struct {
 	Players []Player
-	// Moves counts those run, and Effects the hits and boosts applied, for all who have played.
+	// Moves counts the moves run, and Effects the hits and boosts applied, for all who have played.
 	Moves, Effects uint64
-	// Arrivals counts those who have ever joined, and Away the characters that wait for dropped players.
+	// Arrivals counts the players who have ever joined, and Away the characters that wait for dropped players.
 	Arrivals, Away int
-	// Ticks counts those run.
+	// Ticks counts the ticks run.
 	Ticks uint64
 }
 

@@ -42,7 +42,7 @@ type Config struct {
 	// TicketKey makes the server take only tickets that it has signed, unless Guests is set.
 	TicketKey ed25519.PublicKey
 	Guests    bool
-	// Store keeps the characters of those who join by ticket. It stays the caller's to close.
+	// Store keeps the characters of players who join by ticket. The caller must close it.
 	Store store.Store
 	// SendTo is the address of a server, or a file of some, for the players of a drain.
 	// SigningKey signs their tickets. Those servers must have the same Store.

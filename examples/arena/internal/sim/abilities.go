@@ -18,7 +18,7 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-// abilities returns the four plugins of every scenario, and those that this one uses.
+// abilities returns the four plugins of every scenario, and the plugins that this scenario uses.
 func (s *scenario) abilities() []ecs.Plugin {
 	var sprinting sprint.Plugin
 	if s.sprintKick != 0 {

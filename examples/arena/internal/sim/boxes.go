@@ -82,7 +82,7 @@ func (s *scenario) checkBoxes() error {
 	return nil
 }
 
-// boxes are those that a scenario has built.
+// boxes are the boxes that a scenario has built.
 type boxes struct {
 	onServer map[string]ecs.Entity
 	names    map[components.NetID]string

@@ -35,7 +35,7 @@ type Row struct {
 // plain line of totals each time.
 type Table struct {
 	out io.Writer
-	// size returns the terminal's, and is nil if there is none.
+	// size returns the terminal's size, and is nil if there is no terminal.
 	size func() (width, height int)
 
 	drawn  int

@@ -31,8 +31,8 @@ const (
 // camera follows the character from behind. Its zero value starts with a cut.
 type camera struct {
 	placed bool
-	// height is that of the pivot, zoom how far it is towards overShoulder, and
-	// reach the share of its arm that walls allow.
+	// height is the pivot's height, zoom how far it is towards overShoulder, and reach the share of its
+	// arm that walls allow.
 	height, zoom, reach float64
 }
 

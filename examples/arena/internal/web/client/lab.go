@@ -41,7 +41,7 @@ type Correction struct {
 }
 
 type lab struct {
-	// LabSettings are those in force: wanted while the lab is on, and otherwise none.
+	// LabSettings are the settings in force: wanted while the lab is on, and otherwise none.
 	LabSettings
 	wanted LabSettings
 	// on and refused are the server's word. Neither is set before it has spoken.

@@ -35,7 +35,7 @@ func (s *Session) Join(name string) error {
 	return nil
 }
 
-// moved has the page open that of the server which the player has been sent to, since its version may differ.
+// moved has the browser open the page of the server that the player has been sent to, since its version may differ.
 func (s *Session) moved(_ ecs.Entity, moved session.Moved) {
 	isPage := strings.HasPrefix(moved.Address, "http://") || strings.HasPrefix(moved.Address, "https://")
 	if isPage && s.Open != nil {

@@ -53,7 +53,7 @@ func New() *Session {
 	return &Session{client: &systems.Client{IdleTimeout: silenceLimit}, link: link}
 }
 
-// Plugins returns those of the session's app, which must be built before the session is used.
+// Plugins returns the plugins of the session's app, which must be built before the session is used.
 func (s *Session) Plugins() []ecs.Plugin {
 	return append(game.Plugins(), s.client, s.link, ecs.Func("arena.page", s.build))
 }

@@ -16,8 +16,8 @@ import (
 // Trial is what one "snare me" cost.
 type Trial struct {
 	Delivery string `json:"delivery"`
-	// Corrections counts those that the snare alone caused, and Metres is how
-	// far they moved the character in all.
+	// Corrections counts the corrections that the snare alone caused, and Metres is how far they moved the
+	// character in all.
 	Corrections int     `json:"corrections"`
 	Metres      float64 `json:"metres"`
 	// Spoilt says why the measurements show nothing about the delivery, if they do not.
@@ -57,7 +57,7 @@ const (
 	// effectGrace is what systems.Acknowledged allows beyond the round trip.
 	// A longer frame can miss the deadline by itself.
 	effectGrace = 150 * time.Millisecond
-	// snareCauses are those that one of the deliveries gives a correction.
+	// snareCauses are the causes that one of the deliveries gives a correction.
 	snareCauses = systems.CauseEffect | systems.CauseClaim
 )
 
