@@ -128,6 +128,19 @@ func TestEachKindHasAMeshForItsOwnCapsule(t *testing.T) {
 	assert.Same(t, meshes[""], meshes["guard"])
 }
 
+func TestKindsThatOnlyTurnDifferentlyShareAMesh(t *testing.T) {
+	sentry := components.DefaultSettings()
+	sentry.Facing, sentry.TurnRate, sentry.IdleTurnRate = components.TurnToView, 200, 90
+	r := start(t, in(levelOf(t, floor(10, 10))), systems.Kind{Name: "sentry", Settings: &sentry})
+	e, err := r.Server.SpawnKind("sentry", west, 0)
+	require.NoError(t, err)
+	own, err := navigate.MeshOf(r.App, e)
+	require.NoError(t, err)
+	usual, err := navigate.MeshOf(r.App, r.Spawn(east))
+	require.NoError(t, err)
+	assert.Same(t, usual, own)
+}
+
 func TestAFollowerGoesOnInANewLevel(t *testing.T) {
 	r := start(t, in(levelOf(t, floor(10, 10))))
 	e := r.send(west, navigate.To(east))

@@ -32,7 +32,7 @@ func (p *physique) equals(other *physique) bool {
 // shapeOf clears the settings that have no bearing on where a character can go, so that more kinds share a mesh.
 func shapeOf(s components.Settings) components.Settings {
 	s.Blocks, s.Standable, s.Layers, s.Mass = false, false, 0, 0
-	s.Facing, s.TurnRate = components.FollowView, components.DefaultSettings().TurnRate
+	s.Facing, s.TurnRate, s.IdleTurnRate = components.FollowView, components.DefaultSettings().TurnRate, 0
 	return s
 }
 
