@@ -15,6 +15,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/test/effort"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
@@ -221,7 +222,7 @@ func (p throttled) Build(*ecs.App) error {
 
 func TestTheBudgetBacksOffOnANarrowLinkAndRecovers(t *testing.T) {
 	skipIfShort(t)
-	for _, depth := range []time.Duration{40 * ms, 2 * second} {
+	for _, depth := range effort.Pick([]time.Duration{2 * second}, []time.Duration{40 * ms, 2 * second}) {
 		t.Run(fmt.Sprint("a queue of ", depth), func(t *testing.T) {
 			g := newGame(t, nil, circling)
 			client, neck := &systems.Client{Token: "watch"}, &bottleneck{now: g.Now, rate: 25_000, depth: depth}

@@ -13,6 +13,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/surefoot-go/surefoot/internal/test/effort"
 )
 
 const (
@@ -125,6 +127,9 @@ func TestAnInstalledGameFindsItsSource(t *testing.T) {
 
 	install(checkout, "./arena")
 	assert.Contains(t, pageFrom(t.TempDir()), "Wrote the page")
+	if !effort.Full() {
+		return // -trimpath compiles the standard library again
+	}
 	install(t.TempDir(), "-trimpath", "example.test/Game/arena@v1.0.0")
 	assert.Contains(t, pageFrom(t.TempDir()), "Wrote the page")
 	assert.Contains(t, pageFrom(t.TempDir(), fromFolder, "GOMODCACHE="+t.TempDir()), "Wrote the page", "after the cache was cleaned")

@@ -18,6 +18,7 @@
 //
 //   - browsertest drives headless Chromium or Firefox.
 //   - agonestest is a stand-in for the Agones sidecar.
+//   - effort lets a plain run play fewer seeds and shorter matches than CI does.
 //   - seeded fixes the seed of property tests.
 //
 // A test of one feature lives beside that feature, and plays its match on

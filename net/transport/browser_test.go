@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/surefoot-go/surefoot/host/page"
 	"github.com/surefoot-go/surefoot/internal/test/browsertest"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/internal/conformance"
@@ -51,8 +52,12 @@ func TestInFirefox(t *testing.T) { testIn(t, browsertest.StartFirefox(t)) }
 
 func testIn(t *testing.T, browser *browsertest.Browser) {
 	s := site{Browser: browser}
+	// Package page builds with the flags of every other client, so the standard library is compiled once.
+	built, err := page.Handler(page.Config{Client: puppetDir, Name: "main"})
+	require.NoError(t, err)
+	require.HTTPSuccess(t, built.ServeHTTP, http.MethodGet, "/main.wasm", nil)
 	files := http.NewServeMux()
-	files.Handle("/", http.FileServer(http.Dir(browsertest.BuildWasm(t, puppetDir))))
+	files.Handle("/", built)
 	files.Handle("/{$}", http.FileServer(http.Dir(puppetDir)))
 	s.home = listen(t, transport.Config{Handler: files})
 	s.page = s.Open(t, s.home.URL())
@@ -76,17 +81,17 @@ func testIn(t *testing.T, browser *browsertest.Browser) {
 func (s site) joinsItsOwnServer(t *testing.T) {
 	// A page from the LAN is no secure context, so it has no WebTransport.
 	for host, want := range map[string]transport.Kind{"localhost": transport.WebTransport, "lan.test": transport.WebSocket} {
-		page := s.Open(t, onHost(host, s.home.URL()))
+		tab := s.Open(t, onHost(host, s.home.URL()))
 		var pairs []conformance.Pair
 		for _, address := range []string{s.home.URL(), s.home.Address()} {
-			conn := dialFrom(t, page, "auto", onHost(host, address))
+			conn := dialFrom(t, tab, "auto", onHost(host, address))
 			pairs = append(pairs, conn.joined(s.home))
 			pairs[len(pairs)-1].Works(t)
 			assert.Equal(t, want, conn.Transport)
 			assert.Equal(t, want == transport.WebTransport && address == s.home.Address(), conn.Secure)
 		}
-		assert.Empty(t, page.Errors())
-		page.Close()
+		assert.Empty(t, tab.Errors())
+		tab.Close()
 		for _, pair := range pairs {
 			assert.Regexp(t, "^the connection was lost: .", pair.Closed(t, pair.Server).Reason)
 		}

@@ -1,6 +1,7 @@
 package navigate_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math"
@@ -14,19 +15,17 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/test/effort"
 	"github.com/surefoot-go/surefoot/plugins/navigate"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-var seeds = flag.Int("seeds", 2, "how many seeds each test of crowds plays")
+var seeds = flag.Int("seeds", 0, "how many seeds each test of crowds plays, in place of the default")
 
 // eachSeed plays a test at several tick rates.
 func eachSeed(t *testing.T, test func(t *testing.T, config harness.Config, random *rand.Rand)) {
-	for seed := range *seeds {
-		if testing.Short() && seed > 0 {
-			return
-		}
+	for seed := range cmp.Or(*seeds, effort.Pick(1, 2)) {
 		config := harness.Config{TickRate: []float64{30, 20, 60}[seed%3], ServerPlugins: []ecs.Plugin{navigate.Plugin{}}}
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { test(t, config, rand.New(rand.NewPCG(uint64(seed), 1))) })
 	}

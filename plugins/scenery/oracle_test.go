@@ -1,6 +1,7 @@
 package scenery_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math"
@@ -17,13 +18,14 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/test/effort"
 	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-var oracleSeeds = flag.Uint64("worlds", 8, "how many random worlds to compare with their levels")
+var oracleSeeds = flag.Uint64("worlds", 0, "how many random worlds to compare with their levels, in place of the default")
 
 // site is a world of boxes, ramps and water, which can be a level or scenery.
 type site struct {
@@ -155,7 +157,7 @@ func playSite(t *testing.T, seed uint64, built bool) (frames []frameResult) {
 }
 
 func TestStillSceneryPlaysAsTheSameShapesDoInTheLevel(t *testing.T) {
-	for seed := range *oracleSeeds {
+	for seed := range cmp.Or(*oracleSeeds, effort.Pick[uint64](2, 8)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			want, got := playSite(t, seed, false), playSite(t, seed, true)
 			for i := range min(len(want), len(got)) {

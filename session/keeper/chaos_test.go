@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/test/effort"
 	"github.com/surefoot-go/surefoot/net/simlink"
 	"github.com/surefoot-go/surefoot/session"
 	"github.com/surefoot-go/surefoot/session/keeper"
@@ -358,15 +359,12 @@ func runChaos(t *testing.T, seed uint64, partitions bool, handOvers int) *chaos 
 }
 
 func TestThousandsOfHandOversLoseAndDoubleNobody(t *testing.T) {
-	handOvers := 1500
-	if testing.Short() {
-		handOvers = 300
-	}
+	handOvers := effort.Pick(300, 1500)
 	for seed := range uint64(*chaosSeeds) {
 		for _, partitions := range []bool{false, true} {
 			synctest.Test(t, func(t *testing.T) {
 				c := runChaos(t, seed, partitions, handOvers)
-				if partitions && !testing.Short() {
+				if partitions && effort.Full() { // a short run is too short for the rare faults
 					assert.NotContains(t, []int{c.returns, c.crashes, c.outages, c.lostReplies, c.staleCopies}, 0, "a kind of fault never happened")
 				}
 			})

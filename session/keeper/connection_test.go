@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/test/effort"
 	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/session"
 	"github.com/surefoot-go/surefoot/session/keeper"
@@ -39,7 +40,7 @@ func (m *match) onlyScore(t *testing.T, p *player) int {
 func TestATakeOverKeepsTheCharacterWheneverTheOldConnectionEnds(t *testing.T) {
 	for _, grace := range []time.Duration{0, 10 * time.Second} {
 		for _, reason := range []string{"network trouble", session.Goodbye} {
-			for after := time.Duration(0); after < 400*time.Millisecond; after += frame {
+			for after := time.Duration(0); after < 400*time.Millisecond; after += effort.Pick(4*frame, frame) {
 				f := newFleet(t)
 				a := f.matches["a:1"]
 				a.Grace = grace
@@ -59,7 +60,7 @@ func TestATakeOverKeepsTheCharacterWheneverTheOldConnectionEnds(t *testing.T) {
 }
 
 func TestComingBackKeepsTheCharacterWheneverAConnectionEnds(t *testing.T) {
-	for after := time.Duration(0); after < 400*time.Millisecond; after += frame {
+	for after := time.Duration(0); after < 400*time.Millisecond; after += effort.Pick(4*frame, frame) {
 		for ending := range 2 {
 			f := newFleet(t)
 			a, old := f.matches["a:1"], f.join(f.newPlayer(f.ticket("ada")), "a:1")

@@ -16,6 +16,7 @@ import (
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/test/effort"
 	"github.com/surefoot-go/surefoot/save"
 	"github.com/surefoot-go/surefoot/session"
 	"github.com/surefoot-go/surefoot/session/keeper"
@@ -366,7 +367,7 @@ func TestADrainWaitsForAPlayerInItsGraceAndLetsItBackIn(t *testing.T) {
 }
 
 func TestARedialAtAnyMomentOfAHandOverIsAdmitted(t *testing.T) {
-	for after := time.Duration(0); after < time.Second; after += 3 * frame {
+	for after := time.Duration(0); after < time.Second; after += effort.Pick(9*frame, 3*frame) {
 		for _, server := range []string{"a:1", "b:1"} {
 			f := newFleet(t)
 			p := f.dial(f.sentOn(500), "b:1")

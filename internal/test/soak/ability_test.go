@@ -47,7 +47,7 @@ func TestArchersKeepTheirRateOfFireAndTheirDistance(t *testing.T) {
 	}
 	hold(true)
 	// A volley starts every 640 ms, and the keys come up half way between two.
-	volleys := int(*length / 4 / (640 * ms))
+	volleys := int(soakLength() / 4 / (640 * ms))
 	for beat := range 2*volleys - 1 {
 		for _, p := range players {
 			steer(p, g.place("harbour"))

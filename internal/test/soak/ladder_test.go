@@ -37,7 +37,7 @@ func TestClimbersOnARollingTower(t *testing.T) {
 	}
 
 	var worstDrawn float64
-	for beat := range int(*length / (400 * ms)) {
+	for beat := range int(soakLength() / (400 * ms)) {
 		for _, p := range players {
 			if height := harness.Own[components.Movement](p).Position[1]; height < 2 || height > 6 {
 				harness.Own[components.Input](p).Rise = math.Copysign(1, 4-height)

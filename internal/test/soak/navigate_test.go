@@ -33,7 +33,7 @@ func TestClickToMoveAndHoundsGetRoundForts(t *testing.T) {
 		hounds = append(hounds, hound)
 	}
 	at := func(e ecs.Entity) mgl64.Vec3 { return ecs.Get[components.Movement](g.App, e).Position }
-	for lap := 0; g.Now() < *length/6; lap++ {
+	for lap := 0; g.Now() < soakLength()/6; lap++ {
 		click := mgl64.Vec3{5 + 17*float64(lap%2), 0, 15 + 6*random.Float64()}
 		require.NoError(t, navigate.Go(p.App, p.Character(), navigate.To(click)))
 		g.run(300 * ms)

@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -16,6 +17,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/test/effort"
 	"github.com/surefoot-go/surefoot/plugins/attach"
 	"github.com/surefoot-go/surefoot/plugins/plugintest/harness"
 	"github.com/surefoot-go/surefoot/plugins/scenery"
@@ -26,7 +28,10 @@ import (
 
 const ms = time.Millisecond
 
-var length = flag.Duration("soak", 2*time.Minute, "the simulated time of TestSoak")
+var soakFlag = flag.Duration("soak", 0, "the simulated time of TestSoak, in place of its default")
+
+// soakLength is the simulated time of TestSoak. The other long tests play a share of it.
+func soakLength() time.Duration { return cmp.Or(*soakFlag, effort.Pick(40*time.Second, 2*time.Minute)) }
 
 func steer(p *harness.Player, to mgl64.Vec3) {
 	way := exact.Normalize(to.Sub(harness.Own[components.Movement](p).Position))
@@ -74,6 +79,7 @@ func liveBytes() float64 {
 
 // Six players crowd a yard in which walls and zones come and go and a ship sails, and now and then one leaves and comes back.
 func TestSoak(t *testing.T) {
+	length := soakLength()
 	g, random := newGame(t), rand.New(rand.NewPCG(1, 2))
 	somewhere := func() mgl64.Vec3 { return mgl64.Vec3{6 + 15*random.Float64(), 0, 15 + 6*random.Float64()} }
 	join := func(seat int) *harness.Player {
@@ -83,7 +89,7 @@ func TestSoak(t *testing.T) {
 	for i := range players {
 		players[i] = join(i)
 	}
-	ship, pieces, corrections, beats := g.buildShip(), [6]ecs.Entity{}, map[systems.Causes]int{}, int(*length/(400*ms))
+	ship, pieces, corrections, beats := g.buildShip(), [6]ecs.Entity{}, map[systems.Causes]int{}, int(length/(400*ms))
 	var memory []float64
 	stalls := newStalls()
 	tunings := newTunings()
@@ -147,12 +153,12 @@ func TestSoak(t *testing.T) {
 		}
 	}
 	masons.check(players)
-	t.Logf("%v: corrections by cause %v; live bytes at each sixth %.0f", *length, corrections, memory)
+	t.Logf("%v: corrections by cause %v; live bytes at each sixth %.0f", length, corrections, memory)
 	assert.Zero(t, corrections[0], "desyncs")
 	cursing.check(g)
 	assert.Greater(t, forts.near, beats, "ticks against a fort")
 	assert.Equal(t, (beats+40)/100, g.door.restored)
-	if *length >= time.Hour {
+	if length >= time.Hour {
 		assert.Less(t, memory[5], 1.1*memory[1])
 	}
 }

@@ -55,7 +55,7 @@ func TestAcrobatsInTheHall(t *testing.T) {
 	})
 
 	route, next := []mgl64.Vec3{{5, 0, 23.7}, {22, 0, 23.7}, {22, 0, 19}, {5, 0, 19}}, []int{0, 2}
-	for range int(*length / (300 * ms)) {
+	for range int(soakLength() / (300 * ms)) {
 		for i, p := range players {
 			state := harness.OnServer[components.Movement](p)
 			if to := route[next[i]].Sub(state.Position); to[0]*to[0]+to[2]*to[2] < 2 {

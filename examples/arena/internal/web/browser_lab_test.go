@@ -15,7 +15,8 @@ import (
 var desktop = chromedp.EmulateViewport(800, 600)
 
 func TestKeysAfterUsingTheLab(t *testing.T) {
-	v := startHost(t).visit(t, startBrowser(t), url.Values{}, desktop)
+	browser, h := startBrowser(t), startHost(t)
+	v := h.visit(t, browser, url.Values{}, desktop)
 	v.awaitText(t, "#prompt", "Click to play")
 	assert.False(t, browsertest.Eval[bool](t, v.Page, "[...document.querySelectorAll('.for-touch')].some((part) => part.checkVisibility())"))
 	settings := func() string {
@@ -73,8 +74,8 @@ func TestKeysAfterUsingTheLab(t *testing.T) {
 }
 
 func TestTrialsInThePanel(t *testing.T) {
-	h := startHost(t)
-	v := h.visit(t, startBrowser(t), url.Values{}, desktop)
+	browser, h := startBrowser(t), startHost(t)
+	v := h.visit(t, browser, url.Values{}, desktop)
 
 	t.Run("a stall is named, and shows no distance", func(t *testing.T) {
 		v.key(t, down, "KeyW")

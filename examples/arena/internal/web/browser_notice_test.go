@@ -46,8 +46,8 @@ func TestNamesOnThePage(t *testing.T) {
 }
 
 func TestThePageSaysWhatIsWrong(t *testing.T) {
-	h := startHost(t)
-	v := h.visit(t, startBrowser(t), url.Values{"transport": {"WebSocket"}})
+	browser, h := startBrowser(t), startHost(t)
+	v := h.visit(t, browser, url.Values{"transport": {"WebSocket"}})
 
 	t.Run("a lost WebGL context", func(t *testing.T) {
 		v.run(t, "seen.context = document.getElementById('view').getContext('webgl2').getExtension('WEBGL_lose_context'); seen.context.loseContext()")

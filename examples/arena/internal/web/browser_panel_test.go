@@ -27,8 +27,8 @@ func (v *visitor) swipe(t *testing.T, from, by mgl64.Vec2) {
 }
 
 func TestThePanelAndScoresOnAPhone(t *testing.T) {
-	h := startHost(t)
-	v := h.visit(t, startBrowser(t), url.Values{}, phone(360, 640))
+	browser, h := startBrowser(t), startHost(t)
+	v := h.visit(t, browser, url.Values{}, phone(360, 640))
 	v.setLabOpen(t, true)
 
 	t.Run("a swipe scrolls, and changes nothing", func(t *testing.T) {

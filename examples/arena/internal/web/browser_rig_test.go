@@ -65,8 +65,11 @@ type host struct {
 	seen map[components.NetID]sighting
 }
 
+// sharedPage builds the client once for all hosts.
+var sharedPage = sync.OnceValues(func() (http.Handler, error) { return Handler("", nil) })
+
 func startHost(t *testing.T) *host {
-	page, err := Handler("", nil)
+	page, err := sharedPage()
 	require.NoError(t, err)
 	require.HTTPSuccess(t, page.ServeHTTP, http.MethodGet, "/arena.wasm", nil)
 	listener, err := transport.Listen("", transport.Config{Handler: page})

@@ -79,8 +79,8 @@ const layoutFaults = `(() => {
 })()`
 
 func TestOnAPhone(t *testing.T) {
-	h := startHost(t)
-	v := h.visit(t, startBrowser(t), url.Values{}, phone(390, 844))
+	browser, h := startBrowser(t), startHost(t)
+	v := h.visit(t, browser, url.Values{}, phone(390, 844))
 	v.await(t, "!document.getElementById('hud').hidden") // until it is drawn, its text has the hidden parts too
 	v.awaitText(t, "#prompt", "Drag on the left")
 	assert.NotContains(t, v.text(t, "#hud"), "Click")

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/surefoot-go/surefoot/internal/test/effort"
 	"github.com/surefoot-go/surefoot/net"
 )
 
@@ -18,7 +19,7 @@ import (
 // it must be sent nothing.
 func TestAViewerAlwaysDecodesTheTruth(t *testing.T) {
 	rooms := []Room{{Usual: 64, Now: 64, Single: 64}, {Usual: 150, Now: 200}, {Usual: 4000, Now: 4000}, {Usual: 1500, Now: 2000}}
-	for seed := range uint64(48) {
+	for seed := range effort.Pick[uint64](8, 48) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { playAtRandom(t, seed, rooms[seed%4], []int{12, 30, 12, 400}[seed%4]) })
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
+	"github.com/surefoot-go/surefoot/internal/test/effort"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -48,7 +49,7 @@ func (r *rig) outcome(input Input) Trial {
 
 func TestAStallIsNotChargedToTheDelivery(t *testing.T) {
 	for _, delivery := range []string{"acknowledged", "immediate", "authority"} {
-		for _, after := range []time.Duration{0, 100 * time.Millisecond, 300 * time.Millisecond} {
+		for _, after := range effort.Pick([]time.Duration{100 * time.Millisecond}, []time.Duration{0, 100 * time.Millisecond, 300 * time.Millisecond}) {
 			for _, length := range []time.Duration{220 * time.Millisecond, 600 * time.Millisecond, 4 * time.Second} {
 				r := running(t, systems.Limits{}, LabSettings{Latency: 200, Delivery: delivery})
 				r.SnareMe()
