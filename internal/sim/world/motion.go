@@ -72,6 +72,7 @@ func (m *Motion) places(from, to time.Duration) geom.Box {
 // so that it fits its neighbours as a level's shapes do. A moving piece is sent often, and so in fewer bits.
 func (m Motion) rounded() Motion {
 	if !m.Moves() {
+		m.Velocity, m.Spin = mgl64.Vec3{}, 0 // neither is sent, so neither may be a negative zero
 		return m
 	}
 	thousandths := func(v float64) float64 { return math.Round(float64(v*1000))/1000 + 0 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
@@ -33,6 +35,11 @@ func (c *shapeCache) of(s *Scenery, form *components.Form) *Shape {
 	}
 	h, half := &Shape{form: *form}, geom.From(form.Size).Scale(0.5)
 	(*c)[*form] = h
+	// Forms that differ only in the sign of a zero share a shape, and each end may have seen either first.
+	h.form.Size = h.form.Size.Add(mgl64.Vec3{})
+	for i := range h.form.Data {
+		h.form.Data[i] += 0
+	}
 	switch {
 	case !form.Solid:
 		if form.Shape == components.SphereShape {
