@@ -24,3 +24,8 @@ const (
 // a character has its owner here and the game sets it on other entities.
 // On a client, only its own entities have a Client other than zero.
 type Owner struct{ Client ClientID }
+
+// Account says whose a character is, for limits that must outlast the character, such as the most pieces
+// that a player may build. Characters with the same ID share such limits. Only the server has it. A
+// keeper gives it to each player's character, and a game that admits players by itself can do the same.
+type Account struct{ ID uint64 }

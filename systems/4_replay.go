@@ -32,7 +32,7 @@ func (s *Server) moveBatch(worker, batch int) {
 	characters := batchOf(s.characters, batch)
 	for i, character := range characters {
 		authority.Prefetch(s.core.store, characters[i+1:])
-		if !s.alive(character.Entity) {
+		if character.Despawned || !s.alive(character.Entity) {
 			continue
 		}
 		before := len(b.outbox.Events)

@@ -87,6 +87,7 @@ func (s *Server) discover() {
 
 // Despawn removes a character or other networked entity in this frame's Send
 // phase, after a Despawned event. Its client, if any, becomes a spectator.
+// A character makes no further move, so a save that was taken just before has all that it did.
 func (s *Server) Despawn(e ecs.Entity) error {
 	if err := s.ready(); err != nil {
 		return fmt.Errorf("despawning: %w", err)
@@ -106,6 +107,7 @@ func (s *Server) despawn(n *netEntity) {
 			s.despawnedPieces = append(s.despawnedPieces, n)
 		}
 		if n.character != nil {
+			n.character.Despawned = true
 			s.deliverUnchecked()
 			s.core.closeSpans(n.Entity)
 			s.core.spans.Close(n.Entity)

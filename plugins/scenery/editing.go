@@ -31,7 +31,8 @@ type Editing struct {
 	// Rate is how many times a second a character can build, remove or switch. It can spend
 	// a second's worth at once. Steering, kicking and carrying are free. Default 10.
 	Rate float64
-	// Most is how many of a character's pieces can stand at once. Default 1,000.
+	// Most is how many of a character's pieces can stand at once. Characters with the same
+	// components.Account count together, so a player gains nothing by joining again. Default 1,000.
 	Most int `net:"-"`
 	// Allow, if set, is the game's own rule. The server asks it about each change that has passed every
 	// other test, in the order that they happen, and makes the change if it returns true. It must not

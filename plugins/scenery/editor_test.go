@@ -518,3 +518,30 @@ func TestTheServerCanTakeTheHelmAway(t *testing.T) {
 	pose, _ = scenery.PoseOf(d.Owner.App, d.Owner.Sees(ship))
 	assert.InDelta(t, 0, exact.Distance(stopped.Position, pose.Position), 0.001)
 }
+
+func TestCharactersOfOneAccountShareTheirMost(t *testing.T) {
+	d := duel.New(t, rough, maker, scenery.Editing{Most: 2})
+	for i, account := range []uint64{7, 7, 7, 8} {
+		e := d.Spawn(vec{})
+		ecs.Set(d.App, e, components.Account{ID: account})
+		*ecs.Get[hands](d.App, e) = hands{Wall: true, At: vec{0, 1.5, float64(2 + i)}}
+		d.Play(0.1)
+		assert.Len(t, piecesOf(d.App), []int{1, 2, 2, 3}[i])
+		require.NoError(t, d.Server.Despawn(e))
+	}
+}
+
+// A speed of zero times a direction has negative zeros.
+func TestADeckThatStopsWithNegativeZerosCorrectsNobody(t *testing.T) {
+	d := duel.New(t, rough, maker)
+	deck, err := scenery.Build(d.App, scenery.Body{Size: vec{20, 0.2, 20}, Position: vec{0, 0.1, 0}})
+	require.NoError(t, err)
+	require.NoError(t, scenery.Steer(d.App, deck, vec{1, 0, 0}, 0))
+	d.Play(1)
+	stopped := exact.Scale(vec{-1, 0, -1}, 0)
+	require.NoError(t, scenery.Steer(d.App, deck, stopped, stopped[0]))
+	d.Play(1)
+	_, aboard := scenery.DeckOf(d.App, d.Owner.OnServer())
+	assert.True(t, aboard)
+	d.Agrees(0)
+}

@@ -59,6 +59,14 @@ func (j *judge) decide(edit *world.Edit) world.Refusal {
 	return 0
 }
 
+// builder returns whom the character's pieces count against.
+func (j *judge) builder() world.Builder {
+	if account := ecs.Get[components.Account](j.app, j.character); account != nil && account.ID != 0 {
+		return world.Builder{Account: *account}
+	}
+	return world.Builder{Character: j.id}
+}
+
 // test describes an edit, and says what stands in its way.
 func (j *judge) test(edit *world.Edit) (change Change, refusal Refusal) {
 	s, motion := j.scenery, edit.Motion()
@@ -74,7 +82,7 @@ func (j *judge) test(edit *world.Edit) (change Change, refusal Refusal) {
 	change.Piece = Piece{edit.ID(), edit.Form(), motion.At(motion.Since), motion.Holder}
 	e, exists := systems.Find(j.app, edit.ID())
 	if edit.Action == world.Build {
-		if _, err := s.FreeNumber(); err != nil || s.Standing(j.id) >= j.config.For(j.character).Most {
+		if _, err := s.FreeNumber(); err != nil || s.Standing(j.builder()) >= j.config.For(j.character).Most {
 			return change, ErrFull
 		}
 		if exists || s.IsTaken(&change.Form, &motion) {
@@ -107,7 +115,7 @@ func (j *judge) apply(edit *world.Edit, change *Change) error {
 	case world.Build:
 		built, err := add(j.app, change.ID, &change.Form, edit.Motion())
 		if err == nil {
-			s.Credit(ecs.Get[components.Scenery](j.app, built).Number, j.id)
+			s.Credit(ecs.Get[components.Scenery](j.app, built).Number, j.builder())
 		}
 		return err
 	}

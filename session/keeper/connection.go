@@ -2,6 +2,8 @@ package keeper
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -53,12 +55,21 @@ func (k *Keeper) joined(character ecs.Entity, joined ready) {
 		k.tellToMove(s)
 		return
 	}
+	if ecs.Alive(k.app, character) && ecs.Get[components.Account](k.app, character) == nil {
+		ecs.Set(k.app, character, accountOf(s.ID))
+	}
 	token := s.key
 	if s.entry.IsGuest && len(token)+len(s.Data) < maxToken {
 		token += " " + strings.ToValidUTF8(s.Data, "\ufffd") // with which it starts afresh, if it comes too late
 	}
 	_ = systems.SendToClient(k.server, s.client, message.Pass{Token: token})
 	ecs.Emit(k.app, character, arrived)
+}
+
+// accountOf uses a hash for which nobody can choose a name that shares another player's limits.
+func accountOf(player string) components.Account {
+	sum := sha256.Sum256([]byte(player))
+	return components.Account{ID: binary.LittleEndian.Uint64(sum[:])}
 }
 
 // restore leaves a character from another level where the server has spawned it, which is where Place said.

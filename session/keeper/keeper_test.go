@@ -355,3 +355,35 @@ func Example() {
 	_, _ = match.Join(harness.PlayerConfig{Client: &systems.Client{Token: token}})
 	// Output: ada plays for red
 }
+
+func TestAPlayerKeepsItsAccountAndMakesNoMoveAfterItsLastSave(t *testing.T) {
+	type stepped struct{}
+	type steps struct{ Count int32 }
+	counter := ecs.Func("counter", func(app *ecs.App) error {
+		state, event := systems.Predicted[steps](app), systems.Event[stepped](app)
+		return systems.OnMove(app, systems.Finish, "counter", func(m *systems.Move) {
+			state.Of(m).Count++
+			event.Emit(m, stepped{})
+		})
+	})
+	f := newFleet(t)
+	m := f.start("a:1", counter)
+	heard := harness.Listen[stepped](m.app)
+	var accounts []components.Account
+	ecs.On(m.app, func(e ecs.Entity, arrived keeper.Arrived) {
+		accounts = append(accounts, *ecs.Get[components.Account](m.app, e))
+		if arrived.Restored {
+			assert.Len(t, heard.Events, int(ecs.Get[steps](m.app, e).Count))
+		}
+	})
+	for _, name := range []string{"ada", "ada", "bob"} {
+		p := f.join(f.newPlayer(f.ticket(name), counter), "a:1")
+		f.run(time.Second)
+		p.Close(session.Goodbye)
+		f.run(time.Second)
+	}
+	require.Len(t, accounts, 3)
+	assert.True(t, m.arrived.Events[1].Restored)
+	assert.Equal(t, accounts[0], accounts[1])
+	assert.NotEqual(t, accounts[0], accounts[2])
+}

@@ -78,6 +78,8 @@ type Character struct {
 	Kind   *catalog.Catalog
 	// Owner is nil unless a client controls it.
 	Owner *Owner
+	// Despawned says that it has left play, and only waits to be removed.
+	Despawned bool
 	// Extent is nil unless the server has been asked who is near a line.
 	Extent *Extent
 	// source points to the character's history of snapshot rows, which a change of format replaces.

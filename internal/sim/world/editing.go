@@ -16,14 +16,14 @@ type editing struct {
 	slots map[components.NetID]uint16
 	// These are the server's. standing counts pieces by their builder, and due and scratch are spare memory.
 	ledgers  map[components.NetID]*ledger
-	standing map[components.NetID]int
+	standing map[Builder]int
 	due      []Settled
 	scratch  []int
 }
 
 // AllowEdits readies the scenery for edits, before it has any piece.
 func (s *Scenery) AllowEdits() {
-	s.editing = editing{slots: map[components.NetID]uint16{}, ledgers: map[components.NetID]*ledger{}, standing: map[components.NetID]int{}}
+	s.editing = editing{slots: map[components.NetID]uint16{}, ledgers: map[components.NetID]*ledger{}, standing: map[Builder]int{}}
 }
 
 // AllowsEdits reports whether AllowEdits has been called. The scenery may be nil.

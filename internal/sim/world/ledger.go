@@ -140,21 +140,27 @@ func (s *Scenery) IsSwitched(e *Edit) bool {
 	return door.On == e.On && door.IsOn(s.now) == e.On
 }
 
-// Credit counts a piece as a character's, for as long as the piece stands.
-func (s *Scenery) Credit(number uint16, builder components.NetID) {
+// Builder is whom a piece counts against: an account, or else a character that has none.
+type Builder struct {
+	Account   components.Account
+	Character components.NetID
+}
+
+// Credit counts a piece as a builder's, for as long as the piece stands.
+func (s *Scenery) Credit(number uint16, builder Builder) {
 	s.Track(number).builder = builder
 	s.standing[builder]++
 }
 
-// Standing counts the pieces that are a character's.
-func (s *Scenery) Standing(builder components.NetID) int { return s.standing[builder] }
+// Standing counts the pieces that are a builder's.
+func (s *Scenery) Standing(builder Builder) int { return s.standing[builder] }
 
 func (s *Scenery) discredit(k *Track) {
-	if k.builder == 0 {
+	if k.builder == (Builder{}) {
 		return
 	}
 	if s.standing[k.builder]--; s.standing[k.builder] == 0 {
 		delete(s.standing, k.builder)
 	}
-	k.builder = 0
+	k.builder = Builder{}
 }

@@ -55,8 +55,9 @@ type Track struct {
 
 	// loose is nil unless the piece is a loose object.
 	loose *looseTrack
-	// These are the server's. They are the characters whose edits made the piece and last chose its motion, or zero.
-	builder, chosenBy components.NetID
+	// These are the server's. They say whose edits made the piece and last chose its motion, and are zero for none.
+	builder  Builder
+	chosenBy components.NetID
 }
 
 // version is what a number has from one snapshot on. The piece is nil for nothing.
