@@ -416,3 +416,28 @@ func TestAChangeOfKindInAStallLeavesARunnerWhereItWasSeen(t *testing.T) {
 	require.NoError(t, g.Server.SetKind(p.OnServer(), "sheep"))
 	assert.InDelta(t, 4, exact.Distance(from, p.serverState().Position), 0.2)
 }
+
+func TestAViewerWhoseSnapshotsStopDrawsNoJumperUnderTheFloor(t *testing.T) {
+	for _, blocks := range []bool{false, true} {
+		var lowest, highest float64
+		for gapAt := 100 * ms; gapAt < 1600*ms; gapAt += 50 * ms {
+			g := contactGame(t, nil, func(s *components.Settings) { s.Blocks = blocks })
+			viewer := g.joinAt(mgl64.Vec3{}, simlink.Conditions{RTT: 200 * ms}, 60)
+			jumper := g.spawn(mgl64.Vec3{1.2, 0, 2})
+			ecs.Get[components.Input](g.App, jumper).Stick = forward.Mul(0.3)
+			g.run(500 * ms)
+			viewer.AfterFrame = func(time.Duration) {
+				height := shownBy(viewer)(jumper)[1]
+				lowest, highest = min(lowest, height), max(highest, height)
+			}
+			for now := time.Duration(0); now < 2200*ms; now += 50 * ms {
+				if ecs.Get[components.Input](g.App, jumper).Jump = now == 400*ms; now == gapAt {
+					viewer.Link.Outage(500 * ms)
+				}
+				g.run(50 * ms)
+			}
+		}
+		assert.InDelta(t, 0, lowest, 0.003, "blocks: %v", blocks)
+		assert.Greater(t, highest, 0.85, "blocks: %v", blocks)
+	}
+}

@@ -6,12 +6,16 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 )
 
 // Extrapolate carries a character on in a straight line for at most limit, up to
 // the first thing in its way.
 func (v *View) Extrapolate(seen *Seen, grounded bool, limit time.Duration) {
+	if grounded && v.Format.ModeIn(v.Span.From) != components.Walking {
+		seen.Velocity[1] = 0 // it has just landed, so the fall between its last samples is over
+	}
 	travel := exact.Scale(seen.Velocity, min(v.Overdue, limit).Seconds())
 	probe := collision.Capsule{Position: seen.Position, Radius: seen.Capsule.Radius, Height: seen.Capsule.Height}
 	if grounded {

@@ -67,7 +67,7 @@ func (s *Set) glide(e *remote, now, dt time.Duration) {
 	e.mixer.Mix(&e.kind.Rows, s.store.ECS, e.entity, span)
 	state := s.store.Movement(e.entity)
 	state.Velocity = e.glide.velocity
-	s.Smoother.draw(s.store.Shown(e.entity), &state.Position, state.Yaw, dt)
+	s.Smoother.draw(e, s.store.Shown(e.entity), &state.Position, state.Yaw, dt)
 }
 
 // settleMode sets what a proxy's mode and deck show, which is not just what its fields have.

@@ -143,7 +143,7 @@ func (s *Set) place(e *remote, view *picture.View, dt time.Duration) {
 	state.Yaw = seen.Yaw
 	state.Velocity = seen.Velocity
 	s.noteConveyor(state, view.WorldTime)
-	s.Smoother.draw(shown, &seen.Position, seen.Yaw, dt)
+	s.Smoother.draw(e, shown, &seen.Position, seen.Yaw, dt)
 }
 
 // noteConveyor gives a proxy the velocity of the conveyor that it stands on, which no snapshot carries.

@@ -57,7 +57,9 @@ func (s *Set) drawMet() {
 				continue
 			}
 			state, shown := store.Movement(e.entity), store.Shown(e.entity)
-			shown.Position = state.Position.Add(shown.Offset).Add(met.Shift(c.ID, state.Position, state.Teleports))
+			// The shift starts from the smoothed position, or both would hide the same jump.
+			smoothed := state.Position.Add(shown.Offset)
+			shown.Position = smoothed.Add(met.Shift(c.ID, smoothed, state.Teleports))
 		}
 	}
 }

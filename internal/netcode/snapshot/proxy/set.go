@@ -106,6 +106,8 @@ type remote struct {
 	// that this was past its newest sample, which came in lastSnapshot.
 	last           picture.Seen
 	drawn, guessed bool
+	// height is that of its position in the previous frame, before smoothing.
+	height float64
 	lastSnapshot   int64
 	viewed         viewedEvents
 	// guess is for a thing that has been drawn past its newest sample.

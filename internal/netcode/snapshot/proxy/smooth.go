@@ -38,13 +38,19 @@ func dropOffset(shown *components.Shown) {
 }
 
 // draw decays the offset, and says where the character is drawn.
-func (s *Smoother) draw(shown *components.Shown, position *mgl64.Vec3, yaw float64, dt time.Duration) {
+func (s *Smoother) draw(e *remote, shown *components.Shown, position *mgl64.Vec3, yaw float64, dt time.Duration) {
+	fallen := e.height - position[1]
+	e.height = position[1]
 	if s.Off || exact.Dot(shown.Offset, shown.Offset) < unseen*unseen && math.Abs(shown.YawOffset) < unseen {
 		dropOffset(shown)
 		// One by one, since a wider load would wait for the stores that have just set them.
 		shown.Position[0], shown.Position[1], shown.Position[2] = position[0], position[1], position[2]
 		shown.Yaw = yaw
 		return
+	}
+	// A fall uses up a downward offset, which would otherwise sink the character into the floor as it lands.
+	if shown.Offset[1] < 0 && fallen > 0 {
+		shown.Offset[1] = min(shown.Offset[1]+fallen, 0)
 	}
 	kept := exact.Exp(-float64(dt) / float64(s.Time))
 	shown.Offset = exact.Scale(shown.Offset, kept)
@@ -75,7 +81,7 @@ func (s *Set) DrawOwn(instead *components.Movement, dt time.Duration) {
 	}
 	e.last.Teleports = state.Teleports
 	state = cmp.Or(instead, state)
-	s.Smoother.draw(shown, &state.Position, state.Yaw, dt)
+	s.Smoother.draw(e, shown, &state.Position, state.Yaw, dt)
 	if shift.deck != 0 {
 		shown.Position = shown.Position.Add(shift.offset)
 		shown.Yaw = exact.WrapAngle(shown.Yaw + shift.yaw)
