@@ -43,7 +43,8 @@ func (c *Client) predict(dt time.Duration) error {
 	store := c.core.store
 	store.Lock()
 	defer store.Unlock()
-	for left := c.owner.TakeTime(dt, c.sender.Throttled()); left > 0; left -= wire.MaxMove {
+	snapshot := c.proxies.Time() + c.proxies.Delay()
+	for left := c.owner.TakeTime(dt, c.sender.Throttled(), snapshot, c.link.Stats.RTT); left > 0; left -= wire.MaxMove {
 		for _, stage := range c.stages.Ordered() {
 			stage(min(left, wire.MaxMove))
 		}

@@ -85,6 +85,9 @@ func (c *Character) replay(w *Worker) {
 	if w.Tick.Dropped > 0 {
 		c.excuseHitch(w)
 	}
+	if o.unplayed > 0 {
+		o.excuseLateStart(w.Tick)
+	}
 	last := c.runQueue(w, o.excessMoves())
 	o.waitEnded, o.unwritten = false, o.unwritten[:0]
 	o.corrections.remember(r)
@@ -106,6 +109,7 @@ func (o *Owner) tryStart(w *Worker) bool {
 		first := min(o.queue.duration(), o.held+mover.MaxFrame)
 		o.balance = pace.Start(first - tick.Length)
 		o.late = max(0, tick.Now-w.Runner.Clock.World)
+		o.unplayed = min(o.late, o.held) - first
 	case o.heldTooLong() && !o.mayWait(tick):
 		o.balance.Silence()
 	default:
@@ -113,6 +117,18 @@ func (o *Owner) tryStart(w *Worker) bool {
 	}
 	o.started, o.startedAt = true, tick.Now
 	return true
+}
+
+// excuseLateStart makes time for the moves with which an owner fills a late start. The owner may learn
+// how late it is only from a snapshot that follows its first move.
+func (o *Owner) excuseLateStart(tick *Tick) {
+	if tick.Now-o.startedAt > o.staleAfter() {
+		o.unplayed = 0
+	} else if extra := o.queue.duration() - o.balance.Owed(); extra >= pace.LeastLate/2 {
+		extra = min(extra, o.unplayed)
+		o.balance.Credit(extra)
+		o.unplayed -= extra
+	}
 }
 
 // heldTooLong reports whether the first move should have arrived by now.

@@ -52,8 +52,10 @@ type Owner struct {
 	// startedAt is the server's time at the start, and played is the length of the owner's moves since.
 	startedAt, played time.Duration
 	// late is how much world time the owner has yet to make up of what it lost before its first move.
-	late    time.Duration
-	balance pace.Balance
+	late time.Duration
+	// unplayed is how much of that time the owner may still fill with moves, just after the start.
+	unplayed time.Duration
+	balance  pace.Balance
 	// waitEnded says that the server will not wait out the present gap in the owner's moves.
 	waitEnded bool
 	// unwritten is the state from before the game's writes during a stall, packed. It is empty outside a stall.

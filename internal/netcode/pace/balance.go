@@ -8,6 +8,8 @@ const (
 	// IdleAbove is how far a character may fall behind before the gap counts as a stall. The server then
 	// spends the owner's patience, or runs idle moves.
 	IdleAbove = 250 * time.Millisecond
+	// LeastLate is the shortest delay of a restart that an owner makes up at once.
+	LeastLate = 100 * time.Millisecond
 	// skipBelow is how far a character may get ahead before moves are skipped.
 	skipBelow = -100 * time.Millisecond
 	// leakDivisor forgives a clock that drifts by up to 0.5%.

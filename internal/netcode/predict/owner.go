@@ -37,6 +37,11 @@ type Owner struct {
 	// missed is how much of this frame's time makes up for a hitch. Its moves have a centred stick and no
 	// presses.
 	missed time.Duration
+	// restarting lasts from a respawn, or a change of kind or level, until the owner has compared its world
+	// time with a snapshot from after the server took its first move.
+	restarting bool
+	// roundTrip is from before the restart, since a stall inflates the estimates that follow it.
+	roundTrip time.Duration
 
 	next    nextMove
 	pending pendingMove
@@ -75,7 +80,7 @@ func New(r *mover.Runner, sets *world.History, views *world.Views, e arche.Entit
 
 	counts := r.Store.EventCounts(e)
 	if previous != nil {
-		o.ledger = previous.ledger
+		o.ledger, o.restarting, o.roundTrip = previous.ledger, true, previous.roundTrip
 		o.SettleEvents(control.Events, counts)
 		return o
 	}

@@ -38,9 +38,14 @@ type nextMove struct {
 }
 
 // TakeTime adds a frame's time, and returns how much time to simulate now. throttled says that the packet
-// rate is holding moves back.
-func (o *Owner) TakeTime(dt time.Duration, throttled bool) time.Duration {
+// rate is holding moves back. snapshot is the server time of the newest snapshot.
+func (o *Owner) TakeTime(dt time.Duration, throttled bool, snapshot, roundTrip time.Duration) time.Duration {
 	o.remainder += o.afterFrame(dt)
+	if o.restarting {
+		o.makeUpRestart(snapshot + min(roundTrip, o.roundTrip))
+	} else {
+		o.roundTrip = roundTrip
+	}
 	taken := o.remainder.Truncate(wire.Unit)
 	if taken < o.shortestMove(throttled) {
 		return 0
@@ -64,6 +69,20 @@ func (o *Owner) afterFrame(dt time.Duration) time.Duration {
 	dt = max(min(dt, serverRan+snapshotSlack, pace.LongestStall(pace.MaxPatience)), mover.MaxFrame)
 	o.missed = (dt - mover.MaxFrame + wire.MaxMove - 1).Truncate(wire.MaxMove)
 	return dt
+}
+
+// makeUpRestart treats the time by which a stall or a lost packet has delayed a restart as a hitch. The
+// character's timers and world time would otherwise stay that far behind. arrival is the server time at
+// which a move that is sent now should arrive.
+func (o *Owner) makeUpRestart(arrival time.Duration) {
+	o.restarting = o.serverTime == 0
+	late := arrival - o.runner.Store.Clock(o.Entity).World - o.remainder
+	if late >= pace.LeastLate && !o.serverIdling {
+		late = min(late, pace.LongestStall(pace.MaxPatience))
+		o.remainder += late
+		o.missed += late
+		o.restarting = false
+	}
 }
 
 func (o *Owner) shortestMove(throttled bool) time.Duration {
@@ -106,8 +125,12 @@ func (o *Owner) takeInput(duration time.Duration) (pressed bool) {
 		return o.runner.TakeInput(o.next.input)
 	}
 	o.missed -= duration
-	copy(o.next.input, newest(o.saved()).Input)
-	o.runner.LetGo(o.next.input)
+	if last := newest(o.saved()); last.Number == 0 {
+		o.next.input = o.runner.RestingMove(o.next.input)
+	} else {
+		copy(o.next.input, last.Input)
+		o.runner.LetGo(o.next.input)
+	}
 	return true
 }
 
