@@ -70,8 +70,8 @@ type KindChanged struct{ From, To string }
 
 // SetKind changes a character's kind, and emits KindChanged. The character takes the new kind's
 // Settings and tuning, and keeps the rest of the state that both kinds have. A modifier, a ride or
-// another Span that the new kind has no plugin for ends with its usual event. As after a respawn,
-// the owner's moves in flight are dropped, and the owner hears Possessed.
+// another Span that the new kind has no plugin for ends with its usual event, and its End runs. As
+// after a respawn, the owner's moves in flight are dropped, and the owner hears Possessed.
 func (s *Server) SetKind(e ecs.Entity, kind string) error {
 	n, err := s.character(e)
 	if err = cmp.Or(err, s.readyToAdd()); err != nil {
@@ -83,6 +83,8 @@ func (s *Server) SetKind(e ecs.Entity, kind string) error {
 	}
 	n.character.EndWait(&s.authority)
 	s.restart(n)
+	next := &NextKind{Name: kind, program: s.core.programs[to.Catalog.Kind]}
+	s.change(n, wire.CauseEffect, next.runHooks)
 	s.refreshSpans(n)
 	was := n.Kind
 	n.Kind = to.Catalog
@@ -95,6 +97,9 @@ func (s *Server) SetKind(e ecs.Entity, kind string) error {
 		m.takeKind(was)
 		if !to.HasMode(m.State.Mode) {
 			m.State.Mode = components.Falling
+		}
+		for _, run := range next.afterwards {
+			run(m)
 		}
 	})
 	s.syncSpans(n)

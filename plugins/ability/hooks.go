@@ -15,7 +15,8 @@ type Hooks struct {
 	// Pulse runs at each Period of the channel. The first pulse is number 1.
 	Pulse func(m *systems.Move, number int)
 	// End runs when a cast or channel is over, whether Finished or not, and at a respawn. It
-	// does not run at a restore, which replaces the character's state.
+	// does not run at a restore, which replaces the character's state. A change of kind ends the ability
+	// if the new kind lacks it or has other Start or End hooks for it, or if End changes Settings.
 	End func(m *systems.Move, reason Reason)
 	// Can is a condition of the game's, such as a target in range. It is asked before the ability
 	// starts, and again when a cast is complete. It must change nothing.

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/plugins/ability"
 	"github.com/surefoot-go/surefoot/plugins/internal/duel"
@@ -84,4 +85,46 @@ func TestASaveKeepsCooldownsResourcesAndACast(t *testing.T) {
 	assert.Equal(t, []string{`ability "heal"`, `resource "mana"`}, missing.Missing)
 	require.NoError(t, saved.Restore(fewer.e))
 	fewer.press(blink).until(100).logged("0 blink fired")
+}
+
+func TestAChangeOfKindKeepsStartAndEndPaired(t *testing.T) {
+	type guard struct{ Up int32 }
+	block, hover := ability.Ability{Name: "block", Channel: second}, ability.Ability{Name: "hover", Channel: second}
+	body := ecs.Func("body", func(app *ecs.App) error {
+		systems.Predicted[guard](app)
+		hover.Define(app, ability.Hooks{
+			Start: func(m *systems.Move) { m.Settings.AirJumps++ },
+			End:   func(m *systems.Move, _ ability.Reason) { m.Settings.AirJumps-- },
+		})
+		return nil
+	})
+	shield := ecs.Func("shield", func(app *ecs.App) error {
+		state := systems.Optional[guard](app)
+		block.Define(app, ability.Hooks{
+			Start: func(m *systems.Move) { state.Of(m).Up++ },
+			End:   func(m *systems.Move, _ ability.Reason) { state.Of(m).Up-- },
+		})
+		return nil
+	})
+	for _, c := range []struct {
+		to      string
+		ability ability.Ability
+		log     []string
+	}{
+		{"paladin", block, []string{"0 block started", "0 block fired", "990 block finished"}},
+		{"monk", block, []string{"0 block started", "0 block fired", "500 block interrupted"}},
+		{"witch", block, []string{"0 block started", "0 block fired", "500 block unavailable"}},
+		{"paladin", hover, []string{"0 hover started", "0 hover fired", "500 hover interrupted"}},
+	} {
+		s := newSolo(t,
+			systems.Kind{Name: "paladin", Plugins: []ecs.Plugin{body, shield}},
+			systems.Kind{Name: "monk", Plugins: []ecs.Plugin{body, block}},
+			systems.Kind{Name: "witch", Plugins: []ecs.Plugin{body}},
+		)
+		s.press(c.ability).until(500)
+		require.NoError(t, s.server.SetKind(s.e, c.to))
+		s.until(1500).logged(c.log...)
+		assert.Zero(t, ecs.Get[guard](s.app, s.e).Up, c.to)
+		assert.Zero(t, ecs.Get[components.Settings](s.app, s.e).AirJumps, c.to)
+	}
 }

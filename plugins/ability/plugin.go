@@ -62,6 +62,7 @@ func (Plugin) Build(app *ecs.App) error {
 	app.AtStart(func() error { return r.start(app) })
 	r.modifiers = systems.Optional[modifier.State](app)
 	systems.OnRespawn(app, r.respawn)
+	systems.OnSetKind(app, r.changeKind)
 	save.Part(app, "abilities", r.save, r.restore)
 	return errors.Join(
 		r.declare(app),

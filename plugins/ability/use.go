@@ -1,6 +1,10 @@
 package ability
 
-import "github.com/surefoot-go/surefoot/systems"
+import (
+	"slices"
+
+	"github.com/surefoot-go/surefoot/systems"
+)
 
 // The functions here are the life of one use, in order. A hook may interrupt the ability that it runs
 // for, so each looks at Casting again after a hook.
@@ -109,6 +113,26 @@ func (u user) end(reason Reason) {
 func (r *registry) respawn(m *systems.Move) {
 	if u := r.user(m); u.c.Ability != 0 {
 		u.stop(Interrupted)
+	}
+}
+
+// changeKind ends whatever is under way, unless the next kind's End would rightly undo what Start has done.
+func (r *registry) changeKind(m *systems.Move, next *systems.NextKind) {
+	u := r.user(m)
+	if u.c.Ability == 0 {
+		return
+	}
+	paired := func(all []*behaviour) []*behaviour {
+		return slices.DeleteFunc(slices.Clone(all), func(b *behaviour) bool {
+			return b.ability != u.c.Ability || b.Start == nil && b.End == nil
+		})
+	}
+	switch {
+	case !slices.Contains(systems.ProvidedBy[*definition](next), r.abilities[u.c.Ability]):
+		u.end(Unavailable)
+	case !slices.Equal(paired(systems.Provided[*behaviour](m)), paired(systems.ProvidedBy[*behaviour](next))),
+		next.WouldChangeSettings(func() { u.stop(Interrupted) }):
+		u.end(Interrupted)
 	}
 }
 

@@ -153,6 +153,38 @@ func (r *registry) endBehaviours(m *systems.Move) {
 	}
 }
 
+// changeKind ends the instances whose Behaviour the next kind lacks, while End can still run. An instance
+// that has changed Settings ends too, and starts again on the next kind's Settings with its time left.
+func (r *registry) changeKind(m *systems.Move, next *systems.NextKind) {
+	if !r.behaves || !r.state.Of(m).active {
+		return
+	}
+	p := r.open(m)
+	p.catchUp()
+	var restarted []slot
+	for waiting := p.withHook(p.used(), onEnd); waiting != 0; waiting = p.withHook(waiting&p.used(), onEnd) {
+		k, _ := p.firstKind(waiting)
+		own := p.slotsOf(k)
+		waiting &^= own
+		if slices.Contains(systems.ProvidedBy[*behaviour](next), k.behaviour) {
+			if !next.WouldChangeSettings(func() { p.endEach(own) }) {
+				continue
+			}
+			// A hold starts again by itself, in the next move that holds it.
+			for set := own &^ p.holdsIn(own); set != 0; set = set.rest() {
+				restarted = append(restarted, p.slots[set.first()])
+			}
+		}
+		p.endEach(own)
+	}
+	for _, instance := range restarted {
+		next.Afterwards(func(m *systems.Move) {
+			p := r.open(m)
+			p.insert(r.kinds[instance.Kind].of(m), &instance)
+		})
+	}
+}
+
 // endDisplaced ends the instance that a new one would displace, if that has an End to call. It
 // reports false if End keeps filling the room again.
 func (p *pool) endDisplaced(k *kind, instance *slot) bool {

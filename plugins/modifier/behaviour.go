@@ -19,8 +19,9 @@ import (
 // The server also runs it in the moves that it makes for an owner who has fallen silent.
 type Behaviour struct {
 	// Start and End run once for each instance: End when the instance runs out, is removed, is
-	// displaced or is lost in a respawn. Either may run between two moves, where a proposal to the
-	// motor is lost. A restore calls neither, since the save holds what Start did.
+	// displaced or is lost in a respawn or a change of kind. Either may run between two moves, where a proposal
+	// to the motor is lost. A restore calls neither, since the save holds what Start did. If End changes
+	// Settings, a change of kind ends the instance and starts it again on the new Settings, with its time left.
 	Start, End func(m *systems.Move, on Active)
 	// Tick runs for each instance after every Kind.Period of its life, so the number of ticks does
 	// not depend on the frame rate. A tick that is due as the instance runs out comes before End.

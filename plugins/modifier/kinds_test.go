@@ -173,3 +173,75 @@ func TestAPluginsModifierFollowsItsKindAndTuning(t *testing.T) {
 		assert.InDelta(t, want, ecs.Get[components.Movement](match.App, e).Velocity.Len(), 1e-9, kind)
 	}
 }
+
+func TestAStallDuringAChangeOfKindDoesNotLengthenARoot(t *testing.T) {
+	for _, loses := range []bool{false, true} {
+		for _, changeAfter := range []time.Duration{0, 400 * ms} {
+			p := newTarget(t, lagged, systems.Kind{Name: "wolf", Plugins: []ecs.Plugin{modifier.Plugin{}}})
+			abuses := harness.Listen[systems.ClockAbuse](p.match.App)
+			p.input().Yaw = 90
+			p.play(second)
+			start := p.match.Now()
+			p.apply(modifier.Root, 1, 1500*ms, immediate)
+			if p.play(200 * ms); loses {
+				p.Link.Outage(800 * ms)
+			} else {
+				p.Link.Stall(800 * ms)
+			}
+			p.play(changeAfter)
+			p.become("wolf")
+			p.Corrections = nil
+			require.NoError(t, p.match.RunUntil(5*second, func() bool {
+				assert.InDelta(t, 90, p.truth().Yaw, 0.01)
+				return p.level(modifier.Root) == 0
+			}))
+			assert.InDelta(t, 1.5, (p.match.Now() - start).Seconds(), 0.08, "loses %v, after %v", loses, changeAfter)
+			p.play(2 * second)
+			assert.Empty(t, abuses.Events)
+			p.agrees(0)
+		}
+	}
+}
+
+func TestAChangeOfKindKeepsStartAndEndPaired(t *testing.T) {
+	type tally struct{ Dread, Bombs int32 }
+	paired := func(name string, change func(m *systems.Move, own *tally, by int32)) modifier.Kind {
+		return modifier.Kind{Name: name, Levels: []modifier.Level{{}}, Behave: func(app *ecs.App) modifier.Behaviour {
+			state := systems.Optional[tally](app)
+			return modifier.Behaviour{
+				Start: func(m *systems.Move, _ modifier.Active) { change(m, state.Of(m), 1) },
+				End:   func(m *systems.Move, _ modifier.Active) { change(m, state.Of(m), -1) },
+			}
+		}}
+	}
+	springs := paired("springs", func(m *systems.Move, _ *tally, by int32) {
+		m.Settings.JumpSpeed *= map[int32]float64{1: 2, -1: 0.5}[by]
+	})
+	dread := paired("dread", func(_ *systems.Move, own *tally, by int32) { own.Dread += by })
+	bomb := paired("bomb", func(_ *systems.Move, own *tally, by int32) { own.Bombs -= min(by, 0) })
+	books := ecs.Func("books", func(app *ecs.App) error { systems.Predicted[tally](app); return nil })
+	frog := components.DefaultSettings()
+	frog.JumpSpeed = 7
+	p := newTarget(t, lagged, dread, systems.Kind{Name: "frog", Settings: &frog, Plugins: []ecs.Plugin{books, springs, bomb}})
+	stands := func(jump float64, want tally) {
+		t.Helper()
+		assert.Equal(t, jump, harness.OnServer[components.Settings](p.Player).JumpSpeed)
+		assert.Equal(t, jump, harness.Own[components.Settings](p.Player).JumpSpeed)
+		assert.Equal(t, want, *harness.Own[tally](p.Player))
+	}
+
+	first := p.apply(springs, 1, time.Hour, acknowledged)
+	for _, kind := range []modifier.Kind{springs, dread, bomb} {
+		p.apply(kind, 1, 2*second, acknowledged)
+	}
+	p.play(second)
+	p.become("frog")
+	p.play(500 * ms)
+	stands(28, tally{})
+	p.play(second)
+	stands(14, tally{Bombs: 1})
+	require.NoError(t, modifier.Remove(p.match.App, first, acknowledged))
+	p.play(second)
+	stands(7, tally{Bombs: 1})
+	p.agrees(0)
+}

@@ -39,6 +39,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	})
 	ecs.On(app, r.dropUnsuited)
 	systems.OnRespawn(app, r.endBehaviours)
+	systems.OnSetKind(app, r.changeKind)
 	save.Part(app, "modifiers", r.save, r.restore)
 	return errors.Join(
 		systems.Effect(app, r.takeSlot), systems.Effect(app, r.remove), r.declareEvents(), r.addKnockback(), r.addRule(),
