@@ -107,9 +107,9 @@ type remote struct {
 	last           picture.Seen
 	drawn, guessed bool
 	// height is that of its position in the previous frame, before smoothing.
-	height float64
-	lastSnapshot   int64
-	viewed         viewedEvents
+	height       float64
+	lastSnapshot int64
+	viewed       viewedEvents
 	// guess is for a thing that has been drawn past its newest sample.
 	guess *guess
 }
