@@ -25,7 +25,7 @@ type View struct {
 	// Time is how far the clip has played at the place where the character is drawn.
 	Time time.Duration
 	// Wish is the stick as X and Z, with Input.Rise as Y, even if the character
-	// cannot move. A proxy has it to the nearest 0.05.
+	// cannot move. A proxy has it to within 0.025.
 	Wish mgl64.Vec3
 	// Floor is the unit normal of the ground under the character's middle, so it is
 	// level on stairs. It points up over a ledge, and is zero off the ground.
@@ -33,10 +33,11 @@ type View struct {
 }
 
 type state struct {
-	Wish    mgl64.Vec3 `net:"proxy,min=-1,max=1,step=0.05"`
+	Wish    mgl64.Vec3
 	elapsed time.Duration
 	// clip is its place in the forced curves, from 1. After a restore, the first move finds it again.
-	clip uint32 `save:"-"`
+	clip uint32   `save:"-"`
+	sent sentWish `save:"-"`
 	// takes counts the clips begun, to tell one from a like one that follows.
 	takes uint8
 }
@@ -56,6 +57,14 @@ type animator struct {
 	state  systems.StateHandle[state]
 	forced systems.OptionalHandle[forced.State]
 	mover  *forced.Mover
+
+	cast  *scene.Cast[View]
+	parts struct {
+		state scene.Part[state]
+		head  scene.Part[playhead]
+		cue   scene.Part[cue]
+		role  scene.Part[components.Role]
+	}
 	// clips has their names, and is indexed by state.clip.
 	clips []string
 }
@@ -73,7 +82,10 @@ func (Plugin) Build(app *ecs.App) error {
 		forced: systems.Optional[forced.State](app),
 		// Not forced.Use: a game with no forced moves should not pay for them.
 		mover: ecs.Resource[forced.Mover](app),
+		cast:  scene.CastOf[View](app),
 	}
+	a.parts.state, a.parts.head = scene.PartOf[state](app), scene.PartOf[playhead](app)
+	a.parts.cue, a.parts.role = scene.PartOf[cue](app), scene.PartOf[components.Role](app)
 	return errors.Join(
 		systems.OnMove(app, systems.Finish, "animator", a.step),
 		addCues(app),
@@ -84,6 +96,7 @@ func (Plugin) Build(app *ecs.App) error {
 func (a *animator) step(m *systems.Move) {
 	s := a.state.Of(m)
 	s.Wish = mgl64.Vec3{m.Input.Stick[0], m.Input.Rise, m.Input.Stick[1]}
+	s.sent.follow(s.Wish, m.State.ViewYaw)
 	if a.forced.Of(m) == nil {
 		return
 	}
@@ -106,24 +119,29 @@ func (a *animator) show(frame *scene.Scene) {
 			a.clips = append(a.clips, keepAlive(name))
 		}
 	}
-	ecs.Each(a.app, func(e ecs.Entity, view *View) {
-		s := ecs.Get[state](a.app, e)
-		*view = View{Wish: s.Wish, Floor: a.floor(frame, e)}
-		if id, elapsed := a.playing(frame, e, s); id != none && int(id) < len(a.clips) {
+	a.cast.Each(func(c *scene.Character, view *View) {
+		s, isProxy := a.parts.state.Of(c), *a.parts.role.Of(c) == components.Proxy
+		*view = View{Wish: s.Wish, Floor: floorOf(frame, c)}
+		if isProxy {
+			view.Wish = s.sent.at(c.State.ViewYaw)
+		}
+		if len(a.clips) == 1 {
+			return // the game has no clips
+		}
+		if id, elapsed := a.playing(frame, c, s, isProxy); id != none && int(id) < len(a.clips) {
 			view.Clip = a.clips[id]
-			view.Time = min(max(elapsed, 0), a.mover.Length(e, int(id)-1))
+			view.Time = min(max(elapsed, 0), a.mover.Length(c.Entity, int(id)-1))
 		}
 	})
 }
 
 // playing returns the clip and its time as of the moment at which a character is drawn.
-func (a *animator) playing(frame *scene.Scene, e ecs.Entity, s *state) (uint32, time.Duration) {
-	head := ecs.Get[playhead](a.app, e)
-	told := ecs.Get[cue](a.app, e)
+func (a *animator) playing(frame *scene.Scene, c *scene.Character, s *state, isProxy bool) (uint32, time.Duration) {
+	e, head, told := c.Entity, a.parts.head.Of(c), a.parts.cue.Of(c)
 	switch {
 	case told == nil:
 		return s.clip, s.elapsed
-	case *ecs.Get[components.Role](a.app, e) == components.Proxy:
+	case isProxy:
 		if head.isNews(told) {
 			head.hear(*told, nextSampleTime(systems.ClientOf(a.app).ProxySamples(e), frame.ProxyTime))
 		}
@@ -136,13 +154,11 @@ func (a *animator) playing(frame *scene.Scene, e ecs.Entity, s *state) (uint32, 
 	return head.at(frame.ProxyTime)
 }
 
-func (a *animator) floor(frame *scene.Scene, e ecs.Entity) mgl64.Vec3 {
-	movement := ecs.Get[components.Movement](a.app, e)
-	if !movement.Grounded() {
+func floorOf(frame *scene.Scene, c *scene.Character) mgl64.Vec3 {
+	if !c.State.Grounded() {
 		return mgl64.Vec3{}
 	}
-	feet := ecs.Get[components.Shown](a.app, e).Position
-	if normal, found := frame.Floor(ecs.Get[scene.Footing](a.app, e), feet, movement, ecs.Get[components.Settings](a.app, e)); found {
+	if normal, found := frame.Floor(c, c.Shown.Position); found {
 		return normal
 	}
 	return mgl64.Vec3{0, 1, 0}

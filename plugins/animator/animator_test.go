@@ -168,6 +168,19 @@ func TestEveryoneHasTheWishAndTheFloor(t *testing.T) {
 	harness.Own[components.Input](s.actor).Stick = mgl64.Vec2{0.33, -0.71}
 	s.Play(second)
 	all(vec{0.33, 0, -0.71}, exact.Normalize(vec{-1, 2, 0}))
+	for _, turnsWithView := range []bool{true, false} {
+		input := harness.Own[components.Input](s.actor)
+		stick := vec{input.Stick[0], 0, input.Stick[1]}
+		for range 30 {
+			if input.Yaw += 4; turnsWithView {
+				stick = exact.RotateY(stick, 4)
+			}
+			input.Stick = mgl64.Vec2{stick[0], stick[2]}
+			s.Play(20 * ms)
+		}
+		s.Play(second / 2)
+		all(stick, exact.Normalize(vec{-1, 2, 0}))
+	}
 	*harness.Own[components.Input](s.actor) = components.Input{Jump: true, Rise: 1}
 	s.Play(500 * ms)
 	all(vec{0, 1, 0}, vec{})

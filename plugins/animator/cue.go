@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/plugins/internal/scene"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -34,8 +35,10 @@ func addCues(app *ecs.App) error {
 	if server == nil {
 		return nil
 	}
+	cast, states := scene.CastOf[cue](app), scene.PartOf[state](app)
 	return app.AddSystem(ecs.Send, "animator.cue", func(time.Duration) error {
-		ecs.Each(app, func(e ecs.Entity, c *cue) { c.follow(ecs.Get[state](app, e), server.Time()) })
+		now := server.Time()
+		cast.Each(func(c *scene.Character, told *cue) { told.follow(states.Of(c), now) })
 		return nil
 	}, ecs.Before("server.replicate"))
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/plugins/internal/scene"
@@ -58,16 +57,14 @@ func (p Plugin) Build(app *ecs.App) error {
 	var fading fader
 	systems.Attach[Drawn](app)
 	systems.Attach[trail](app)
+	cast, trails := scene.CastOf[Drawn](app), scene.PartOf[trail](app)
 	return scene.AddSystem(app, "easing", func(frame *scene.Scene) {
-		ecs.Each(app, func(e ecs.Entity, drawn *Drawn) {
-			c := character{
-				Scene: frame, footing: ecs.Get[scene.Footing](app, e), drawn: drawn, last: ecs.Get[trail](app, e), shown: ecs.Get[components.Shown](app, e),
-				state: ecs.Get[components.Movement](app, e), settings: ecs.Get[components.Settings](app, e),
-			}
-			if frame.IsGuest(e) {
+		cast.Each(func(one *scene.Character, drawn *Drawn) {
+			c := character{Scene: frame, Character: one, drawn: drawn, last: trails.Of(one)}
+			if frame.IsGuest(c.Entity) {
 				c.behind = frame.Time - frame.ProxyTime
 			}
-			c.ease(fading.kept(config.For(e), frame.Delta))
+			c.ease(fading.kept(config.For(c.Entity), frame.Delta))
 		})
 	})
 }
@@ -93,27 +90,24 @@ func (f *fader) kept(times *Plugin, frame time.Duration) (ofStep, ofStance float
 
 type character struct {
 	*scene.Scene
-	footing  *scene.Footing
-	drawn    *Drawn
-	last     *trail
-	shown    *components.Shown
-	state    *components.Movement
-	settings *components.Settings
-	// behind is how much older shown is than state.
+	*scene.Character
+	drawn *Drawn
+	last  *trail
+	// behind is how much older Shown is than State.
 	behind time.Duration
 }
 
 func (c *character) ease(keptOfStep, keptOfStance float64) {
-	last, drawn, height := c.last, c.drawn, c.state.Capsule.Height
-	position := c.shown.Position
+	last, drawn, height := c.last, c.drawn, c.State.Capsule.Height
+	position := c.Shown.Position
 	if position == last.eased {
 		position = last.plain // nothing has drawn it afresh, as while control changes hands
 	}
-	cut := !last.known || last.teleports != c.state.Teleports
+	cut := !last.known || last.teleports != c.State.Teleports
 	if cut {
 		*drawn = Drawn{Height: height}
 	}
-	if cut || !c.state.Grounded() {
+	if cut || !c.State.Grounded() {
 		last.walked = 0
 	} else {
 		// Until what is shown has walked too, it may yet fall or be teleported.
@@ -122,12 +116,13 @@ func (c *character) ease(keptOfStep, keptOfStance float64) {
 		}
 		last.walked += c.Delta
 	}
-	most := c.settings.StepHeight
-	drawn.Lift = min(max(fade(drawn.Lift, keptOfStep), -most), most)
+	if drawn.Lift = fade(drawn.Lift, keptOfStep); drawn.Lift != 0 {
+		drawn.Lift = min(max(drawn.Lift, -c.Settings.StepHeight), c.Settings.StepHeight)
+	}
 	drawn.Height = height + fade(drawn.Height-height, keptOfStance)
 
-	c.shown.Position = position.Add(mgl64.Vec3{0, drawn.Lift, 0})
-	*last = trail{known: true, plain: position, eased: c.shown.Position, teleports: c.state.Teleports, walked: last.walked}
+	c.Shown.Position = position.Add(mgl64.Vec3{0, drawn.Lift, 0})
+	*last = trail{known: true, plain: position, eased: c.Shown.Position, teleports: c.State.Teleports, walked: last.walked}
 }
 
 func fade(distance, kept float64) float64 {

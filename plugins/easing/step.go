@@ -39,7 +39,7 @@ func (c *character) stepBetween(from, to mgl64.Vec3) float64 {
 	if !c.hasRiser(ground) {
 		return 0
 	}
-	if c.state.Deck != 0 {
+	if c.State.Deck != 0 {
 		way = exact.AddScaled(way, c.deckVelocity(ground), -c.Delta.Seconds())
 	}
 	if max(math.Abs(way[0]), math.Abs(way[2])) < unseen {
@@ -50,7 +50,7 @@ func (c *character) stepBetween(from, to mgl64.Vec3) float64 {
 
 // followsFloor reports whether a way rises about as the floor at its end does, as nearly every way does.
 func (c *character) followsFloor(way, to mgl64.Vec3) bool {
-	normal, found := c.Floor(c.footing, to, c.state, c.settings)
+	normal, found := c.Floor(c.Character, to)
 	run := math.Sqrt(exact.Mul(way[0], way[0]) + exact.Mul(way[2], way[2]))
 	return found && math.Abs(unexplained(way, collision.Hit{Normal: normal})) < exact.Mul(gentlest, run)
 }
@@ -58,12 +58,12 @@ func (c *character) followsFloor(way, to mgl64.Vec3) bool {
 // feel appends the ground under and around a walker's way.
 func (c *character) feel(from, to mgl64.Vec3, ground []collision.Hit) []collision.Hit {
 	// The round foot meets a step a radius off, and the step may lie between two spokes.
-	footing := exact.Mul(c.state.Capsule.Radius, 1.1)
-	radius := footing + exact.Mul(exact.Distance(from, to), 0.5) + exact.Mul(exact.Len(c.state.Velocity), blur)
-	above := c.settings.StepHeight + footing
+	footing := exact.Mul(c.State.Capsule.Radius, 1.1)
+	radius := footing + exact.Mul(exact.Distance(from, to), 0.5) + exact.Mul(exact.Len(c.State.Velocity), blur)
+	above := c.Settings.StepHeight + footing
 	middle := exact.Lerp(from, to, 0.5).Add(mgl64.Vec3{0, above, 0})
 	for _, spoke := range spokes {
-		if hit, found := c.Ground(exact.AddScaled(middle, spoke, radius), above+above, c.settings); found {
+		if hit, found := c.Ground(exact.AddScaled(middle, spoke, radius), above+above, c.Settings); found {
 			ground = append(ground, hit)
 		}
 	}
@@ -75,7 +75,7 @@ func (c *character) hasRiser(ground []collision.Hit) bool {
 	for i := 1; i < len(ground); i++ {
 		// A spoke may span two steps of a flight.
 		riser := math.Abs(unexplained(ground[i].Point.Sub(ground[0].Point), ground[0], ground[i]))
-		if riser > leastStep && riser <= c.settings.StepHeight+c.settings.StepHeight {
+		if riser > leastStep && riser <= c.Settings.StepHeight+c.Settings.StepHeight {
 			return true
 		}
 	}

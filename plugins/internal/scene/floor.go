@@ -34,7 +34,8 @@ func isWalkable(normal mgl64.Vec3, settings *components.Settings) bool {
 }
 
 // Floor returns the normal of the walkable ground under the middle of a character that is drawn with its feet at a place.
-func (s *Scene) Floor(f *Footing, feet mgl64.Vec3, state *components.Movement, settings *components.Settings) (normal mgl64.Vec3, found bool) {
+func (s *Scene) Floor(c *Character, feet mgl64.Vec3) (normal mgl64.Vec3, found bool) {
+	f, state, settings := c.Footing, c.State, c.Settings
 	if state.Deck == 0 && f.isUnder(feet) {
 		return f.normal, true
 	}
