@@ -13,8 +13,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
 
-// Capsule is an upright capsule in the world. One with a Height of at most
-// twice its Radius is a ball.
+// Capsule is an upright capsule in the world. A capsule with a Height of at most twice its Radius is a ball.
 type Capsule struct {
 	// Position is the lowest point.
 	Position       mgl64.Vec3
@@ -38,9 +37,9 @@ type Hit struct {
 	OneWay bool
 }
 
-// Moment is a level at one world time, for queries. They are safe from several
-// goroutines. One with an argument that is not finite hits nothing. A one-way
-// floor stops only the rays and sweeps that begin over it, and overlaps nothing.
+// Moment is a level at one world time, for queries. Queries are safe from several goroutines. A query
+// with an argument that is not finite hits nothing. A one-way floor stops only the rays and sweeps that
+// begin over it, and overlaps nothing.
 type Moment struct {
 	level    *Level
 	solid    Solid
@@ -126,7 +125,8 @@ func (m Moment) Overlap(c Capsule) (Hit, bool) {
 	return hit, true
 }
 
-// AppendTriangles appends the triangles near the box from lo to hi, with the bodies' where they are.
+// AppendTriangles appends the triangles near the box from lo to hi, with the bodies' triangles where
+// they are at the moment.
 func (m Moment) AppendTriangles(dst Geometry, lo, hi mgl64.Vec3) Geometry {
 	q := newQuery()
 	defer q.release()

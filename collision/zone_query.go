@@ -24,14 +24,14 @@ func (m Moment) DeckUnder(place mgl64.Vec3, reach float64) (Hit, bool) {
 // Body is Level.Body for the moment's level.
 func (m Moment) Body(index int) *Body { return m.level.Body(index) }
 
-// Earlier returns the same level so long before.
+// Earlier returns the same level at an earlier world time.
 func (m Moment) Earlier(by time.Duration) Moment {
 	m.time -= by
 	return m
 }
 
-// Zones appends the zones that c touches as it moves by delta. The way ends at the
-// moment and took so long, while the zones moved too. Those of the level come first, in order.
+// Zones appends the zones that c touches as it moves by delta. The movement ends at the moment and
+// lasted for took, while the zones moved too. The level's own zones come first, in order.
 func (m Moment) Zones(dst []*Zone, c Capsule, delta mgl64.Vec3, took time.Duration) []*Zone {
 	if m.level == nil || len(m.level.Zones) == 0 && m.level.added == nil || !c.isSound() || !geom.From(delta).Within(maxReach) {
 		return dst

@@ -20,6 +20,9 @@ func (s *Server) move(time.Duration) error {
 	defer s.core.store.Unlock()
 	s.stepping = true
 	defer func() { s.stepping = false }()
+	if len(s.byClient) > leastBatch {
+		s.core.world.Prefetch(len(s.byClient))
+	}
 	s.unchecked = s.share(len(s.characters), s.moveJob)
 	return nil
 }
@@ -29,7 +32,7 @@ func (s *Server) moveBatch(worker, batch int) {
 	b.moved = b.moved[:0]
 	b.outbox = authority.Outbox{Events: b.outbox.Events[:0]}
 	w.Out = &b.outbox
-	characters := batchOf(s.characters, batch)
+	characters := itemsOf(s.characters, b)
 	for i, character := range characters {
 		authority.Prefetch(s.core.store, characters[i+1:])
 		if character.Despawned || !s.alive(character.Entity) {

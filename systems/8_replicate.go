@@ -53,7 +53,7 @@ func (s *Server) record() {
 }
 
 func (s *Server) recordBatch(worker, batch int) {
-	w, entities := s.crew[worker], batchOf(s.entities, batch)
+	w, entities := s.crew[worker], itemsOf(s.entities, s.batches[batch])
 	for i, n := range entities {
 		if i+2 < len(entities) && n.character != nil {
 			entities[i+2].Source.Prefetch()
@@ -91,6 +91,9 @@ func (s *Server) sendSnapshots(all bool) {
 			c.review(s.crew[0])
 		}
 	}
+	if len(s.viewers) > leastBatch {
+		s.roster.Prefetch()
+	}
 	s.share(len(s.viewers), s.encodeJob)
 	clear(s.viewers)
 	s.viewers = s.viewers[:0]
@@ -106,10 +109,10 @@ func (c *connection) review(w *worker) {
 }
 
 func (s *Server) encodeBatch(worker, batch int) {
-	w, connections := s.crew[worker], batchOf(s.viewers, batch)
+	w, connections := s.crew[worker], itemsOf(s.viewers, s.batches[batch])
 	for i, c := range connections {
-		if i+1 < len(connections) {
-			connections[i+1].viewer.Prefetch(w.recorder.Encoder)
+		for before, next := range connections[i+1 : min(i+4, len(connections))] {
+			next.viewer.Prefetch(w.recorder.Encoder, before)
 		}
 		if s.Interest.Priority == nil {
 			c.review(w)

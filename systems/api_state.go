@@ -21,7 +21,8 @@ type StateHandle[T any] struct{ state *catalog.State }
 //	`net:"proxy,angle"`      as degrees in 16 bits, blended the short way round
 //	`net:"discrete"`         a move that changes it is sent at once, as for any bool
 //	`net:"used"`             on a uint64 with a bit for each element in use of the array that ends T.
-//	                         The other elements must be zero, and those at the end cost a move nothing
+//	                         The other elements must be zero, and those at the end cost a move nothing.
+//	                         With 65 to 128 elements each bit stands for two, and so on
 func Predicted[T any](app *ecs.App) StateHandle[T] {
 	return StateHandle[T]{catalog.DeclareState[T](app, declaring(app, "Predicted").catalog)}
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/surefoot-go/surefoot/net"
 )
 
-// DefaultSnapshotRate is Server.SnapshotRate where that is zero.
+// DefaultSnapshotRate is the default of Server.SnapshotRate.
 const DefaultSnapshotRate = 20
 
 // Server is the plugin that makes an app the authority. Keep the pointer: its
@@ -101,8 +101,8 @@ type Limits struct {
 	HandshakeTimeout time.Duration
 	// IdleTimeout is how long a client may send nothing. Default 30 s.
 	IdleTimeout time.Duration
-	// PacketRate is a client's packets a second, with a burst of twice that, or of
-	// what a silence has held up. One of over 256 bytes counts for more. Default 1,000.
+	// PacketRate is a client's packets a second, with a burst of twice that, or of what a silence has held
+	// up. A packet of over 256 bytes counts as several. Default 1,000.
 	PacketRate int
 	// MovesPerTick is how many of one client's moves a tick runs. Default 64.
 	MovesPerTick int

@@ -18,7 +18,7 @@ import (
 // Applicant is a client that has passed the handshake and asks to join.
 type Applicant struct {
 	Client components.ClientID
-	// Token is Client.Token. It is the client's word.
+	// Token is the client's Client.Token, which the server has not verified.
 	Token string
 	Addr  string
 }
@@ -28,9 +28,9 @@ type Admission struct {
 	// Position is in the world as it is when Admit returns. On or just over a moving body, it goes along with the body.
 	Position mgl64.Vec3
 	Yaw      float64
-	// Spectator gives it no character. It watches from Position.
+	// Spectator gives the client no character. It watches from Position.
 	Spectator bool
-	// Kind is the name of its character's Kind, if any.
+	// Kind names the Kind of the client's character, if any.
 	Kind string
 }
 

@@ -73,8 +73,8 @@ func (s *Server) Disconnect(client components.ClientID, reason string) error {
 	return err
 }
 
-// Close ends every connection, and tells each client why. Any that connects
-// later is told the same. The Listener stays the game's to close.
+// Close ends every connection, and tells each client why. A client that connects later is told the
+// same. Close also runs the OnClose hooks. The game must close the Listener itself.
 func (s *Server) Close(reason string) {
 	s.closedFor = "server closed: " + reason
 	for _, c := range s.connections {

@@ -16,8 +16,8 @@ func (s *Server) Character(client components.ClientID) (ecs.Entity, bool) {
 	return ecs.Entity{}, false
 }
 
-// Possess gives a character to a client, taking it from any other. The one that
-// the client had before is released.
+// Possess gives a character to a client, taking it from any other client. The client's previous
+// character is released.
 func (s *Server) Possess(client components.ClientID, e ecs.Entity) error {
 	c, noClient := s.joined(client)
 	n, noCharacter := s.character(e)

@@ -31,8 +31,8 @@ type netEntity struct {
 // alive allows for a game that removes an entity from the world by itself.
 func (s *Server) alive(e ecs.Entity) bool { return ecs.Alive(s.core.app, e) }
 
-// Replicate gives an entity its network id now, for use in a message or in state.
-// One with a replicated component otherwise gets it at the next snapshot.
+// Replicate gives an entity its network id now, for use in a message or in state. Otherwise an entity
+// with a replicated component gets its id at the next snapshot.
 func (s *Server) Replicate(e ecs.Entity) (components.NetID, error) {
 	if n := s.byEntity[e]; n != nil {
 		return n.ID, nil

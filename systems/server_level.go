@@ -12,10 +12,9 @@ import (
 	"github.com/surefoot-go/surefoot/internal/valid"
 )
 
-// ChangeLevel replaces the level without a reconnect, and despawns all scenery. Clients that lack it load
-// it by name with Client.LoadLevel, and their characters wait for them for the
-// round trip and 0.75 s. Respawn the characters in the same frame. Each owner
-// starts afresh: its held input is cleared, and it hears Possessed.
+// ChangeLevel replaces the level without a reconnect, and despawns all scenery. A client that lacks the level loads
+// it by name with Client.LoadLevel, while its character waits for up to the round trip plus 0.75 s. Respawn the
+// characters in the same frame. Each owner starts afresh: its held input is cleared, and it hears Possessed.
 func (s *Server) ChangeLevel(name string, level *collision.Level) error {
 	if err := s.checkLevel(name, level); err != nil {
 		return fmt.Errorf("changing the level: %w", err)
@@ -52,9 +51,9 @@ func (s *Server) checkLevel(name string, level *collision.Level) error {
 	return errors.Join(valid.Range("the length of its name", len(name), 1, wire.MaxName), level.Validate())
 }
 
-// Switch turns one of the level's bodies on or off, after a delay, which may be
-// zero. An owner meets it from when it hears of it, with no correction.
-// It replaces a switch of that body that is still to come.
+// Switch turns one of the level's bodies on or off, after a delay, which may be zero. An owner's moves
+// use the switch from when the owner hears of it, so it costs no correction. The call replaces any
+// pending switch of the same body.
 func (s *Server) Switch(body string, on bool, delay time.Duration) error {
 	if err := errors.Join(s.ready(), valid.Range("the delay", delay, 0, time.Hour)); err != nil {
 		return fmt.Errorf("switching %q: %w", body, err)

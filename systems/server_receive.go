@@ -3,6 +3,7 @@ package systems
 import (
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/link"
@@ -53,14 +54,25 @@ func (s *Server) receive(dt time.Duration) error {
 
 // receiveBatch reads its clients' reports, up to any other packet.
 func (s *Server) receiveBatch(worker, batch int) {
-	w, b, connections := s.crew[worker], s.batches[batch], batchOf(s.connections, batch)
+	b := s.batches[batch]
 	b.ended = false
+	for rest := itemsOf(s.connections, b); len(rest) > 0; rest = rest[min(len(rest), readTogether):] {
+		s.receiveFirst(s.crew[worker], b, rest)
+	}
+}
+
+// readTogether is how many clients' packets are fetched at once.
+const readTogether = 32
+
+// receiveFirst is receiveBatch for the first few of a list.
+func (s *Server) receiveFirst(w *worker, b *batch, list []*connection) {
+	connections := list[:min(len(list), readTogether)]
 	// Each client's first packet is taken before any is read, so that the
 	// processor fetches all their bytes at once.
-	var first [batchSize]net.Packet
-	var hasFirst [batchSize]bool
+	var first [readTogether]net.Packet
+	var hasFirst [readTogether]bool
 	for i, c := range connections {
-		prefetchConnections(connections[i+1:])
+		prefetchConnections(list[i+1:])
 		c.Elapse(s.frame, s.tick.Length)
 		first[i], hasFirst[i] = c.NextPacket()
 		prefetch.Slice(first[i].Data)
@@ -87,7 +99,11 @@ func (s *Server) receiveBatch(worker, batch int) {
 func prefetchConnections(next []*connection) {
 	const stages = 3
 	if len(next) > stages {
-		prefetch.Value(next[stages])
+		c := next[stages]
+		prefetch.Bytes(unsafe.Pointer(c), unsafe.Offsetof(c.viewer))
+	}
+	if len(next) > 0 {
+		next[0].viewer.PrefetchAcknowledge()
 	}
 	for before := range min(stages, len(next)) {
 		next[before].seat.Prefetch(before)

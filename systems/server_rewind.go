@@ -17,18 +17,18 @@ type Pose struct {
 	Capsule  components.Capsule
 }
 
-// Rewind returns a character as a client saw it when its Client.ProxyTime and
-// Client.Time were these. The server remembers 32 snapshots at the default rate,
-// and gives the oldest for any time before. It reports false for an entity that
-// was no character then. To judge one client's shot, use [Server.RewindFor].
+// Rewind returns a character's pose as a client saw it, given that client's Client.ProxyTime and Client.Time. The
+// server remembers 32 snapshots at the default rate, and gives the oldest for any time before. It reports false for
+// an entity that was no character then. To judge one client's shot, use [Server.RewindFor].
 func (s *Server) Rewind(e ecs.Entity, proxyTime, worldTime time.Duration) (Pose, bool) {
 	pose, _, ok := s.RewindFor(0, e, proxyTime, worldTime)
 	return pose, ok
 }
 
-// RewindFor is Rewind for one client's picture. It draws those that block its own
-// where that meets them. In a crowd too large for its budget it draws far ones later
-// than its proxy time, and shown is then the server's time of what it drew.
+// RewindFor returns a character exactly as one client drew it, which differs from Rewind in two ways. A
+// client draws a nearby blocking character where its own character collides with it. And a client whose
+// bandwidth cannot carry the whole crowd draws distant characters further in the past than proxyTime.
+// shown is the server time of the pose that the client drew.
 func (s *Server) RewindFor(client components.ClientID, e ecs.Entity, proxyTime, worldTime time.Duration) (pose Pose, shown time.Duration, ok bool) {
 	n, c := s.byEntity[e], s.byClient[client]
 	if n == nil || n.character == nil {

@@ -7,8 +7,9 @@ import (
 	"github.com/surefoot-go/surefoot/net"
 )
 
-// batchSize is how many characters or clients a worker takes at a time.
-const batchSize = 32
+// A worker takes at least leastBatch characters or clients at a time. It prefetches only within its
+// batch, so a crowd gets longer batches: just enough of them for the workers to finish together.
+const leastBatch, batchesEach = 32, 8
 
 // workers share out a tick. A worker touches only its batch's own characters or
 // clients, and leaves in the batch whatever must reach the game. The goroutine
@@ -33,6 +34,9 @@ type worker struct {
 
 // batch is what one run of characters or clients left to be done in order.
 type batch struct {
+	// from and to bound its items.
+	from, to int
+
 	moved  []moved
 	outbox authority.Outbox
 
@@ -52,7 +56,7 @@ func (b *batch) hold(from *connection, packet net.Packet) {
 
 func (b *batch) clearHeld() {
 	// Hellos are larger than this, and come once.
-	const usualBytes = batchSize * 256
+	const usualBytes = leastBatch * 256
 	clear(b.held)
 	b.held = b.held[:0]
 	b.heldData = b.heldData[:0]
@@ -82,14 +86,16 @@ func (s *Server) startWorkers(count int) {
 
 // share runs a job over so many items, and returns their batches.
 func (w *workers) share(items int, job func(worker, batch int)) []*batch {
-	count := (items + batchSize - 1) / batchSize
+	size := max(leastBatch, (items+batchesEach*len(w.crew)-1)/(batchesEach*len(w.crew)))
+	count := (items + size - 1) / size
 	for len(w.batches) < count {
 		w.batches = append(w.batches, &batch{})
+	}
+	for i, b := range w.batches[:count] {
+		b.from, b.to = i*size, min(items, (i+1)*size)
 	}
 	w.pool.Run(count, job)
 	return w.batches[:count]
 }
 
-func batchOf[T any](items []T, batch int) []T {
-	return items[batch*batchSize : min(len(items), (batch+1)*batchSize)]
-}
+func itemsOf[T any](items []T, b *batch) []T { return items[b.from:b.to] }

@@ -72,11 +72,13 @@ func (v visit) zone() Entered {
 // visits lists the zones that a character is in, oldest first. None of it is
 // saved, so a restored character enters its zones anew.
 type visits struct {
-	in [MaxWatched]visit `save:"-"`
+	// used has a bit for each pair of entries in use, so that the rest of the list costs a move nothing.
+	used uint64 `net:"used" save:"-"`
 	// count is the length of the list. The last move added the final fresh entries.
-	count, fresh uint8 `save:"-"`
-	// overflowing says that the last move touched more zones than the list holds.
-	overflowing bool `save:"-"`
+	count, fresh uint16 `save:"-"`
+	// extra is by how many the zones that the last move touched were over MaxWatched.
+	extra uint32            `save:"-"`
+	in    [MaxWatched]visit `save:"-"`
 }
 
 // Watcher tells a step which zones its move has entered.
@@ -146,7 +148,7 @@ func (v *visits) leaveAllBut(m *systems.Move, touched []visit, left systems.Even
 		}
 	}
 	clear(v.in[len(kept):v.count])
-	v.count, v.fresh = uint8(len(kept)), 0
+	v.count, v.fresh = uint16(len(kept)), 0
 }
 
 // enter begins a visit to each touched zone that has none.
@@ -159,9 +161,9 @@ func (v *visits) enter(m *systems.Move, touched []visit, entered systems.EventHa
 			v.fresh++
 		}
 	}
-	overflowing := len(touched) > MaxWatched
-	if overflowing && !v.overflowing {
+	v.used = 1<<((v.count+1)/2) - 1
+	if len(touched) > MaxWatched && v.extra == 0 {
 		m.Fail(fmt.Errorf("it touches %d zones at once, over scenery.MaxWatched of %d: the rest have no Entered until it leaves some", len(touched), MaxWatched))
 	}
-	v.overflowing = overflowing
+	v.extra = uint32(max(len(touched)-MaxWatched, 0))
 }

@@ -38,8 +38,12 @@ func crossed(m *systems.Move, zones []*collision.Zone) []*collision.Zone {
 		length += exact.Distance(from, to)
 	}
 	// Each leg has its share of the move's time.
-	left := m.Delta
+	left, tested, end := m.Delta, false, mgl64.Vec3{}
 	for from, to := range m.Path() {
+		if tested && left == 0 && from == end && to == end {
+			continue // the last leg has ended there
+		}
+		tested, end = true, to
 		took := left
 		if leg := exact.Distance(from, to); leg < length {
 			took = time.Duration(float64(left) * (leg / length))

@@ -18,6 +18,8 @@ type Extent struct {
 	// rows counts those in the newest leg. last is the newest row alone, with which the next leg begins.
 	rows int
 	last leg
+	// whole holds every leg.
+	whole leg
 	// Largest is the greatest height or width that the capsule has had.
 	Largest float64
 }
@@ -54,21 +56,19 @@ func (c *Character) NoteExtent(w *Worker, stamp time.Duration, depth int) {
 	x.Largest = geom.Max(x.Largest, geom.Max(state.Capsule.Height, 2*state.Capsule.Radius))
 	if x.rows >= depth/extentLegs {
 		x.newest, x.rows = (x.newest+1)%len(x.legs), 0
-		x.legs[x.newest] = x.last
+		x.legs[x.newest], x.whole = x.last, leg{}
+		for i := range x.legs {
+			x.whole.include(&x.legs[i])
+		}
 	}
 	x.legs[x.newest].include(&row)
+	x.whole.include(&row)
 	x.last = row
 	x.rows++
 }
 
 // Whole returns a box that holds every remembered row, and whether any of them is relative to a deck.
-func (x *Extent) Whole() (_ geom.Box, onDeck bool) {
-	var all leg
-	for i := range x.legs {
-		all.include(&x.legs[i])
-	}
-	return all.box, all.onDeck
-}
+func (x *Extent) Whole() (_ geom.Box, onDeck bool) { return x.whole.box, x.whole.onDeck }
 
 // At returns a box that holds the rows between which a proxy time falls. The time must be within the newer half of those remembered.
 func (x *Extent) At(t time.Duration) geom.Box {

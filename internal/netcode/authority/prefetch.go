@@ -1,6 +1,8 @@
 package authority
 
 import (
+	"unsafe"
+
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
 )
@@ -8,12 +10,13 @@ import (
 // Prefetch loads the memory of the next few characters into the CPU cache. Each stage follows pointers
 // that the stage before has loaded.
 func Prefetch(store *mover.Store, after []*Character) {
-	if len(after) > 2 {
-		prefetch.Value(after[2])
+	if !store.Runner.World.IsFixed() || !store.Runner.World.Everyone.Unused() {
+		prefetchKnownWorld(after)
+	} else {
+		prefetchOwners(after)
 	}
 	if len(after) > 1 {
 		after[1].cache.Prefetch()
-		prefetch.Value(after[1].Owner)
 	}
 	if len(after) == 0 {
 		return
@@ -35,11 +38,40 @@ func Prefetch(store *mover.Store, after []*Character) {
 	prefetch.Slice(o.last)
 	prefetch.Slice(o.queue.moves)
 	prefetch.Slice(o.queue.lanes)
-	if o.Seat != nil {
-		prefetch.Value(o.Seat)
-	}
+	prefetch.Value(o.Seat)
 	for _, state := range next.Kind.States {
 		prefetch.Bytes(store.Part(next.Entity, state.Component), uintptr(state.Layout.HotSize()))
+	}
+}
+
+// prefetchOwners loads the owner of the character after the next.
+func prefetchOwners(after []*Character) {
+	if len(after) > 2 {
+		prefetch.Value(after[2])
+	}
+	if len(after) > 1 && after[1].Owner != nil {
+		prefetch.Bytes(unsafe.Pointer(after[1].Owner), unsafe.Offsetof(after[1].Owner.room))
+	}
+}
+
+// prefetchKnownWorld is prefetchOwners from further ahead, and goes on to the sets and views that moves name.
+func prefetchKnownWorld(after []*Character) {
+	const stages = 4
+	prefetchOwners(after[min(len(after), stages-1):])
+	for before, c := range after[:min(len(after), stages)] {
+		switch {
+		case c.Owner == nil:
+		case before == 3:
+			prefetch.Value(c.Owner.Seat)
+		case before == 2:
+			prefetch.Value(c.Owner.Seat.Sets)
+			prefetch.Value(c.Owner.Seat.Views)
+		case before == 1:
+			c.Owner.Seat.Sets.Prefetch(false)
+			c.Owner.Seat.Views.Prefetch()
+		default:
+			c.Owner.Seat.Sets.Prefetch(true)
+		}
 	}
 }
 
@@ -52,7 +84,7 @@ func (s *Seat) Prefetch(before int) {
 	case before == 2:
 		prefetch.Value(&c.Owner)
 	case before == 1:
-		prefetch.Value(c.Owner)
+		prefetch.Bytes(unsafe.Add(unsafe.Pointer(c.Owner), unsafe.Offsetof(c.Owner.queue)), unsafe.Offsetof(c.Owner.last)-unsafe.Offsetof(c.Owner.queue))
 	case before == 0:
 		queue := &c.Owner.queue
 		prefetch.Slice(queue.moves[:min(1, cap(queue.moves))])
@@ -66,6 +98,6 @@ func PrefetchSettle(next, after *Character) {
 		prefetch.Value(o.Seat)
 	}
 	if after.Owner != nil {
-		prefetch.Value(after.Owner)
+		prefetch.Bytes(unsafe.Pointer(after.Owner), unsafe.Offsetof(after.Owner.room))
 	}
 }

@@ -83,6 +83,13 @@ type Owner struct {
 	effects     mover.EffectLog
 	// deadlines has the deadline of each effect in effects.
 	deadlines []time.Duration
+
+	// room is the first memory of queue and last. Every tick uses them, and apart they would each be on another page.
+	room struct {
+		last  [16]uint32
+		moves [6]queuedMove
+		lanes [6 * 16]uint32
+	}
 }
 
 // Take gives an empty seat a character that has no owner.
@@ -90,8 +97,13 @@ func (s *Seat) Take(w *Worker, c *Character) {
 	s.Character = c
 	s.recent = c.Source().RecentEvents()
 	c.Owner = &Owner{Seat: s}
+	c.Owner.useRoom()
 	c.Owner.effects.Newest = w.Runner.Store.Books(c.Entity).Effects
 	s.nextEpoch()
+}
+
+func (o *Owner) useRoom() {
+	o.queue, o.last = moveQueue{o.room.moves[:0], o.room.lanes[:0]}, o.room.last[:0]
 }
 
 // Restart makes the owner begin again from the server's state. Moves in flight are dropped.
@@ -99,6 +111,7 @@ func (s *Seat) Restart(w *Worker) {
 	o := s.Character.Owner
 	s.Character.forceEffects(w, o.effects.Newest)
 	*o = Owner{Seat: s, effects: o.effects, corrections: corrections{events: o.corrections.events}}
+	o.useRoom()
 	s.nextEpoch()
 }
 

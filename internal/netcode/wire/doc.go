@@ -149,7 +149,7 @@
 // rows, is expected to go on at that rate, and has its miss. For each other lane that changed
 // there is then a 1, a gap of lanes passed over, and its change; then a 0. Such a change is a miss
 // from the old value, if the lane travels as a difference. Otherwise a lane of 4 to 8 bits first
-// has 1 bit for "one more". Before any miss, a lane that has equalled the one before it in both
+// has 1 bit for "one more", and a float32 has 1 bit for bits that come as a uint. Before any miss, a lane that has equalled the one before it in both
 // rows has 1 bit for "still equal".
 //
 // Events are 1 bit for just one, or else a count. Each has its type, a count of the intervals by
@@ -182,8 +182,9 @@
 //
 //   - maybe: 1 bit for not being zero, and then an int.
 //   - short: 1 bit for not being zero, and then a float32.
-//   - exact: 1 bit for differing from the last record's. Then an int difference in thousandths, and
-//     as a maybe the difference between the bits of the float64 and those of that rounding.
+//   - wide: The length 6 of a zigzagged number, and all but its top bit. Length 63 stands for 64 raw bits.
+//   - exact: 1 bit for differing from the last record's. Then a wide difference in thousandths, and 1 bit for
+//     a float64 whose bits differ from those of that rounding, and then that difference, wide.
 //
 // Each record begins with a 1, and a 0 ends them. It says what one slot holds, against the last
 // piece in the chunk: an int of slots passed over, and 1 bit for a piece. For a piece there follow:
@@ -192,8 +193,8 @@
 //   - 1 bit for another form. Then: solid 1, water 1, one-way 1; shape, mesh, material, tag and
 //     flight as maybes; size, 3 exacts; data, 4 shorts.
 //   - motion: Its start in units, as a maybe difference; position and yaw, 4 exacts; its count of
-//     choices, a maybe; 1 bit for a piece that moves, and then its duration in ns as a maybe, and velocity
-//     and spin as 4 shorts.
+//     choices, a maybe; 1 bit for a piece that moves, and then its duration in ns as a maybe, 1 bit for
+//     the last record's velocity and spin, or else its own as 4 shorts.
 //   - for a loose object, its holder as a maybe, and if it has one the grip, 3 exacts.
 //   - count of placings: A maybe difference.
 //   - owned 1; 1 bit for the game's components, and then a format and a row.

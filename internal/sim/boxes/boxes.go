@@ -35,7 +35,11 @@ func (l *List) Clear() { l.boxes, l.searches = l.boxes[:0], 0 }
 func (l *List) Add(box geom.Box) { l.boxes, l.searches = append(l.boxes, box), 0 }
 
 // Set replaces a box.
-func (l *List) Set(index int, box geom.Box) { l.boxes[index], l.searches = box, 0 }
+func (l *List) Set(index int, box geom.Box) {
+	if l.boxes[index] != box {
+		l.boxes[index], l.searches = box, 0
+	}
+}
 
 // Line is a cube that is swept along a segment.
 type Line struct {

@@ -3,6 +3,7 @@ package contact
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
@@ -190,6 +191,9 @@ func (s *Solver) gather(distance float64, first bool) (lift float64) {
 		if c.ID == s.ID || !c.BlockedBy(s.Settings) || slices.ContainsFunc(m.Others[:known], func(b motor.Blocker) bool { return b.ID == c.ID }) {
 			continue
 		}
+		if s.isOutOfReach(c, distance) {
+			continue
+		}
 		s.Locate(c, &met)
 		s.AnyClose = s.AnyClose || met.Apart.Len2() < closeBy*closeBy
 		if first && s.isOverhead(&met) {
@@ -221,6 +225,18 @@ func (s *Solver) gather(distance float64, first bool) (lift float64) {
 			}
 		}
 	}
+}
+
+// isOutOfReach reports whether a character stays too far off to touch the self, to be close, or to block a
+// move of a distance. It costs far less than Locate.
+func (s *Solver) isOutOfReach(c *world.Character, distance float64) bool {
+	if c.Space.Deck != 0 || s.carries(c) {
+		return false
+	}
+	apart, goesOn := c.Position.Sub(s.Position), float64(min(max(s.Time-c.Stamp, 0), c.GoesOn))/float64(time.Second)
+	width := s.State.Capsule.Radius + c.Capsule.Radius + 2*touchMargin
+	reach := geom.Max(closeBy, geom.Max(maxDepth, distance)+width) + float64(flatLen(c.Velocity)*goesOn) + slop
+	return apart.FlatDot(apart) > reach*reach
 }
 
 func (s *Solver) widenTo(radius float64) {

@@ -44,7 +44,7 @@ func (g *Grid) bucket(cellX, cellZ int32) int {
 
 // Fill replaces the points.
 func (g *Grid) Fill(positions []mgl64.Vec3) {
-	buckets := 1 << bits.Len(uint(len(positions)))
+	buckets := 4 << bits.Len(uint(len(positions)))
 	g.starts = slices.Grow(g.starts[:0], buckets+1)[:buckets+1]
 	g.points = slices.Grow(g.points[:0], len(positions))[:len(positions)]
 	clear(g.starts)
@@ -73,37 +73,49 @@ func (g *Grid) Within(found []Near, centre mgl64.Vec3, radius float64) []Near {
 func (g *Grid) FirstWithin(found []Near, centre mgl64.Vec3, radius float64, tests int) (_ []Near, finished bool) {
 	x0, x1 := g.cell(centre[0]-radius), g.cell(centre[0]+radius)
 	z0, z1 := g.cell(centre[2]-radius), g.cell(centre[2]+radius)
-	if (int64(x1)-int64(x0)+1)*(int64(z1)-int64(z0)+1) >= int64(len(g.points)) {
+	width, rows, buckets := int64(x1)-int64(x0)+1, int64(z1)-int64(z0)+1, len(g.starts)-1
+	if rows+width*rows/4 >= int64(len(g.points)) {
 		return appendWithin(found, g.points[:min(tests, len(g.points))], centre, radius, nil), tests >= len(g.points)
 	}
 	for cellZ := z0; cellZ <= z1; cellZ++ {
-		for cellX := x0; cellX <= x1; cellX++ {
+		// The cells of a row have consecutive buckets, which may wrap round.
+		for cellX := x0; cellX <= x1; {
 			bucket := g.bucket(cellX, cellZ)
-			points := g.points[g.starts[bucket]:g.starts[bucket+1]]
-			found = appendWithin(found, points[:min(tests, len(points))], centre, radius, &[2]int32{cellX, cellZ})
+			cells := min(int(x1-cellX)+1, buckets-bucket)
+			points := g.points[g.starts[bucket]:g.starts[bucket+cells]]
+			if len(points) > 0 {
+				found = appendWithin(found, points[:min(tests, len(points))], centre, radius, &run{cellX, cellZ, uint32(cells)})
+			}
 			if tests -= len(points); tests < 0 {
 				return found, false
 			}
+			cellX += int32(cells)
 		}
 	}
 	return found, true
 }
 
-// appendWithin keeps the points in range, and in the cell if one is given, since
-// cells share buckets. Which points those are is a coin's toss, so it writes
-// every one and only counts conditionally, as partition does.
-func appendWithin(found []Near, points []point, centre mgl64.Vec3, radius float64, cell *[2]int32) []Near {
+// run is some consecutive cells of a row.
+type run struct {
+	cellX, cellZ int32
+	cells        uint32
+}
+
+// appendWithin keeps the points in range, and in a run if one is given, since cells share buckets. A branch
+// on that could not be predicted, so it writes every point and only counts conditionally, as partition does.
+func appendWithin(found []Near, points []point, centre mgl64.Vec3, radius float64, in *run) []Near {
 	count, limit := len(found), radius*radius
 	found = slices.Grow(found, len(points))[:count+len(points)]
 	for i := range points {
 		p := &points[i]
-		if cell != nil && *cell != [2]int32{p.cellX, p.cellZ} {
-			continue
-		}
 		x, y, z := p.x-centre[0], p.y-centre[1], p.z-centre[2]
 		squared := float64(x*x) + float64(y*y) + float64(z*z)
 		found[count] = Near{p.index, float32(squared)}
-		count += one(squared <= limit)
+		kept := one(squared <= limit)
+		if in != nil {
+			kept &= one(p.cellZ == in.cellZ) & one(uint32(p.cellX-in.cellX) < in.cells)
+		}
+		count += kept
 	}
 	return found[:count]
 }

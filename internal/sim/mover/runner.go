@@ -93,7 +93,7 @@ type Runner struct {
 	stage   world.Stage
 	// view is the move's, or nil if it has the scenery as it is. undo is the state as the move began.
 	view *world.View
-	undo []byte
+	undo []unsafe.Pointer
 	// editsState is nil unless a plugin's steps edit the world. switches are the move's, without its edits.
 	editsState *catalog.State
 	switches   []collision.Switch
@@ -122,7 +122,9 @@ func NewRunner(store *Store, w *world.World, plugins Plugins, proposal *componen
 	r := &Runner{Store: store, World: w, Catalog: c, plugins: plugins}
 	r.states = make([]unsafe.Pointer, len(c.States))
 	r.packed = make([]byte, len(c.Types.Spawn))
-	r.undo = make([]byte, len(c.Types.Spawn))
+	for i := 0; i < len(c.States) && store.amongScenery != nil; i++ {
+		r.undo = append(r.undo, c.States[i].Layout.New())
+	}
 	for _, input := range c.Inputs {
 		r.inputs = append(r.inputs, input.Layout.New())
 		r.firstInputs = append(r.firstInputs, input.Layout.New())

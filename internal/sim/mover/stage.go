@@ -49,7 +49,7 @@ func (r *Runner) setStage(move []uint32) {
 	}
 	likely := r.roomAt(r.State.Position)
 	likely.Grow(float64(exact.Len(r.State.Velocity) * m.Seconds))
-	m.Pieces = r.stage.Set(w, r.view, &r.ViewBefore, &likely, m.From, m.To)
+	m.Pieces = r.stage.Set(w, r.Views, r.view, &r.ViewBefore, &likely, m.From, m.To)
 	m.Level, r.switches = r.stage.ForMotor, m.Switches
 	r.layEdits()
 	if m.Arriving = r.Books.Arrival.Pending; m.Arriving && r.hasNews() {
@@ -136,7 +136,7 @@ func (r *Runner) runAmongScenery(move []uint32, effects *EffectLog) {
 	}
 	emitted, mayStray := len(r.Emitted), r.view != nil && r.view.Known != geom.Everywhere()
 	if mayStray {
-		r.Save(r.undo)
+		r.copyStates(r.undo, r.states)
 	}
 	r.settleEdits(uint16(move[wire.LaneFlips]))
 	if r.Books.Arrival.Unplaced {
@@ -153,7 +153,7 @@ func (r *Runner) runAmongScenery(move []uint32, effects *EffectLog) {
 	if r.view.Knows(&way) && !r.stage.Strayed() {
 		return
 	}
-	r.Restore(r.undo)
+	r.copyStates(r.states, r.undo)
 	r.stage.Unsettle()
 	r.layEdits()
 	r.Emitted = r.Emitted[:emitted]

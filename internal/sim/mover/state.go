@@ -45,6 +45,13 @@ func (r *Runner) Restore(packed []byte) {
 	}
 }
 
+// copyStates is a quicker Save or Restore, between two lists of values by the index of their state.
+func (r *Runner) copyStates(to, from []unsafe.Pointer) {
+	for _, state := range r.Catalog.States {
+		state.Layout.Copy(to[state.Index], from[state.Index])
+	}
+}
+
 // Hash returns what catalog.Hash would for the saved state, without saving it.
 func (r *Runner) Hash() uint32 {
 	var h schema.Hash

@@ -107,10 +107,13 @@ func (s *Search) chooseBlockers(c *Crowd, seeker *Seeker) {
 	// The first search finds all that are on course to touch. In a crowd it finds enough others too.
 	limit := own + travel + MetWithin
 	var touching int
-	for distance := own + travel + touchGap; ; distance = min(distance+MetWithin/2, limit) {
+	for distance := own + travel + touchGap; ; {
 		s.collect(c, seeker.Position, distance, seconds)
 		if touching = s.rankBlockers(c, seeker); len(s.near) >= leastBlockers || !(distance < limit) {
 			break
+		}
+		if distance = min(distance+MetWithin/2, limit); len(s.near) < leastBlockers/4 {
+			distance = limit // with so few, the search in between would not find enough either
 		}
 	}
 	first := len(s.chosen)

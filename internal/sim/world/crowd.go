@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/grid"
+	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
 )
 
 const (
@@ -142,4 +143,10 @@ func (s *Search) FirstWithin(c *Crowd, set *Set, point geom.Vec, distance float6
 		s.found = append(s.found, set.Characters[near.Index])
 	}
 	return s.found, finished
+}
+
+// Prefetch loads the crowd and its whole set into the CPU cache, for many searches.
+func (c *Crowd) Prefetch(whole *Set) {
+	prefetch.Table(c.members)
+	prefetch.Table(whole.made)
 }

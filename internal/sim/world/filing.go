@@ -59,7 +59,7 @@ func (s *Scenery) file(k *Track, bounds geom.Box) {
 	// A client files a version before its track has the piece.
 	isLoose := k.Shape != nil && k.form.Loose != 0 || k.Newest() != nil && k.Newest().form.Loose != 0
 	if k.filed = bounds; !isLoose {
-		k.leaf = s.tree.Add(bounds, k.Slot)
+		k.leaf = s.addToTree(bounds, k.Slot)
 		return
 	}
 	k.looseLeaf = s.looseTree.Add(bounds, k.Slot)
@@ -82,7 +82,7 @@ func (s *Scenery) fileSolid(k *Track) {
 		s.tree.Remove(k.leaf)
 	}
 	if k.leaf = 0; solid != geom.Nowhere() {
-		k.leaf = s.tree.Add(solid, k.Slot)
+		k.leaf = s.addToTree(solid, k.Slot)
 	}
 }
 
@@ -146,10 +146,10 @@ func (s *Scenery) Within(dst []int, b *geom.Box) []int {
 	return s.looseTree.Find(dst, b)
 }
 
-// near is collision.Additions.Near for the scenery as it is, or for a view of it.
-func (s *Scenery) near(pieces source, dst []int, v collision.Volume, from, to time.Duration) []int {
+// near is collision.Additions.Near for the scenery as it is, or for a view of it. around may be nil.
+func (s *Scenery) near(pieces source, around *vicinity, dst []int, v collision.Volume, from, to time.Duration) []int {
 	box, start := boxOf(v), len(dst)
-	dst = s.tree.Find(dst, &box)
+	dst = around.find(dst, s, &box)
 	if from < s.advancedTo-filedAround || to > s.advancedTo+filedAround {
 		for _, k := range s.busy {
 			dst = append(dst, k.Slot)

@@ -1,6 +1,10 @@
 package world
 
-import "time"
+import (
+	"time"
+
+	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
+)
 
 // Name identifies a set in a move. Zero stands for any empty set, and the other names wrap round.
 type Name = uint8
@@ -67,7 +71,7 @@ func (h *History) Next(number int64, now time.Duration) *Set {
 	}
 	h.newest = number
 	s := &h.ring[number%int64(h.Size)]
-	*s = Set{Number: number, Whole: h.Whole, sentAt: now, Characters: s.Characters[:0], made: s.made[:0], rows: s.rows[:0]}
+	*s = Set{Number: number, Whole: h.Whole, sentAt: now, Characters: s.Characters[:0], ids: s.ids[:0], made: s.made[:0], rows: s.rows[:0]}
 	return s
 }
 
@@ -129,6 +133,11 @@ func (h *History) Allow(name Name, now, staleAfter time.Duration) Name {
 	}
 	// The previous move's set must still be in the ring too.
 	first := max(h.named, h.oldest()+h.maxBehind())
+	// An honest owner's set is recent itself, so the newer sets need not be read.
+	if asked := h.Named(name); asked != &noSet && asked.Number >= first && now-asked.sentAt <= staleAfter {
+		h.named = asked.Number
+		return h.nameFor(h.named)
+	}
 	for ; first < h.newest; first++ {
 		if next := h.numbered(first + 1); next != &noSet && now-next.sentAt <= staleAfter {
 			break
@@ -153,5 +162,18 @@ func (h *History) NoteMove(name Name, at time.Duration) {
 	if last := len(h.Spells) - 1; h.Spells[last].Name != name {
 		copy(h.Spells[:], h.Spells[1:])
 		h.Spells[last] = Spell{name, at}
+	}
+}
+
+// Prefetch loads the sets that the next move is likely to name into the CPU cache. With members, it loads their
+// lists instead. Call it first a while after prefetching the History itself.
+func (h *History) Prefetch(members bool) {
+	for number := h.named; h.ring != nil && number <= min(h.named+1, h.newest); number++ {
+		if set := &h.ring[number%int64(h.Size)]; members {
+			prefetch.Slice(set.Characters)
+			prefetch.Slice(set.ids)
+		} else {
+			prefetch.Value(set)
+		}
 	}
 }

@@ -123,9 +123,26 @@ type Piece struct {
 }
 
 func newPiece(h *Shape, id components.NetID, motion Motion, places uint8) *Piece {
-	p := &Piece{Places: places}
+	// A move that reads a piece reads its body or zone too, so the two are allocated together.
+	var p *Piece
+	var body *collision.Body
+	var zone *collision.Zone
+	if h.form.Solid {
+		both := new(struct {
+			Piece
+			collision.Body
+		})
+		p, body = &both.Piece, &both.Body
+	} else {
+		both := new(struct {
+			Piece
+			collision.Zone
+		})
+		p, zone = &both.Piece, &both.Zone
+	}
+	p.Places = places
 	p.set(h, id, &motion)
-	p.object = h.on(&p.Motion, id)
+	p.object = h.in(body, zone, &p.Motion, id)
 	return p
 }
 

@@ -101,6 +101,7 @@ func (s *Scenery) Receive(snapshot int64, id components.NetID, c *components.Sce
 
 func (s *Scenery) addVersion(k *Track, piece *Piece, snapshot int64) {
 	k.versions = append(k.versions, version{piece, snapshot, s.now})
+	s.noteLatest(k.Slot, piece, snapshot)
 	bounds := k.filed
 	if from, to := s.window(k); piece != nil {
 		bounds = piece.Bounds(from, to)

@@ -47,8 +47,12 @@ type Scenery struct {
 	world *World
 	// now is the world time at this end, and advancedTo that of the last Advance.
 	now, advancedTo time.Duration
-	// tracks are by slot, and nil where a slot is free.
-	tracks          []*Track
+	// tracks and latest are by slot. A free slot's track is nil.
+	tracks []*Track
+	latest []latest
+	// keptFrom is the oldest snapshot for which every track still has its version.
+	keptFrom        int64
+	filings         filings
 	shapes          shapeCache
 	tree, looseTree geom.BoxTree
 	busy, loose     []*Track
@@ -96,7 +100,7 @@ func (s *Scenery) Clear() {
 	clear(s.slots)
 	*s = Scenery{
 		InUse: s.InUse, Meshes: s.Meshes, Materials: s.Materials, Reach: s.Reach, Flights: s.Flights, HolderPose: s.HolderPose,
-		world: s.world, levelBodies: s.levelBodies, editing: s.editing,
+		world: s.world, levelBodies: s.levelBodies, editing: s.editing, filings: s.filings,
 	}
 }
 
@@ -221,9 +225,9 @@ func (s *Scenery) Erase(number uint16) {
 // Near implements collision.Additions.
 func (s *Scenery) Near(dst []int, v collision.Volume, from, to time.Duration) []int {
 	if s.inFlight {
-		return s.dropUnbuilt(s, s.near(s, dst, v, from, to), len(dst), to)
+		return s.dropUnbuilt(s, s.near(s, nil, dst, v, from, to), len(dst), to)
 	}
-	return s.near(s, dst, v, from, to)
+	return s.near(s, nil, dst, v, from, to)
 }
 
 func (s *Scenery) bounds(index int, from, to time.Duration) (_ geom.Box, exists bool) {

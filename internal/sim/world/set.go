@@ -19,6 +19,8 @@ type Set struct {
 	Whole bool
 	// Characters are sorted by ID.
 	Characters []*Character
+	// ids are those of Characters, so that a search follows no pointers.
+	ids []components.NetID
 	// Coverage is where an owner's set has every character, in a game that senses them.
 	Coverage replica.Coverage
 	// Interval is the time between snapshots.
@@ -33,7 +35,7 @@ type Set struct {
 
 // index returns a character's place in Characters.
 func (s *Set) index(id components.NetID) (int, bool) {
-	return slices.BinarySearchFunc(s.Characters, id, func(c *Character, id components.NetID) int { return cmp.Compare(c.ID, id) })
+	return slices.BinarySearch(s.ids, id)
 }
 
 // Find returns a character, or nil.
@@ -63,4 +65,8 @@ func (s *Set) Sort() {
 		s.Characters = append(s.Characters, &s.made[i])
 	}
 	slices.SortFunc(s.Characters, func(a, b *Character) int { return cmp.Compare(a.ID, b.ID) })
+	s.ids = s.ids[:0]
+	for _, c := range s.Characters {
+		s.ids = append(s.ids, c.ID)
+	}
 }

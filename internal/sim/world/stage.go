@@ -37,8 +37,8 @@ type Stage struct {
 }
 
 // Set readies the stage for a move between two world times, which will mostly stay within a box.
-// With no view, it has the scenery as it is. before is the view of the move before. Lay must follow.
-func (s *Stage) Set(w *World, view, before *View, likely *geom.Box, from, to time.Duration) motor.Pieces {
+// With no view, it has the scenery as it is. Otherwise views are the owner's, and before is the view of the move before. Lay must follow.
+func (s *Stage) Set(w *World, views *Views, view, before *View, likely *geom.Box, from, to time.Duration) motor.Pieces {
 	if s.from != w.Level {
 		s.from = w.Level
 		s.ForMotor, s.ForSteps = w.Level.With(&s.pieces), w.Level.With(&s.steps)
@@ -47,8 +47,9 @@ func (s *Stage) Set(w *World, view, before *View, likely *geom.Box, from, to tim
 	s.overlay.source, s.overlay.scenery, s.overlay.shapes = w.Scenery, w.Scenery, &s.shapes
 	s.pieces.scenery = w.Scenery
 	s.Unsettle()
-	if view != nil {
-		s.viewed = viewed{scenery: w.Scenery, view: *view, from: from, to: to}
+	if s.viewed.vicinity = nil; view != nil {
+		s.scratch = views.vicinity.cover(w.Scenery, *likely, s.scratch)
+		s.viewed = viewed{scenery: w.Scenery, view: *view, from: from, to: to, vicinity: &views.vicinity}
 		if before.Name != view.Name && before.Name != 0 {
 			s.earlier = viewed{scenery: w.Scenery, view: *before, from: from, to: to}
 			s.viewed.earlier = &s.earlier

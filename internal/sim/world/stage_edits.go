@@ -38,6 +38,9 @@ func (s *Stage) Lay(edits *Edits, switches []collision.Switch) []collision.Switc
 		switches = edits.switchOver(s.undoSwitches(switches), &s.editedSwitches)
 	}
 	s.pieces.fill(&s.likely, s.pieces.from, s.pieces.to)
+	if around := s.viewed.vicinity; around != nil {
+		around.noteMet(o.scenery, s.pieces.indexes)
+	}
 	return switches
 }
 

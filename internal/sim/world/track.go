@@ -96,6 +96,7 @@ func (k *Track) forget(now time.Duration) {
 	}
 	if old > 0 {
 		k.versions = slices.Delete(k.versions, 0, old-1)
+		k.scenery.keptFrom = max(k.scenery.keptFrom, k.versions[0].snapshot)
 		k.versions[0].snapshot = 0 // it now stands for all that came before
 	}
 	for old = 0; old+1 < len(k.motions) && k.motions[old+1].Since < now-remembered; {

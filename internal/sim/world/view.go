@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
+	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
 )
 
 // View is the scenery that a move collides with: every piece that touches a box, as one snapshot
@@ -51,16 +52,21 @@ type Views struct {
 	// offered are oldest first, and started says that a move has had one, so that no later move may go without.
 	offered []View
 	started bool
-	// uses are what the owner's recent moves have named, oldest first. Only the server keeps them.
-	uses  []viewUse
-	edits editLog
+	// lastUse is what the owner's last move named, and uses are what its recent moves have, oldest first. Only the server keeps them.
+	lastUse  viewChoice
+	uses     []viewUse
+	vicinity vicinity
+	edits    editLog
 }
+
+// viewChoice is the name of a view, and a count of switches.
+type viewChoice struct{ name, flips uint16 }
 
 // viewUse is a run of moves with one view and one count of switches, from a world time on.
 type viewUse struct {
-	view  View
-	flips uint16
-	since time.Duration
+	viewChoice
+	snapshot int64
+	since    time.Duration
 	// level is the level with that view as its additions, once a shot has needed it.
 	level *collision.Level
 	added *viewed
@@ -119,20 +125,37 @@ func (h *Views) Allow(name uint16, heardBy time.Duration) *View {
 		first++
 	}
 	h.started = true
-	h.offered = slices.Delete(h.offered, 0, first)
+	if first > 0 {
+		h.offered = slices.Delete(h.offered, 0, first)
+	}
 	return &h.offered[0]
 }
 
 // NoteMove records the view and the count of switches of a move that begins at a world time.
 func (h *Views) NoteMove(view *View, flips uint16, at time.Duration) {
-	if last := h.useAt(forever); last.view.Name == view.Name && last.flips == flips {
+	choice := viewChoice{view.Name, flips}
+	if choice == h.lastUse {
 		return
 	}
-	old := 0
-	for old+1 < len(h.uses) && at-h.uses[old+1].since > remembered/2 {
-		old++
+	// Outdated entries are dropped together, when their room is needed.
+	if len(h.uses) == cap(h.uses) {
+		h.uses = slices.Delete(h.uses, 0, len(h.uses)-len(h.recentUses()))
 	}
-	h.uses = append(slices.Delete(h.uses, 0, old), viewUse{view: *view, flips: flips, since: at})
+	h.lastUse = choice
+	h.uses = append(h.uses, viewUse{viewChoice: choice, snapshot: view.Snapshot, since: at})
+}
+
+// isOldestUse reports whether the entries before an index are too old to count.
+func (h *Views) isOldestUse(i int) bool {
+	return i == 0 || h.uses[len(h.uses)-1].since-h.uses[i].since > remembered/2
+}
+
+func (h *Views) recentUses() []viewUse {
+	first := max(len(h.uses)-1, 0)
+	for !h.isOldestUse(first) {
+		first--
+	}
+	return h.uses[first:]
 }
 
 var noUse viewUse
@@ -140,7 +163,7 @@ var noUse viewUse
 // useAt returns the entry of the move that ran at a world time, or the oldest entry that is kept.
 func (h *Views) useAt(t time.Duration) *viewUse {
 	for i := len(h.uses) - 1; i >= 0; i-- {
-		if h.uses[i].since <= t || i == 0 {
+		if h.uses[i].since <= t || h.isOldestUse(i) {
 			return &h.uses[i]
 		}
 	}
@@ -156,8 +179,8 @@ func (h *Views) LevelAt(w *World, t time.Duration) collision.Moment {
 	}
 	if use.level == nil {
 		use.level = w.Level
-		if w.Scenery != nil && use.view.Name != 0 {
-			use.added = &viewed{scenery: w.Scenery, view: View{Snapshot: use.view.Snapshot, Known: geom.Everywhere()}}
+		if w.Scenery != nil && use.name != 0 {
+			use.added = &viewed{scenery: w.Scenery, view: View{Snapshot: use.snapshot, Known: geom.Everywhere()}}
 			use.level = w.Level.With(use.added)
 		}
 	}
@@ -169,7 +192,7 @@ func (h *Views) LevelAt(w *World, t time.Duration) collision.Moment {
 }
 
 // ForgetMoves is for a character that starts afresh, perhaps in another level.
-func (h *Views) ForgetMoves() { h.uses, h.edits = nil, editLog{} }
+func (h *Views) ForgetMoves() { h.lastUse, h.uses, h.edits = viewChoice{}, nil, editLog{} }
 
 // DeckAsDrawn returns where a client had a piece of scenery at a recent world time, by the views that
 // its moves have named. Without hidden, that leaves out the offset by which it smooths the piece.
@@ -184,8 +207,8 @@ func (h *Views) DeckAsDrawn(w *World, deck uint16, t time.Duration, hidden bool)
 	var last *Piece
 	var offset mgl64.Vec3
 	var yaw float64
-	for i := range h.uses {
-		since, piece := h.uses[i].since, k.AsOf(h.uses[i].view.Snapshot)
+	for _, use := range h.recentUses() {
+		since, piece := use.since, k.AsOf(use.snapshot)
 		if piece == nil || since > t {
 			continue
 		}
@@ -204,4 +227,10 @@ func (h *Views) DeckAsDrawn(w *World, deck uint16, t time.Duration, hidden bool)
 	pose.Position = pose.Position.Add(offset)
 	pose.Yaw += yaw
 	return pose, true
+}
+
+// Prefetch loads what a move reads of the views into the CPU cache. Call it a while after prefetching the Views itself.
+func (h *Views) Prefetch() {
+	prefetch.Slice(h.offered[:min(len(h.offered), 6)])
+	h.vicinity.prefetchMet()
 }

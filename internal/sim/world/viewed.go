@@ -16,18 +16,23 @@ type viewed struct {
 	from, to time.Duration
 	// earlier is the view of the move before, if that was another.
 	earlier *viewed
+	// vicinity is nil except for a move.
+	vicinity *vicinity
 }
 
 func (v *viewed) piece(index int) *Piece {
-	p := v.scenery.InSlot(indexOf(index)).AsOf(v.view.Snapshot)
-	if p == nil {
-		return nil
-	}
+	slot := indexOf(index)
 	// Outside the box, the two ends may hold different pieces.
-	if bounds := p.Bounds(v.from, v.to); !bounds.Meets(&v.view.Known) {
-		return nil
+	if l := v.scenery.latestBy(slot, v.view.Snapshot); l != nil && l.still {
+		if l.box.Meets(&v.view.Known) {
+			return l.piece
+		}
+	} else if p := v.scenery.PieceAsOf(slot, v.view.Snapshot); p != nil {
+		if bounds := p.Bounds(v.from, v.to); bounds.Meets(&v.view.Known) {
+			return p
+		}
 	}
-	return p
+	return nil
 }
 
 // Has reports whether the view has a deck at a world time.
@@ -36,6 +41,9 @@ func (v *View) Has(scenery *Scenery, deck uint16, t time.Duration) bool {
 }
 
 func (v *viewed) bounds(index int, from, to time.Duration) (_ geom.Box, exists bool) {
+	if l := v.scenery.latestBy(indexOf(index), v.view.Snapshot); l != nil && l.still {
+		return l.box, !l.off && l.box.Meets(&v.view.Known)
+	}
 	if p := v.piece(index); p != nil && !p.off {
 		return p.Bounds(from, to), true
 	}
@@ -51,7 +59,7 @@ func (v *viewed) sample(index int) (Sample, bool) {
 
 // Near implements collision.Additions.
 func (v *viewed) Near(dst []int, volume collision.Volume, from, to time.Duration) []int {
-	return v.scenery.near(v, dst, volume, from, to)
+	return v.scenery.near(v, v.vicinity, dst, volume, from, to)
 }
 
 // Body implements collision.Additions.

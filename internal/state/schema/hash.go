@@ -74,11 +74,7 @@ type Usual struct {
 func (h *Hash) Learn(l *Layout, p unsafe.Pointer, scratch []byte) Usual {
 	before := h.sum
 	h.AddValue(l, p, scratch)
-	size := 0
-	for _, r := range l.runs {
-		size = max(size, r.offset+r.size)
-	}
-	return Usual{bytes.Clone(unsafe.Slice((*byte)(p), min(size, l.Extent(p)))), Hash{h.sum - before, h.key}}
+	return Usual{bytes.Clone(unsafe.Slice((*byte)(p), min(l.span, l.Extent(p)))), Hash{h.sum - before, h.key}}
 }
 
 // AddIfUsual adds the value at p if it is the usual one, and reports whether it was.

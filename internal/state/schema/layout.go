@@ -34,7 +34,9 @@ type Layout struct {
 	Type   reflect.Type
 	Fields []Field
 	Size   int // of the packed form
-	runs   []run
+	// span is the offset at which the last field ends.
+	span int
+	runs []run
 	// These are the offsets of its floats.
 	float64s, float32s []int32
 	// discrete are the bools and the fields tagged discrete, and subject those tagged subject.
@@ -144,7 +146,7 @@ func errEntity(path string) error {
 func (l *Layout) add(field Field) {
 	field.Packed = l.Size
 	l.Fields = append(l.Fields, field)
-	l.Size += field.Size
+	l.Size, l.span = l.Size+field.Size, field.Offset+field.Size
 	l.noteFloat(&field)
 	l.runs = extend(l.runs, &field)
 	if field.Discrete || field.Kind == reflect.Bool {
@@ -189,6 +191,12 @@ func (l *Layout) Unpack(p unsafe.Pointer, packed []byte) {
 	for _, r := range l.runs {
 		copy(unsafe.Slice((*byte)(unsafe.Add(p, r.offset)), r.size), packed[r.packed:])
 	}
+}
+
+// Copy copies one value of the layout's type over another. Neither may be a proxy's.
+func (l *Layout) Copy(to, from unsafe.Pointer) {
+	size := min(max(l.Extent(to), l.Extent(from)), l.span)
+	copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
 }
 
 // New returns a zero value of the layout's type.

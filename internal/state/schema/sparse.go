@@ -11,7 +11,8 @@ import (
 
 // sparse describes a struct that ends in a mostly empty array. A uint64 tagged "used" has a bit
 // for each element in use, and the other elements are zero. Whatever runs in every move stops
-// after the last element in use, so a large array costs no more than a small one.
+// after the last element in use, so a large array costs no more than a small one. In an array
+// of over 64, each bit stands for a run of as few elements as will do.
 type sparse struct {
 	// mask and start are the offsets of the uint64 and of the array. stride is zero for any other struct.
 	mask, start, stride int
@@ -23,11 +24,11 @@ func (l *Layout) findSparse() error {
 		return nil
 	}
 	mask, array := &l.Fields[at], l.Type.Field(l.Type.NumField()-1)
-	fits := mask.Kind == reflect.Uint64 && array.Type.Kind() == reflect.Array && array.Type.Len() <= 64 && mask.Offset < int(array.Offset)
+	fits := mask.Kind == reflect.Uint64 && array.Type.Kind() == reflect.Array && mask.Offset < int(array.Offset)
 	if !fits || l.Size != int(l.Type.Size()) {
-		return fmt.Errorf("%s.%s: used is for a uint64 in a struct that has no padding and ends in an array of up to 64", l.Name, mask.Path)
+		return fmt.Errorf("%s.%s: used is for a uint64 in a struct that has no padding and ends in an array", l.Name, mask.Path)
 	}
-	l.sparse = sparse{mask.Offset, int(array.Offset), int(array.Type.Elem().Size())}
+	l.sparse = sparse{mask.Offset, int(array.Offset), int(array.Type.Elem().Size()) * ((array.Type.Len() + 63) / 64)}
 	return nil
 }
 

@@ -21,3 +21,22 @@ func Slice[T any](s []T) {
 		Bytes(unsafe.Pointer(&s[0]), uintptr(len(s))*unsafe.Sizeof(s[0]))
 	}
 }
+
+// Table reads a long slice through, and so waits for it. A processor drops most of a
+// long run of hints, and reading in order is far quicker than reading the same elements at random.
+func Table[T any](s []T) {
+	if len(s) > 0 {
+		readLines(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), uintptr(len(s))*unsafe.Sizeof(s[0])))
+	}
+}
+
+// readLines returns a result so that the compiler keeps its reads.
+//
+//go:noinline
+func readLines(memory []byte) (sum byte) {
+	const line = 64
+	for i := 0; i < len(memory); i += line {
+		sum += memory[i]
+	}
+	return sum
+}

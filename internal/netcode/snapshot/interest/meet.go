@@ -22,7 +22,7 @@ func (r *Roster) listCharacters() {
 	var set *world.Set
 	for index := range r.Listings {
 		l := &r.Listings[index]
-		if !l.meetable {
+		if l.sample = nil; !l.meetable {
 			continue
 		}
 		if set == nil {
@@ -38,6 +38,9 @@ func (r *Roster) listCharacters() {
 		set = w.Everyone.Newest()
 	} else {
 		set.Sort()
+		for _, c := range set.Characters {
+			r.Listings[c.Index].sample = c
+		}
 		r.addHeadsPace(set)
 	}
 	w.Crowd.Index(set, w.Level, now, r.Cadence.Interval)
@@ -80,7 +83,7 @@ func (r *Review) choose(own *replica.Source, roundTrip time.Duration, effects []
 func (r *Review) chooseCharacters(own *replica.Source, ahead time.Duration, effects []wire.Payload) {
 	w := r.Roster.World
 	whole := w.Everyone.Newest()
-	self := whole.Find(components.NetID(own.ID()))
+	self := r.Roster.Listings[own.Index].sample
 	if self == nil || r.Roster.Listings[self.Index].Entity.IsZero() {
 		return
 	}
@@ -134,17 +137,17 @@ func (v *Viewer) keepSet(now time.Duration) {
 		v.Sets.Skip(number, now)
 		return
 	}
-	set, whole := v.Sets.Next(number, now), v.roster.World.Everyone.Newest()
+	set := v.Sets.Next(number, now)
 	set.Coverage, set.Interval = v.sent.Coverage, v.roster.Cadence.Interval
 	for i := range marks {
 		switch mark := &marks[i]; {
 		case !mark.Sent:
 		case mark.Pace.InWorld:
 			own := set.New()
-			*own = *whole.Find(components.NetID(mark.Source.ID()))
+			*own = *v.roster.Listings[mark.Source.Index].sample
 			picture.SetPace(own, mark.Pace)
 		default:
-			set.Characters = append(set.Characters, whole.Find(components.NetID(mark.Source.ID())))
+			set.Characters = append(set.Characters, v.roster.Listings[mark.Source.Index].sample)
 		}
 	}
 	set.Sort()

@@ -36,6 +36,8 @@ func (r *Roster) Reshape(e *Record, format *replica.Format) {
 	e.Source = r.Table.Add(uint32(e.ID), format)
 	e.had = arche.Mask{}
 	r.Listings = append(r.Listings, make([]Listing, r.Table.Len()-len(r.Listings))...)
+	r.decks = append(r.decks, make([]uint16, r.Table.Len()-len(r.decks))...)
+	r.decks[e.Source.Index] = 0
 	r.Listings[e.Source.Index] = Listing{Source: e.Source, Entity: e.Entity}
 }
 
@@ -103,8 +105,9 @@ func (r *Recorder) End(e *Record, stamp time.Duration) {
 	if isCharacter {
 		*position = r.Store.Movement(e.Entity).Position
 	}
-	if l.deck = 0; isCharacter && r.Roster.World.IsPiece(uint16(r.row[e.Kind.Rows.Deck.At])) {
-		l.deck = uint16(r.row[e.Kind.Rows.Deck.At])
+	deck := &r.Roster.decks[e.Source.Index]
+	if *deck = 0; isCharacter && r.Roster.World.IsPiece(uint16(r.row[e.Kind.Rows.Deck.At])) {
+		*deck = uint16(r.row[e.Kind.Rows.Deck.At])
 	}
 	l.owner = r.Store.OwnerOf(e.Entity)
 	l.placed = (r.placed || isCharacter) && exact.Dot(*position, *position) <= 4*world.Radius*world.Radius // a search would never find NaN

@@ -173,7 +173,7 @@ func (r *Review) wasGiven(index int32) bool {
 
 func (r *Review) audienceOf(index int32) replica.Audience {
 	switch l := &r.Roster.Listings[index]; {
-	case l.owner == r.viewer.client && !l.isCharacter():
+	case len(r.Roster.owned) > 0 && l.owner == r.viewer.client && !l.isCharacter():
 		return replica.Owner
 	case index == r.character:
 		return replica.CharacterOwner

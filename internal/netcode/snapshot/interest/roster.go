@@ -14,6 +14,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/grid"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
 )
 
 // Listing is an entity as the last snapshot found it.
@@ -27,8 +28,8 @@ type Listing struct {
 	// meetable is for a character that moves can collide with or sense, and pace is then its velocity.
 	meetable bool
 	pace     replica.Pace
-	// deck is the piece of scenery that a character's row is relative to, or zero.
-	deck uint16
+	// sample is the character in the snapshot's whole set, if it is meetable.
+	sample *world.Character
 	// owner is the client that is sent its owner-only fields, and lastOwner is as the snapshot before had it.
 	owner, lastOwner components.ClientID
 }
@@ -54,7 +55,8 @@ type Roster struct {
 	transfers map[components.ClientID]bool
 	// showsAll says that every viewer is sent every entity, so that nothing need be searched for.
 	showsAll bool
-	// hasRiders says that any listing has a deck.
+	// decks has the piece of scenery that each character's row is relative to, or zero. hasRiders says that any has one.
+	decks     []uint16
 	hasRiders bool
 	// ranking is memory for DealShifts.
 	ranking []ranked
@@ -138,7 +140,7 @@ func (r *Roster) file(index int32) {
 		r.transfers[l.owner] = true
 		r.transfers[l.lastOwner] = true
 	}
-	r.hasRiders = r.hasRiders || l.deck != 0
+	r.hasRiders = r.hasRiders || r.decks[index] != 0
 	l.listed = true
 	l.lastOwner = l.owner
 	if l.owner != 0 && !l.isCharacter() {
@@ -161,5 +163,14 @@ func (r *Roster) clearLists() {
 		} else {
 			r.owned[client] = list[:0]
 		}
+	}
+}
+
+// Prefetch loads what all viewers read into the CPU cache, for a tick that will write many of them.
+func (r *Roster) Prefetch() {
+	r.Table.PrefetchPrepared()
+	if whole := r.World.Everyone.Newest(); len(whole.Characters) > 0 {
+		r.World.Crowd.Prefetch(whole)
+		prefetch.Table(r.Listings)
 	}
 }

@@ -55,11 +55,8 @@ func (r *Review) followScenery(own *replica.Source, roundTrip time.Duration) {
 // decksInSight returns the pieces that the viewer needs in order to draw its characters.
 func (r *Review) decksInSight() []uint16 {
 	r.decks = r.decks[:0]
-	sent := &r.viewer.sent
-	for slot := 0; r.Roster.hasRiders && slot < sent.Slots(); slot++ {
-		if index, _, ok := sent.In(slot); ok && r.Roster.Listings[index].deck != 0 {
-			r.decks = append(r.decks, r.Roster.Listings[index].deck)
-		}
+	if r.Roster.hasRiders {
+		r.decks = r.viewer.sent.AppendShown(r.decks, r.Roster.decks)
 	}
 	return r.decks
 }

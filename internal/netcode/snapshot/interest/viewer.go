@@ -11,6 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
 )
 
 // When acknowledgements are lagBeyond later than the round trip explains,
@@ -51,6 +52,8 @@ type Viewer struct {
 	Views  world.Views
 	pieces *pieces.Sender
 	joiner joiner
+	// chunkAck is the last that the sender was given. Most reports repeat it.
+	chunkAck wire.ChunkAck
 	// entityBytes is what the entities of the last snapshot took.
 	entityBytes int
 
@@ -105,7 +108,8 @@ func (v *Viewer) Acknowledge(report *wire.Report, now time.Duration) (sent Momen
 		sent.Server = min(sent.Server+v.waited, now)
 		roundTrip = max(now-sent.Server, 1)
 	}
-	if v.pieces != nil && report.HasChunks {
+	if v.pieces != nil && report.HasChunks && report.Chunks != v.chunkAck {
+		v.chunkAck = report.Chunks
 		chunks := v.pieces.Acknowledge(report.Chunks)
 		news = replica.Delivery{Arrived: news.Arrived + chunks.Arrived, Lost: news.Lost + chunks.Lost, Bytes: news.Bytes + chunks.Bytes}
 	}
@@ -152,5 +156,28 @@ func (v *Viewer) Drawn(source *replica.Source, into *replica.Replica) bool {
 	return v.sent.Drawn(source, into)
 }
 
-// Prefetch asks for a viewer that will be written soon.
-func (v *Viewer) Prefetch(e *replica.Encoder) { e.Expect(&v.sent) }
+// Prefetch loads a viewer that will be written soon into the CPU cache. before is how many others will be written
+// first, and each call follows pointers that the call before has loaded.
+func (v *Viewer) Prefetch(e *replica.Encoder, before int) {
+	switch before {
+	case 2:
+		prefetch.Value(v)
+	case 1:
+		prefetch.Value(v.pieces)
+	case 0:
+		e.Expect(&v.sent)
+		prefetch.Slice(v.marks[:min(cap(v.marks), 8)])
+		if v.pieces != nil {
+			v.pieces.PrefetchLists()
+			v.Views.Prefetch()
+		}
+	}
+}
+
+// PrefetchAcknowledge loads what Acknowledge reads of every report into the CPU cache.
+func (v *Viewer) PrefetchAcknowledge() {
+	prefetch.Value(&v.roster)
+	prefetch.Value(&v.chunkAck)
+	prefetch.Value(&v.bandwidth)
+	v.sent.PrefetchLedger()
+}

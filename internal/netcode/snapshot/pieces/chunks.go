@@ -16,27 +16,28 @@ type chunks struct {
 }
 
 type sentChunk struct {
-	snapshot       int64
-	records, bytes int
+	// The chunk was sent with snapshot, and has the pieces of asOf.
+	snapshot, asOf int64
+	records, bytes uint16
 	arrived        bool
 }
 
 // maxUnsettled bounds the memory of a client that acknowledges nothing.
 const maxUnsettled = 32 * maxChunks
 
-func (c *chunks) begin(snapshot int64) (number int64) {
-	c.sent = append(c.sent, sentChunk{snapshot: snapshot})
+func (c *chunks) begin(snapshot, asOf int64) (number int64) {
+	c.sent = append(c.sent, sentChunk{snapshot: snapshot, asOf: asOf})
 	c.last++
 	return c.last
 }
 
-func (c *chunks) note(slot int) {
-	c.slots = append(c.slots, uint16(slot))
+func (c *chunks) note(slot uint16) {
+	c.slots = append(c.slots, slot)
 	c.sent[len(c.sent)-1].records++
 }
 
 // end gives its size to a chunk so many from the end. The last is 1.
-func (c *chunks) end(back, bytes int) { c.sent[len(c.sent)-back].bytes = bytes }
+func (c *chunks) end(back, bytes int) { c.sent[len(c.sent)-back].bytes = uint16(bytes) }
 
 func (c *chunks) lastIsEmpty() bool { return c.sent[len(c.sent)-1].records == 0 }
 
@@ -60,7 +61,7 @@ func (s *Sender) Acknowledge(ack wire.ChunkAck) (news Delivery) {
 	if newest < first || newest > c.last {
 		return news
 	}
-	s.owed.prefetch()
+	s.prefetchDebts()
 	s.offers.acknowledge(newest, ack)
 	// The client ignores a chunk once it has one of a later snapshot.
 	open, settled, slots := c.sent[newest-first].snapshot, 0, c.slots
@@ -71,9 +72,9 @@ func (s *Sender) Acknowledge(ack wire.ChunkAck) (news Delivery) {
 		if !chunk.arrived && ack.Has(newest-first-int64(i)) {
 			chunk.arrived = true
 			news.Arrived++
-			news.Bytes += chunk.bytes
+			news.Bytes += int(chunk.bytes)
 			for _, slot := range own {
-				s.noteArrived(slot, chunk.snapshot)
+				s.noteArrived(slot, chunk)
 			}
 		}
 		if settled == i && (chunk.arrived || chunk.snapshot < open) {
@@ -87,6 +88,9 @@ func (s *Sender) Acknowledge(ack wire.ChunkAck) (news Delivery) {
 // forget drops the oldest chunks, and counts those after a snapshot that never arrived.
 // Older losses are of an outage, which says nothing of what the link carries.
 func (s *Sender) forget(count int, after int64) (lost int) {
+	if count == 0 {
+		return 0
+	}
 	c, used := &s.chunks, 0
 	for _, chunk := range c.sent[:count] {
 		if !chunk.arrived {
@@ -97,7 +101,7 @@ func (s *Sender) forget(count int, after int64) (lost int) {
 				s.noteLost(slot, chunk.snapshot)
 			}
 		}
-		used += chunk.records
+		used += int(chunk.records)
 	}
 	c.sent = slices.Delete(c.sent, 0, count)
 	c.slots = slices.Delete(c.slots, 0, used)

@@ -39,10 +39,12 @@ type neededChunks struct {
 }
 
 // noteNews says that a piece has come, gone or changed within a box.
-func (s *Sender) noteNews(around geom.Box) {
+func (s *Sender) noteNews(around *geom.Box) {
 	o := &s.offers
-	o.due = true
-	if last := o.views.Newest(); !o.outdated && last.Name != 0 && around.Meets(&last.Known) {
+	if o.due = true; o.outdated {
+		return
+	}
+	if last := o.views.Newest(); last.Name != 0 && around.Meets(&last.Known) {
 		o.outdated, o.outdatedAt = true, s.source.now
 	}
 }
@@ -60,11 +62,11 @@ func (s *Sender) offer(needs int, now time.Duration) (offer wire.Offer) {
 		return offer
 	}
 	limit, behind := s.firstQueued(), false
-	for _, d := range s.owed.all {
-		if d.waitsSince != s.source.snapshot || int(d.chunk) >= needs {
+	for i := range s.owed.all {
+		if d := &s.owed.all[i]; d.waitsSince != s.source.snapshot || int(d.chunk) >= needs {
 			own := s.limitOf(d)
 			limit = min(limit, own)
-			behind = behind || own < f.Reach && d.held[0].piece != nil
+			behind = behind || own < f.Reach && d.had != nil
 		}
 	}
 	known := s.region.whole

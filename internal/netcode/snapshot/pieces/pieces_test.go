@@ -26,11 +26,16 @@ func newReceiver() *Receiver {
 
 func chunkOf(number int64, records []Record, offer *wire.Offer) []byte {
 	var w net.BitWriter
-	var c coder
+	last, slot := &Record{}, 0
 	(&wire.Chunk{Number: number, Snapshot: 1}).Write(&w)
 	for i := range records {
 		w.Bool(true)
-		c.write(&w, &records[i])
+		r := &records[i]
+		writeSlot(&w, r.Slot, slot, r.ID != 0)
+		if slot = r.Slot; r.ID != 0 {
+			writePiece(&w, r, last)
+			last = r
+		}
 	}
 	w.Bool(false)
 	if w.Bool(offer != nil); offer != nil {

@@ -5,7 +5,15 @@ import "math/bits"
 // slotSet has a bit for each slot.
 type slotSet []uint64
 
-func (s slotSet) has(slot int) bool { return slot/64 < len(s) && s[slot/64]>>(slot%64)&1 != 0 }
+func (s slotSet) has(slot int) bool { return s.block(slot>>6)>>(slot&63)&1 != 0 }
+
+// block returns the bits of 64 slots.
+func (s slotSet) block(n int) uint64 {
+	if uint(n) < uint(len(s)) {
+		return s[n]
+	}
+	return 0
+}
 
 func (s *slotSet) add(slot int) {
 	for slot/64 >= len(*s) {

@@ -35,7 +35,7 @@ type Receiver struct {
 func (rc *Receiver) Read(r *net.BitReader, newestSnapshot int64, now time.Duration) (isNews bool, err error) {
 	var head wire.Chunk
 	var offer wire.Offer
-	var c coder
+	var c decoder
 	head.Read(r)
 	start := len(rc.News)
 	for r.Bool() {

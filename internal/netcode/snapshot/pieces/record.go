@@ -36,20 +36,17 @@ func (x *Extras) audience() replica.Audience {
 	return replica.Public
 }
 
-// coder writes or reads one chunk's records, each against the one before. Pieces that
-// are built together are alike, and so take a few bytes each.
-type coder struct {
-	slot int
-	last Record
+// Each record of a chunk is coded against the last that had a piece. Pieces that are built
+// or steered together are alike, and so take a few bytes each.
+
+// writeSlot begins a record, after the record of another slot.
+func writeSlot(w *net.BitWriter, slot, after int, hasPiece bool) {
+	w.Int(int64(slot - after - 1))
+	w.Bool(hasPiece)
 }
 
-func (c *coder) write(w *net.BitWriter, r *Record) {
-	w.Int(int64(r.Slot - c.slot - 1))
-	c.slot = r.Slot
-	if w.Bool(r.ID != 0); r.ID == 0 {
-		return
-	}
-	last := &c.last
+// writePiece writes the rest of a record that has a piece.
+func writePiece(w *net.BitWriter, r, last *Record) {
 	writeUnlessZero(w, int64(r.ID)-int64(last.ID)-int64(r.Slot-last.Slot))
 	if w.Bool(r.Form != last.Form); r.Form != last.Form {
 		writeForm(w, &r.Form, &last.Form)
@@ -62,14 +59,19 @@ func (c *coder) write(w *net.BitWriter, r *Record) {
 	w.Bool(r.Owned)
 	if w.Bool(r.Format != nil); r.Format != nil {
 		r.Format.WriteName(w)
-		r.Format.WriteRow(w, c.baseFor(r), r.Row, r.audience())
+		r.Format.WriteRow(w, baseFor(r, last), r.Row, r.audience())
 	}
-	*last = *r
+}
+
+// decoder reads one chunk's records.
+type decoder struct {
+	slot int
+	last Record
 }
 
 var errSlot = errors.New("a piece of scenery has no valid slot or id")
 
-func (c *coder) read(in *net.BitReader, r *Record, family *replica.Family) {
+func (c *decoder) read(in *net.BitReader, r *Record, family *replica.Family) {
 	slot := int64(c.slot) + 1 + in.Int()
 	if slot < 0 || slot >= world.MaxSlots {
 		in.Fail(errSlot)
@@ -98,15 +100,15 @@ func (c *coder) read(in *net.BitReader, r *Record, family *replica.Family) {
 		if r.Format = family.ReadName(in); r.Format.Kind != replica.Thing {
 			in.Fail(errSlot)
 		}
-		r.Row = r.Format.ReadRow(in, c.baseFor(r), r.audience())
+		r.Row = r.Format.ReadRow(in, baseFor(r, last), r.audience())
 	}
 	*last = *r
 }
 
 // baseFor returns the row that a record's is coded against.
-func (c *coder) baseFor(r *Record) []uint32 {
-	if c.last.Format == r.Format && c.last.Owned == r.Owned {
-		return c.last.Row
+func baseFor(r, last *Record) []uint32 {
+	if last.Format == r.Format && last.Owned == r.Owned {
+		return last.Row
 	}
 	return r.Format.Zero
 }
@@ -149,14 +151,26 @@ func writeMotion(w *net.BitWriter, m, last *components.Motion) {
 	moves := (*world.Motion)(m).Moves() || m.For != 0
 	if w.Bool(moves); moves {
 		writeUnlessZero(w, int64(m.For))
-		for _, v := range m.Velocity {
-			writeShort(w, v)
+		alike := paceOf(m) == paceOf(last)
+		if w.Bool(alike); !alike {
+			for _, v := range m.Velocity {
+				writeShort(w, v)
+			}
+			writeShort(w, m.Spin)
 		}
-		writeShort(w, m.Spin)
 	}
 }
 
+// paceOf returns the bits of a motion's velocity and spin.
+func paceOf(m *components.Motion) (pace [4]uint64) {
+	for i, v := range [...]float64{m.Velocity[0], m.Velocity[1], m.Velocity[2], m.Spin} {
+		pace[i] = math.Float64bits(v)
+	}
+	return pace
+}
+
 func readMotion(r *net.BitReader, m *components.Motion) {
+	velocity, spin := m.Velocity, m.Spin
 	*m = components.Motion{Since: m.Since + time.Duration(readUnlessZero(r))*wire.Unit, Position: m.Position, Yaw: m.Yaw}
 	for axis := range m.Position {
 		m.Position[axis] = readExact(r, m.Position[axis])
@@ -165,6 +179,10 @@ func readMotion(r *net.BitReader, m *components.Motion) {
 	m.Choices = uint8(readUnlessZero(r))
 	if r.Bool() {
 		m.For = time.Duration(readUnlessZero(r))
+		if r.Bool() {
+			m.Velocity, m.Spin = velocity, spin
+			return
+		}
 		for axis := range m.Velocity {
 			m.Velocity[axis] = readShort(r)
 		}
@@ -185,50 +203,3 @@ func readHold(r *net.BitReader, m *components.Motion) {
 		m.Grip[axis] = readExact(r, 0)
 	}
 }
-
-func writeUnlessZero(w *net.BitWriter, v int64) {
-	if w.Bool(v != 0); v != 0 {
-		w.Int(v)
-	}
-}
-
-func readUnlessZero(r *net.BitReader) int64 {
-	if r.Bool() {
-		return r.Int()
-	}
-	return 0
-}
-
-// writeShort writes a number that a float32 holds.
-func writeShort(w *net.BitWriter, v float64) {
-	bits := math.Float32bits(float32(v))
-	if w.Bool(bits != 0); bits != 0 {
-		w.Bits(uint64(bits), 32)
-	}
-}
-
-func readShort(r *net.BitReader) float64 {
-	if r.Bool() {
-		return float64(math.Float32frombits(uint32(r.Bits(32))))
-	}
-	return 0
-}
-
-// writeExact writes every bit of a number, in few if it is near a whole number of thousandths.
-func writeExact(w *net.BitWriter, v, last float64) {
-	bits := math.Float64bits(v)
-	if w.Bool(bits != math.Float64bits(last)); bits != math.Float64bits(last) {
-		w.Int(thousandths(v) - thousandths(last))
-		writeUnlessZero(w, int64(bits-math.Float64bits(float64(thousandths(v))/1000)))
-	}
-}
-
-func readExact(r *net.BitReader, last float64) float64 {
-	if !r.Bool() {
-		return last
-	}
-	near := float64(thousandths(last)+r.Int()) / 1000
-	return math.Float64frombits(math.Float64bits(near) + uint64(readUnlessZero(r)))
-}
-
-func thousandths(v float64) int64 { return int64(math.Round(float64(v * 1000))) }

@@ -48,7 +48,7 @@ func (s *Sender) takeChanges(f *Focus) {
 	}
 	scenery := s.source.scenery
 	for slot := range r.deferred.all {
-		change := scenery.ChangeOf(slot, scenery.InSlot(slot).AsOf(before), s.newest(slot))
+		change := scenery.ChangeOf(slot, scenery.PieceAsOf(slot, before), s.newest(slot))
 		s.takeChange(&change, f)
 	}
 	clear(r.deferred)

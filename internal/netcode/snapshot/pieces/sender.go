@@ -1,12 +1,13 @@
 package pieces
 
 import (
+	"cmp"
 	"math"
-	"slices"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
+	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
 )
 
 // Sender keeps one client's scenery up to date. A slot that is neither queued nor owed
@@ -33,9 +34,6 @@ type Sender struct {
 	offers offers
 }
 
-// maxHeld bounds the memory of a client that acknowledges nothing.
-const maxHeld = 64
-
 // NewSender returns a sender for a client that has no scenery. It adds the views that it offers to views.
 func NewSender(source *Source, client components.ClientID, views *world.Views) *Sender {
 	return &Sender{source: source, client: client, era: source.era, offers: offers{views: views}}
@@ -51,7 +49,29 @@ func (s *Sender) forgetAll() {
 
 // newest returns a slot's piece as of the snapshot that the client is being sent, or nil.
 func (s *Sender) newest(slot int) *world.Piece {
-	return s.source.scenery.InSlot(slot).AsOf(s.round.asOf)
+	return s.source.scenery.PieceAsOf(slot, s.round.asOf)
+}
+
+// around finds the box round a slot's newest piece, and reports false if there is none.
+func (s *Sender) around(slot int, box *geom.Box) bool {
+	return s.source.scenery.AroundAsOf(slot, s.round.asOf, s.source.now, box)
+}
+
+// PrefetchLists loads what the sender points to into the CPU cache. Call it a while after prefetching the sender itself.
+func (s *Sender) PrefetchLists() {
+	s.prefetchDebts()
+	prefetch.Slice(s.wanted[:min(len(s.wanted), 4*mostPrefetched)])
+}
+
+const mostPrefetched = 48
+
+func (s *Sender) prefetchDebts() {
+	const most = mostPrefetched
+	prefetch.Slice(s.owed.all[:min(len(s.owed.all), most)])
+	prefetch.Slice(s.owed.places[:min(len(s.owed.places), 4*most)])
+	prefetch.Slice(s.chunks.sent[:min(len(s.chunks.sent), most)])
+	prefetch.Slice(s.chunks.slots[:min(len(s.chunks.slots), 4*most)])
+	prefetch.Slice(s.offers.unconfirmed[:min(len(s.offers.unconfirmed), most)])
 }
 
 // target returns what the client should have in a slot.
@@ -67,7 +87,9 @@ func (s *Sender) want(slot int) {
 		return
 	}
 	s.wanted.add(slot)
-	s.noteNews(s.newest(slot).Around(s.source.now))
+	var around geom.Box
+	s.around(slot, &around)
+	s.noteNews(&around)
 	if s.owed.find(slot) != nil {
 		s.owe(slot, nil)
 	} else {
@@ -81,24 +103,24 @@ func (s *Sender) enqueue(slot int) {
 	}
 	s.queued.add(slot)
 	// Rounded down, since the known box reaches as far as the first rank.
-	rank := float32(s.clearance(s.newest(slot), s.backlogCentre))
+	rank := float32(s.clearanceOfNewest(slot, s.backlogCentre))
 	s.backlog.push(queued{math.Nextafter32(rank, -1), uint16(slot)})
 }
 
 // revise follows a change to a wanted slot.
 func (s *Sender) revise(c *world.Change) {
-	s.noteNews(c.Touched)
-	if s.queued.has(c.Slot) {
+	s.noteNews(&c.Touched)
+	if len(s.backlog) > 0 && s.queued.has(c.Slot) {
 		s.enqueue(c.Slot)
 	} else {
 		s.owe(c.Slot, c.Before)
 	}
 }
 
-// drop takes a wanted slot, which held before, away from the client.
-func (s *Sender) drop(slot int, before *world.Piece) {
+// drop takes a wanted slot, which held before, away from the client. around is the box round that piece.
+func (s *Sender) drop(slot int, before *world.Piece, around *geom.Box) {
 	s.wanted.remove(slot)
-	s.noteNews(before.Around(s.source.now))
+	s.noteNews(around)
 	if s.queued.has(slot) {
 		s.queued.remove(slot)
 	} else {
@@ -106,44 +128,41 @@ func (s *Sender) drop(slot int, before *world.Piece) {
 	}
 }
 
-// owe notes that a slot has a new record. If it was settled, the client has before.
-func (s *Sender) owe(slot int, before *world.Piece) *debt {
+// owe notes that a slot has a new piece, or none. If it was settled, the client has before.
+func (s *Sender) owe(slot int, before *world.Piece) {
+	s.oweRecord(slot, before).movedIn = s.source.snapshot
+}
+
+// oweRecord is owe for any change to a record.
+func (s *Sender) oweRecord(slot int, before *world.Piece) *debt {
 	now, d := s.source.snapshot, s.owed.find(slot)
 	if d == nil {
 		d = s.owed.add(slot)
-		d.held, d.waitsSince = append(d.held, held{before, now - 1}), now-1
+		d.had, d.waitsSince = before, now-1
 	}
-	d.changedIn = now
-	d.inFlight = false
+	d.changedIn, d.inFlight = now, false
 	return d
 }
 
 // noteSent records that one of this snapshot's chunks has a slot's record.
 func (s *Sender) noteSent(d *debt, chunk int) {
-	now, piece := s.source.snapshot, s.target(d.slot)
-	switch last := &d.held[len(d.held)-1]; {
-	case last.piece == piece:
-		last.sentIn = now
-	case len(d.held) == maxHeld:
-		d.forgotten = true
-		*last = held{piece, now}
-	default:
-		d.held = append(d.held, held{piece, now})
-	}
-	d.inFlight = true
-	d.waitsSince = now
-	d.chunk = int32(chunk)
+	d.sentFrom = cmp.Or(d.sentFrom, s.round.asOf)
+	d.inFlight, d.waitsSince, d.chunk = true, s.source.snapshot, uint8(chunk)
 }
 
-// noteArrived records that the client has a slot's record from a snapshot.
-func (s *Sender) noteArrived(slot uint16, snapshot int64) {
+// noteArrived records that the client has a slot's record from a chunk.
+func (s *Sender) noteArrived(slot uint16, chunk *sentChunk) {
 	switch d := s.owed.find(int(slot)); {
 	case d == nil:
-	case d.changedIn <= snapshot:
+	case d.changedIn <= chunk.snapshot:
 		d.paid = true
-	case d.held[len(d.held)-1].sentIn >= snapshot:
-		d.held = slices.DeleteFunc(d.held, func(h held) bool { return h.sentIn < snapshot })
-		d.forgotten = d.forgotten && len(d.held) == 1 && d.held[0].sentIn > snapshot
+	case d.movedIn <= chunk.snapshot:
+		d.had, d.movedIn, d.sentFrom = s.target(int(slot)), 0, 0
+	case d.sentFrom != 0 && d.sentFrom <= chunk.asOf:
+		d.had, d.sentFrom = s.source.scenery.PieceAsOf(int(slot), chunk.asOf), chunk.asOf
+		if d.waitsSince <= chunk.snapshot {
+			d.sentFrom = 0
+		}
 	}
 }
 
@@ -176,17 +195,30 @@ func (s *Sender) clearance(piece *world.Piece, from geom.Vec) float64 {
 	return max(0, around.Clearance(from))
 }
 
+// clearanceOfNewest is clearance for a slot's newest piece.
+func (s *Sender) clearanceOfNewest(slot int, from geom.Vec) float64 {
+	var around geom.Box
+	if !s.around(slot, &around) {
+		return math.Inf(1)
+	}
+	return max(0, around.Clearance(from))
+}
+
 // limitOf returns how far from the focus the client's scenery is right for all that a debt says.
 // It is infinite if only the game's own components have changed.
 func (s *Sender) limitOf(d *debt) float64 {
-	if d.forgotten {
-		return 0
+	if d.movedIn == 0 {
+		return math.Inf(1)
 	}
-	limit, newest := math.Inf(1), s.newest(d.slot)
-	for _, h := range d.held {
-		if h.piece != newest || !s.wanted.has(d.slot) {
-			limit = min(limit, s.clearance(h.piece, s.focus.Centre), s.clearance(newest, s.focus.Centre))
+	centre, newest := s.focus.Centre, s.newest(int(d.slot))
+	limit := s.clearanceOfNewest(int(d.slot), centre)
+	allowFor := func(piece *world.Piece) {
+		if piece != newest {
+			limit = min(limit, s.clearance(piece, centre))
 		}
+	}
+	if allowFor(d.had); d.sentFrom != 0 && !s.source.scenery.EachSince(int(d.slot), d.sentFrom, allowFor) {
+		return 0 // the client may have anything
 	}
 	return limit
 }

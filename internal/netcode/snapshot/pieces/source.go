@@ -9,6 +9,7 @@ import (
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
@@ -25,6 +26,9 @@ type Source struct {
 	era, nextEra uint8
 	// redressed are the slots whose extras have changed in the last snapshot.
 	redressed []int
+
+	// blocks each hold the pieces of 64 slots, so that a sender can pass over those that are far away.
+	blocks []geom.Box
 
 	// entities are by slot.
 	entities []arche.Entity
@@ -84,6 +88,7 @@ func (s *Source) Count() int {
 func (s *Source) Take(snapshot int64, now time.Duration) (err error) {
 	s.snapshot, s.now, s.era = snapshot, now, s.nextEra
 	s.changes = s.scenery.Publish(snapshot, s.changes[:0])
+	s.fitBlocks()
 	s.redressed = s.redressed[:0]
 	for i := range s.filters {
 		for query := s.store.ECS.Query(&s.filters[i]); query.Next(); {
@@ -102,6 +107,27 @@ func (s *Source) Take(snapshot int64, now time.Duration) (err error) {
 		return true
 	})
 	return err
+}
+
+// fitBlocks follows the snapshot's changes. A block's box only grows, but for one block a snapshot, which is fitted afresh.
+func (s *Source) fitBlocks() {
+	for i := range s.changes {
+		c := &s.changes[i]
+		for c.Slot/64 >= len(s.blocks) {
+			s.blocks = append(s.blocks, geom.Nowhere())
+		}
+		s.blocks[c.Slot/64] = s.blocks[c.Slot/64].Union(&c.Around)
+	}
+	if len(s.changes) == 0 {
+		return
+	}
+	block, fitted := int(s.snapshot%int64(len(s.blocks))), geom.Nowhere()
+	var around geom.Box
+	for slot := block * 64; slot < block*64+64; slot++ {
+		s.scenery.AroundAsOf(slot, s.snapshot, s.now, &around)
+		fitted = fitted.Union(&around)
+	}
+	s.blocks[block] = fitted
 }
 
 // record quantizes the game's components on one piece.
@@ -129,14 +155,17 @@ func (s *Source) record(slot int, has arche.Mask) (err error) {
 	return err
 }
 
-// fill makes the record that a client is sent of a slot, which holds this piece or nil.
-func (s *Source) fill(r *Record, slot int, piece *world.Piece, client components.ClientID) {
-	*r = Record{Slot: slot}
-	if piece == nil {
-		return
-	}
-	r.ID, r.Form, r.Motion, r.Places = piece.ID, *piece.Form(), components.Motion(piece.Motion), piece.Places
-	if x := s.extras[slot]; x != nil {
+// isBare reports whether a record has none of the game's own components.
+func (s *Source) isBare(p sentPiece) bool {
+	return len(s.dressed) == 0 || p.piece == nil || s.extras[p.slot] == nil
+}
+
+// fill makes the record that a client is sent of a piece.
+func (s *Source) fill(r *Record, p sentPiece, client components.ClientID) {
+	*r = Record{Slot: p.slot, ID: p.piece.ID}
+	r.Form, r.Motion, r.Places = *p.piece.Form(), components.Motion(p.piece.Motion), p.piece.Places
+	if !s.isBare(p) {
+		x := s.extras[p.slot]
 		r.Extras = Extras{Format: x.format, Row: x.row, Owned: x.owner == client}
 	}
 }

@@ -13,6 +13,10 @@ import (
 // slack is how far, in metres, a client can go before its pieces are chosen again.
 const slack = 16
 
+// lead is how far beyond its reach, in metres, a client's pieces are kept complete. A piece that is further
+// away is sent once, and again only if it is lost.
+const lead = 2
+
 // Focus says what one client needs in one snapshot.
 type Focus struct {
 	Centre geom.Vec
@@ -45,7 +49,6 @@ func (s *Sender) Follow(f *Focus, w *Writer) {
 	if s.era != s.source.era {
 		s.forgetAll()
 	}
-	s.owed.prefetch()
 	s.focus = *f
 	s.focus.Decks, s.focus.Shows = nil, nil
 	if s.region.chosen {
@@ -74,7 +77,8 @@ func (s *Sender) takeChange(c *world.Change, f *Focus) {
 	case c.After != nil && c.Before != nil && (c.Before.ID == c.After.ID || s.wants(c.Slot, &c.Around, f)):
 		s.revise(c)
 	default:
-		s.drop(c.Slot, c.Before)
+		around := c.Before.Around(s.source.now)
+		s.drop(c.Slot, c.Before, &around)
 	}
 }
 
@@ -82,7 +86,7 @@ func (s *Sender) takeChange(c *world.Change, f *Focus) {
 func (s *Sender) takeExtras() {
 	for _, slot := range s.source.redressed {
 		if piece := s.newest(slot); s.wanted.has(slot) && !s.queued.has(slot) && s.source.scenery.InSlot(slot).Newest() != nil {
-			s.owe(slot, piece)
+			s.oweRecord(slot, piece)
 		}
 	}
 }
@@ -105,7 +109,7 @@ func (s *Sender) wants(slot int, around *geom.Box, f *Focus) bool {
 
 func (s *Sender) hasOutgrown(f *Focus) bool {
 	r := &s.region
-	if !r.chosen || f.Reconsider || -r.whole.Clearance(f.Centre) < f.Reach {
+	if !r.chosen || f.Reconsider || -r.whole.Clearance(f.Centre) < f.Reach+2*lead {
 		return true
 	}
 	if math.IsInf(f.Sight, 1) || math.IsInf(r.sight, 1) {
@@ -119,7 +123,7 @@ func (s *Sender) choose(f *Focus, w *Writer) {
 	r, before := &s.region, s.region.whole
 	*r = region{chosen: true, centre: f.Centre, sight: f.Sight + slack, whole: geom.Cube(f.Centre, f.Reach+slack)}
 	switch {
-	case f.Shows != nil && -before.Clearance(f.Centre) >= f.Reach && before != geom.Everywhere() && before.Hi.X-before.Lo.X < 2*(f.Reach+3*slack):
+	case f.Shows != nil && -before.Clearance(f.Centre) >= f.Reach+2*lead && before != geom.Everywhere() && before.Hi.X-before.Lo.X < 2*(f.Reach+3*slack):
 		r.whole = before // it is only being reconsidered
 	case f.Shows != nil:
 	case math.IsInf(f.Sight, 1):
@@ -137,28 +141,28 @@ func (s *Sender) choose(f *Focus, w *Writer) {
 	}
 	search := geom.Cube(f.Centre, min(r.sight, math.MaxFloat32))
 	search = search.Union(&r.whole)
-	w.slots = s.source.scenery.Within(w.slots[:0], &search)
-	for _, slot := range w.slots {
-		piece := s.newest(slot)
-		if around := piece.Around(s.source.now); piece != nil && s.wants(slot, &around, f) {
-			w.kept.add(slot)
-			s.want(slot)
+	var around geom.Box
+	for block, bounds := range s.source.blocks {
+		if s.wanted.block(block)|s.round.deferred.block(block) == 0 && !bounds.Meets(&search) {
+			continue
 		}
-	}
-	for slot := range s.wanted.all {
-		if piece := s.newest(slot); !w.kept.has(slot) && !s.lingers(slot, piece, f) {
-			s.drop(slot, piece)
+		for slot := block * 64; slot < block*64+64; slot++ {
+			switch exists := s.around(slot, &around); {
+			case exists && around.Meets(&search) && s.wants(slot, &around, f):
+				s.want(slot)
+			case s.wanted.has(slot) && !w.kept.has(slot) && !(exists && s.lingers(slot, &around, f)):
+				s.drop(slot, s.newest(slot), &around)
+			}
 		}
 	}
 }
 
 // lingers reports whether a piece that is no longer wanted is kept, so that nothing flickers at the edge.
-func (s *Sender) lingers(slot int, piece *world.Piece, f *Focus) bool {
-	if f.Shows != nil || piece == nil || s.queued.has(slot) {
+func (s *Sender) lingers(slot int, around *geom.Box, f *Focus) bool {
+	if f.Shows != nil || s.queued.has(slot) {
 		return false
 	}
-	around := piece.Around(s.source.now)
-	near := around
+	near := *around
 	near.Grow(slack)
 	return near.Meets(&s.region.whole) || around.Gap(f.Centre) <= s.region.sight+slack
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/net"
 )
 
@@ -25,13 +26,12 @@ type Writer struct {
 	chunks [maxChunks]net.BitWriter
 	// count is how many of those are in use, and left is the bits that the snapshot may yet take.
 	count, left int
-	coder       coder
-	record      Record
+	encoder     encoder
 
 	ranked, repeats queue
-	batch           []*debt
-	slots           []int
-	kept            slotSet
+	// batch has the slots whose records are about to be written.
+	batch []uint16
+	kept  slotSet
 	// memory holds the finished chunks, each with room for a whole datagram.
 	memory [maxChunks][]byte
 }
@@ -46,9 +46,14 @@ func (s *Sender) Write(w *Writer, bytes int, now time.Duration) [][]byte {
 	}
 	w.count, w.left = 0, 8*bytes
 	s.beginChunk(w)
-	if len(s.backlog) == 0 && len(s.owed.all)*recordBits <= w.left {
-		// The usual case: a few changes, each sent until it is acknowledged.
-		w.batch = append(w.batch[:0], s.owed.all...)
+	// The usual case is a few changes, each sent until it is acknowledged.
+	w.batch = w.batch[:0]
+	for i := 0; i < len(s.owed.all) && len(s.backlog) == 0; i++ {
+		if d := &s.owed.all[i]; !s.canWait(d) {
+			w.batch = append(w.batch, d.slot)
+		}
+	}
+	if len(s.backlog) == 0 && len(w.batch)*recordBits <= w.left {
 		s.writeBatch(w)
 	} else {
 		s.writeNearest(w)
@@ -56,34 +61,46 @@ func (s *Sender) Write(w *Writer, bytes int, now time.Duration) [][]byte {
 	return s.finish(w, now)
 }
 
+// canWait reports whether a record is on its way, and is about a place so far off that it need not be repeated.
+func (s *Sender) canWait(d *debt) bool {
+	if !d.inFlight || s.region.whole == geom.Everywhere() {
+		return false
+	}
+	limit := s.limitOf(d)
+	return limit >= s.focus.Reach+lead && !math.IsInf(limit, 1)
+}
+
 // writeNearest fills a snapshot that cannot hold all.
 func (s *Sender) writeNearest(w *Writer) {
 	s.rerankIfDue()
 	w.ranked, w.repeats, w.batch = w.ranked[:0], w.repeats[:0], w.batch[:0]
 	room := s.offers.views.Newest().Room(s.focus.Centre)
-	for _, d := range s.owed.all {
-		w.ranked.push(queued{s.rankOf(d), uint16(d.slot)})
+	for i := range s.owed.all {
+		if d := &s.owed.all[i]; !s.canWait(d) {
+			w.ranked.push(queued{s.rankOf(d), d.slot})
+		}
 	}
 	// What is on its way is sent again at once only if the client's view waits for it, and only a little.
 	for repeats := w.left / 4 / recordBits; len(w.ranked) > 0 || s.firstQueued() < math.Inf(1); {
-		var d *debt
+		var slot uint16
 		if len(w.ranked) == 0 || s.firstQueued() < float64(w.ranked[0].rank) {
-			d = s.takeQueued()
+			slot = s.takeQueued()
 		} else {
 			next := w.ranked.pop()
-			if d = s.owed.find(int(next.slot)); d.inFlight && (repeats == 0 || float64(next.rank) >= room) {
+			slot = next.slot
+			if d := s.owed.find(int(next.slot)); d.inFlight && (repeats == 0 || float64(next.rank) >= room) {
 				w.repeats = append(w.repeats, next)
 				continue
 			} else if d.inFlight {
 				repeats--
 			}
 		}
-		if !s.addToBatch(w, d) {
+		if !s.addToBatch(w, slot) {
 			return
 		}
 	}
 	for _, next := range w.repeats {
-		if !s.addToBatch(w, s.owed.find(int(next.slot))) {
+		if !s.addToBatch(w, next.slot) {
 			return
 		}
 	}
@@ -95,7 +112,7 @@ func (s *Sender) rankOf(d *debt) float32 {
 	const halvesIn = 8 // snapshots
 	f, distance := &s.focus, s.limitOf(d)
 	if math.IsInf(distance, 1) {
-		distance = f.Stride + min(s.clearance(s.target(d.slot), f.Centre), f.Reach)
+		distance = f.Stride + min(s.clearance(s.target(int(d.slot)), f.Centre), f.Reach)
 	}
 	if distance > f.Stride && !d.inFlight {
 		distance = f.Stride + (distance-f.Stride)/(1+float64(float64(s.source.snapshot-d.waitsSince-1)/halvesIn))
@@ -103,15 +120,16 @@ func (s *Sender) rankOf(d *debt) float32 {
 	return float32(distance)
 }
 
-func (s *Sender) takeQueued() *debt {
-	slot := int(s.backlog.pop().slot)
-	s.queued.remove(slot)
-	return s.owe(slot, nil)
+func (s *Sender) takeQueued() uint16 {
+	slot := s.backlog.pop().slot
+	s.queued.remove(int(slot))
+	s.owe(int(slot), nil)
+	return slot
 }
 
 // addToBatch reports false once the snapshot is full.
-func (s *Sender) addToBatch(w *Writer, d *debt) bool {
-	w.batch = append(w.batch, d)
+func (s *Sender) addToBatch(w *Writer, slot uint16) bool {
+	w.batch = append(w.batch, slot)
 	if len(w.batch) < batch && len(w.batch)*recordBits < w.left {
 		return true
 	}
@@ -120,17 +138,17 @@ func (s *Sender) addToBatch(w *Writer, d *debt) bool {
 
 // writeBatch reports false if it runs out of chunks.
 func (s *Sender) writeBatch(w *Writer) bool {
-	slices.SortFunc(w.batch, func(a, b *debt) int { return a.slot - b.slot })
+	slices.Sort(w.batch)
 	all := w.batch
 	w.batch = w.batch[:0]
-	for _, d := range all {
-		s.source.fill(&w.record, d.slot, s.target(d.slot), s.client)
-		if !w.put() {
+	for _, slot := range all {
+		d := s.owed.find(int(slot))
+		if !s.put(w, d) {
 			if w.count == maxChunks {
 				return false
 			}
 			s.beginChunk(w)
-			w.put()
+			s.put(w, d)
 		}
 		s.noteSent(d, w.count-1)
 		s.chunks.note(d.slot)
@@ -141,12 +159,13 @@ func (s *Sender) writeBatch(w *Writer) bool {
 	return true
 }
 
-// put adds the record to the last chunk, and reports false if it does not fit.
-func (w *Writer) put() bool {
+// put adds a debt's record to the last chunk, and reports false if it does not fit.
+func (s *Sender) put(w *Writer, d *debt) bool {
 	chunk := &w.chunks[w.count-1]
 	start := chunk.Len()
 	chunk.Bool(true)
-	w.coder.write(chunk, &w.record)
+	slot := int(d.slot)
+	w.encoder.write(chunk, s.source, sentPiece{slot, s.target(slot)}, s.client, d.had != nil)
 	if chunk.Len() > chunkBits {
 		chunk.Truncate(start)
 		return false
@@ -157,10 +176,10 @@ func (w *Writer) put() bool {
 
 func (s *Sender) beginChunk(w *Writer) {
 	chunk := &w.chunks[w.count]
-	(&wire.Chunk{Number: s.chunks.begin(s.source.snapshot), Snapshot: s.source.snapshot, Age: s.source.snapshot - s.round.asOf, Era: s.era}).Write(chunk)
+	(&wire.Chunk{Number: s.chunks.begin(s.source.snapshot, s.round.asOf), Snapshot: s.source.snapshot, Age: s.source.snapshot - s.round.asOf, Era: s.era}).Write(chunk)
 	w.count++
 	w.left -= chunk.Len()
-	w.coder = coder{}
+	w.encoder.beginChunk(s.source)
 }
 
 // finish ends each chunk, and gives one of them the offer.

@@ -25,6 +25,8 @@ const (
 	maxPace   = 32 << paceShift
 	// counterBits is the narrowest lane for which "one more" has a short form.
 	counterBits = 4
+	// An opaque lane has a short form for values below shortOpaque, such as zero.
+	shortOpaque = 1 << 13
 )
 
 func paceOf(stamp, newer, older int64) int64 {
@@ -136,6 +138,12 @@ func (f *Format) writeSurprise(w *net.BitWriter, b *baseline, lane int, row []ui
 			return
 		}
 	}
+	if code.Opaque {
+		if w.Bool(v < shortOpaque); v < shortOpaque {
+			w.Uint(uint64(v))
+			return
+		}
+	}
 	code.WriteChange(w, old, v)
 }
 
@@ -145,6 +153,8 @@ func (f *Format) readSurprise(r *net.BitReader, b *baseline, lane int, row []uin
 		return f.readMiss(r, b, lane, old, row)
 	case isCounter(code) && r.Bool():
 		return code.Checked(r, old, 1)
+	case code.Opaque && r.Bool():
+		return uint32(r.Count(shortOpaque - 1))
 	default:
 		return code.ReadChange(r, old)
 	}

@@ -25,6 +25,7 @@ type Encoder struct {
 
 	// The remaining fields are scratch memory for one viewer's snapshot.
 	picks, chosen []pick
+	pending       []pendingEntry
 	datagrams     []*datagram
 	head          net.BitWriter
 	marks         markRuns
@@ -76,10 +77,12 @@ func tagOf(index int32, key reference) uint64 {
 	return uint64(index) | uint64(key.newer)<<32 | uint64(key.older)<<40 | uint64(key.audience)<<48 | uint64(key.firstEvents)<<52 | 1<<63
 }
 
+func firstPlace(tag uint64) uint64 { return tag + (tag>>32)*0x9e3779b97f4a7c15>>40 }
+
 // place returns the cache entry that has a tag, or the empty entry where the tag belongs.
 func (e *Encoder) place(tag uint64) *cached {
 	mask := uint64(len(e.cache) - 1)
-	for at := tag + (tag>>32)*0x9e3779b97f4a7c15>>40; ; at += probeStep {
+	for at := firstPlace(tag); ; at += probeStep {
 		if c := &e.cache[at&mask]; c.tag == tag || c.tag == 0 {
 			return c
 		}

@@ -73,6 +73,7 @@ func (v *Viewer) gather(e *Encoder) gathering {
 		wheel[now] = 0
 		e.fetchAhead()
 	}
+	e.encodePending(&g)
 	return g
 }
 
@@ -180,13 +181,13 @@ func (v *Viewer) pick(e *Encoder, g *gathering, index, lateness int) {
 		key.older = uint8(bits.TrailingZeros64(held&(held-1))) % 64
 	}
 	e.picks = append(e.picks, pick{head: headOf(key, s), slot: uint16(index), lateness: uint16(lateness), waited: s.waited})
-	body := &e.picks[len(e.picks)-1].body
-	e.find(body, s.source, key)
 	s.sent |= 1
 	s.waited = 0
-	g.bits += int(body.length)
-	if v.isRepeat(s) {
-		g.repeats += int(body.length)
+	entry := pendingEntry{pick: int32(len(e.picks) - 1), source: s.source, key: key, isRepeat: v.isRepeat(s)}
+	if body, found := e.findPrepared(s.source, key); found {
+		e.give(&entry, body, g)
+	} else {
+		e.postpone(entry)
 	}
 }
 

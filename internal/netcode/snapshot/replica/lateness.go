@@ -111,11 +111,14 @@ func (v *Viewer) turnOf(index int) (lateness, period int) {
 			rung--
 		}
 	}
+	if lateness > 0 {
+		v.turns.lateUntil = v.table.snapshot + int64(v.table.depth)
+	}
 	return lateness, periods[rung]
 }
 
-// MayDrawLate reports whether the client has ever been sent a character at a reduced rate.
-func (v *Viewer) MayDrawLate() bool { return len(v.turns.ramps) > 0 }
+// MayDrawLate reports whether the client has been sent anything at a reduced rate, in the snapshots that a shot can go back to.
+func (v *Viewer) MayDrawLate() bool { return v.written < v.turns.lateUntil }
 
 // Drawn fills a replica with the client's samples of a character that is sent at a reduced
 // rate, so that the server can tell exactly what was drawn. It reports false if the client draws

@@ -2,8 +2,10 @@ package replica
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
 )
 
 // ledger records which of a viewer's recent datagrams have arrived.
@@ -114,4 +116,10 @@ func (v *Viewer) takeBack(index int, snapshot int64) {
 	if s.rung > 0 && s.sent&(bit-1) == 0 {
 		v.schedule(index, v.written+1)
 	}
+}
+
+// PrefetchLedger loads what Acknowledge reads of every report into the CPU cache.
+func (v *Viewer) PrefetchLedger() {
+	prefetch.Bytes(unsafe.Pointer(&v.written), 1)
+	prefetch.Bytes(unsafe.Pointer(&v.ledger), unsafe.Offsetof(v.ledger.sent))
 }

@@ -111,16 +111,23 @@ func (c *Coverage) Contains(centre mgl64.Vec3, radius float64) bool {
 func (v *Viewer) Shows(source *Source) bool { return v.slotOf(source) >= 0 }
 
 func (v *Viewer) slotOf(source *Source) int {
-	if index, ok := v.unwatched[source.Index]; ok {
-		return int(index)
+	hint := &v.hints[uint32(source.Index)%uint32(len(v.hints))]
+	if index := int(*hint) - 1; index >= 0 && v.slots[index].holds(source.Index) {
+		return index
 	}
-	for index := range v.slots {
-		if s := &v.slots[index]; s.source == source.Index && s.state != vacant && s.state != owed {
-			v.unwatch(index)
-			return index
-		}
+	index := 0
+	if at, known := v.unwatched[source.Index]; known {
+		index = int(at)
 	}
-	return -1
+	for index < len(v.slots) && !v.slots[index].holds(source.Index) {
+		index++
+	}
+	if index == len(v.slots) {
+		return -1
+	}
+	v.unwatch(index)
+	*hint = uint16(index + 1)
+	return index
 }
 
 // pinMarks makes the marked slots due, as many as fit a budget of so many bits.

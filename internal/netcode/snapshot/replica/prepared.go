@@ -1,5 +1,7 @@
 package replica
 
+import "github.com/surefoot-go/surefoot/internal/sys/prefetch"
+
 // Nearly every entry in a busy match is steady: its viewer is sent the entity in every snapshot,
 // and has acknowledged every snapshot older than some age. Bodies for the common ages are
 // encoded once for all workers, right after recording, while the rows are in the processor's cache.
@@ -51,15 +53,23 @@ func (e *Encoder) Prepare(source *Source) {
 	}
 }
 
-// find sets body to a source's newest row, coded against a baseline.
-func (e *Encoder) find(body *encoding, index int32, key reference) {
-	if key.isSteady() {
-		e.demand[key.newer]++
-		if all := e.table.prepared[key.newer]; int(index) < len(all) && all[index].head != 0 {
-			p := &all[index]
-			*body = encoding{head: p.head & (1<<headBits - 1), tail: p.tail, length: int32(p.head >> headBits)}
-			return
-		}
+// findPrepared returns a source's newest row, coded against a baseline, if that body has been prepared.
+func (e *Encoder) findPrepared(index int32, key reference) (body encoding, found bool) {
+	if !key.isSteady() {
+		return body, false
 	}
-	*body = e.findOrEncode(index, key)
+	e.demand[key.newer]++
+	if all := e.table.prepared[key.newer]; int(index) < len(all) && all[index].head != 0 {
+		p := &all[index]
+		return encoding{head: p.head & (1<<headBits - 1), tail: p.tail, length: int32(p.head >> headBits)}, true
+	}
+	return body, false
+}
+
+// PrefetchPrepared loads the prepared bodies into the CPU cache, for a tick that will write many viewers.
+func (t *Table) PrefetchPrepared() {
+	for _, all := range t.prepared {
+		prefetch.Table(all)
+	}
+	prefetch.Table(t.summaries)
 }

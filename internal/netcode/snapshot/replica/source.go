@@ -108,9 +108,13 @@ func (s *Source) Prefetch() { prefetch.Bytes(unsafe.Pointer(s), unsafe.Sizeof(*s
 // PrefetchRows loads the rows that Record and Prepare use. Call it a while after Prefetch.
 func (s *Source) PrefetchRows() {
 	for snapshot := s.newest + 1; snapshot >= s.newest-int64(s.table.oldestPrepared); snapshot-- {
-		prefetch.Slice(s.row(snapshot))
-		prefetch.Value(s.stampsOf(snapshot))
+		s.prefetchRow(snapshot)
 	}
+}
+
+func (s *Source) prefetchRow(snapshot int64) {
+	prefetch.Slice(s.row(snapshot))
+	prefetch.Value(s.stampsOf(snapshot))
 }
 
 // Record stores the entity's row for the table's current snapshot. t is the time at which the
@@ -134,7 +138,7 @@ func (s *Source) Record(row []uint32, t time.Duration) {
 	for audience := range audiences {
 		quiet := table.quiet(s.Index, audience)
 		if changed[audience] {
-			summary.woke = summary.woke || quiet >= depth
+			summary.woke = summary.woke || audience == Public && quiet >= depth
 			summary.changed[audience] = uint32(table.snapshot)
 			now.sent[audience] = stamp
 		}

@@ -46,6 +46,8 @@ type turns struct {
 	// cost is the mean size of an entry, and load is the size of all the last snapshot's entries, in bits.
 	cost float64
 	load int
+	// lateUntil is the first snapshot by which every entry with a lateness is forgotten.
+	lateUntil int64
 	// ramps are by slot, up to the last slot that has ever been late.
 	ramps []ramps
 }

@@ -27,6 +27,8 @@ type Viewer struct {
 	wheel [][wheelSize]uint64
 	// unwatched maps a source to its slot, for slots that are not visited in every snapshot or have been marked.
 	unwatched map[int32]int32
+	// hints have the slots, plus one, in which slotOf last found some sources.
+	hints [64]uint16
 	// farewells are by slot, for the few owed slots that have unacknowledged events.
 	farewells map[int]farewell
 
@@ -75,6 +77,10 @@ type slot struct {
 	// isOptional is as that mark had it.
 	isPinned, isOptional bool
 	pinnedIn             uint16
+}
+
+func (s *slot) holds(source int32) bool {
+	return s.source == source && s.state != vacant && s.state != owed
 }
 
 // Start readies the viewer for the snapshots that follow snapshot after, with room for so many slots.
@@ -131,6 +137,18 @@ func (v *Viewer) Slots() int { return len(v.slots) }
 func (v *Viewer) In(slot int) (source int32, audience Audience, ok bool) {
 	s := &v.slots[slot]
 	return s.source, s.audience, s.state != vacant && s.state != owed && !v.table.summaries[s.source].gone
+}
+
+// AppendShown appends the values that are not zero, of a table by source index, for the sources that the viewer shows.
+func (v *Viewer) AppendShown(dst, values []uint16) []uint16 {
+	for index := range v.slots {
+		if value := values[v.slots[index].source]; value != 0 {
+			if _, _, ok := v.In(index); ok {
+				dst = append(dst, value)
+			}
+		}
+	}
+	return dst
 }
 
 // Prioritize sets an entity's share of a budget that is too small for every update.
