@@ -15,7 +15,7 @@ import (
 // dash.save is from a game with only dash.Plugin, 100 ms into a dash from the origin. The dash then kept its own cooldown.
 func TestASavedDashKeepsItsMotionAndItsCooldown(t *testing.T) {
 	w := start(t, []ecs.Plugin{dash.Plugin{}})
-	saved, err := save.Open(w.app, read(t, "dash.save"))
+	saved, err := save.Open(w.app, read(t, "v0.2.0", "dash.save"))
 	w.must(err)
 	w.hero, err = saved.Spawn()
 	w.must(err)

@@ -6,14 +6,18 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/plugins/ability"
 	"github.com/surefoot-go/surefoot/plugins/forced"
 	"github.com/surefoot-go/surefoot/plugins/gait"
 	"github.com/surefoot-go/surefoot/plugins/ladder"
+	"github.com/surefoot-go/surefoot/plugins/mantle"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
+	"github.com/surefoot-go/surefoot/plugins/slide"
 	"github.com/surefoot-go/surefoot/plugins/sprint"
 	"github.com/surefoot-go/surefoot/plugins/stamina"
 	"github.com/surefoot-go/surefoot/plugins/stance"
 	"github.com/surefoot-go/surefoot/plugins/turninplace"
+	"github.com/surefoot-go/surefoot/plugins/wallrun"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -47,6 +51,17 @@ func (w *world) describe() description {
 	d.add(w, "turninplace.Chosen", of[turninplace.Chosen](w))
 	d.add(w, "forced", of[forced.State](w))
 	d.add(w, "score", of[score](w))
+	d.add(w, "sprint.Pace", of[sprint.Pace](w))
+	d.add(w, "mantle", of[mantle.State](w))
+	d.add(w, "slide", of[slide.State](w))
+	d.add(w, "wallrun", of[wallrun.State](w))
+	if casting := of[ability.Casting](w); casting != nil {
+		d.add(w, "ability.Casting", casting)
+		d["mana"], _ = mana.Amount(w.app, w.hero)
+		for _, s := range ability.List(w.app, w.hero, nil) {
+			d.add(w, "ability."+s.Ability.Name, map[string]any{"Charges": s.Charges, "Left": s.Left.Seconds()})
+		}
+	}
 	self := systems.IDOf(w.app, w.hero)
 	if s := of[ladder.State](w); s != nil {
 		d.add(w, "ladder.Climbing", s.Climbing())

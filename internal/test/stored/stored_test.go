@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,8 +24,17 @@ import (
 	"github.com/surefoot-go/surefoot/systems"
 )
 
-func read(t *testing.T, name string) []byte {
-	data, err := os.ReadFile("testdata/v0.2.0/" + name)
+// releases has the scenes that each release saved.
+var releases = map[string][]scene{"v0.2.0": scenes, "v0.3.0": slices.Concat(scenes, heroScenes)}
+
+func eachRelease(t *testing.T, test func(t *testing.T, release string)) {
+	for _, release := range slices.Sorted(maps.Keys(releases)) {
+		t.Run(release, func(t *testing.T) { test(t, release) })
+	}
+}
+
+func read(t *testing.T, release, name string) []byte {
+	data, err := os.ReadFile(filepath.Join("testdata", release, name))
 	require.NoError(t, err)
 	return data
 }
@@ -37,47 +49,53 @@ func (w *world) matches(want description, tolerance float64, when string) {
 }
 
 func TestSavesOpenWholeAndPlayOn(t *testing.T) {
-	for _, s := range scenes {
-		t.Run(s.name, func(t *testing.T) {
-			var want expected
-			require.NoError(t, json.Unmarshal(read(t, s.name+".json"), &want))
-			w := start(t, s.game(t))
-			w.run(savedAt)
-			saved, err := save.Open(w.app, read(t, s.name+".save"))
-			require.NoError(t, err)
-			w.hero, err = saved.Spawn()
-			require.NoError(t, err)
-			assert.Equal(t, want.Kind, systems.KindOf(w.app, w.hero))
-			w.matches(want.Saved, 1e-9, "as restored")
-			if s.name == "passenger" {
-				// A carrier is not saved with its passenger, who drops to the ground.
-				want.Later = description{"Movement.Mode": 0, "Movement.Velocity[1]": -9.8 * playOn.Seconds()}
-			}
-			s.hold(w)
-			w.run(playOn)
-			w.matches(want.Later, 0.01, "after playing on")
-		})
-	}
+	eachRelease(t, func(t *testing.T, release string) {
+		for _, s := range releases[release] {
+			t.Run(s.name, func(t *testing.T) {
+				var want expected
+				require.NoError(t, json.Unmarshal(read(t, release, s.name+".json"), &want))
+				w := start(t, s.game(t))
+				w.run(savedAt)
+				saved, err := save.Open(w.app, read(t, release, s.name+".save"))
+				require.NoError(t, err)
+				w.hero, err = saved.Spawn()
+				require.NoError(t, err)
+				assert.Equal(t, want.Kind, systems.KindOf(w.app, w.hero))
+				w.matches(want.Saved, 1e-9, "as restored")
+				if s.name == "passenger" {
+					// A carrier is not saved with its passenger, who drops to the ground.
+					want.Later = description{"Movement.Mode": 0, "Movement.Velocity[1]": -9.8 * playOn.Seconds()}
+				}
+				s.hold(w)
+				w.run(playOn)
+				w.matches(want.Later, 0.01, "after playing on")
+			})
+		}
+	})
 }
 
-func TestASaveWithManyInstancesOpensInALargePool(t *testing.T) {
-	_, err := save.Open(start(t, plain(t)).app, read(t, "21-instances.save"))
+func TestASaveWithManyInstancesOpensInALargePool(t *testing.T) { eachRelease(t, openManyInstances) }
+
+func openManyInstances(t *testing.T, release string) {
+	_, err := save.Open(start(t, plain(t)).app, read(t, release, "21-instances.save"))
 	require.ErrorContains(t, err, "list modifier.Plugin{Instances: 21}")
 
 	w := start(t, append(plain(t), modifier.Plugin{Instances: 21}))
-	saved, err := save.Open(w.app, read(t, "21-instances.save"))
+	saved, err := save.Open(w.app, read(t, release, "21-instances.save"))
 	require.NoError(t, err)
 	e, err := saved.Spawn()
 	require.NoError(t, err)
 	assert.Len(t, modifier.List(w.app, e, nil), 21)
 }
 
-func TestTheRecordingReadsWhole(t *testing.T) {
+func TestRecordingsReadWhole(t *testing.T) { eachRelease(t, readRecording) }
+
+func readRecording(t *testing.T, release string) {
 	var want, got []net.Packet
-	require.NoError(t, json.Unmarshal(read(t, "match.json"), &want))
-	reader, err := record.NewReader(bytes.NewReader(read(t, "match.rec")))
+	require.NoError(t, json.Unmarshal(read(t, release, "match.json"), &want))
+	reader, err := record.NewReader(bytes.NewReader(read(t, release, "match.rec")), []byte(recordingKey))
 	require.NoError(t, err)
-	assert.Equal(t, "v0.2.0", reader.Release())
+	assert.Equal(t, release, reader.Release())
 	assert.Equal(t, "seed 1", string(reader.Header()))
 	var ticks []record.Tick
 	var ends []string
@@ -105,8 +123,8 @@ func TestTheRecordingReadsWhole(t *testing.T) {
 	assert.Equal(t, "closed by the peer: bye", strings.Join(ends, "; "))
 }
 
-func TestTheKindFileReadsWhole(t *testing.T) {
-	kinds, err := kindfile.Read(bytes.NewReader(read(t, "kinds.json")))
+func TestKindFilesReadWhole(t *testing.T) {
+	kinds, err := kindfile.Read(bytes.NewReader(read(t, "v0.2.0", "kinds.json")))
 	require.NoError(t, err)
 	type levels = []modifier.Level
 	assert.Equal(t, modifier.Kinds{
@@ -121,4 +139,8 @@ func TestTheKindFileReadsWhole(t *testing.T) {
 		}},
 		{Name: "frozen", Levels: levels{{Root: true, NoJump: true, NoTurn: true, NoAbilities: true}}},
 	}, kinds)
+
+	kinds, err = kindfile.Read(bytes.NewReader(read(t, "v0.3.0", "kinds.json")))
+	require.NoError(t, err)
+	assert.Equal(t, modifier.Kinds{{Name: "burn", Period: 250 * time.Millisecond, Levels: levels{{Speed: new(0.9)}}}}, kinds)
 }

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -24,10 +25,14 @@ import (
 
 var writeTo = flag.String("write", "", "the folder in which to write this release's files")
 
+// recordingKey encrypts the recordings of v0.3.0 and later.
+const recordingKey = "the key of every stored recording"
+
 func TestWrite(t *testing.T) {
 	if *writeTo == "" {
 		t.Skip("it needs -write")
 	}
+	require.NoError(t, os.MkdirAll(*writeTo, 0o755))
 	write := func(name string, data []byte) {
 		require.NoError(t, os.WriteFile(filepath.Join(*writeTo, name), data, 0o644))
 	}
@@ -36,7 +41,7 @@ func TestWrite(t *testing.T) {
 		require.NoError(t, err)
 		write(name, append(text, '\n'))
 	}
-	for _, s := range scenes {
+	for _, s := range slices.Concat(scenes, heroScenes) {
 		w := s.play(t)
 		data, err := save.Character(w.app, w.hero)
 		require.NoError(t, err)
@@ -50,7 +55,7 @@ func TestWrite(t *testing.T) {
 	write("match.rec", recording)
 	writeJSON("match.json", received)
 
-	w := start(t, plain(t))
+	w := start(t, append(plain(t), modifier.Plugin{Instances: 21}))
 	var err error
 	w.hero, err = w.Spawn(mgl64.Vec3{}, 0)
 	w.must(err)
@@ -96,7 +101,7 @@ func recordMatch(t *testing.T) (recording []byte, received []net.Packet) {
 	const dt = 20 * time.Millisecond
 	var file bytes.Buffer
 	network := simlink.New(1)
-	recorder, err := record.NewRecorder(tap{network, &received}, &file, record.Config{Header: []byte("seed 1"), FlushEvery: 200 * time.Millisecond})
+	recorder, err := record.NewRecorder(tap{network, &received}, &file, record.Config{Key: []byte(recordingKey), Header: []byte("seed 1"), FlushEvery: 200 * time.Millisecond})
 	require.NoError(t, err)
 	server, err := ecs.New(append(full(t), &systems.Server{Listener: recorder})...)
 	require.NoError(t, err)

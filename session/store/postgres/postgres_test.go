@@ -72,6 +72,23 @@ func TestServersThatStartTogetherCreateOneTable(t *testing.T) {
 	starting.Wait()
 }
 
+func TestFormat1OpensForEver(t *testing.T) {
+	address, conn := newSchema(t)
+	dump, err := os.ReadFile("testdata/format1.sql")
+	require.NoError(t, err)
+	execute(t, conn, string(dump))
+	s := open(t, address)
+	records, err := s.Read(t.Context(), []string{"Ada L.", "Zoë"})
+	require.NoError(t, err)
+	assert.Equal(t, []store.Record{
+		{Player: "Ada L.", Version: 3, State: store.Held, Holder: "a:1 x", Character: []byte("knight\x00\xff")},
+		{Player: "Zoë", Version: 1, State: store.Free, Holder: "b:1 y", Character: []byte("rogue")},
+	}, records)
+	written, err := s.Write(t.Context(), records)
+	require.NoError(t, err)
+	assert.Equal(t, []bool{true, true}, written)
+}
+
 func TestAnOlderTableIsMigratedAndANewerOneRefused(t *testing.T) {
 	address, conn := newSchema(t)
 	_, err := open(t, address).Write(t.Context(), []store.Record{{Player: "ada", State: store.Free, Character: []byte("knight")}})

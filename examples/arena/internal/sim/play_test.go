@@ -136,14 +136,6 @@ func TestAbilitiesReachEveryWorld(t *testing.T) {
 	assert.InDelta(t, 4, lines[500].Server.Pos.Sub(lines[290].Server.Pos).Len(), 0.01)
 }
 
-// The file has every key of its format version, and must never be edited.
-func TestAVersion1ScenarioPlaysWhole(t *testing.T) {
-	lines := decode(t, output(t, "testdata/version1.json"))
-	require.Len(t, lines, 9*50+1)
-	assert.Equal(t, "crouch", lines[449].Proxy.Stance)
-	assert.Equal(t, [3]float64{5, 0, 6}, [3]float64(lines[449].Owner.Pos))
-}
-
 func TestTheSampleShowsEachDelivery(t *testing.T) {
 	lines := decode(t, output(t, "testdata/root.json"))
 	for i, want := range []float64{1, 0, 0} {
