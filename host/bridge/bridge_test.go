@@ -27,6 +27,7 @@ import (
 	"github.com/surefoot-go/surefoot/host/online"
 	"github.com/surefoot-go/surefoot/net"
 	"github.com/surefoot-go/surefoot/net/simlink"
+	"github.com/surefoot-go/surefoot/plugins/ability"
 	"github.com/surefoot-go/surefoot/plugins/lagcomp"
 	"github.com/surefoot-go/surefoot/plugins/modifier"
 	"github.com/surefoot-go/surefoot/systems"
@@ -235,6 +236,29 @@ func TestATypeThatCannotCrossIsNamed(t *testing.T) {
 		_, err := build(append(yard.Plugins(), ecs.Func("mistake", func(app *ecs.App) error { declare(app); return nil })))
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestAPageReadsItsHotbar(t *testing.T) {
+	bolt := ability.Ability{Name: "bolt", Charges: 2, Cooldown: 4 * time.Second, Cost: ability.Cost{"mana": 30}}
+	r := joined(t, []ecs.Plugin{bolt, ability.Resource{Name: "rage", StartShare: new(0.0)}, ability.Resource{Name: "mana", Max: 50}}, Abilities{})
+	ask := func(name string, request unsafe.Pointer) unsafe.Pointer {
+		at := slices.IndexFunc(r.commands, func(c *command) bool { return c.name == name })
+		require.NoError(t, r.commands[at].run(request))
+		return r.reply
+	}
+	own, _ := r.client.Character()
+	require.NoError(t, bolt.Press(r.app, own))
+	r.run(time.Second)
+	assert.Equal(t, hotbar{
+		Abilities: []hotbarAbility{{Name: "bolt", Charges: 1, MaxCharges: 2, Left: 3 * time.Second, Progress: 0.25, Obstacle: "unaffordable"}},
+		Resources: []hotbarResource{{"mana", 20, 50}, {"rage", 0, 100}},
+	}, *(*hotbar)(ask("readHotbar", nil)))
+	assert.Equal(t, "bolt", *(*string)(ask("readAbilityName", unsafe.Pointer(new(bolt.ID())))))
+	assert.Zero(t, ask("readAbilityName", unsafe.Pointer(new(ability.ID))))
+
+	r.link.Leave()
+	r.run(time.Second)
+	assert.Empty(t, (*hotbar)(ask("readHotbar", nil)).Abilities)
 }
 
 func TestTheSchemaIsJSON(t *testing.T) {

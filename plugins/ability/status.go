@@ -56,6 +56,19 @@ func List(app *ecs.App, e ecs.Entity, list []Status) []Status {
 	return list
 }
 
+// Resources appends a character's own version of each of its resources to a list, in order of name. A proxy has none.
+func Resources(app *ecs.App, e ecs.Entity, list []Resource) []Resource {
+	if !isSimulated(app, e) {
+		return list
+	}
+	first := len(list)
+	for _, s := range systems.ProvidedTo[*source](app, e) {
+		list = append(list, *s.config.For(e))
+	}
+	slices.SortFunc(list[first:], func(a, b Resource) int { return strings.Compare(a.Name, b.Name) })
+	return list
+}
+
 // isSimulated reports whether the app has a character's whole state.
 func isSimulated(app *ecs.App, e ecs.Entity) bool {
 	role := ecs.Get[components.Role](app, e)

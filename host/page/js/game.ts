@@ -5,7 +5,7 @@ import { Entities, type Entity, unknownName } from './entity.js';
 import { BODY, EVENT, EXCHANGE, HIT, OP, POINTER_SIZE, RESULT } from './layout.js';
 import { STOPPED, noticeFor } from './notice.js';
 import { watchTab } from './tab.js';
-import type { Body, Box, BuiltInEvents, GameTypes, Hit, JoinOptions, Level, Lines, Mesh, Notice, Stats, Status, UnknownTypes, Vec3 } from './types.js';
+import type { Body, Box, BuiltInEvents, GameTypes, Hit, Hotbar, JoinOptions, Level, Lines, Mesh, Notice, Stats, Status, UnknownTypes, Vec3 } from './types.js';
 import { addressAt, lengthAt, readText, readValue } from './values.js';
 import { Point, View } from './view.js';
 
@@ -115,6 +115,21 @@ export class Game<T extends GameTypes = UnknownTypes> {
   modifierName(id: number): T['modifier'] | undefined {
     const { modifiers, modifierIds } = this.#bridge.schema;
     return modifiers?.[modifierIds!.indexOf(id)];
+  }
+
+  /** Returns the player's abilities and resources as they are now, in new objects. The Go client must list bridge.Abilities{}. */
+  hotbar(): Hotbar {
+    return this.#askAbilities('readHotbar', {}) as Hotbar;
+  }
+
+  /** Returns the name of the ability that an event or ability.Casting gives by number. The Go client must list bridge.Abilities{}. */
+  abilityName(id: number): string | undefined {
+    return (this.#askAbilities('readAbilityName', id) as string | null) ?? undefined;
+  }
+
+  #askAbilities(query: string, request: unknown): unknown {
+    if (!this.#bridge.has('builtIn', query)) throw new Error('to read abilities, list bridge.Abilities{} among the Go client\'s plugins');
+    return this.#command('builtIn', query, request);
   }
 
   /** Runs a frame, and then calls listeners. Call it after writing input and before drawing. now is as requestAnimationFrame gives it. */

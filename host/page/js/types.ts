@@ -111,6 +111,21 @@ export interface Stats {
   readonly stalled: boolean;
 }
 
+/** The player's abilities and resources, each in order of name. Both are empty while the player has no character. */
+export interface Hotbar {
+  abilities: {
+    name: string;
+    charges: number;
+    maxCharges: number;
+    /** The seconds until the next charge is back, and how far it has come back, from 0 to 1. */
+    left: number;
+    progress: number;
+    /** What keeps it from starting. This leaves out what only a move can tell, such as a stun. */
+    obstacle: 'usable' | 'unavailable' | 'recharging' | 'busy' | 'unaffordable';
+  }[];
+  resources: { name: string; amount: number; max: number }[];
+}
+
 /** Triangles by material, as nine numbers each. */
 export type Mesh = { material: string; positions: Float32Array }[];
 

@@ -1,5 +1,5 @@
 import { type Entity } from './entity.js';
-import type { Body, Box, BuiltInEvents, GameTypes, Hit, JoinOptions, Level, Lines, Mesh, Stats, Status, UnknownTypes, Vec3 } from './types.js';
+import type { Body, Box, BuiltInEvents, GameTypes, Hit, Hotbar, JoinOptions, Level, Lines, Mesh, Stats, Status, UnknownTypes, Vec3 } from './types.js';
 type Events<T extends GameTypes> = BuiltInEvents & Omit<T['events'], keyof BuiltInEvents>;
 /** The entity that an event is about. Some events are always about one. */
 type Subject<T extends GameTypes, N> = N extends 'spawn' | 'despawn' ? Entity<T> : Entity<T> | undefined;
@@ -30,6 +30,10 @@ export declare class Game<T extends GameTypes = UnknownTypes> {
     entity(id: number): Entity<T> | undefined;
     /** Returns the name of the kind of modifier that an event gives by number, as modifier.Added does. */
     modifierName(id: number): T['modifier'] | undefined;
+    /** Returns the player's abilities and resources as they are now, in new objects. The Go client must list bridge.Abilities{}. */
+    hotbar(): Hotbar;
+    /** Returns the name of the ability that an event or ability.Casting gives by number. The Go client must list bridge.Abilities{}. */
+    abilityName(id: number): string | undefined;
     /** Runs a frame, and then calls listeners. Call it after writing input and before drawing. now is as requestAnimationFrame gives it. */
     update(now?: number): void;
     /** Listens for an event or a received message. It returns a function that stops listening. */

@@ -89,6 +89,19 @@ export class Game {
         const { modifiers, modifierIds } = this.#bridge.schema;
         return modifiers?.[modifierIds.indexOf(id)];
     }
+    /** Returns the player's abilities and resources as they are now, in new objects. The Go client must list bridge.Abilities{}. */
+    hotbar() {
+        return this.#askAbilities('readHotbar', {});
+    }
+    /** Returns the name of the ability that an event or ability.Casting gives by number. The Go client must list bridge.Abilities{}. */
+    abilityName(id) {
+        return this.#askAbilities('readAbilityName', id) ?? undefined;
+    }
+    #askAbilities(query, request) {
+        if (!this.#bridge.has('builtIn', query))
+            throw new Error('to read abilities, list bridge.Abilities{} among the Go client\'s plugins');
+        return this.#command('builtIn', query, request);
+    }
     /** Runs a frame, and then calls listeners. Call it after writing input and before drawing. now is as requestAnimationFrame gives it. */
     update(now = performance.now()) {
         if (this.#isStopped)
