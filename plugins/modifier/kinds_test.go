@@ -245,3 +245,14 @@ func TestAChangeOfKindKeepsStartAndEndPaired(t *testing.T) {
 	stands(7, tally{Bombs: 1})
 	p.agrees(0)
 }
+
+func TestAChangeOfKindThatTheServerStopsWaitingForDoesNotLengthenARoot(t *testing.T) {
+	p := newTarget(t, lagged, systems.Kind{Name: "wolf", Plugins: []ecs.Plugin{modifier.Plugin{}}})
+	start := p.match.Now()
+	p.apply(modifier.Root, 1, 4500*ms, immediate)
+	p.Link.Stall(3 * second)
+	p.become("wolf")
+	require.NoError(t, p.match.RunUntil(10*second, func() bool { return p.level(modifier.Root) == 0 }))
+	assert.InDelta(t, 4.5, (p.match.Now() - start).Seconds(), 0.1)
+	assert.InDelta(t, p.match.Server.Time().Seconds(), harness.OnServer[components.Clock](p.Player).World.Seconds(), 0.1)
+}

@@ -111,6 +111,8 @@ func (o *Owner) tryStart(w *Worker) bool {
 		o.late = max(0, tick.Now-w.Runner.Clock.World)
 		o.unplayed = min(o.late, o.held) - first
 	case o.heldTooLong() && !o.mayWait(tick):
+		// Nobody will fill the wait with moves, so it must not leave world time and timers behind.
+		w.Runner.WaitUntil((tick.Now - tick.Length).Truncate(wire.Unit))
 		o.balance.Silence()
 	default:
 		return false
