@@ -175,3 +175,18 @@ func TestALooseObjectNeverChangesTheMesh(t *testing.T) {
 	r.Play(5 * time.Second)
 	assert.Equal(t, version, mesh.Version())
 }
+
+func TestAFollowerThatHugsTheEndOfAWallIsNotTurnedBackByTheEdgeRoundTheCorner(t *testing.T) {
+	r := start(t, systems.Movement{Level: levelOf(t, floor(30, 30)), Settings: blocking()}, scenery.Plugin{})
+	r.build(vec{8, 3, 0.2}, vec{-15, 1.5, 5})
+	r.build(vec{0.2, 3, 2}, vec{-9, 1.5, 4})
+	r.Spawn(vec{-11, 0, 2.8})
+	r.Play(time.Second)
+	for _, x := range []float64{-10.655, -10.64, -10.625} {
+		for _, z := range []float64{4.95, 5.03, 5.1} {
+			e := r.send(vec{x, 0, z}, navigate.To(vec{-15, 0, -2}))
+			assert.True(t, r.within(3*time.Second, func() bool { return r.status(e) == navigate.AtGoal }), "from %v, %v", x, z)
+			require.NoError(t, r.Server.Despawn(e))
+		}
+	}
+}

@@ -1,6 +1,10 @@
 package navigate
 
-import "github.com/surefoot-go/surefoot/nav"
+import (
+	"slices"
+
+	"github.com/surefoot-go/surefoot/nav"
+)
 
 const (
 	// wallSight is how far ahead a follower minds the mesh's edges, in metres.
@@ -13,6 +17,15 @@ func (n *navigator) edgesNear(f *follower) []nav.Edge {
 	if n.edges = n.edges[:0]; f.mesh != nil && !f.offMesh {
 		n.edges = f.mesh.Edges(n.edges, f.state.Position, wallSight)
 	}
+	// A follower is never further off the mesh than its nearest edge is. An edge that it is further
+	// behind is round a corner, as at the end of a thin wall, and would turn the follower back.
+	nearest := wallSight
+	for i := range n.edges {
+		nearest = min(nearest, f.at.toSegment(flatOf(n.edges[i].A), flatOf(n.edges[i].B)))
+	}
+	n.edges = slices.DeleteFunc(n.edges, func(e nav.Edge) bool {
+		return -f.at.sub(flatOf(e.A)).dot(flat{e.Inward[0], e.Inward[1]}) > nearest+overhang
+	})
 	return n.edges
 }
 
