@@ -29,7 +29,8 @@
 // something that a later build may number otherwise, add a [Part].
 //
 // Input, and components that are not predicted, are left out. [Component] adds such a component.
-// An acknowledged effect that is still on its way to the owner is saved as if it had arrived.
+// An acknowledged effect that is still on its way to the owner is saved as if it had arrived. So is
+// the refusal of a change to the scenery, with whatever the game's steps give back for it.
 //
 // # Format, version 1
 //

@@ -191,3 +191,23 @@ func TestARiotEndsWithOneWorld(t *testing.T) {
 		})
 	}
 }
+
+func TestASaveHasTheRefundOfARefusalThatIsOnItsWay(t *testing.T) {
+	for allows, spent := range map[bool]int32{true: 1, false: 0} {
+		d := duel.New(t, duel.Lag(144, 400*ms), maker, fickle(&allows))
+		refused := harness.Listen[scenery.Refused](d.App)
+		act(t, d.Owner, hands{Wall: true, At: vec{0, 1.5, -3}})
+		d.Until(func() bool { return harness.OnServer[purse](d.Owner).Spent == 1 })
+		data, err := save.Character(d.App, d.Owner.OnServer())
+		require.NoError(t, err)
+		d.Play(1)
+		assert.Len(t, refused.Events, int(1-spent))
+		d.Agrees(0)
+
+		saved, err := save.Open(d.App, data)
+		require.NoError(t, err)
+		restored, err := saved.Spawn()
+		require.NoError(t, err)
+		assert.Equal(t, spent, ecs.Get[purse](d.App, restored).Spent)
+	}
+}

@@ -91,11 +91,13 @@ func (c *Character) forceEffects(w *Worker, upTo uint16) {
 	o.deadlines = slices.Delete(o.deadlines, 0, ran)
 }
 
-// Foresee calls read while the character is as it will be once its waiting effects have run, and
-// then puts the character back as it was. The effects' events are dropped.
+// Foresee calls read while the character is as it will be once its waiting effects have run and its
+// refused edits are undone, and then puts the character back as it was. The events are dropped.
 func (c *Character) Foresee(w *Worker, read func()) {
-	store := w.Runner.Store
-	if c.Owner == nil || w.Runner.Busy || !wire.Later(c.Owner.effects.Newest, store.Books(c.Entity).Effects) {
+	store, scenery := w.Runner.Store, w.Runner.World.Scenery
+	hasEffects := c.Owner != nil && wire.Later(c.Owner.effects.Newest, store.Books(c.Entity).Effects)
+	hasRefusals := scenery != nil && scenery.Verdicts(c.ID).Refusals != 0
+	if w.Runner.Busy || !hasEffects && !hasRefusals {
 		read()
 		return
 	}
@@ -103,9 +105,15 @@ func (c *Character) Foresee(w *Worker, read func()) {
 	defer store.Unlock()
 	r := c.bind(w)
 	before := slices.Clone(r.Saved())
-	r.BeginInstant()
-	c.Owner.effects.RunUpTo(r, c.Owner.effects.Newest)
-	r.End()
+	if hasEffects {
+		r.BeginInstant()
+		c.Owner.effects.RunUpTo(r, c.Owner.effects.Newest)
+		r.End()
+	}
+	if hasRefusals { // only a step can give back what an edit cost, so it takes the shortest of moves
+		w.lanes = r.RestingMove(w.lanes)
+		runOwnMove(w, w.lanes, wire.Unit)
+	}
 	read()
 	r.Restore(before)
 	r.Emitted = r.Emitted[:0]
