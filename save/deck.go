@@ -89,7 +89,8 @@ func (g *game) findDeck(saved *deck) (number uint16, found bool) {
 
 // restoreDeck carries a character from where its deck was to where it is. Scenery comes and
 // goes in play, so a piece that is no longer there is not missed, and the character stays where it was.
-func (g *game) restoreDeck(c *Copy, saved *deck) {
+// inPluginMode says that the character is not falling, though its mode has yet to be restored.
+func (g *game) restoreDeck(c *Copy, saved *deck, inPluginMode bool) {
 	number, found := g.findDeck(saved)
 	if !found {
 		if saved.Name != "" && !saved.Aloft {
@@ -108,7 +109,7 @@ func (g *game) restoreDeck(c *Copy, saved *deck) {
 	turn := now.Yaw - then.Yaw
 	state.Position = now.ToWorld(then.ToLocal(state.Position))
 	state.Velocity = exact.RotateY(state.Velocity.Sub(state.Inherited), turn)
-	if saved.Aloft && state.Mode == components.Falling {
+	if saved.Aloft && state.Mode == components.Falling && !inPluginMode {
 		state.Inherited = now.VelocityAt(state.Position)
 	} else {
 		state.Inherited = exact.RotateY(state.Inherited, turn)

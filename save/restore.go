@@ -166,7 +166,7 @@ func (s *Saved) fill(c *Copy, teleports uint8) error {
 		state, yaw := State[components.Movement](c), exact.WrapAngle(s.movement.Yaw)
 		state.Position, state.Yaw, state.ViewYaw, state.ViewPitch = s.movement.Position, yaw, yaw, 0
 	} else if d.Deck != nil {
-		g.restoreDeck(c, d.Deck)
+		g.restoreDeck(c, d.Deck, d.Mode != "")
 	}
 	if err := checkMotorState(c); err != nil {
 		return fmt.Errorf("the saved character cannot be restored: %w", err)

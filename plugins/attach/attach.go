@@ -158,8 +158,13 @@ func (r *rules) hold(m *systems.Move) {
 // ride is the mode's step.
 func (r *rules) ride(m *systems.Move) {
 	s := r.state.Of(m)
+	if s.Carrier == 0 {
+		// A save has no carrier. Keeping its speed would fling a restored rider off a ledge or a ship.
+		m.Teleport(m.State.Position)
+		return
+	}
 	theirs, _ := r.state.OfOther(m, s.Carrier)
-	if s.Carrier == 0 || m.State.ThrownLeft > 0 || theirs.Carrier == m.ID {
+	if m.State.ThrownLeft > 0 || theirs.Carrier == m.ID {
 		Rider{r}.Dismount(m)
 		m.State.Mode = components.Falling
 		return
