@@ -6,11 +6,12 @@ import (
 	"github.com/surefoot-go/surefoot/internal/netcode/authority"
 )
 
-// moved is a character that has moved in this tick, and has events or an owner.
+// moved is a character that has moved in this tick, and has events or is yet to be settled.
 type moved struct {
 	character *authority.Character
 	// eventsEnd is where its events end in its batch's outbox.
 	eventsEnd int
+	unsettled bool
 }
 
 // move runs every character's moves. What they leave is for check.
@@ -34,14 +35,13 @@ func (s *Server) moveBatch(worker, batch int) {
 	w.Out = &b.outbox
 	characters := itemsOf(s.characters, b)
 	for i, character := range characters {
-		authority.Prefetch(s.core.store, characters[i+1:])
+		w.Upcoming = characters[i+1:]
 		if character.Despawned || !s.alive(character.Entity) {
 			continue
 		}
 		before := len(b.outbox.Events)
-		character.Move(w)
-		if character.Owner != nil || len(b.outbox.Events) > before {
-			b.moved = append(b.moved, moved{character, len(b.outbox.Events)})
+		if unsettled := character.Move(w); unsettled || len(b.outbox.Events) > before {
+			b.moved = append(b.moved, moved{character, len(b.outbox.Events), unsettled})
 		}
 	}
 }

@@ -15,13 +15,10 @@ func (s *Server) check(time.Duration) error {
 	defer s.core.store.Unlock()
 	for _, b := range s.unchecked {
 		start := 0
-		for i, m := range b.moved {
-			if i+2 < len(b.moved) {
-				authority.PrefetchSettle(b.moved[i+1].character, b.moved[i+2].character)
-			}
+		for _, m := range b.moved {
 			s.deliver(b.outbox.Events[start:m.eventsEnd])
 			start = m.eventsEnd
-			if m.character.Owner != nil && s.alive(m.character.Entity) {
+			if m.unsettled && m.character.Owner != nil && s.alive(m.character.Entity) {
 				m.character.Settle(&s.authority)
 				s.emptyOutbox()
 			}

@@ -117,6 +117,9 @@ func (s *Server) encodeBatch(worker, batch int) {
 		if s.Interest.Priority == nil {
 			c.review(w)
 		}
+		if i+1 < len(connections) {
+			connections[i+1].viewer.PrefetchScenery()
+		}
 		var head wire.Snapshot
 		c.seat.Describe(&head)
 		c.viewer.Send(w.recorder.Encoder, &w.review.Pieces, &head, &c.Link, s.tick.Now)

@@ -73,7 +73,7 @@ func (s *Server) startWorkers(count int) {
 			move = newMove(s.core)
 		}
 		s.crew = append(s.crew, &worker{
-			authority: authority.Worker{Runner: move.runner, Tick: &s.tick},
+			authority: authority.Worker{Runner: move.runner, Tick: &s.tick, Hooks: s.authority.Hooks},
 			recorder:  interest.Recorder{Roster: &s.roster, Store: s.core.store, Encoder: s.roster.Table.NewEncoder()},
 			review:    interest.Review{Roster: &s.roster, Rules: &s.Interest},
 		})

@@ -58,8 +58,9 @@ type Worker struct {
 	Runner *mover.Runner
 	Tick   *Tick
 	Out    *Outbox
-	// Hooks is nil except on the goroutine that calls Update.
-	Hooks Hooks
+	Hooks  Hooks
+	// Upcoming are the characters that the worker will move after the present one.
+	Upcoming []*Character
 
 	lanes      []uint32
 	coder      wire.MoveCoder
@@ -69,6 +70,8 @@ type Worker struct {
 	realState []byte
 	// shared holds a character's movement with its deck as viewers know it.
 	shared components.Movement
+	// kept is the last result of keep.
+	kept *components.Settings
 }
 
 // Character is a character that the server simulates.
@@ -86,8 +89,10 @@ type Character struct {
 	source **replica.Source
 
 	cache *motor.Cache
-	// settings are the character's last valid Settings.
-	settings components.Settings
+	// settings are the character's last valid Settings. Until the game changes them, characters of a kind share them.
+	settings *components.Settings
+	// ownsSettings says that they are a copy of its own, which the game has changed and may change again.
+	ownsSettings bool
 	// lastPlace is the position after the character's last move.
 	lastPlace mgl64.Vec3
 	recording
@@ -116,7 +121,15 @@ func (c *Character) SetKind(w *Worker, kind *catalog.Catalog) {
 	store.Make(c.Entity, c.Kind, kind)
 	c.Kind = kind
 	c.guess, c.host = nil, nil
-	c.settings = *mover.Part[components.Settings](store, c.Entity, kind.Settings.Component)
+	c.settings, c.ownsSettings = w.keep(mover.Part[components.Settings](store, c.Entity, kind.Settings.Component)), false
+}
+
+// keep returns a lasting copy of some settings. Most characters get the same copy, which then stays in the CPU cache.
+func (w *Worker) keep(settings *components.Settings) *components.Settings {
+	if w.kept == nil || *w.kept != *settings {
+		w.kept = new(*settings)
+	}
+	return w.kept
 }
 
 // Source returns the character's history of snapshot rows.

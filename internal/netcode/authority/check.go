@@ -12,6 +12,7 @@ import (
 // character that the runner is bound to.
 type Hooks interface {
 	// Wanted reports whether a kind has any OnClaim hooks, and whether it has any OnCheck hooks.
+	// Any worker may call it. The other methods are for the goroutine that calls Update.
 	Wanted(kind int) (claims, checks bool)
 	// Claim runs the OnClaim hooks.
 	Claim(position mgl64.Vec3, now time.Duration)
@@ -38,6 +39,19 @@ func (c *Character) Settle(w *Worker) {
 	case o.balance.Behind():
 		c.idle(w, false)
 	}
+}
+
+// settleAtOnce is Settle for the usual tick, in which no hook and no step has to run, while the
+// owner is still in the CPU cache. It reports false, and does nothing, in any other tick.
+func (c *Character) settleAtOnce(w *Worker) bool {
+	o := c.Owner
+	k := &o.corrections
+	_, checks := w.Hooks.Wanted(c.Kind.Kind)
+	if !o.started || o.balance.Behind() || len(o.effects.List) > 0 || k.checkDue && (checks || !k.matches(&k.check)) {
+		return false
+	}
+	c.Settle(w)
+	return true
 }
 
 func (c *Character) check(w *Worker, check *wire.Check) {

@@ -88,7 +88,7 @@ func (c *Character) recordGuess(w *Worker, row []uint32, stamp time.Duration, wa
 func (c *Character) beginGuess(w *Worker, hash uint32, by time.Duration) {
 	g, r := c.guess, w.Runner
 	// The game may have written anything since the last move.
-	*r.Settings = c.settings
+	*r.Settings = *c.settings
 	r.Repair(c.lastPlace)
 	g.origin, g.start, g.leftGround = hash, r.State.Position, false
 	g.move = append(g.move[:0], c.Owner.last...)

@@ -3,62 +3,75 @@ package authority
 import (
 	"unsafe"
 
-	"github.com/surefoot-go/surefoot/internal/sim/mover"
 	"github.com/surefoot-go/surefoot/internal/sys/prefetch"
 )
 
-// Prefetch loads the memory of the next few characters into the CPU cache. Each stage follows pointers
-// that the stage before has loaded.
-func Prefetch(store *mover.Store, after []*Character) {
-	if !store.Runner.World.IsFixed() || !store.Runner.World.Everyone.Unused() {
-		prefetchKnownWorld(after)
-	} else {
-		prefetchOwners(after)
-	}
-	if len(after) > 1 {
-		after[1].cache.Prefetch()
-	}
-	if len(after) == 0 {
-		return
-	}
-	next := after[0]
-	o := next.Owner
-	// With no packets to handle in between, a small level tends to stay in the cache.
-	if o == nil && next.cache.IsSmall() {
-		return
-	}
-	next.cache.PrefetchTriangles()
-	if !store.ECS.Alive(next.Entity) {
-		return
-	}
-	if o == nil {
-		prefetch.Bytes(store.Part(next.Entity, next.Kind.Input.Component), 1)
-		return
-	}
-	prefetch.Slice(o.last)
-	prefetch.Slice(o.queue.moves)
-	prefetch.Slice(o.queue.lanes)
-	prefetch.Value(o.Seat)
-	for _, state := range next.Kind.States {
-		prefetch.Bytes(store.Part(next.Entity, state.Component), uintptr(state.Layout.HotSize()))
-	}
-}
+// While one character moves, the next few are loaded into the CPU cache, each a pointer further than the one behind
+// it. A processor drops hints once about twenty are pending, so they are given at three points of the move.
 
-// prefetchOwners loads the owner of the character after the next.
-func prefetchOwners(after []*Character) {
+// prefetchOwners begins a move.
+func (w *Worker) prefetchOwners() {
+	after := w.Upcoming
+	if w.hasKnownWorld() {
+		after = after[min(len(after), knownWorldStages-1):]
+	}
 	if len(after) > 2 {
 		prefetch.Value(after[2])
 	}
 	if len(after) > 1 && after[1].Owner != nil {
 		prefetch.Bytes(unsafe.Pointer(after[1].Owner), unsafe.Offsetof(after[1].Owner.room))
 	}
+	if len(w.Upcoming) > 1 {
+		w.Upcoming[1].cache.Prefetch()
+	}
 }
 
-// prefetchKnownWorld is prefetchOwners from further ahead, and goes on to the sets and views that moves name.
-func prefetchKnownWorld(after []*Character) {
-	const stages = 4
-	prefetchOwners(after[min(len(after), stages-1):])
-	for before, c := range after[:min(len(after), stages)] {
+// prefetchState comes before the steps.
+func (w *Worker) prefetchState() {
+	store := w.Runner.Store
+	if len(w.Upcoming) == 0 || !store.ECS.Alive(w.Upcoming[0].Entity) {
+		return
+	}
+	next := w.Upcoming[0]
+	if next.Owner == nil {
+		prefetch.Bytes(store.Part(next.Entity, next.Kind.Input.Component), 1)
+		return
+	}
+	for _, state := range next.Kind.States {
+		prefetch.Bytes(store.Part(next.Entity, state.Component), uintptr(state.Layout.HotSize()))
+	}
+}
+
+// prefetchSurroundings comes after the steps.
+func (w *Worker) prefetchSurroundings() {
+	if len(w.Upcoming) == 0 {
+		return
+	}
+	next := w.Upcoming[0]
+	// With no packets to handle in between, a small level tends to stay in the cache.
+	if next.Owner != nil || !next.cache.IsSmall() {
+		next.cache.PrefetchTriangles()
+	}
+	if o := next.Owner; o != nil {
+		prefetch.Slice(o.last)
+		prefetch.Slice(o.queue.moves)
+		prefetch.Slice(o.queue.lanes)
+		prefetch.Value(o.Seat)
+	}
+}
+
+func (w *Worker) hasKnownWorld() bool {
+	return !w.Runner.World.IsFixed() || !w.Runner.World.Everyone.Unused()
+}
+
+const knownWorldStages = 4
+
+// prefetchKnownWorld ends a move. It loads the sets and views that the next moves name.
+func (w *Worker) prefetchKnownWorld() {
+	if !w.hasKnownWorld() {
+		return
+	}
+	for before, c := range w.Upcoming[:min(len(w.Upcoming), knownWorldStages)] {
 		switch {
 		case c.Owner == nil:
 		case before == 3:
@@ -89,15 +102,5 @@ func (s *Seat) Prefetch(before int) {
 		queue := &c.Owner.queue
 		prefetch.Slice(queue.moves[:min(1, cap(queue.moves))])
 		prefetch.Slice(queue.lanes[:min(1, cap(queue.lanes))])
-	}
-}
-
-// PrefetchSettle loads the memory that Settle needs into the CPU cache, for the next character and the one after.
-func PrefetchSettle(next, after *Character) {
-	if o := next.Owner; o != nil && o.Seat != nil {
-		prefetch.Value(o.Seat)
-	}
-	if after.Owner != nil {
-		prefetch.Bytes(unsafe.Pointer(after.Owner), unsafe.Offsetof(after.Owner.room))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/netcode/pace"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/mover"
@@ -12,28 +13,37 @@ import (
 
 // Move runs the character's moves of this tick: the owner's moves, or moves that the server makes if there
 // is no owner.
-func (c *Character) Move(w *Worker) {
+// It reports whether Settle must follow.
+func (c *Character) Move(w *Worker) (unsettled bool) {
+	w.prefetchOwners()
 	r := c.bind(w)
 	c.validateWrites(w)
 	if c.Owner == nil {
+		w.prefetchState()
 		drive(w)
+		w.prefetchSurroundings()
 	} else {
 		c.replay(w)
 	}
 	c.lastPlace = r.State.Position
 	c.publish(w)
+	w.prefetchKnownWorld()
+	return c.Owner != nil && !c.settleAtOnce(w)
 }
 
 // validateWrites undoes the game's writes that no move could start from: invalid Settings, or a position
 // that is not finite.
 func (c *Character) validateWrites(w *Worker) {
 	r := w.Runner
-	if !r.SettingsAre(&c.settings) {
+	if !r.SettingsAre(c.settings) {
 		if err := r.Settings.Validate(); err != nil {
-			*r.Settings = c.settings
+			*r.Settings = *c.settings
 			w.noteFault(fmt.Errorf("character %d keeps its last settings: %w", c.ID, err))
 		}
-		c.settings = *r.Settings
+		if !c.ownsSettings {
+			c.settings, c.ownsSettings = new(components.Settings), true
+		}
+		*c.settings = *r.Settings
 	}
 	if !mover.Finite(r.State.Position) {
 		r.Repair(c.lastPlace)
@@ -79,9 +89,12 @@ func (c *Character) replay(w *Worker) {
 		c.endWait(w)
 	}
 	if len(o.queue.moves) == 0 {
+		w.prefetchState()
+		w.prefetchSurroundings()
 		return
 	}
 	o.corrections.noticeWrites(r)
+	w.prefetchState()
 	if w.Tick.Dropped > 0 {
 		c.excuseHitch(w)
 	}
@@ -89,6 +102,7 @@ func (c *Character) replay(w *Worker) {
 		o.excuseLateStart(w.Tick)
 	}
 	last := c.runQueue(w, o.excessMoves())
+	w.prefetchSurroundings()
 	o.waitEnded, o.unwritten = false, o.unwritten[:0]
 	o.corrections.remember(r)
 	// Only the tick's last check matters, since its hash covers the earlier moves too.

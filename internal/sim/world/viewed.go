@@ -18,9 +18,22 @@ type viewed struct {
 	earlier *viewed
 	// vicinity is nil except for a move.
 	vicinity *vicinity
+	// A move asks about one piece many times in a row. No piece has the index zero.
+	lastIndex int
+	lastPiece *Piece
 }
 
 func (v *viewed) piece(index int) *Piece {
+	if v.vicinity == nil {
+		return v.lookUp(index)
+	}
+	if index != v.lastIndex {
+		v.lastIndex, v.lastPiece = index, v.lookUp(index)
+	}
+	return v.lastPiece
+}
+
+func (v *viewed) lookUp(index int) *Piece {
 	slot := indexOf(index)
 	// Outside the box, the two ends may hold different pieces.
 	if l := v.scenery.latestBy(slot, v.view.Snapshot); l != nil && l.still {

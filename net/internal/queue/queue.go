@@ -23,13 +23,18 @@ type Entry struct {
 	Data []byte
 }
 
-// Queue is a ring of packets sorted by Time. Its zero value is empty.
+// Queue is a ring of packets sorted by Time. Its zero value is empty. It must not be copied once used.
 type Queue struct {
 	ring       []Entry
 	head, size int
 	bytes      int
 	free       [][]byte
 	lent       []byte
+	// room is the first memory of ring and free. A server visits every queue in every tick, and apart they would be on other pages.
+	room struct {
+		ring [8]Entry
+		free [4][]byte
+	}
 }
 
 // Cost is what a packet of so many bytes adds to Bytes.
@@ -46,8 +51,10 @@ func (q *Queue) At(i int) *Entry { return &q.ring[(q.head+i)&(len(q.ring)-1)] }
 
 // Push copies data in, behind every entry that is not later.
 func (q *Queue) Push(at time.Duration, seq uint64, data []byte) {
-	if q.size == len(q.ring) {
-		ring := make([]Entry, max(4, 2*q.size))
+	if q.ring == nil {
+		q.ring, q.free = q.room.ring[:], q.room.free[:0]
+	} else if q.size == len(q.ring) {
+		ring := make([]Entry, 2*q.size)
 		for i := range q.size {
 			ring[i] = *q.At(i)
 		}

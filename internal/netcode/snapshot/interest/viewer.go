@@ -167,10 +167,14 @@ func (v *Viewer) Prefetch(e *replica.Encoder, before int) {
 	case 0:
 		e.Expect(&v.sent)
 		prefetch.Slice(v.marks[:min(cap(v.marks), 8)])
-		if v.pieces != nil {
-			v.pieces.PrefetchLists()
-			v.Views.Prefetch()
-		}
+	}
+}
+
+// PrefetchScenery loads the next viewer's state of scenery into the CPU cache. Call it a while after Prefetch.
+func (v *Viewer) PrefetchScenery() {
+	if v.pieces != nil {
+		v.pieces.PrefetchLists()
+		prefetch.Value(v.Views.Newest())
 	}
 }
 

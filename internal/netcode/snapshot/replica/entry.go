@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"encoding/binary"
 	"errors"
 	"slices"
 
@@ -88,6 +89,18 @@ func (l *entryList) putHead(p packer, to []byte, pick *pick) packer {
 	}
 	return p
 }
+
+// sameHeads has what putHead writes for an entry with the last entry's head, by the count of slots
+// passed over. Whether that count is zero cannot be predicted, and a table needs no branch.
+var sameHeads = func() (all [32]struct{ bits, length uint32 }) {
+	for skip := range all {
+		var memory [16]byte
+		list := entryList{last: deltaHead(1, 2, 0)}
+		all[skip].length = uint32(list.putHead(packer{}, memory[:], &pick{slot: uint16(skip), head: list.last}).pos)
+		all[skip].bits = binary.LittleEndian.Uint32(memory[:])
+	}
+	return all
+}()
 
 func (l *entryList) putChoice(p packer, to []byte, head entryHead) packer {
 	if head.newer() == 0 {
