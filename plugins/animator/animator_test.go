@@ -207,6 +207,16 @@ func TestBytes(t *testing.T) {
 			}
 		}
 	}
+	look := func(begin func(*stage)) func(*stage) {
+		return func(s *stage) {
+			begin(s)
+			steer := s.actor.BeforeFrame
+			s.actor.BeforeFrame = func(dt time.Duration) {
+				steer(dt)
+				harness.Own[components.Input](s.actor).Yaw = exact.WrapAngle(90 * s.Now().Seconds())
+			}
+		}
+	}
 	for _, scene := range []struct {
 		name  string
 		begin func(*stage)
@@ -217,6 +227,8 @@ func TestBytes(t *testing.T) {
 		{"a long clip on the spot", func(s *stage) { s.play("dance") }, 80},
 		{"running straight", steer(0), 60},
 		{"running in circles", steer(90), 700},
+		{"running straight while the view turns", look(steer(0)), 60},
+		{"running in circles with the view", look(steer(90)), 60},
 	} {
 		extra := bytesFor(t, scene.begin, animator.Plugin{}) - bytesFor(t, scene.begin)
 		t.Logf("%s: %d more bytes in 200 snapshots", scene.name, extra)

@@ -11,7 +11,7 @@
 // mode are in components.Movement, and a turn in place is in turninplace.State.
 //
 // At 150 ms, 20 ms of jitter and 3% loss, a proxy's time stays within 9 ms of its drawn position, and
-// within 22 ms for a late joiner or on a hosted server. A viewer receives under 50 bytes for a clip of
-// any length, nothing for a steady stick, and 2.6 bytes a snapshot for a stick that keeps turning. "go
-// test -v ./plugins/animator" prints these measurements.
+// within 22 ms for a late joiner or on a hosted server. A viewer receives about 50 bytes for a clip of
+// any length, and nothing for a stick that is steady or turns with the view. A stick that keeps turning by
+// itself costs 3 bytes a snapshot. "go test -v ./plugins/animator" prints these measurements.
 package animator

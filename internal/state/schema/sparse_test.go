@@ -62,3 +62,22 @@ func TestAMisplacedUsedTagIsNamed(t *testing.T) {
 	_, err := Of(reflect.TypeFor[padded]())
 	assert.ErrorContains(t, err, "padded.Used: used is for a uint64")
 }
+
+func TestEachBitOfALongSparseArrayStandsForARun(t *testing.T) {
+	type long struct {
+		Used  uint64 `net:"used"`
+		Items [130]uint64
+	}
+	l, err := Of(reflect.TypeFor[long]())
+	require.NoError(t, err)
+	var copied long
+	for _, count := range []int{130, 1, 3, 4, 0, 129} {
+		value := long{Used: 1<<((count+2)/3) - 1}
+		for i := range count {
+			value.Items[i] = uint64(i + 1)
+		}
+		assert.Equal(t, 8+8*min((count+2)/3*3, 130), l.Extent(unsafe.Pointer(&value)))
+		l.Copy(unsafe.Pointer(&copied), unsafe.Pointer(&value))
+		assert.Equal(t, value, copied)
+	}
+}

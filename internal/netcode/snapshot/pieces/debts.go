@@ -23,6 +23,8 @@ type debt struct {
 	chunk uint8
 	// inFlight says that the newest record has been sent, and is not known to be lost.
 	inFlight, paid bool
+	// unseen says that the last change was beyond the client's reach and sight.
+	unseen bool
 }
 
 // debts are one client's. Each snapshot and each acknowledgement visits the debts of every steered piece in

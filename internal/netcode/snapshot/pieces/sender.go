@@ -113,7 +113,7 @@ func (s *Sender) revise(c *world.Change) {
 	if len(s.backlog) > 0 && s.queued.has(c.Slot) {
 		s.enqueue(c.Slot)
 	} else {
-		s.owe(c.Slot, c.Before)
+		s.owe(c.Slot, c.Before).unseen = c.Touched.Clearance(s.focus.Centre) > max(s.focus.Reach+lead, s.focus.Sight)
 	}
 }
 
@@ -129,8 +129,10 @@ func (s *Sender) drop(slot int, before *world.Piece, around *geom.Box) {
 }
 
 // owe notes that a slot has a new piece, or none. If it was settled, the client has before.
-func (s *Sender) owe(slot int, before *world.Piece) {
-	s.oweRecord(slot, before).movedIn = s.source.snapshot
+func (s *Sender) owe(slot int, before *world.Piece) *debt {
+	d := s.oweRecord(slot, before)
+	d.movedIn = s.source.snapshot
+	return d
 }
 
 // oweRecord is owe for any change to a record.
@@ -140,7 +142,7 @@ func (s *Sender) oweRecord(slot int, before *world.Piece) *debt {
 		d = s.owed.add(slot)
 		d.had, d.waitsSince = before, now-1
 	}
-	d.changedIn, d.inFlight = now, false
+	d.changedIn, d.inFlight, d.unseen = now, false, false
 	return d
 }
 

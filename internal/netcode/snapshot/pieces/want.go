@@ -13,8 +13,7 @@ import (
 // slack is how far, in metres, a client can go before its pieces are chosen again.
 const slack = 16
 
-// lead is how far beyond its reach, in metres, a client's pieces are kept complete. A piece that is further
-// away is sent once, and again only if it is lost.
+// lead is how far beyond its reach, in metres, a client's pieces are kept up to date in every snapshot.
 const lead = 2
 
 // Focus says what one client needs in one snapshot.

@@ -61,9 +61,12 @@ func (s *Sender) Write(w *Writer, bytes int, now time.Duration) [][]byte {
 	return s.finish(w, now)
 }
 
-// canWait reports whether a record is on its way, and is about a place so far off that it need not be repeated.
+// canWait reports whether a record is about a place so far off that this snapshot need not have it. That is a record
+// beyond reach that is on its way, or a recent change that is out of sight too.
 func (s *Sender) canWait(d *debt) bool {
-	if !d.inFlight || s.region.whole == geom.Everywhere() {
+	// unseenPeriod is how many snapshots a change that is out of sight may wait.
+	const unseenPeriod = 4
+	if !d.inFlight && (!d.unseen || s.source.snapshot-d.waitsSince >= unseenPeriod) || s.region.whole == geom.Everywhere() {
 		return false
 	}
 	limit := s.limitOf(d)
