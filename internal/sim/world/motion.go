@@ -41,15 +41,21 @@ func Steered(pose collision.Pose, t, length time.Duration) Motion {
 
 // At implements collision.Path.
 func (m *Motion) At(t time.Duration) collision.Pose {
-	pose, gone := collision.Pose{Velocity: m.Velocity, Spin: m.Spin}, t-m.Since
-	if m.For > 0 && gone >= m.For {
-		pose = collision.Pose{}
+	seconds, goesOn := m.elapsed(t)
+	pose := collision.Pose{Position: exact.AddScaled(m.Position, m.Velocity, seconds), Yaw: exact.WrapAngle(m.Yaw + float64(m.Spin*seconds))}
+	if goesOn {
+		pose.Velocity, pose.Spin = m.Velocity, m.Spin
+	}
+	return pose
+}
+
+// elapsed returns for how many seconds the motion has run by a world time, and whether it is still running.
+func (m *Motion) elapsed(t time.Duration) (seconds float64, goesOn bool) {
+	gone := t - m.Since
+	if goesOn = m.For <= 0 || gone < m.For; !goesOn {
 		gone = m.For
 	}
-	seconds := float64(gone) / float64(time.Second)
-	pose.Position = exact.AddScaled(m.Position, m.Velocity, seconds)
-	pose.Yaw = exact.WrapAngle(m.Yaw + float64(m.Spin*seconds))
-	return pose
+	return float64(gone) / float64(time.Second), goesOn
 }
 
 // Moves reports whether the motion has any velocity or spin.
@@ -62,9 +68,12 @@ func (m *Motion) restsFrom(t time.Duration) bool {
 
 // places returns a box that holds the motion's positions between two times.
 func (m *Motion) places(from, to time.Duration) geom.Box {
-	start := geom.From(m.At(from).Position)
+	first, _ := m.elapsed(from)
+	last, _ := m.elapsed(to)
+	position, velocity := geom.From(m.Position), geom.From(m.Velocity)
+	start := position.Add(velocity.Scale(first))
 	box := geom.Box{Lo: start, Hi: start}
-	box.Include(geom.From(m.At(to).Position))
+	box.Include(position.Add(velocity.Scale(last)))
 	return box
 }
 

@@ -25,6 +25,8 @@ type debt struct {
 	inFlight, paid bool
 	// unseen says that the last change was beyond the client's reach and sight.
 	unseen bool
+	// putOff says that this snapshot need not have the record.
+	putOff bool
 }
 
 // debts are one client's. Each snapshot and each acknowledgement visits the debts of every steered piece in

@@ -56,14 +56,14 @@ func (s *Sender) offerIsDue() bool {
 
 // offer returns the view that the client has once it has the first so many of this snapshot's chunks.
 // Its Needs is zero if the client is better off with the last.
-func (s *Sender) offer(needs int, now time.Duration) (offer wire.Offer) {
+func (s *Sender) offer(needs int, putOff float64, now time.Duration) (offer wire.Offer) {
 	o, f := &s.offers, &s.focus
 	if !s.offerIsDue() {
 		return offer
 	}
-	limit, behind := s.firstQueued(), false
+	limit, behind := min(s.firstQueued(), putOff), false
 	for i := range s.owed.all {
-		if d := &s.owed.all[i]; d.waitsSince != s.source.snapshot || int(d.chunk) >= needs {
+		if d := &s.owed.all[i]; !d.putOff && (d.waitsSince != s.source.snapshot || int(d.chunk) >= needs) {
 			own := s.limitOf(d)
 			limit = min(limit, own)
 			behind = behind || own < f.Reach && d.had != nil

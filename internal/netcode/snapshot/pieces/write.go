@@ -46,10 +46,11 @@ func (s *Sender) Write(w *Writer, bytes int, now time.Duration) [][]byte {
 	}
 	w.count, w.left = 0, 8*bytes
 	s.beginChunk(w)
+	putOff := s.putOff()
 	// The usual case is a few changes, each sent until it is acknowledged.
 	w.batch = w.batch[:0]
 	for i := 0; i < len(s.owed.all) && len(s.backlog) == 0; i++ {
-		if d := &s.owed.all[i]; !s.canWait(d) {
+		if d := &s.owed.all[i]; !d.putOff {
 			w.batch = append(w.batch, d.slot)
 		}
 	}
@@ -58,19 +59,26 @@ func (s *Sender) Write(w *Writer, bytes int, now time.Duration) [][]byte {
 	} else {
 		s.writeNearest(w)
 	}
-	return s.finish(w, now)
+	return s.finish(w, putOff, now)
 }
 
-// canWait reports whether a record is about a place so far off that this snapshot need not have it. That is a record
-// beyond reach that is on its way, or a recent change that is out of sight too.
-func (s *Sender) canWait(d *debt) bool {
+// putOff marks the records that are about places so far off that this snapshot need not have them, and returns
+// the least of their limits. Such a record is beyond reach and on its way, or a recent change that is out of sight too.
+func (s *Sender) putOff() (least float64) {
 	// unseenPeriod is how many snapshots a change that is out of sight may wait.
 	const unseenPeriod = 4
-	if !d.inFlight && (!d.unseen || s.source.snapshot-d.waitsSince >= unseenPeriod) || s.region.whole == geom.Everywhere() {
-		return false
+	least = math.Inf(1)
+	bounded := s.region.whole != geom.Everywhere()
+	for i := range s.owed.all {
+		d, limit := &s.owed.all[i], math.Inf(1)
+		if bounded && (d.inFlight || d.unseen && s.source.snapshot-d.waitsSince < unseenPeriod) {
+			limit = s.limitOf(d)
+		}
+		if d.putOff = limit >= s.focus.Reach+lead && !math.IsInf(limit, 1); d.putOff {
+			least = min(least, limit)
+		}
 	}
-	limit := s.limitOf(d)
-	return limit >= s.focus.Reach+lead && !math.IsInf(limit, 1)
+	return least
 }
 
 // writeNearest fills a snapshot that cannot hold all.
@@ -79,7 +87,7 @@ func (s *Sender) writeNearest(w *Writer) {
 	w.ranked, w.repeats, w.batch = w.ranked[:0], w.repeats[:0], w.batch[:0]
 	room := s.offers.views.Newest().Room(s.focus.Centre)
 	for i := range s.owed.all {
-		if d := &s.owed.all[i]; !s.canWait(d) {
+		if d := &s.owed.all[i]; !d.putOff {
 			w.ranked.push(queued{s.rankOf(d), d.slot})
 		}
 	}
@@ -185,11 +193,11 @@ func (s *Sender) beginChunk(w *Writer) {
 	w.encoder.beginChunk(s.source)
 }
 
-// finish ends each chunk, and gives one of them the offer.
-func (s *Sender) finish(w *Writer, now time.Duration) [][]byte {
+// finish ends each chunk, and gives one of them the offer. putOff is the least limit of the records that were put off.
+func (s *Sender) finish(w *Writer, putOff float64, now time.Duration) [][]byte {
 	// The more chunks an offer needs, the likelier that one is lost.
 	const mostNeeded = 4
-	offer := s.offer(min(w.count, mostNeeded), now)
+	offer := s.offer(min(w.count, mostNeeded), putOff, now)
 	if offer.Needs == 0 && s.chunks.lastIsEmpty() {
 		s.chunks.takeBack()
 		return nil
