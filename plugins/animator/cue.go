@@ -40,7 +40,7 @@ func addCues(app *ecs.App) error {
 		now := server.Time()
 		cast.Each(func(c *scene.Character, told *cue) { told.follow(states.Of(c), now) })
 		return nil
-	}, ecs.Before("server.replicate"))
+	}, ecs.Before(systems.ServerReplicate))
 }
 
 func (c *cue) follow(s *state, now time.Duration) {

@@ -76,8 +76,8 @@ func notePictures(app *ecs.App, client *systems.Client) error {
 		return nil
 	}
 	return errors.Join(
-		app.AddSystem(ecs.Receive, RememberSystem, remember, ecs.Before("client.receive")),
-		app.AddSystem(ecs.Simulate, NoteSystem, note, ecs.Before("client.predict")),
+		app.AddSystem(ecs.Receive, RememberSystem, remember, ecs.Before(systems.ClientReceive)),
+		app.AddSystem(ecs.Simulate, NoteSystem, note, ecs.Before(systems.ClientPredict)),
 	)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/plugins/attach"
 	"github.com/surefoot-go/surefoot/systems"
 )
 
@@ -138,9 +139,9 @@ func Projectiles[T any](app *ecs.App, fly func(f *Flight[T]) (flying bool)) Laun
 	app.AtStart(func() error {
 		flyer := flyer[T]{app: app, fly: fly}
 		if client := systems.ClientOf(app); client != nil {
-			return app.AddSystem(ecs.Draw, name, newForecast(flyer, client).frame, ecs.After("attach.draw").IfPresent(), ecs.After("easing").IfPresent())
+			return app.AddSystem(ecs.Draw, name, newForecast(flyer, client).frame, ecs.After(attach.DrawSystem).IfPresent(), ecs.After("easing").IfPresent())
 		}
-		return app.AddSystem(ecs.Simulate, name, newSalvo(flyer).tick, ecs.After("server.move"))
+		return app.AddSystem(ecs.Simulate, name, newSalvo(flyer).tick, ecs.After(systems.ServerMove))
 	})
 	return Launcher[T]{systems.Event[launch[T]](app)}
 }
