@@ -19,19 +19,22 @@ type extents struct {
 	// keptFrom is the first snapshot for which characters noted theirs, or zero. depth is how many snapshots are remembered.
 	keptFrom int64
 	depth    int
-	// boxes hold each character's remembered rows, as of a snapshot. riders are those that depend on decks, as of a tick.
+	// boxes hold each character's remembered rows, as of a snapshot. riders index those that depend on decks, as of a tick.
 	boxes      boxes.List
 	characters []*netEntity
-	riders     []rider
+	riders     []int32
 	snapshot   int64
 	swayedAt   time.Duration
 	shifted    []components.NetID
 	crossed    []int32
 }
 
-type rider struct {
-	index int
-	box   geom.Box
+// PrepareNearLine has the server start the index that AppendNearLine searches. Without it the index starts at the first
+// search, and until it covers the remembered snapshots, every search finds every character.
+func (s *Server) PrepareNearLine() {
+	if x, cadence := &s.extents, &s.roster.Cadence; x.keptFrom == 0 && s.core != nil {
+		x.keptFrom, x.depth = cadence.Number+1, replica.DepthFor(cadence.Interval)
+	}
 }
 
 // AppendNearLine appends every character that RewindFor may put within a radius of a line, for one client and
@@ -40,10 +43,8 @@ func (s *Server) AppendNearLine(dst []ecs.Entity, client components.ClientID, fr
 	if s.ready() != nil {
 		return dst
 	}
+	s.PrepareNearLine()
 	x, cadence := &s.extents, &s.roster.Cadence
-	if x.keptFrom == 0 {
-		x.keptFrom, x.depth = cadence.Number+1, replica.DepthFor(cadence.Interval)
-	}
 	if x.keptFrom > 1 && cadence.Number < x.keptFrom+int64(x.depth) {
 		for _, character := range s.characters {
 			dst = append(dst, character.Entity)
@@ -58,7 +59,7 @@ func (s *Server) AppendNearLine(dst []ecs.Entity, client components.ClientID, fr
 	x.crossed = x.boxes.Along(x.crossed[:0], &line)
 	for _, i := range x.crossed {
 		n := x.characters[i]
-		if _, rides := slices.BinarySearchFunc(x.riders, int(i), func(r rider, i int) int { return r.index - i }); onTime && !rides {
+		if _, rides := slices.BinarySearch(x.riders, i); onTime && !rides {
 			if then := n.character.Extent.At(proxyTime); !line.Crosses(&then) {
 				continue
 			}
@@ -93,11 +94,12 @@ func (s *Server) updateExtents() {
 			}
 			box, onDeck := n.character.Extent.Whole()
 			if onDeck {
-				x.riders = append(x.riders, rider{len(x.characters), box})
+				x.riders = append(x.riders, int32(len(x.characters)))
 			}
 			x.boxes.Add(box)
 			x.characters = append(x.characters, n)
-			largest = geom.Max(largest, n.character.Extent.Largest)
+			capsule := n.character.Extent.Largest
+			largest = max(largest, capsule.Height, 2*capsule.Radius)
 		}
 		s.core.store.LargestCapsule = largest
 	}
@@ -105,8 +107,7 @@ func (s *Server) updateExtents() {
 		return
 	}
 	x.swayedAt = s.tick.Now
-	for _, r := range x.riders {
-		r.box.Grow(s.core.world.Sway(&r.box))
-		x.boxes.Set(r.index, r.box)
+	for _, i := range x.riders {
+		x.boxes.Set(int(i), x.characters[i].character.Extent.Swayed(&s.core.world))
 	}
 }

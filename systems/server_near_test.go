@@ -85,3 +85,73 @@ func TestTheCharactersNearALineIncludeAllThatRewindingPutsThere(t *testing.T) {
 		})
 	}
 }
+
+// A viewer draws a character that has left a deck as if the deck still carried it, far outside the deck's own path.
+func TestTheCharactersNearALineIncludeThoseThatLeaveDecksOrChangeSize(t *testing.T) {
+	type point = mgl64.Vec3
+	pad := collision.Must(collision.NewMesh(collision.Box(point{-1, 0, -1}, point{1, 0.2, 1})))
+	for name, scene := range map[string]struct {
+		path collision.Path
+		// A piece of scenery is steered with these.
+		velocity point
+		spin     float64
+		tucks    bool
+	}{
+		"a short shuttle":           {path: collision.Shuttle{From: point{-0.5, 0, 0}, To: point{0.5, 0, 0}, Period: 400 * time.Millisecond}},
+		"a piston":                  {path: collision.Shuttle{To: point{0, 0.5, 0}, Period: 300 * time.Millisecond}},
+		"a turntable":               {path: collision.Shuttle{From: point{-0.5, 0, 0}, To: point{0.5, 0, 0}, Period: 400 * time.Millisecond, Spin: 120}},
+		"a piece that spins":        {spin: 120},
+		"a piece that is shaken":    {velocity: point{9, 0, 0}},
+		"a lift that starts late":   {path: collision.Shuttle{To: point{0, 3, 0}, Period: 2 * time.Second, Start: 2 * time.Second}},
+		"a character that tucks up": {tucks: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			level := &collision.Level{Solid: collision.Must(collision.NewMesh(collision.Box(point{-500, -7, -500}, point{500, -6, 500})))}
+			if scene.path != nil {
+				level.Bodies = []collision.Body{{Name: "pad", Mesh: pad, Path: scene.path}}
+			}
+			m := harness.Start(t, harness.Config{Seed: 1, Plugins: func() []ecs.Plugin {
+				return []ecs.Plugin{systems.Movement{Level: level}, scenery.Plugin{}}
+			}})
+			m.Server.PrepareNearLine()
+			steer := func(float64) {}
+			if scene.path == nil && !scene.tucks {
+				piece, err := scenery.Build(m.App, scenery.Body{Size: point{2, 0.2, 2}})
+				require.NoError(t, err)
+				steer = func(sign float64) {
+					require.NoError(t, scenery.Steer(m.App, piece, scene.velocity.Mul(sign), scene.spin))
+				}
+			}
+			random := rand.New(rand.NewPCG(1, 2))
+			var all, near []ecs.Entity
+			for beat := range 160 {
+				steer(float64((beat+1)/2%2*2 - 1))
+				if beat%8 == 0 && beat < 100 {
+					all = append(all, m.Spawn(point{0, 0.6, 0}))
+				}
+				for _, e := range all {
+					state, input := ecs.Get[components.Movement](m.App, e), ecs.Get[components.Input](m.App, e)
+					if input.Jump = false; !scene.tucks && state.Grounded() && input.Stick == (mgl64.Vec2{}) && random.IntN(4) == 0 {
+						input.Stick, input.Jump = mgl64.Vec2{random.NormFloat64(), random.NormFloat64()}, random.IntN(3) > 0
+						state.Velocity = point{input.Stick[0], 0, input.Stick[1]}.Mul(8)
+					}
+					if scene.tucks && state.Grounded() && state.Capsule.Height > 1 {
+						state.Capsule.Height, state.Position[1] = 1, state.Position[1]+state.Capsule.Height-1
+					}
+				}
+				m.Play(50 * time.Millisecond)
+				now := m.Server.Time()
+				for _, e := range all {
+					for range 8 {
+						proxyTime := now - time.Duration(random.Float64()*float64(time.Second))
+						pose, _, existed := m.Server.RewindFor(0, e, proxyTime, now+time.Duration(random.IntN(300)-100)*time.Millisecond)
+						for _, part := range []point{pose.Position, pose.Position.Add(point{0, pose.Capsule.Height, 0})} {
+							near = m.Server.AppendNearLine(near[:0], 0, part, part, 0, proxyTime)
+							require.True(t, !existed || slices.Contains(near, e), "at beat %d, %v back, at %v", beat, now-proxyTime, part)
+						}
+					}
+				}
+			}
+		})
+	}
+}

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/systems"
@@ -36,7 +34,6 @@ type referee struct {
 	passengers passengers
 	// near is spare memory.
 	near []ecs.Entity
-	used bool
 }
 
 // life is a character's time since it last respawned, on the server. One whose
@@ -54,7 +51,6 @@ func (p Plugin) Build(app *ecs.App) error {
 	systems.Input[picture](app).CombineWhen(mayCombine)
 	systems.Attach[life](app)
 	app.AtStart(func() error {
-		r.used = true
 		r.lineup.start(app)
 		if r.client = systems.ClientOf(app); r.client != nil {
 			return notePictures(app, r.client)
@@ -65,13 +61,9 @@ func (p Plugin) Build(app *ecs.App) error {
 			}
 		})
 		noteRides(app, server, &r.passengers)
-		// The server keeps a broad phase from when it is first asked. Until that is full, a shot rewinds every character.
-		asked := false
-		ecs.On(app, func(ecs.Entity, systems.Spawned) {
-			if !asked && server.Listener != nil {
-				r.near, asked = server.AppendNearLine(r.near[:0], 0, mgl64.Vec3{}, mgl64.Vec3{}, 0, server.Time()), true
-			}
-		})
+		if server.Listener != nil {
+			server.PrepareNearLine()
+		}
 		if server.Hosted {
 			return noteHostsLean(app)
 		}

@@ -112,7 +112,7 @@ func viewOf(app *ecs.App, shot *Shot) view {
 	v.shooter, _ = systems.Find(app, shot.Shooter)
 	switch {
 	case v.client != nil:
-	case v.server != nil && v.used:
+	case v.server != nil && v.config != systems.ConfigHandle[Plugin]{}:
 		if owner := ecs.Get[components.Owner](app, v.shooter); owner != nil && owner.Client != 0 {
 			now := v.server.Time()
 			v.viewer = owner.Client

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -111,7 +112,11 @@ func (w *World) Sway(b *geom.Box) (metres float64) {
 	w.near = w.Scenery.Within(w.near[:0], &under)
 	for _, slot := range w.near {
 		if k := w.Scenery.tracks[slot]; k.body != nil && (len(k.motions) > 1 || k.motions[0].Moves()) {
-			metres = max(metres, k.filed.Hi.Sub(k.filed.Lo).Len())
+			own := k.filed.Hi.Sub(k.filed.Lo).Len()
+			if slices.ContainsFunc(k.motions, func(m Motion) bool { return m.Spin != 0 || m.Yaw != k.motions[0].Yaw }) {
+				own += Swing(b) // a character that has stepped off is eased away from the deck's turn
+			}
+			metres = max(metres, own)
 		}
 	}
 	return metres
@@ -124,7 +129,9 @@ func swayOn(path collision.BoundedPath, b *geom.Box) float64 {
 	if shuttle, known := path.(collision.Shuttle); known && shuttle.Spin == 0 {
 		return travel
 	}
-	// The point can also swing to the other side of the deck's origin.
 	both := origins.Union(b)
-	return travel + float64(2*both.Hi.Sub(both.Lo).Flat().Len())
+	return travel + Swing(&both)
 }
+
+// Swing returns how far a turn about one point of a box can move another.
+func Swing(b *geom.Box) float64 { return float64(2 * b.Hi.Sub(b.Lo).Flat().Len()) }

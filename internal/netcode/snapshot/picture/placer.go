@@ -37,6 +37,9 @@ type Subject struct {
 	WorldTime, Stamp time.Duration
 }
 
+// Space returns the space of the last row.
+func (p *Placer) Space() world.Space { return p.space }
+
 // Idle reports whether Place would leave a row as it is.
 func (p *Placer) Idle(state *components.Movement) bool {
 	return state.Deck == 0 && p.space == world.Space{}
