@@ -25,6 +25,8 @@ type debt struct {
 	inFlight, paid bool
 	// unseen says that the last change was beyond the client's reach and sight.
 	unseen bool
+	// ridden says that a character of this snapshot stands on the piece, so the client draws it at any distance.
+	ridden bool
 	// putOff says that this snapshot need not have the record.
 	putOff bool
 }

@@ -3,8 +3,8 @@
 // A piece is sent as a record: what one slot holds now, whole. Records go in chunks, which are
 // datagrams with numbers of their own that the client acknowledges. Nothing is resent blindly: for
 // each client, a [Sender] keeps the slots whose newest record is not yet acknowledged, and sends
-// the nearest first. A client whose scenery is up to date is sent nothing. Records within its reach are repeated
-// until they are acknowledged. Those further off are sent again only if lost, and out of sight, less often.
+// the nearest first. A client whose scenery is up to date is sent nothing. Records within its reach or sight are
+// repeated until they are acknowledged. Those further off are sent less often, and again only if lost.
 //
 // With its chunks, the sender offers a [world.View]: a snapshot and a box, within which the client
 // has every piece once those chunks have come. The client's [Receiver] accepts the view when they

@@ -113,7 +113,7 @@ func (s *Sender) revise(c *world.Change) {
 	if len(s.backlog) > 0 && s.queued.has(c.Slot) {
 		s.enqueue(c.Slot)
 	} else {
-		s.owe(c.Slot, c.Before).unseen = c.Touched.Clearance(s.focus.Centre) > max(s.focus.Reach+lead, s.focus.Sight)
+		s.owe(c.Slot, c.Before).unseen = c.Touched.Clearance(s.focus.Centre) > s.focus.horizon()
 	}
 }
 

@@ -101,13 +101,15 @@ type traveller struct {
 	place, goal mgl64.Vec3
 	loss        float64
 	budget      int
+	sight       float64
+	decks       []uint16
 	// onTheWay are the deliveries in both directions, by the snapshot at which they come.
 	onTheWay map[int][]func()
 	bytes    int
 }
 
 func (f *field) traveller(loss float64, budget int) *traveller {
-	c := &traveller{field: f, receiver: newReceiver(), loss: loss, budget: budget, onTheWay: map[int][]func(){}}
+	c := &traveller{field: f, receiver: newReceiver(), loss: loss, budget: budget, sight: 20, onTheWay: map[int][]func(){}}
 	c.sender, c.receiver.Scenery = NewSender(f.source, 1, new(world.Views)), newScenery()
 	return c
 }
@@ -127,7 +129,7 @@ func (c *traveller) play(t *testing.T, speed float64) {
 	for _, deliver := range c.onTheWay[len(c.history)] {
 		deliver()
 	}
-	c.sender.Follow(&Focus{Centre: geom.From(c.place), Stride: 8, Reach: fieldReach, Sight: 20}, &c.writer)
+	c.sender.Follow(&Focus{Centre: geom.From(c.place), Stride: 8, Reach: fieldReach, Sight: c.sight, Decks: c.decks}, &c.writer)
 	for _, chunk := range c.sender.Write(&c.writer, c.budget, c.now()) {
 		c.bytes += len(chunk)
 		chunk = slices.Clone(chunk)
@@ -218,6 +220,34 @@ func TestASteeredPieceBeyondReachAndSightIsSentLessOften(t *testing.T) {
 		return c.bytes
 	}
 	assert.Less(t, bytesAt(fieldReach+12), bytesAt(5)/2)
+}
+
+// The server judges a shot, and places the riders of a deck, by the snapshot of the shooter's view, however small its box.
+func TestAViewComesWithEveryChangeThatItsClientCanSee(t *testing.T) {
+	const steered = 4
+	f := newField(1)
+	c := f.traveller(0, 3000)
+	c.sight = 80
+	for slot := range steered {
+		f.put(slot, false, mgl64.Vec3{c.sight + 8, 0, float64(slot)}, mgl64.Vec3{})
+		c.decks = append(c.decks, world.NumberOf(slot))
+	}
+	const warmUp = 40
+	for n := range 300 {
+		f.snapshot(t, steered, 2)
+		if c.play(t, 0); n < warmUp {
+			continue
+		}
+		c.loss = 0.2
+		snapshot := c.receiver.Views.Newest().Snapshot
+		for slot, want := range f.history[snapshot] {
+			got := c.receiver.Scenery.PieceAsOf(slot, snapshot)
+			matters := func(p *world.Piece) bool { return p != nil && (slot < steered || p.Motion.Position.Len() < c.sight) }
+			if matters(want) || matters(got) {
+				require.True(t, got != nil && want != nil && got.Motion == want.Motion, "slot %d in snapshot %d", slot, snapshot)
+			}
+		}
+	}
 }
 
 func TestWideNumbersKeepEveryBit(t *testing.T) {

@@ -34,6 +34,9 @@ type Focus struct {
 	Reconsider bool
 }
 
+// horizon returns how far from the centre the client collides with pieces, sees them or shoots at them.
+func (f *Focus) horizon() float64 { return max(f.Reach+lead, f.Sight) }
+
 // region is where a client's pieces were last chosen.
 type region struct {
 	chosen bool
@@ -61,7 +64,11 @@ func (s *Sender) Follow(f *Focus, w *Writer) {
 		s.choose(f, w)
 	}
 	for _, deck := range f.Decks {
-		if slot := world.SlotOf(deck); (!s.wanted.has(slot) || s.queued.has(slot)) && s.newest(slot) != nil {
+		slot := world.SlotOf(deck)
+		if d := s.owed.find(slot); d != nil {
+			d.ridden = true
+		}
+		if (!s.wanted.has(slot) || s.queued.has(slot)) && s.newest(slot) != nil {
 			s.want(slot)
 			s.backlog.push(queued{0, uint16(slot)})
 		}

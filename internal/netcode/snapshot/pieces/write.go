@@ -62,19 +62,20 @@ func (s *Sender) Write(w *Writer, bytes int, now time.Duration) [][]byte {
 	return s.finish(w, putOff, now)
 }
 
-// putOff marks the records that are about places so far off that this snapshot need not have them, and returns
-// the least of their limits. Such a record is beyond reach and on its way, or a recent change that is out of sight too.
+// putOff marks the records that this snapshot need not have, and returns the least of their limits.
+// Such a record is about a place beyond the horizon, and is on its way or is a recent change.
 func (s *Sender) putOff() (least float64) {
 	// unseenPeriod is how many snapshots a change that is out of sight may wait.
 	const unseenPeriod = 4
 	least = math.Inf(1)
-	bounded := s.region.whole != geom.Everywhere()
+	bounded, horizon := s.region.whole != geom.Everywhere(), s.focus.horizon()
 	for i := range s.owed.all {
 		d, limit := &s.owed.all[i], math.Inf(1)
-		if bounded && (d.inFlight || d.unseen && s.source.snapshot-d.waitsSince < unseenPeriod) {
+		if bounded && !d.ridden && (d.inFlight || d.unseen && s.source.snapshot-d.waitsSince < unseenPeriod) {
 			limit = s.limitOf(d)
 		}
-		if d.putOff = limit >= s.focus.Reach+lead && !math.IsInf(limit, 1); d.putOff {
+		d.ridden = false
+		if d.putOff = limit >= horizon && !math.IsInf(limit, 1); d.putOff {
 			least = min(least, limit)
 		}
 	}
