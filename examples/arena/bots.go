@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"github.com/surefoot-go/surefoot/examples/arena/internal/game"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/misuse"
 	"github.com/surefoot-go/surefoot/examples/arena/internal/table"
+	"github.com/surefoot-go/surefoot/internal/files/textfile"
 	"github.com/surefoot-go/surefoot/net/transport"
 )
 
@@ -73,7 +73,7 @@ func runBots(stop stops, args []string, stdout, _ io.Writer) (err error) {
 }
 
 func readRoots(path string) (*x509.CertPool, error) {
-	pem, err := os.ReadFile(path)
+	pem, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}

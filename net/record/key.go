@@ -8,15 +8,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/surefoot-go/surefoot/internal/files/textfile"
 )
 
 // minKey is the fewest bytes in a key.
 const minKey = 16
 
-// ReadKey reads a key from a file: 16 or more secret bytes, such as the output of
-// "openssl rand -hex 32". White space around the key is ignored.
+// ReadKey reads a key from a text file: 16 or more secret characters, such as the output of
+// "openssl rand -hex 32". The file's encoding, and white space around the key, do not change the key.
 func ReadKey(path string) ([]byte, error) {
-	text, err := os.ReadFile(path)
+	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/surefoot-go/surefoot/net/record"
 )
@@ -118,6 +120,19 @@ func TestWithNoHomeTheKeyGoesBesideTheRecording(t *testing.T) {
 	_, err = file.Seek(0, io.SeekStart)
 	require.NoError(t, err)
 	requireNote(t, file)
+}
+
+func TestAKeyIsTheSameHoweverItsFileIsSaved(t *testing.T) {
+	const want = "0123456789abcdef"
+	for _, saving := range []encoding.Encoding{unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+		saved, err := saving.NewEncoder().Bytes([]byte(want + "\r\n"))
+		require.NoError(t, err)
+		path := filepath.Join(t.TempDir(), "match.key")
+		require.NoError(t, os.WriteFile(path, saved, 0o600))
+		key, err := record.ReadKey(path)
+		require.NoError(t, err)
+		assert.Equal(t, want, string(key), saving)
+	}
 }
 
 func TestVersion3StillPlays(t *testing.T) {

@@ -3,10 +3,20 @@ package textfile
 
 import (
 	"bytes"
+	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
+
+// Read returns the text of the file at a path, as Decode gives it.
+func Read(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(data)
+}
 
 // Decode returns a UTF-8 or UTF-16 file as UTF-8, without its byte order mark or
 // the padding and end-of-file mark that some tools add. In a file that is not

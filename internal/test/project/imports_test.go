@@ -70,6 +70,7 @@ var mayImport = []struct {
 	{"components", ""},
 	{"collision", "components exact internal/sim/geom internal/files/gltffile internal/files/load internal/files/textfile"},
 	{"net/internal/lane", "net internal/sys/prefetch"},
+	{"net/record", "net internal/files/textfile"},
 	{"net/transport", "net internal/netcode/origin"},
 	{"net", ""},
 	{"ecs", "internal/state/structure"},

@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+
+	"github.com/surefoot-go/surefoot/internal/files/textfile"
 )
 
 // Certificate serves what a pair of PEM files holds, and follows their renewal.
@@ -64,11 +66,11 @@ func (c *Certificate) KeyPEM() []byte {
 }
 
 func (c *Certificate) load() error {
-	certPEM, err := os.ReadFile(c.certPath)
+	certPEM, err := textfile.Read(c.certPath)
 	if err != nil {
 		return err
 	}
-	keyPEM, err := os.ReadFile(c.keyPath)
+	keyPEM, err := textfile.Read(c.keyPath)
 	if err != nil {
 		return err
 	}

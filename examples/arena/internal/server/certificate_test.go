@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"bytes"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -17,6 +18,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/surefoot-go/surefoot/examples/arena/internal/server"
 	"github.com/surefoot-go/surefoot/net/transport"
@@ -33,6 +36,25 @@ func issue(t *testing.T) (certPEM, keyPEM []byte) {
 	private, err := x509.MarshalPKCS8PrivateKey(key)
 	require.NoError(t, err)
 	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})
+}
+
+func TestACertificateLoadsAsWindowsSavesIt(t *testing.T) {
+	certPEM, keyPEM := issue(t)
+	leaf, _ := pem.Decode(certPEM)
+	for _, saving := range []encoding.Encoding{unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+		write := func(text []byte) string {
+			saved, err := saving.NewEncoder().Bytes(bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")))
+			require.NoError(t, err)
+			path := filepath.Join(t.TempDir(), "file.pem")
+			require.NoError(t, os.WriteFile(path, saved, 0o600))
+			return path
+		}
+		certificate, err := server.LoadCertificate(write(certPEM), write(keyPEM), quiet)
+		require.NoError(t, err, saving)
+		served, err := certificate.Get(nil)
+		require.NoError(t, err)
+		assert.Equal(t, [][]byte{leaf.Bytes}, served.Certificate, saving)
+	}
 }
 
 func TestARenewalReachesBothTransportsOnceItIsWhole(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"os"
 	"strings"
 	"time"
 
@@ -99,11 +98,8 @@ func (s *Server) sendOn(address string) {
 func (s *Server) destination(ctx context.Context) (string, error) {
 	list := []byte(s.sendTo)
 	if !strings.Contains(s.sendTo, "://") {
-		file, err := os.ReadFile(s.sendTo)
-		if err == nil {
-			list, err = textfile.Decode(file)
-		}
-		if err != nil {
+		var err error
+		if list, err = textfile.Read(s.sendTo); err != nil {
 			return "", err
 		}
 	}
