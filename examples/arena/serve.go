@@ -18,7 +18,7 @@ import (
 
 const serveUsage = `Usage: arena serve [flags]
 
-Hosts one match, with the page and /healthz. SIGTERM drains it; Ctrl-C stops it at once.
+Hosts one match, with the page, /healthz and /livez. SIGTERM drains it; Ctrl-C stops it at once.
 A flag that is left out is read from the environment: -max-clients from ARENA_MAX_CLIENTS.
 `
 
@@ -38,13 +38,13 @@ type serveFlags struct {
 func (o *serveFlags) declare(f flags) {
 	f.StringVar(&o.Listen, "listen", defaultListen, "the `host:port` to serve on, over UDP and TCP; \":4433\" is every interface")
 	f.StringVar(&o.PublicHost, "public-host", "", "the `host`, or host:port, by which clients reach this server")
-	f.StringVar(&o.Admin, "admin", "", "serve /healthz and /metrics on this private `host:port`, in plain HTTP; without it there are no metrics")
+	f.StringVar(&o.Admin, "admin", "", "serve /healthz, /livez and /metrics on this private `host:port`, in plain HTTP; without it there are no metrics")
 	f.StringVar(&o.cert, "cert", "", "a real certificate's PEM `file`, with its chain; by default the server makes its own")
 	f.StringVar(&o.key, "key", "", "the PEM `file` with that certificate's private key")
 	f.StringVar(&o.resetKey, "reset-key", "", "a `file` of 16 or more secret bytes, by which a restarted server tells its old clients; by default one in the user's cache")
 	f.StringVar(&o.prebuilt, "page", "", "serve the page from a `folder` that \"arena page\" wrote")
 	f.StringVar(&o.Record, "record", "", "record the match to this new `file`, for \"arena replay\"")
-	f.StringVar(&o.recordKey, "record-key", "", "encrypt the recording with the 16 or more secret bytes in this `file`; by default with a key in the user's configuration folder")
+	f.StringVar(&o.recordKey, "record-key", "", "encrypt the recording with the 16 or more secret characters in this `file`; by default with a key in the user's configuration folder")
 	f.duration(&o.drain, "drain", defaultDrain, 0, 24*time.Hour, "the `time` for which the match may go on after SIGTERM")
 	f.StringVar(&o.ticketKey, "ticket-key", "", "admit only by tickets signed with the Ed25519 key in this PEM `file`, which may be its public half")
 	f.BoolVar(&o.Guests, "guests", false, "with -ticket-key, admit those without a ticket too")

@@ -5,14 +5,14 @@
 //
 //   - project checks the repository: the direction of imports, what a small program links,
 //     the manual's links and quoted code.
-//   - manual runs the manual's code that is not quoted from an example. It is the check of
-//     compatibility.
+//   - manual runs the manual's code that is not quoted from an example.
 //   - determinism plays one long match with every plugin, and pins a hash of the result. CI runs
 //     it on four targets.
 //   - soak plays a whole game with the features mixed at random. The -soak flag makes it longer.
 //   - cost has benchmarks of each feature at two sizes.
 //   - stored opens the saves, recordings and kind files that earlier releases wrote.
 //   - platformertest plays examples/platformer in a browser.
+//   - threejstest plays a copy of examples/threejs in a browser.
 //
 // Helpers, each apart so that a test links only the dependency that it needs:
 //

@@ -11,7 +11,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
 
-// maxHold is how long, on top of the round trip, a character waits for its first move.
+// A character waits a round trip for its first move. maxHold is the longest round trip that counts.
 const maxHold = 750 * time.Millisecond
 
 // Seat is a client's control of characters. It lasts as long as the connection, and holds at most one

@@ -33,7 +33,7 @@ type Config struct {
 	TickRate int
 	// Page is served at "/".
 	Page http.Handler
-	// Admin is a host:port that serves /healthz and /metrics. Without it there are no metrics.
+	// Admin is a host:port that serves /healthz, /livez and /metrics. Without it there are no metrics.
 	Admin string
 	// Record names a file to record the match to. It must be new or empty.
 	Record string
