@@ -55,6 +55,10 @@ func (c *Character) fillRow(w *Worker, row []uint32, stamp time.Duration) {
 			w.shared = *state
 			w.shared.Deck, subject.State = scenery.SharedDeck(state, clock), &w.shared
 		}
+		space := c.placer.Choose(w.Runner.World.Level, &subject)
+		if space.Coasting && c.Owner != nil {
+			subject.Place = c.Owner.Seat.Views.OverDeck(w.Runner.World, c.ID, space.Deck, subject.Place, clock.World)
+		}
 		c.placer.Place(rows, w.Runner.World.Level, row, &subject)
 	}
 }

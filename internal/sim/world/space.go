@@ -17,8 +17,9 @@ import (
 type Space struct {
 	// Deck is numbered as Movement.Deck is.
 	Deck uint16
-	// Coasting says that the character has left the deck. The space then goes on
-	// level as the deck was going, whatever the deck does next.
+	// Coasting says that the character has left the deck. The space of one of the level's bodies then goes on
+	// level as the deck was going, whatever the deck does next. The space of a piece of scenery stays with the
+	// piece, since clients do not know the piece's past as the server does.
 	Coasting bool
 	// Turning says that yaw is relative to the deck too.
 	Turning bool
@@ -42,6 +43,12 @@ func (s Space) Pose(level *collision.Level, t time.Duration) collision.Pose {
 	seconds := (t - s.Since).Seconds()
 	pose.Position = exact.AddScaled(pose.Position, pose.Velocity, seconds)
 	pose.Yaw = exact.WrapAngle(pose.Yaw + float64(pose.Spin*seconds))
+	// A piece that has strayed further than maxHidden has been teleported.
+	if isPiece := int(s.Deck) > len(level.Bodies); isPiece && exact.Distance(deck.Position, pose.Position) <= maxHidden {
+		height, climb := pose.Position[1], pose.Velocity[1]
+		pose = deck
+		pose.Position[1], pose.Velocity[1] = height, climb
+	}
 	// Height follows the deck itself, or a jumper could be drawn landing through it. A deck that has
 	// strayed further than a jump is high is not where the jumper will land, and counts less and less.
 	const followed = 2

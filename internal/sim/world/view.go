@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/surefoot-go/surefoot/collision"
+	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
@@ -227,6 +228,20 @@ func (h *Views) DeckAsDrawn(w *World, deck uint16, t time.Duration, hidden bool)
 	pose.Position = pose.Position.Add(offset)
 	pose.Yaw += yaw
 	return pose, true
+}
+
+// OverDeck takes the place of a client's character that is in the air over a piece of scenery along from where
+// the client drew the piece to where the server has it. The two differ while a change of course is on its way.
+func (h *Views) OverDeck(w *World, character components.NetID, deck uint16, place Place, t time.Duration) Place {
+	drawn, ok := h.DeckAsDrawn(w, deck, t, true)
+	if !ok || w.Scenery.Track(deck).chosenBy == character { // a helmsman knows its own course
+		return place
+	}
+	here := w.Level.Pose(int(deck)-1, t)
+	if exact.Distance(here.Position, drawn.Position) > maxHidden {
+		return place
+	}
+	return Place{here.ToWorld(drawn.ToLocal(place.Position)), place.Yaw}
 }
 
 // Prefetch loads what a move reads of the views into the CPU cache. Call it a while after prefetching the Views itself.

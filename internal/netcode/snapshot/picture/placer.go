@@ -45,9 +45,9 @@ func (p *Placer) Idle(state *components.Movement) bool {
 	return state.Deck == 0 && p.space == world.Space{}
 }
 
-// Place rewrites a row's position and yaw in the space that suits the character.
+// Place rewrites a row's position and yaw in the space that Choose has just picked.
 func (p *Placer) Place(f *catalog.RowFormat, level *collision.Level, row []uint32, s *Subject) {
-	space := p.choose(level, s)
+	space := p.space
 	place := space.ToLocal(space.Pose(level, s.WorldTime), s.Place)
 	for axis, column := range f.Position {
 		row[column.At] = column.Quantize(place.Position[axis])
@@ -57,7 +57,8 @@ func (p *Placer) Place(f *catalog.RowFormat, level *collision.Level, row []uint3
 	row[f.Space] = spaceLane(space)
 }
 
-func (p *Placer) choose(level *collision.Level, s *Subject) world.Space {
+// Choose picks the space that suits the character's next row.
+func (p *Placer) Choose(level *collision.Level, s *Subject) world.Space {
 	last := p.space
 	next := world.Space{Since: last.Since}
 	inFlight := last.Deck != 0 && s.State.Mode == components.Falling && s.State.Teleports == p.teleports
