@@ -156,7 +156,7 @@ func (s *Sender) choose(f *Focus, w *Writer) {
 			switch exists := s.around(slot, &around); {
 			case exists && around.Meets(&search) && s.wants(slot, &around, f):
 				s.want(slot)
-			case s.wanted.has(slot) && !w.kept.has(slot) && !(exists && s.lingers(slot, &around, f)):
+			case s.wanted.has(slot) && !w.kept.has(slot) && (!exists || !s.lingers(slot, &around, f)):
 				s.drop(slot, s.newest(slot), &around)
 			}
 		}
