@@ -137,6 +137,7 @@ func TestTheCharactersNearALineIncludeThoseThatLeaveDecksOrChangeSize(t *testing
 					}
 					if scene.tucks && state.Grounded() && state.Capsule.Height > 1 {
 						state.Capsule.Height, state.Position[1] = 1, state.Position[1]+state.Capsule.Height-1
+						ecs.Get[components.Settings](m.App, e).Capsule = state.Capsule
 					}
 				}
 				m.Play(50 * time.Millisecond)
