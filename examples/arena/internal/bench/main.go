@@ -62,7 +62,7 @@ func Main(args []string, stdout, stderr io.Writer) error {
 		return misuse.Errorf("%w", err)
 	}
 	if o.workload == "path" {
-		return report(stdout, o.profile, func() (any, error) { return measurePaths(o.files[0], o.files[1], o.files[2]) })
+		return report(stdout, o.profile, func() (pathFigures, error) { return measurePaths(o.files[0], o.files[1], o.files[2]) })
 	}
 	var c *course
 	if len(o.files) > 0 {
@@ -84,19 +84,17 @@ func Main(args []string, stdout, stderr io.Writer) error {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 	}
-	return report(stdout, o.profile, func() (any, error) {
-		switch o.workload {
-		case "move":
-			return measureMoves(c, o.workers)
-		case "sockets":
-			return measureSockets(c, &o, stderr)
-		}
-		return measureServer(c, &o)
-	})
+	switch o.workload {
+	case "move":
+		return report(stdout, o.profile, func() (moveFigures, error) { return measureMoves(c, o.workers) })
+	case "sockets":
+		return report(stdout, o.profile, func() (socketFigures, error) { return measureSockets(c, &o, stderr) })
+	}
+	return report(stdout, o.profile, func() (serverFigures, error) { return measureServer(c, &o) })
 }
 
 // report runs a workload, under a profile if one is named, and prints its figures.
-func report(stdout io.Writer, profile string, measure func() (any, error)) error {
+func report[F pathFigures | moveFigures | socketFigures | serverFigures](stdout io.Writer, profile string, measure func() (F, error)) error {
 	stop, err := startProfile(profile)
 	if err != nil {
 		return err
