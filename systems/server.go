@@ -17,8 +17,12 @@ import (
 	"github.com/surefoot-go/surefoot/net"
 )
 
-// DefaultSnapshotRate is the default of Server.SnapshotRate.
-const DefaultSnapshotRate = 20
+// The defaults of Server.SnapshotRate, Limits.Clients and Limits.HandshakeTimeout.
+const (
+	DefaultSnapshotRate     = 20
+	DefaultClients          = 1024
+	DefaultHandshakeTimeout = 10 * time.Second
+)
 
 // Server is the plugin that makes an app the authority. Keep the pointer: its
 // methods are how a game runs its match. Set its fields before the app is built.
@@ -167,8 +171,8 @@ func (s *Server) reportFaults(time.Duration) error {
 func (s *Server) configure() error {
 	l, rate := s.Limits, cmp.Or(s.SnapshotRate, DefaultSnapshotRate)
 	s.limits = Limits{
-		Clients:          cmp.Or(l.Clients, 1024),
-		HandshakeTimeout: cmp.Or(l.HandshakeTimeout, 10*time.Second),
+		Clients:          cmp.Or(l.Clients, DefaultClients),
+		HandshakeTimeout: cmp.Or(l.HandshakeTimeout, DefaultHandshakeTimeout),
 		IdleTimeout:      cmp.Or(l.IdleTimeout, defaultSilence),
 		PacketRate:       cmp.Or(l.PacketRate, 1000),
 		MovesPerTick:     cmp.Or(l.MovesPerTick, 64),

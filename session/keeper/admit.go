@@ -252,8 +252,7 @@ func (k *Keeper) expect(s *stay, client components.ClientID) {
 }
 
 func (k *Keeper) handshakeTime() time.Duration {
-	const usual = 10 * time.Second
-	return cmp.Or(k.server.Limits.HandshakeTimeout, usual)
+	return cmp.Or(k.server.Limits.HandshakeTimeout, systems.DefaultHandshakeTimeout)
 }
 
 func (k *Keeper) characterOf(s *stay) ecs.Entity {

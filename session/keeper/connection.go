@@ -126,8 +126,7 @@ func (k *Keeper) left(character ecs.Entity, left systems.Left) {
 	_ = k.server.Release(character) // a spectator has none
 	s.deadline = k.now + wait
 	// Joining and dropping must not fill the world.
-	const usualLimit = 1024
-	if k.Away() > cmp.Or(k.server.Limits.Clients, usualLimit) {
+	if k.Away() > cmp.Or(k.server.Limits.Clients, systems.DefaultClients) {
 		k.end(k.stays[slices.IndexFunc(k.stays, (*stay).isAway)])
 	}
 }
