@@ -25,7 +25,7 @@ type extents struct {
 	riders     []int32
 	snapshot   int64
 	swayedAt   time.Duration
-	shifted    []components.NetID
+	displaced  []components.NetID
 	crossed    []int32
 }
 
@@ -69,10 +69,10 @@ func (s *Server) AppendNearLine(dst []ecs.Entity, client components.ClientID, fr
 	if c == nil || c.seat.Character == nil || !s.alive(c.entity()) {
 		return dst
 	}
-	x.shifted = x.shifted[:0]
-	c.seat.Character.Shifts(&s.authority, func(other *world.Character) { x.shifted = append(x.shifted, other.ID) })
-	slices.Sort(x.shifted)
-	for _, id := range slices.Compact(x.shifted) {
+	x.displaced = x.displaced[:0]
+	c.seat.Character.EachDisplaced(&s.authority, func(other *world.Character) { x.displaced = append(x.displaced, other.ID) })
+	slices.Sort(x.displaced)
+	for _, id := range slices.Compact(x.displaced) {
 		if n := s.byID[id]; n != nil && !slices.Contains(dst[first:], n.Entity) {
 			dst = append(dst, n.Entity)
 		}

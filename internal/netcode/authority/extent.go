@@ -126,19 +126,3 @@ func (x *Extent) withCapsule(feet geom.Box) geom.Box {
 	feet.Hi.Y += x.Largest.Height
 	return feet
 }
-
-// Shifts calls visit, perhaps more than once, for each character that the owner may draw away from its interpolated pose.
-func (c *Character) Shifts(w *Worker, visit func(*world.Character)) {
-	store, sets := w.Runner.Store, c.Owner.Seat.Sets
-	settings, carrier := store.Settings(c.Entity), store.Books(c.Entity).Meeting.Carrier
-	if !settings.Blocks && carrier == 0 {
-		return
-	}
-	for _, spell := range sets.Spells {
-		for _, other := range sets.Named(spell.Name).Characters {
-			if other.BlockedBy(settings) || other.ID == carrier {
-				visit(other)
-			}
-		}
-	}
-}

@@ -96,5 +96,21 @@ func (c *Character) Sees(w *Worker, id components.NetID, seen *picture.Seen, t t
 	return seen.Position.Add(met.Shift(id, seen.Position, seen.Teleports))
 }
 
+// EachDisplaced calls visit, perhaps more than once, for each character that the owner may draw away from its interpolated pose.
+func (c *Character) EachDisplaced(w *Worker, visit func(*world.Character)) {
+	store, sets := w.Runner.Store, c.Owner.Seat.Sets
+	settings, carrier := store.Settings(c.Entity), store.Books(c.Entity).Meeting.Carrier
+	if !settings.Blocks && carrier == 0 {
+		return
+	}
+	for _, use := range sets.Uses {
+		for _, other := range sets.Named(use.Name).Characters {
+			if other.BlockedBy(settings) || other.ID == carrier {
+				visit(other)
+			}
+		}
+	}
+}
+
 // ForgetDeck drops what the character's rows remember of the last level.
 func (c *Character) ForgetDeck() { c.placer, c.guess, c.host = picture.Placer{}, nil, nil }

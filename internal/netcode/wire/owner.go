@@ -26,16 +26,16 @@ type Types struct {
 	Kinds []*Types
 }
 
-// KindBits returns the width of a kind's number among so many. It is zero for one.
-func KindBits(kinds int) int { return bits.Len(uint(max(kinds, 1) - 1)) }
+// IndexBits returns the width of an index into a list of a length, such as the kinds or the event types. It is zero for a list of one.
+func IndexBits(length int) int { return bits.Len(uint(max(length, 1) - 1)) }
 
-var errKind = errors.New("there is no such kind of character")
+var errCharacterKind = errors.New("there is no such kind of character")
 
 // ReadKind reads the number of a kind among so many.
 func ReadKind(r *net.BitReader, kinds int) int {
-	kind := int(r.Bits(KindBits(kinds)))
+	kind := int(r.Bits(IndexBits(kinds)))
 	if kind > 0 && kind >= kinds {
-		r.Fail(errKind)
+		r.Fail(errCharacterKind)
 		return 0
 	}
 	return kind
@@ -49,7 +49,7 @@ func (t *Types) ofKind(kind int) *Types {
 }
 
 func (t *Types) writeState(w *net.BitWriter, kind int, state []byte) {
-	w.Bits(uint64(kind), KindBits(len(t.Kinds)))
+	w.Bits(uint64(kind), IndexBits(len(t.Kinds)))
 	t.ofKind(kind).State.Write(w, state, t.ofKind(kind).Spawn)
 }
 

@@ -2,9 +2,6 @@ package wire
 
 import "github.com/surefoot-go/surefoot/net"
 
-// KindReceipt is the kind of a Receipt.
-const KindReceipt Kind = 1<<kindBits - 1
-
 // Receipt tells the sender of reliable messages that some have been read, so that it can send more.
 type Receipt struct {
 	// Cost is the sum of the messages' costs since the last receipt.

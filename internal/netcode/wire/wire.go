@@ -29,6 +29,7 @@ const (
 	KindAnnouncement
 	KindMessage
 	KindScenery
+	KindReceipt Kind = 1<<kindBits - 1
 )
 
 const kindBits = 4

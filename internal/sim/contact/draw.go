@@ -43,28 +43,28 @@ func NewPicture(w *world.World, sets *world.History, state *components.Movement,
 
 // Moves reports whether the picture may shift any character.
 func (p *Picture) Moves() bool {
-	spells := &p.Sets.Spells
-	last := spells[len(spells)-1]
-	return (p.Settings.Blocks || p.Last.Carrier != 0) && (last.Name != 0 || p.Time-last.Since < fade && spells[len(spells)-2].Name != 0)
+	uses := &p.Sets.Uses
+	last := uses[len(uses)-1]
+	return (p.Settings.Blocks || p.Last.Carrier != 0) && (last.Name != 0 || p.Time-last.Since < fade && uses[len(uses)-2].Name != 0)
 }
 
 // Shift returns how far from its interpolated position a character is drawn.
 func (p *Picture) Shift(id components.NetID, interpolated mgl64.Vec3, teleports uint8) mgl64.Vec3 {
 	var shift vec
-	spells, met, metAt := &p.Sets.Spells, false, p.Time-fadeIn
-	for i, spell := range spells {
-		share := float64(p.Time-spell.Since) / float64(fade)
+	uses, met, metAt := &p.Sets.Uses, false, p.Time-fadeIn
+	for i, use := range uses {
+		share := float64(p.Time-use.Since) / float64(fade)
 		if i == 0 {
 			share = 1
 		}
-		c := p.Sets.Named(spell.Name).Find(id)
+		c := p.Sets.Named(use.Name).Find(id)
 		if !p.draws(c, teleports) {
 			c = nil
 		} else if i > 0 && !met {
-			metAt = spell.Since
+			metAt = use.Since
 		}
 		met = c != nil
-		if overtaken := i+1 < len(spells) && p.Time-spells[i+1].Since >= fade; share <= 0 || overtaken {
+		if overtaken := i+1 < len(uses) && p.Time-uses[i+1].Since >= fade; share <= 0 || overtaken {
 			continue
 		}
 		var next vec

@@ -34,9 +34,9 @@ func (v *Screen) Follow(now, drawn time.Duration, sets *world.History, blocks bo
 	if !blocks {
 		return
 	}
-	newest, before := sets.Spells[len(sets.Spells)-1], sets.Spells[len(sets.Spells)-2]
+	newest, before := sets.Uses[len(sets.Uses)-1], sets.Uses[len(sets.Uses)-2]
 	if newest.Name != sets.NewestName() {
-		newest, before = world.Spell{Since: now}, newest
+		newest, before = world.SetUse{Since: now}, newest
 	}
 	v.Began = [2]uint8{uint8(newest.Since / beganStep), uint8(before.Since / beganStep)}
 }

@@ -29,8 +29,8 @@ type History struct {
 	Depth int
 	// Whole says that the sets are the server's own, and have all characters.
 	Whole bool
-	// Spells are the last few sets that the owner's moves have named, oldest first.
-	Spells [8]Spell
+	// Uses are the last few sets that the owner's moves have named, oldest first.
+	Uses [8]SetUse
 
 	ring []Set
 	// newest is the number of the last set. named is the number of the set that the owner's last move
@@ -46,8 +46,8 @@ func NewHistory(depth int, interval, longestStall time.Duration) History {
 	return h
 }
 
-// Spell is a run of moves that name one set.
-type Spell struct {
+// SetUse is a run of moves that name one set.
+type SetUse struct {
 	Name Name
 	// Since is the world time at which it began.
 	Since time.Duration
@@ -159,9 +159,9 @@ func (h *History) Allow(name Name, now, staleAfter time.Duration) Name {
 
 // NoteMove records that one of the owner's moves, which begins at a world time, names a set.
 func (h *History) NoteMove(name Name, at time.Duration) {
-	if last := len(h.Spells) - 1; h.Spells[last].Name != name {
-		copy(h.Spells[:], h.Spells[1:])
-		h.Spells[last] = Spell{name, at}
+	if last := len(h.Uses) - 1; h.Uses[last].Name != name {
+		copy(h.Uses[:], h.Uses[1:])
+		h.Uses[last] = SetUse{name, at}
 	}
 }
 

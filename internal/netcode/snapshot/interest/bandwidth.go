@@ -80,8 +80,7 @@ func (b *bandwidth) spend(out *replica.Outcome) {
 // hear takes what an acknowledgement says. The round trip is zero if it gives none.
 func (b *bandwidth) hear(news replica.Delivery, roundTrip time.Duration) {
 	b.arrived += news.Bytes + news.Arrived*PacketOverhead
-	b.sample.Arrived += news.Arrived
-	b.sample.Lost += news.Lost
+	b.sample.Add(news)
 	if roundTrip > 0 {
 		b.quickest = shorter(b.quickest, roundTrip)
 		b.best[0] = shorter(b.best[0], roundTrip)

@@ -110,8 +110,7 @@ func (v *Viewer) Acknowledge(report *wire.Report, now time.Duration) (sent Momen
 	}
 	if v.pieces != nil && report.HasChunks && report.Chunks != v.chunkAck {
 		v.chunkAck = report.Chunks
-		chunks := v.pieces.Acknowledge(report.Chunks)
-		news = replica.Delivery{Arrived: news.Arrived + chunks.Arrived, Lost: news.Lost + chunks.Lost, Bytes: news.Bytes + chunks.Bytes}
+		news.Add(v.pieces.Acknowledge(report.Chunks))
 	}
 	v.bandwidth.hear(news, roundTrip)
 	return sent, isNews

@@ -3,6 +3,7 @@ package pieces
 import (
 	"slices"
 
+	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
 )
 
@@ -46,15 +47,8 @@ func (c *chunks) takeBack() {
 	c.last--
 }
 
-// Delivery is the fate of some chunks.
-type Delivery struct {
-	Arrived, Lost int
-	// Bytes are those of the chunks that arrived.
-	Bytes int
-}
-
 // Acknowledge notes which chunks the client has read.
-func (s *Sender) Acknowledge(ack wire.ChunkAck) (news Delivery) {
+func (s *Sender) Acknowledge(ack wire.ChunkAck) (news replica.Delivery) {
 	c := &s.chunks
 	first := c.last - int64(len(c.sent)) + 1
 	newest := wire.Unwrap(ack.Newest, wire.ChunkBits, c.last)

@@ -45,11 +45,11 @@ func (s *Set) drawMet() {
 	if met.ID = s.own.id; !met.Moves() {
 		return
 	}
-	spells := s.Sets.Spells[len(s.Sets.Spells)-4:] // older ones have faded
-	for i, spell := range spells {
-		for _, c := range s.Sets.Named(spell.Name).Characters {
+	uses := s.Sets.Uses[len(s.Sets.Uses)-4:] // older ones have faded
+	for i, use := range uses {
+		for _, c := range s.Sets.Named(use.Name).Characters {
 			if !c.BlockedBy(settings) && c.ID != meeting.Carrier ||
-				slices.ContainsFunc(spells[i+1:], func(later world.Spell) bool { return s.Sets.Named(later.Name).Find(c.ID) != nil }) {
+				slices.ContainsFunc(uses[i+1:], func(later world.SetUse) bool { return s.Sets.Named(later.Name).Find(c.ID) != nil }) {
 				continue
 			}
 			e := s.byID[c.ID]

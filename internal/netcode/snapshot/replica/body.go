@@ -48,7 +48,7 @@ func (s *Source) write(w *net.BitWriter, key reference) {
 		base.older = base.newer
 		if key.older != 0 {
 			base.older = s.row(s.newest - int64(key.older))
-			base.pace = paceOf(stamp, stampOf(key.newer), stampOf(key.older))
+			base.stretch = stretchOf(stamp, stampOf(key.newer), stampOf(key.older))
 		}
 		seenEvents = uint8(base.newer[laneEvents])
 		s.writeWidening(w, key.newer)
@@ -113,7 +113,7 @@ func (rc *Receiver) readDelta(r *net.BitReader, entry *staged, newerAge, olderAg
 	}
 	newerStamp := int64(newer.Time / stampUnit)
 	entry.stamp = expectedStamp(base.newer, newerStamp, newerAge, rc.now, entry.audience, rc.Interval) + stampCode.readInt(r)
-	base.pace = paceOf(entry.stamp, newerStamp, int64(older.Time/stampUnit))
+	base.stretch = stretchOf(entry.stamp, newerStamp, int64(older.Time/stampUnit))
 	if row := rc.readRow(r, entry, &base); entry.audience != CharacterOwner && row[laneEvents] != base.newer[laneEvents] {
 		rc.readEvents(r, entry)
 	}
@@ -134,7 +134,7 @@ func (rc *Receiver) readEvents(r *net.BitReader, entry *staged) {
 		entry.events = countCode.readUpTo(r, maxEvents)
 	}
 	for n := entry.events; n > 0 && r.Err() == nil; n-- {
-		rc.events = append(rc.events, wire.Payload{Type: uint16(r.Bits(wire.KindBits(len(types))))})
+		rc.events = append(rc.events, wire.Payload{Type: uint16(r.Bits(wire.IndexBits(len(types))))})
 		event := &rc.events[len(rc.events)-1]
 		event.Number = uint16(countCode.readUpTo(r, maxEventAge))
 		if int(event.Type) >= len(types) {

@@ -13,27 +13,27 @@ import (
 // between them is extrapolated at the same rate, and only the error of that prediction is sent.
 type baseline struct {
 	newer, older []uint32
-	// pace is the time since newer over the time from older to newer, in 256ths.
-	pace     int64
+	// stretch is the time since newer over the time from older to newer, in 256ths.
+	stretch  int64
 	audience Audience
 }
 
 var errLane = errors.New("an entry changes a lane that its viewer is not sent")
 
 const (
-	paceShift = 8
-	maxPace   = 32 << paceShift
+	stretchShift = 8
+	maxStretch   = 32 << stretchShift
 	// counterBits is the narrowest lane for which "one more" has a short form.
 	counterBits = 4
 	// An opaque lane has a short form for values below shortOpaque, such as zero.
 	shortOpaque = 1 << 13
 )
 
-func paceOf(stamp, newer, older int64) int64 {
+func stretchOf(stamp, newer, older int64) int64 {
 	if newer <= older {
 		return 0
 	}
-	return min(max((stamp-newer)<<paceShift/(newer-older), 0), maxPace)
+	return min(max((stamp-newer)<<stretchShift/(newer-older), 0), maxStretch)
 }
 
 func (f *Format) moving(b *baseline, lane int) bool {
@@ -42,7 +42,7 @@ func (f *Format) moving(b *baseline, lane int) bool {
 
 func (f *Format) expected(b *baseline, lane int) uint32 {
 	step := f.Codes[lane].Difference(b.older[lane], b.newer[lane])
-	return b.newer[lane] + uint32((step*b.pace+1<<(paceShift-1))>>paceShift)
+	return b.newer[lane] + uint32((step*b.stretch+1<<(stretchShift-1))>>stretchShift)
 }
 
 // hasTwin reports whether a lane equals the previous lane in both baseline rows, as a
@@ -171,35 +171,3 @@ func (f *Format) ReadRow(r *net.BitReader, base []uint32, audience Audience) []u
 	f.readDelta(r, &baseline{newer: base, older: base, audience: audience}, row)
 	return row
 }
-
-// laneSet has a bit for each lane, in blocks of 64.
-type laneSet []uint64
-
-func (s laneSet) has(lane int) bool { return s[lane/64]>>(lane%64)&1 != 0 }
-
-// Differing returns a bit for each lane, in a block of 64, in which three rows are not all
-// equal. Most lanes never change, so it compares them four at a time.
-func Differing(a, b, c []uint32, block int) (lanes uint64) {
-	a = a[block*64 : min(len(a), block*64+64)]
-	b = b[block*64:][:len(a)]
-	c = c[block*64:][:len(a)]
-	i := 0
-	for ; i+4 <= len(a); i += 4 {
-		x, y, z := (*[4]uint32)(a[i:]), (*[4]uint32)(b[i:]), (*[4]uint32)(c[i:])
-		low := (pair(x[0], x[1]) ^ pair(y[0], y[1])) | (pair(x[0], x[1]) ^ pair(z[0], z[1]))
-		high := (pair(x[2], x[3]) ^ pair(y[2], y[3])) | (pair(x[2], x[3]) ^ pair(z[2], z[3]))
-		if low|high != 0 {
-			lanes |= (anySet(uint32(low)) | anySet(uint32(low>>32))<<1 | anySet(uint32(high))<<2 | anySet(uint32(high>>32))<<3) << (i & 63)
-		}
-	}
-	for ; i < len(a); i++ {
-		lanes |= anySet((a[i]^b[i])|(a[i]^c[i])) << (i & 63)
-	}
-	return lanes
-}
-
-// pair compiles to one load.
-func pair(low, high uint32) uint64 { return uint64(low) | uint64(high)<<32 }
-
-// anySet returns 1 unless v is zero, without a branch.
-func anySet(v uint32) uint64 { return -uint64(v) >> 63 }

@@ -41,7 +41,7 @@ func (h entryHead) newer() int64 { return int64(h & 63) }
 func (h entryHead) older() int64 { return int64(h >> 6 & 63) }
 func (h entryHead) rung() int    { return int(h >> 12) }
 
-func (h entryHead) spellsLateness() bool { return h == newHead || h.rung() == onRamp }
+func (h entryHead) statesLateness() bool { return h == newHead || h.rung() == onRamp }
 
 // A head that differs from the previous entry's is sent as a choice: either the index of
 // one of the datagram's recent heads, or one of these constants.
@@ -84,7 +84,7 @@ func (l *entryList) putHead(p packer, to []byte, pick *pick) packer {
 		p = l.putChoice(putCount(p.put(to, 0, 1), to, skip).put(to, 0, 1), to, head)
 		l.last = head
 	}
-	if head.spellsLateness() {
+	if head.statesLateness() {
 		p = putCount(p, to, int(pick.lateness))
 	}
 	return p
@@ -146,7 +146,7 @@ func (l *entryList) read(r *net.BitReader) (slot int, head entryHead, lateness i
 	case head == endHead:
 	case head == noHead || slot >= MaxSlots || head.rung() >= len(periods) && head.rung() != onRamp:
 		r.Fail(errHead)
-	case head.spellsLateness():
+	case head.statesLateness():
 		lateness = countCode.readUpTo(r, maxLateness)
 	default:
 		lateness = latenessOf(head.rung())

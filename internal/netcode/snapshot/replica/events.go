@@ -94,7 +94,7 @@ func (l *eventLog) write(w *net.BitWriter, types []*schema.Layout, run eventRun,
 		}
 		for n := newest + count - 1; n >= newest; n-- {
 			event := l.back(uint8(n))
-			w.Bits(uint64(event.Type), wire.KindBits(len(types)))
+			w.Bits(uint64(event.Type), wire.IndexBits(len(types)))
 			countCode.write(w, uint64(eventAge(event, now, interval)))
 			event.WriteFields(w, types)
 		}

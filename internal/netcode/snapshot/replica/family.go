@@ -103,10 +103,10 @@ func (f *Format) clone() *Format {
 // WriteName writes what the other end needs to build the same format.
 func (f *Format) WriteName(w *net.BitWriter) {
 	y := f.family
-	w.Bits(uint64(f.Kind-Thing), wire.KindBits(len(y.roots)))
+	w.Bits(uint64(f.Kind-Thing), wire.IndexBits(len(y.roots)))
 	for _, part := range f.Parts {
 		w.Bool(true)
-		w.Bits(uint64(part.Type), wire.KindBits(len(y.Parts)))
+		w.Bits(uint64(part.Type), wire.IndexBits(len(y.Parts)))
 	}
 	w.Bool(false)
 }
@@ -115,7 +115,7 @@ func (f *Format) WriteName(w *net.BitWriter) {
 func (y *Family) ReadName(r *net.BitReader) *Format {
 	f := y.roots[wire.ReadKind(r, len(y.roots))]
 	for r.Bool() {
-		part := int(r.Bits(wire.KindBits(len(y.Parts))))
+		part := int(r.Bits(wire.IndexBits(len(y.Parts))))
 		if part >= len(y.Parts) || f.Has(part) {
 			r.Fail(errFormat)
 			break

@@ -87,7 +87,7 @@ func (e *Encoder) fill(d *datagram, p packer, picks []pick, limit uint) (packer,
 		pick, before := &picks[i], p
 		body, length := &pick.body, uint(pick.body.length)
 		first := min(length, headBits)
-		if skip := uint(int(pick.slot) - list.next); skip < uint(len(sameHeads)) && pick.head == list.last && !pick.head.spellsLateness() {
+		if skip := uint(int(pick.slot) - list.next); skip < uint(len(sameHeads)) && pick.head == list.last && !pick.head.statesLateness() {
 			p = p.put(to, uint64(sameHeads[skip].bits), uint(sameHeads[skip].length)).put(to, body.head, first)
 		} else {
 			p = list.putHead(p, to, pick).put(to, body.head, first)

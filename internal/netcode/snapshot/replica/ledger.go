@@ -35,6 +35,11 @@ type Delivery struct {
 	Bytes int
 }
 
+// Add counts other's datagrams too.
+func (d *Delivery) Add(other Delivery) {
+	d.Arrived, d.Lost, d.Bytes = d.Arrived+other.Arrived, d.Lost+other.Lost, d.Bytes+other.Bytes
+}
+
 func (l *ledger) note(snapshot int64, datagrams []*datagram, bytes int) {
 	l.sent[snapshot%maxDepth] = sentSnapshot{bytes: uint16(bytes), parts: uint8(len(datagrams))}
 	if len(datagrams) == 1 {

@@ -1,15 +1,6 @@
 package replica
 
-import (
-	"cmp"
-	"math"
-	"slices"
-
-	"github.com/go-gl/mathgl/mgl64"
-
-	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/net"
-)
+import "slices"
 
 // A snapshot marks the entities that the client's moves collide with or sense.
 // Marked entities are sent in every snapshot, ahead of all others. A client that
@@ -25,8 +16,6 @@ const (
 	markShare = 0.75
 	// These are estimates, in bits: of a mark with and without a velocity, and of an entity's first entry.
 	movingMarkBits, restingMarkBits, firstEntryBits = 26, 5, 256
-	// runBits ends a run of marks. A run is never split between datagrams.
-	runBits = 8 * 200
 )
 
 // Pace is what a mark adds to a character's row, so that moves can extrapolate the character.
@@ -64,70 +53,6 @@ type Marked struct {
 	Replica *Replica
 	Pace    Pace
 	slot    int
-}
-
-// Coverage is a sphere in which every character is marked, unless the game hides
-// it. The zero value covers nothing.
-type Coverage struct {
-	// centre and radius are in coverageSteps.
-	centre [3]int32
-	radius int32
-}
-
-// coverageSteps is how many steps make a metre.
-const coverageSteps = 4
-
-// NewCoverage returns a quantized sphere.
-func NewCoverage(centre mgl64.Vec3, radius float64) (c Coverage) {
-	const largest = 1 << 30
-	for axis, v := range centre {
-		c.centre[axis] = int32(math.Round(min(max(float64(v*coverageSteps), -largest), largest)))
-	}
-	c.radius = int32(min(float64(radius*coverageSteps), largest))
-	return c
-}
-
-// Centre returns the sphere's centre.
-func (c *Coverage) Centre() mgl64.Vec3 {
-	return exact.Scale(mgl64.Vec3{float64(c.centre[0]), float64(c.centre[1]), float64(c.centre[2])}, 1.0/coverageSteps)
-}
-
-// Radius returns the sphere's radius in metres.
-func (c *Coverage) Radius() float64 { return float64(c.radius) / coverageSteps }
-
-// Exclude shrinks the sphere to leave out a character at a distance from its centre.
-func (c *Coverage) Exclude(distance float64) {
-	if distance <= c.Radius() {
-		c.radius = max(int32(math.Ceil(float64(distance*coverageSteps)))-1, 0)
-	}
-}
-
-// Contains reports whether another sphere lies within this one.
-func (c *Coverage) Contains(centre mgl64.Vec3, radius float64) bool {
-	return c.radius > 0 && exact.Distance(centre, c.Centre())+radius <= c.Radius()
-}
-
-// Shows reports whether the viewer shows a source. Asking again about the same source is quick.
-func (v *Viewer) Shows(source *Source) bool { return v.slotOf(source) >= 0 }
-
-func (v *Viewer) slotOf(source *Source) int {
-	hint := &v.hints[uint32(source.Index)%uint32(len(v.hints))]
-	if index := int(*hint) - 1; index >= 0 && v.slots[index].holds(source.Index) {
-		return index
-	}
-	index := 0
-	if at, known := v.unwatched[source.Index]; known {
-		index = int(at)
-	}
-	for index < len(v.slots) && !v.slots[index].holds(source.Index) {
-		index++
-	}
-	if index == len(v.slots) {
-		return -1
-	}
-	v.unwatch(index)
-	*hint = uint16(index + 1)
-	return index
 }
 
 // pinMarks makes the marked slots due, as many as fit a budget of so many bits.
@@ -185,135 +110,6 @@ func (v *Viewer) pin(index int, optional bool) {
 func (v *Viewer) stillPinned(s *slot) bool {
 	s.isPinned = s.isPinned && uint16(v.table.snapshot)-s.pinnedIn <= planEvery
 	return s.isPinned
-}
-
-// markRuns is one snapshot's marks, encoded in runs that each decode alone.
-type markRuns struct {
-	bits net.BitWriter
-	// ends are the bit positions at which the runs end.
-	ends []int
-}
-
-// writeMarks encodes the marks whose rows the client will have once this snapshot
-// arrives. It shrinks the viewer's Coverage to leave out the others.
-func (v *Viewer) writeMarks(runs *markRuns, marks []Mark) {
-	w := &runs.bits
-	w.Reset()
-	runs.ends = runs.ends[:0]
-	slices.SortFunc(marks, func(a, b Mark) int { return cmp.Compare(a.slot, b.slot) })
-	anySent := false
-	for i := range marks {
-		m := &marks[i]
-		m.Sent = m.slot >= 0 && v.slots[m.slot].audience != CharacterOwner && (v.slots[m.slot].sent|v.slots[m.slot].held)&1 != 0
-		if anySent = anySent || m.Sent; !m.Sent {
-			v.Coverage.Exclude(m.Distance)
-		}
-	}
-	if !anySent && v.Coverage.radius == 0 {
-		return
-	}
-	for coverage := v.Coverage; len(marks) > 0 || len(runs.ends) == 0; coverage = (Coverage{}) {
-		w.Bool(true)
-		coverage.write(w)
-		marks = writeRun(w, marks)
-		runs.ends = append(runs.ends, w.Len())
-	}
-}
-
-// writeRun writes marks up to the length of a run, and returns the rest.
-func writeRun(w *net.BitWriter, marks []Mark) []Mark {
-	for next, end := 0, w.Len()+runBits; len(marks) > 0 && w.Len() < end; marks = marks[1:] {
-		if m := &marks[0]; m.Sent {
-			w.Bool(true)
-			countCode.write(w, uint64(m.slot-next))
-			m.Pace.write(w)
-			next = m.slot + 1
-		}
-	}
-	w.Bool(false)
-	return marks
-}
-
-// readMarks reads the runs at the end of a datagram.
-func (rc *Receiver) readMarks(r *net.BitReader) {
-	rc.stagedMarks, rc.stagedCoverage = rc.stagedMarks[:0], Coverage{}
-	for r.Bool() {
-		rc.stagedCoverage.read(r)
-		for slot := 0; r.Bool(); slot++ {
-			slot += countCode.readUpTo(r, MaxSlots)
-			mark := Marked{slot: slot}
-			mark.Pace.read(r)
-			if len(rc.stagedMarks) == MaxMarks {
-				r.Fail(errTooLarge)
-				return
-			}
-			rc.stagedMarks = append(rc.stagedMarks, mark)
-		}
-	}
-}
-
-func (c *Coverage) write(w *net.BitWriter) {
-	if w.Bool(c.radius > 0); c.radius > 0 {
-		w.Uint(uint64(c.radius))
-		for _, v := range c.centre {
-			w.Int(int64(v))
-		}
-	}
-}
-
-// read leaves the sphere unchanged if the run has none.
-func (c *Coverage) read(r *net.BitReader) {
-	if r.Bool() {
-		c.radius = int32(r.Count(math.MaxInt32))
-		for axis := range c.centre {
-			c.centre[axis] = int32(r.Int())
-		}
-	}
-}
-
-// write spends one bit on a character at rest, and few on the numbers that are usually zero.
-func (p *Pace) write(w *net.BitWriter) {
-	if w.Bool(*p != Pace{}); *p == (Pace{}) {
-		return
-	}
-	distanceCode.writeInt(w, int64(p.Velocity[0]))
-	distanceCode.writeInt(w, int64(p.Velocity[2]))
-	for _, v := range [...]int32{p.Velocity[1], p.StopsIn, int32(p.Head)} {
-		if w.Bool(v != 0); v != 0 {
-			distanceCode.writeInt(w, int64(v))
-		}
-	}
-	if w.Bool(p.InWorld); p.InWorld {
-		for _, v := range p.Position {
-			w.Int(int64(v))
-		}
-		w.Bits(uint64(p.Yaw), 16)
-		w.Int(p.Later)
-	}
-}
-
-func (p *Pace) read(r *net.BitReader) {
-	if !r.Bool() {
-		return
-	}
-	unlessZero := func() int32 {
-		if r.Bool() {
-			return int32(distanceCode.readInt(r))
-		}
-		return 0
-	}
-	p.Velocity[0] = int32(distanceCode.readInt(r))
-	p.Velocity[2] = int32(distanceCode.readInt(r))
-	p.Velocity[1] = unlessZero()
-	p.StopsIn = unlessZero()
-	p.Head = uint32(unlessZero())
-	if p.InWorld = r.Bool(); p.InWorld {
-		for axis := range p.Position {
-			p.Position[axis] = int32(r.Int())
-		}
-		p.Yaw = uint16(r.Bits(16))
-		p.Later = r.Int()
-	}
 }
 
 // Marks returns the newest snapshot's marks. It reports false until all of that snapshot has been read.

@@ -139,6 +139,29 @@ func (v *Viewer) In(slot int) (source int32, audience Audience, ok bool) {
 	return s.source, s.audience, s.state != vacant && s.state != owed && !v.table.summaries[s.source].gone
 }
 
+// Shows reports whether the viewer shows a source. Asking again about the same source is quick.
+func (v *Viewer) Shows(source *Source) bool { return v.slotOf(source) >= 0 }
+
+func (v *Viewer) slotOf(source *Source) int {
+	hint := &v.hints[uint32(source.Index)%uint32(len(v.hints))]
+	if index := int(*hint) - 1; index >= 0 && v.slots[index].holds(source.Index) {
+		return index
+	}
+	index := 0
+	if at, known := v.unwatched[source.Index]; known {
+		index = int(at)
+	}
+	for index < len(v.slots) && !v.slots[index].holds(source.Index) {
+		index++
+	}
+	if index == len(v.slots) {
+		return -1
+	}
+	v.unwatch(index)
+	*hint = uint16(index + 1)
+	return index
+}
+
 // AppendShown appends the values that are not zero, of a table by source index, for the sources that the viewer shows.
 func (v *Viewer) AppendShown(dst, values []uint16) []uint16 {
 	for index := range v.slots {
