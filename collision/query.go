@@ -4,11 +4,9 @@ import (
 	"math"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/exact"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
 )
@@ -35,28 +33,6 @@ type Hit struct {
 	Deck uint16
 	// OneWay says that it is a one-way floor.
 	OneWay bool
-}
-
-// Moment is a level at one world time, for queries. Queries are safe from several goroutines. A query
-// with an argument that is not finite hits nothing. A one-way floor stops only the rays and sweeps that
-// begin over it, and overlaps nothing.
-type Moment struct {
-	level    *Level
-	solid    Solid
-	time     time.Duration
-	switches []Switch
-	passes   components.Layers
-	// only, unless it is zero, is the number of the one body that counts. without are the indexes of bodies that do not.
-	only    int
-	without []int
-}
-
-// At returns the level at a world time. With nil switches, bodies are as they start.
-func (l *Level) At(t time.Duration, switches []Switch) Moment {
-	if l == nil {
-		return Moment{}
-	}
-	return Moment{level: l, solid: l.Solid, time: t, switches: switches}
 }
 
 // Ray returns the first surface on the way from origin to origin + delta.

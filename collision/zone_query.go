@@ -21,15 +21,6 @@ func (m Moment) DeckUnder(place mgl64.Vec3, reach float64) (Hit, bool) {
 	return hit, found && hit.Body != nil && hit.Body.Path != nil
 }
 
-// Body is Level.Body for the moment's level.
-func (m Moment) Body(index int) *Body { return m.level.Body(index) }
-
-// Earlier returns the same level at an earlier world time.
-func (m Moment) Earlier(by time.Duration) Moment {
-	m.time -= by
-	return m
-}
-
 // Zones appends the zones that c touches as it moves by delta. The movement ends at the moment and
 // lasted for took, while the zones moved too. The level's own zones come first, in order.
 func (m Moment) Zones(dst []*Zone, c Capsule, delta mgl64.Vec3, took time.Duration) []*Zone {
