@@ -58,6 +58,7 @@ func (q *Queue) Push(at time.Duration, seq uint64, data []byte) {
 		for i := range q.size {
 			ring[i] = *q.At(i)
 		}
+		clear(q.ring) // room outlives its use, and must not pin the packets
 		q.ring, q.head = ring, 0
 	}
 	i := q.size

@@ -39,3 +39,11 @@ func TestQueueMatchesASortedSlice(t *testing.T) {
 		require.Equal(t, wantLent, lent)
 	}
 }
+
+func TestAQueueThatHasGrownKeepsNoPacketInItsFirstRing(t *testing.T) {
+	var q Queue
+	for seq := range uint64(2 * len(q.room.ring)) {
+		q.Push(0, seq, make([]byte, 2*smallBuffer))
+	}
+	require.Zero(t, q.room.ring)
+}
