@@ -190,3 +190,21 @@ func TestAFollowerThatHugsTheEndOfAWallIsNotTurnedBackByTheEdgeRoundTheCorner(t 
 		}
 	}
 }
+
+func TestAFollowerThatFeelsItsWayAlongANewWallTurnsOnceTheMeshHasAShorterWay(t *testing.T) {
+	for _, z := range []float64{0, 0.03, 0.06, 0.09} {
+		config := harness.Config{TickRate: 30, ServerPlugins: []ecs.Plugin{navigate.Plugin{Rebake: 100 * time.Microsecond}}}
+		r := startWith(t, config, in(levelOf(t, floor(30, 8))), scenery.Plugin{})
+		goal := vec{-1, 0, 6}
+		e := r.send(vec{0, 0, -2}, navigate.To(goal))
+		mesh, err := navigate.MeshOf(r.App, e)
+		require.NoError(t, err)
+		version := mesh.Version()
+		r.build(vec{30, 3, 0.4}, vec{-12, 1.5, z}) // the goal's side is the long way round
+		r.Until(func() bool { return mesh.Version() != version })
+		require.Less(t, r.at(e)[0], -1.5, "it has set off the long way")
+		way := distance(r.at(e), vec{3.4, 0, 0}) + distance(vec{3.4, 0, 0}, goal)
+		r.await(e, navigate.AtGoal, time.Duration((way/5+1.5)*float64(time.Second)))
+		assert.Empty(t, r.blocked.Events)
+	}
+}

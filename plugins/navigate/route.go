@@ -131,7 +131,10 @@ func (n *navigator) locateGoal(f *follower) bool {
 func (n *navigator) plan(f *follower) (searches int) {
 	before, hadPath := f.left(), len(f.ahead()) > 0 && !f.outdated
 	goalBefore, versionBefore := f.planned, f.path.Version
-	if !hadPath {
+	var cornerBefore mgl64.Vec3
+	if hadPath {
+		cornerBefore = f.ahead()[0].Position
+	} else {
 		f.due = n.now
 	}
 	f.planned, f.plannedAt, f.outdated, f.offMesh, searches = f.aim, n.now, false, false, 1
@@ -155,6 +158,10 @@ func (n *navigator) plan(f *follower) (searches int) {
 		f.best = f.left()
 	} else if f.aim != goalBefore || f.path.Version != versionBefore {
 		f.best += f.left() - before
+	}
+	// The mesh may now have the body that the follower was skirting, and a better way round it.
+	if f.path.Version != versionBefore && f.ahead()[0].Position != cornerBefore {
+		f.skirting = 0
 	}
 	if f.link != nil && f.ahead()[0].Link != f.link {
 		n.leaveLink(f)
