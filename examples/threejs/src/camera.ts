@@ -6,7 +6,7 @@ import type { Controls } from './controls';
 import type { Types } from './game';
 
 /** These are in metres. */
-const BOOM_LENGTH = 6, PIVOT_HEIGHT = 1.45, LENS_RADIUS = 0.25, MOST_LAG = 0.6;
+const BOOM_LENGTH = 6, PIVOT_HEIGHT = 1.45, LENS_RADIUS = 0.25, MAX_LAG = 0.6;
 /** These are in degrees. An upright phone needs a taller view to show as much to each side. */
 const FIELD_OF_VIEW = 58, SPRINT_WIDENING = 8, UPRIGHT_WIDENING = 18;
 /** The camera looks so many degrees above the character, which would otherwise hide what is ahead. */
@@ -29,7 +29,7 @@ export class FollowCamera {
     if (!me) return;
     // Height is eased, which takes the jolt out of stairs.
     const height = me.position.y + PIVOT_HEIGHT;
-    const eased = MathUtils.clamp(MathUtils.damp(this.#pivot.y, height, 12, dt), height - MOST_LAG, height + MOST_LAG);
+    const eased = MathUtils.clamp(MathUtils.damp(this.#pivot.y, height, 12, dt), height - MAX_LAG, height + MAX_LAG);
     const pivot = this.#pivot.set(me.position.x, eased, me.position.z);
 
     lens.rotation.set(MathUtils.degToRad(pitch), MathUtils.degToRad(yaw), 0);

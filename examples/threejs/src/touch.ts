@@ -7,18 +7,18 @@ const FULL_TILT = 44, SPRINT_FROM = 72;
 const DEGREES_A_PIXEL = 0.3;
 
 /** What one finger does, from landing to lifting. */
-interface Job {
+interface Gesture {
   move?(x: number, y: number): void;
   end?(): void;
 }
 
 export function listenToTouch(canvas: HTMLCanvasElement, controls: Controls): void {
   const ring = document.getElementById('stick')!, knob = document.getElementById('knob')!, button = document.getElementById('jump')!;
-  const jobs = new Map<number, Job>();
+  const gestures = new Map<number, Gesture>();
   const { touch } = controls;
   let isSteering = false;
 
-  function steer(centreX: number, centreY: number): Job {
+  function steer(centreX: number, centreY: number): Gesture {
     const rest = ring.getBoundingClientRect();
     ring.style.translate = `${centreX - rest.left - rest.width / 2}px ${centreY - rest.top - rest.height / 2}px`;
     isSteering = true;
@@ -36,7 +36,7 @@ export function listenToTouch(canvas: HTMLCanvasElement, controls: Controls): vo
     return { move, end };
   }
 
-  function look(lastX: number, lastY: number): Job {
+  function look(lastX: number, lastY: number): Gesture {
     return {
       move(x, y) {
         controls.turn((x - lastX) * DEGREES_A_PIXEL, (y - lastY) * DEGREES_A_PIXEL);
@@ -46,15 +46,15 @@ export function listenToTouch(canvas: HTMLCanvasElement, controls: Controls): vo
   }
 
   /** The same thumb can hold a glide and look. */
-  function jump(x: number, y: number): Job {
+  function jump(x: number, y: number): Gesture {
     controls.jump();
     touch.jump = true;
     return { ...look(x, y), end: () => (touch.jump = false) };
   }
 
   function lift({ pointerId }: PointerEvent): void {
-    jobs.get(pointerId)?.end?.();
-    jobs.delete(pointerId);
+    gestures.get(pointerId)?.end?.();
+    gestures.delete(pointerId);
   }
 
   document.body.classList.toggle('touch', matchMedia('(pointer: coarse)').matches);
@@ -63,10 +63,10 @@ export function listenToTouch(canvas: HTMLCanvasElement, controls: Controls): vo
     const isTouch = document.body.classList.toggle('touch', pointerType !== 'mouse');
     if (!isTouch || (target !== canvas && target !== button)) return;
     document.body.classList.add('playing');
-    if (target === button) jobs.set(pointerId, jump(x, y));
-    else jobs.set(pointerId, x < innerWidth / 2 && !isSteering ? steer(x, y) : look(x, y));
+    if (target === button) gestures.set(pointerId, jump(x, y));
+    else gestures.set(pointerId, x < innerWidth / 2 && !isSteering ? steer(x, y) : look(x, y));
   });
-  addEventListener('pointermove', ({ pointerId, clientX, clientY }) => jobs.get(pointerId)?.move?.(clientX, clientY));
+  addEventListener('pointermove', ({ pointerId, clientX, clientY }) => gestures.get(pointerId)?.move?.(clientX, clientY));
   addEventListener('pointerup', lift);
   addEventListener('pointercancel', lift);
   // A long press would open a menu.

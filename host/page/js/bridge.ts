@@ -9,7 +9,7 @@ import type { Memory } from './view.js';
 export class Bridge {
   readonly memory: Memory;
   readonly schema: Schema;
-  /** Hears that the Go program has crashed. */
+  /** Is called when the Go program crashes. */
   onCrash: () => void = () => {};
   readonly #enter: (op: number) => number;
 
@@ -43,7 +43,7 @@ export class Bridge {
     return this.memory.view.getUint8(this.exchange + EXCHANGE.isBusy) !== 0;
   }
 
-  /** The address of the arguments of call. */
+  /** The address of the arguments for the next call. */
   get args(): number {
     return this.exchange + EXCHANGE.args;
   }

@@ -2,7 +2,7 @@
 
 import type { Notice } from './types.js';
 
-/** Where the Go client is, and who hears how its loading goes. */
+/** Where the Go client is, and how to report its loading. */
 export interface Source {
   /** The folder in which package host/page serves the client. */
   folder: URL;
@@ -25,7 +25,7 @@ interface BuildLine {
 
 const RETRY_MS = 2000;
 
-/** Fetches a file, and waits for a server that does not answer. A proxy says the same with 502 or 504. */
+/** Fetches a file, and retries while the server does not answer. A proxy reports a silent server as 502 or 504. */
 async function fetchPatiently(url: URL, { report }: Source): Promise<Response> {
   for (;;) {
     const response = await fetch(url).catch(() => undefined);

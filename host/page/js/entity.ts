@@ -3,7 +3,7 @@
 import { EXCHANGE, MODIFIED, POINTER_SIZE, ROW, type Schema } from './layout.js';
 import type { GameTypes, UnknownTypes, Vec3 } from './types.js';
 import { addressAt, lengthAt } from './values.js';
-import { type Memory, Point, View, type ViewClass } from './view.js';
+import { type Memory, Point, UNSET_FLOAT, View, type ViewClass } from './view.js';
 
 /** A character, a piece of scenery, or anything else that is replicated. It is the same object for as long as it lives. */
 export interface Entity<T extends GameTypes = UnknownTypes> {
@@ -41,21 +41,21 @@ export class Row<T extends GameTypes> implements Entity<T> {
   isCharacter = false;
   kind = '';
   readonly position = new Point();
-  yaw = 0.5;
+  yaw = UNSET_FLOAT;
   /** The addresses of its components' pointers and of its modifiers. */
   table = 0;
   modified = 0;
-  /** The number of the last reading that had it. */
+  /** The number of the last Entities.read that found this entity. */
   seen = 0;
-  readonly #set: Entities<T>;
+  readonly #entities: Entities<T>;
   readonly #views: (View | undefined)[] = [];
 
-  constructor(set: Entities<T>, readonly slot: number, readonly generation: number) {
-    this.#set = set;
+  constructor(entities: Entities<T>, readonly slot: number, readonly generation: number) {
+    this.#entities = entities;
   }
 
   get<N extends keyof T['components'] & string>(name: N): T['components'][N] | undefined {
-    const { components, memory } = this.#set, type = components.get(name);
+    const { components, memory } = this.#entities, type = components.get(name);
     if (!type) throw unknownName('component', name, components.keys());
     const column = type.index * POINTER_SIZE;
     if (!addressAt(memory.view, this.table + column)) return undefined;
@@ -63,15 +63,15 @@ export class Row<T extends GameTypes> implements Entity<T> {
   }
 
   modifier(name: string): number {
-    return this.#set.memory.view.getInt32(this.#recordOf(name) + MODIFIED.level, true);
+    return this.#entities.memory.view.getInt32(this.#recordOf(name) + MODIFIED.level, true);
   }
 
   modifierLeft(name: string): number {
-    return this.#set.memory.view.getFloat32(this.#recordOf(name) + MODIFIED.left, true);
+    return this.#entities.memory.view.getFloat32(this.#recordOf(name) + MODIFIED.left, true);
   }
 
   #recordOf(name: string): number {
-    const { modifiers } = this.#set;
+    const { modifiers } = this.#entities;
     if (!modifiers) throw new Error('to read modifiers, list bridge.Modifiers{} among the Go client\'s plugins');
     const index = modifiers.get(name);
     if (index === undefined) throw unknownName('modifier', name, modifiers.keys());
@@ -87,7 +87,7 @@ export class Entities<T extends GameTypes> {
   readonly list: Row<T>[] = [];
   readonly byId = new Map<number, Row<T>>();
   own: Row<T> | undefined;
-  /** These gather until the game takes them. */
+  /** The entities that have spawned or despawned since the game last called its listeners. */
   spawned: Row<T>[] = [];
   despawned: Row<T>[] = [];
   readonly components: Map<string, { index: number; View: ViewClass }>;
@@ -156,7 +156,7 @@ export class Entities<T extends GameTypes> {
     row.id = id;
   }
 
-  /** Removes the entities that the last reading lacked, and keeps the order of the rest. */
+  /** Removes the entities that the last read did not find, and keeps the order of the rest. */
   #sweep(): void {
     let kept = 0;
     for (const row of this.list) {

@@ -10,7 +10,7 @@ export interface Scalar {
   write(view: DataView, at: number, value: Value): void;
   /** Says whether the Go type holds a value as it is. */
   holds(value: unknown): value is Value;
-  /** Names what it holds, for an error. */
+  /** Describes the values that the Go type holds, for an error message. */
   wants: string;
 }
 
@@ -42,38 +42,38 @@ function writeInt(view: DataView, at: number, value: number): void {
   view.setInt32(at + 4, Math.floor(whole / WORD), true);
 }
 
-const MOST_FLOAT32 = 3.4028234663852886e38;
-const MOST_SECONDS = 2 ** 63 / 1e9;
+const MAX_FLOAT32 = 3.4028234663852886e38;
+const MAX_SECONDS = 2 ** 63 / 1e9;
 /** The largest number under 2 ** 63. */
-const MOST_NANOSECONDS = 2 ** 63 - 1024;
+const MAX_NANOSECONDS = 2 ** 63 - 1024;
 
-/** Carries a fraction to or from a function. As an argument or a result, the engine would put it in a new object. */
-export const carried = new Float64Array(1);
+/** Passes a float to or from a function. The JavaScript engine would allocate a float that is an argument or a result. */
+export const floatCell = new Float64Array(1);
 
-/** Moves each kind of fraction between Go's memory and carried. */
-export const FRACTIONS = {
+/** Moves each kind of float between Go's memory and floatCell. */
+export const FLOATS = {
   float32: {
-    load: (view: DataView, at: number) => void (carried[0] = view.getFloat32(at, true)),
-    store: (view: DataView, at: number) => view.setFloat32(at, carried[0]!, true),
+    load: (view: DataView, at: number) => void (floatCell[0] = view.getFloat32(at, true)),
+    store: (view: DataView, at: number) => view.setFloat32(at, floatCell[0]!, true),
   },
   float64: {
-    load: (view: DataView, at: number) => void (carried[0] = view.getFloat64(at, true)),
-    store: (view: DataView, at: number) => view.setFloat64(at, carried[0]!, true),
+    load: (view: DataView, at: number) => void (floatCell[0] = view.getFloat64(at, true)),
+    store: (view: DataView, at: number) => view.setFloat64(at, floatCell[0]!, true),
   },
   duration: {
-    load: (view: DataView, at: number) => void (carried[0] = readInt(view, at) / 1e9),
-    store: (view: DataView, at: number) => writeInt(view, at, Math.max(-MOST_NANOSECONDS, Math.min(carried[0]! * 1e9 || 0, MOST_NANOSECONDS))),
+    load: (view: DataView, at: number) => void (floatCell[0] = readInt(view, at) / 1e9),
+    store: (view: DataView, at: number) => writeInt(view, at, Math.max(-MAX_NANOSECONDS, Math.min(floatCell[0]! * 1e9 || 0, MAX_NANOSECONDS))),
   },
 };
 
-function fraction(kind: keyof typeof FRACTIONS, most: number): Scalar {
-  const { load, store } = FRACTIONS[kind];
+function float(kind: keyof typeof FLOATS, most: number): Scalar {
+  const { load, store } = FLOATS[kind];
   const read = (view: DataView, at: number) => {
     load(view, at);
-    return carried[0]!;
+    return floatCell[0]!;
   };
   return number(-most, most, false, read, (view, at, value) => {
-    carried[0] = value;
+    floatCell[0] = value;
     store(view, at);
   });
 }
@@ -95,7 +95,7 @@ export const SCALARS: Record<ScalarKind, Scalar> = {
   uint: number(0, Number.MAX_SAFE_INTEGER, true, (view, at) => view.getUint32(at, true) + view.getUint32(at + 4, true) * WORD, writeInt),
   int64: big(-(2n ** 63n), 2n ** 63n - 1n, (view, at) => view.getBigInt64(at, true)),
   uint64: big(0n, 2n ** 64n - 1n, (view, at) => view.getBigUint64(at, true)),
-  float32: fraction('float32', MOST_FLOAT32),
-  float64: fraction('float64', Number.MAX_VALUE),
-  duration: fraction('duration', MOST_SECONDS),
+  float32: float('float32', MAX_FLOAT32),
+  float64: float('float64', Number.MAX_VALUE),
+  duration: float('duration', MAX_SECONDS),
 };

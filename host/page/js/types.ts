@@ -46,7 +46,7 @@ export interface Notice {
 /** The client keeps dialling in every state but offline, playing, kicked and outdated. */
 export type State = 'offline' | 'connecting' | 'playing' | 'lost' | 'unreachable' | 'full' | 'draining' | 'refused' | 'kicked' | 'outdated';
 
-/** How the client stands with its server. */
+/** The state of the client's connection to its server. */
 export interface Status {
   readonly state: State;
   /** The title and the detail are for the player. Both are empty while playing or offline. */
@@ -120,7 +120,7 @@ export interface Hotbar {
     /** The seconds until the next charge is back, and how far it has come back, from 0 to 1. */
     left: number;
     progress: number;
-    /** What keeps it from starting. This leaves out what only a move can tell, such as a stun. */
+    /** Why the ability cannot start. Obstacles that only a move can detect, such as a stun, are left out. */
     obstacle: 'usable' | 'unavailable' | 'recharging' | 'busy' | 'unaffordable';
   }[];
   resources: { name: string; amount: number; max: number }[];

@@ -1,7 +1,7 @@
 // Objects whose properties read and write Go's memory in place. Components and input cross this way.
 
 import type { Field, ScalarKind, Shape } from './layout.js';
-import { FRACTIONS, SCALARS, carried, type Value } from './scalars.js';
+import { FLOATS, SCALARS, floatCell, type Value } from './scalars.js';
 
 /** The Go client's memory. The view is replaced whenever the memory grows. */
 export interface Memory {
@@ -36,7 +36,7 @@ export class View {
     fields.forEach((field, index) => {
       const isNested = field.shape.kind === 'struct' || field.shape.kind === 'array';
       const { get, set } = isNested ? View.#nested(memory, field, index, isWritable)
-        : field.shape.kind in FRACTIONS ? View.#fraction(memory, field) : View.#scalar(memory, field);
+        : field.shape.kind in FLOATS ? View.#float(memory, field) : View.#scalar(memory, field);
       Object.defineProperty(made.prototype, field.name, { get, set: isWritable ? set : undefined, enumerable: true });
     });
     if (shape.kind === 'array') {
@@ -66,19 +66,19 @@ export class View {
     };
   }
 
-  /** The accessors are so short that the engine always inlines them, and so makes no object for the number. */
-  static #fraction(memory: Memory, { shape, offset }: Field): PropertyDescriptor {
-    const { load, store } = FRACTIONS[shape.kind as keyof typeof FRACTIONS], cell = carried;
-    const fetch = (from: View) => load(memory.view, from.#address(memory.view) + offset);
-    const put = (to: View) => store(memory.view, to.#address(memory.view) + offset);
+  /** The accessors are short enough that the engine always inlines them, and so does not allocate the float. */
+  static #float(memory: Memory, { shape, offset }: Field): PropertyDescriptor {
+    const { load, store } = FLOATS[shape.kind as keyof typeof FLOATS], cell = floatCell;
+    const loadCell = (from: View) => load(memory.view, from.#address(memory.view) + offset);
+    const storeCell = (to: View) => store(memory.view, to.#address(memory.view) + offset);
     return {
       get(this: View) {
-        fetch(this);
+        loadCell(this);
         return cell[0];
       },
       set(this: View, value: number) {
         cell[0] = value;
-        put(this);
+        storeCell(this);
       },
     };
   }
@@ -102,12 +102,17 @@ function fieldsOf(shape: Shape): Field[] {
   return Array.from({ length: shape.length }, (_, i) => ({ name: String(i), shape: shape.elem, offset: i * shape.elem.size }));
 }
 
+/**
+ * The first value of a float field that is overwritten in each frame. It is not a whole number, so the
+ * JavaScript engine stores the field as a float from the start, and later writes allocate nothing.
+ */
+export const UNSET_FLOAT: number = 0.5;
+
 /** A vector that is overwritten in each frame. */
 export class Point {
-  // Each starts as a fraction, so that the engine stores it as one from the start.
-  x = 0.5;
-  y = 0.5;
-  z = 0.5;
+  x = UNSET_FLOAT;
+  y = UNSET_FLOAT;
+  z = UNSET_FLOAT;
 
   read(view: DataView, at: number): void {
     this.x = view.getFloat64(at, true);

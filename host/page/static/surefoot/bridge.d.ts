@@ -6,13 +6,13 @@ export declare class Bridge {
     readonly exchange: number;
     readonly memory: Memory;
     readonly schema: Schema;
-    /** Hears that the Go program has crashed. */
+    /** Is called when the Go program crashes. */
     onCrash: () => void;
     /** exchange is the address of Go's exchange. */
     private constructor();
     /** Runs a program until its bridge is ready. */
     static start(program: Program): Promise<Bridge>;
-    /** The address of the arguments of call. */
+    /** The address of the arguments for the next call. */
     get args(): number;
     /** The error of the last call that failed. */
     get failure(): string;

@@ -6,7 +6,7 @@ export class Bridge {
     exchange;
     memory;
     schema;
-    /** Hears that the Go program has crashed. */
+    /** Is called when the Go program crashes. */
     onCrash = () => { };
     #enter;
     /** exchange is the address of Go's exchange. */
@@ -38,7 +38,7 @@ export class Bridge {
     #isBusy() {
         return this.memory.view.getUint8(this.exchange + EXCHANGE.isBusy) !== 0;
     }
-    /** The address of the arguments of call. */
+    /** The address of the arguments for the next call. */
     get args() {
         return this.exchange + EXCHANGE.args;
     }

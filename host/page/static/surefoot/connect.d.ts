@@ -3,7 +3,7 @@ import type { GameTypes, JoinOptions, Notice, UnknownTypes } from './types.js';
 export interface ConnectOptions extends JoinOptions {
     /** The game's name, for the progress bar. By default it is the page's title. */
     name?: string;
-    /** Hears what to tell the player, in place of the built-in card. */
+    /** Is given each notice for the player, in place of the built-in card. */
     onNotice?: (notice: Notice) => void;
     /** With false, the game waits for game.join. */
     join?: boolean;

@@ -1,5 +1,5 @@
 import type { Notice } from './types.js';
-/** Where the Go client is, and who hears how its loading goes. */
+/** Where the Go client is, and how to report its loading. */
 export interface Source {
     /** The folder in which package host/page serves the client. */
     folder: URL;

@@ -1,6 +1,6 @@
 // Has the server build the Go client, and downloads it.
 const RETRY_MS = 2000;
-/** Fetches a file, and waits for a server that does not answer. A proxy says the same with 502 or 504. */
+/** Fetches a file, and retries while the server does not answer. A proxy reports a silent server as 502 or 504. */
 async function fetchPatiently(url, { report }) {
     for (;;) {
         const response = await fetch(url).catch(() => undefined);

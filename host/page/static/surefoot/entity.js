@@ -1,7 +1,7 @@
 // The entities of a frame.
 import { EXCHANGE, MODIFIED, POINTER_SIZE, ROW } from './layout.js';
 import { addressAt, lengthAt } from './values.js';
-import { Point, View } from './view.js';
+import { Point, UNSET_FLOAT, View } from './view.js';
 /** Returns an error for a name that the Go client does not have. */
 export function unknownName(what, name, known) {
     return new RangeError(`the Go client has no ${what} "${name}". It has: ${[...known].join(', ') || 'none'}`);
@@ -16,21 +16,21 @@ export class Row {
     isCharacter = false;
     kind = '';
     position = new Point();
-    yaw = 0.5;
+    yaw = UNSET_FLOAT;
     /** The addresses of its components' pointers and of its modifiers. */
     table = 0;
     modified = 0;
-    /** The number of the last reading that had it. */
+    /** The number of the last Entities.read that found this entity. */
     seen = 0;
-    #set;
+    #entities;
     #views = [];
-    constructor(set, slot, generation) {
+    constructor(entities, slot, generation) {
         this.slot = slot;
         this.generation = generation;
-        this.#set = set;
+        this.#entities = entities;
     }
     get(name) {
-        const { components, memory } = this.#set, type = components.get(name);
+        const { components, memory } = this.#entities, type = components.get(name);
         if (!type)
             throw unknownName('component', name, components.keys());
         const column = type.index * POINTER_SIZE;
@@ -39,13 +39,13 @@ export class Row {
         return (this.#views[type.index] ??= new type.View(this, column, 0));
     }
     modifier(name) {
-        return this.#set.memory.view.getInt32(this.#recordOf(name) + MODIFIED.level, true);
+        return this.#entities.memory.view.getInt32(this.#recordOf(name) + MODIFIED.level, true);
     }
     modifierLeft(name) {
-        return this.#set.memory.view.getFloat32(this.#recordOf(name) + MODIFIED.left, true);
+        return this.#entities.memory.view.getFloat32(this.#recordOf(name) + MODIFIED.left, true);
     }
     #recordOf(name) {
-        const { modifiers } = this.#set;
+        const { modifiers } = this.#entities;
         if (!modifiers)
             throw new Error('to read modifiers, list bridge.Modifiers{} among the Go client\'s plugins');
         const index = modifiers.get(name);
@@ -63,7 +63,7 @@ export class Entities {
     list = [];
     byId = new Map();
     own;
-    /** These gather until the game takes them. */
+    /** The entities that have spawned or despawned since the game last called its listeners. */
     spawned = [];
     despawned = [];
     components;
@@ -136,7 +136,7 @@ export class Entities {
             this.byId.set(id, row);
         row.id = id;
     }
-    /** Removes the entities that the last reading lacked, and keeps the order of the rest. */
+    /** Removes the entities that the last read did not find, and keeps the order of the rest. */
     #sweep() {
         let kept = 0;
         for (const row of this.list) {

@@ -38,7 +38,7 @@ export declare class Game<T extends GameTypes = UnknownTypes> {
     update(now?: number): void;
     /** Listens for an event or a received message. It returns a function that stops listening. */
     on<N extends keyof Events<T> & string>(name: N, listener: (event: Events<T>[N], entity: Subject<T, N>) => void): () => void;
-    /** Listens for predicted events of the player's own that a correction has taken back. */
+    /** Listens for the player's own predicted events that a correction has taken back. */
     onRetracted<N extends keyof T['events'] & string>(name: N, listener: (event: T['events'][N], entity: Entity<T> | undefined) => void): () => void;
     /** Sends the server a message. It throws if that cannot be done, as before the client has joined. */
     send<N extends keyof T['messages'] & string>(name: N, message: T['messages'][N]): void;
@@ -46,7 +46,7 @@ export declare class Game<T extends GameTypes = UnknownTypes> {
     call<N extends keyof T['commands'] & string>(name: N, command: T['commands'][N]): void;
     /** Returns the first surface of the level or of scenery along a ray. With a radius it sweeps a ball, as for a camera. */
     ray(origin: Vec3, direction: Vec3, length: number, radius?: number): Hit<Entity<T>> | undefined;
-    /** Is ray, but also hits other characters where they are drawn. It is for a crosshair: only the server decides a hit. */
+    /** Works as ray does, but also hits other characters where they are drawn. Use it for a crosshair: only the server decides a hit. */
     shoot(origin: Vec3, direction: Vec3, length: number, radius?: number): Hit<Entity<T>> | undefined;
     /** Returns a copy of the level in play. A box limits solid to the triangles near it. */
     level(within?: Box): Level;

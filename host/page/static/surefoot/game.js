@@ -1,10 +1,10 @@
 // The game as a page sees it.
 import { Entities, unknownName } from './entity.js';
-import { BODY, EVENT, EXCHANGE, HIT, OP, POINTER_SIZE, RESULT } from './layout.js';
+import { BODY, EVENT, EXCHANGE, HIT, OP, POINTER_SIZE, RAY_ARGS, RESULT, STATS, UPDATE_ARGS } from './layout.js';
 import { STOPPED, noticeFor } from './notice.js';
 import { watchTab } from './tab.js';
 import { addressAt, lengthAt, readText, readValue } from './values.js';
-import { Point, View } from './view.js';
+import { Point, UNSET_FLOAT, View } from './view.js';
 /** How long the page may run no frame before the game runs one by itself. */
 const LATE_FRAME_MS = 60;
 /** A running Go client. connect makes one. */
@@ -28,13 +28,15 @@ export class Game {
     #entities;
     #inputs = { table: 0 };
     #bodies = [];
-    #stats = { rtt: 0.5, corrections: 0.5, moves: 0.5, bytesIn: 0.5, bytesOut: 0.5, time: 0.5, stalled: false };
+    #stats = {
+        rtt: UNSET_FLOAT, corrections: UNSET_FLOAT, moves: UNSET_FLOAT, bytesIn: UNSET_FLOAT, bytesOut: UNSET_FLOAT, time: UNSET_FLOAT, stalled: false,
+    };
     #hit;
     #topics = new Map();
     #notify;
     #stopWatching;
-    /** The time of the last frame in milliseconds, and its length in seconds. */
-    #clock = { last: performance.now() + 0.001, dt: 0.5 };
+    /** The time of the last frame in milliseconds, and its length in seconds. Neither starts whole: see UNSET_FLOAT. */
+    #clock = { last: performance.now() + 0.001, dt: UNSET_FLOAT };
     #status = { state: 'offline', title: '', detail: '', cause: '', transport: '' };
     #isStopped = false;
     /** @internal */
@@ -50,7 +52,7 @@ export class Game {
         const views = schema.inputs.map(({ name, shape }, i) => [name, new (View.classOf(memory, shape, true))(this.#inputs, i * POINTER_SIZE, 0)]);
         this.input = Object.freeze(Object.fromEntries(views));
         this.#hit = {
-            point: new Point(), normal: new Point(), distance: 0.5,
+            point: new Point(), normal: new Point(), distance: UNSET_FLOAT,
             get material() { return readText(memory.view, exchange + EXCHANGE.hit + HIT.material); },
             get entity() { return entities.at(exchange + EXCHANGE.hit + HIT.entity); },
         };
@@ -111,8 +113,8 @@ export class Game {
         const bridge = this.#bridge, clock = this.#clock;
         clock.dt = Math.max(0, now - clock.last) / 1000;
         clock.last = Math.max(clock.last, now);
-        bridge.memory.view.setFloat64(bridge.args, clock.dt, true);
-        bridge.memory.view.setFloat64(bridge.args + 8, document.hidden ? 1 : 0, true);
+        bridge.memory.view.setFloat64(bridge.args + UPDATE_ARGS.seconds, clock.dt, true);
+        bridge.memory.view.setFloat64(bridge.args + UPDATE_ARGS.isHidden, document.hidden ? 1 : 0, true);
         const result = bridge.call(OP.update);
         this.#read();
         const { spawned, despawned } = this.#entities;
@@ -124,7 +126,7 @@ export class Game {
     on(name, listener) {
         return this.#listen(name, 'heard', listener);
     }
-    /** Listens for predicted events of the player's own that a correction has taken back. */
+    /** Listens for the player's own predicted events that a correction has taken back. */
     onRetracted(name, listener) {
         return this.#listen(name, 'retracted', listener);
     }
@@ -140,7 +142,7 @@ export class Game {
     ray(origin, direction, length, radius = 0) {
         return this.#cast(origin, direction, length, radius, 0);
     }
-    /** Is ray, but also hits other characters where they are drawn. It is for a crosshair: only the server decides a hit. */
+    /** Works as ray does, but also hits other characters where they are drawn. Use it for a crosshair: only the server decides a hit. */
     shoot(origin, direction, length, radius = 0) {
         return this.#cast(origin, direction, length, radius, 1);
     }
@@ -215,19 +217,19 @@ export class Game {
         if (bodies.length > count)
             bodies.length = count;
         for (let i = 0, at = addressAt(view, exchange + EXCHANGE.bodies); i < count; i++, at += BODY.size) {
-            const body = (bodies[i] ??= { position: new Point(), yaw: 0.5, on: true });
+            const body = (bodies[i] ??= { position: new Point(), yaw: UNSET_FLOAT, on: true });
             body.position.read(view, at + BODY.position);
             body.yaw = view.getFloat64(at + BODY.yaw, true);
             body.on = view.getUint8(at + BODY.isOn) !== 0;
         }
         const at = exchange + EXCHANGE.stats;
-        stats.rtt = view.getFloat64(at, true);
-        stats.corrections = view.getFloat64(at + 8, true);
-        stats.moves = view.getFloat64(at + 16, true);
-        stats.bytesIn = view.getFloat64(at + 24, true);
-        stats.bytesOut = view.getFloat64(at + 32, true);
-        stats.time = view.getFloat64(at + 40, true);
-        stats.stalled = view.getFloat64(at + 48, true) !== 0;
+        stats.rtt = view.getFloat64(at + STATS.rtt, true);
+        stats.corrections = view.getFloat64(at + STATS.corrections, true);
+        stats.moves = view.getFloat64(at + STATS.moves, true);
+        stats.bytesIn = view.getFloat64(at + STATS.bytesIn, true);
+        stats.bytesOut = view.getFloat64(at + STATS.bytesOut, true);
+        stats.time = view.getFloat64(at + STATS.time, true);
+        stats.stalled = view.getFloat64(at + STATS.stalled, true) !== 0;
     }
     /** Copies all the frame's events before it calls any listener, since a listener may call into Go. */
     #deliver(failure) {
@@ -259,15 +261,11 @@ export class Game {
             return undefined;
         const bridge = this.#bridge, { args } = bridge, hit = this.#hit;
         let { view } = bridge.memory;
-        view.setFloat64(args, origin.x, true);
-        view.setFloat64(args + 8, origin.y, true);
-        view.setFloat64(args + 16, origin.z, true);
-        view.setFloat64(args + 24, direction.x, true);
-        view.setFloat64(args + 32, direction.y, true);
-        view.setFloat64(args + 40, direction.z, true);
-        view.setFloat64(args + 48, length, true);
-        view.setFloat64(args + 56, radius, true);
-        view.setFloat64(args + 64, hitsCharacters, true);
+        writeVec3(view, args + RAY_ARGS.origin, origin);
+        writeVec3(view, args + RAY_ARGS.direction, direction);
+        view.setFloat64(args + RAY_ARGS.length, length, true);
+        view.setFloat64(args + RAY_ARGS.radius, radius, true);
+        view.setFloat64(args + RAY_ARGS.hitsCharacters, hitsCharacters, true);
         if (!(bridge.call(OP.ray) & RESULT.found))
             return undefined;
         view = bridge.memory.view;
@@ -277,6 +275,11 @@ export class Game {
         hit.distance = view.getFloat64(at + HIT.distance, true);
         return hit;
     }
+}
+function writeVec3(view, at, vector) {
+    view.setFloat64(at, vector.x, true);
+    view.setFloat64(at + 8, vector.y, true);
+    view.setFloat64(at + 16, vector.z, true);
 }
 /** A listener that throws is reported, and the others still run. */
 function callListeners([listeners, event, entity]) {

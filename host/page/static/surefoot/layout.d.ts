@@ -51,15 +51,36 @@ export declare const MODIFIED: {
     readonly left: 4;
     readonly size: 8;
 };
+/** The offsets of the float64s in the exchange's stats, and in its args for an update and for a ray. */
+export declare const STATS: {
+    readonly rtt: 0;
+    readonly corrections: 8;
+    readonly moves: 16;
+    readonly bytesIn: 24;
+    readonly bytesOut: 32;
+    readonly time: 40;
+    readonly stalled: 48;
+};
+export declare const UPDATE_ARGS: {
+    readonly seconds: 0;
+    readonly isHidden: 8;
+};
+export declare const RAY_ARGS: {
+    readonly origin: 0;
+    readonly direction: 24;
+    readonly length: 48;
+    readonly radius: 56;
+    readonly hitsCharacters: 64;
+};
 export declare const POINTER_SIZE = 8;
-/** What call is asked to do. The commands' numbers follow, in the schema's order. */
+/** The operations of Bridge.call. A command's operation is OP.command plus its index in the schema. */
 export declare const OP: {
     readonly update: 0;
     readonly ray: 1;
     readonly reserve: 2;
     readonly command: 3;
 };
-/** The bits of call's result that a page reads. */
+/** The bits of Bridge.call's result that a page reads. */
 export declare const RESULT: {
     readonly failed: 1;
     readonly found: 2;
@@ -107,7 +128,7 @@ export interface Schema {
         role: Role;
         reply?: Shape;
     })[];
-    /** These two are there if the client lists bridge.Modifiers. */
+    /** modifiers and modifierIds are present only if the client lists bridge.Modifiers. */
     modifiers?: string[];
     modifierIds?: number[];
 }

@@ -10,8 +10,12 @@ export const BODY = { position: 0, yaw: 24, isOn: 32, size: 40 };
 export const EVENT = { value: 0, who: 8, topic: 16, isRetracted: 18, size: 24 };
 export const HIT = { point: 0, normal: 24, distance: 48, entity: 56, material: 64 };
 export const MODIFIED = { level: 0, left: 4, size: 8 };
+/** The offsets of the float64s in the exchange's stats, and in its args for an update and for a ray. */
+export const STATS = { rtt: 0, corrections: 8, moves: 16, bytesIn: 24, bytesOut: 32, time: 40, stalled: 48 };
+export const UPDATE_ARGS = { seconds: 0, isHidden: 8 };
+export const RAY_ARGS = { origin: 0, direction: 24, length: 48, radius: 56, hitsCharacters: 64 };
 export const POINTER_SIZE = 8;
-/** What call is asked to do. The commands' numbers follow, in the schema's order. */
+/** The operations of Bridge.call. A command's operation is OP.command plus its index in the schema. */
 export const OP = { update: 0, ray: 1, reserve: 2, command: 3 };
-/** The bits of call's result that a page reads. */
+/** The bits of Bridge.call's result that a page reads. */
 export const RESULT = { failed: 1, found: 2 };

@@ -5,11 +5,11 @@ import type { Memory } from './view.js';
 export interface Program {
     readonly exports: WebAssembly.Exports;
     readonly memory: Memory;
-    /** Runs it until it ends. It can call one function, whose global name it finds in an environment variable. */
+    /** Runs the program until it ends. The program finds the callback's global name in the given environment variable. */
     run(variable: string, callback: (...args: never[]) => unknown): Promise<void>;
-    /** Removes that global name. */
+    /** Removes the callback's global name. */
     forgetCallback(): void;
-    /** Has a function called with 1 before each call of a js.Func, and with -1 after it. */
+    /** Calls count with 1 before each call of a js.Func, and with -1 after it. */
     aroundCallbacks(count: (change: number) => void): void;
 }
 export declare function loadProgram(source: Source): Promise<Program>;

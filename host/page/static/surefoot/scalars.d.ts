@@ -6,13 +6,13 @@ export interface Scalar {
     write(view: DataView, at: number, value: Value): void;
     /** Says whether the Go type holds a value as it is. */
     holds(value: unknown): value is Value;
-    /** Names what it holds, for an error. */
+    /** Describes the values that the Go type holds, for an error message. */
     wants: string;
 }
-/** Carries a fraction to or from a function. As an argument or a result, the engine would put it in a new object. */
-export declare const carried: Float64Array<ArrayBuffer>;
-/** Moves each kind of fraction between Go's memory and carried. */
-export declare const FRACTIONS: {
+/** Passes a float to or from a function. The JavaScript engine would allocate a float that is an argument or a result. */
+export declare const floatCell: Float64Array<ArrayBuffer>;
+/** Moves each kind of float between Go's memory and floatCell. */
+export declare const FLOATS: {
     float32: {
         load: (view: DataView, at: number) => undefined;
         store: (view: DataView, at: number) => void;

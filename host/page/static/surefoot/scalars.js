@@ -22,35 +22,35 @@ function writeInt(view, at, value) {
     view.setUint32(at, whole, true);
     view.setInt32(at + 4, Math.floor(whole / WORD), true);
 }
-const MOST_FLOAT32 = 3.4028234663852886e38;
-const MOST_SECONDS = 2 ** 63 / 1e9;
+const MAX_FLOAT32 = 3.4028234663852886e38;
+const MAX_SECONDS = 2 ** 63 / 1e9;
 /** The largest number under 2 ** 63. */
-const MOST_NANOSECONDS = 2 ** 63 - 1024;
-/** Carries a fraction to or from a function. As an argument or a result, the engine would put it in a new object. */
-export const carried = new Float64Array(1);
-/** Moves each kind of fraction between Go's memory and carried. */
-export const FRACTIONS = {
+const MAX_NANOSECONDS = 2 ** 63 - 1024;
+/** Passes a float to or from a function. The JavaScript engine would allocate a float that is an argument or a result. */
+export const floatCell = new Float64Array(1);
+/** Moves each kind of float between Go's memory and floatCell. */
+export const FLOATS = {
     float32: {
-        load: (view, at) => void (carried[0] = view.getFloat32(at, true)),
-        store: (view, at) => view.setFloat32(at, carried[0], true),
+        load: (view, at) => void (floatCell[0] = view.getFloat32(at, true)),
+        store: (view, at) => view.setFloat32(at, floatCell[0], true),
     },
     float64: {
-        load: (view, at) => void (carried[0] = view.getFloat64(at, true)),
-        store: (view, at) => view.setFloat64(at, carried[0], true),
+        load: (view, at) => void (floatCell[0] = view.getFloat64(at, true)),
+        store: (view, at) => view.setFloat64(at, floatCell[0], true),
     },
     duration: {
-        load: (view, at) => void (carried[0] = readInt(view, at) / 1e9),
-        store: (view, at) => writeInt(view, at, Math.max(-MOST_NANOSECONDS, Math.min(carried[0] * 1e9 || 0, MOST_NANOSECONDS))),
+        load: (view, at) => void (floatCell[0] = readInt(view, at) / 1e9),
+        store: (view, at) => writeInt(view, at, Math.max(-MAX_NANOSECONDS, Math.min(floatCell[0] * 1e9 || 0, MAX_NANOSECONDS))),
     },
 };
-function fraction(kind, most) {
-    const { load, store } = FRACTIONS[kind];
+function float(kind, most) {
+    const { load, store } = FLOATS[kind];
     const read = (view, at) => {
         load(view, at);
-        return carried[0];
+        return floatCell[0];
     };
     return number(-most, most, false, read, (view, at, value) => {
-        carried[0] = value;
+        floatCell[0] = value;
         store(view, at);
     });
 }
@@ -71,7 +71,7 @@ export const SCALARS = {
     uint: number(0, Number.MAX_SAFE_INTEGER, true, (view, at) => view.getUint32(at, true) + view.getUint32(at + 4, true) * WORD, writeInt),
     int64: big(-(2n ** 63n), 2n ** 63n - 1n, (view, at) => view.getBigInt64(at, true)),
     uint64: big(0n, 2n ** 64n - 1n, (view, at) => view.getBigUint64(at, true)),
-    float32: fraction('float32', MOST_FLOAT32),
-    float64: fraction('float64', Number.MAX_VALUE),
-    duration: fraction('duration', MOST_SECONDS),
+    float32: float('float32', MAX_FLOAT32),
+    float64: float('float64', Number.MAX_VALUE),
+    duration: float('duration', MAX_SECONDS),
 };

@@ -15,6 +15,11 @@ export declare class View {
     /** Returns the class of the views of one shape. isPress makes a press of all its fields, as the tag does in Go. */
     static classOf(memory: Memory, shape: Shape, isWritable: boolean, isPress?: boolean): ViewClass;
 }
+/**
+ * The first value of a float field that is overwritten in each frame. It is not a whole number, so the
+ * JavaScript engine stores the field as a float from the start, and later writes allocate nothing.
+ */
+export declare const UNSET_FLOAT: number;
 /** A vector that is overwritten in each frame. */
 export declare class Point {
     x: number;

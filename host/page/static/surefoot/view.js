@@ -1,5 +1,5 @@
 // Objects whose properties read and write Go's memory in place. Components and input cross this way.
-import { FRACTIONS, SCALARS, carried } from './scalars.js';
+import { FLOATS, SCALARS, floatCell } from './scalars.js';
 /** A struct or an array, at an offset from the pointer in one column of a table. */
 export class View {
     #owner;
@@ -20,7 +20,7 @@ export class View {
         fields.forEach((field, index) => {
             const isNested = field.shape.kind === 'struct' || field.shape.kind === 'array';
             const { get, set } = isNested ? View.#nested(memory, field, index, isWritable)
-                : field.shape.kind in FRACTIONS ? View.#fraction(memory, field) : View.#scalar(memory, field);
+                : field.shape.kind in FLOATS ? View.#float(memory, field) : View.#scalar(memory, field);
             Object.defineProperty(made.prototype, field.name, { get, set: isWritable ? set : undefined, enumerable: true });
         });
         if (shape.kind === 'array') {
@@ -48,19 +48,19 @@ export class View {
             },
         };
     }
-    /** The accessors are so short that the engine always inlines them, and so makes no object for the number. */
-    static #fraction(memory, { shape, offset }) {
-        const { load, store } = FRACTIONS[shape.kind], cell = carried;
-        const fetch = (from) => load(memory.view, from.#address(memory.view) + offset);
-        const put = (to) => store(memory.view, to.#address(memory.view) + offset);
+    /** The accessors are short enough that the engine always inlines them, and so does not allocate the float. */
+    static #float(memory, { shape, offset }) {
+        const { load, store } = FLOATS[shape.kind], cell = floatCell;
+        const loadCell = (from) => load(memory.view, from.#address(memory.view) + offset);
+        const storeCell = (to) => store(memory.view, to.#address(memory.view) + offset);
         return {
             get() {
-                fetch(this);
+                loadCell(this);
                 return cell[0];
             },
             set(value) {
                 cell[0] = value;
-                put(this);
+                storeCell(this);
             },
         };
     }
@@ -83,12 +83,16 @@ function fieldsOf(shape) {
         return shape.kind === 'struct' ? shape.fields : [];
     return Array.from({ length: shape.length }, (_, i) => ({ name: String(i), shape: shape.elem, offset: i * shape.elem.size }));
 }
+/**
+ * The first value of a float field that is overwritten in each frame. It is not a whole number, so the
+ * JavaScript engine stores the field as a float from the start, and later writes allocate nothing.
+ */
+export const UNSET_FLOAT = 0.5;
 /** A vector that is overwritten in each frame. */
 export class Point {
-    // Each starts as a fraction, so that the engine stores it as one from the start.
-    x = 0.5;
-    y = 0.5;
-    z = 0.5;
+    x = UNSET_FLOAT;
+    y = UNSET_FLOAT;
+    z = UNSET_FLOAT;
     read(view, at) {
         this.x = view.getFloat64(at, true);
         this.y = view.getFloat64(at + 8, true);
