@@ -1,9 +1,12 @@
+// @ts-check
 // Shows how long the visitor has tried each of the lab's suggestions, and what that cost.
 
-import { $, setText } from './dom.js';
+import { setText } from './dom.js';
+import { byId } from './elements.js';
 
+/** @param {{ seconds: number, times: number, corrections: number, unlagged: boolean }[]} tries */
 export function showTour(tries) {
-  $('tour').querySelectorAll('output').forEach((output, i) => {
+  byId('tour').querySelectorAll('output').forEach((output, i) => {
     const { seconds, times, corrections, unlagged } = tries[i];
     if (seconds || times) {
       const amount = times ? `${times} raised` : `${seconds.toFixed(1)} s`;
