@@ -81,7 +81,7 @@ func (h *Host) serveAdmin() (*admin, error) {
 		ErrorLog: slog.NewLogLogger(h.log.Handler(), slog.LevelWarn),
 	}}
 	a.serving.Go(func() { _ = a.http.Serve(listener) }) // it returns only when closed
-	h.log.Info("serving /healthz and /metrics", "admin", a.bound)
+	h.log.Info("serving /healthz, /livez and /metrics", "admin", a.bound)
 	return a, nil
 }
 
