@@ -250,7 +250,7 @@ func TestRewindForFindsOneWhoIsDrawnWhereItIsMet(t *testing.T) {
 		drawn, proxyTime, worldTime := shownBy(a)(b.OnServer()), a.Client.ProxyTime(), a.Client.Time()
 		g.until(func() bool { return onServer[components.Clock](a).World > worldTime })
 		pose, _, _ := g.Server.RewindFor(a.ID(), b.OnServer(), proxyTime, worldTime)
-		plain, _ := g.Server.Rewind(b.OnServer(), proxyTime, worldTime)
+		plain, _, _ := g.Server.RewindFor(0, b.OnServer(), proxyTime, worldTime)
 		worst, plainWorst = max(worst, exact.Distance(pose.Position, drawn)), max(plainWorst, exact.Distance(plain.Position, drawn))
 	}
 	assert.Less(t, worst, 0.02)

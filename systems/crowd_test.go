@@ -105,7 +105,7 @@ func TestACrowdTooLargeForTheBudgetStaysSmoothAndNearOnesExact(t *testing.T) {
 
 	near := 0
 	for _, e := range all {
-		pose, _ := g.Server.Rewind(e, viewer.Client.ProxyTime(), viewer.Client.Time())
+		pose, _, _ := g.Server.RewindFor(0, e, viewer.Client.ProxyTime(), viewer.Client.Time())
 		if exact.Len(pose.Position) < 10 {
 			near++
 			assert.Less(t, exact.Distance(pose.Position, shownBy(viewer)(e)), 0.03)
@@ -142,7 +142,7 @@ func TestRewindForFindsWhatWasDrawnLate(t *testing.T) {
 			pose, at, ok := g.Server.RewindFor(viewer.ID(), e, proxyTime, worldTime)
 			require.True(t, ok)
 			require.LessOrEqual(t, at, proxyTime)
-			plain, _ := g.Server.Rewind(e, proxyTime, worldTime)
+			plain, _, _ := g.Server.RewindFor(0, e, proxyTime, worldTime)
 			misses = append(misses, exact.Distance(pose.Position, drawn[i]))
 			plainMisses = append(plainMisses, exact.Distance(plain.Position, drawn[i]))
 		}
@@ -273,7 +273,7 @@ func TestALargeMatchIsSentInShiftsAndNobodyMissesASnapshot(t *testing.T) {
 	}
 	assert.InDelta(t, clients*60, g.Server.Totals().PacketsOut-start, clients)
 	for _, p := range viewers {
-		pose, _ := g.Server.Rewind(walker, p.Client.ProxyTime(), p.Client.Time())
+		pose, _, _ := g.Server.RewindFor(0, walker, p.Client.ProxyTime(), p.Client.Time())
 		require.Less(t, exact.Distance(pose.Position, harness.Seen[components.Shown](p, walker).Position), 0.005)
 	}
 }

@@ -139,7 +139,7 @@ func TestRewindIsThePictureAtADecksEdge(t *testing.T) {
 			g.run(2 * second)
 			furthest := 0.0
 			g.viewer.AfterFrame = func(time.Duration) {
-				pose, ok := g.Server.Rewind(g.rider.OnServer(), g.viewer.Client.ProxyTime(), g.viewer.Client.Time())
+				pose, _, ok := g.Server.RewindFor(0, g.rider.OnServer(), g.viewer.Client.ProxyTime(), g.viewer.Client.Time())
 				require.True(t, ok)
 				furthest = max(furthest, exact.Distance(pose.Position, g.drawn().Position))
 			}

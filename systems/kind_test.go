@@ -144,7 +144,7 @@ func TestAKindCanBeChangedInPlay(t *testing.T) {
 		p.Corrections = nil
 		require.NoError(t, g.Server.SetKind(e, next.kind))
 		g.run(100 * ms)
-		_, rewinds := g.Server.Rewind(e, viewer.Client.ProxyTime(), viewer.Client.Time())
+		_, _, rewinds := g.Server.RewindFor(0, e, viewer.Client.ProxyTime(), viewer.Client.Time())
 		assert.True(t, rewinds, "a shot at the old kind still lands")
 		g.run(500 * ms)
 		assert.InDelta(t, next.speed, p.topSpeed(), 1e-6)

@@ -185,12 +185,12 @@ func TestRewindGivesWhatAViewerSaw(t *testing.T) {
 	p, viewer := g.join(rough, 144), g.watch(lagged, 100)
 	p.brawl(4)
 	viewer.AfterFrame = func(time.Duration) {
-		pose, ok := g.Server.Rewind(p.OnServer(), viewer.Client.ProxyTime(), viewer.Client.Time())
+		pose, _, ok := g.Server.RewindFor(0, p.OnServer(), viewer.Client.ProxyTime(), viewer.Client.Time())
 		require.True(t, ok)
 		require.Less(t, exact.Distance(pose.Position, seen[components.Shown](viewer, p.OnServer()).Position), 0.03)
 	}
 	g.run(10 * second)
-	_, ok := g.Server.Rewind(g.spawn(mgl64.Vec3{}), 0, 0)
+	_, _, ok := g.Server.RewindFor(0, g.spawn(mgl64.Vec3{}), 0, 0)
 	assert.False(t, ok)
 }
 

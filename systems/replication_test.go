@@ -254,7 +254,7 @@ func TestSnapshotsAreSmallAndShrinkWhenAcksLag(t *testing.T) {
 	assert.LessOrEqual(t, bytes/20, 310.0)
 	g.run(5 * second)
 	for _, e := range npcs {
-		pose, _ := g.Server.Rewind(e, viewer.Client.ProxyTime(), 0)
+		pose, _, _ := g.Server.RewindFor(0, e, viewer.Client.ProxyTime(), 0)
 		assert.Less(t, exact.Distance(pose.Position, seen[components.Shown](viewer, e).Position), 0.01)
 	}
 	assert.Zero(t, viewer.Client.Stats().Malformed)

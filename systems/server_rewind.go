@@ -17,18 +17,14 @@ type Pose struct {
 	Capsule  components.Capsule
 }
 
-// Rewind returns a character's pose as a client saw it, given that client's Client.ProxyTime and Client.Time. The
-// server remembers 32 snapshots at the default rate, and gives the oldest for any time before. It reports false for
-// an entity that was no character then. To judge one client's shot, use [Server.RewindFor].
-func (s *Server) Rewind(e ecs.Entity, proxyTime, worldTime time.Duration) (Pose, bool) {
-	pose, _, ok := s.RewindFor(0, e, proxyTime, worldTime)
-	return pose, ok
-}
-
-// RewindFor returns a character exactly as one client drew it, which differs from Rewind in two ways. A
-// client draws a nearby blocking character where its own character collides with it. And a client whose
-// bandwidth cannot carry the whole crowd draws distant characters further in the past than proxyTime.
-// shown is the server time of the pose that the client drew.
+// RewindFor returns a character's pose exactly as one client drew it, given that client's Client.ProxyTime
+// and Client.Time. The server remembers 32 snapshots at the default rate, and gives the oldest for any
+// earlier time. ok is false for an entity that was not a character then.
+//
+// The result depends on the client in two ways. A client draws a nearby blocking character where its own
+// character collides with it. And a client whose bandwidth cannot carry the whole crowd draws distant
+// characters further in the past than proxyTime, so shown gives the server time of the pose. For client 0,
+// the pose is the one at proxyTime.
 func (s *Server) RewindFor(client components.ClientID, e ecs.Entity, proxyTime, worldTime time.Duration) (pose Pose, shown time.Duration, ok bool) {
 	n, c := s.byEntity[e], s.byClient[client]
 	if n == nil || n.character == nil {
