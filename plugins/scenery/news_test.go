@@ -138,3 +138,25 @@ func TestAJumperIsNotDrawnDownWithTheTileThatItLeft(t *testing.T) {
 		h.Play(2 * time.Second)
 	}
 }
+
+func TestAJumperStaysWithinTheWallsOfAShipThatHasChangedCourseUnheard(t *testing.T) {
+	for _, outage := range []time.Duration{0, time.Second} {
+		east := vec{10, 0, 0}
+		for _, courses := range [][2]vec{{east, {}}, {east, {-10, 0, 0}}, {east, {0, 0, 10}}, {{}, east}} {
+			h := newHarbour(t)
+			ship := h.pen(vec{0, 9, 0})
+			h.spawn = func() vec { return vec{0, 9, 0} }
+			p := h.join(300 * ms)
+			h.steerAll(ship, courses[0])
+			h.Play(2 * time.Second)
+			p.Link.Outage(outage)
+			h.steerAll(ship, courses[1])
+			h.Play(max(outage-200*ms, 0))
+			harness.Own[components.Input](p).Jump = true
+			h.Play(2 * time.Second)
+			deck, _ := scenery.DeckOf(h.App, p.OnServer())
+			assert.Equal(t, ship[0], deck, "on courses %v, with an outage of %v", courses, outage)
+			assert.Empty(t, p.Corrections)
+		}
+	}
+}

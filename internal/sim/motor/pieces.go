@@ -1,6 +1,7 @@
 package motor
 
 import (
+	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -18,6 +19,9 @@ type Pieces interface {
 	HasNews() bool
 	// Believed returns where the last move would have had an addition at a world time, if it has been steered since.
 	Believed(index int, t time.Duration) (collision.Pose, bool)
+	// BelievedNear appends the indexes of the additions that have been steered since the last move, which
+	// would have had them in a volume at a world time.
+	BelievedNear(dst []int, v collision.Volume, t time.Duration) []int
 }
 
 // lateNews is longer than any owner can go on without hearing of a change to a piece.
@@ -63,13 +67,23 @@ func (m *Motor) isStill(body uint16) bool {
 func (m *Motor) isSettled(body uint16) bool { return !m.Arriving && m.restsBy(body, m.From-lateNews) }
 
 // bodiesToMeet is bodiesNear for the start of a move. An update of a piece's motion comes a round trip
-// late, by when the piece may have gone right past the character.
+// late, by when the piece may have gone right past the character, or left a jumper far behind.
 func (m *Motor) bodiesToMeet(dst []int, b *geom.Box) []int {
 	const longestLag = time.Second
-	if m.Pieces != nil && m.Pieces.HasNews() {
-		return m.Level.BodiesNear(dst, volumeOf(b), m.From-longestLag, m.To)
+	// shipsBeam is how far from a jumper, in metres, a wall of its ship is sure to catch it.
+	const shipsBeam = 16
+	if m.Pieces == nil || !m.Pieces.HasNews() {
+		return m.bodiesNear(dst, b)
 	}
-	return m.bodiesNear(dst, b)
+	dst = m.Level.BodiesNear(dst, volumeOf(b), m.From-longestLag, m.To)
+	if leftAMovingDeck := m.State.Mode == components.Falling && m.inherited() != (vec{}); !leftAMovingDeck {
+		return dst
+	}
+	around := *b
+	around.Grow(shipsBeam)
+	dst = m.Pieces.BelievedNear(dst, volumeOf(&around), m.From)
+	slices.Sort(dst)
+	return slices.DeleteFunc(slices.Compact(dst), func(i int) bool { return m.Level.Body(i) == nil })
 }
 
 // poseBefore returns where the last move left a body, and whether an update has shifted it since.

@@ -276,3 +276,6 @@ func (s *Scenery) HasNews() bool { return false }
 
 // Believed implements motor.Pieces.
 func (s *Scenery) Believed(int, time.Duration) (collision.Pose, bool) { return collision.Pose{}, false }
+
+// BelievedNear implements motor.Pieces.
+func (s *Scenery) BelievedNear(dst []int, _ collision.Volume, _ time.Duration) []int { return dst }

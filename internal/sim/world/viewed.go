@@ -1,6 +1,7 @@
 package world
 
 import (
+	"slices"
 	"time"
 
 	"github.com/surefoot-go/surefoot/collision"
@@ -118,4 +119,18 @@ func (v *viewed) Believed(index int, t time.Duration) (collision.Pose, bool) {
 		return collision.Pose{}, false
 	}
 	return was.Motion.At(t), true
+}
+
+// BelievedNear implements motor.Pieces.
+func (v *viewed) BelievedNear(dst []int, volume collision.Volume, t time.Duration) []int {
+	if v.earlier == nil {
+		return dst
+	}
+	start := len(dst)
+	dst = v.earlier.Near(dst, volume, t, t)
+	near := slices.DeleteFunc(dst[start:], func(index int) bool {
+		_, steered := v.Believed(index, t)
+		return !steered
+	})
+	return dst[:start+len(near)]
 }
