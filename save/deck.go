@@ -29,6 +29,8 @@ type piece struct {
 	// Built is where it began, and Speed how fast it was going.
 	Built mgl64.Vec3
 	Speed float64
+	// Unique says that it had moved, and that no other piece had its shape and tag.
+	Unique bool `json:",omitempty"`
 }
 
 func (g *game) world() *world.World { return g.store.Runner.World }
@@ -58,7 +60,7 @@ func (g *game) deckOf(c *Copy) *deck {
 	d := &deck{Name: body.Name, Position: pose.Position, Yaw: pose.Yaw, Aloft: state.Deck == 0}
 	if w.IsPiece(number) {
 		k := w.Scenery.Track(number)
-		d.Piece = &piece{k.ID, k.Signature(), k.Built, exact.Len(pose.Velocity)}
+		d.Piece = &piece{k.ID, k.Signature(), k.Built, exact.Len(pose.Velocity), pose.Position != k.Built && w.Scenery.IsUnique(k)}
 	}
 	return d
 }
@@ -72,19 +74,24 @@ func (g *game) findDeck(saved *deck) (number uint16, found bool) {
 		return 0, false
 	}
 	// Look for the very same piece, or else an identical piece that a restarted server has built in the same place.
+	// A piece that is still the only one of its sort, such as the game's one ship, is found wherever it is.
 	const savedWithin = 5 // seconds of the character
-	nearest := 0.001 + exact.Mul(saved.Piece.Speed, savedWithin)
+	nearest, alike := 0.001+exact.Mul(saved.Piece.Speed, savedWithin), 0
 	for k := range g.world().Scenery.Bodies {
 		isSame, away := k.ID == saved.Piece.ID && k.Built == saved.Piece.Built, exact.Distance(k.Built, saved.Position)
-		if !isSame && away > nearest || k.Signature() != saved.Piece.Signature {
+		if !isSame && away > nearest && !saved.Piece.Unique || k.Signature() != saved.Piece.Signature {
 			continue
 		}
 		if isSame {
 			return world.NumberOf(k.Slot), true
 		}
-		number, found, nearest = world.NumberOf(k.Slot), true, away
+		if alike++; away <= nearest {
+			number, found, nearest = world.NumberOf(k.Slot), true, away
+		} else if !found {
+			number = world.NumberOf(k.Slot)
+		}
 	}
-	return number, found
+	return number, found || alike == 1
 }
 
 // restoreDeck carries a character from where its deck was to where it is. Scenery comes and

@@ -14,7 +14,8 @@
 //
 // # State that refers to the match
 //
-//	Movement.Deck    goes by the body's name, or for scenery by its shape and where it was built or last was;
+//	Movement.Deck    goes by the body's name, or for scenery by its shape and where it was built or last was,
+//	                 or by its shape alone if it has moved and no other piece has that shape and tag;
 //	                 a character on or over the body is put where the body is now
 //	Movement.Mode    a plugin's mode goes by name
 //	a NetID          becomes zero, or the new id if it named the character itself

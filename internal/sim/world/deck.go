@@ -90,6 +90,16 @@ func (s *Scenery) Bodies(yield func(*Track) bool) {
 	}
 }
 
+// IsUnique reports whether no other body has a body's shape and tag.
+func (s *Scenery) IsUnique(k *Track) bool {
+	for other := range s.Bodies {
+		if other != k && other.form == k.form {
+			return false
+		}
+	}
+	return true
+}
+
 // Sway returns how far from where its rows had it a viewer can draw a character that has been on a deck within a box.
 // Viewers draw decks at another time than their riders.
 func (w *World) Sway(b *geom.Box) (metres float64) {
