@@ -6,7 +6,7 @@
 // piece as the owner last heard of it, and the server replays them against the same.
 //
 // On the server, [Build] makes a body, [Mark] a zone and [Toss] a ball or a crate. [Steer], [Drive],
-// [Kick] and [Place] move them. [PoseOf] says where to draw a piece, and [DeckOf] who rides it.
+// [Kick] and [Place] move them. [PoseOf] says where to draw a piece, [DeckOf] who rides it, and [PlaceOnDeck] where.
 //
 // A step does the same through the [Editor] that [Edit] returns. Its change is predicted, and the
 // server then accepts or refuses it by the limits in [Editing].

@@ -145,3 +145,21 @@ func TestAChangeOfKindInAJumpLandsWhereItBegan(t *testing.T) {
 		v.endsAt(p, vec{}, 0.1)
 	})
 }
+
+func TestAPassengersPlaceOnDeckHoldsThroughAChangeOfCourse(t *testing.T) {
+	v := newVoyage(t, 144)
+	p, viewer := v.board(vec{3, 0, 4}), v.board(vec{-3, 0, 0})
+	for _, course := range []vec{{10, 0, 0}, {-10, 0, 0}} {
+		require.NoError(t, scenery.Steer(v.App, v.ship, course, 3*course[0]))
+		for range 30 {
+			v.Play(20 * ms)
+			for app, e := range map[*ecs.App]ecs.Entity{v.App: p.OnServer(), p.App: p.Character(), viewer.App: viewer.Sees(p.OnServer())} {
+				place, aboard := scenery.PlaceOnDeck(app, e)
+				require.True(t, aboard)
+				require.Less(t, exact.Distance(place, vec{3, 0.25, 4}), 0.01)
+			}
+		}
+	}
+	_, aboard := scenery.PlaceOnDeck(v.App, v.Spawn(vec{500, 0, 0}))
+	assert.False(t, aboard)
+}

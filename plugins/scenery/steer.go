@@ -121,3 +121,21 @@ func DeckOf(app *ecs.App, character ecs.Entity) (deck ecs.Entity, aboard bool) {
 	}
 	return ecs.Entity{}, false
 }
+
+// PlaceOnDeck returns a character's position in the own space of the body that DeckOf returns. Use it for a rule
+// such as "stands at the helm". A player learns of a change of course late, so on the server the character's
+// world position can be metres from that place on the body.
+func PlaceOnDeck(app *ecs.App, character ecs.Entity) (local mgl64.Vec3, aboard bool) {
+	deck, aboard := DeckOf(app, character)
+	if !aboard {
+		return local, false
+	}
+	state := ecs.Get[components.Movement](app, character)
+	pose, _ := PoseOf(app, deck)
+	if clock := ecs.Get[components.Clock](app, character); clock != nil {
+		if met, rides := world.DeckAsMet(state, clock); rides {
+			pose = met
+		}
+	}
+	return pose.ToLocal(state.Position), true
+}
