@@ -443,3 +443,21 @@ func TestLostSnapshotsCostNothingWhileNobodyIsClose(t *testing.T) {
 	g.run(3 * second)
 	assert.Empty(t, p.Corrections)
 }
+
+func TestANearBlockerIsNotDrawnInsideARamp(t *testing.T) {
+	ramp := collision.Must(collision.Ramp(mgl64.Vec3{0, 0, -3}, mgl64.Vec3{0, 5, -13}, 2))
+	g := contactGame(t, &collision.Level{Solid: mesh(t, ramp, slab(30))}, nil)
+	viewer, runner := g.joinAt(mgl64.Vec3{1.8, 0, -4}, simlink.Conditions{RTT: 250 * ms}, 60), g.spawn(mgl64.Vec3{})
+	g.run(time.Second)
+	var deepest, furthest float64
+	viewer.AfterFrame = func(time.Duration) {
+		at := shownBy(viewer)(runner)
+		deepest, furthest = max(deepest, (-3-at[2])/2-at[1]), max(furthest, -at[2])
+	}
+	ecs.Get[components.Input](g.App, runner).Stick = forward
+	g.run(900 * ms)
+	ecs.Get[components.Input](g.App, runner).Jump = true
+	g.run(1200 * ms)
+	assert.Less(t, deepest, 0.05)
+	assert.Greater(t, furthest, 7.0)
+}

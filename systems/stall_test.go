@@ -2,6 +2,7 @@ package systems_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -439,5 +440,21 @@ func TestAViewerWhoseSnapshotsStopDrawsNoJumperUnderTheFloor(t *testing.T) {
 		}
 		assert.InDelta(t, 0, lowest, 0.003, "blocks: %v", blocks)
 		assert.Greater(t, highest, 0.85, "blocks: %v", blocks)
+	}
+}
+
+func TestAViewerWhoseSnapshotsStopDrawsNoWalkerUnderTheFootOfASlope(t *testing.T) {
+	slope := collision.Must(collision.Ramp(mgl64.Vec3{0, 0, -2}, mgl64.Vec3{0, 1.6, 0}, 3))
+	for gapAt := 400 * ms; gapAt < 900*ms; gapAt += 50 * ms {
+		g := contactGame(t, &collision.Level{Solid: mesh(t, slope, slab(30))}, func(s *components.Settings) { s.Blocks = false })
+		viewer, walker := g.joinAt(mgl64.Vec3{9, 0, 0}, simlink.Conditions{RTT: 200 * ms}, 60), g.spawn(mgl64.Vec3{0, 1.8, -0.1})
+		g.run(time.Second)
+		lowest := math.Inf(1)
+		viewer.AfterFrame = func(time.Duration) { lowest = min(lowest, shownBy(viewer)(walker)[1]) }
+		ecs.Get[components.Input](g.App, walker).Stick = forward
+		g.run(gapAt)
+		viewer.Link.Outage(500 * ms)
+		g.run(time.Second)
+		assert.InDelta(t, 0, lowest, 0.03, "with a gap after %v", gapAt)
 	}
 }

@@ -130,7 +130,7 @@ func (p *Picture) shiftBy(c *world.Character, interpolated vec) vec {
 	return p.keepOutOfWalls(c, interpolated, place.Sub(interpolated).Scale(float64(near*near*(3-float64(2*near)))))
 }
 
-// keepOutOfWalls shortens a shift at the first obstacle.
+// keepOutOfWalls shortens a shift at the first obstacle, and lifts it over rising ground.
 func (p *Picture) keepOutOfWalls(c *world.Character, from, shift vec) vec {
 	const unseen = 0.02
 	if shift.Len2() < unseen*unseen {
@@ -139,8 +139,16 @@ func (p *Picture) keepOutOfWalls(c *world.Character, from, shift vec) vec {
 	// A ball at the capsule's middle clears floors and steps, and being thinner it clears a wall that the character leans on.
 	radius := float64(0.9 * c.Capsule.Radius)
 	ball := collision.Capsule{Position: from.Raised(float64(c.Capsule.Height/2) - radius).Vec3(), Radius: radius}
-	if hit, blocked := p.Level.At(p.Time, p.Switches).Passing(c.Passes).Sweep(ball, shift.Vec3()); blocked {
-		return shift.Scale(hit.Fraction)
+	level := p.Level.At(p.Time, p.Switches).Passing(c.Passes)
+	if hit, blocked := level.Sweep(ball, shift.Vec3()); blocked {
+		shift = shift.Scale(hit.Fraction)
+	}
+	legs := float64(c.Capsule.Height/2) - radius
+	ball.Position = ball.Position.Add(shift.Vec3())
+	// The sweep also stops at a wall that the ball touches, which lifts nobody.
+	const steepest = 0.5
+	if hit, found := level.Sweep(ball, mgl64.Vec3{0, -legs, 0}); found && !hit.OneWay && hit.Normal[1] > steepest {
+		return shift.Raised(float64(legs * (1 - hit.Fraction)))
 	}
 	return shift
 }

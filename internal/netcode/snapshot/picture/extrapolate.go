@@ -27,6 +27,13 @@ func (v *View) Extrapolate(seen *Seen, grounded bool, limit time.Duration) {
 	if blocked {
 		travel = exact.Scale(travel, hit.Fraction)
 	}
+	if grounded && travel[1] < 0 {
+		// The slope that it was going down may have ended. A thinner ball clears a wall that it leans on.
+		foot := collision.Capsule{Position: seen.Position.Add(mgl64.Vec3{travel[0], 0, travel[2]}), Radius: float64(seen.Capsule.Radius * 0.9)}
+		if floor, met := v.World.At(v.WorldTime).Sweep(foot, mgl64.Vec3{0, travel[1], 0}); met {
+			travel[1] = float64(travel[1] * floor.Fraction)
+		}
+	}
 	seen.Position = seen.Position.Add(travel)
 	if blocked || v.Overdue > limit {
 		seen.Velocity = mgl64.Vec3{}
