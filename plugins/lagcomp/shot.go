@@ -9,6 +9,7 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/plugins/attach"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -28,12 +29,13 @@ type Shot struct {
 type Aimer struct {
 	picture systems.InputHandle[picture]
 	ride    systems.OptionalHandle[attach.State]
+	clock   systems.OptionalHandle[components.Clock]
 }
 
 // Use gives a plugin lag compensation. Call it from Build.
 func Use(app *ecs.App) Aimer {
 	app.Include(Plugin{})
-	return Aimer{systems.Input[picture](app), systems.Optional[attach.State](app)}
+	return Aimer{systems.Input[picture](app), systems.Optional[attach.State](app), systems.Optional[components.Clock](app)}
 }
 
 // Shot returns a shot along the view. It starts eyeHeight above the character's feet, as they
@@ -42,9 +44,9 @@ func Use(app *ecs.App) Aimer {
 // A passenger is drawn fixed to its carrier, a little apart from its simulated position, so its
 // client reports the difference. That is limited to attach.State.Leeway, and stops at walls.
 func (a Aimer) Shot(m *systems.Move, eyeHeight float64) Shot {
-	seen := a.picture.Of(m)
+	seen, start := a.picture.Of(m), a.start(m)
 	shot := Shot{
-		Origin:    m.Start.Add(mgl64.Vec3{0, eyeHeight, 0}),
+		Origin:    start.Add(mgl64.Vec3{0, eyeHeight, 0}),
 		Direction: m.View(),
 		WorldTime: m.Time,
 		Shooter:   m.ID,
@@ -52,7 +54,7 @@ func (a Aimer) Shot(m *systems.Move, eyeHeight float64) Shot {
 	// A combined move began some frames before the last frame that was drawn.
 	if since := m.Delta - time.Duration(seen.Frame)*grain; seen.Frame > 0 && since > 0 {
 		since = min(since+usualSpare, m.Delta)
-		shot.Origin, shot.WorldTime = shot.Origin.Add(travelled(m, shot.Origin, since)), m.Time+since
+		shot.Origin, shot.WorldTime = shot.Origin.Add(travelled(m, start, shot.Origin, since)), m.Time+since
 	}
 	if ride := a.ride.Of(m); ride != nil && seen.Lean != (mgl64.Vec3{}) {
 		lean := exact.Scale(exact.Normalize(seen.Lean), min(exact.Len(seen.Lean), ride.Leeway()))
@@ -62,9 +64,18 @@ func (a Aimer) Shot(m *systems.Move, eyeHeight float64) Shot {
 	return shot
 }
 
-// travelled returns how far the eye goes in the first part of a move.
-func travelled(m *systems.Move, eye mgl64.Vec3, part time.Duration) mgl64.Vec3 {
-	carried := exact.Scale(m.State.Position.Sub(m.Start), float64(part)/float64(m.Delta))
+// start returns m.Start on the deck as this move has it. News of a change of course shifts
+// the deck between two moves, and the shot is judged against the shifted deck and its riders.
+func (a Aimer) start(m *systems.Move) mgl64.Vec3 {
+	if m.State.Deck == 0 {
+		return m.Start
+	}
+	return world.OnDeckIn(m.Level().Level(), &components.Movement{Position: m.Start, Deck: m.State.Deck}, a.clock.Of(m)).Position
+}
+
+// travelled returns how far the eye goes in the first part of a move, in which the feet were at start.
+func travelled(m *systems.Move, start, eye mgl64.Vec3, part time.Duration) mgl64.Vec3 {
+	carried := exact.Scale(m.State.Position.Sub(start), float64(part)/float64(m.Delta))
 	return unobstructed(m, eye, exact.AddScaled(carried, m.State.Velocity, float64(part)/float64(time.Second)))
 }
 

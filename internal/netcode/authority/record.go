@@ -83,17 +83,19 @@ func (c *Character) Pace(w *Worker) replica.Pace {
 func (c *Character) Sees(w *Worker, id components.NetID, seen *picture.Seen, t time.Duration) mgl64.Vec3 {
 	store := w.Runner.Store
 	state, clock := store.Movement(c.Entity), store.Clock(c.Entity)
-	// A shooter on the same deck fires from the deck's simulated pose, which is not smoothed.
-	if drawn, ok := c.Owner.Seat.Views.DeckAsDrawn(w.Runner.World, seen.Deck, t, seen.Deck != state.Deck); ok {
-		seen.Position = drawn.ToWorld(w.Runner.World.Level.Pose(int(seen.Deck)-1, t).ToLocal(seen.Position))
+	position, here := seen.Position, w.Runner.World
+	met := contact.NewPicture(here, c.Owner.Seat.Sets, state, store.Settings(c.Entity), &store.Books(c.Entity).Meeting, t)
+	if met.ID = c.ID; met.Moves() {
+		since := min(max(clock.World-t, 0), world.MaxAhead)
+		own := components.Movement{Position: here.OnDeck(state, clock).Position, Deck: state.Deck}
+		met.Position = geom.From(exact.AddScaled(here.Carried(&own, clock.World, clock.World-since), state.Velocity, -since.Seconds()))
+		position = position.Add(met.Shift(id, position, seen.Teleports))
 	}
-	met := contact.NewPicture(w.Runner.World, c.Owner.Seat.Sets, state, store.Settings(c.Entity), &store.Books(c.Entity).Meeting, t)
-	if met.ID = c.ID; !met.Moves() {
-		return seen.Position
+	// So far all is on decks as the server has them. A shooter on the same deck fires from the deck's simulated pose, which is not smoothed.
+	if drawn, ok := c.Owner.Seat.Views.DeckAsDrawn(here, seen.Deck, t, seen.Deck != state.Deck); ok {
+		return drawn.ToWorld(here.Level.Pose(int(seen.Deck)-1, t).ToLocal(position))
 	}
-	since := min(max(clock.World-t, 0), world.MaxAhead)
-	met.Position = geom.From(exact.AddScaled(w.Runner.World.Carried(state, clock.World, clock.World-since), state.Velocity, -since.Seconds()))
-	return seen.Position.Add(met.Shift(id, seen.Position, seen.Teleports))
+	return position
 }
 
 // EachDisplaced calls visit, perhaps more than once, for each character that the owner may draw away from its interpolated pose.

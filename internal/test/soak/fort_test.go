@@ -31,6 +31,8 @@ type forts struct {
 type place struct {
 	components.Movement
 	at time.Duration
+	// putAt is when the character was last put somewhere. It may be put in a wall, as a wall may be built on it.
+	putAt time.Duration
 }
 
 type wall struct {
@@ -43,6 +45,8 @@ const (
 	blockSize = 0.25
 	// heardOf is longer than any owner may take to hear of a wall.
 	heardOf = 2500 * time.Millisecond
+	// firstMove is longer than a newcomer takes to get the scenery round it, and to move.
+	firstMove = time.Second
 )
 
 func (g *game) startForts(random *rand.Rand) *forts {
@@ -75,22 +79,24 @@ func (f *forts) rebuild(corner mgl64.Vec3) {
 func (f *forts) check() (err error) {
 	now := map[ecs.Entity]place{}
 	ecs.Each(f.App, func(e ecs.Entity, state *components.Movement) {
-		now[e] = place{*state, ecs.Get[components.Clock](f.App, e).World}
+		at := ecs.Get[components.Clock](f.App, e).World
 		last, known := f.last[e]
+		if !known || last.Teleports != state.Teleports {
+			last = place{*state, at, f.Now()}
+		}
+		now[e] = place{*state, at, last.putAt}
 		if _, _, rides := attach.CarrierOf(f.App, e); rides {
 			return
 		}
-		if !known || last.Teleports != state.Teleports {
-			last = now[e]
-		}
 		for _, w := range f.walls {
+			isSettled := f.Now()-w.builtAt > heardOf && f.Now()-last.putAt > firstMove
 			gap := w.gapAlong(last.Position, state.Position, state.Capsule)
-			if f.Now()-w.builtAt > heardOf && w.gapAlong(state.Position, state.Position, state.Capsule) < -0.02 {
+			if isSettled && w.gapAlong(state.Position, state.Position, state.Capsule) < -0.02 {
 				err = fmt.Errorf("at %v a character at %v is inside the wall from %v to %v: %+v", f.Now(), state.Position, w.lo, w.hi, *state)
 			}
 			// A path may cut a corner between two ticks, but the capsule's axis never reaches the wall.
 			// After a stall one tick runs a second of moves, in which a character can jump right over.
-			if f.Now()-w.builtAt > heardOf && gap <= -state.Capsule.Radius && now[e].at-last.at < 250*ms {
+			if isSettled && gap <= -state.Capsule.Radius && now[e].at-last.at < 250*ms {
 				err = fmt.Errorf("at %v a character went from %v to %v in %v, through the wall from %v to %v", f.Now(), last.Position, state.Position, now[e].at-last.at, w.lo, w.hi)
 			}
 			if gap < 0.01 {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/stretchr/testify/assert"
@@ -37,6 +38,17 @@ func TestClimbersOnARollingTower(t *testing.T) {
 	}
 
 	var worstDrawn float64
+	watchFrom := g.Now() + time.Second
+	for i, p := range players {
+		viewer := players[1-i]
+		viewer.AfterFrame = func(time.Duration) {
+			if g.Now() >= watchFrom {
+				pose, _ := scenery.PoseOf(viewer.App, viewer.Sees(tower))
+				drawn := pose.ToLocal(harness.Seen[components.Shown](viewer, p.OnServer()).Position)
+				worstDrawn = max(worstDrawn, math.Abs(drawn[0]-lanes[i]))
+			}
+		}
+	}
 	for beat := range int(soakLength() / (400 * ms)) {
 		for _, p := range players {
 			if height := harness.Own[components.Movement](p).Position[1]; height < 2 || height > 6 {
@@ -55,13 +67,8 @@ func TestClimbersOnARollingTower(t *testing.T) {
 			require.NoError(t, systems.Tune(g.App, p.OnServer(), systems.Acknowledged(), func(l *ladder.Plugin) { l.Speed = 1 + 2*random.Float64() }))
 		}
 		g.run(100 * ms)
-		for i, p := range players {
-			if viewer := players[1-i]; beat >= 10 {
-				require.True(t, harness.OnServer[ladder.State](p).Climbing())
-				pose, _ := scenery.PoseOf(viewer.App, viewer.Sees(tower))
-				drawn := pose.ToLocal(harness.Seen[components.Shown](viewer, p.OnServer()).Position)
-				worstDrawn = max(worstDrawn, math.Abs(drawn[0]-lanes[i]))
-			}
+		for _, p := range players {
+			require.True(t, beat < 10 || harness.OnServer[ladder.State](p).Climbing())
 		}
 	}
 	assert.Less(t, worstDrawn, 0.03)

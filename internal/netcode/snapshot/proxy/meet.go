@@ -7,6 +7,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/picture"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/sim/contact"
+	"github.com/surefoot-go/surefoot/internal/sim/geom"
 	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
 
@@ -45,6 +46,8 @@ func (s *Set) drawMet() {
 	if met.ID = s.own.id; !met.Moves() {
 		return
 	}
+	// The others are on their decks as drawn, so the client's own character must be too.
+	met.Position = geom.From(s.world.OnDeck(store.Movement(own), clock).Position)
 	uses := s.Sets.Uses[len(s.Sets.Uses)-4:] // older ones have faded
 	for i, use := range uses {
 		for _, c := range s.Sets.Named(use.Name).Characters {
