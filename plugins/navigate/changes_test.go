@@ -208,3 +208,21 @@ func TestAFollowerThatFeelsItsWayAlongANewWallTurnsOnceTheMeshHasAShorterWay(t *
 		assert.Empty(t, r.blocked.Events)
 	}
 }
+
+func TestAPackThatWasShutOutArrivesOnlyAtItsGoal(t *testing.T) {
+	r := start(t, systems.Movement{Level: levelOf(t, floor(20, 6)), Settings: blocking()}, scenery.Plugin{})
+	barrier, goal := r.build(vec{0.4, 3, 12}, vec{0, 1.5, 0}), vec{15, 0, 0}
+	r.Play(time.Second)
+	var pack []ecs.Entity
+	for i := range 8 {
+		pack = append(pack, r.send(vec{-8, 0, float64(i) - 4}, navigate.To(goal)))
+	}
+	for _, e := range pack {
+		r.await(e, navigate.Stranded, 10*time.Second)
+	}
+	require.NoError(t, r.Server.Despawn(barrier))
+	for _, e := range pack {
+		r.await(e, navigate.AtGoal, 10*time.Second)
+		assert.Less(t, distance(r.at(e), goal), 2.5)
+	}
+}

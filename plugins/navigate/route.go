@@ -207,6 +207,9 @@ func (n *navigator) noteReachable(f *follower) {
 	if f.unreachable && !was {
 		ecs.Emit(n.app, f.entity, Unreachable{Nearest: end})
 	}
+	if was && !f.unreachable {
+		f.stir() // or it would arrive, at rest among others that were shut out with it
+	}
 }
 
 // headFor makes a corner the next.
