@@ -232,3 +232,20 @@ func TestPlayersThatJoinedOnOnePointHoldNoFifth(t *testing.T) {
 		assert.Greater(t, exact.Distance(from, p.state().Position), 2.0, run)
 	}
 }
+
+func TestTwoWhoRunTheSameWayFromOneSpotDriftApart(t *testing.T) {
+	for yaw := 0.0; yaw < 360; yaw += 45 {
+		way := exact.Forward(yaw)
+		stick := mgl64.Vec2{way[0], way[2]}
+		g := contactGame(t, nil, nil)
+		g.run(time.Duration(yaw) * ms) // at another moment between two snapshots
+		pair := [2]ecs.Entity{g.spawn(mgl64.Vec3{}), g.spawn(mgl64.Vec3{})}
+		for _, e := range pair {
+			ecs.Get[components.Input](g.App, e).Stick = stick
+		}
+		g.run(3 * second)
+		a, b := ecs.Get[components.Movement](g.App, pair[0]).Position, ecs.Get[components.Movement](g.App, pair[1]).Position
+		assert.Greater(t, exact.Distance(a, b), 0.6, "at yaw %v", yaw)
+		assert.InDelta(t, 14.2, min(a.Dot(way), b.Dot(way)), 1, "metres run at yaw %v", yaw)
+	}
+}

@@ -87,6 +87,12 @@ func (s *Solver) drift(p *pressing) vec {
 	} else if Outweighs(s.mass(), p.Mass) {
 		return vec{}
 	}
+	if p.Course.Velocity.Flat() != (vec{}) {
+		// Each of two who run the same way extrapolates the other without its drift, and so can find the other
+		// ahead for ever. A bias that is opposite for the two parts them.
+		const bias = 0.5
+		away = away.AddScaled(s.sideOf(p.ID, vec{}), -float64(bias*p.depth)/p.Reach)
+	}
 	// Inside a crowd the pushes mostly cancel, so each is stronger.
 	const fewTouches = 3
 	return away.Scale(float64(p.depth*driftRate) * float64(max(len(s.touches)-fewTouches, 1)))
