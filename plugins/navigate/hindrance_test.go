@@ -166,3 +166,25 @@ func TestAFollowerThatTheGamesOwnStepSlowsOnStairsIsNotBlocked(t *testing.T) {
 		assert.Empty(t, jumps.Events)
 	}
 }
+
+func TestASwimmerPassesAQuayThatItCannotClimbForABeach(t *testing.T) {
+	beach := collision.Must(collision.Ramp(vec{-12, -4, 26}, vec{2, 0, 26}, 6))
+	level := levelOf(t, collision.Box(vec{-20, -5, -30}, vec{10, -4, 30}), collision.Box(vec{2, -4, -30}, vec{10, 0, 30}), beach)
+	level.Water = []collision.Volume{{Min: vec{-20, -4, -30}, Max: vec{2, -1.2, 30}}}
+	for _, from := range []vec{{1, 0, 0}, {-3, 0, -10}, {-18, 0, -5}} {
+		r := start(t, in(level))
+		e := r.send(from, navigate.To(east))
+		r.await(e, navigate.AtGoal, 25*time.Second)
+	}
+}
+
+func TestAFollowerWithNoWayOffAMovingDeckKeepsItsPlace(t *testing.T) {
+	level := levelOf(t, floor(3, 3).Moved(vec{0, 0, 40}))
+	path := collision.Shuttle{To: vec{90, 0, 0}, Period: time.Minute}
+	level.Bodies = []collision.Body{{Name: "ship", Mesh: meshOf(t, floor(4, 4)), Path: path}}
+	r := start(t, in(level))
+	e := r.send(vec{}, navigate.To(vec{0, 0, 40}))
+	r.Play(8 * time.Second)
+	assert.Less(t, distance(r.at(e), path.At(r.Server.Time()).Position), 0.3)
+	assert.Equal(t, navigate.Stranded, r.status(e))
+}

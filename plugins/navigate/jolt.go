@@ -43,7 +43,7 @@ func (n *navigator) startOver(f *follower) {
 		release(f.input)
 	}
 	n.leaveLink(f)
-	f.progress = progress{}
+	f.progress, f.hasShore = progress{}, false
 	n.replan(f)
 }
 

@@ -43,6 +43,9 @@ type route struct {
 	queued, outdated bool
 	// offMesh says that the path is a straight line, made without the mesh.
 	offMesh bool
+	// shore is where the follower will get out of the water, if hasShore.
+	shore    mgl64.Vec3
+	hasShore bool
 	// unreachable says that the path ends short of the goal, and that the game has been told.
 	unreachable bool
 }
@@ -146,17 +149,19 @@ func (n *navigator) plan(f *follower) (searches int) {
 	default:
 		f.mesh.Path(&f.path, f.state.Position, f.aim)
 	}
-	if f.path.Status == nav.OffMesh || f.sharesDeck() && f.path.Status == nav.Partial {
-		f.returnToMesh()
+	shoreBefore := f.shore
+	n.chooseShore(f)
+	if f.path.Status == nav.OffMesh || f.hasShore || f.sharesDeck() && f.path.Status == nav.Partial {
+		n.returnToMesh(f)
 	}
 	f.headFor(0)
 	if f.path.Corners[0].Link == nil && len(f.path.Corners) > 1 {
 		f.headFor(1)
 	}
-	// Only the follower's own way counts as progress, and a change of goal or mesh does not.
+	// Only the follower's own way counts as progress, and a change of goal, mesh or shore does not.
 	if !hadPath {
 		f.best = f.left()
-	} else if f.aim != goalBefore || f.path.Version != versionBefore {
+	} else if f.aim != goalBefore || f.path.Version != versionBefore || f.shore != shoreBefore {
 		f.best += f.left() - before
 	}
 	// The mesh may now have the body that the follower was skirting, and a better way round it.
@@ -180,11 +185,14 @@ func (f *follower) sharesDeck() bool {
 	return f.order.verb == chase && f.state.Deck != 0 && f.state.Deck == f.targetDeck
 }
 
-// returnToMesh is the plan of a follower that is not on the mesh. A swimmer or a character
-// that has been thrown heads for the nearest ground. A rider stays on its moving platform.
-func (f *follower) returnToMesh() {
+// returnToMesh is the plan of a follower that is not on the mesh. A swimmer heads for a shore, and a character
+// that has been thrown for the nearest ground. A rider stays on its moving platform.
+func (n *navigator) returnToMesh(f *follower) {
 	const furthest = 16 // metres
-	ground, found := f.mesh.Nearest(f.state.Position, furthest)
+	ground, found := f.shore, f.hasShore
+	if !found {
+		ground, found = f.mesh.Nearest(f.state.Position, furthest)
+	}
 	switch {
 	case f.sharesDeck():
 		f.goStraight(f.aim, nav.Complete)
@@ -239,6 +247,9 @@ func (n *navigator) review(f *follower) bool {
 	switch {
 	case f.mesh == nil, f.resting && f.status == AtGoal:
 	case f.offMesh:
+		if f.path.Status == nav.Partial {
+			f.last().Position = f.state.Position // it has nowhere to go, and its deck may have moved
+		}
 		if n.now > f.plannedAt+retry {
 			n.replan(f)
 		}
