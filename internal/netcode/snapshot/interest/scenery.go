@@ -78,28 +78,25 @@ func (v *Viewer) writeWithScenery(e *replica.Encoder, w *pieces.Writer, head *wi
 	out := v.sent.Write(e, head, room, v.marks, &v.joiner)
 	v.entityBytes = out.Bytes
 	out.Bytes += bytes
-	out.Datagrams += max(len(chunks)-1, 0) + v.joiner.alone
+	out.Datagrams += max(len(chunks)-1, 0)
+	if v.joiner.chunk != nil {
+		to.Send(v.joiner.chunk)
+		out.Datagrams++
+	}
 	return out
 }
 
-// joiner sends a chunk of scenery in front of the next datagram, in one packet if both fit.
+// joiner puts a chunk of scenery in front of the first datagram whose packet has room for it.
 type joiner struct {
-	to    *link.Link
+	to *link.Link
+	// chunk is nil once it has been sent.
 	chunk []byte
-	// alone is 1 if the chunk took a packet of its own.
-	alone int
 }
 
 // Send implements replica.Sender.
 func (j *joiner) Send(datagram []byte) {
-	switch {
-	case j.chunk == nil:
-	case len(j.chunk)+len(datagram) <= net.MaxDatagram:
-		datagram = append(j.chunk, datagram...)
-	default:
-		j.to.Send(j.chunk)
-		j.alone = 1
+	if j.chunk != nil && len(j.chunk)+len(datagram) <= net.MaxDatagram {
+		datagram, j.chunk = append(j.chunk, datagram...), nil
 	}
-	j.chunk = nil
 	j.to.Send(datagram)
 }
