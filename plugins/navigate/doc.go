@@ -15,8 +15,8 @@
 // larger capsule than its kind's, or other Passes, gets its own mesh, which is baked when first
 // needed. So does a side-scrolling follower at another z than nav.Options.PlaneAt.
 //
-// A follower's life is in these files: route.go plans a path, follower.go decides
-// what to do about 15 times a second, avoid.go picks a direction through the crowd,
+// A follower's life is in these files: route.go plans a path, shore.go gets it out of water,
+// follower.go decides what to do about 15 times a second, avoid.go picks a direction through the crowd,
 // aside.go breaks jams, link.go crosses a link, stuck.go watches the progress, and
 // settle.go ends the way. meshes.go and changes.go keep the meshes up to date.
 package navigate

@@ -188,3 +188,20 @@ func TestAFollowerWithNoWayOffAMovingDeckKeepsItsPlace(t *testing.T) {
 	assert.Less(t, distance(r.at(e), path.At(r.Server.Time()).Position), 0.3)
 	assert.Equal(t, navigate.Stranded, r.status(e))
 }
+
+func TestAFollowerThatHasBeenFrightenedAwayIsNotBlockedOnItsWayBack(t *testing.T) {
+	fear := modifier.Kind{Name: "fear", Levels: []modifier.Level{{}}, Behave: func(*ecs.App) modifier.Behaviour {
+		return modifier.Behaviour{Steer: func(m *systems.Move, _ modifier.Active) { m.Steer(vec{-1, 0, 0}) }}
+	}}
+	for _, z := range []float64{0, 0.03, 0.06, 0.09} {
+		r := start(t, in(levelOf(t, floor(40, 6), wall(-39, z, 10, z+0.4))), fear)
+		e, jumps := r.send(vec{5, 0, z - 0.34}, navigate.To(vec{5, 0, 3})), harness.Listen[systems.Jumped](r.App)
+		r.Play(600 * time.Millisecond)
+		r.afflict(e, fear, modifier.Options{Duration: 3 * time.Second})
+		r.Play(3 * time.Second)
+		require.Less(t, r.at(e)[0], -4.0)
+		r.await(e, navigate.AtGoal, 6*time.Second)
+		assert.Empty(t, r.blocked.Events)
+		assert.Empty(t, jumps.Events)
+	}
+}

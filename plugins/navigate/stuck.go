@@ -23,6 +23,8 @@ const (
 type progress struct {
 	// best is the shortest that the rest of the path has been.
 	best float64
+	// setback is the most by which it has since been longer, as after a fear.
+	setback float64
 	// idle is the time since best last fell, and stalled is the part of idle in which something was in the way.
 	idle, stalled float64
 	// barred is the part of stalled in which the obstacle was not a follower, and struggled is its value
@@ -35,7 +37,12 @@ type progress struct {
 // watch notices a follower that gets nowhere. Time counts only while something is in the way,
 // since a character that stands still before an open way is rooted, stunned or very slow.
 func (n *navigator) watch(f *follower, obstacle *neighbour, elapsed float64) {
-	if f.left() < f.best-float64(stride*min(f.gait().Speed*f.order.pace, 1)) {
+	// A follower that has been driven a long way back makes progress before it is where it was.
+	const longWay = 2 // metres
+	behind := f.left() - f.best
+	f.setback = max(f.setback, behind)
+	recovers := f.skirting == 0 && behind < f.setback-longWay
+	if recovers || behind < -float64(stride*min(f.gait().Speed*f.order.pace, 1)) {
 		if f.progress = (progress{best: f.left()}); f.status == Stuck {
 			f.status = Moving
 		}
@@ -57,7 +64,7 @@ func (n *navigator) watch(f *follower, obstacle *neighbour, elapsed float64) {
 		n.bar(f, elapsed, obstacle.entity)
 	case f.skirting != 0, -f.conveyor().dot(f.wish) >= f.gait().Speed:
 		n.bar(f, elapsed, ecs.Entity{})
-	case f.idle > 3*thinkMoving && n.facesWall(f):
+	case f.idle > 3*thinkMoving && !f.isDrivenBack() && n.facesWall(f):
 		// It may be wedged between the wall and another follower, which is a jam like any other.
 		if n.crowd.touchesFollower() {
 			f.stalled += float64(elapsed * (1 - blockedAfter/jammedAfter))
@@ -75,6 +82,12 @@ func (n *navigator) watch(f *follower, obstacle *neighbour, elapsed float64) {
 			n.bar(f, elapsed, first.entity)
 		}
 	}
+}
+
+// isDrivenBack reports whether the follower runs against its own wish, as it does when a fear has its controls.
+func (f *follower) isDrivenBack() bool {
+	const running = 1 // m/s
+	return flatOf(f.state.OwnVelocity()).dot(f.wish) < -running
 }
 
 // struggle has a follower that the level holds hop and look for a new path, now and then.
