@@ -86,7 +86,7 @@ func (m *Motor) meetBody(body uint16, start vec) {
 	}
 	// The last move may have had it somewhere else, or not at all.
 	isNews := i >= len(m.Level.Bodies) || i < len(m.Switches) && m.Switches[i].At > 0 && m.From-m.Switches[i].At < lateSwitch
-	if !wasOn || isNews && m.State.Crusher == 0 && m.hasMiddleIn(body) {
+	if !wasOn || isNews && (m.State.Crusher == 0 || m.maySearchAgain()) && m.hasMiddleIn(body) {
 		caught := m.pos
 		m.meetNewBody(body)
 		m.Outcome.Ejected = m.Outcome.Ejected.Add(m.pos.Sub(caught))
@@ -257,10 +257,8 @@ func (m *Motor) endure() {
 
 // leaveCrusher gets a character out of a body that has stopped on it, and so will never be clear by itself.
 func (m *Motor) leaveCrusher() {
-	// The search is slow, and seldom succeeds where it has just failed.
-	const searchEvery = 250 * time.Millisecond
 	s, body := m.State, m.State.Crusher
-	if m.From/searchEvery == m.To/searchEvery {
+	if !m.maySearchAgain() {
 		return
 	}
 	if s.Crusher = 0; !m.searchOut(body) && !m.leaveBodies(body) {

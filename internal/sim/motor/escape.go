@@ -2,6 +2,7 @@ package motor
 
 import (
 	"math"
+	"time"
 
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/sim/geom"
@@ -22,7 +23,7 @@ func (m *Motor) escape() {
 	body := m.overlappedBody()
 	if m.isStill(body) {
 		// A piece at rest holds a character as the level would, and never lets it pass.
-		if s.Latches&latchSqueezed != 0 || !m.searchOut(0) && !m.leaveBodies(body) {
+		if s.Latches&latchSqueezed != 0 && !m.maySearchAgain() || !m.searchOut(0) && !m.leaveBodies(body) {
 			m.squeeze(0)
 		}
 		return
@@ -31,6 +32,13 @@ func (m *Motor) escape() {
 	if body != 0 || s.Latches&latchSqueezed != 0 || !m.searchOut(0) {
 		m.squeeze(body)
 	}
+}
+
+// maySearchAgain reports whether a squeezed character looks for a way out in this move. The
+// search is slow, and seldom succeeds where it has just failed, but the scenery may have changed.
+func (m *Motor) maySearchAgain() bool {
+	const searchEvery = 250 * time.Millisecond
+	return m.From/searchEvery != m.To/searchEvery
 }
 
 func (m *Motor) overlappedBody() uint16 {
