@@ -157,7 +157,7 @@ func TestSoak(t *testing.T) {
 	assert.Zero(t, corrections[0], "desyncs")
 	cursing.check(g)
 	assert.Greater(t, forts.near, beats, "ticks against a fort")
-	assert.Equal(t, (beats+40)/100, g.door.restored)
+	assert.Equal(t, (beats+40)/100, g.door.returns)
 	if length >= time.Hour {
 		assert.Less(t, memory[5], 1.1*memory[1])
 	}

@@ -24,9 +24,9 @@ const address = "keep.example:4433"
 // door admits players by ticket and stores their characters. It requires each to come back as it left.
 type door struct {
 	keeper.Keeper
-	key      ed25519.PrivateKey
-	left     map[string]likeness
-	restored int
+	key     ed25519.PrivateKey
+	left    map[string]likeness
+	returns int
 }
 
 // likeness is what a character must keep while it is stored.
@@ -60,10 +60,16 @@ func (d *door) watch(g *game) {
 	ecs.On(g.App, func(e ecs.Entity, gone keeper.Gone) { d.left[gone.ID] = likenessOf(e) })
 	ecs.On(g.App, func(e ecs.Entity, arrived keeper.Arrived) {
 		was, known := d.left[arrived.ID]
+		delete(d.left, arrived.ID)
+		if arrived.Back { // its goodbye was lost in a stall, so its stay has not ended
+			assert.False(g.t, known, "%s is back after it has gone", arrived.ID)
+			d.returns++
+			return
+		}
 		if !assert.Equal(g.t, known, arrived.Restored, "%s is restored", arrived.ID) || !known {
 			return
 		}
-		d.restored++
+		d.returns++
 		now := likenessOf(e)
 		assert.Equal(g.t, was.kind, now.kind)
 		assert.InDelta(g.t, was.energy, now.energy, 1e-9)
