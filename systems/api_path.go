@@ -4,7 +4,20 @@ import (
 	"iter"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/surefoot-go/surefoot/components"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
 )
+
+// StartOnDeck returns Start, on the character's deck as this move has it. News of a change of course shifts
+// a piece of scenery between two moves, and Start is from before the shift. Use it for the start of a ray.
+func (m *Move) StartOnDeck() mgl64.Vec3 {
+	if m.State.Deck == 0 {
+		return m.Start
+	}
+	r := m.bound()
+	return world.OnDeckIn(r.Level().Level(), &components.Movement{Position: m.Start, Deck: m.State.Deck}, r.Clock).Position
+}
 
 // Path yields the two ends of each straight leg that the character's foot has gone along so far in this
 // move, from Start to State.Position. There is at least one leg, which may have no length. A teleport

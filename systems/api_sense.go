@@ -152,7 +152,7 @@ func (s *seer) Seen(c *world.Character, other *components.Other) {
 			return // it is still drawn on its way to the seat
 		}
 		if carrier == s.ID {
-			other.Position = s.Start.Add(exact.RotateY(seat, s.State.Yaw))
+			other.Position = (*Move)(s).StartOnDeck().Add(exact.RotateY(seat, s.State.Yaw))
 		} else if by := s.runner.Solver.Character(carrier); by != nil {
 			passenger := *other // Describe uses the same memory again
 			s.chain++

@@ -13,6 +13,7 @@ import (
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/interest"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 	"github.com/surefoot-go/surefoot/internal/netcode/wire"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/net"
 )
@@ -137,6 +138,7 @@ func (s *Server) Build(app *ecs.App) error {
 	}
 	s.core = coreOf(app)
 	s.core.serving = s
+	ecs.Resource[world.Screens](app).Deck = s.deckOnScreen
 	s.core.whenStarted(s.start)
 	app.DrawIf(s.draws)
 	return errors.Join(

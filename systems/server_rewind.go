@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/picture"
@@ -15,6 +16,8 @@ type Pose struct {
 	Position mgl64.Vec3
 	Yaw      float64
 	Capsule  components.Capsule
+	// Deck is the body with which the character is drawn moving, numbered as Movement.Deck is, or zero.
+	Deck uint16
 }
 
 // RewindFor returns a character's pose exactly as one client drew it, given that client's Client.ProxyTime
@@ -41,5 +44,16 @@ func (s *Server) RewindFor(client components.ClientID, e ecs.Entity, proxyTime, 
 	if ok && c != nil && c.seat.Character != nil && c.seat.Character != n.character && s.alive(c.entity()) {
 		seen.Position = c.seat.Character.Sees(&s.authority, n.ID, &seen, worldTime)
 	}
-	return Pose{Position: seen.Position, Yaw: seen.Yaw, Capsule: seen.Capsule}, shown, ok
+	return Pose{Position: seen.Position, Yaw: seen.Yaw, Capsule: seen.Capsule, Deck: seen.Deck}, shown, ok
+}
+
+// deckOnScreen is world.Screens.Deck.
+func (s *Server) deckOnScreen(client components.ClientID, deck uint16, t time.Duration) (simulated, drawn collision.Pose, known bool) {
+	c, here := s.byClient[client], &s.core.world
+	if c == nil || c.seat.Character == nil || here.IsSteeredBy(deck, c.seat.Character.ID) {
+		return simulated, drawn, false
+	}
+	simulated, _ = c.viewer.Views.DeckAsDrawn(here, deck, t, false)
+	drawn, known = c.viewer.Views.DeckAsDrawn(here, deck, t, true)
+	return simulated, drawn, known
 }

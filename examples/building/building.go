@@ -59,7 +59,7 @@ func build(app *ecs.App) error {
 			_, _ = editor.Build(m, scenery.Body{Size: mgl64.Vec3{Cell, 2 * Storey, 0.2}, Position: edge, Yaw: yaw, Tag: WallTag})
 		}
 		if in.Shoot {
-			eye := m.Start.Add(mgl64.Vec3{0, 1.6, 0})
+			eye := m.StartOnDeck().Add(mgl64.Vec3{0, 1.6, 0})
 			if hit, ok := m.Level().Ray(eye, exact.Scale(m.View(), shotRange)); ok && hit.Body != nil {
 				_ = editor.Remove(m, hit.Body.ID)
 			}

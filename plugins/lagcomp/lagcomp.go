@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/surefoot-go/surefoot/ecs"
+	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/internal/valid"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -32,6 +33,8 @@ type referee struct {
 	client     *systems.Client
 	lineup     lineup
 	passengers passengers
+	scenery    *world.Scenery
+	screens    *world.Screens
 	// near is spare memory.
 	near []ecs.Entity
 }
@@ -52,6 +55,7 @@ func (p Plugin) Build(app *ecs.App) error {
 	systems.Attach[life](app)
 	app.AtStart(func() error {
 		r.lineup.start(app)
+		r.scenery, r.screens = ecs.Resource[world.Scenery](app), ecs.Resource[world.Screens](app)
 		if r.client = systems.ClientOf(app); r.client != nil {
 			return notePictures(app, r.client)
 		}

@@ -59,7 +59,11 @@ func (f *Flight[T]) Advance(ray Ray) (Hit, bool) {
 	wall, found := v.level.SweepDuring(ball(f.Position, ray.Radius), way, took)
 	hit, found := wallOf(&wall, found, length)
 	if length > 0 {
-		hit, found = v.characterOr(hit, found, f.Position, shot.Direction, &ray)
+		along := line{f.Position, shot.Direction}
+		if v.client != nil { // characters are on their decks as this frame draws them
+			along.origin = f.deck.after(v.level, f.Position, v.client.Time()-shot.WorldTime)
+		}
+		hit, found = v.characterOr(hit, found, along, &ray, nil)
 	}
 	switch {
 	case !found:
@@ -96,6 +100,19 @@ func (l Launcher[T]) Launch(m *systems.Move, shot Shot, speed float64, data T) {
 func (l *launch[T]) projectile() Projectile[T] {
 	velocity := exact.Scale(exact.Normalize(l.Shot.Direction), float64(l.Speed))
 	return Projectile[T]{Position: l.Shot.Origin, Velocity: velocity, Shooter: l.Shot.Shooter, Data: l.Data}
+}
+
+// onThisEnd puts a launch from a swaying deck on the deck that will carry the projectile: the drawn deck
+// on a client, and the simulated deck on the server.
+func (l launch[T]) onThisEnd(app *ecs.App) launch[T] {
+	v := viewOf(app, &l.Shot)
+	switch s, sways := v.swayOf(&l.Shot); {
+	case sways && v.server == nil:
+		l.Shot.Origin = s.drawn.origin
+	case sways:
+		l.Shot.Direction = s.aboard.way
+	}
+	return l
 }
 
 // key names a launch by its time and its way, hashed apart: a correction may

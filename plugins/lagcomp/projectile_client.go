@@ -51,12 +51,15 @@ type guess[T any] struct {
 type waypoint struct {
 	age      float64
 	position mgl64.Vec3
+	over     carrier
 }
 
 func newForecast[T any](flyer flyer[T], client *systems.Client) *forecast[T] {
 	f := &forecast[T]{flyer: flyer, client: client}
 	ecs.On(f.app, func(_ ecs.Entity, l launch[T]) {
-		g := &guess[T]{Projectile: l.projectile(), launch: l, deck: carrierOf(f.app, &l.Shot), entity: f.app.World().NewEntity(), path: []waypoint{{0, l.Shot.Origin}}}
+		here := l.onThisEnd(f.app)
+		g := &guess[T]{Projectile: here.projectile(), launch: l, deck: carrierOf(f.app, &here.Shot), entity: f.app.World().NewEntity()}
+		g.path = []waypoint{{0, g.Position, g.deck}}
 		ecs.Set(f.app, g.entity, g.Projectile)
 		f.guesses = append(f.guesses, g)
 	})
@@ -133,7 +136,7 @@ func (f *forecast[T]) follow(g *guess[T], dt time.Duration) bool {
 		return false
 	case ecs.Alive(f.app, g.entity):
 		if sent != nil {
-			g.steer(&sent.Projectile, dt)
+			g.steer(sent, dt)
 		}
 		f.advance(g, dt)
 	case sent != nil && sent.Age > g.Age+outlived:
@@ -149,13 +152,16 @@ func (f *forecast[T]) advance(g *guess[T], dt time.Duration) {
 		ecs.RemoveEntity(f.app, g.entity)
 		return
 	}
-	ecs.Set(f.app, g.entity, g.Projectile)
-	g.path = append(g.path, waypoint{g.Age, g.Position.Sub(g.offset)})
+	// The flight's time may be a little behind the frame's, and a deck's past is not smoothed.
+	shown := g.Projectile
+	shown.Position = g.deck.after(f.client.Level(), g.Position, 0)
+	ecs.Set(f.app, g.entity, shown)
+	g.path = append(g.path, waypoint{g.Age, g.Position.Sub(g.offset), g.deck})
 }
 
 // steer closes the gap between where the server has the projectile, and where
 // the owner had it at the same age.
-func (g *guess[T]) steer(truth *Projectile[T], dt time.Duration) {
+func (g *guess[T]) steer(truth *replica[T], dt time.Duration) {
 	for len(g.path) > 2 && g.path[1].age <= truth.Age {
 		g.path = g.path[1:]
 	}
@@ -163,7 +169,12 @@ func (g *guess[T]) steer(truth *Projectile[T], dt time.Duration) {
 		return
 	}
 	from, to := g.path[0], g.path[1]
-	gap := truth.Position.Sub(exact.Lerp(from.position, to.position, (truth.Age-from.age)/(to.age-from.age)))
+	position, share := truth.Position, (truth.Age-from.age)/(to.age-from.age)
+	// The two ends have a deck in different places while a change of course is smoothed.
+	if on := &truth.Aboard; on.isOn(&from.over) && on.isOn(&to.over) {
+		position = exact.Lerp(from.over.pose.ToWorld(on.Local), to.over.pose.ToWorld(on.Local), share)
+	}
+	gap := position.Sub(exact.Lerp(from.position, to.position, share))
 	shift := exact.Scale(gap.Sub(g.offset), 1-exact.Exp(-dt.Seconds()/steering))
 	g.Position, g.offset = g.Position.Add(shift), g.offset.Add(shift)
 }

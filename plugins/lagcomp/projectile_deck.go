@@ -104,6 +104,10 @@ func (a *aboard) note(c *carrier, position mgl64.Vec3) {
 	}
 }
 
+func (a *aboard) isOn(c *carrier) bool {
+	return a.Deck != 0 && a.Deck == c.deck && a.Piece == uint16(c.id)
+}
+
 // deckShift is how far from its interpolated position a viewer draws a projectile.
 type deckShift struct{ By mgl64.Vec3 }
 

@@ -26,10 +26,11 @@ type round struct {
 func newSalvo[T any](f flyer[T]) *salvo[T] {
 	s := &salvo[T]{flyer: f}
 	ecs.On(s.app, func(shooter ecs.Entity, l launch[T]) {
-		e := s.app.World().NewEntity()
+		e, key := s.app.World().NewEntity(), l.key()
+		l = l.onThisEnd(s.app)
 		ecs.Set(s.app, e, l.projectile())
 		r := &round{e, l.Shot, carrierOf(s.app, &l.Shot)}
-		sent := replica[T]{Projectile: l.projectile(), Key: l.key()}
+		sent := replica[T]{Projectile: l.projectile(), Key: key}
 		sent.Aboard.note(&r.deck, sent.Position)
 		ecs.Set(s.app, e, sent)
 		if owner := ecs.Get[components.Owner](s.app, shooter); owner != nil {

@@ -55,7 +55,7 @@ func (v *view) rewind(e ecs.Entity, proxyTime time.Duration, above []ecs.Entity)
 	pose, at, existed := v.server.RewindFor(v.viewer, e, proxyTime, v.worldTime)
 	if e == v.shooter {
 		state := ecs.Get[components.Movement](v.app, e)
-		return systems.Pose{Position: state.Position, Yaw: state.Yaw}, at, true
+		return systems.Pose{Position: state.Position, Yaw: state.Yaw, Deck: state.Deck}, at, true
 	}
 	ride := ecs.Get[rides](v.app, e)
 	if ride == nil {
@@ -64,6 +64,9 @@ func (v *view) rewind(e ecs.Entity, proxyTime time.Duration, above []ecs.Entity)
 	seated := func(s seating, t time.Duration, onFoot mgl64.Vec3) mgl64.Vec3 {
 		if ecs.Alive(v.app, s.carrier) && !slices.Contains(above, s.carrier) {
 			if by, _, ok := v.rewind(s.carrier, t, append(above, e)); ok {
+				if t == proxyTime {
+					pose.Deck = by.Deck
+				}
 				return by.Position.Add(exact.RotateY(s.seat, by.Yaw))
 			}
 		}

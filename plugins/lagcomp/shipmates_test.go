@@ -56,3 +56,132 @@ func TestAShipmateIsDrawnAndHitInItsPlaceThroughChangesOfHelm(t *testing.T) {
 		}
 	}
 }
+
+// cruise is a shooter on a ship with a mast, beside a quay. The deck is at a height of 5 m.
+type cruise struct {
+	game
+	ship, mast ecs.Entity
+	shooter    *harness.Player
+}
+
+func newCruise(t *testing.T, plugins ...ecs.Plugin) cruise {
+	g := newGame(t, &systems.Server{}, nil, append(plugins, scenery.Plugin{})...)
+	g.build(vec{40, 0.4, 4}, vec{0, 4.8, 14})
+	return cruise{g, g.build(vec{16, 0.4, 16}, vec{0, 4.8, 0}), g.build(vec{0.4, 4, 0.4}, vec{0, 7, 0}), g.join(vec{0, 5, 6}, lagged, 144)}
+}
+
+// zigzag reverses the ship's velocity and spin a few times.
+func (c cruise) zigzag(velocity vec, spin float64) {
+	for _, sign := range []float64{1, -1, 1} {
+		require.NoError(c.t, scenery.Steer(c.App, c.ship, exact.Scale(velocity, sign), spin*sign))
+		require.NoError(c.t, scenery.Steer(c.App, c.mast, exact.Scale(velocity, sign), spin*sign))
+		c.Play(930 * ms)
+	}
+}
+
+// fireAt has the shooter fire in every frame, at a character or the mast as that is drawn.
+func (c cruise) fireAt(target ecs.Entity) {
+	p := c.shooter
+	p.AfterFrame = func(time.Duration) {
+		if mast, isMast := scenery.PoseOf(p.App, p.Sees(target)); isMast {
+			harness.Own[components.Input](p).Yaw = exact.YawOf(mast.Position.Sub(harness.Own[components.Shown](p).Position))
+		} else {
+			aimAt(p.App, p.Character(), p.Sees(target))
+		}
+		harness.Own[trigger](p).Pull = true
+	}
+}
+
+// requireHits requires that every shot during sail hits a target, on the server and on the shooter's client.
+func (c cruise) requireHits(target ecs.Entity, sail func()) {
+	var shots, misses [2]int
+	id := systems.IDOf(c.App, target)
+	for end, app := range []*ecs.App{c.App, c.shooter.App} {
+		ecs.On(app, func(_ ecs.Entity, f fired) {
+			shots[end]++
+			hit, _ := lagcomp.Trace(app, f.Shot, far)
+			if want, _ := systems.Find(app, id); hit.Character != want && (hit.Body == nil || hit.Body.ID != id) {
+				misses[end]++
+			}
+		})
+	}
+	c.Play(second)
+	c.fireAt(target)
+	sail()
+	require.Greater(c.t, min(shots[0], shots[1]), 300)
+	require.Zero(c.t, misses, "on the server, and on the client")
+}
+
+func TestAShotFromAShipThatChangesCourseHitsWhatWasAimedAt(t *testing.T) {
+	for name, place := range map[string]vec{"shipmate": {3, 5, 2}, "ashore": {0, 5, 14}, "mast": {}} {
+		for spin, velocity := range map[float64]vec{0: {3, 0, 0}, 20: {}} {
+			t.Run(fmt.Sprint(name, spin), func(t *testing.T) {
+				c := newCruise(t, gun)
+				target := c.mast
+				if name != "mast" {
+					target = c.Spawn(place)
+				}
+				c.requireHits(target, func() { c.zigzag(velocity, spin) })
+			})
+		}
+	}
+}
+
+func TestAHelmsmanHitsAShipmate(t *testing.T) {
+	type wheel struct{ Speed int8 }
+	helm := ecs.Func("helm", func(app *ecs.App) error {
+		input, editor := systems.Input[wheel](app), scenery.Edit(app)
+		return systems.OnMove(app, systems.Abilities, "helm", func(m *systems.Move) {
+			if ship, aboard := editor.Deck(m); aboard && input.Of(m).Speed != 0 {
+				m.Fail(editor.Steer(m, ship.ID, vec{0, 0, float64(input.Of(m).Speed)}, 0))
+			}
+		})
+	})
+	c := newCruise(t, gun, helm)
+	c.requireHits(c.Spawn(vec{3, 5, 6}), func() {
+		for _, speed := range []int8{-3, 3, -3} {
+			harness.Own[wheel](c.shooter).Speed = speed
+			c.Play(930 * ms)
+		}
+	})
+}
+
+func TestAProjectileFliesOverAShipThatChangesCourseAsOverLand(t *testing.T) {
+	for spin, velocity := range map[float64]vec{0: {3, 0, 0}, 20: {}} {
+		var hits, misses int
+		bow := ecs.Func("bow", func(app *ecs.App) error {
+			input, aim := systems.Input[trigger](app), lagcomp.Use(app)
+			arrows := lagcomp.Projectiles(app, func(f *lagcomp.Flight[struct{ Kind uint8 }]) bool {
+				hit, ended := f.Advance(lagcomp.Ray{})
+				if !hit.Character.IsZero() {
+					hits++
+				} else if ended = ended || f.Age > 0.6; ended {
+					misses++
+				}
+				return !ended
+			})
+			return systems.OnMove(app, systems.Abilities, "bow", func(m *systems.Move) {
+				if input.Of(m).Pull && m.Rand().IntN(8) == 0 {
+					arrows.Launch(m, aim.Shot(m, eye), 15, struct{ Kind uint8 }{})
+				}
+			})
+		})
+		c := newCruise(t, bow)
+		mate := c.Spawn(vec{0, 5, 1})
+		c.Play(second)
+		withdrawn := harness.Listen[lagcomp.Withdrawn[struct{ Kind uint8 }]](c.shooter.App)
+		c.fireAt(mate)
+		var strays float64
+		c.shooter.BeforeFrame = func(time.Duration) {
+			deck, _ := scenery.PoseOf(c.shooter.App, c.shooter.Sees(c.ship))
+			ecs.Each(c.shooter.App, func(_ ecs.Entity, arrow *lagcomp.Projectile[struct{ Kind uint8 }]) {
+				strays = max(strays, math.Abs(deck.ToLocal(arrow.Position)[0]))
+			})
+		}
+		c.zigzag(velocity, spin)
+		assert.Less(t, strays, 0.1)
+		assert.Greater(t, hits, 50)
+		assert.Zero(t, misses)
+		assert.Empty(t, withdrawn.Events)
+	}
+}

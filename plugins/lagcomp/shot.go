@@ -9,7 +9,6 @@ import (
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
-	"github.com/surefoot-go/surefoot/internal/sim/world"
 	"github.com/surefoot-go/surefoot/plugins/attach"
 	"github.com/surefoot-go/surefoot/systems"
 )
@@ -29,13 +28,12 @@ type Shot struct {
 type Aimer struct {
 	picture systems.InputHandle[picture]
 	ride    systems.OptionalHandle[attach.State]
-	clock   systems.OptionalHandle[components.Clock]
 }
 
 // Use gives a plugin lag compensation. Call it from Build.
 func Use(app *ecs.App) Aimer {
 	app.Include(Plugin{})
-	return Aimer{systems.Input[picture](app), systems.Optional[attach.State](app), systems.Optional[components.Clock](app)}
+	return Aimer{systems.Input[picture](app), systems.Optional[attach.State](app)}
 }
 
 // Shot returns a shot along the view. It starts eyeHeight above the character's feet, as they
@@ -44,7 +42,7 @@ func Use(app *ecs.App) Aimer {
 // A passenger is drawn fixed to its carrier, a little apart from its simulated position, so its
 // client reports the difference. That is limited to attach.State.Leeway, and stops at walls.
 func (a Aimer) Shot(m *systems.Move, eyeHeight float64) Shot {
-	seen, start := a.picture.Of(m), a.start(m)
+	seen, start := a.picture.Of(m), m.StartOnDeck()
 	shot := Shot{
 		Origin:    start.Add(mgl64.Vec3{0, eyeHeight, 0}),
 		Direction: m.View(),
@@ -62,15 +60,6 @@ func (a Aimer) Shot(m *systems.Move, eyeHeight float64) Shot {
 	}
 	shot.ProxyTime = shot.WorldTime - time.Duration(seen.Lag)*grain
 	return shot
-}
-
-// start returns m.Start on the deck as this move has it. News of a change of course shifts
-// the deck between two moves, and the shot is judged against the shifted deck and its riders.
-func (a Aimer) start(m *systems.Move) mgl64.Vec3 {
-	if m.State.Deck == 0 {
-		return m.Start
-	}
-	return world.OnDeckIn(m.Level().Level(), &components.Movement{Position: m.Start, Deck: m.State.Deck}, a.clock.Of(m)).Position
 }
 
 // travelled returns how far the eye goes in the first part of a move, in which the feet were at start.

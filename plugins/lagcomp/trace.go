@@ -56,15 +56,21 @@ func Trace(app *ecs.App, shot Shot, ray Ray) (Hit, bool) {
 		return Hit{}, false
 	}
 	v := viewOf(app, &shot)
-	first, found := v.wall(shot.Origin, way, length, ray.Radius)
-	return v.characterOr(first, found, shot.Origin, way, &ray)
+	if s, sways := v.swayOf(&shot); sways {
+		return v.traceSwaying(&s, length, &ray)
+	}
+	along := line{shot.Origin, way}
+	first, _, found := v.wall(along, length, ray.Radius)
+	return v.characterOr(first, found, along, &ray, nil)
 }
 
 // characterOr returns the first character along a line, or else the wall that has been found behind.
-func (v *view) characterOr(first Hit, found bool, origin, way mgl64.Vec3, ray *Ray) (Hit, bool) {
+// counts, if set, chooses characters by their decks.
+func (v *view) characterOr(first Hit, found bool, along line, ray *Ray, counts func(deck uint16) bool) (Hit, bool) {
+	origin, way := along.origin, along.way
 	v.eachCharacter(origin, exact.AddScaled(origin, way, first.Distance), ray.Radius, func(e ecs.Entity, pose systems.Pose) {
 		distance, met := meet(&pose, origin, way, ray.Radius)
-		if met && distance < first.Distance && (ray.Skip == nil || !ray.Skip(e)) {
+		if met && distance < first.Distance && (counts == nil || counts(pose.Deck)) && (ray.Skip == nil || !ray.Skip(e)) {
 			first, found = touch(e, &pose, exact.AddScaled(origin, way, distance)), true
 			first.Distance = distance
 		}
@@ -165,7 +171,7 @@ func (v *view) eachCharacter(from, to mgl64.Vec3, radius float64, visit func(ecs
 				offer(e, pose, at)
 			}
 		} else if shown, body := ecs.Get[components.Shown](v.app, e), ecs.Get[components.Movement](v.app, e); shown != nil && body != nil {
-			offer(e, systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: body.Capsule}, v.proxyTime)
+			offer(e, systems.Pose{Position: shown.Position, Yaw: shown.Yaw, Capsule: body.Capsule, Deck: body.Deck}, v.proxyTime)
 		}
 	}
 	v.near = near
@@ -180,10 +186,11 @@ func (v *view) predates(e ecs.Entity, life *life, rewoundTo time.Duration) bool 
 	return ecs.Get[components.Shown](v.app, e).Position != ecs.Get[components.Movement](v.app, e).Position && v.worldTime <= life.began
 }
 
-// wall returns the first surface on a line. With none, Distance is just past its end.
-func (v *view) wall(origin, way mgl64.Vec3, length, radius float64) (Hit, bool) {
-	hit, found := v.level.Sweep(ball(origin, radius), exact.Scale(way, length))
-	return wallOf(&hit, found, length)
+// wall returns the first surface on a line, and its body's number as a deck. With none, Distance is just past its end.
+func (v *view) wall(along line, length, radius float64) (first Hit, deck uint16, found bool) {
+	hit, found := v.level.Sweep(ball(along.origin, radius), exact.Scale(along.way, length))
+	first, found = wallOf(&hit, found, length)
+	return first, hit.Deck, found
 }
 
 func wallOf(hit *collision.Hit, found bool, length float64) (Hit, bool) {

@@ -157,7 +157,7 @@ func (s session) poseOf(sample *world.Sample) collision.Pose {
 	case sample.Form().Loose == 0:
 		return sample.Motion.At(s.runner.Level().Time())
 	case sample.Motion.Holder == m.ID:
-		return sample.Held(collision.Pose{Position: m.Start, Yaw: m.State.Yaw, Velocity: m.State.Velocity}, s.runner.Level())
+		return sample.Held(collision.Pose{Position: m.StartOnDeck(), Yaw: m.State.Yaw, Velocity: m.State.Velocity}, s.runner.Level())
 	}
 	return s.runner.Stage().Fly(sample, s.runner.Level(), m.Time)
 }

@@ -23,7 +23,7 @@ func (e Editor) Nearest(m *systems.Move, gap float64) (Piece, bool) {
 	if m.Delta == 0 {
 		return Piece{}, false
 	}
-	sample, pose, found := s.runner.Stage().NearestLoose(capsuleAt(m, m.Start), gap, s.runner.Level(), m.Time)
+	sample, pose, found := s.runner.Stage().NearestLoose(capsuleAt(m, m.StartOnDeck()), gap, s.runner.Level(), m.Time)
 	if !found {
 		return Piece{}, false
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/ecs"
 	"github.com/surefoot-go/surefoot/exact"
@@ -29,13 +30,13 @@ type voyage struct {
 	crew []*harness.Player
 }
 
-func newVoyage(t *testing.T, fps float64) *voyage {
+func newVoyage(t *testing.T, fps float64, plugins ...ecs.Plugin) *voyage {
 	settings := components.DefaultSettings()
 	settings.Blocks = true
 	settings.Standable = true
 	match := harness.Start(t, harness.Config{Plugins: func() []ecs.Plugin {
 		other := systems.Kind{Name: "other", Plugins: []ecs.Plugin{scenery.Plugin{}}}
-		return []ecs.Plugin{systems.Movement{Settings: &settings}, scenery.Plugin{}, attach.Plugin{}, modifier.Plugin{}, other}
+		return append([]ecs.Plugin{systems.Movement{Settings: &settings}, scenery.Plugin{}, attach.Plugin{}, modifier.Plugin{}, other}, plugins...)
 	}})
 	return &voyage{Test: match, t: t, ship: build(t, match.App, vec{30, 0.5, 30}, vec{0, 99.75, 0}), fps: fps}
 }
@@ -162,4 +163,53 @@ func TestAPassengersPlaceOnDeckHoldsThroughAChangeOfCourse(t *testing.T) {
 	}
 	_, aboard := scenery.PlaceOnDeck(v.App, v.Spawn(vec{500, 0, 0}))
 	assert.False(t, aboard)
+}
+
+func TestAChangeOfCourseTakesARiderThroughZonesAshoreAndNoneAboard(t *testing.T) {
+	const aboard, ashore = 1, 2
+	crossings := map[uint16]int{}
+	v := newVoyage(t, 144, ecs.Func("zones", func(app *ecs.App) error {
+		return systems.OnMove(app, systems.Finish, "zones", func(m *systems.Move) {
+			for z := range scenery.Crossed(m) {
+				crossings[z.Tag]++
+			}
+		})
+	}))
+	v.board(vec{})
+	trap, err := scenery.Mark(v.App, collision.Zone{Size: vec{0.4, 1, 1}, Position: vec{-1, 100.5, 0}, Tag: aboard})
+	require.NoError(t, err)
+	_, err = scenery.Mark(v.App, collision.Zone{Size: vec{0.1, 1, 1}, Position: vec{0.6, 100.5, 0}, Tag: ashore})
+	require.NoError(t, err)
+	v.Play(time.Second)
+	v.steer(vec{15, 0, 0})
+	require.NoError(t, scenery.Steer(v.App, trap, vec{15, 0, 0}, 0))
+	v.Play(time.Second)
+	assert.Zero(t, crossings[aboard])
+	assert.Positive(t, crossings[ashore])
+}
+
+func TestAHeldObjectStaysInHandThroughAChangeOfCourse(t *testing.T) {
+	var ball components.NetID
+	var moves int
+	var strays float64
+	grip := vec{0, 1, -0.6}
+	v := newVoyage(t, 144, ecs.Func("hands", func(app *ecs.App) error {
+		editor := scenery.Edit(app)
+		return systems.OnMove(app, systems.Abilities, "hands", func(m *systems.Move) {
+			if held, holds := editor.Held(m); holds {
+				moves++
+				strays = max(strays, exact.Distance(held.Position, m.State.Position.Add(grip)))
+			} else {
+				_ = editor.Carry(m, ball, grip) // until the ball has come
+			}
+		})
+	}))
+	e, err := scenery.Toss(v.App, scenery.Loose{Radius: 0.2, Position: vec{0, 100.2, -1}})
+	require.NoError(t, err)
+	ball = systems.IDOf(v.App, e)
+	v.board(vec{})
+	v.steer(vec{6, 0, 0})
+	v.Play(time.Second)
+	assert.Greater(t, moves, 100)
+	assert.Less(t, strays, 0.15, "it trails by one move's travel")
 }

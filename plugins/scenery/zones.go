@@ -37,6 +37,7 @@ func crossed(m *systems.Move, zones []*collision.Zone) []*collision.Zone {
 	for from, to := range m.Path() {
 		length += exact.Distance(from, to)
 	}
+	start := m.StartOnDeck()
 	// Each leg has its share of the move's time.
 	left, tested, end := m.Delta, false, mgl64.Vec3{}
 	for from, to := range m.Path() {
@@ -51,11 +52,30 @@ func crossed(m *systems.Move, zones []*collision.Zone) []*collision.Zone {
 		}
 		left -= took
 		known := len(zones)
-		zones = m.Level().Earlier(left).Zones(zones, capsuleAt(m, from), to.Sub(from), took)
+		level := m.Level().Earlier(left)
+		zones = level.Zones(zones, capsuleAt(m, from), to.Sub(from), took)
+		if start != m.Start && from == m.Start {
+			// The deck has shifted past the zones ashore, but not past its own.
+			zones = zones[:known+len(slices.DeleteFunc(zones[known:], func(z *collision.Zone) bool { return isAboard(m, z) }))]
+			known = len(zones)
+			zones = level.Zones(zones, capsuleAt(m, start), to.Sub(start), took)
+			start = m.Start
+		}
 		fresh := slices.DeleteFunc(zones[known:], func(z *collision.Zone) bool { return slices.Contains(zones[:known], z) })
 		zones = zones[:known+len(fresh)]
 	}
 	return zones
+}
+
+// isAboard reports whether a zone is a piece that goes along with the character's deck.
+func isAboard(m *systems.Move, z *collision.Zone) bool {
+	const alike = 0.1 // m/s
+	if z.ID == 0 || z.Path == nil {
+		return false
+	}
+	level, at := m.Level(), m.State.Position
+	deck := level.Body(int(m.State.Deck) - 1).Path.At(level.Time())
+	return exact.Distance(z.Path.At(level.Time()).VelocityAt(at), deck.VelocityAt(at)) < alike
 }
 
 func capsuleAt(m *systems.Move, foot mgl64.Vec3) collision.Capsule {

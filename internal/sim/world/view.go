@@ -230,11 +230,27 @@ func (h *Views) DeckAsDrawn(w *World, deck uint16, t time.Duration, hidden bool)
 	return pose, true
 }
 
+// IsSteeredBy reports whether a character chose a deck's course. Its client knew that course before any view had it.
+func (w *World) IsSteeredBy(deck uint16, character components.NetID) bool {
+	if !w.IsPiece(deck) {
+		return false
+	}
+	k := w.Scenery.Track(deck)
+	return k != nil && k.chosenBy == character
+}
+
+// Screens is a server's resource that tells a plugin how clients drew the scenery.
+type Screens struct {
+	// Deck returns a piece at a recent world time: as a client's moves had it, and as the client drew it.
+	// known is false if the client cannot have been smoothing the piece.
+	Deck func(client components.ClientID, deck uint16, t time.Duration) (simulated, drawn collision.Pose, known bool)
+}
+
 // OverDeck takes the place of a client's character that is in the air over a piece of scenery along from where
 // the client drew the piece to where the server has it. The two differ while a change of course is on its way.
 func (h *Views) OverDeck(w *World, character components.NetID, deck uint16, place Place, t time.Duration) Place {
 	drawn, ok := h.DeckAsDrawn(w, deck, t, true)
-	if !ok || w.Scenery.Track(deck).chosenBy == character { // a helmsman knows its own course
+	if !ok || w.IsSteeredBy(deck, character) {
 		return place
 	}
 	here := w.Level.Pose(int(deck)-1, t)
