@@ -185,3 +185,32 @@ func TestAProjectileFliesOverAShipThatChangesCourseAsOverLand(t *testing.T) {
 		assert.Empty(t, withdrawn.Events)
 	}
 }
+
+func TestABlowFromAShipThatChangesCourseReachesAsFarAsItLooked(t *testing.T) {
+	c := newCruise(t, gun)
+	p, targets := c.shooter, []ecs.Entity{c.Spawn(vec{2, 5, 6}), c.Spawn(vec{12, 5, 13})}
+	c.Play(second)
+	looked := map[time.Duration][]float64{}
+	var drawn []float64
+	p.AfterFrame = func(time.Duration) {
+		drawn = nil
+		for _, e := range targets {
+			drawn = append(drawn, exact.Distance(harness.Seen[components.Shown](p, e).Position, harness.Own[components.Shown](p).Position))
+		}
+		harness.Own[trigger](p).Pull = true
+	}
+	ecs.On(p.App, func(_ ecs.Entity, f fired) { looked[f.Shot.WorldTime] = drawn })
+	var worst float64
+	for _, app := range []*ecs.App{c.App, p.App} {
+		ecs.On(app, func(_ ecs.Entity, f fired) {
+			hits := lagcomp.Overlap(app, f.Shot, 20, nil)
+			require.Len(t, hits, len(targets))
+			for i, hit := range hits {
+				worst = max(worst, math.Abs(hit.Distance+hit.Pose.Capsule.Radius-looked[f.Shot.WorldTime][i]))
+			}
+		})
+	}
+	c.zigzag(vec{3, 0, 0}, 0)
+	assert.Greater(t, len(looked), 300)
+	assert.Less(t, worst, 0.15)
+}

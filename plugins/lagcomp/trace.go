@@ -85,11 +85,22 @@ func (v *view) characterOr(first Hit, found bool, along line, ray *Ray, counts f
 // leaves out the shooter, and any character that a wall hides from the Origin. It is for a blow or a blast.
 func Overlap(app *ecs.App, shot Shot, radius float64, hits []Hit) []Hit {
 	v, start := viewOf(app, &shot), len(hits)
-	v.eachCharacter(shot.Origin, shot.Origin, radius, func(e ecs.Entity, pose systems.Pose) {
-		spine := nearestOnSpine(&pose, shot.Origin)
-		distance := max(0, exact.Distance(spine, shot.Origin)-pose.Capsule.Radius)
-		if distance <= radius && v.exposed(&pose, shot.Origin) {
-			hit := touch(e, &pose, shot.Origin)
+	drawn, eye := shot.Origin, shot.Origin
+	s, sways := v.swayOf(&shot)
+	if sways {
+		drawn = s.drawn.origin
+	}
+	if v.server == nil {
+		eye = drawn // a client has the walls as drawn too
+	}
+	v.eachCharacter(shot.Origin, drawn, radius, func(e ecs.Entity, pose systems.Pose) {
+		centre := drawn
+		if pose.Deck == s.deck {
+			centre = eye
+		}
+		distance := max(0, exact.Distance(nearestOnSpine(&pose, centre), centre)-pose.Capsule.Radius)
+		if distance <= radius && v.exposed(&pose, eye) {
+			hit := touch(e, &pose, centre)
 			hit.Distance = distance
 			hits = append(hits, hit)
 		}
