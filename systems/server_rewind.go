@@ -44,7 +44,7 @@ func (s *Server) RewindFor(client components.ClientID, e ecs.Entity, proxyTime, 
 	if ok && c != nil && c.seat.Character != nil && c.seat.Character != n.character && s.alive(c.entity()) {
 		seen.Position = c.seat.Character.Sees(&s.authority, n.ID, &seen, worldTime)
 	}
-	return Pose{Position: seen.Position, Yaw: seen.Yaw, Capsule: seen.Capsule, Deck: seen.Deck}, shown, ok
+	return Pose{Position: seen.Position, Yaw: seen.Yaw, Capsule: seen.Capsule, Deck: seen.GoesWith}, shown, ok
 }
 
 // deckOnScreen is world.Screens.Deck.

@@ -214,3 +214,16 @@ func TestABlowFromAShipThatChangesCourseReachesAsFarAsItLooked(t *testing.T) {
 	assert.Greater(t, len(looked), 300)
 	assert.Less(t, worst, 0.15)
 }
+
+func TestAShipmateWhoJumpsThroughAChangeOfCourseIsHit(t *testing.T) {
+	c := newCruise(t, gun)
+	mate := c.join(vec{0, 5, 3.5}, lagged, 60)
+	c.requireHits(mate.OnServer(), func() {
+		for _, speed := range []float64{2, -2} {
+			harness.Own[components.Input](mate).Jump = true
+			c.Play(400 * ms)
+			require.NoError(t, scenery.Steer(c.App, c.ship, vec{speed, 0, 0}, 0))
+			c.Play(1200 * ms)
+		}
+	})
+}

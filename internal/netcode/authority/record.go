@@ -92,8 +92,8 @@ func (c *Character) Sees(w *Worker, id components.NetID, seen *picture.Seen, t t
 		position = position.Add(met.Shift(id, position, seen.Teleports))
 	}
 	// So far all is on decks as the server has them. A shooter on the same deck fires from the deck's simulated pose, which is not smoothed.
-	if drawn, ok := c.Owner.Seat.Views.DeckAsDrawn(here, seen.Deck, t, seen.Deck != state.Deck); ok && !here.IsSteeredBy(seen.Deck, c.ID) {
-		return drawn.ToWorld(here.Level.Pose(int(seen.Deck)-1, t).ToLocal(position))
+	if drawn, ok := c.Owner.Seat.Views.DeckAsDrawn(here, seen.GoesWith, t, seen.GoesWith != state.Deck); ok && !here.IsSteeredBy(seen.GoesWith, c.ID) {
+		return drawn.ToWorld(here.Level.Pose(int(seen.GoesWith)-1, t).ToLocal(position))
 	}
 	return position
 }

@@ -47,8 +47,8 @@ type Seen struct {
 	// Velocity is relative to the deck.
 	Velocity  mgl64.Vec3
 	Teleports uint8
-	// Deck is the one that it stands on, or zero.
-	Deck uint16
+	// Deck is the one that it stands on, or zero. GoesWith is that, or the deck that it has jumped from.
+	Deck, GoesWith uint16
 }
 
 // See places the character. It depends on nothing but the rows and the viewer's two times.
@@ -95,7 +95,7 @@ func (v *View) seeOnDecks(seen *Seen) {
 		space = spaceIn(f, v.Span.From, now)
 	}
 	seen.Place, seen.Velocity = v.placeBy(space)
-	if !space.Coasting {
+	if seen.GoesWith = space.Deck; !space.Coasting {
 		seen.Deck = space.Deck
 	}
 	actual, _ := v.placeBy(world.Space{})
