@@ -31,7 +31,7 @@ var mayImport = []struct {
 	{"plugins/plugintest", "save plugins systems components ecs collision net exact internal"},
 	{"plugins/modifier/kindfile", "plugins/modifier internal/files/strictjson"},
 	{"plugins/scenery", "systems components ecs collision exact internal/sim/world internal/sim/mover internal/netcode/snapshot/proxy"},
-	{"plugins/lagcomp", "plugins systems components ecs collision exact internal/sim/boxes internal/sim/geom internal/sim/mover"},
+	{"plugins/lagcomp", "plugins systems components ecs collision exact internal/sim/boxes internal/sim/geom internal/sim/mover internal/sim/world"},
 	{"plugins/navigate", "nav plugins systems components ecs collision exact internal/sim/grid"},
 	{"plugins", "save systems components ecs collision net exact"},
 	{"nav", "components collision exact internal/sim/geom internal/sim/motor"},
