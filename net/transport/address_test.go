@@ -8,7 +8,7 @@ import (
 )
 
 func FuzzAddress(f *testing.F) {
-	for _, seed := range []string{"", "game.example", "https://[::1]", "http://[fe80::1%25eth0]:1/x", "a:0#pin=", "a:1#pin=" + strings.Repeat("Ab", 32)} {
+	for _, seed := range []string{"", "] ", "game.example", "https://[::1]", "http://[fe80::1%25eth0]:1/x", "a:0#pin=", "a:1#pin=" + strings.Repeat("Ab", 32)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
