@@ -107,7 +107,7 @@ func (s *Solver) Drawn(fades []Fade, interpolated vec, teleports uint8) vec {
 // draws reports whether a character is shifted. One that has just teleported is
 // not, until its interpolated pose has made the same cut.
 func (p *Picture) draws(c *world.Character, teleports uint8) bool {
-	return c != nil && c.Teleports == teleports && (c.BlockedBy(p.Settings) || c.ID == p.Last.Carrier)
+	return c != nil && c.Teleports == teleports && (c.BlockedBy(p.Settings) || c.ID == p.Last.Carrier) && c.IsPlacedIn(p.Level)
 }
 
 // shiftBy returns the shift that one sample of a character gives.

@@ -23,7 +23,7 @@ func (r *Runner) meet(name world.Name) {
 		r.screen = *InputOf[Screen](r, r.screenInput) // before a step can block it
 	}
 	s, set := &r.Solver, r.Sets.Named(name)
-	s.Start(r.ID, geom.From(r.Start), memory, set, r.Sets.Before(set, memory.Set))
+	s.Start(r.ID, geom.From(r.Start), memory, r.placed(set, &r.spareSets[0]), r.placed(r.Sets.Before(set, memory.Set), &r.spareSets[1]))
 	*memory = books.Meeting{}
 	if !s.Blocks() {
 		return
@@ -33,6 +33,14 @@ func (r *Runner) meet(name world.Name) {
 	if s.AnyClose {
 		memory.Set = name
 	}
+}
+
+// placed leaves out of a set the characters whose decks have gone since its snapshot. Nothing says where they are.
+func (r *Runner) placed(set, spare *world.Set) *world.Set {
+	if r.view == nil || r.view.Snapshot <= set.Number || set.Whole {
+		return set
+	}
+	return set.PlacedIn(r.Motor.Level, spare)
 }
 
 // senseEveryone lets code that the server runs between moves sense the newest snapshot.

@@ -74,6 +74,7 @@ type Runner struct {
 	// ViewBefore is the view that the owner's last move named. Set it before each of its moves.
 	ViewBefore world.View
 	Solver     contact.Solver
+	spareSets  [2]world.Set
 	// Diverged says that the server has changed the character since its owner last agreed. The move's set
 	// may then lack a character that the state names, so Other looks in the newest snapshot too.
 	Diverged bool

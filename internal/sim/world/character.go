@@ -42,6 +42,11 @@ func (c *Character) BlockedBy(s *components.Settings) bool {
 	return c.Blocks && s.Blocks && s.Passes&c.Layers == 0 && c.Passes&s.Layers == 0
 }
 
+// IsPlacedIn reports whether a level has the deck, if any, from which the character's position is measured.
+func (c *Character) IsPlacedIn(level *collision.Level) bool {
+	return c.Space.Deck == 0 || level.Body(int(c.Space.Deck)-1) != nil
+}
+
 // Course is a sample's straight-line extrapolation, in world space.
 type Course struct {
 	// From is the sample's position. Velocity is relative to the character's deck.

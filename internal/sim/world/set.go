@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/surefoot-go/surefoot/collision"
 	"github.com/surefoot-go/surefoot/components"
 	"github.com/surefoot-go/surefoot/internal/netcode/snapshot/replica"
 )
@@ -45,6 +46,18 @@ func (s *Set) Find(id components.NetID) *Character {
 		return nil
 	}
 	return s.Characters[i]
+}
+
+// PlacedIn returns the set without the characters that a level has no deck for. If there are any, it uses spare's memory.
+func (s *Set) PlacedIn(level *collision.Level, spare *Set) *Set {
+	lacksDeck := func(c *Character) bool { return !c.IsPlacedIn(level) }
+	if !slices.ContainsFunc(s.Characters, lacksDeck) {
+		return s
+	}
+	placed := slices.DeleteFunc(append(spare.Characters[:0], s.Characters...), lacksDeck)
+	*spare = Set{Number: s.Number, Interval: s.Interval, Characters: placed, ids: spare.ids}
+	spare.Sort()
+	return spare
 }
 
 // New adds a character for the caller to fill. Sort must follow.

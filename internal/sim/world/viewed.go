@@ -49,9 +49,12 @@ func (v *viewed) lookUp(index int) *Piece {
 	return nil
 }
 
-// Has reports whether the view has a deck at a world time.
-func (v *View) Has(scenery *Scenery, deck uint16, t time.Duration) bool {
-	return (&viewed{scenery: scenery, view: *v, from: t, to: t}).piece(int(deck)-1) != nil
+// AllHave reports whether a deck is in every view that a move may name with the snapshot that is being sent, at a world time.
+func (h *Views) AllHave(scenery *Scenery, deck uint16, t time.Duration) bool {
+	has := func(v *View) bool {
+		return (&viewed{scenery: scenery, view: *v, from: t, to: t}).piece(int(deck)-1) != nil
+	}
+	return scenery.Track(deck).IsLive() && has(h.Newest()) && has(h.Oldest())
 }
 
 func (v *viewed) bounds(index int, from, to time.Duration) (_ geom.Box, exists bool) {

@@ -45,7 +45,9 @@ func (c *cursing) beat(g *game, players []*harness.Player, beat int) {
 			state := harness.OnServer[components.Movement](p)
 			away := state.Position.Sub(ecs.Get[components.Movement](g.App, c.guard).Position)
 			sin, cos := math.Sincos(mgl64.DegToRad(state.Yaw))
-			assert.Greater(g.t, -sin*away[0]-cos*away[2], 0.95*math.Hypot(away[0], away[2]), "at %v: %+v", g.Now(), *state)
+			// The ship can shove the guard, and a victim learns of that a round trip late.
+			const unheard = 0.5
+			assert.Greater(g.t, -sin*away[0]-cos*away[2], 0.95*math.Hypot(away[0], away[2])-unheard, "at %v: %+v", g.Now(), *state)
 			c.fled++
 		}
 	}

@@ -113,7 +113,7 @@ func (r *Review) paceOf(c *world.Character, seeker *world.Seeker) replica.Pace {
 	w, now := r.Roster.World, r.Roster.Cadence.Taken()
 	if w.IsPiece(c.Space.Deck) {
 		position, _ := c.InWorld(w.Level, now)
-		if position.Sub(seeker.Position).Len() > w.Scenery.Reach || !r.viewer.Views.Newest().Has(w.Scenery, c.Space.Deck, now) {
+		if position.Sub(seeker.Position).Len() > w.Scenery.Reach || !r.viewer.Views.AllHave(w.Scenery, c.Space.Deck, now) {
 			return picture.PaceInWorld(w.Level, c, now)
 		}
 	}
