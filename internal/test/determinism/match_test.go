@@ -42,10 +42,10 @@ import (
 
 // pinned changes with any change to what a move does. Such a change also makes
 // old clients desync, so raise wire.Version with it.
-const pinned = "626c5b543fc6204c"
+const pinned = "5d4972cc9826b881"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "1ec132085d0c6569"
+const pinnedPackets = "8bea772040bd0722"
 
 const moves = 100_000
 
