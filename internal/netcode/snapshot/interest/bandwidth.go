@@ -20,6 +20,10 @@ const (
 	// growing if it has risen by more than a tick or two since it was last judged.
 	queuedAbove = 80 * time.Millisecond
 	risenBy     = 20 * time.Millisecond
+	// An acknowledgement that is outageAbove late ends an outage. Gaps closer than outagesApart may be congestion.
+	outageAbove       = 200 * time.Millisecond
+	outageHeardWithin = 500 * time.Millisecond
+	outagesApart      = 5 * time.Second
 	// bestLasts is how long a best round trip is believed, since routes change.
 	bestLasts = 10 * time.Second
 	// Radio links lose packets at any rate. Loss counts as congestion past the first
@@ -56,6 +60,8 @@ type bandwidth struct {
 	bestSince time.Duration
 	// The rate does not grow for hold after heldAt.
 	heldAt, hold time.Duration
+	// heardAt is when a new snapshot was last acknowledged. No gap before nextOutage counts as an outage.
+	heardAt, nextOutage time.Duration
 }
 
 // room earns a snapshot's share of the rate.
@@ -77,8 +83,22 @@ func (b *bandwidth) spend(out *replica.Outcome) {
 	b.credit = max(b.credit-float64(out.Bytes+out.Datagrams*PacketOverhead), -b.rate)
 }
 
+// excuseOutage notes that a new snapshot has been acknowledged. If that ends an outage, the next window
+// begins once the outage's losses and late acknowledgements have been heard. They say nothing of what
+// the link carries, and the client needs the whole rate to catch up.
+func (b *bandwidth) excuseOutage(now, interval time.Duration) {
+	if b.heardAt > 0 && now-b.heardAt > outageAbove+interval && now >= b.nextOutage {
+		b.began, b.arrived, b.quickest = now+outageHeardWithin, 0, 0
+		b.nextOutage = now + outagesApart
+	}
+	b.heardAt = now
+}
+
 // hear takes what an acknowledgement says. The round trip is zero if it gives none.
-func (b *bandwidth) hear(news replica.Delivery, roundTrip time.Duration) {
+func (b *bandwidth) hear(news replica.Delivery, roundTrip, now time.Duration) {
+	if now < b.began {
+		return
+	}
 	b.arrived += news.Bytes + news.Arrived*PacketOverhead
 	b.sample.Add(news)
 	if roundTrip > 0 {

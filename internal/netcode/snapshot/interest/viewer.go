@@ -112,7 +112,10 @@ func (v *Viewer) Acknowledge(report *wire.Report, now time.Duration) (sent Momen
 		v.chunkAck = report.Chunks
 		news.Add(v.pieces.Acknowledge(report.Chunks))
 	}
-	v.bandwidth.hear(news, roundTrip)
+	if isNews {
+		v.bandwidth.excuseOutage(now, cadence.Interval)
+	}
+	v.bandwidth.hear(news, roundTrip, now)
 	return sent, isNews
 }
 
