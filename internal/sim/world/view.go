@@ -24,6 +24,8 @@ type View struct {
 	Known    geom.Box
 	// Verdicts are those on the edits of the client's character, as of the snapshot.
 	Verdicts wire.Verdicts
+	// Repeats says that the server has offered the view only in case the one before it was lost. A client needs just one of them.
+	Repeats bool
 	// at is the world time at which this end got the view.
 	at time.Duration
 }
@@ -116,14 +118,17 @@ func (h *Views) find(name uint16) int {
 }
 
 // Allow returns the view that the server lets a move have. That is the view which its owner
-// asks for, unless that goes back, or a later view was offered before heardBy.
+// asks for, unless that goes back, or a later view with news was offered before heardBy.
 func (h *Views) Allow(name uint16, heardBy time.Duration) *View {
 	first := h.find(name)
 	if first < 0 && !h.started && (len(h.offered) == 0 || h.offered[0].at >= heardBy) {
 		return &noView
 	}
-	for first = max(first, 0); first+1 < len(h.offered) && h.offered[first+1].at < heardBy; {
-		first++
+	first = max(first, 0)
+	for next := first + 1; next < len(h.offered) && h.offered[next].at < heardBy; next++ {
+		if !h.offered[next].Repeats {
+			first = next
+		}
 	}
 	h.started = true
 	if first > 0 {

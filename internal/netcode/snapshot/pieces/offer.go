@@ -76,7 +76,8 @@ func (s *Sender) offer(needs int, putOff float64, now time.Duration) (offer wire
 	}
 	offer = wire.Offer{Name: o.views.Newest().NextName(), Needs: needs, Everywhere: known == geom.Everywhere(), Verdicts: o.verdicts}
 	offer.SetBox(known.Lo.Vec3(), known.Hi.Vec3())
-	view := viewOf(&offer, s.round.asOf)
+	view, last := viewOf(&offer, s.round.asOf), o.views.Newest()
+	view.Repeats = !o.due && view.Known == last.Known && view.Verdicts == last.Verdicts && last.Snapshot >= f.Awaited
 	if s.withholds(view.Room(f.Centre), now) {
 		s.round.goOnWith(behind || o.outdated, false, now)
 		return wire.Offer{}
