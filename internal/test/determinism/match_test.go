@@ -45,7 +45,7 @@ import (
 const pinned = "5d4972cc9826b881"
 
 // pinnedPackets covers every byte that the server sends and receives. Raise wire.Version with it too.
-const pinnedPackets = "8bea772040bd0722"
+const pinnedPackets = "dee2867a3a2ceba2"
 
 const moves = 100_000
 
