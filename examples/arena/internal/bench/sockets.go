@@ -7,7 +7,9 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/surefoot-go/surefoot/net/transport"
@@ -114,6 +116,18 @@ func playClients(c *course, o *options) error {
 		}
 		players = append(players, p)
 	}
+	// One core cannot run a thousand clients.
+	var group sync.WaitGroup
+	errs := make([]error, min(runtime.GOMAXPROCS(0), len(players)))
+	for i := range errs {
+		share := players[i*len(players)/len(errs) : (i+1)*len(players)/len(errs)]
+		group.Go(func() { errs[i] = playInTurns(c, share) })
+	}
+	group.Wait()
+	return errors.Join(errs...)
+}
+
+func playInTurns(c *course, players []*player) error {
 	var last [clientGroups]time.Duration
 	for start, turn := time.Now(), 0; players[0].client.Err() == nil; turn++ {
 		time.Sleep(time.Until(start.Add(time.Duration(turn) * time.Second / frameRate / clientGroups)))
