@@ -33,11 +33,13 @@ func (o *Owner) boundWorldTime(w *Worker, move []uint32) {
 // boundSet keeps a client from colliding with other characters as they were at a time of its choosing.
 func (o *Owner) boundSet(w *Worker, move []uint32) {
 	r, asked := w.Runner, world.Name(move[wire.LaneSet])
-	r.Sets = o.Seat.Sets
+	var name world.Name
 	if r.World.Everyone.Unused() && r.World.Scenery == nil {
 		r.Sets = &r.World.Everyone // as empty as the seat's, and in the cache
+	} else {
+		r.Sets = o.Seat.Sets
+		name = r.Sets.Allow(asked, w.Tick.Now, o.staleAfter())
 	}
-	name := r.Sets.Allow(asked, w.Tick.Now, o.staleAfter())
 	if name != asked {
 		move[wire.LaneSet] = uint32(name)
 		o.corrections.explain(wire.CauseWorld)
