@@ -152,7 +152,7 @@ func (n *navigator) plan(f *follower) (searches int) {
 	shoreBefore := f.shore
 	n.chooseShore(f)
 	if f.path.Status == nav.OffMesh || f.hasShore || f.sharesDeck() && f.path.Status == nav.Partial {
-		n.returnToMesh(f)
+		f.returnToMesh()
 	}
 	f.headFor(0)
 	if f.path.Corners[0].Link == nil && len(f.path.Corners) > 1 {
@@ -187,7 +187,7 @@ func (f *follower) sharesDeck() bool {
 
 // returnToMesh is the plan of a follower that is not on the mesh. A swimmer heads for a shore, and a character
 // that has been thrown for the nearest ground. A rider stays on its moving platform.
-func (n *navigator) returnToMesh(f *follower) {
+func (f *follower) returnToMesh() {
 	const furthest = 16 // metres
 	ground, found := f.shore, f.hasShore
 	if !found {
